@@ -239,7 +239,7 @@ public final class LoaderBuilder implements Serializable, Cloneable {
     Map<String, StoredArray> arrays = new LinkedHashMap<>();
     features.forEach(name -> arrays.put(name, dataset.feature(name)));
     boolean shuffled = shuffle != null ? shuffle : split == null || split == Split.TRAIN;
-    return new BatchRecipe(dataset, seedSet(), shuffled, batchSize, sampler.fanouts(), arrays);
+    return new BatchRecipe(dataset, seedSet(), shuffled, batchSize, sampler, arrays);
   }
 
   private @Nullable SeedSet seedSet() {

@@ -5,6 +5,7 @@ import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.SeedSet;
 import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.loader.Sampler;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +29,13 @@ public final class BatchRecipe {
       @Nullable SeedSet seedSet,
       boolean shuffled,
       int batchSize,
-      int[] fanouts,
+      Sampler sampler,
       Map<String, StoredArray> features) {
     this.dataset = dataset;
     this.seedSet = seedSet;
     this.shuffled = shuffled;
     this.batchSize = batchSize;
-    this.fanouts = fanouts;
+    this.fanouts = sampler.fanouts();
     this.featureNames = List.copyOf(features.keySet());
     this.features = List.copyOf(features.values());
   }

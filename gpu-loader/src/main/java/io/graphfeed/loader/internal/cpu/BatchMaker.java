@@ -12,7 +12,7 @@ import io.graphfeed.loader.internal.Shuffle;
 import io.graphfeed.loader.internal.Ticket;
 
 /**
- * One worker's stages and scratch memory: seeds, then each hop, then the fetch.
+ * One worker's stages and scratch memory: seeds, then each hop, then the labels.
  *
  * <p>Ids and offsets read from a mapped file are range-checked before they address memory, because
  * a file that changes under the mapping can hold anything.
@@ -56,9 +56,6 @@ final class BatchMaker implements AutoCloseable {
     }
     if (sources.labels != null) {
       gather.copy(sources.labels, items.address(), true, slot.ticket().seedCount, slot.labels);
-    }
-    for (int i = 0; i < sources.features.length; i++) {
-      gather.copy(sources.features[i], slot.nodes(), wideIds, table.size(), slot.features[i]);
     }
   }
 

@@ -31,10 +31,19 @@ final class Workers {
   }
 
   private void work() {
+    RowGather gather = new RowGather();
     try (BatchMaker maker = new BatchMaker(recipe, sources)) {
       for (CpuSlot slot = next(); slot != null; slot = next()) {
         sources.checkUnchanged();
         maker.fill(slot);
+        for (int i = 0; i < sources.features.length; i++) {
+          gather.copy(
+              sources.features[i],
+              slot.nodes(),
+              recipe.idType().bytes() == Long.BYTES,
+              slot.nodeCount(recipe.hops()),
+              slot.features[i]);
+        }
         sources.checkUnchanged();
         finish(slot);
       }
