@@ -1,8 +1,11 @@
 package io.graphfeed.dataset;
 
+import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.NpyHeader;
 import io.graphfeed.dataset.internal.memory.Elements;
 import io.graphfeed.dataset.internal.memory.MappedFile;
+import io.graphfeed.dataset.internal.memory.OpenFile;
 import java.util.Objects;
 
 /**
@@ -14,20 +17,24 @@ import java.util.Objects;
  */
 public final class MappedArray implements AutoCloseable {
   private final StoredArray stored;
+  private final OpenFile file;
   private final MappedFile mapping;
   private final long length;
 
-  MappedArray(StoredArray stored, Runnable verification) {
+  MappedArray(StoredArray stored, CheckedFile expected, boolean verify, boolean random) {
     this.stored = stored;
     this.length = stored.bytes() / stored.dtype().bytes();
-    // Mapped first, so that a change during the verification counts as a change.
-    this.mapping = MappedFile.open(stored.file());
-    try {
-      verification.run();
-    } catch (RuntimeException e) {
-      mapping.close();
-      throw e;
-    }
+    // Opened first, so that a change during the verification counts as a change.
+    Scope scope = new Scope();
+    this.file = scope.own(expected.open());
+    this.mapping =
+        scope.orClose(
+            () -> {
+              if (verify) {
+                expected.verify();
+              }
+              return new MappedFile(file, random);
+            });
   }
 
   public StoredArray stored() {
@@ -55,13 +62,12 @@ public final class MappedArray implements AutoCloseable {
 
   /** Throws if the file was truncated or written to since it was mapped. Allocates nothing. */
   public void checkUnchanged() {
-    if (mapping.changed()) {
-      throw DatasetException.damaged(stored.file(), "the file changed while it was open");
-    }
+    file.checkUnchanged();
   }
 
   @Override
   public void close() {
     mapping.close();
+    file.close();
   }
 }

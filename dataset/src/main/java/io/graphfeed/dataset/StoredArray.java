@@ -1,5 +1,6 @@
 package io.graphfeed.dataset;
 
+import io.graphfeed.dataset.internal.disk.DiskArray;
 import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.NpyHeader;
@@ -46,12 +47,31 @@ public final class StoredArray {
    * Checks the file against its checksums, which reads it once, and maps it. The caller closes it.
    */
   public MappedArray map() {
-    return new MappedArray(this, file::verify);
+    return map(true, false);
+  }
+
+  /**
+   * For graphfeed's own modules; not public API. The caller closes it.
+   *
+   * @param verify whether to check the checksums as well as the size
+   * @param random for a file larger than RAM: a fault then reads one page, not 2 MiB
+   */
+  public MappedArray map(boolean verify, boolean random) {
+    return new MappedArray(this, file, verify, random);
+  }
+
+  /**
+   * For graphfeed's own modules; not public API. The caller closes it.
+   *
+   * @param verify whether to check the checksums as well as the size, which reads the file once
+   */
+  public DiskArray openOnDisk(boolean verify) {
+    return DiskArray.open(this, file, verify);
   }
 
   /**
    * Passes the data to {@code sink} in order, each chunk with its byte offset. A chunk is valid
-   * during the call only. Damage throws after its chunk was passed, so trust none until this
+   * during the call only. Damage may throw after its chunk was passed, so trust none until this
    * returns.
    */
   public void read(ObjLongConsumer<ByteBuffer> sink) {

@@ -75,6 +75,6 @@ final class StructureCheck {
   }
 
   private static MappedArray mapVerifiedFile(StoredArray array) {
-    return new MappedArray(array, () -> {});
+    return array.map(false, false);
   }
 }

@@ -1,6 +1,7 @@
 package io.graphfeed.dataset.internal.format;
 
 import io.graphfeed.dataset.DatasetException;
+import io.graphfeed.dataset.internal.memory.OpenFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -10,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.ObjLongConsumer;
-import java.util.zip.CRC32;
 
 /** A file of a dataset, with the size and checksums that the manifest gives it. */
 public record CheckedFile(Path path, Manifest.FileEntry entry, int blockBytes) {
@@ -31,14 +31,29 @@ public record CheckedFile(Path path, Manifest.FileEntry entry, int blockBytes) {
 
   public void checkSize() {
     try {
-      long found = Files.size(path);
-      if (found != bytes()) {
-        throw DatasetException.damaged(
-            path, "the file has %d bytes, but was written with %d".formatted(found, bytes()));
-      }
+      checkSize(Files.size(path));
     } catch (IOException e) {
       throw unreadable(e);
     }
+  }
+
+  private void checkSize(long found) {
+    if (found != bytes()) {
+      throw DatasetException.damaged(
+          path, "the file has %d bytes, but was written with %d".formatted(found, bytes()));
+    }
+  }
+
+  /** Opens the file and checks its size. The caller closes it. */
+  public OpenFile open() {
+    OpenFile file = new OpenFile(path);
+    try {
+      checkSize(file.bytes());
+    } catch (DatasetException e) {
+      file.close();
+      throw e;
+    }
+    return file;
   }
 
   public NpyHeader npyHeader() {
@@ -62,24 +77,18 @@ public record CheckedFile(Path path, Manifest.FileEntry entry, int blockBytes) {
     ByteBuffer chunk = ByteBuffer.allocateDirect((int) Math.min(CHUNK_BYTES, bytes()));
     chunk.order(ByteOrder.LITTLE_ENDIAN);
     try (FileChannel channel = FileChannel.open(path)) {
-      for (int block = 0; block < entry.crc32().length; block++) {
-        long begin = (long) block * blockBytes;
-        long end = Math.min(bytes(), begin + blockBytes);
-        CRC32 crc = new CRC32();
-        for (long at = begin; at < end; at += chunk.limit()) {
-          chunk.clear().limit((int) Math.min(chunk.capacity(), end - at));
-          if (channel.read(chunk, at) < 0) {
-            throw DatasetException.damaged(path, "the file was cut short while it was read");
-          }
-          crc.update(chunk.flip());
-          if (at + chunk.limit() > start) {
-            sink.accept(chunk.position((int) Math.max(0, start - at)), Math.max(0, at - start));
-          }
+      BlockChecksums checksums = new BlockChecksums(this);
+      for (long at = 0; at < bytes(); ) {
+        int read =
+            channel.read(chunk.clear().limit((int) Math.min(chunk.capacity(), bytes() - at)), at);
+        if (read < 0) {
+          throw DatasetException.damaged(path, "the file was cut short while it was read");
         }
-        if (crc.getValue() != entry.crc32()[block]) {
-          throw DatasetException.damaged(
-              path, "bytes %d to %d do not match their checksum".formatted(begin, end));
+        checksums.check(chunk.flip());
+        if (at + read > start) {
+          sink.accept(chunk.position((int) Math.max(0, start - at)), Math.max(0, at - start));
         }
+        at += read;
       }
     } catch (IOException e) {
       throw unreadable(e);

@@ -1,8 +1,10 @@
 package io.graphfeed.dataset.internal.memory;
 
 import com.sun.jna.LastErrorException;
+import com.sun.jna.Pointer;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.Sizes;
+import java.nio.ByteBuffer;
 
 /**
  * Zeroed, page-aligned memory outside the heap. A page takes RAM only once it is touched. One
@@ -25,6 +27,11 @@ public final class HostBuffer implements AutoCloseable {
 
   public long capacity() {
     return capacity;
+  }
+
+  /** A part of the buffer, valid until it grows or is closed. */
+  public ByteBuffer view(long offset, int bytes) {
+    return new Pointer(address).getByteBuffer(offset, bytes);
   }
 
   /**

@@ -4,7 +4,9 @@ import com.sun.jna.LastErrorException;
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
 
-/** The C library's mapping calls. Java 17 itself maps at most 2 GiB at once and gives no advice. */
+/**
+ * The C library's calls. Java 17 itself maps at most 2 GiB at once, gives no advice and has no AIO.
+ */
 final class Posix {
   static final int O_RDONLY = 0;
 
@@ -13,6 +15,7 @@ final class Posix {
   private static final int MAP_SHARED = 1;
   private static final int MAP_PRIVATE = 2;
   private static final int MAP_ANONYMOUS = Platform.isLinux() ? 0x20 : 0x1000;
+  private static final int MADV_RANDOM = 1;
   private static final int MADV_HUGEPAGE = 14;
 
   static {
@@ -21,8 +24,13 @@ final class Posix {
 
   private Posix() {}
 
-  static long mapFile(int descriptor, long bytes) {
-    return preferHugePages(mmap(0, bytes, PROT_READ, MAP_SHARED, descriptor, 0), bytes);
+  static long mapFile(int descriptor, long bytes, boolean random) {
+    long address = mmap(0, bytes, PROT_READ, MAP_SHARED, descriptor, 0);
+    if (!random) {
+      return preferHugePages(address, bytes);
+    }
+    madvise(address, bytes, MADV_RANDOM);
+    return address;
   }
 
   static long mapAnonymous(long bytes) {
@@ -41,6 +49,13 @@ final class Posix {
   static native int open(String path, int flags) throws LastErrorException;
 
   static native int close(int descriptor);
+
+  static native long pread(int descriptor, long address, long bytes, long offset);
+
+  static native long syscall(
+      long number, long first, long second, long third, long fourth, long fifth);
+
+  static native String strerror(int errno);
 
   static native int munmap(long address, long bytes);
 

@@ -1,0 +1,123 @@
+package io.graphfeed.dataset.internal.disk;
+
+import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.format.NpyHeader;
+import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.memory.SystemCalls;
+
+/**
+ * Gathers rows of any {@link DiskArray}: it sorts them, merges neighbours into one request, and
+ * copies from finished requests while later ones are in flight. One thread uses it at a time.
+ *
+ * <p>Whatever the size of a row, it holds 4 MiB of buffers, and 24 bytes per row of its largest
+ * call. A call allocates only if it is the largest so far.
+ */
+public final class DiskReader implements AutoCloseable {
+  private static final int MAX_GAP_BYTES = 4096;
+
+  private final Scope scope = new Scope();
+  private final SortedRows sorted;
+  private final ReadQueue queue;
+  private boolean closed;
+
+  // The call in progress. Requests ascend and never overlap, so a row may span several.
+  private long rowBytes;
+  private int count;
+  private int firstUnrequested;
+  private int firstUncopied;
+  private long requestedEnd;
+
+  public DiskReader() {
+    this(new SystemCalls());
+  }
+
+  DiskReader(SystemCalls system) {
+    sorted = scope.own(new SortedRows());
+    queue = scope.orClose(() -> scope.own(new ReadQueue(system)));
+  }
+
+  /**
+   * Writes row {@code rows[i]} to {@code target + places[i] * rowBytes}. If it throws, those places
+   * hold anything, and the reader is still usable.
+   *
+   * @param rows the address of {@code count} valid int64 row numbers, in any order, repeats allowed
+   * @param places the address of {@code count} int32
+   * @return the bytes read from the file, with those that alignment and merging added
+   * @throws io.graphfeed.dataset.DatasetException if the file changed or cannot be read
+   */
+  public long read(DiskArray array, long rows, long places, int count, long target) {
+    if (closed) {
+      throw new IllegalStateException("the reader is closed");
+    }
+    DiskFile file = array.file();
+    this.rowBytes = array.stored().rowBytes();
+    this.count = rowBytes == 0 ? 0 : count;
+    firstUnrequested = 0;
+    firstUncopied = 0;
+    requestedEnd = 0;
+    sorted.sort(rows, places, this.count, array.stored().rows() - 1);
+    long bytesRead = 0;
+    try {
+      while (firstUncopied < this.count) {
+        while (firstUnrequested < this.count && queue.hasRoom()) {
+          requestNext(file);
+        }
+        queue.take(file);
+        copyRows(queue.takenOffset(), queue.takenBytes(), queue.takenAddress(), target);
+        bytesRead += queue.takenBytes();
+      }
+    } finally {
+      queue.clear();
+    }
+    file.checkUnchanged();
+    return bytesRead;
+  }
+
+  private void requestNext(DiskFile file) {
+    int alignment = file.alignment();
+    long start = Math.max(requestedEnd, offsetOf(firstUnrequested) & -alignment);
+    long limit = start + ReadQueue.MAX_REQUEST_BYTES;
+    long end = start;
+    for (; firstUnrequested < count; firstUnrequested++) {
+      long row = offsetOf(firstUnrequested);
+      if (row >= limit || (row & -alignment) - end > MAX_GAP_BYTES) {
+        break;
+      }
+      end = Math.min(limit, (row + rowBytes + alignment - 1) & -alignment);
+      if (row + rowBytes > limit) {
+        break;
+      }
+    }
+    queue.add(file, start, (int) (end - start));
+    requestedEnd = end;
+  }
+
+  private void copyRows(long start, int bytes, long data, long target) {
+    long end = start + bytes;
+    for (int i = firstUncopied; i < count && offsetOf(i) < end; i++) {
+      long row = offsetOf(i);
+      long from = Math.max(row, start);
+      long to = Math.min(row + rowBytes, end);
+      Memory.copy(
+          data + (from - start), target + sorted.place(i) * rowBytes + (from - row), to - from);
+      if (to == row + rowBytes) {
+        firstUncopied = i + 1;
+      }
+    }
+  }
+
+  private long offsetOf(int index) {
+    return NpyHeader.PADDED_BYTES + sorted.row(index) * rowBytes;
+  }
+
+  /** The read requests issued so far. */
+  public long requests() {
+    return queue.requests();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    scope.close();
+  }
+}

@@ -1,0 +1,37 @@
+package io.graphfeed.dataset.internal.format;
+
+import io.graphfeed.dataset.DatasetException;
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32;
+
+/** Compares a file's bytes, given in order and in chunks of any size, with its checksums. */
+public final class BlockChecksums {
+  private final CheckedFile file;
+  private final CRC32 crc = new CRC32();
+  private int block;
+  private long position;
+
+  public BlockChecksums(CheckedFile file) {
+    this.file = file;
+  }
+
+  /** Consumes the chunk, and throws if it ends a damaged block. */
+  public void check(ByteBuffer chunk) {
+    int limit = chunk.limit();
+    while (chunk.hasRemaining()) {
+      long begin = (long) block * file.blockBytes();
+      long end = Math.min(file.bytes(), begin + file.blockBytes());
+      int bytes = (int) Math.min(chunk.remaining(), end - position);
+      crc.update(chunk.limit(chunk.position() + bytes));
+      chunk.limit(limit);
+      position += bytes;
+      if (position == end) {
+        if (crc.getValue() != file.entry().crc32()[block++]) {
+          throw DatasetException.damaged(
+              file.path(), "bytes %d to %d do not match their checksum".formatted(begin, end));
+        }
+        crc.reset();
+      }
+    }
+  }
+}
