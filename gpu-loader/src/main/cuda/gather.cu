@@ -1,11 +1,14 @@
-// Copies chosen rows of an array, in GPU or pinned memory, to consecutive rows in GPU memory.
+// Copies chosen rows from one array to another. Either can be in GPU or pinned memory.
 #include "common.cuh"
 
-// Mirrored by FetchGraph.java. Sizes are in units: the widest load that divides a row.
+// Mirrored by RowCopy.java. Sizes are in units: the widest load that divides a row.
 struct Gather {
   const void* source;
   void* target;
+  // Each row's index in the source and in the target, or no data for its own place in the list. A
+  // row with a negative index is left out.
   Indexes rows;
+  const int* places;
   const i64* row_count;
   i64 width;
   // Threads per row, and the units per aligned line minus one. In GPU memory these are the width
@@ -30,10 +33,13 @@ __device__ void gather(const Gather& p) {
     Unit units[kInFlight];
 #pragma unroll
     for (int k = 0; k < kInFlight; k++) {
-      const i64 start = p.rows.get(min(row, count - 1)) * p.width;
+      const i64 listed = min(row, count - 1);
+      const i64 start = (p.rows.data ? p.rows.get(listed) : listed) * p.width;
+      const i64 place = p.places ? p.places[listed] : listed;
       const i64 column = lane - (start & p.line_mask);
+      const bool wanted = row < count && (start | place | column) >= 0 && column < p.width;
       from[k] = start + column;
-      to[k] = row < count && column >= 0 && column < p.width ? row * p.width + column : -1;
+      to[k] = wanted ? place * p.width + column : -1;
       row += row_step;
       lane += lane_step;
       if (lane >= p.span) {

@@ -49,7 +49,9 @@ final class DemoCommand implements Callable<Integer> {
       flags.output = output;
       try (GraphDataset data = PreprocessRunner.run(flags).open()) {
         LoaderBuilder options = Loader.on(data).batchSize(64).sample(Sampler.neighbor(10, 10));
-        LoadReport load = LocalLoad.run(options, 2, new BatchSink(true, null), output.log());
+        LoadReport load =
+            LocalLoad.run(
+                new LoadJob(options, 2, new BatchSink(true, null), output.log(), name -> name));
         output.print(new Result(Description.of(data), load));
       }
     }

@@ -11,6 +11,7 @@ import me.tongfei.progressbar.ProgressBarStyle;
  */
 final class EpochProgress implements AutoCloseable {
   private static final int COLUMNS = 100;
+  private static final String CLEAR_REST_AND_GO_UP = "\033[K\033[A";
   private static final long REFRESH_NANOS = 100_000_000;
 
   private final PrintWriter log;
@@ -23,6 +24,7 @@ final class EpochProgress implements AutoCloseable {
   private final long start;
   private long shown;
   private String drawn = "";
+  private volatile String stages = "";
 
   EpochProgress(PrintWriter log, int epoch, long batches) {
     this.log = log;
@@ -43,7 +45,10 @@ final class EpochProgress implements AutoCloseable {
     // The library also draws before there is a rate, and twice at the end.
     if (line.contains("batches/s") && !line.equals(drawn)) {
       drawn = line;
-      log.print(terminal ? "\r" + line : line + "\n");
+      log.print(
+          terminal
+              ? "\r" + line + "\n  " + stages + CLEAR_REST_AND_GO_UP
+              : line.stripTrailing() + ", " + stages + "\n");
       log.flush();
     }
   }
@@ -58,6 +63,7 @@ final class EpochProgress implements AutoCloseable {
   LoadReport.Rates show(Tally tally) {
     shown = System.nanoTime();
     LoadReport.Rates rates = LoadReport.Rates.of(tally, Math.max(1, shown - start) / 1e9);
+    stages = rates.stages();
     bar.setExtraMessage(
         Output.format(
             "%,.1f batches/s, %,.0f nodes/batch", rates.batchesPerSecond(), rates.nodesPerBatch()));
@@ -69,7 +75,7 @@ final class EpochProgress implements AutoCloseable {
   public void close() {
     bar.close();
     if (terminal) {
-      log.println();
+      log.println("\n");
     }
   }
 }

@@ -7,24 +7,23 @@ import java.io.PrintWriter;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.SparkSession;
 
 /** {@code load --executors}. Spark reports only finished tasks, so the bar moves once per epoch. */
 final class ExecutorLoad {
-  private record Done(String executor, String device, String plan, Tally tally)
+  private record Done(
+      String executor, String device, String plan, Map<String, String> ignored, Tally tally)
       implements Serializable {}
 
   private ExecutorLoad() {}
 
-  static LoadReport run(
-      LoaderBuilder options,
-      int epochs,
-      BatchSink sink,
-      PrintWriter log,
-      SparkOptions sparkOptions,
-      int shares) {
+  static LoadReport run(LoadJob job, SparkOptions sparkOptions, int shares) {
+    LoaderBuilder options = job.options();
+    BatchSink sink = job.sink();
+    PrintWriter log = job.log();
     try (SparkSession spark = SparkSessions.start(sparkOptions, "load", Integer.toString(shares))) {
       if (spark.sparkContext().isLocal() && options.threads().isEmpty()) {
         options.threads(Math.max(1, Runtime.getRuntime().availableProcessors() / shares));
@@ -32,7 +31,7 @@ final class ExecutorLoad {
       Tally total = new Tally();
       List<LoadReport.Rates> rates = new ArrayList<>();
       List<Done> done = List.of();
-      for (int number = 0; number < epochs; number++) {
+      for (int number = 0; number < job.epochs(); number++) {
         try (EpochProgress progress = new EpochProgress(log, number, options.batchesPerEpoch())) {
           done =
               SparkLoader.runEpoch(spark, options, number, shares, epoch -> consume(epoch, sink));
@@ -44,6 +43,7 @@ final class ExecutorLoad {
       }
       done.forEach(
           share -> log.println("device of executor " + share.executor + ": " + share.plan));
+      done.stream().map(Done::ignored).distinct().forEach(job::reportIgnored);
       return new LoadReport(
           done.stream().map(Done::device).distinct().sorted().collect(Collectors.joining("+")),
           LoadReport.checksumOf(sink, total),
@@ -59,6 +59,7 @@ final class ExecutorLoad {
         SparkEnv.get().executorId(),
         epoch.loader().device().toString(),
         epoch.loader().plan(),
+        epoch.loader().ignoredOptions(),
         sink.consume(epoch, tally -> {}));
   }
 }

@@ -5,12 +5,10 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.loader.LoaderBuilder;
-import io.graphfeed.loader.Placement;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,20 +17,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "load", description = "Makes minibatches from a dataset and reports their rate.")
 final class LoadCommand implements Runnable {
-  /** A placement, or no features at all. */
-  enum FeaturesOn {
-    AUTO,
-    GPU,
-    PINNED,
-    CPU,
-    NONE;
-
-    @Override
-    public String toString() {
-      return name().toLowerCase(Locale.ROOT);
-    }
-  }
-
   @Parameters(paramLabel = "DIR", description = "The dataset.")
   private Path directory;
 
@@ -56,14 +40,8 @@ final class LoadCommand implements Runnable {
       description = "End each epoch after N batches.")
   private long maxBatches = Long.MAX_VALUE;
 
-  @Option(names = "--graph-on", paramLabel = "gpu|pinned|cpu", description = "Default: by size.")
-  private Placement graphOn = Placement.AUTO;
-
-  @Option(
-      names = "--features-on",
-      paramLabel = "gpu|pinned|cpu|none",
-      description = "Default: by size. 'none' only samples.")
-  private FeaturesOn featuresOn = FeaturesOn.AUTO;
+  @Mixin private PlacementFlags placement;
+  @Mixin private CacheFlags caches;
 
   @Option(names = "--checksum", description = "Hash every batch's number and contents.")
   private boolean checksum;
@@ -88,32 +66,31 @@ final class LoadCommand implements Runnable {
         executors != null || (spark.master == null && spark.conf.isEmpty()),
         "--master and --conf need --executors");
     require(
-        featuresOn != FeaturesOn.NONE || features.isEmpty(),
+        !placement.onlySamples() || features.isEmpty(),
         "--features conflicts with --features-on none");
     spark.check();
     try (GraphDataset data = GraphDataset.open(directory)) {
       LoaderBuilder options = options(data).validate();
       BatchSink sink = new BatchSink(checksum, dump == null ? null : BatchDump.into(dump));
+      LoadJob job = new LoadJob(options, epochs, sink, output.log(), caches::flagFor);
       output.print(
-          executors == null
-              ? LocalLoad.run(options, epochs, sink, output.log())
-              : ExecutorLoad.run(options, epochs, sink, output.log(), spark, executors));
+          executors == null ? LocalLoad.run(job) : ExecutorLoad.run(job, spark, executors));
     }
   }
 
   private LoaderBuilder options(GraphDataset data) {
-    LoaderBuilder options = sampling.builder(data).maxBatches(maxBatches).graphOn(graphOn);
+    LoaderBuilder options = sampling.builder(data).maxBatches(maxBatches);
+    placement.applyTo(options, sampling.device, caches.asksForRamCache());
+    caches.applyTo(options);
     if (task != null) {
       options.task(task);
     }
     if (split != null) {
       options.split(split);
     }
-    if (featuresOn != FeaturesOn.NONE) {
+    if (!placement.onlySamples()) {
       Collection<String> names = features.isEmpty() ? data.features().keySet() : features;
-      options
-          .features(names.toArray(String[]::new))
-          .featuresOn(Placement.valueOf(featuresOn.name()));
+      options.features(names.toArray(String[]::new));
     }
     return options;
   }

@@ -3,6 +3,8 @@ package io.graphfeed.cli;
 import static io.graphfeed.cli.Output.format;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.loader.LoaderStats;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -12,22 +14,59 @@ record LoadReport(
     String device, @Nullable String checksum, List<Rates> epochs, @Nullable List<Share> shares)
     implements Output.Report {
 
+  /** A miss rate is null if nothing was looked up at that tier. */
   record Rates(
       long batches,
       double seconds,
       double batchesPerSecond,
       double nodesPerBatch,
-      double edgesPerBatch) {
+      double edgesPerBatch,
+      @Nullable Double gpuCacheMiss,
+      @Nullable Double cpuCacheMiss,
+      @Nullable Double graphCacheMiss,
+      long diskBytesRead,
+      long diskRequests,
+      Waits waitSeconds) {
 
     static Rates of(Tally tally, double seconds) {
+      LoaderStats stats = tally.stats;
+      LoaderStats.Waits waits = stats.waits();
       return new Rates(
           tally.batches,
           seconds,
           tally.batches / seconds,
           tally.nodesPerBatch(),
-          tally.edgesPerBatch());
+          tally.edgesPerBatch(),
+          missRate(stats.gpuCache()),
+          missRate(stats.cpuCache()),
+          missRate(stats.graphCache()),
+          stats.diskBytesRead(),
+          stats.diskRequests(),
+          new Waits(waits.samplingNanos() / 1e9, waits.diskNanos() / 1e9, waits.copyNanos() / 1e9));
+    }
+
+    private static @Nullable Double missRate(LoaderStats.Tier tier) {
+      return tier.missRate().isPresent() ? tier.missRate().getAsDouble() : null;
+    }
+
+    /** The misses, if any tier was used, and the waits. */
+    String stages() {
+      String misses =
+          share(" GPU", gpuCacheMiss)
+              + share(" RAM", cpuCacheMiss)
+              + share(" graph", graphCacheMiss);
+      return (misses.isEmpty() ? "" : "missed" + misses + ", ")
+          + format("waited sampling %.1fs", waitSeconds.sampling)
+          + (diskRequests == 0 ? "" : format(" disk %.1fs", waitSeconds.disk))
+          + (waitSeconds.copy == 0 ? "" : format(" copy %.1fs", waitSeconds.copy));
+    }
+
+    private static String share(String tier, @Nullable Double rate) {
+      return rate == null ? "" : format("%s %.1f%%", tier, 100 * rate);
     }
   }
+
+  record Waits(double sampling, double disk, double copy) {}
 
   /** Where one share of the last epoch ran. */
   record Share(String executor, String plan, long batches) {}
@@ -51,6 +90,8 @@ record LoadReport(
               epoch.batchesPerSecond,
               epoch.nodesPerBatch,
               epoch.edgesPerBatch));
+      String read = epoch.diskRequests == 0 ? "" : ", read " + Sizes.bytes(epoch.diskBytesRead);
+      text.append(format("  %s%s%n", epoch.stages(), read));
     }
     return text + (checksum == null ? "" : "checksum " + checksum);
   }

@@ -2,7 +2,6 @@ package io.graphfeed.cli;
 
 import io.graphfeed.loader.Epoch;
 import io.graphfeed.loader.Loader;
-import io.graphfeed.loader.LoaderBuilder;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,12 +10,15 @@ import java.util.List;
 final class LocalLoad {
   private LocalLoad() {}
 
-  static LoadReport run(LoaderBuilder options, int epochs, BatchSink sink, PrintWriter log) {
-    try (Loader loader = options.build()) {
+  static LoadReport run(LoadJob job) {
+    PrintWriter log = job.log();
+    BatchSink sink = job.sink();
+    try (Loader loader = job.options().build()) {
       log.println("device: " + loader.plan());
+      job.reportIgnored(loader.ignoredOptions());
       Tally total = new Tally();
       List<LoadReport.Rates> rates = new ArrayList<>();
-      for (int number = 0; number < epochs; number++) {
+      for (int number = 0; number < job.epochs(); number++) {
         Epoch epoch = loader.epoch(number);
         try (EpochProgress progress = new EpochProgress(log, number, epoch.size())) {
           Tally tally = sink.consume(epoch, progress::update);

@@ -26,7 +26,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       InspectCommand.class,
       VerifyCommand.class,
       LoadCommand.class,
-      BenchCommand.class
+      BenchCommand.class,
+      ReplayCommand.class
     })
 public final class Main {
   private Main() {}

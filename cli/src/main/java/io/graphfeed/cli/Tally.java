@@ -1,5 +1,6 @@
 package io.graphfeed.cli;
 
+import io.graphfeed.loader.LoaderStats;
 import io.graphfeed.loader.Minibatch;
 import java.io.Serializable;
 
@@ -11,6 +12,7 @@ final class Tally implements Serializable {
   long nodes;
   long edges;
   long checksum;
+  LoaderStats stats = LoaderStats.NONE;
 
   void count(Minibatch batch, long batchChecksum) {
     batches++;
@@ -24,6 +26,7 @@ final class Tally implements Serializable {
     nodes += other.nodes;
     edges += other.edges;
     checksum += other.checksum;
+    stats = stats.plus(other.stats);
   }
 
   double nodesPerBatch() {

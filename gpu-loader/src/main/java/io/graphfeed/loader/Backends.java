@@ -8,6 +8,9 @@ import io.graphfeed.loader.internal.Resources;
 import io.graphfeed.loader.internal.cpu.CpuBackend;
 import io.graphfeed.loader.internal.cuda.CudaBackend;
 import io.graphfeed.loader.internal.cuda.NoGpuException;
+import io.graphfeed.loader.internal.place.TierOptions;
+import java.util.EnumSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the back end once, and keeps the reason. */
@@ -16,7 +19,7 @@ final class Backends {
 
   static Backend open(
       Device device, @Nullable String cpuReason, BatchRecipe recipe, Resources resources) {
-    Device required = required(device, resources.graphOn(), resources.featuresOn());
+    Device required = required(device, resources.tiers());
     String reason = device == Device.AUTO ? "the placement needs it" : "as requested";
     if (required == Device.CPU) {
       return new CpuBackend(recipe, resources, reason);
@@ -35,21 +38,16 @@ final class Backends {
   }
 
   /** The device that the options leave no choice about, or else {@link Device#AUTO}. */
-  static Device required(Device device, Placement graphOn, Placement featuresOn) {
-    Device required = device;
-    for (Placement placement : new Placement[] {graphOn, featuresOn}) {
-      if (placement != Placement.AUTO) {
-        Device needed = placement == Placement.CPU ? Device.CPU : Device.CUDA;
-        require(
-            required == Device.AUTO || required == needed,
-            "device %s, graph on %s and features on %s conflict: the cuda device reads gpu and"
-                + " pinned memory, and the cpu device reads cpu memory",
-            device,
-            graphOn,
-            featuresOn);
-        required = needed;
-      }
+  static Device required(Device device, TierOptions tiers) {
+    Set<Placement> places = EnumSet.of(tiers.graphOn, tiers.featuresOn);
+    places.addAll(tiers.featureOn.values());
+    if (places.contains(Placement.GPU) || places.contains(Placement.PINNED)) {
+      require(
+          device != Device.CPU,
+          "device cpu conflicts with a graph or features on gpu or pinned, which only the cuda"
+              + " device reads");
+      return Device.CUDA;
     }
-    return required;
+    return device == Device.AUTO && places.contains(Placement.CPU) ? Device.CPU : device;
   }
 }

@@ -5,7 +5,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.loader.internal.Backend;
-import io.graphfeed.loader.internal.BatchRecipe;
+import java.util.Map;
 
 /**
  * Makes minibatches ahead of its consumer.
@@ -23,13 +23,20 @@ public final class Loader implements AutoCloseable {
   private final Backend backend;
   private final Schedule schedule;
   private final Pipeline pipeline;
+  private final Map<String, String> ignoredOptions;
   private final Scope scope;
 
-  Loader(Backend backend, BatchRecipe recipe, Schedule schedule, int retainLimit, Scope scope) {
+  Loader(
+      Backend backend,
+      Schedule schedule,
+      Pipeline pipeline,
+      Map<String, String> ignoredOptions,
+      Scope scope) {
     this.backend = backend;
     this.schedule = schedule;
+    this.pipeline = pipeline;
+    this.ignoredOptions = ignoredOptions;
     this.scope = scope;
-    this.pipeline = scope.own(new Pipeline(backend, recipe, schedule, retainLimit));
   }
 
   public static LoaderBuilder on(GraphDataset dataset) {
@@ -47,9 +54,19 @@ public final class Loader implements AutoCloseable {
     return backend.onGpu() ? Device.CUDA : Device.CPU;
   }
 
-  /** The device and placements that were chosen, and why, in one line. */
+  /** The device, placements and caches that were chosen, and why, in one line. */
   public String plan() {
     return backend.plan();
+  }
+
+  /** The options that were set but have no effect: the reason for each, by its method's name. */
+  public Map<String, String> ignoredOptions() {
+    return ignoredOptions;
+  }
+
+  /** Misses, disk reads and waits so far. Any thread may ask, at any time. */
+  public LoaderStats stats() {
+    return pipeline.stats();
   }
 
   /** Stops the work in progress and frees every batch, retained ones too. */

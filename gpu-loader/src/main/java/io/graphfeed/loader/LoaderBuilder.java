@@ -13,7 +13,13 @@ import io.graphfeed.dataset.internal.SharedResources;
 import io.graphfeed.loader.internal.Backend;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Resources;
+import io.graphfeed.loader.internal.cache.Frequencies;
+import io.graphfeed.loader.internal.cache.Warmup;
+import io.graphfeed.loader.internal.cache.Window;
+import io.graphfeed.loader.internal.place.IgnoredOptions;
+import io.graphfeed.loader.internal.place.TierOptions;
 import java.io.Serializable;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +46,7 @@ public final class LoaderBuilder implements Serializable, Cloneable {
   private Device device = Device.AUTO;
   private @Nullable String cpuReason;
   private int gpu;
-  private Placement graphOn = Placement.AUTO;
-  private Placement featuresOn = Placement.AUTO;
+  private TierOptions tiers = new TierOptions();
   private @Nullable Integer threads;
   private @Nullable Integer prefetch;
   private int retainLimit = 16;
@@ -145,17 +150,92 @@ public final class LoaderBuilder implements Serializable, Cloneable {
     return this;
   }
 
+  /** Any placement but {@link Placement#DISK}. On {@link Placement#CPU}, host threads sample. */
   public LoaderBuilder graphOn(Placement placement) {
-    this.graphOn = placement;
+    require(
+        placement != Placement.DISK, "a graph that stays in its file is mapped: place it on cpu");
+    tiers.graphOn = placement;
     return this;
   }
 
   public LoaderBuilder featuresOn(Placement placement) {
-    this.featuresOn = placement;
+    tiers.featuresOn = placement;
     return this;
   }
 
-  /** Worker threads of the CPU device. Default: one per core, up to 16. */
+  /** Places one feature apart from the rest. */
+  public LoaderBuilder featureOn(String name, Placement placement) {
+    Map<String, Placement> places = new HashMap<>(tiers.featureOn);
+    places.put(name, placement);
+    tiers.featureOn = Map.copyOf(places);
+    return this;
+  }
+
+  /** A cache in GPU memory. Features with no stated placement then stay off the GPU. */
+  public LoaderBuilder gpuCache(CacheSize size) {
+    tiers.gpuCache = size;
+    return this;
+  }
+
+  /** A cache in RAM. Features with no stated placement then stay on disk. */
+  public LoaderBuilder cpuCache(CacheSize size) {
+    tiers.cpuCache = size;
+    return this;
+  }
+
+  /** Default: {@link CachePolicy#LOOKAHEAD}, which the GPU cache always uses. */
+  public LoaderBuilder cpuCachePolicy(CachePolicy policy) {
+    tiers.cpuCachePolicy = policy;
+    return this;
+  }
+
+  /** How many batches {@link CachePolicy#LOOKAHEAD} sees ahead, up to 15. Default: 8. */
+  public LoaderBuilder lookahead(int batches) {
+    tiers.lookahead = inRange("the look-ahead", batches, 0, Window.MAX_BATCHES);
+    return this;
+  }
+
+  /**
+   * Fills new caches with the rows that are most frequent in this many batches, sampled for the
+   * purpose. Default: by the caches' size, or 0 if no cache has {@link CachePolicy#LOOKAHEAD}.
+   */
+  public LoaderBuilder prewarm(int batches) {
+    tiers.prewarm =
+        inRange("the number of pre-sampled batches", batches, 0, Frequencies.MAX_BATCHES);
+    return this;
+  }
+
+  /** Keeps up to this many edges of a pinned graph in GPU memory. */
+  public LoaderBuilder gpuGraphCache(long edges) {
+    require(edges >= 0, "the number of cached edges is 0 or more, not %d", edges);
+    tiers.gpuGraphCache = edges;
+    return this;
+  }
+
+  /** The batches that sample from a node before its in-edges enter the graph cache. Default: 1. */
+  public LoaderBuilder gpuGraphCacheThreshold(int visits) {
+    tiers.gpuGraphCacheThreshold =
+        inRange("the graph caching threshold", visits, 1, Integer.MAX_VALUE);
+    return this;
+  }
+
+  /**
+   * The RAM that automatic placement may give to this dataset's arrays and caches. Default: the
+   * container's limit, less the heap and the batches.
+   */
+  public LoaderBuilder ramBudget(long bytes) {
+    require(bytes >= 0, "the RAM budget is 0 or more, not %d", bytes);
+    tiers.ramBudget = bytes;
+    return this;
+  }
+
+  /** Whether files that are mapped or on disk are read once for their checksums. Default: true. */
+  public LoaderBuilder verifyFiles(boolean verify) {
+    tiers.verifyFiles = verify;
+    return this;
+  }
+
+  /** Threads that sample on the CPU. Default: one per core, up to 16. */
   public LoaderBuilder threads(int threads) {
     this.threads = inRange("the number of threads", threads, 1, MAX_THREADS);
     return this;
@@ -193,6 +273,7 @@ public final class LoaderBuilder implements Serializable, Cloneable {
     try {
       LoaderBuilder copy = (LoaderBuilder) super.clone();
       copy.dataset = other;
+      copy.tiers = tiers.copy();
       return copy;
     } catch (CloneNotSupportedException e) {
       throw new AssertionError(e);
@@ -202,24 +283,33 @@ public final class LoaderBuilder implements Serializable, Cloneable {
   /** Throws what {@link #build} would for wrong options, without touching a device. */
   public LoaderBuilder validate() {
     recipe();
-    Backends.required(device, graphOn, featuresOn);
+    Backends.required(device, tiers);
     return this;
   }
 
-  /** Checks the arrays that it needs against their checksums, and places them. */
+  /** Checks the arrays that it needs against their checksums, places them, and warms the caches. */
   public Loader build() {
     BatchRecipe recipe = recipe();
     Schedule schedule = schedule(recipe);
     Scope scope = new Scope();
     SharedResources.Lease shared = scope.own(dataset.resources().lease());
     Resources resources =
-        new Resources(shared, gpu, graphOn, featuresOn, threads, prefetch, firstGpuBufferBytes);
+        new Resources(shared, gpu, tiers.copy(), threads, prefetch, firstGpuBufferBytes);
     return scope.orClose(
         () -> {
-          Backend backend = scope.own(Backends.open(device, cpuReason, recipe, resources));
-          Loader loader = new Loader(backend, recipe, schedule, retainLimit, scope);
+          Backend backend =
+              scope.own(
+                  shared.atomically(() -> Backends.open(device, cpuReason, recipe, resources)));
+          Pipeline pipeline = scope.own(new Pipeline(backend, recipe, schedule, retainLimit));
+          Warmup warmup = backend.warmup();
+          if (warmup != null && schedule.size() > 0) {
+            Presampler presampler =
+                new Presampler(backend, recipe, new Schedule(recipe, seed, Long.MAX_VALUE, 0, 1));
+            warmup.runOnce(() -> presampler.count(pipeline.idleSlots(), tiers.prewarm));
+          }
+          Map<String, String> ignored = IgnoredOptions.of(tiers, backend.layout(), backend.onGpu());
           shared.keep();
-          return loader;
+          return new Loader(backend, schedule, pipeline, ignored, scope);
         });
   }
 
@@ -238,6 +328,13 @@ public final class LoaderBuilder implements Serializable, Cloneable {
     }
     Map<String, StoredArray> arrays = new LinkedHashMap<>();
     features.forEach(name -> arrays.put(name, dataset.feature(name)));
+    for (String name : tiers.featureOn.keySet()) {
+      require(
+          arrays.containsKey(name),
+          "'%s' has a placement, but the loader fetches %s",
+          name,
+          arrays.keySet());
+    }
     boolean shuffled = shuffle != null ? shuffle : split == null || split == Split.TRAIN;
     return new BatchRecipe(dataset, seedSet(), shuffled, batchSize, sampler, arrays);
   }

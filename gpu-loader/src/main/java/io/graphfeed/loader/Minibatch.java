@@ -5,6 +5,7 @@ import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.loader.internal.Backend;
 import io.graphfeed.loader.internal.BatchRecipe;
+import io.graphfeed.loader.internal.SampledArrays;
 import io.graphfeed.loader.internal.Slot;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -51,26 +52,26 @@ public final class Minibatch {
   }
 
   public synchronized int nodeCount() {
-    return slot().nodeCount(hops());
+    return arrays().nodeCount(hops());
   }
 
   /** The sampled edges of all hops. */
   public synchronized long edgeCount() {
     long edges = 0;
     for (int hop = 0; hop < hops(); hop++) {
-      edges += slot().edgeCount(hop);
+      edges += arrays().edgeCount(hop);
     }
     return edges;
   }
 
   /** The seeds' rows in the dataset. */
   public synchronized Tensor seeds() {
-    return tensor(slot().seeds(), recipe.idType(), seedCount());
+    return tensor(arrays().seeds(), recipe.idType(), seedCount());
   }
 
   /** Each seed's position in {@link #nodes}. */
   public synchronized Tensor seedPositions() {
-    return tensor(slot().seedPositions(), DType.INT32, seedCount());
+    return tensor(arrays().seedPositions(), DType.INT32, seedCount());
   }
 
   public boolean hasLabels() {
@@ -83,12 +84,12 @@ public final class Minibatch {
     if (labels == null) {
       throw new InvalidOptionException("these seeds have no labels");
     }
-    return rowsOf(labels, slot().labels(), seedCount());
+    return rowsOf(labels, arrays().labels(), seedCount());
   }
 
   /** The dataset rows of all reached nodes, each once, in the order reached: the seeds first. */
   public synchronized Tensor nodes() {
-    return tensor(slot().nodes(), recipe.idType(), nodeCount());
+    return tensor(arrays().nodes(), recipe.idType(), nodeCount());
   }
 
   /**
@@ -97,13 +98,13 @@ public final class Minibatch {
    */
   public synchronized Tensor indptr(int hop) {
     Objects.checkIndex(hop, hops());
-    return tensor(slot().indptr(hop), DType.INT32, slot.nodeCount(hop) + 1L);
+    return tensor(arrays().indptr(hop), DType.INT32, arrays().nodeCount(hop) + 1L);
   }
 
   /** The source of each of a hop's edges, as a position in {@link #nodes}. */
   public synchronized Tensor indices(int hop) {
     Objects.checkIndex(hop, hops());
-    return tensor(slot().indices(hop), DType.INT32, slot.edgeCount(hop));
+    return tensor(arrays().indices(hop), DType.INT32, arrays().edgeCount(hop));
   }
 
   public List<String> featureNames() {
@@ -184,6 +185,10 @@ public final class Minibatch {
 
   private Tensor tensor(long address, DType dtype, long... shape) {
     return new Tensor(this, backend, address, dtype, shape);
+  }
+
+  private SampledArrays arrays() {
+    return slot().arrays();
   }
 
   private Slot slot() {

@@ -6,6 +6,7 @@ import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Slot;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -21,7 +22,10 @@ final class Pipeline implements AutoCloseable {
   private final Schedule schedule;
   private final int retainLimit;
   private final ArrayDeque<Slot> free = new ArrayDeque<>();
-  private final ArrayDeque<Slot> inFlight = new ArrayDeque<>();
+  // In order of batch: those whose fetch is queued, and then those that are only being sampled.
+  private final ArrayDeque<Slot> fetching = new ArrayDeque<>();
+  private final List<Slot> sampling = new ArrayList<>();
+  private final StatsMeter stats = new StatsMeter();
   private final List<Minibatch> retained = new ArrayList<>();
   private @Nullable Minibatch current;
   private @Nullable Pass pass;
@@ -33,9 +37,19 @@ final class Pipeline implements AutoCloseable {
     this.schedule = schedule;
     this.retainLimit = retainLimit;
     // Made now, so that a lack of memory shows when the loader is built.
-    while (free.size() < Math.min(backend.prefetch() + 1, schedule.size())) {
+    Backend.Depths depths = backend.depths();
+    while (free.size() < Math.min(depths.prefetch() + 1 + depths.sampled(), schedule.size())) {
       free.add(backend.newSlot());
     }
+  }
+
+  /** The slots, before the first epoch. */
+  Collection<Slot> idleSlots() {
+    return free;
+  }
+
+  LoaderStats stats() {
+    return stats.snapshot();
   }
 
   private final class Pass implements Iterator<Minibatch> {
@@ -64,12 +78,14 @@ final class Pipeline implements AutoCloseable {
   synchronized Iterator<Minibatch> start(int epoch) {
     checkOpen();
     pass = null;
-    while (!inFlight.isEmpty()) {
-      inFlight.element().cancel();
-      free.push(inFlight.remove());
+    fetching.addAll(sampling);
+    sampling.clear();
+    while (!fetching.isEmpty()) {
+      fetching.element().cancel();
+      free.push(fetching.remove());
     }
     Pass started = new Pass(epoch);
-    fill(started, backend.prefetch());
+    fill(started, backend.depths().prefetch());
     pass = started;
     return started;
   }
@@ -84,24 +100,36 @@ final class Pipeline implements AutoCloseable {
     }
     // Left unset if anything below throws, so that a caught error cannot skip a batch.
     pass = null;
-    fill(from, backend.prefetch() + 1);
-    await(inFlight.element());
+    fill(from, backend.depths().prefetch() + 1);
+    long asked = System.nanoTime();
+    await(fetching.element());
+    stats.add(fetching.element().counters(), asked, System.nanoTime());
     pass = from;
     from.taken++;
-    current = new Minibatch(this, backend, recipe, inFlight.remove());
+    current = new Minibatch(this, backend, recipe, fetching.remove());
     return current;
   }
 
   private void fill(Pass pass, int depth) {
-    while (inFlight.size() < depth && pass.started < schedule.size()) {
-      Slot slot = free.isEmpty() ? backend.newSlot() : free.pop();
-      schedule.fill(slot.ticket(), pass.epoch, pass.started++);
-      inFlight.add(slot);
-      slot.start();
+    Backend.Depths depths = backend.depths();
+    while (true) {
+      boolean more = pass.started < schedule.size();
+      if (fetching.size() < depth && sampling.size() > (more ? depths.lookahead() : 0)) {
+        Slot slot = sampling.remove(0);
+        fetching.add(slot);
+        slot.fetch(sampling, Math.min(depths.lookahead(), sampling.size()));
+      } else if (more && fetching.size() + sampling.size() < depth + depths.sampled()) {
+        Slot slot = free.isEmpty() ? backend.newSlot() : free.pop();
+        schedule.fill(slot.ticket(), pass.epoch, pass.started++);
+        sampling.add(slot);
+        slot.start();
+      } else {
+        return;
+      }
     }
   }
 
-  private static void await(Slot slot) {
+  static void await(Slot slot) {
     try {
       if (Thread.interrupted()) {
         throw new InterruptedException();

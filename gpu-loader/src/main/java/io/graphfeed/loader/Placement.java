@@ -4,14 +4,16 @@ import java.util.Locale;
 
 /** Where the graph or the features are kept. */
 public enum Placement {
-  /** On CUDA, GPU memory if it fits and otherwise pinned memory. */
+  /** The fastest place with room, behind caches that take the room left in faster ones. */
   AUTO,
   /** Copied to GPU memory. */
   GPU,
   /** Copied to page-locked RAM, which kernels read across the bus. */
   PINNED,
-  /** Mapped from the dataset's files, for the CPU device. */
-  CPU;
+  /** Mapped from the dataset's files, and read by host threads. */
+  CPU,
+  /** For features: left in their file, and read a batch's rows at a time. */
+  DISK;
 
   @Override
   public String toString() {

@@ -62,4 +62,38 @@ class CudaLoaderTest {
       return builder.graphOn(Placement.PINNED).featuresOn(Placement.GPU).firstGpuBufferBytes(4000);
     }
   }
+
+  @Nested
+  class PinnedFeaturesBehindTheGpuCache extends LoaderContract {
+    @Override
+    LoaderBuilder place(LoaderBuilder builder) {
+      return builder.graphOn(Placement.GPU).gpuCache(CacheSize.rows(40)).lookahead(2).prewarm(2);
+    }
+  }
+
+  @Nested
+  class BothCachesAndDiskWithBuffersThatOverflow extends LoaderContract {
+    @Override
+    LoaderBuilder place(LoaderBuilder builder) {
+      return builder
+          .device(Device.CUDA)
+          .gpuCache(CacheSize.rows(20))
+          .cpuCache(CacheSize.rows(60))
+          .lookahead(2)
+          .prewarm(0)
+          .firstGpuBufferBytes(4000);
+    }
+  }
+
+  @Nested
+  class AllOnTheCpu extends LoaderContract {
+    @Override
+    LoaderBuilder place(LoaderBuilder builder) {
+      return builder
+          .device(Device.CUDA)
+          .graphOn(Placement.CPU)
+          .featuresOn(Placement.CPU)
+          .threads(3);
+    }
+  }
 }

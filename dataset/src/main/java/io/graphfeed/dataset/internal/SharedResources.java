@@ -2,6 +2,7 @@ package io.graphfeed.dataset.internal;
 
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -36,10 +37,17 @@ public final class SharedResources {
       }
     }
 
-    /** Runs several calls with no other lease's in between. */
-    public void atomically(Runnable calls) {
+    /** Every resource of this type, whichever lease made it. */
+    public <T> List<T> all(Class<T> type) {
       synchronized (SharedResources.this) {
-        calls.run();
+        return byKey.values().stream().filter(type::isInstance).map(type::cast).toList();
+      }
+    }
+
+    /** Runs several calls with no other lease's in between. */
+    public <T> T atomically(Supplier<T> calls) {
+      synchronized (SharedResources.this) {
+        return calls.get();
       }
     }
 
@@ -48,13 +56,17 @@ public final class SharedResources {
       atomically(() -> kept.addAll(keys));
     }
 
+    /** Undoes {@link #keep} for a broken resource, so that it is made anew once it is unused. */
+    public void discard(Object key) {
+      atomically(() -> kept.remove(key));
+    }
+
     @Override
     public void close() {
-      atomically(
-          () -> {
-            leases.remove(this);
-            freeUnused();
-          });
+      synchronized (SharedResources.this) {
+        leases.remove(this);
+        freeUnused();
+      }
     }
   }
 

@@ -1,11 +1,28 @@
 package io.graphfeed.loader.internal;
 
-/** Makes batches on one device. Closing it stops its work and frees all its slots. */
+import io.graphfeed.loader.internal.cache.Warmup;
+import io.graphfeed.loader.internal.place.Layout;
+import org.jspecify.annotations.Nullable;
+
+/** Makes batches for one device. Closing it stops its work and frees all its slots. */
 public interface Backend extends AutoCloseable {
+  /**
+   * How far the back end runs ahead of the consumer, in batches.
+   *
+   * @param prefetch those with their features
+   * @param sampled those beyond them that are only sampled
+   * @param lookahead how many of the batches after it a fetch is shown; at most {@code sampled}
+   */
+  record Depths(int prefetch, int sampled, int lookahead) {}
+
   Slot newSlot();
 
-  /** How many batches to make ahead of the consumer. */
-  int prefetch();
+  Depths depths();
+
+  Layout layout();
+
+  /** Null if there is no feature cache. */
+  @Nullable Warmup warmup();
 
   boolean onGpu();
 

@@ -1,15 +1,31 @@
 package io.graphfeed.loader.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.graphfeed.dataset.internal.SharedResources;
-import io.graphfeed.loader.Placement;
+import io.graphfeed.loader.internal.cache.Window;
+import io.graphfeed.loader.internal.place.Layout;
+import io.graphfeed.loader.internal.place.TierOptions;
 import org.jspecify.annotations.Nullable;
 
 /** The options that decide how batches are made, and never what is in them. Null is the default. */
 public record Resources(
     SharedResources.Lease shared,
     int gpu,
-    Placement graphOn,
-    Placement featuresOn,
+    TierOptions tiers,
     @Nullable Integer threads,
     @Nullable Integer prefetch,
-    long firstGpuBufferBytes) {}
+    long firstGpuBufferBytes) {
+
+  // Each thread holds a batch, and more of them than this only contend for memory bandwidth.
+  private static final int MAX_DEFAULT_THREADS = 16;
+
+  public int threadsOrDefault() {
+    int cores = Math.min(Runtime.getRuntime().availableProcessors(), MAX_DEFAULT_THREADS);
+    return requireNonNullElse(threads, cores);
+  }
+
+  public int lookahead(Layout layout) {
+    return layout.looksAhead() ? requireNonNullElse(tiers.lookahead, Window.DEFAULT_BATCHES) : 0;
+  }
+}

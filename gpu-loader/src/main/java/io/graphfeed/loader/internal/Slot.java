@@ -1,39 +1,36 @@
 package io.graphfeed.loader.internal;
 
+import java.util.List;
+
 /**
- * The reusable buffers of one batch. Its owner fills the ticket, starts it, and then awaits or
- * cancels it. Counts and addresses hold from the end of {@link #await} to the next start.
+ * The reusable buffers of one batch. Its owner fills the ticket, starts it, fetches it, and then
+ * awaits or cancels it, each step in the same order of slots. Counts and addresses hold from the
+ * end of {@link #await} until the release.
+ *
+ * <p>The large buffers, those of the features, are lent to a slot only from its fetch on. So a
+ * batch that waits in the look-ahead window costs little.
  */
 public interface Slot {
   Ticket ticket();
 
-  /** Begins to make the ticket's batch, without waiting. */
+  /** Begins to sample the ticket's batch, without waiting. */
   void start();
 
+  /** Queues the fetch of its features. Caches are shown the first {@code count} later slots. */
+  void fetch(List<Slot> later, int count);
+
+  /** Waits for the fetch or, if none was queued, for the sampling. */
   void await() throws InterruptedException;
 
   /** Gives up the batch; the slot can then be started again. */
   void cancel();
 
-  /** Makes the next start follow what is now queued on the consumer's CUDA stream. */
+  /** Lets the buffers be reused after what is now queued on the consumer's CUDA stream. */
   void releaseAfter(long stream);
 
-  /** The nodes reached after this many hops. */
-  int nodeCount(int hops);
-
-  int edgeCount(int hop);
-
-  long seeds();
-
-  long seedPositions();
-
-  long labels();
-
-  long nodes();
-
-  long indptr(int hop);
-
-  long indices(int hop);
+  SampledArrays arrays();
 
   long feature(int index);
+
+  BatchCounters counters();
 }

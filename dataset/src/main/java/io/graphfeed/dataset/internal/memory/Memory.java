@@ -45,6 +45,16 @@ public final class Memory {
     return UNSAFE.getLong(array + (index << 3));
   }
 
+  /** Stores the value's low 8 bits. */
+  public static void putByte(long array, long index, int value) {
+    UNSAFE.putByte(array + index, (byte) value);
+  }
+
+  /** Stores the value's low 16 bits. */
+  public static void putShort(long array, long index, int value) {
+    UNSAFE.putShort(array + (index << 1), (short) value);
+  }
+
   public static void putInt(long array, long index, int value) {
     UNSAFE.putInt(array + (index << 2), value);
   }

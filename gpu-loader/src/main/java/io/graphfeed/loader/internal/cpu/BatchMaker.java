@@ -10,6 +10,7 @@ import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Shuffle;
 import io.graphfeed.loader.internal.Ticket;
+import io.graphfeed.loader.internal.host.RowGather;
 
 /**
  * One worker's stages and scratch memory: seeds, then each hop, then the labels.
@@ -48,7 +49,7 @@ final class BatchMaker implements AutoCloseable {
     this.table = scope.own(NodeTable.forGraph(graphNodes, wideIds));
   }
 
-  void fill(CpuSlot slot) {
+  void fill(HostBatch slot) {
     table.clear();
     pickSeeds(slot);
     for (int hop = 0; hop < recipe.hops(); hop++) {
@@ -59,7 +60,7 @@ final class BatchMaker implements AutoCloseable {
     }
   }
 
-  private void pickSeeds(CpuSlot slot) {
+  private void pickSeeds(HostBatch slot) {
     Ticket ticket = slot.ticket();
     int count = ticket.seedCount;
     long chosen = items.reserve(8L * count, 0);
@@ -84,7 +85,7 @@ final class BatchMaker implements AutoCloseable {
     slot.nodeCounts[0] = table.size();
   }
 
-  private void sampleHop(CpuSlot slot, int hop) {
+  private void sampleHop(HostBatch slot, int hop) {
     int frontier = table.size();
     // Earlier hops have already read the columns of the nodes that they started from.
     int known = hop == 0 ? 0 : slot.nodeCounts[hop - 1];
@@ -167,7 +168,7 @@ final class BatchMaker implements AutoCloseable {
     }
   }
 
-  private void reserveNodes(CpuSlot slot, int added) {
+  private void reserveNodes(HostBatch slot, int added) {
     long idBytes = recipe.idType().bytes();
     long most = Math.min(graphNodes, (long) table.size() + added);
     slot.nodes.reserve((most + 1) * idBytes, table.size() * idBytes);

@@ -3,41 +3,105 @@ package io.graphfeed.loader.internal.cpu;
 import static java.util.Objects.requireNonNullElse;
 
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.disk.DiskArray;
+import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.loader.CachePolicy;
 import io.graphfeed.loader.internal.Backend;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Resources;
 import io.graphfeed.loader.internal.Slot;
+import io.graphfeed.loader.internal.cache.Warmup;
+import io.graphfeed.loader.internal.host.OpenFiles;
+import io.graphfeed.loader.internal.host.Workers;
+import io.graphfeed.loader.internal.place.Layout;
+import io.graphfeed.loader.internal.place.LayoutText;
+import io.graphfeed.loader.internal.place.Planner;
+import java.util.ArrayDeque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Makes batches in off-heap memory, from mapped files, on worker threads. */
+/** Makes batches in off-heap memory, on worker threads. */
 public final class CpuBackend implements Backend {
-  // Each thread holds a batch, and more of them than this only contend for memory bandwidth.
-  private static final int MAX_DEFAULT_THREADS = 16;
+  private record CacheKey(List<DiskArray> files, CachePolicy policy, long slots) {}
 
-  private final BatchRecipe recipe;
-  private final Workers workers;
-  private final int prefetch;
+  final BatchRecipe recipe;
+  final Workers<CpuSlot> workers;
+
+  private final Layout layout;
+  private final @Nullable SharedRamCache cache;
+  private final Depths depths;
   private final String plan;
-  private final Scope slots = new Scope();
+  private final ArrayDeque<HostBuffer[]> freeFeatureBuffers = new ArrayDeque<>();
+  private final Scope scope = new Scope();
 
+  /** Call it within {@code resources.shared().atomically}. */
   public CpuBackend(BatchRecipe recipe, Resources resources, String reason) {
-    int cores = Math.min(Runtime.getRuntime().availableProcessors(), MAX_DEFAULT_THREADS);
-    int threads = requireNonNullElse(resources.threads(), cores);
+    int threads = resources.threadsOrDefault();
+    int prefetch = requireNonNullElse(resources.prefetch(), threads);
     this.recipe = recipe;
-    this.prefetch = requireNonNullElse(resources.prefetch(), threads);
-    this.workers = new Workers(recipe, new MappedSources(recipe, resources.shared()), threads);
-    this.plan =
-        "cpu (%s), %d thread%s, files mapped".formatted(reason, threads, threads == 1 ? "" : "s");
+    layout = Planner.forCpu(recipe, resources.tiers(), resources.shared(), prefetch + 1);
+    depths = new Depths(prefetch, resources.lookahead(layout), resources.lookahead(layout));
+    OpenFiles files = new OpenFiles(layout, resources);
+    cache = layout.ramCache().exists() ? shareCache(files, resources) : null;
+    plan =
+        "cpu (%s), %d thread%s, %s"
+            .formatted(
+                reason, threads, threads == 1 ? "" : "s", LayoutText.of(layout, files::placeOf));
+    workers =
+        new Workers<>(
+            threads, () -> new CpuWorker(recipe, layout, files, cache), files::checkUnchanged);
+  }
+
+  private SharedRamCache shareCache(OpenFiles files, Resources resources) {
+    CacheKey key =
+        new CacheKey(List.copyOf(files.onDisk()), layout.ramPolicy(), layout.ramCache().size());
+    SharedRamCache shared =
+        resources
+            .shared()
+            .get(
+                key,
+                SharedRamCache.class,
+                () -> new SharedRamCache(key.files, key.policy, (int) key.slots));
+    scope.onClose(
+        () -> {
+          if (shared.turns.failed()) {
+            resources.shared().discard(key);
+          }
+        });
+    return shared;
   }
 
   @Override
   public Slot newSlot() {
-    return slots.own(new CpuSlot(recipe, workers));
+    return scope.own(new CpuSlot(this));
+  }
+
+  HostBuffer[] lendFeatureBuffers() {
+    return freeFeatureBuffers.isEmpty()
+        ? recipe.features().stream()
+            .map(feature -> scope.own(new HostBuffer(0)))
+            .toArray(HostBuffer[]::new)
+        : freeFeatureBuffers.pop();
+  }
+
+  void takeBack(HostBuffer[] featureBuffers) {
+    freeFeatureBuffers.push(featureBuffers);
   }
 
   @Override
-  public int prefetch() {
-    return prefetch;
+  public Depths depths() {
+    return depths;
+  }
+
+  @Override
+  public Layout layout() {
+    return layout;
+  }
+
+  @Override
+  public @Nullable Warmup warmup() {
+    return cache == null ? null : cache.warmup;
   }
 
   @Override
@@ -58,6 +122,6 @@ public final class CpuBackend implements Backend {
   @Override
   public void close() {
     workers.stop();
-    slots.close();
+    scope.close();
   }
 }

@@ -1,46 +1,31 @@
 package io.graphfeed.loader.internal.cpu;
 
-import io.graphfeed.dataset.internal.Scope;
+import static java.util.Objects.requireNonNull;
+
 import io.graphfeed.dataset.internal.memory.HostBuffer;
-import io.graphfeed.loader.internal.BatchRecipe;
+import io.graphfeed.loader.internal.BatchCounters;
+import io.graphfeed.loader.internal.SampledArrays;
 import io.graphfeed.loader.internal.Slot;
 import io.graphfeed.loader.internal.Ticket;
-import java.util.stream.Stream;
+import io.graphfeed.loader.internal.cache.RowList;
+import io.graphfeed.loader.internal.host.Job;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** A batch in host memory. Its buffers grow to fit, and are then reused. */
-final class CpuSlot implements Slot, AutoCloseable {
-  private final Scope scope = new Scope();
+/** A batch that worker threads make in host memory. */
+final class CpuSlot extends Job<CpuSlot> implements AutoCloseable {
+  final HostBatch batch;
+  final RowList rows;
+
+  private final CpuBackend backend;
   private final Ticket ticket = new Ticket();
-  private final Workers workers;
+  private final BatchCounters counters = new BatchCounters();
+  private HostBuffer @Nullable [] features;
 
-  final HostBuffer seeds = buffer();
-  final HostBuffer seedPositions = buffer();
-  final HostBuffer labels = buffer();
-  final HostBuffer nodes = buffer();
-  final HostBuffer[] indptr;
-  final HostBuffer[] indices;
-  final HostBuffer[] features;
-  final int[] nodeCounts;
-  final int[] edgeCounts;
-
-  /** Queued or being filled. Guarded by {@link #workers}. */
-  boolean pending;
-
-  CpuSlot(BatchRecipe recipe, Workers workers) {
-    this.workers = workers;
-    indptr = buffers(recipe.hops());
-    indices = buffers(recipe.hops());
-    features = buffers(recipe.features().size());
-    nodeCounts = new int[recipe.hops() + 1];
-    edgeCounts = new int[recipe.hops()];
-  }
-
-  private HostBuffer buffer() {
-    return scope.own(new HostBuffer(0));
-  }
-
-  private HostBuffer[] buffers(int count) {
-    return Stream.generate(this::buffer).limit(count).toArray(HostBuffer[]::new);
+  CpuSlot(CpuBackend backend) {
+    this.backend = backend;
+    batch = new HostBatch(backend.recipe, ticket);
+    rows = new RowList(backend);
   }
 
   @Override
@@ -50,71 +35,61 @@ final class CpuSlot implements Slot, AutoCloseable {
 
   @Override
   public void start() {
-    workers.submit(this);
+    rows.renew();
+    counters.clear();
+    backend.workers.sample(this);
+  }
+
+  @Override
+  public void fetch(List<Slot> later, int count) {
+    if (!backend.recipe.features().isEmpty()) {
+      setUpcoming(later, count, CpuSlot.class);
+      features = backend.lendFeatureBuffers();
+      backend.workers.fetch(this);
+    }
   }
 
   @Override
   public void await() throws InterruptedException {
-    workers.await(this);
+    backend.workers.await(this);
   }
 
   @Override
   public void cancel() {
-    workers.cancel(this);
+    backend.workers.cancel(this);
+    releaseAfter(0);
   }
 
+  // A consumer on the CPU has finished reading by the time it releases.
   @Override
   public void releaseAfter(long stream) {
-    // A consumer on the CPU has finished reading by the time it releases.
+    if (features != null) {
+      backend.takeBack(features);
+      features = null;
+    }
   }
 
   @Override
-  public int nodeCount(int hops) {
-    return nodeCounts[hops];
+  public SampledArrays arrays() {
+    return batch;
   }
 
-  @Override
-  public int edgeCount(int hop) {
-    return edgeCounts[hop];
-  }
-
-  @Override
-  public long seeds() {
-    return seeds.address();
-  }
-
-  @Override
-  public long seedPositions() {
-    return seedPositions.address();
-  }
-
-  @Override
-  public long labels() {
-    return labels.address();
-  }
-
-  @Override
-  public long nodes() {
-    return nodes.address();
-  }
-
-  @Override
-  public long indptr(int hop) {
-    return indptr[hop].address();
-  }
-
-  @Override
-  public long indices(int hop) {
-    return indices[hop].address();
+  HostBuffer featureBuffer(int index) {
+    return requireNonNull(features)[index];
   }
 
   @Override
   public long feature(int index) {
-    return features[index].address();
+    return featureBuffer(index).address();
+  }
+
+  @Override
+  public BatchCounters counters() {
+    return counters;
   }
 
   @Override
   public void close() {
-    scope.close();
+    batch.close();
   }
 }

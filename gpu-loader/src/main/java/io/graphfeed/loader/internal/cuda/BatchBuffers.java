@@ -5,7 +5,7 @@ import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.loader.internal.BatchRecipe;
 import java.util.stream.IntStream;
 
-/** The device addresses of a batch's outputs, at one capacity. */
+/** The device addresses of a sampled batch's arrays, at one capacity. */
 final class BatchBuffers {
   final Capacity capacity;
 
@@ -20,7 +20,6 @@ final class BatchBuffers {
   final long[] positions;
 
   final long[] indptr;
-  final long[] features;
 
   private final Gpu gpu;
   private final Scope owner;
@@ -42,14 +41,10 @@ final class BatchBuffers {
         IntStream.range(0, recipe.hops())
             .mapToLong(hop -> allocate((capacity.frontier(hop) + 1) * Integer.BYTES))
             .toArray();
-    features =
-        recipe.features().stream()
-            .mapToLong(feature -> allocate(capacity.nodes() * feature.rowBytes()))
-            .toArray();
   }
 
   /** Memory that lives as long as these buffers. */
   long allocate(long bytes) {
-    return owner.own(GpuMemory.onDevice(gpu, bytes, "a batch")).address();
+    return owner.own(gpu.space().demand(bytes, "a batch")).address();
   }
 }

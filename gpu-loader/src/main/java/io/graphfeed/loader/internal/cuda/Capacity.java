@@ -69,7 +69,7 @@ final class Capacity {
     return true;
   }
 
-  private static long withSpare(long count) {
+  static long withSpare(long count) {
     return count + Sizes.ceilDiv(count, 4);
   }
 

@@ -28,7 +28,7 @@ final class ControlBlock {
   ControlBlock(Gpu gpu, Scope owner, int stages) {
     countBytes = stages * RECORD_BYTES;
     host = owner.own(GpuMemory.pinned(gpu, INPUT_BYTES + countBytes)).hostAddress();
-    device = owner.own(GpuMemory.onDevice(gpu, INPUT_BYTES + countBytes, "a batch")).address();
+    device = owner.own(gpu.space().demand(INPUT_BYTES + countBytes, "a batch")).address();
   }
 
   void write(Ticket ticket) {

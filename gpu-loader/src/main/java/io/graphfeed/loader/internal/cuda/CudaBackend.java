@@ -4,54 +4,96 @@ import static io.graphfeed.loader.internal.cuda.Driver.check;
 import static java.util.Objects.requireNonNullElse;
 
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.SharedResources;
+import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.Backend;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Resources;
 import io.graphfeed.loader.internal.Slot;
+import io.graphfeed.loader.internal.Ticket;
+import io.graphfeed.loader.internal.cache.Warmup;
+import io.graphfeed.loader.internal.host.OpenFiles;
+import io.graphfeed.loader.internal.host.Workers;
+import io.graphfeed.loader.internal.place.Layout;
+import io.graphfeed.loader.internal.place.LayoutText;
+import io.graphfeed.loader.internal.place.Planner;
+import java.util.ArrayDeque;
+import java.util.List;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Makes batches on one GPU, with no thread of its own. One stream samples while the other fetches
- * the batch before. Its public methods enter the GPU themselves.
+ * Makes batches on one GPU. One stream samples while another fetches an earlier batch. It has
+ * threads only for files that the host must read. Its public methods enter the GPU themselves.
  */
 public final class CudaBackend implements Backend {
   private static final int DEFAULT_PREFETCH = 2;
 
+  /** Automatic placement leaves this share of the GPU's memory, as a divisor, to the model. */
+  private static final int MODEL_SHARE = 4;
+
+  private record GpuKey(int ordinal) {}
+
+  private record LaneKey(Gpu gpu, List<?> features, long gpuRows, long ramRows, Object policy) {}
+
   final Gpu gpu;
   final BatchRecipe recipe;
   final ResidentArrays sources;
-  final CUstream sampling;
-  final CUstream fetching;
+  final OpenFiles files;
+  final FetchLane lane;
+  final boolean fetchesAcrossTheBus;
+  final @Nullable Workers<CudaSlot> workers;
 
   /** What the largest batch so far has needed. Each slot catches up when it next starts. */
   Capacity capacity;
 
-  private final int prefetch;
-  private final String plan;
+  private final Layout layout;
+  private final Depths depths;
+  private final CUstream sampling;
+  private final String device;
+  private final ArrayDeque<Fetcher> freeFetchers = new ArrayDeque<>();
   private final Scope scope;
-
-  private record GpuKey(int ordinal) {}
+  private int fetchers;
 
   private CudaBackend(
       Gpu gpu, BatchRecipe recipe, Resources resources, String reason, Scope scope) {
     this.gpu = gpu;
     this.recipe = recipe;
     this.scope = scope;
-    prefetch = requireNonNullElse(resources.prefetch(), DEFAULT_PREFETCH);
+    device = "cuda:%d, %s (%s)".formatted(resources.gpu(), gpu.name(), reason);
+    int prefetch = requireNonNullElse(resources.prefetch(), DEFAULT_PREFETCH);
     capacity = Capacity.first(recipe, resources.firstGpuBufferBytes());
-    sources =
-        new ResidentArrays(gpu, recipe, resources, (prefetch + 1) * capacity.approximateBytes());
+    long room =
+        gpu.freeBytes()
+            - gpu.totalBytes() / MODEL_SHARE
+            - (prefetch + 1) * capacity.approximateBytes();
+    layout =
+        Planner.forGpu(
+            recipe, resources.tiers(), resources.shared(), prefetch + 1, resources.gpu(), room);
+    fetchesAcrossTheBus = !layout.featuresOffGpu().isEmpty();
+    files = new OpenFiles(layout, resources);
+    sources = new ResidentArrays(gpu, resources.shared());
+    sources.add(layout.graph());
+    sources.add(layout.features());
+    lane = openLane(resources.shared());
     // Sampling is many short kernels in a row, which must not queue behind the long gather.
     sampling = Queues.stream(gpu, scope, true);
-    fetching = Queues.stream(gpu, scope, false);
-    plan =
-        "cuda:%d, %s (%s), %s"
-            .formatted(resources.gpu(), gpu.name(), reason, sources.description());
+
+    int lookahead = resources.lookahead(layout);
+    int samplers = layout.graphOn() == Placement.CPU ? resources.threadsOrDefault() : 0;
+    depths = new Depths(prefetch, lookahead + samplers, lookahead);
+    // Each fetch in flight gets a thread, since they mostly wait for the GPU or the disk.
+    int threads = samplers + (hostServes() ? prefetch + 1 : 0);
+    workers =
+        threads == 0
+            ? null
+            : new Workers<>(threads, () -> new CudaWorker(this), files::checkUnchanged);
   }
 
   /**
-   * Places the recipe's arrays on the GPU that the resources name.
+   * Places the recipe's arrays for the GPU that the resources name. Call it within {@code
+   * resources.shared().atomically}.
    *
    * @throws NoGpuException if that GPU cannot be used at all
    */
@@ -64,16 +106,96 @@ public final class CudaBackend implements Backend {
     }
   }
 
-  @Override
-  public Slot newSlot() {
-    try (Gpu.Entered unused = gpu.enter()) {
-      return new CudaSlot(this, scope);
+  private FetchLane openLane(SharedResources.Lease shared) {
+    if (!isCached()) {
+      return scope.own(newLane());
     }
+    List<?> features =
+        layout.featuresOffGpu().stream().map(one -> List.of(one.array(), one.on())).toList();
+    LaneKey key =
+        new LaneKey(
+            gpu, features, layout.gpuCache().size(), layout.ramCache().size(), layout.ramPolicy());
+    FetchLane found = shared.get(key, FetchLane.class, this::newLane);
+    scope.onClose(
+        () -> {
+          if (found.deliveries.failed()) {
+            shared.discard(key);
+          }
+        });
+    return found;
+  }
+
+  private FetchLane newLane() {
+    Scope owner = new Scope();
+    return owner.orClose(
+        () ->
+            new FetchLane(
+                gpu, layout, files.onDisk(), () -> new WarmSource(layout, sources, files), owner));
+  }
+
+  private boolean isCached() {
+    return layout.gpuCache().exists() || layout.ramCache().exists();
+  }
+
+  boolean hostServes() {
+    return layout.featuresOffGpu().stream().anyMatch(one -> one.on() != Placement.PINNED);
+  }
+
+  /** Kernels' buffers have their spare room already, and the CPU's counts are exact. */
+  long roomFor(long nodes) {
+    return layout.graphOn() == Placement.CPU
+        ? Math.min(recipe.dataset().nodeCount(), Capacity.withSpare(nodes))
+        : nodes;
+  }
+
+  CUstream samplingStream(Ticket ticket) {
+    return sampling;
   }
 
   @Override
-  public int prefetch() {
-    return prefetch;
+  public Slot newSlot() {
+    try (Gpu.Entered unused = gpu.enter()) {
+      CudaSlot slot = new CudaSlot(this, scope);
+      if (fetchers <= depths.prefetch() && !recipe.features().isEmpty()) {
+        Fetcher fetcher = newFetcher();
+        fetcher.reserve(capacity.nodes());
+        freeFetchers.push(fetcher);
+      }
+      return slot;
+    }
+  }
+
+  private Fetcher newFetcher() {
+    fetchers++;
+    return new Fetcher(this, scope);
+  }
+
+  Fetcher lendFetcher() {
+    return freeFetchers.isEmpty() ? newFetcher() : freeFetchers.remove();
+  }
+
+  void takeBack(Fetcher fetcher) {
+    freeFetchers.add(fetcher);
+  }
+
+  void awaitStreams() {
+    check(JCudaDriver.cuStreamSynchronize(sampling), "cuStreamSynchronize");
+    check(JCudaDriver.cuStreamSynchronize(lane.stream), "cuStreamSynchronize");
+  }
+
+  @Override
+  public Depths depths() {
+    return depths;
+  }
+
+  @Override
+  public Layout layout() {
+    return layout;
+  }
+
+  @Override
+  public @Nullable Warmup warmup() {
+    return isCached() ? lane.warmup : null;
   }
 
   @Override
@@ -83,28 +205,37 @@ public final class CudaBackend implements Backend {
 
   @Override
   public void copyToHost(long from, long to, long bytes) {
-    if (bytes > 0) {
-      try (Gpu.Entered unused = gpu.enter()) {
-        check(
-            JCudaDriver.cuMemcpyDtoH(Driver.host(to), Driver.device(from), bytes), "cuMemcpyDtoH");
-      }
+    try (Gpu.Entered unused = gpu.enter()) {
+      GpuMemory.download(from, to, bytes);
     }
   }
 
   @Override
   public String plan() {
-    return plan;
+    Layout now = layout.withGpuCacheRows(lane.gpuCache.slots());
+    return device + ", " + LayoutText.of(now, this::placeOf);
+  }
+
+  private String placeOf(Layout.Placed placed) {
+    Layout.Cache inFront =
+        layout.graph().contains(placed) ? layout.graphCache() : layout.gpuCache();
+    return sources.holds(placed.array())
+        ? sources.placeOf(placed, inFront.exists() && !inFront.automatic())
+        : files.placeOf(placed);
   }
 
   @Override
   public void close() {
-    // Added last, so it runs before anything is freed.
+    // Added last, so they run before anything is freed.
     scope.own(
         gpu.cleanup(
             () -> {
               JCudaDriver.cuStreamSynchronize(sampling);
-              JCudaDriver.cuStreamSynchronize(fetching);
+              JCudaDriver.cuStreamSynchronize(lane.stream);
             }));
+    if (workers != null) {
+      scope.onClose(workers::stop);
+    }
     scope.close();
   }
 }

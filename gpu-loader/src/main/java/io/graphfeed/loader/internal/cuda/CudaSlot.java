@@ -1,60 +1,50 @@
 package io.graphfeed.loader.internal.cuda;
 
-import static io.graphfeed.loader.internal.cuda.Driver.check;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.loader.internal.BatchRecipe;
+import io.graphfeed.loader.Placement;
+import io.graphfeed.loader.internal.BatchCounters;
+import io.graphfeed.loader.internal.SampledArrays;
 import io.graphfeed.loader.internal.Slot;
 import io.graphfeed.loader.internal.Ticket;
+import io.graphfeed.loader.internal.cache.RowList;
+import io.graphfeed.loader.internal.cpu.HostSampler;
+import io.graphfeed.loader.internal.host.Job;
+import java.util.List;
 import jcuda.driver.CUevent;
-import jcuda.driver.CUgraphExec;
 import jcuda.driver.CUstream;
-import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A batch in GPU memory, with the two CUDA graphs that fill it. A batch costs the same few driver
- * calls whatever the number of hops. Its methods enter the GPU themselves.
+ * A batch in GPU memory. It costs the same few driver calls whatever the number of hops. Its public
+ * methods enter the GPU themselves.
  */
-final class CudaSlot implements Slot {
-  private record Graphs(BatchBuffers buffers, CUgraphExec sample, @Nullable CUgraphExec fetch) {}
+final class CudaSlot extends Job<CudaSlot> {
+  final DeviceSample sample;
+  final RowList rows;
 
   private final CudaBackend backend;
   private final Gpu gpu;
   private final Ticket ticket = new Ticket();
-  private final ControlBlock control;
+  private final BatchCounters counters = new BatchCounters();
   private final CUevent sampled;
-  private final CUevent done;
   private final CUevent released;
-  private final Scope graphsOwner;
-  private @Nullable Graphs graphs;
+  private @Nullable Fetcher fetcher;
+  private boolean precedesFetches;
   private long consumerHandle;
   private CUstream consumer = Driver.stream(0);
 
   CudaSlot(CudaBackend backend, Scope owner) {
     this.backend = backend;
     this.gpu = backend.gpu;
-    control = new ControlBlock(gpu, owner, backend.recipe.hops() + 1);
+    rows = new RowList(backend);
     sampled = Queues.event(gpu, owner);
-    done = Queues.event(gpu, owner);
     released = Queues.event(gpu, owner);
-    graphsOwner = owner.own(new Scope());
-    graphs = build();
-  }
-
-  private Graphs build() {
-    BatchRecipe recipe = backend.recipe;
-    BatchBuffers out = new BatchBuffers(gpu, graphsOwner, recipe, backend.capacity);
-    SamplingGraph sample = new SamplingGraph(gpu, recipe, backend.sources, control, out);
-    FetchGraph fetch = new FetchGraph(gpu, recipe, backend.sources, control, out);
-    return new Graphs(
-        out,
-        Queues.capture(gpu, graphsOwner, backend.sampling, () -> sample.queue(backend.sampling)),
-        FetchGraph.isNeeded(recipe)
-            ? Queues.capture(
-                gpu, graphsOwner, backend.fetching, () -> fetch.queue(backend.fetching))
-            : null);
+    sample =
+        backend.layout().graphOn() == Placement.CPU
+            ? new UploadedSample(gpu, owner, backend.recipe, ticket)
+            : new KernelSample(backend, owner);
   }
 
   @Override
@@ -64,50 +54,103 @@ final class CudaSlot implements Slot {
 
   @Override
   public void start() {
+    rows.renew();
     try (Gpu.Entered unused = gpu.enter()) {
-      launchAsync();
+      startSampling();
     }
   }
 
-  private void launchAsync() {
-    if (graphs == null || graphs.buffers.capacity != backend.capacity) {
-      check(JCudaDriver.cuEventSynchronize(released), "cuEventSynchronize");
-      graphs = null;
-      graphsOwner.close();
-      graphs = build();
+  private void startSampling() {
+    counters.clear();
+    precedesFetches = false;
+    if (sample instanceof KernelSample kernels) {
+      CUstream stream = backend.samplingStream(ticket);
+      kernels.launchAsync(ticket, released, stream);
+      Queues.record(sampled, stream);
+    } else {
+      requireNonNull(backend.workers).sample(this);
     }
-    control.write(ticket);
-    check(JCudaDriver.cuStreamWaitEvent(backend.sampling, released, 0), "cuStreamWaitEvent");
-    check(JCudaDriver.cuGraphLaunch(graphs.sample, backend.sampling), "cuGraphLaunch");
-    CUstream last = backend.sampling;
-    if (graphs.fetch != null) {
-      last = backend.fetching;
-      check(JCudaDriver.cuEventRecord(sampled, backend.sampling), "cuEventRecord");
-      check(JCudaDriver.cuStreamWaitEvent(last, sampled, 0), "cuStreamWaitEvent");
-      check(JCudaDriver.cuGraphLaunch(graphs.fetch, last), "cuGraphLaunch");
+  }
+
+  /** On a worker, for a graph on the CPU. */
+  void sampleWith(HostSampler sampler) {
+    UploadedSample upload = (UploadedSample) sample;
+    sampler.fill(upload.batch);
+    CUstream stream = backend.samplingStream(ticket);
+    upload.uploadAsync(released, stream);
+    Queues.record(sampled, stream);
+  }
+
+  /** Makes the loader's later fetches follow this batch's sampling. */
+  void precede(CUstream fetching) {
+    if (!precedesFetches) {
+      Queues.follow(fetching, sampled);
+      precedesFetches = true;
     }
-    check(JCudaDriver.cuEventRecord(done, last), "cuEventRecord");
   }
 
   @Override
-  public void await() {
-    try (Gpu.Entered unused = gpu.enter()) {
-      check(JCudaDriver.cuEventSynchronize(done), "making a batch");
-      while (!buffers().capacity.holds(control)) {
-        backend.capacity = backend.capacity.fitting(control);
-        launchAsync();
-        check(JCudaDriver.cuEventSynchronize(done), "making a batch");
+  public void fetch(List<Slot> later, int count) {
+    if (!backend.recipe.features().isEmpty()) {
+      setUpcoming(later, count, CudaSlot.class);
+      try (Gpu.Entered unused = gpu.enter()) {
+        fetcher = backend.lendFetcher();
+        startFetch();
       }
     }
   }
 
-  // The streams, not the event: a start that failed halfway has queued work but recorded nothing.
+  private void startFetch() {
+    if (backend.workers == null) {
+      fetcher().planAsync(this);
+    } else {
+      backend.workers.fetch(this);
+    }
+  }
+
+  Fetcher fetcher() {
+    return requireNonNull(fetcher);
+  }
+
+  @Override
+  public void await() throws InterruptedException {
+    try (Gpu.Entered unused = gpu.enter()) {
+      awaitOnce();
+      while (sample instanceof KernelSample kernels && !kernels.fittedOrGrows()) {
+        startSampling();
+        if (fetcher != null) {
+          upcoming.clear();
+          startFetch();
+        }
+        awaitOnce();
+      }
+      if (fetcher != null) {
+        fetcher.count(sample.nodeCount(backend.recipe.hops()), counters);
+      }
+    }
+  }
+
+  private void awaitOnce() throws InterruptedException {
+    if (backend.workers != null) {
+      backend.workers.await(this);
+    }
+    if (fetcher == null) {
+      Queues.await(sampled);
+    } else {
+      fetcher.await();
+    }
+  }
+
+  // The streams, not the events: a start that failed halfway has queued work but recorded nothing.
   @Override
   public void cancel() {
-    try (Gpu.Entered unused = gpu.enter()) {
-      check(JCudaDriver.cuStreamSynchronize(backend.sampling), "cuStreamSynchronize");
-      check(JCudaDriver.cuStreamSynchronize(backend.fetching), "cuStreamSynchronize");
+    if (backend.workers != null) {
+      backend.workers.cancel(this);
     }
+    try (Gpu.Entered unused = gpu.enter()) {
+      backend.awaitStreams();
+    }
+    returnFetcher();
   }
 
   @Override
@@ -117,56 +160,33 @@ final class CudaSlot implements Slot {
       consumerHandle = stream;
     }
     try (Gpu.Entered unused = gpu.enter()) {
-      check(JCudaDriver.cuEventRecord(released, consumer), "cuEventRecord");
+      Queues.record(released, consumer);
+      if (fetcher != null) {
+        fetcher.releaseAfter(consumer);
+      }
+    }
+    returnFetcher();
+  }
+
+  private void returnFetcher() {
+    if (fetcher != null) {
+      backend.takeBack(fetcher);
+      fetcher = null;
     }
   }
 
-  private BatchBuffers buffers() {
-    return requireNonNull(graphs).buffers;
-  }
-
   @Override
-  public int nodeCount(int hops) {
-    return (int) control.wantedNodes(hops);
-  }
-
-  @Override
-  public int edgeCount(int hop) {
-    return (int) control.wantedItems(hop + 1);
-  }
-
-  @Override
-  public long seeds() {
-    return buffers().seeds;
-  }
-
-  @Override
-  public long seedPositions() {
-    return buffers().positions[0];
-  }
-
-  @Override
-  public long labels() {
-    return buffers().labels;
-  }
-
-  @Override
-  public long nodes() {
-    return buffers().nodes;
-  }
-
-  @Override
-  public long indptr(int hop) {
-    return buffers().indptr[hop];
-  }
-
-  @Override
-  public long indices(int hop) {
-    return buffers().positions[hop + 1];
+  public SampledArrays arrays() {
+    return sample;
   }
 
   @Override
   public long feature(int index) {
-    return buffers().features[index];
+    return fetcher().feature(index);
+  }
+
+  @Override
+  public BatchCounters counters() {
+    return counters;
   }
 }

@@ -21,6 +21,7 @@ import jcuda.driver.CUmodule;
 import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 
 /** A device's primary context with the kernels loaded. It is thread-safe. */
 final class Gpu implements AutoCloseable {
@@ -29,7 +30,8 @@ final class Gpu implements AutoCloseable {
   /** The kernel files. */
   enum Module {
     SAMPLING("sampling.ptx"),
-    GATHER("gather.ptx");
+    GATHER("gather.ptx"),
+    CACHE("cache.ptx");
 
     private final String resource;
 
@@ -52,6 +54,7 @@ final class Gpu implements AutoCloseable {
   private final Scope scope = new Scope();
   private String name = "";
   private int multiprocessors;
+  private @Nullable GpuSpace space;
 
   private Gpu() {}
 
@@ -89,6 +92,7 @@ final class Gpu implements AutoCloseable {
         modules.put(module, loaded);
         scope.own(cleanup(() -> JCudaDriver.cuModuleUnload(loaded)));
       }
+      space = new GpuSpace(this, Queues.stream(this, scope, false));
     }
     return this;
   }
@@ -122,6 +126,10 @@ final class Gpu implements AutoCloseable {
         }
       }
     };
+  }
+
+  GpuSpace space() {
+    return requireNonNull(space);
   }
 
   String name() {

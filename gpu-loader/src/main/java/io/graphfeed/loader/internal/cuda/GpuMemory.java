@@ -36,20 +36,32 @@ final class GpuMemory implements AutoCloseable {
     return memory;
   }
 
+  /** A view of device memory that something else owns. */
+  static GpuMemory at(long address) {
+    GpuMemory memory = new GpuMemory();
+    memory.address = address;
+    return memory;
+  }
+
   // Registered, because JCuda cannot allocate 2 GiB of pinned memory, and this gets huge pages.
   static GpuMemory pinned(Gpu gpu, long bytes) {
     GpuMemory memory = new GpuMemory();
-    return memory.scope.orClose(() -> memory.pin(gpu, bytes));
+    return memory.scope.orClose(() -> memory.pin(gpu, memory.scope.own(new HostBuffer(bytes))));
   }
 
-  private GpuMemory pin(Gpu gpu, long bytes) {
-    HostBuffer buffer = scope.own(new HostBuffer(bytes));
+  /** Pins a buffer that outlives the result and does not grow. */
+  static GpuMemory pinning(Gpu gpu, HostBuffer buffer) {
+    GpuMemory memory = new GpuMemory();
+    return memory.scope.orClose(() -> memory.pin(gpu, buffer));
+  }
+
+  private GpuMemory pin(Gpu gpu, HostBuffer buffer) {
     hostAddress = buffer.address();
     Pointer host = Driver.host(hostAddress);
     check(
         JCudaDriver.cuMemHostRegister(
             host, buffer.capacity(), JCudaDriver.CU_MEMHOSTREGISTER_DEVICEMAP),
-        "pinning " + Sizes.bytes(bytes));
+        "pinning " + Sizes.bytes(buffer.capacity()));
     scope.own(gpu.cleanup(() -> JCudaDriver.cuMemHostUnregister(host)));
     CUdeviceptr mapped = new CUdeviceptr();
     check(JCudaDriver.cuMemHostGetDevicePointer(mapped, host, 0), "cuMemHostGetDevicePointer");
@@ -57,31 +69,51 @@ final class GpuMemory implements AutoCloseable {
     return this;
   }
 
-  /** A checked copy of the array. Later changes to the file do not reach it. */
-  static GpuMemory copyOf(Gpu gpu, StoredArray array, boolean pinned) {
-    GpuMemory memory =
-        pinned
-            ? pinned(gpu, array.bytes())
-            : onDevice(gpu, array.bytes(), array.file().getFileName().toString());
-    return memory.scope.orClose(() -> memory.fill(array));
-  }
-
-  private GpuMemory fill(StoredArray array) {
+  GpuMemory fill(StoredArray array) {
     array.read(
         (chunk, offset) -> {
           long from = Memory.addressOf(chunk);
           if (isPinned()) {
             Memory.copy(from, hostAddress + offset, chunk.remaining());
           } else {
-            check(
-                JCudaDriver.cuMemcpyHtoD(
-                    Driver.device(address + offset), Driver.host(from), chunk.remaining()),
-                "cuMemcpyHtoD");
+            upload(from, address + offset, chunk.remaining());
           }
         });
-    // A copy from pageable memory can return before a non-blocking stream sees it.
-    check(JCudaDriver.cuStreamSynchronize(new CUstream()), "cuStreamSynchronize");
+    awaitDefaultStream();
     return this;
+  }
+
+  /** From memory on the other side of the bus. */
+  GpuMemory fill(GpuMemory other, long bytes) {
+    if (isPinned()) {
+      download(other.address, hostAddress, bytes);
+    } else {
+      upload(other.hostAddress, address, bytes);
+      awaitDefaultStream();
+    }
+    return this;
+  }
+
+  /** The host's bytes are free to change once it returns; see {@link #awaitDefaultStream}. */
+  static void upload(long host, long device, long bytes) {
+    if (bytes > 0) {
+      check(
+          JCudaDriver.cuMemcpyHtoD(Driver.device(device), Driver.host(host), bytes),
+          "cuMemcpyHtoD");
+    }
+  }
+
+  static void download(long device, long host, long bytes) {
+    if (bytes > 0) {
+      check(
+          JCudaDriver.cuMemcpyDtoH(Driver.host(host), Driver.device(device), bytes),
+          "cuMemcpyDtoH");
+    }
+  }
+
+  /** An upload or a memset can return before a non-blocking stream sees its result. */
+  static void awaitDefaultStream() {
+    check(JCudaDriver.cuStreamSynchronize(new CUstream()), "cuStreamSynchronize");
   }
 
   /** The address for kernels. */

@@ -14,7 +14,7 @@ import jcuda.driver.CUresult;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
-/** Creates streams, events and CUDA graphs, each owned by the scope that is passed in. */
+/** Streams, events and CUDA graphs. A new one is owned by the scope that is passed in. */
 final class Queues {
   private Queues() {}
 
@@ -34,12 +34,32 @@ final class Queues {
 
   /** An event on which the host sleeps instead of spinning. */
   static CUevent event(Gpu gpu, Scope owner) {
+    return event(gpu, owner, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING);
+  }
+
+  /** One that also notes when it happened. */
+  static CUevent timedEvent(Gpu gpu, Scope owner) {
+    return event(gpu, owner, CU_EVENT_BLOCKING_SYNC);
+  }
+
+  private static CUevent event(Gpu gpu, Scope owner, int flags) {
     CUevent event = new CUevent();
-    check(
-        JCudaDriver.cuEventCreate(event, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING),
-        "cuEventCreate");
+    check(JCudaDriver.cuEventCreate(event, flags), "cuEventCreate");
     owner.own(gpu.cleanup(() -> JCudaDriver.cuEventDestroy(event)));
     return event;
+  }
+
+  static void record(CUevent event, CUstream stream) {
+    check(JCudaDriver.cuEventRecord(event, stream), "cuEventRecord");
+  }
+
+  /** Makes the stream's later work follow the event. The host does not wait. */
+  static void follow(CUstream stream, CUevent event) {
+    check(JCudaDriver.cuStreamWaitEvent(stream, event, 0), "cuStreamWaitEvent");
+  }
+
+  static void await(CUevent event) {
+    check(JCudaDriver.cuEventSynchronize(event), "making a batch");
   }
 
   /** Records what {@code work} queues on the stream, instead of running it. */

@@ -4,98 +4,59 @@ import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.SharedResources;
-import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.loader.Placement;
-import io.graphfeed.loader.internal.BatchRecipe;
-import io.graphfeed.loader.internal.Resources;
+import io.graphfeed.loader.internal.place.Layout;
+import io.graphfeed.loader.internal.place.LayoutText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Decides where each array that a recipe reads is kept. The dataset owns the copies. */
+/** A layout's arrays that are in GPU or pinned memory. The dataset owns the copies. */
 final class ResidentArrays {
-  /** Automatic placement leaves this share of the GPU's memory, as a divisor, to the model. */
-  private static final int MODEL_SHARE = 4;
-
-  private record Key(Gpu gpu, StoredArray array, boolean pinned) {}
+  private record Key(Gpu gpu, StoredArray array, Placement on) {}
 
   private final Gpu gpu;
   private final SharedResources.Lease shared;
-  private final long reservedBytes;
-  private final Map<StoredArray, GpuMemory> copies = new HashMap<>();
-  private final String description;
+  private final Map<StoredArray, ResidentArray> copies = new HashMap<>();
 
-  ResidentArrays(Gpu gpu, BatchRecipe recipe, Resources resources, long batchBytes) {
+  ResidentArrays(Gpu gpu, SharedResources.Lease shared) {
     this.gpu = gpu;
-    this.shared = resources.shared();
-    this.reservedBytes = batchBytes + gpu.totalBytes() / MODEL_SHARE;
-    List<StoredArray> graph = List.of(recipe.dataset().indptr(), recipe.dataset().indices());
-    graph.forEach(array -> place(array, resources.graphOn()));
-    Stream.of(recipe.seeds(), recipe.labels())
-        .filter(Objects::nonNull)
-        .forEach(array -> place(array, resources.graphOn()));
-    recipe.features().forEach(array -> place(array, resources.featuresOn()));
-    description =
-        describe("graph", graph, resources.graphOn())
-            + (recipe.features().isEmpty()
-                ? ""
-                : ", " + describe("features", recipe.features(), resources.featuresOn()));
+    this.shared = shared;
   }
 
-  // Decided and copied in one step, so that loaders that start together decide alike.
-  private void place(StoredArray array, Placement placement) {
-    shared.atomically(
-        () ->
-            copies.put(
-                array,
-                placement == Placement.AUTO
-                    ? automatic(array)
-                    : copy(array, placement == Placement.PINNED)));
-  }
-
-  private GpuMemory automatic(StoredArray array) {
-    try {
-      return copy(array, !suitsDevice(array));
-    } catch (GpuMemoryException e) {
-      return copy(array, true);
+  void add(List<Layout.Placed> arrays) {
+    for (Layout.Placed placed : arrays) {
+      if (placed.on() == Placement.GPU || placed.on() == Placement.PINNED) {
+        copies.put(placed.array(), copy(placed));
+      }
     }
   }
 
-  // A copy that another loader already made wins, so that there is only one.
-  private boolean suitsDevice(StoredArray array) {
-    return shared.exists(new Key(gpu, array, false))
-        || (!shared.exists(new Key(gpu, array, true))
-            && array.bytes() <= gpu.freeBytes() - reservedBytes);
+  private ResidentArray copy(Layout.Placed placed) {
+    boolean pinned = placed.on() == Placement.PINNED;
+    ResidentArray copy =
+        shared.get(
+            new Key(gpu, placed.array(), placed.on()),
+            ResidentArray.class,
+            () -> new ResidentArray(gpu, placed.array(), pinned, placed.automatic()));
+    if (!pinned && !placed.automatic()) {
+      copy.keepOnDevice();
+    }
+    return copy;
   }
 
-  private GpuMemory copy(StoredArray array, boolean pinned) {
-    return shared.get(
-        new Key(gpu, array, pinned), GpuMemory.class, () -> GpuMemory.copyOf(gpu, array, pinned));
-  }
-
-  private String describe(String what, List<StoredArray> arrays, Placement placement) {
-    String places =
-        arrays.stream()
-            .map(array -> of(array).isPinned() ? "pinned" : "GPU")
-            .distinct()
-            .collect(Collectors.joining(" and "));
-    boolean displaced = placement == Placement.AUTO && !places.equals("GPU");
-    return "%s (%s) in %s memory%s"
-        .formatted(
-            what,
-            Sizes.bytes(arrays.stream().mapToLong(StoredArray::bytes).sum()),
-            places,
-            displaced ? " for lack of room on the GPU" : "");
+  boolean holds(StoredArray array) {
+    return copies.containsKey(array);
   }
 
   GpuMemory of(StoredArray array) {
-    return requireNonNull(copies.get(array));
+    return requireNonNull(copies.get(array)).memory();
   }
 
-  String description() {
-    return description;
+  /** {@code cached} says that a cache of a stated size is the reason to stay off the GPU. */
+  String placeOf(Layout.Placed placed, boolean cached) {
+    boolean pinned = of(placed.array()).isPinned();
+    return LayoutText.place(placed, pinned ? Placement.PINNED : Placement.GPU)
+        + (pinned && placed.automatic() && !cached ? " for lack of room on the GPU" : "");
   }
 }

@@ -1,11 +1,12 @@
-package io.graphfeed.loader.internal.cpu;
+package io.graphfeed.loader.internal.host;
 
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.loader.internal.cache.Moves;
 
-/** Copies chosen rows of an array into a buffer. */
-final class RowGather {
+/** Copies chosen rows from one array in host memory to another. */
+public final class RowGather {
   private static final int GROUP = 64;
 
   // Written so that the loads in warm() are not optimised away.
@@ -13,15 +14,31 @@ final class RowGather {
   private long sink;
 
   /** {@code rows} holds {@code count} valid row numbers, as int64 if {@code wide}. */
-  void copy(MappedArray source, long rows, boolean wide, int count, HostBuffer target) {
+  public void copy(MappedArray source, long rows, boolean wide, int count, HostBuffer target) {
     long rowBytes = source.stored().rowBytes();
-    long from = source.address();
-    long to = target.reserve(count * rowBytes, 0);
+    copy(source.address(), rowBytes, rows, wide, count, target.reserve(count * rowBytes, 0));
+  }
+
+  /** The rows become consecutive. */
+  public void copy(long from, long rowBytes, long rows, boolean wide, int count, long to) {
     for (int first = 0; first < count; first += GROUP) {
       int end = Math.min(count, first + GROUP);
       warm(from, rowBytes, rows, wide, first, end);
       for (int i = first; i < end; i++) {
         Memory.copy(from + Memory.getIndex(rows, i, wide) * rowBytes, to + i * rowBytes, rowBytes);
+      }
+    }
+  }
+
+  public void move(long from, long rowBytes, Moves moves, long to) {
+    long rows = moves.from();
+    long places = moves.to();
+    for (int first = 0; first < moves.count(); first += GROUP) {
+      int end = Math.min(moves.count(), first + GROUP);
+      warm(from, rowBytes, rows, true, first, end);
+      for (int i = first; i < end; i++) {
+        long target = to + Memory.getInt(places, i) * rowBytes;
+        Memory.copy(from + Memory.getLong(rows, i) * rowBytes, target, rowBytes);
       }
     }
   }

@@ -1,0 +1,21 @@
+package io.graphfeed.cli;
+
+import io.graphfeed.loader.LoaderBuilder;
+import java.io.PrintWriter;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** What {@code load} is to do. {@code flagFor} gives the flag behind a loader's option. */
+record LoadJob(
+    LoaderBuilder options,
+    int epochs,
+    BatchSink sink,
+    PrintWriter log,
+    UnaryOperator<String> flagFor) {
+
+  void reportIgnored(Map<String, String> reasons) {
+    reasons.forEach(
+        (option, reason) ->
+            log.println("graphfeed: " + flagFor.apply(option) + " has no effect: " + reason));
+  }
+}

@@ -1,0 +1,70 @@
+package io.graphfeed.loader;
+
+import java.io.Serializable;
+import java.util.OptionalDouble;
+
+/**
+ * Totals over the batches that a loader has handed out. Subtract an earlier snapshot to get those
+ * of an epoch.
+ *
+ * @param gpuCache a lookup for each node of a batch, unless all its features are in GPU memory
+ * @param cpuCache a lookup for each node that is wanted from the features on disk
+ * @param graphCache a lookup for each node of a batch whose in-edges are sampled
+ * @param diskBytesRead with the padding and gaps that aligned and merged requests read too
+ */
+public record LoaderStats(
+    Tier gpuCache,
+    Tier cpuCache,
+    Tier graphCache,
+    long diskBytesRead,
+    long diskRequests,
+    Waits waits)
+    implements Serializable {
+
+  public static final LoaderStats NONE =
+      new LoaderStats(new Tier(0, 0), new Tier(0, 0), new Tier(0, 0), 0, 0, new Waits(0, 0, 0));
+
+  /** One cache's counts. */
+  public record Tier(long lookups, long misses) implements Serializable {
+    /** Empty if nothing was looked up. */
+    public OptionalDouble missRate() {
+      return lookups == 0 ? OptionalDouble.empty() : OptionalDouble.of((double) misses / lookups);
+    }
+
+    private Tier plus(Tier other, int sign) {
+      return new Tier(lookups + sign * other.lookups, misses + sign * other.misses);
+    }
+  }
+
+  /**
+   * The time that the consumer waited for batches, by the stage that the awaited batch was in.
+   *
+   * @param copyNanos the fetch apart from its disk reads: lookups, copies and transfers
+   */
+  public record Waits(long samplingNanos, long diskNanos, long copyNanos) implements Serializable {
+    private Waits plus(Waits other, int sign) {
+      return new Waits(
+          samplingNanos + sign * other.samplingNanos,
+          diskNanos + sign * other.diskNanos,
+          copyNanos + sign * other.copyNanos);
+    }
+  }
+
+  public LoaderStats plus(LoaderStats other) {
+    return plus(other, 1);
+  }
+
+  public LoaderStats minus(LoaderStats earlier) {
+    return plus(earlier, -1);
+  }
+
+  private LoaderStats plus(LoaderStats other, int sign) {
+    return new LoaderStats(
+        gpuCache.plus(other.gpuCache, sign),
+        cpuCache.plus(other.cpuCache, sign),
+        graphCache.plus(other.graphCache, sign),
+        diskBytesRead + sign * other.diskBytesRead,
+        diskRequests + sign * other.diskRequests,
+        waits.plus(other.waits, sign));
+  }
+}

@@ -1,0 +1,73 @@
+package io.graphfeed.loader.internal.cache;
+
+import io.graphfeed.dataset.internal.memory.HostBuffer;
+import io.graphfeed.dataset.internal.memory.Memory;
+
+/** How many pre-sampled batches held each row, in two bytes a row. */
+public final class Frequencies implements AutoCloseable {
+  public static final int MAX_BATCHES = 1 << 14;
+
+  private final long rowCount;
+  private final HostBuffer counts;
+  private final long[] rowsByCount = new long[MAX_BATCHES + 1];
+
+  public Frequencies(long rows) {
+    rowCount = rows;
+    counts = new HostBuffer(Short.BYTES * rows);
+    rowsByCount[0] = rows;
+  }
+
+  public void add(RowList batch) {
+    for (int i = 0; i < batch.count(); i++) {
+      long row = batch.row(i);
+      int count = of(row);
+      Memory.putShort(counts.address(), row, count + 1);
+      rowsByCount[count]--;
+      rowsByCount[count + 1]++;
+    }
+  }
+
+  public int of(long row) {
+    return Memory.getShort(counts.address(), row);
+  }
+
+  public long rowCount() {
+    return rowCount;
+  }
+
+  /** Takes a band's rows from the dataset's rows {@code begin} up to {@code end}. */
+  public interface Chunks {
+    /** {@code rows} holds {@code count} ascending int64. */
+    void accept(long begin, long end, long rows, int count);
+  }
+
+  /**
+   * Passes on the {@code size} most frequent rows after the first {@code skipped}, in order of row.
+   * It skips fewer if the rows that were seen would otherwise not fill the band.
+   */
+  public void band(long skipped, long size, int chunkRows, Chunks chunks) {
+    long[] nextRank = new long[rowsByCount.length];
+    for (int count = MAX_BATCHES; count > 0; count--) {
+      nextRank[count - 1] = nextRank[count] + rowsByCount[count];
+    }
+    long endRank = Math.min(nextRank[0], skipped + size);
+    try (HostBuffer rows = new HostBuffer((long) Long.BYTES * chunkRows)) {
+      for (long begin = 0; begin < rowCount; begin += chunkRows) {
+        long end = Math.min(rowCount, begin + chunkRows);
+        int count = 0;
+        for (long row = begin; row < end; row++) {
+          long rank = nextRank[of(row)]++;
+          if (rank < endRank && rank >= endRank - size) {
+            Memory.putLong(rows.address(), count++, row);
+          }
+        }
+        chunks.accept(begin, end, rows.address(), count);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    counts.close();
+  }
+}

@@ -1,0 +1,36 @@
+package io.graphfeed.loader.internal.cache;
+
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Fills shared caches once, before their first lookup, for the first loader that is built. */
+public final class Warmup {
+  private final Turns turns;
+  private final Consumer<Frequencies> fill;
+  private boolean done;
+
+  /** A fill that fails also fails the caches' turns, as it leaves slots without their rows. */
+  public Warmup(Turns turns, Consumer<Frequencies> fill) {
+    this.turns = turns;
+    this.fill = fill;
+  }
+
+  /** Other loaders wait here meanwhile. With no frequencies, the caches start empty. */
+  public synchronized void runOnce(Supplier<@Nullable Frequencies> presample) {
+    if (done) {
+      return;
+    }
+    try (Frequencies frequencies = presample.get()) {
+      done = true;
+      if (frequencies != null) {
+        fill.accept(frequencies);
+      }
+    } catch (RuntimeException | Error e) {
+      if (done) {
+        turns.fail(e);
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package io.graphfeed.loader.internal.host;
+
+import io.graphfeed.dataset.MappedArray;
+import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.dataset.internal.disk.DiskArray;
+import io.graphfeed.loader.Placement;
+import io.graphfeed.loader.internal.Resources;
+import io.graphfeed.loader.internal.place.Layout;
+import io.graphfeed.loader.internal.place.LayoutText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A layout's arrays that are mapped or on disk. The dataset owns them. */
+public final class OpenFiles {
+  private record DiskKey(StoredArray array) {}
+
+  private final List<MappedArray> mapped = new ArrayList<>();
+  private final List<DiskArray> onDisk = new ArrayList<>();
+
+  public OpenFiles(Layout layout, Resources resources) {
+    Stream.concat(layout.graph().stream(), layout.features().stream())
+        .forEach(placed -> open(placed, resources));
+  }
+
+  private void open(Layout.Placed placed, Resources resources) {
+    StoredArray array = placed.array();
+    boolean verify = resources.tiers().verifyFiles;
+    if (placed.on() == Placement.CPU) {
+      mapped.add(
+          resources
+              .shared()
+              .get(array, MappedArray.class, () -> array.map(verify, placed.exceedsRam())));
+    } else if (placed.on() == Placement.DISK) {
+      onDisk.add(
+          resources
+              .shared()
+              .get(new DiskKey(array), DiskArray.class, () -> array.openOnDisk(verify)));
+    }
+  }
+
+  /** Allocates nothing. */
+  public MappedArray mapped(StoredArray array) {
+    for (int i = 0; i < mapped.size(); i++) {
+      if (mapped.get(i).stored() == array) {
+        return mapped.get(i);
+      }
+    }
+    throw new IllegalArgumentException("not mapped: " + array);
+  }
+
+  public DiskArray onDisk(StoredArray array) {
+    return onDisk.stream().filter(file -> file.stored() == array).findAny().orElseThrow();
+  }
+
+  /** The features on disk, in the recipe's order. */
+  public List<DiskArray> onDisk() {
+    return onDisk;
+  }
+
+  public void checkUnchanged() {
+    for (int i = 0; i < mapped.size(); i++) {
+      mapped.get(i).checkUnchanged();
+    }
+  }
+
+  /** In the words of {@link LayoutText#place}, and for a file on disk how it is read. */
+  public String placeOf(Layout.Placed placed) {
+    String place = LayoutText.place(placed, placed.on());
+    if (placed.on() != Placement.DISK) {
+      return place;
+    }
+    return place
+        + (onDisk(placed.array()).direct() ? " with direct I/O" : " through the page cache");
+  }
+}

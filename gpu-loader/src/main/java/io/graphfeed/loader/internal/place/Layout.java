@@ -1,0 +1,71 @@
+package io.graphfeed.loader.internal.place;
+
+import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.loader.CachePolicy;
+import io.graphfeed.loader.Placement;
+import java.util.List;
+
+/**
+ * Where one loader's arrays are, and the caches in front of them.
+ *
+ * @param graph the two arrays of the topology, then the seeds and labels if there are any
+ * @param gpuCache in front of every feature that is not in GPU memory
+ * @param ramCache in front of every feature on disk
+ */
+public record Layout(
+    List<Placed> graph,
+    List<Placed> features,
+    Cache gpuCache,
+    Cache ramCache,
+    Cache graphCache,
+    CachePolicy ramPolicy) {
+
+  /**
+   * An array's place.
+   *
+   * @param automatic the planner chose the place
+   * @param exceedsRam it is mapped, but too large for its pages to stay in memory
+   */
+  public record Placed(StoredArray array, Placement on, boolean automatic, boolean exceedsRam) {}
+
+  /** {@code size} is in rows or edges, and 0 if there is no cache. {@code bytes} is its total. */
+  public record Cache(long size, long bytes, boolean automatic) {
+    public static final Cache NONE = new Cache(0, 0, false);
+
+    public boolean exists() {
+      return size > 0;
+    }
+  }
+
+  /** After the GPU cache has had to shrink. */
+  public Layout withGpuCacheRows(long rows) {
+    long bytes = Planner.cacheBytes(featuresOffGpu(), rows);
+    return new Layout(
+        graph,
+        features,
+        new Cache(rows, bytes, gpuCache.automatic),
+        ramCache,
+        graphCache,
+        ramPolicy);
+  }
+
+  public Placement graphOn() {
+    return graph.get(0).on;
+  }
+
+  public List<Placed> featuresOn(Placement placement) {
+    return features.stream().filter(feature -> feature.on == placement).toList();
+  }
+
+  public List<Placed> featuresOffGpu() {
+    return features.stream().filter(feature -> feature.on != Placement.GPU).toList();
+  }
+
+  public boolean ramLooksAhead() {
+    return ramCache.exists() && ramPolicy == CachePolicy.LOOKAHEAD;
+  }
+
+  public boolean looksAhead() {
+    return gpuCache.exists() || ramLooksAhead();
+  }
+}

@@ -1,0 +1,64 @@
+package io.graphfeed.loader.internal.place;
+
+import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.loader.Placement;
+import io.graphfeed.loader.internal.place.Layout.Cache;
+import io.graphfeed.loader.internal.place.Layout.Placed;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Puts a layout into words. */
+public final class LayoutText {
+  private LayoutText() {}
+
+  /** {@code place} says where an array is now, in the words of {@link #place}. */
+  public static String of(Layout layout, Function<Placed, String> place) {
+    List<String> parts = new ArrayList<>();
+    describe("graph", layout.graph().subList(0, 2), place, parts);
+    describe("GPU graph cache", layout.graphCache(), "edges", "", parts);
+    describe("features", layout.features(), place, parts);
+    describe("GPU cache", layout.gpuCache(), "rows", "", parts);
+    describe("RAM cache", layout.ramCache(), "rows", ", " + layout.ramPolicy(), parts);
+    return String.join(", ", parts);
+  }
+
+  public static String place(Placed placed, Placement on) {
+    return switch (on) {
+      case GPU -> "in GPU memory";
+      case PINNED -> "in pinned memory";
+      case CPU -> placed.exceedsRam() ? "mapped from a file larger than the RAM budget" : "mapped";
+      case DISK -> placed.automatic() ? "too large for RAM, read from disk" : "read from disk";
+      case AUTO -> throw new IllegalArgumentException("not yet placed");
+    };
+  }
+
+  private static void describe(
+      String what, List<Placed> arrays, Function<Placed, String> place, List<String> parts) {
+    Map<String, Long> bytes =
+        arrays.stream()
+            .collect(
+                Collectors.groupingBy(
+                    place, LinkedHashMap::new, Collectors.summingLong(one -> one.array().bytes())));
+    bytes.forEach((where, sum) -> parts.add("%s (%s) %s".formatted(what, Sizes.bytes(sum), where)));
+  }
+
+  private static void describe(
+      String what, Cache cache, String unit, String more, List<String> parts) {
+    if (cache.exists()) {
+      parts.add(
+          String.format(
+              Locale.ROOT,
+              "%s of %,d %s (%s%s)",
+              what,
+              cache.size(),
+              unit,
+              Sizes.bytes(cache.bytes()),
+              more));
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package io.graphfeed.loader.internal.place;
+
+import io.graphfeed.loader.CachePolicy;
+import io.graphfeed.loader.CacheSize;
+import io.graphfeed.loader.Placement;
+import java.io.Serializable;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The placements and caches that a user asked for. Null leaves the choice to the planner. */
+public final class TierOptions implements Serializable, Cloneable {
+  private static final long serialVersionUID = 1;
+
+  public Placement graphOn = Placement.AUTO;
+  public Placement featuresOn = Placement.AUTO;
+
+  /** Overrides {@link #featuresOn} by name. Immutable, since copies share it. */
+  public Map<String, Placement> featureOn = Map.of();
+
+  public @Nullable CacheSize gpuCache;
+  public @Nullable CacheSize cpuCache;
+  public @Nullable CachePolicy cpuCachePolicy;
+  public @Nullable Integer lookahead;
+  public @Nullable Integer prewarm;
+  public @Nullable Long gpuGraphCache;
+  public @Nullable Integer gpuGraphCacheThreshold;
+  public @Nullable Long ramBudget;
+  public boolean verifyFiles = true;
+
+  public Placement placementOf(String feature) {
+    return featureOn.getOrDefault(feature, featuresOn);
+  }
+
+  public TierOptions copy() {
+    try {
+      return (TierOptions) super.clone();
+    } catch (CloneNotSupportedException e) {
+      throw new AssertionError(e);
+    }
+  }
+}
