@@ -16,7 +16,11 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GraphDatasetTest {
   @TempDir Path temp;
@@ -149,6 +153,23 @@ class GraphDatasetTest {
       old.checkUnchanged();
       assertThat(old.getLong(7)).isEqualTo(17);
       assertThatThrownBy(() -> old.getLong(8)).isInstanceOf(IndexOutOfBoundsException.class);
+    }
+  }
+
+  @ParameterizedTest
+  @EnabledOnOs(OS.LINUX)
+  @ValueSource(booleans = {true, false})
+  void aMappingTellsTheKernelWhetherReadsAreRandom(boolean random) throws IOException {
+    try (MappedArray mapped = GraphDataset.open(directory).feature("x").map(false, random)) {
+      assertThat(mapped.getLong(7)).isEqualTo(17);
+      String path = feature.toRealPath().toString();
+      String flags =
+          Files.readAllLines(Path.of("/proc/self/smaps")).stream()
+              .dropWhile(line -> !line.endsWith(path))
+              .filter(line -> line.startsWith("VmFlags:"))
+              .findFirst()
+              .orElseThrow();
+      assertThat(flags.contains(" rr")).isEqualTo(random);
     }
   }
 

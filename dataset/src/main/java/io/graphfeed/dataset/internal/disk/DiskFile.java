@@ -1,5 +1,6 @@
 package io.graphfeed.dataset.internal.disk;
 
+import static io.graphfeed.dataset.internal.memory.SystemCalls.EAGAIN;
 import static io.graphfeed.dataset.internal.memory.SystemCalls.EINTR;
 import static io.graphfeed.dataset.internal.memory.SystemCalls.EINVAL;
 
@@ -10,8 +11,9 @@ import io.graphfeed.dataset.internal.memory.SystemCalls;
 
 /** A file that is read directly where the system allows that, and otherwise buffered. */
 final class DiskFile implements AutoCloseable {
-  static final int SECTOR = 512;
-  static final int PAGE = 4096;
+  private static final int SECTOR = 512;
+  private static final int PAGE = 4096;
+  private static final long BTRFS = 0x9123683EL;
 
   private final OpenFile file;
   private final SystemCalls system;
@@ -23,13 +25,16 @@ final class DiskFile implements AutoCloseable {
     this.system = system;
     system.disableReadahead(descriptor());
     direct = system.setDirect(descriptor(), true) == 0;
-    alignment = direct && accepts(SECTOR) ? SECTOR : PAGE;
+    // Btrfs does not refuse a read that is too finely aligned, but quietly buffers it.
+    boolean sectors = direct && system.fileSystemType(descriptor()) != BTRFS && accepts(SECTOR);
+    alignment = sectors ? SECTOR : PAGE;
     if (direct && alignment == PAGE && !accepts(PAGE)) {
       useBufferedReads();
     }
   }
 
-  // Tries the header, because a read of a hole may succeed at any alignment.
+  // Reads in the header, which is never a hole, at an offset and address no more aligned than
+  // needed.
   private boolean accepts(int unit) {
     try (HostBuffer buffer = new HostBuffer(2 * PAGE)) {
       long result;
@@ -72,7 +77,7 @@ final class DiskFile implements AutoCloseable {
    */
   int finishRead(long offset, int bytes, long address, long result) {
     int wanted = (int) Math.min(bytes, bytes() - offset);
-    if (result < 0 && result != -EINTR && result != -EINVAL && result != -SystemCalls.EAGAIN) {
+    if (result < 0 && result != -EINTR && result != -EINVAL && result != -EAGAIN) {
       throw unreadable(SystemCalls.describe(result));
     }
     long done = Math.max(0, result);
@@ -99,6 +104,7 @@ final class DiskFile implements AutoCloseable {
   }
 
   void checkUnchanged() {
+    file.checkOpen();
     file.checkUnchanged();
   }
 

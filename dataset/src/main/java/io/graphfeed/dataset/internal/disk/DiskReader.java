@@ -10,10 +10,12 @@ import io.graphfeed.dataset.internal.memory.SystemCalls;
  * copies from finished requests while later ones are in flight. One thread uses it at a time.
  *
  * <p>Whatever the size of a row, it holds 4 MiB of buffers, and 24 bytes per row of its largest
- * call. A call allocates only if it is the largest so far.
+ * call. It allocates nothing on the heap. Once it has had several requests in flight it also holds
+ * a kernel AIO context, which takes tens of milliseconds to close.
  */
 public final class DiskReader implements AutoCloseable {
-  private static final int MAX_GAP_BYTES = 4096;
+  // One more request costs a disk about as much time as this many more bytes.
+  static final int MAX_GAP_BYTES = 16 << 10;
 
   private final Scope scope = new Scope();
   private final SortedRows sorted;

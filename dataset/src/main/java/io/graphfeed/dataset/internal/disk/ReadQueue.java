@@ -11,7 +11,7 @@ import java.nio.ByteBuffer;
  */
 final class ReadQueue implements AutoCloseable {
   static final int MAX_REQUEST_BYTES = 256 << 10;
-  private static final int DEPTH = 256;
+  static final int DEPTH = 256;
   private static final int BUFFER_BYTES = 4 << 20;
 
   private final SystemCalls system;

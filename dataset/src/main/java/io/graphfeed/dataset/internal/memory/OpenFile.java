@@ -32,10 +32,15 @@ public final class OpenFile implements AutoCloseable {
   }
 
   public int descriptor() {
+    checkOpen();
+    return descriptor;
+  }
+
+  /** Throws once it is closed, when the descriptor's number may belong to another file. */
+  public void checkOpen() {
     if (closed) {
       throw new IllegalStateException(path + " is closed");
     }
-    return descriptor;
   }
 
   /** The size when it was opened. */

@@ -5,8 +5,8 @@ import com.sun.jna.Platform;
 
 /**
  * The system calls that read a file. Each returns a negated {@code errno} on failure, as the kernel
- * does, and allocates nothing. All but {@link #pread} give {@link #ENOSYS} except on Linux for
- * x86-64 and AArch64. Tests override them to inject faults.
+ * does. All but {@link #pread} give {@link #ENOSYS} except on Linux for x86-64 and AArch64. Tests
+ * override them to inject faults.
  */
 public class SystemCalls {
   public static final int EINTR = 4;
@@ -19,6 +19,7 @@ public class SystemCalls {
       Platform.isLinux() && (X86 || Platform.ARCH.equals("aarch64"));
 
   private static final int FCNTL = X86 ? 72 : 25;
+  private static final int FSTATFS = X86 ? 138 : 44;
   private static final int FADVISE = X86 ? 221 : 223;
   private static final int IO_SETUP = X86 ? 206 : 0;
   private static final int IO_DESTROY = X86 ? 207 : 1;
@@ -29,6 +30,15 @@ public class SystemCalls {
   private static final int O_DIRECT = X86 ? 0x4000 : 0x10000;
   private static final int FADV_RANDOM = 1;
   private static final int FADV_WILLNEED = 3;
+  private static final int STATFS_BYTES = 120;
+
+  /** The magic number of the file's file system, as in {@code linux/magic.h}. */
+  public long fileSystemType(int descriptor) {
+    try (HostBuffer statfs = new HostBuffer(STATFS_BYTES)) {
+      long result = call(FSTATFS, descriptor, statfs.address(), 0, 0);
+      return result < 0 ? result : Memory.getLong(statfs.address(), 0);
+    }
+  }
 
   public long pread(int descriptor, long address, long bytes, long offset) {
     return orErrno(Posix.pread(descriptor, address, bytes, offset));

@@ -63,15 +63,15 @@ final class RandomArray {
         stored, CheckedFile.of(directory, ManifestFile.read(directory), path), verify, system);
   }
 
-  long[] allRows() {
-    return LongStream.range(0, stored.rows()).toArray();
+  long[] rowsEvery(int step) {
+    return LongStream.iterate(0, row -> row < stored.rows(), row -> row + step).toArray();
   }
 
   long[] randomRows(int count) {
     return new Random(count).longs(count, 0, stored.rows()).toArray();
   }
 
-  /** Checks the rows, and that nothing else was written. Returns what the reader did. */
+  /** Checks the rows, and that nothing else was written. Returns the bytes read. */
   long assertReads(DiskReader reader, DiskArray array, long... rows) {
     int count = rows.length;
     byte[] expected = new byte[(2 * count + 1) * rowBytes];

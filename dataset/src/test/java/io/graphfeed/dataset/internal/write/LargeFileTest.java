@@ -5,7 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.MappedArray;
+import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.TinyDataset;
+import io.graphfeed.dataset.internal.disk.DiskArray;
+import io.graphfeed.dataset.internal.disk.DiskReader;
+import io.graphfeed.dataset.internal.memory.HostBuffer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,19 +30,39 @@ class LargeFileTest {
 
   @Test
   void mapsAnArrayWithMoreThan2To32Elements() {
-    long rowBytes = FOUR_GIB / 4 + 1;
-    try (DatasetWriter writer = DatasetWriter.begin(directory, false)) {
-      TinyDataset.fill(writer, 0, 1);
-      ArrayTarget big = writer.nodeFeature("n", "big", DType.INT8, 4, rowBytes);
-      writer.wrote(hole(big.file(), 4096, 4096 + FOUR_GIB));
-      writer.wrote(PartWriter.write(big.file(), 4096 + FOUR_GIB, new byte[] {1, 2, 3, -4}));
-      writer.commit("big", 0, Map.of());
-    }
-    try (MappedArray big = GraphDataset.open(directory).feature("big").map()) {
+    try (MappedArray big = zerosThenFourBytes(4, FOUR_GIB / 4 + 1).map()) {
       assertThat(big.length()).isEqualTo(FOUR_GIB + 4);
       assertThat(big.getLong(3)).isZero();
       assertThat(big.getLong(FOUR_GIB + 3)).isEqualTo(-4);
     }
+  }
+
+  @Test
+  void readsRowsBeyond2To32FromDisk() {
+    try (DiskArray big = zerosThenFourBytes(FOUR_GIB + 4, 1).openOnDisk(false);
+        DiskReader reader = new DiskReader();
+        HostBuffer rows = new HostBuffer(32);
+        HostBuffer places = new HostBuffer(16);
+        HostBuffer target = new HostBuffer(4)) {
+      rows.view(0, 32).asLongBuffer().put(new long[] {FOUR_GIB + 3, 3, FOUR_GIB, FOUR_GIB - 1});
+      places.view(0, 16).asIntBuffer().put(new int[] {0, 1, 2, 3});
+      byte[] found = {9, 9, 9, 9};
+      target.view(0, 4).put(found);
+      reader.read(big, rows.address(), places.address(), 4, target.address());
+      target.view(0, 4).get(found);
+      assertThat(found).containsExactly(-4, 0, 1, 0);
+    }
+  }
+
+  private StoredArray zerosThenFourBytes(long rows, long rowBytes) {
+    try (DatasetWriter writer = DatasetWriter.begin(directory, false)) {
+      TinyDataset.fill(writer, 0, 1);
+      ArrayTarget big = writer.nodeFeature("n", "big", DType.INT8, rows, rowBytes);
+      writer.wrote(hole(big.file(), 4096, 4096 + FOUR_GIB));
+      writer.wrote(PartWriter.write(big.file(), 4096 + FOUR_GIB, new byte[] {1, 2, 3, -4}));
+      writer.commit("big", 0, Map.of());
+    }
+    return GraphDataset.open(directory).feature("big");
   }
 
   @Test
