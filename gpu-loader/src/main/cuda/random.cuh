@@ -1,4 +1,4 @@
-// Gives the same bits as Hash, Shuffle and UniformDraws in Java.
+// Gives the same bits as Hash, Shuffle, UniformDraws, Variates and Gaussian in Java.
 #pragma once
 
 #include "common.cuh"
@@ -42,3 +42,37 @@ __device__ inline i64 floyd_offset(u64 key, i64 skipped, int j) {
     drawn = below(hash_at(key, step), skipped + step + 1);
   }
 }
+
+// LABOR's variate of each source node, at one hop of one batch.
+struct Variates {
+  u64 key;
+  u64 next_key;
+  i64 cosine;
+  i64 sine;
+  const int* quantiles;  // read only if the sine is not 0
+
+  __device__ u32 of(u64 source) const {
+    constexpr int kBlendShift = 4;
+    const u32 first = uniform(key, source);
+    if (sine == 0) return first;
+    const i64 sum = cosine * gaussian(first) + sine * gaussian(uniform(next_key, source));
+    return static_cast<u32>(sum >> kBlendShift) ^ 0x80000000u;
+  }
+
+ private:
+  __device__ static u32 mix(u32 x) {
+    x = (x ^ (x >> 16)) * 0x85EBCA6Bu;
+    x = (x ^ (x >> 13)) * 0xC2B2AE35u;
+    return x ^ (x >> 16);
+  }
+
+  __device__ static u32 uniform(u64 key, u64 source) {
+    return mix(mix(static_cast<u32>(source ^ key)) +
+               static_cast<u32>((source >> 32) + (key >> 32)));
+  }
+
+  __device__ int gaussian(u32 variate) const {
+    constexpr int kCellBits = 12;
+    return __ldg(quantiles + (variate >> (32 - kCellBits)));
+  }
+};

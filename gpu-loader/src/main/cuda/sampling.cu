@@ -1,4 +1,4 @@
-// Seeds, uniform neighbour sampling and compaction.
+// Seeds, uniform and layer-neighbour sampling, and compaction.
 //
 // A batch is a series of stages: the seeds, then each hop. A stage produces items, which are seeds
 // or edges, and each item claims a node. Three kernels then number the new nodes. Counts stay on
@@ -7,6 +7,7 @@
 #include "node_table.cuh"
 #include "random.cuh"
 #include "scan.cuh"
+#include "smallest.cuh"
 
 // Both mirrored by ControlBlock.java.
 struct Ticket {
@@ -14,6 +15,10 @@ struct Ticket {
   u64 sample_key;
   i64 first_item;
   i64 seed_count;
+  u64 period_key;
+  u64 next_period_key;
+  i64 cosine;
+  i64 sine;
 };
 
 struct Counts {
@@ -23,7 +28,7 @@ struct Counts {
   i64 wanted_nodes;
 };
 
-// These four are mirrored by SamplingGraph.java.
+// These five are mirrored by SamplingGraph.java.
 struct Stage {
   const Ticket* ticket;
   Counts* counts;  // counts[-1] is the previous stage's; all zero before the seeds
@@ -58,6 +63,26 @@ struct Hop {
   Column* columns;  // per node of the batch, kept from hop to hop
   int* indptr;
 };
+
+struct LayerHop {
+  Hop hop;
+  i64 variate_layer;
+  const int* quantiles;
+  // Two candidates per edge, or null if the fanout is at most half of kSharedCandidates.
+  u32* candidate_variates;
+  i64* candidate_sources;
+};
+
+constexpr u64 kOnlyEdgeType = 0;
+
+// Every kernel reads the graph's sources through this.
+__device__ inline i64 source_at(const Hop& p, const Column& column, i64 offset) {
+  return p.graph_indices.get(column.begin + offset);
+}
+
+__device__ inline void add_edge(const Hop& p, int edge, i64 source) {
+  p.stage.positions[edge] = p.stage.table.claim(source, edge);
+}
 
 // A thread per seed.
 KERNEL pick_seeds(const Seeds p) {
@@ -113,7 +138,6 @@ __device__ int entry_of(const int* __restrict__ indptr, int frontier, int edge) 
 
 // A thread per edge, so a hub costs no more than its share.
 KERNEL draw_edges(const Hop p) {
-  constexpr u64 kOnlyEdgeType = 0;
   const int frontier = p.stage.counts[-1].nodes, edges = p.stage.counts->items;
   const u64 key = hash_at(hash_at(p.stage.ticket->sample_key, p.number), kOnlyEdgeType);
   for (i64 edge = thread_index(); edge < edges; edge += thread_count()) {
@@ -122,8 +146,64 @@ KERNEL draw_edges(const Hop p) {
     const int j = edge - p.indptr[entry];
     const i64 skipped = column.degree - p.fanout;
     const i64 offset = skipped > 0 ? floyd_offset(hash_at(key, entry), skipped, j) : j;
-    const i64 source = p.graph_indices.get(column.begin + offset);
-    p.stage.positions[edge] = p.stage.table.claim(source, edge);
+    add_edge(p, edge, source_at(p, column, offset));
+  }
+}
+
+// Reads the column once, in aligned runs, with several loads in flight to hide the bus's latency.
+__device__ void offer_column(const Hop& p, const Column& column, const Variates& variates,
+                             Smallest& smallest) {
+  constexpr int kLoads = 4;
+  const int lane = threadIdx.x % kWarp;
+  const auto inside = [&](i64 offset) { return offset >= 0 && offset < column.degree; };
+  for (i64 first = -(column.begin % kWarp); first < column.degree; first += kLoads * kWarp) {
+    i64 sources[kLoads];
+#pragma unroll
+    for (int load = 0; load < kLoads; load++) {
+      const i64 offset = first + load * kWarp + lane;
+      sources[load] = inside(offset) ? source_at(p, column, offset) : 0;
+    }
+#pragma unroll
+    for (int load = 0; load < kLoads; load++) {
+      const i64 run = first + load * kWarp;
+      if (run >= column.degree) break;
+      smallest.offer(inside(run + lane), variates.of(sources[load]), sources[load]);
+    }
+  }
+}
+
+// LABOR, in the place of draw_edges. A warp per frontier node. Asking for only four blocks per
+// multiprocessor leaves enough registers for the loads in flight.
+extern "C" __global__ __launch_bounds__(kBlock, 4) void draw_layer_edges(const LayerHop layer) {
+  constexpr int kSharedCandidates = 128;
+  __shared__ u32 shared_variates[kBlock / kWarp][kSharedCandidates];
+  __shared__ i64 shared_sources[kBlock / kWarp][kSharedCandidates];
+  const Hop& p = layer.hop;
+  const Ticket& ticket = *p.stage.ticket;
+  const auto key = [&](u64 period_key) {
+    return hash_at(hash_at(period_key, layer.variate_layer), kOnlyEdgeType);
+  };
+  const Variates variates{key(ticket.period_key), key(ticket.next_period_key), ticket.cosine,
+                          ticket.sine, layer.quantiles};
+  const int frontier = p.stage.counts->items ? p.stage.counts[-1].nodes : 0;
+  const int lane = threadIdx.x % kWarp, warp = threadIdx.x / kWarp;
+  for (i64 entry = thread_index() / kWarp; entry < frontier; entry += thread_count() / kWarp) {
+    const Column column = p.columns[entry];
+    const int first = p.indptr[entry];
+    if (column.degree <= p.fanout) {
+      for (int j = lane; j < column.degree; j += kWarp) {
+        add_edge(p, first + j, source_at(p, column, j));
+      }
+      continue;
+    }
+    const bool shared = !layer.candidate_sources;
+    i64* sources = shared ? shared_sources[warp] : layer.candidate_sources + 2ll * first;
+    Smallest smallest(shared ? shared_variates[warp] : layer.candidate_variates + 2ll * first,
+                      sources, shared ? kSharedCandidates : 2 * p.fanout, p.fanout);
+    offer_column(p, column, variates, smallest);
+    smallest.prune();
+    for (int j = lane; j < p.fanout; j += kWarp) add_edge(p, first + j, sources[j]);
+    __syncwarp();  // the next node reuses the shared arrays
   }
 }
 

@@ -5,17 +5,23 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import java.io.Serializable;
 import java.util.Arrays;
 
-/** The rule that chooses each hop's edges. */
+/** The rule that chooses each hop's edges. It is immutable. */
 public final class Sampler implements Serializable {
-  private static final long serialVersionUID = 1;
+  private static final long serialVersionUID = 2;
 
   /** The fanout that takes every in-edge. */
   public static final int ALL = -1;
 
   private final int[] fanouts;
+  private final boolean layerNeighbor;
+  private final boolean layerDependency;
+  private final int batchPeriod;
 
-  private Sampler(int[] fanouts) {
+  private Sampler(int[] fanouts, boolean layerNeighbor, boolean layerDependency, int batchPeriod) {
     this.fanouts = fanouts;
+    this.layerNeighbor = layerNeighbor;
+    this.layerDependency = layerDependency;
+    this.batchPeriod = batchPeriod;
   }
 
   /**
@@ -23,19 +29,72 @@ public final class Sampler implements Serializable {
    * to that hop's fanout of its in-edges. The first fanout is the hop from the seeds.
    */
   public static Sampler neighbor(int... fanouts) {
+    return new Sampler(checked(fanouts), false, false, 1);
+  }
+
+  /**
+   * Layer-neighbour sampling (LABOR-0; Balin and Catalyurek, NeurIPS 2023). Each node takes as many
+   * in-edges as with {@link #neighbor}: those whose sources have the smallest random variates. All
+   * nodes of a hop see the same variates, so they agree on sources and a batch has fewer nodes.
+   */
+  public static Sampler layerNeighbor(int... fanouts) {
+    return new Sampler(checked(fanouts), true, false, 1);
+  }
+
+  private static int[] checked(int[] fanouts) {
     require(fanouts.length > 0, "give a fanout for at least one hop");
     for (int fanout : fanouts) {
       require(fanout >= ALL, "a fanout is 0 or more, or -1 for all neighbours, not %d", fanout);
     }
-    return new Sampler(fanouts.clone());
+    return fanouts.clone();
+  }
+
+  /**
+   * A copy of this layer-neighbour sampler in which all hops of a batch share their variates, which
+   * leaves fewer nodes still.
+   */
+  public Sampler layerDependency() {
+    requireLayerNeighbor("layer dependency");
+    return new Sampler(fanouts, true, true, batchPeriod);
+  }
+
+  /**
+   * A copy of this layer-neighbour sampler whose variates drift, and take {@code batches} batches
+   * to be replaced. Consecutive batches then share more nodes, which helps caches. With 1, the
+   * default, batches are independent.
+   */
+  public Sampler batchDependency(int batches) {
+    requireLayerNeighbor("batch dependency");
+    require(batches >= 1, "the batch dependency is 1 or more, not %d", batches);
+    return new Sampler(fanouts, true, layerDependency, batches);
+  }
+
+  private void requireLayerNeighbor(String option) {
+    require(layerNeighbor, "%s needs Sampler.layerNeighbor, not Sampler.neighbor", option);
   }
 
   public int[] fanouts() {
     return fanouts.clone();
   }
 
+  public boolean isLayerNeighbor() {
+    return layerNeighbor;
+  }
+
+  public boolean hasLayerDependency() {
+    return layerDependency;
+  }
+
+  /** The value given to {@link #batchDependency}, or 1. */
+  public int batchPeriod() {
+    return batchPeriod;
+  }
+
   @Override
   public String toString() {
-    return "neighbor" + Arrays.toString(fanouts);
+    return (layerNeighbor ? "layerNeighbor" : "neighbor")
+        + Arrays.toString(fanouts)
+        + (layerDependency ? ", layer dependency" : "")
+        + (batchPeriod > 1 ? ", batch dependency " + batchPeriod : "");
   }
 }

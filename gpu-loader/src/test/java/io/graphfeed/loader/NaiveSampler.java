@@ -11,11 +11,18 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * {@code docs/sampling.md} with collections and the JDK's SplitMix64. It shares no product code.
  */
-record NaiveSampler(TestGraph graph, int batchSize, int[] fanouts, long seed) {
+record NaiveSampler(
+    TestGraph graph, int batchSize, int[] fanouts, long seed, @Nullable NaiveLabor labor) {
+  /** Uniform sampling. */
+  NaiveSampler(TestGraph graph, int batchSize, int[] fanouts, long seed) {
+    this(graph, batchSize, fanouts, seed, null);
+  }
+
   Map<String, long[]> batch(int epoch, long number) {
     long epochKey = hash(hash(seed, 0), epoch);
     long[] items =
@@ -28,6 +35,7 @@ record NaiveSampler(TestGraph graph, int batchSize, int[] fanouts, long seed) {
     batch.put("seeds", seeds);
     batch.put("labels", Arrays.stream(items).map(TestGraph::label).toArray());
     batch.put("seed_positions", Arrays.stream(seeds).map(s -> place(positions, (int) s)).toArray());
+    long batchesSoFar = epoch * ((graph.seeds.length + batchSize - 1L) / batchSize) + number;
     for (int hop = 0; hop < fanouts.length; hop++) {
       long hopKey = hash(hash(hash(hash(epochKey, 1), number), hop), 0);
       List<Integer> frontier = new ArrayList<>(positions.keySet());
@@ -35,7 +43,11 @@ record NaiveSampler(TestGraph graph, int batchSize, int[] fanouts, long seed) {
       long[] indptr = new long[frontier.size() + 1];
       for (int entry = 0; entry < frontier.size(); entry++) {
         int[] column = graph.sources[frontier.get(entry)];
-        for (int offset : choose(hash(hopKey, entry), column.length, fanouts[hop])) {
+        List<Integer> chosen =
+            labor == null
+                ? choose(hash(hopKey, entry), column.length, fanouts[hop])
+                : labor.choose(seed, batchesSoFar, hop, column, fanouts[hop]);
+        for (int offset : chosen) {
           indices.add(place(positions, column[offset]));
         }
         indptr[entry + 1] = indices.size();
@@ -89,7 +101,7 @@ record NaiveSampler(TestGraph graph, int batchSize, int[] fanouts, long seed) {
     return value < graph.seeds.length ? value : shuffled(key, value);
   }
 
-  private static long hash(long key, long counter) {
+  static long hash(long key, long counter) {
     return new SplittableRandom(key + counter * 0x9E3779B97F4A7C15L).nextLong();
   }
 }

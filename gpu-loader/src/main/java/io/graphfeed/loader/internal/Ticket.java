@@ -11,4 +11,14 @@ public final class Ticket {
   public int seedCount;
   public long shuffleKey;
   public long sampleKey;
+
+  /** The keys of LABOR's variates in this period of batches, and in the next. */
+  public long periodKey;
+
+  public long nextPeriodKey;
+
+  /** The weights of those two periods, out of {@link Gaussian#ONE}. */
+  public int cosine;
+
+  public int sine;
 }

@@ -3,7 +3,6 @@ package io.graphfeed.loader.internal.cpu;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.MappedArray;
-import io.graphfeed.dataset.internal.Hash;
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
@@ -21,7 +20,6 @@ import io.graphfeed.loader.internal.host.RowGather;
 final class BatchMaker implements AutoCloseable {
   // Edges per pass over the scratch array: enough to overlap loads, few enough to stay in cache.
   private static final int CHUNK = 1024;
-  private static final int ONLY_EDGE_TYPE = 0;
 
   private final BatchRecipe recipe;
   private final MappedSources sources;
@@ -35,7 +33,7 @@ final class BatchMaker implements AutoCloseable {
   private final HostBuffer columns = scope.own(new HostBuffer(0));
   // A chunk's edge positions, then their source ids.
   private final HostBuffer picks = scope.own(new HostBuffer(0));
-  private final UniformDraws draws = new UniformDraws();
+  private final EdgeDraws draws;
   private final RowGather gather = new RowGather();
   private final NodeTable table;
 
@@ -46,6 +44,11 @@ final class BatchMaker implements AutoCloseable {
     this.graphEdges = recipe.dataset().edgeCount();
     this.wideIds = recipe.idType() == DType.INT64;
     this.wideOffsets = recipe.dataset().indptr().dtype() == DType.INT64;
+    this.draws =
+        scope.own(
+            recipe.sampler().isLayerNeighbor()
+                ? new LayerDraws(recipe, sources.indices)
+                : new UniformDraws());
     this.table = scope.own(NodeTable.forGraph(graphNodes, wideIds));
   }
 
@@ -96,11 +99,10 @@ final class BatchMaker implements AutoCloseable {
     long positions = slot.indices[hop].reserve(4L * edges, 0);
     reserveNodes(slot, edges);
 
-    long key = Hash.at(Hash.at(slot.ticket().sampleKey, hop), ONLY_EDGE_TYPE);
+    draws.startHop(slot.ticket(), hop, ranges, frontier);
     long chunk = picks.reserve(8 * (CHUNK + Math.min(edges, recipe.fanout(hop))), 0);
-    for (int entry = 0; entry < frontier; ) {
-      int first = Memory.getInt(offsets, entry);
-      entry = drawChunk(key, ranges, offsets, entry, frontier, chunk);
+    for (int entry = 0, first = 0; first < edges; first = Memory.getInt(offsets, entry)) {
+      entry = drawChunk(ranges, offsets, entry, frontier, chunk);
       int count = Memory.getInt(offsets, entry) - first;
       loadIds(sources.indices, chunk, count);
       table.number(chunk, count, slot.nodes(), positions + 4L * first);
@@ -135,17 +137,27 @@ final class BatchMaker implements AutoCloseable {
   }
 
   /** Writes edge positions for entries from {@code start} on, and returns the first one left. */
-  private int drawChunk(long key, long ranges, long offsets, int start, int frontier, long out) {
+  private int drawChunk(long ranges, long offsets, int start, int frontier, long out) {
     int first = Memory.getInt(offsets, start);
     int entry = start;
     for (int filled = 0; entry < frontier && filled < CHUNK; entry++) {
       long begin = Memory.getLong(ranges, 2L * entry);
       long degree = Memory.getLong(ranges, 2L * entry + 1) - begin;
       int take = Memory.getInt(offsets, entry + 1L) - first - filled;
-      draws.choose(Hash.at(key, entry), begin, degree, take, out + 8L * filled);
+      if (take == degree) {
+        takeAll(begin, take, out + 8L * filled);
+      } else {
+        draws.choose(entry, begin, degree, take, out + 8L * filled);
+      }
       filled += take;
     }
     return entry;
+  }
+
+  private static void takeAll(long begin, int degree, long out) {
+    for (int j = 0; j < degree; j++) {
+      Memory.putLong(out, j, begin + j);
+    }
   }
 
   /** Replaces each position with the node id that the array holds there. */

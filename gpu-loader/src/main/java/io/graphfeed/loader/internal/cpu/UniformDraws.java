@@ -2,25 +2,29 @@ package io.graphfeed.loader.internal.cpu;
 
 import io.graphfeed.dataset.internal.Hash;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.loader.internal.Ticket;
 
 /**
  * Chooses a node's edges uniformly without replacement, by Floyd's algorithm: draw j is uniform
  * over the first {@code degree - take + j + 1} edges, and yields the last of those if it hits an
  * edge that is already chosen.
  */
-final class UniformDraws {
+final class UniformDraws implements EdgeDraws {
   private static final int FILTER_WORDS = 1024;
 
   // A bit per offset, modulo its size: exact for most columns, and a filter for longer ones.
   private final long[] filter = new long[FILTER_WORDS];
+  private long hopKey;
 
-  /** Writes {@code take} positions from {@code [begin, begin + degree)} as int64. */
-  void choose(long key, long begin, long degree, int take, long out) {
-    if (take == degree) {
-      for (int j = 0; j < take; j++) {
-        Memory.putLong(out, j, begin + j);
-      }
-    } else if (degree <= Long.SIZE) {
+  @Override
+  public void startHop(Ticket ticket, int hop, long ranges, int frontier) {
+    hopKey = Hash.at(Hash.at(ticket.sampleKey, hop), ONLY_EDGE_TYPE);
+  }
+
+  @Override
+  public void choose(int entry, long begin, long degree, int take, long out) {
+    long key = Hash.at(hopKey, entry);
+    if (degree <= Long.SIZE) {
       chooseFromShort(key, begin, degree - take, take, out);
     } else {
       chooseFromLong(key, begin, degree - take, take, out);

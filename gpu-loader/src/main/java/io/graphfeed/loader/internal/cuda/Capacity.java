@@ -4,6 +4,7 @@ import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.loader.internal.BatchRecipe;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * How many nodes, and items per stage, a slot's buffers hold. Stage 0 is the seeds and stage {@code
@@ -13,6 +14,9 @@ final class Capacity {
   // What the buffers cost, about: an id, a column and table cells; a position and table cells.
   private static final long NODE_BYTES = 64;
   private static final long EDGE_BYTES = 32;
+  private static final long CANDIDATE_BYTES = Integer.BYTES + Long.BYTES;
+  // Half of kSharedCandidates in sampling.cu.
+  private static final long MAX_SHARED_FANOUT = 64;
 
   private final BatchRecipe recipe;
   private final long[] items;
@@ -92,8 +96,22 @@ final class Capacity {
     return Math.min(recipe.dataset().nodeCount(), Math.min(claims, Arrays.stream(items).sum()));
   }
 
+  /** The candidate edges that LABOR keeps in device memory: none if shared memory holds them. */
+  long candidates(int hop) {
+    return recipe.ranksSources(hop) && recipe.fanout(hop) > MAX_SHARED_FANOUT
+        ? 2 * items[hop + 1]
+        : 0;
+  }
+
+  /** The most candidates of any hop. */
+  long candidates() {
+    return IntStream.range(0, recipe.hops()).mapToLong(this::candidates).max().orElse(0);
+  }
+
   long approximateBytes() {
-    return nodes * (NODE_BYTES + featureBytes(recipe)) + Arrays.stream(items).sum() * EDGE_BYTES;
+    return nodes * (NODE_BYTES + featureBytes(recipe))
+        + Arrays.stream(items).sum() * EDGE_BYTES
+        + candidates() * CANDIDATE_BYTES;
   }
 
   private static long featureBytes(BatchRecipe recipe) {

@@ -9,13 +9,14 @@ import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
 /**
- * The few words that cross the bus for each batch, in pinned memory and on the device. They are
- * records of four int64: the {@code Ticket} of {@code sampling.cu}, zero {@code Counts}, and the
- * {@code Counts} of each stage.
+ * The few words that cross the bus for each batch, in pinned memory and on the device. They are the
+ * {@code Ticket} of {@code sampling.cu}, and then records of four int64: zero {@code Counts}, and
+ * the {@code Counts} of each stage.
  */
 final class ControlBlock {
   private static final long RECORD_BYTES = 32;
-  private static final long INPUT_BYTES = 2 * RECORD_BYTES;
+  private static final long TICKET_BYTES = 64;
+  private static final long INPUT_BYTES = TICKET_BYTES + RECORD_BYTES;
   private static final int ITEMS = 0;
   private static final int NODES = 1;
   private static final int WANTED_ITEMS = 2;
@@ -36,6 +37,10 @@ final class ControlBlock {
     Memory.putLong(host, 1, ticket.sampleKey);
     Memory.putLong(host, 2, ticket.firstItem);
     Memory.putLong(host, 3, ticket.seedCount);
+    Memory.putLong(host, 4, ticket.periodKey);
+    Memory.putLong(host, 5, ticket.nextPeriodKey);
+    Memory.putLong(host, 6, ticket.cosine);
+    Memory.putLong(host, 7, ticket.sine);
   }
 
   void uploadAsync(CUstream stream) {

@@ -6,9 +6,11 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.loader.internal.BatchRecipe;
+import io.graphfeed.loader.internal.Gaussian;
 import io.graphfeed.loader.internal.Shuffle;
 import java.util.Arrays;
 import java.util.stream.LongStream;
+import jcuda.Pointer;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
@@ -16,6 +18,7 @@ import jcuda.driver.JCudaDriver;
 final class SamplingGraph {
   private static final int BLOCKS_PER_MULTIPROCESSOR = 8;
   private static final long COLUMN_BYTES = 16;
+  private static final long WARP_THREADS = 32;
 
   private final Gpu gpu;
   private final BatchRecipe recipe;
@@ -28,6 +31,10 @@ final class SamplingGraph {
   private final long tableBytes;
   // Zero if the table has a cell per node of the graph.
   private final long hashedCells;
+  // Each is zero unless LABOR needs it.
+  private final long quantiles;
+  private final long candidateVariates;
+  private final long candidateSources;
 
   SamplingGraph(
       Gpu gpu, BatchRecipe recipe, ResidentArrays sources, ControlBlock control, BatchBuffers out) {
@@ -45,6 +52,21 @@ final class SamplingGraph {
     hashedCells = direct ? 0 : cells;
     tableBytes = direct ? directBytes : hashedBytes;
     table = out.allocate(tableBytes);
+    quantiles = recipe.sampler().batchPeriod() > 1 ? upload(Gaussian.quantiles()) : 0;
+    long candidates = out.capacity.candidates();
+    candidateVariates = candidates == 0 ? 0 : out.allocate(candidates * Integer.BYTES);
+    candidateSources = candidates == 0 ? 0 : out.allocate(candidates * Long.BYTES);
+  }
+
+  private long upload(int[] values) {
+    long bytes = (long) values.length * Integer.BYTES;
+    long address = out.allocate(bytes);
+    check(
+        JCudaDriver.cuMemcpyHtoD(Driver.device(address), Pointer.to(values), bytes),
+        "cuMemcpyHtoD");
+    // A copy from pageable memory can return before a non-blocking stream sees it.
+    check(JCudaDriver.cuStreamSynchronize(new CUstream()), "cuStreamSynchronize");
+    return address;
   }
 
   void queue(CUstream stream) {
@@ -57,10 +79,19 @@ final class SamplingGraph {
     for (int hop = 0; hop < recipe.hops(); hop++) {
       launch("count_edges", out.capacity.frontier(hop), stream, hopStruct(hop));
       launch("scan_edges", out.capacity.frontier(hop), stream, hopStruct(hop));
-      launch("draw_edges", out.capacity.items(hop + 1), stream, hopStruct(hop));
+      draw(hop, stream);
       compact(hop + 1, stream);
     }
     control.downloadAsync(stream);
+  }
+
+  private void draw(int hop, CUstream stream) {
+    if (recipe.ranksSources(hop)) {
+      long threads = WARP_THREADS * out.capacity.frontier(hop);
+      launch("draw_layer_edges", threads, stream, layerHopStruct(hop));
+    } else {
+      launch("draw_edges", out.capacity.items(hop + 1), stream, hopStruct(hop));
+    }
   }
 
   private void compact(int stage, CUstream stream) {
@@ -103,6 +134,15 @@ final class SamplingGraph {
         indexes(recipe.dataset().indptr()),
         indexes(recipe.dataset().indices()),
         fields(hop, recipe.fanout(hop), out.capacity.items(hop + 1), columns, out.indptr[hop]));
+  }
+
+  private long[] layerHopStruct(int hop) {
+    return join(
+        hopStruct(hop),
+        fields(recipe.variateLayer(hop), quantiles),
+        out.capacity.candidates(hop) == 0
+            ? fields(0, 0)
+            : fields(candidateVariates, candidateSources));
   }
 
   private long[] indexes(StoredArray array) {
