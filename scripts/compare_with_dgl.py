@@ -33,23 +33,48 @@ class Rates:
     edges_per_batch: float
 
 
-def time_graphfeed(dataset: Path, features: bool) -> Rates:
+@dataclass(frozen=True)
+class Work:
+    name: str
+    features: bool
+    labor: bool = False
+    batch_dependency: int = 1
+
+
+WORK = (
+    Work("Sampling", features=False),
+    Work("Sampling and features", features=True),
+    Work("LABOR", features=False, labor=True),
+    Work("LABOR and features", features=True, labor=True),
+    Work("LABOR, batch dependency 64", features=False, labor=True, batch_dependency=64),
+)
+
+
+def time_graphfeed(dataset: Path, work: Work) -> Rates:
     command = [str(LAUNCHER), "load", str(dataset), "--device=cpu", "--epochs=2", "--json"]
     command += [f"--fanout={','.join(map(str, FANOUT))}", f"--batch-size={BATCH_SIZE}"]
-    command.append("--features=feat" if features else "--features-on=none")
+    command.append("--features=feat" if work.features else "--features-on=none")
+    if work.labor:
+        command.append("--sample-mode=sample_layer_neighbor")
+        command.append(f"--batch-dependency={work.batch_dependency}")
     epoch = json.loads(subprocess.check_output(command))["epochs"][1]
     return Rates(epoch["batches_per_second"], epoch["nodes_per_batch"], epoch["edges_per_batch"])
 
 
-def time_dgl(dataset: Path, features: bool) -> Rates:
+def time_dgl(dataset: Path, work: Work) -> Rates:
     os.environ.setdefault("DGLBACKEND", "pytorch")
     import dgl.graphbolt as gb
 
     with redirect_stdout(sys.stderr):
         data = gb.OnDiskDataset(str(dataset), force_preprocess=False).load()
     stages = gb.ItemSampler(data.tasks[0].train_set, BATCH_SIZE, shuffle=True)
-    stages = stages.sample_neighbor(data.graph, FANOUT[::-1])
-    if features:
+    if work.labor:
+        stages = stages.sample_layer_neighbor(
+            data.graph, FANOUT[::-1], batch_dependency=work.batch_dependency
+        )
+    else:
+        stages = stages.sample_neighbor(data.graph, FANOUT[::-1])
+    if work.features:
         stages = stages.fetch_feature(data.feature, node_feature_keys=["feat"])
     epochs = itertools.chain.from_iterable(itertools.repeat(gb.DataLoader(stages)))
     for _ in range(DGL_WARM_UP):
@@ -63,9 +88,9 @@ def time_dgl(dataset: Path, features: bool) -> Rates:
     return Rates(DGL_BATCHES / seconds, nodes / DGL_BATCHES, edges / DGL_BATCHES)
 
 
-def time_dgl_in_new_process(dataset: Path, features: bool) -> Rates:
+def time_dgl_in_new_process(dataset: Path, work: Work) -> Rates:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(time_dgl, dataset, features).result()
+        return pool.submit(time_dgl, dataset, work).result()
 
 
 def table_row(name: str, pairs: list[tuple[Rates, Rates]]) -> str:
@@ -89,15 +114,15 @@ def main() -> None:
     args = parser.parse_args()
     print("| Work | graphfeed, batches/s | DGL, batches/s | Ratio (range) | Nodes | Edges |")
     print("|---|---|---|---|---|---|")
-    for name, features in (("Sampling", False), ("Sampling and features", True)):
+    for work in WORK:
         pairs = [
             (
-                time_graphfeed(args.dataset, features),
-                time_dgl_in_new_process(args.dataset, features),
+                time_graphfeed(args.dataset, work),
+                time_dgl_in_new_process(args.dataset, work),
             )
             for _ in range(args.runs)
         ]
-        print(table_row(name, pairs), flush=True)
+        print(table_row(work.name, pairs), flush=True)
 
 
 if __name__ == "__main__":
