@@ -11,6 +11,9 @@ constexpr int kWarp = 32;
 
 #define KERNEL extern "C" __global__ __launch_bounds__(kBlock) void
 
+// Asking for only four blocks per multiprocessor leaves each thread more registers.
+#define ROOMY_KERNEL extern "C" __global__ __launch_bounds__(kBlock, 4) void
+
 __device__ inline i64 thread_index() { return i64{blockIdx.x} * kBlock + threadIdx.x; }
 
 __device__ inline i64 thread_count() { return i64{gridDim.x} * kBlock; }

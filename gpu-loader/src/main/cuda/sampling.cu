@@ -4,6 +4,7 @@
 // or edges, and each item claims a node. Three kernels then number the new nodes. Counts stay on
 // the device. A count that exceeds its buffer is reported and replaced by 0, which idles what
 // follows; the host grows the buffers and runs the batch again.
+#include "graph_cache.cuh"
 #include "node_table.cuh"
 #include "random.cuh"
 #include "scan.cuh"
@@ -26,12 +27,13 @@ struct Counts {
   i64 nodes;
   i64 wanted_items;
   i64 wanted_nodes;
+  u64 uncached_columns;
 };
 
-// These five are mirrored by SamplingGraph.java.
+// These four are mirrored by SamplingGraph.java.
 struct Stage {
   const Ticket* ticket;
-  Counts* counts;  // counts[-1] is the previous stage's; all zero before the seeds
+  Counts* counts;  // counts[-1] is the previous stage's; all start at zero
   i64* run_totals;
   NodeTable table;
   Indexes nodes;
@@ -48,15 +50,11 @@ struct Seeds {
   Indexes seeds;
 };
 
-struct Column {
-  i64 begin;
-  i64 degree;
-};
-
 struct Hop {
   Stage stage;
   Indexes graph_indptr;
   Indexes graph_indices;
+  GraphCache cache;
   i64 number;
   i64 fanout;
   i64 edge_capacity;
@@ -77,7 +75,7 @@ constexpr u64 kOnlyEdgeType = 0;
 
 // Every kernel reads the graph's sources through this.
 __device__ inline i64 source_at(const Hop& p, const Column& column, i64 offset) {
-  return p.graph_indices.get(column.begin + offset);
+  return (column.cached() ? p.cache.edges : p.graph_indices).get(column.place() + offset);
 }
 
 __device__ inline void add_edge(const Hop& p, int edge, i64 source) {
@@ -100,17 +98,57 @@ KERNEL pick_seeds(const Seeds p) {
   if (thread_index() == 0) p.stage.counts->items = p.stage.counts->wanted_items = ticket.seed_count;
 }
 
+// The nodes whose columns earlier hops have read.
+__device__ inline i64 known_columns(const Hop& p) {
+  return p.number ? p.stage.counts[-2].nodes : 0;
+}
+
 // A thread per frontier node. The graph may be across the bus, so each column is read only once.
 KERNEL count_edges(const Hop p) {
-  const i64 known = p.number ? p.stage.counts[-2].nodes : 0;
+  const i64 known = known_columns(p);
   sum_runs(p.stage.counts[-1].nodes, p.stage.run_totals, [&](int entry) {
     if (entry >= known) {
       const i64 node = p.stage.nodes.get(entry);
-      const i64 begin = p.graph_indptr.get(node);
-      p.columns[entry] = {begin, p.graph_indptr.get(node + 1) - begin};
+      Column column;
+      if (!p.cache.find(node, column)) {
+        column.begin = p.graph_indptr.get(node);
+        column.degree = p.graph_indptr.get(node + 1) - column.begin;
+      }
+      p.columns[entry] = column;
     }
     return min(p.columns[entry].degree, p.fanout);
   });
+}
+
+// Runs only with a graph cache, before the hop draws, so that a column crosses the bus once. Each
+// lane visits a new frontier node, and the whole warp then copies each column that is due.
+ROOMY_KERNEL cache_columns(const Hop p) {
+  const int lane = threadIdx.x % kWarp;
+  const i64 frontier = p.stage.counts[-1].nodes;
+  for (i64 entry = known_columns(p) + thread_index(); entry - lane < frontier;
+       entry += thread_count()) {
+    const bool missed = entry < frontier && !p.columns[entry].cached();
+    const Column column = missed ? p.columns[entry] : Column{};
+    const i64 node = missed ? p.stage.nodes.get(entry) : 0;
+    const i64 place = missed ? p.cache.visit(node, column.degree) : -1;
+    const u64 misses = __popc(__ballot_sync(~0u, missed));
+    if (lane == 0 && misses) atomicAdd(&p.stage.counts->uncached_columns, misses);
+    for (u32 due = __ballot_sync(~0u, place >= 0); due; due &= due - 1) {
+      const int owner = __ffs(due) - 1;
+      const i64 begin = __shfl_sync(~0u, column.begin, owner);
+      const i64 degree = __shfl_sync(~0u, column.degree, owner);
+      const i64 target = __shfl_sync(~0u, place, owner);
+      for (i64 offset = lane - begin % kWarp; offset < degree; offset += kWarp) {
+        if (offset >= 0) p.cache.edges.set(target + offset, p.graph_indices.get(begin + offset));
+      }
+    }
+    __threadfence();
+    __syncwarp();
+    if (place >= 0) {
+      p.cache.publish(node, place, column.degree);
+      p.columns[entry].begin = ~place;
+    }
+  }
 }
 
 KERNEL scan_edges(const Hop p) {
@@ -156,7 +194,7 @@ __device__ void offer_column(const Hop& p, const Column& column, const Variates&
   constexpr int kLoads = 4;
   const int lane = threadIdx.x % kWarp;
   const auto inside = [&](i64 offset) { return offset >= 0 && offset < column.degree; };
-  for (i64 first = -(column.begin % kWarp); first < column.degree; first += kLoads * kWarp) {
+  for (i64 first = -(column.place() % kWarp); first < column.degree; first += kLoads * kWarp) {
     i64 sources[kLoads];
 #pragma unroll
     for (int load = 0; load < kLoads; load++) {
@@ -172,9 +210,8 @@ __device__ void offer_column(const Hop& p, const Column& column, const Variates&
   }
 }
 
-// LABOR, in the place of draw_edges. A warp per frontier node. Asking for only four blocks per
-// multiprocessor leaves enough registers for the loads in flight.
-extern "C" __global__ __launch_bounds__(kBlock, 4) void draw_layer_edges(const LayerHop layer) {
+// LABOR, in the place of draw_edges. A warp per frontier node.
+ROOMY_KERNEL draw_layer_edges(const LayerHop layer) {
   constexpr int kSharedCandidates = 128;
   __shared__ u32 shared_variates[kBlock / kWarp][kSharedCandidates];
   __shared__ i64 shared_sources[kBlock / kWarp][kSharedCandidates];

@@ -54,6 +54,11 @@ final class SamplingFlags {
   @Option(names = "--layer-dependency", description = "LABOR's hops share their variates.")
   private boolean layerDependency;
 
+  @Option(
+      names = "--overlap-graph-fetch",
+      description = "Sample two batches of a pinned graph at once.")
+  private boolean overlapGraphFetch;
+
   @Option(names = "--batch-size", paramLabel = "N", description = "Seeds per batch. Default: 1024.")
   private int batchSize = 1024;
 
@@ -111,8 +116,9 @@ final class SamplingFlags {
   }
 
   LoaderBuilder builder(GraphDataset data) {
+    Sampler sampler = overlapGraphFetch ? sampler().overlapGraphFetch() : sampler();
     LoaderBuilder builder =
-        Loader.on(data).sample(sampler()).batchSize(batchSize).seed(seed).device(device);
+        Loader.on(data).sample(sampler).batchSize(batchSize).seed(seed).device(device);
     if (threads != null) {
       builder.threads(threads);
     }

@@ -307,7 +307,8 @@ public final class LoaderBuilder implements Serializable, Cloneable {
                 new Presampler(backend, recipe, new Schedule(recipe, seed, Long.MAX_VALUE, 0, 1));
             warmup.runOnce(() -> presampler.count(pipeline.idleSlots(), tiers.prewarm));
           }
-          Map<String, String> ignored = IgnoredOptions.of(tiers, backend.layout(), backend.onGpu());
+          Map<String, String> ignored =
+              IgnoredOptions.of(tiers, recipe.sampler(), backend.layout(), backend.onGpu());
           shared.keep();
           return new Loader(backend, schedule, pipeline, ignored, scope);
         });

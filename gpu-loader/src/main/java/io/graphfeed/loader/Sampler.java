@@ -16,12 +16,19 @@ public final class Sampler implements Serializable {
   private final boolean layerNeighbor;
   private final boolean layerDependency;
   private final int batchPeriod;
+  private final boolean overlapGraphFetch;
 
-  private Sampler(int[] fanouts, boolean layerNeighbor, boolean layerDependency, int batchPeriod) {
+  private Sampler(
+      int[] fanouts,
+      boolean layerNeighbor,
+      boolean layerDependency,
+      int batchPeriod,
+      boolean overlapGraphFetch) {
     this.fanouts = fanouts;
     this.layerNeighbor = layerNeighbor;
     this.layerDependency = layerDependency;
     this.batchPeriod = batchPeriod;
+    this.overlapGraphFetch = overlapGraphFetch;
   }
 
   /**
@@ -29,7 +36,7 @@ public final class Sampler implements Serializable {
    * to that hop's fanout of its in-edges. The first fanout is the hop from the seeds.
    */
   public static Sampler neighbor(int... fanouts) {
-    return new Sampler(checked(fanouts), false, false, 1);
+    return new Sampler(checked(fanouts), false, false, 1, false);
   }
 
   /**
@@ -38,7 +45,7 @@ public final class Sampler implements Serializable {
    * nodes of a hop see the same variates, so they agree on sources and a batch has fewer nodes.
    */
   public static Sampler layerNeighbor(int... fanouts) {
-    return new Sampler(checked(fanouts), true, false, 1);
+    return new Sampler(checked(fanouts), true, false, 1, false);
   }
 
   private static int[] checked(int[] fanouts) {
@@ -55,7 +62,7 @@ public final class Sampler implements Serializable {
    */
   public Sampler layerDependency() {
     requireLayerNeighbor("layer dependency");
-    return new Sampler(fanouts, true, true, batchPeriod);
+    return new Sampler(fanouts, true, true, batchPeriod, overlapGraphFetch);
   }
 
   /**
@@ -66,7 +73,15 @@ public final class Sampler implements Serializable {
   public Sampler batchDependency(int batches) {
     requireLayerNeighbor("batch dependency");
     require(batches >= 1, "the batch dependency is 1 or more, not %d", batches);
-    return new Sampler(fanouts, true, layerDependency, batches);
+    return new Sampler(fanouts, true, layerDependency, batches, overlapGraphFetch);
+  }
+
+  /**
+   * A copy of this sampler that, on a pinned graph, samples two batches at once, so that one's
+   * reads across the bus overlap the other's work. The batches are the same.
+   */
+  public Sampler overlapGraphFetch() {
+    return new Sampler(fanouts, layerNeighbor, layerDependency, batchPeriod, true);
   }
 
   private void requireLayerNeighbor(String option) {
@@ -83,6 +98,10 @@ public final class Sampler implements Serializable {
 
   public boolean hasLayerDependency() {
     return layerDependency;
+  }
+
+  public boolean overlapsGraphFetch() {
+    return overlapGraphFetch;
   }
 
   /** The value given to {@link #batchDependency}, or 1. */

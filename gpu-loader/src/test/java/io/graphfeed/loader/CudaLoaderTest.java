@@ -56,10 +56,10 @@ class CudaLoaderTest {
   }
 
   @Nested
-  class GraphPinnedWithBuffersThatOverflowLater extends LoaderContract {
+  class GraphPinnedAndCachedWithBuffersThatOverflowLater extends LoaderContract {
     @Override
     LoaderBuilder place(LoaderBuilder builder) {
-      return builder.graphOn(Placement.PINNED).featuresOn(Placement.GPU).firstGpuBufferBytes(4000);
+      return builder.gpuGraphCache(900).featuresOn(Placement.GPU).firstGpuBufferBytes(4000);
     }
   }
 

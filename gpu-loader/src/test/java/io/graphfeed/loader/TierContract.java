@@ -29,8 +29,8 @@ abstract class TierContract {
   static final int BATCHES = 10;
   static final int[] FANOUTS = {3, 3};
 
-  /** None, one row, less than a batch, a third of the rows, and more than there are. */
-  static final long[] SIZES = {0, 1, 20, NODES / 3, 10 * NODES};
+  /** None, one row, less than a batch, an eighth of the rows, and more than there are. */
+  static final long[] SIZES = {0, 1, 20, NODES / 8, 10 * NODES};
 
   @TempDir Path directory;
   final TestGraph graph =

@@ -10,25 +10,28 @@ import jcuda.driver.JCudaDriver;
 
 /**
  * The few words that cross the bus for each batch, in pinned memory and on the device. They are the
- * {@code Ticket} of {@code sampling.cu}, and then records of four int64: zero {@code Counts}, and
- * the {@code Counts} of each stage.
+ * {@code Ticket} of {@code sampling.cu}, and then its {@code Counts}: one that stays zero, and one
+ * for each stage. The host keeps the counts that come back apart from the zeros that it sends.
  */
 final class ControlBlock {
-  private static final long RECORD_BYTES = 32;
+  private static final long RECORD_BYTES = 40;
   private static final long TICKET_BYTES = 64;
   private static final long INPUT_BYTES = TICKET_BYTES + RECORD_BYTES;
   private static final int ITEMS = 0;
   private static final int NODES = 1;
   private static final int WANTED_ITEMS = 2;
   private static final int WANTED_NODES = 3;
+  private static final int UNCACHED_COLUMNS = 4;
 
   private final long countBytes;
   private final long host;
+  private final long results;
   private final long device;
 
   ControlBlock(Gpu gpu, Scope owner, int stages) {
     countBytes = stages * RECORD_BYTES;
-    host = owner.own(GpuMemory.pinned(gpu, INPUT_BYTES + countBytes)).hostAddress();
+    host = owner.own(GpuMemory.pinned(gpu, INPUT_BYTES + 2 * countBytes)).hostAddress();
+    results = host + INPUT_BYTES + countBytes;
     device = owner.own(gpu.space().demand(INPUT_BYTES + countBytes, "a batch")).address();
   }
 
@@ -46,14 +49,14 @@ final class ControlBlock {
   void uploadAsync(CUstream stream) {
     check(
         JCudaDriver.cuMemcpyHtoDAsync(
-            Driver.device(device), Driver.host(host), INPUT_BYTES, stream),
+            Driver.device(device), Driver.host(host), INPUT_BYTES + countBytes, stream),
         "cuMemcpyHtoDAsync");
   }
 
   void downloadAsync(CUstream stream) {
     check(
         JCudaDriver.cuMemcpyDtoHAsync(
-            Driver.host(host + INPUT_BYTES), Driver.device(countsAddress(0)), countBytes, stream),
+            Driver.host(results), Driver.device(countsAddress(0)), countBytes, stream),
         "cuMemcpyDtoHAsync");
   }
 
@@ -74,10 +77,14 @@ final class ControlBlock {
   }
 
   long wantedItems(int stage) {
-    return Memory.getLong(host + INPUT_BYTES + stage * RECORD_BYTES, WANTED_ITEMS);
+    return Memory.getLong(results + stage * RECORD_BYTES, WANTED_ITEMS);
+  }
+
+  long uncachedColumns(int stage) {
+    return Memory.getLong(results + stage * RECORD_BYTES, UNCACHED_COLUMNS);
   }
 
   long wantedNodes(int stage) {
-    return Memory.getLong(host + INPUT_BYTES + stage * RECORD_BYTES, WANTED_NODES);
+    return Memory.getLong(results + stage * RECORD_BYTES, WANTED_NODES);
   }
 }

@@ -10,7 +10,6 @@ import io.graphfeed.loader.internal.Backend;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Resources;
 import io.graphfeed.loader.internal.Slot;
-import io.graphfeed.loader.internal.Ticket;
 import io.graphfeed.loader.internal.cache.Warmup;
 import io.graphfeed.loader.internal.host.OpenFiles;
 import io.graphfeed.loader.internal.host.Workers;
@@ -19,6 +18,8 @@ import io.graphfeed.loader.internal.place.LayoutText;
 import io.graphfeed.loader.internal.place.Planner;
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
@@ -35,12 +36,16 @@ public final class CudaBackend implements Backend {
 
   private record GpuKey(int ordinal) {}
 
+  private record GraphCacheKey(Gpu gpu, long edges) {}
+
   private record LaneKey(Gpu gpu, List<?> features, long gpuRows, long ramRows, Object policy) {}
 
   final Gpu gpu;
   final BatchRecipe recipe;
   final ResidentArrays sources;
   final OpenFiles files;
+  final GpuGraphCache graphCache;
+  final int graphCachingThreshold;
   final FetchLane lane;
   final boolean fetchesAcrossTheBus;
   final @Nullable Workers<CudaSlot> workers;
@@ -50,7 +55,8 @@ public final class CudaBackend implements Backend {
 
   private final Layout layout;
   private final Depths depths;
-  private final CUstream sampling;
+  private final List<CUstream> sampling;
+  private final AtomicLong sampled = new AtomicLong();
   private final String device;
   private final ArrayDeque<Fetcher> freeFetchers = new ArrayDeque<>();
   private final Scope scope;
@@ -75,10 +81,21 @@ public final class CudaBackend implements Backend {
     files = new OpenFiles(layout, resources);
     sources = new ResidentArrays(gpu, resources.shared());
     sources.add(layout.graph());
+    graphCache =
+        resources
+            .shared()
+            .get(
+                new GraphCacheKey(gpu, layout.graphCache().size()),
+                GpuGraphCache.class,
+                () -> new GpuGraphCache(gpu, recipe.dataset(), layout.graphCache()));
+    graphCachingThreshold = requireNonNullElse(resources.tiers().gpuGraphCacheThreshold, 1);
     sources.add(layout.features());
     lane = openLane(resources.shared());
     // Sampling is many short kernels in a row, which must not queue behind the long gather.
-    sampling = Queues.stream(gpu, scope, true);
+    boolean overlapped =
+        recipe.sampler().overlapsGraphFetch() && layout.graphOn() == Placement.PINNED;
+    sampling =
+        Stream.generate(() -> Queues.stream(gpu, scope, true)).limit(overlapped ? 2 : 1).toList();
 
     int lookahead = resources.lookahead(layout);
     int samplers = layout.graphOn() == Placement.CPU ? resources.threadsOrDefault() : 0;
@@ -148,8 +165,9 @@ public final class CudaBackend implements Backend {
         : nodes;
   }
 
-  CUstream samplingStream(Ticket ticket) {
-    return sampling;
+  /** With two in turn, one batch's kernels run while the other's wait for the bus. */
+  CUstream nextSamplingStream() {
+    return sampling.get((int) (sampled.getAndIncrement() % sampling.size()));
   }
 
   @Override
@@ -179,7 +197,8 @@ public final class CudaBackend implements Backend {
   }
 
   void awaitStreams() {
-    check(JCudaDriver.cuStreamSynchronize(sampling), "cuStreamSynchronize");
+    sampling.forEach(
+        stream -> check(JCudaDriver.cuStreamSynchronize(stream), "cuStreamSynchronize"));
     check(JCudaDriver.cuStreamSynchronize(lane.stream), "cuStreamSynchronize");
   }
 
@@ -212,7 +231,7 @@ public final class CudaBackend implements Backend {
 
   @Override
   public String plan() {
-    Layout now = layout.withGpuCacheRows(lane.gpuCache.slots());
+    Layout now = layout.shrunkTo(lane.gpuCache.slots(), graphCache.capacity() > 0);
     return device + ", " + LayoutText.of(now, this::placeOf);
   }
 
@@ -230,7 +249,7 @@ public final class CudaBackend implements Backend {
     scope.own(
         gpu.cleanup(
             () -> {
-              JCudaDriver.cuStreamSynchronize(sampling);
+              sampling.forEach(JCudaDriver::cuStreamSynchronize);
               JCudaDriver.cuStreamSynchronize(lane.stream);
             }));
     if (workers != null) {

@@ -64,7 +64,7 @@ final class CudaSlot extends Job<CudaSlot> {
     counters.clear();
     precedesFetches = false;
     if (sample instanceof KernelSample kernels) {
-      CUstream stream = backend.samplingStream(ticket);
+      CUstream stream = backend.nextSamplingStream();
       kernels.launchAsync(ticket, released, stream);
       Queues.record(sampled, stream);
     } else {
@@ -76,7 +76,7 @@ final class CudaSlot extends Job<CudaSlot> {
   void sampleWith(HostSampler sampler) {
     UploadedSample upload = (UploadedSample) sample;
     sampler.fill(upload.batch);
-    CUstream stream = backend.samplingStream(ticket);
+    CUstream stream = backend.nextSamplingStream();
     upload.uploadAsync(released, stream);
     Queues.record(sampled, stream);
   }
@@ -123,6 +123,9 @@ final class CudaSlot extends Job<CudaSlot> {
           startFetch();
         }
         awaitOnce();
+      }
+      if (sample instanceof KernelSample kernels) {
+        kernels.count(counters);
       }
       if (fetcher != null) {
         fetcher.count(sample.nodeCount(backend.recipe.hops()), counters);

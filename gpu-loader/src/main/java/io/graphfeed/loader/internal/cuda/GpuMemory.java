@@ -111,6 +111,11 @@ final class GpuMemory implements AutoCloseable {
     }
   }
 
+  static void zero(long device, long bytes) {
+    check(JCudaDriver.cuMemsetD8(Driver.device(device), (byte) 0, bytes), "cuMemsetD8");
+    awaitDefaultStream();
+  }
+
   /** An upload or a memset can return before a non-blocking stream sees its result. */
   static void awaitDefaultStream() {
     check(JCudaDriver.cuStreamSynchronize(new CUstream()), "cuStreamSynchronize");

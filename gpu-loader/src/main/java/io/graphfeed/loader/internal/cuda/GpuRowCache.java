@@ -1,7 +1,5 @@
 package io.graphfeed.loader.internal.cuda;
 
-import static io.graphfeed.loader.internal.cuda.Driver.check;
-
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
@@ -10,7 +8,6 @@ import io.graphfeed.loader.internal.cache.Frequencies;
 import io.graphfeed.loader.internal.place.Layout;
 import java.util.List;
 import java.util.function.LongFunction;
-import jcuda.driver.JCudaDriver;
 
 /**
  * The memory of the GPU feature cache, laid out as {@code cache.cu} says. A slot holds a row of
@@ -72,10 +69,7 @@ final class GpuRowCache implements AutoCloseable {
     owners = scope.own(memory.apply(size * Long.BYTES)).address();
     cells = scope.own(memory.apply(rowCount * CELL_BYTES + HAND_BYTES)).address();
     hand = cells + rowCount * CELL_BYTES;
-    check(
-        JCudaDriver.cuMemsetD8(Driver.device(cells), (byte) 0, hand + HAND_BYTES - cells),
-        "cuMemsetD8");
-    GpuMemory.awaitDefaultStream();
+    GpuMemory.zero(cells, hand + HAND_BYTES - cells);
     slots = size;
     return size;
   }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.loader.Placement;
+import io.graphfeed.loader.internal.BatchCounters;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Ticket;
 import io.graphfeed.loader.internal.cache.RowList;
@@ -34,7 +36,7 @@ final class KernelSample implements DeviceSample {
   private Graph build() {
     Gpu gpu = backend.gpu;
     BatchBuffers out = new BatchBuffers(gpu, graphOwner, recipe, backend.capacity);
-    SamplingGraph sampling = new SamplingGraph(gpu, recipe, backend.sources, control, out);
+    SamplingGraph sampling = new SamplingGraph(backend, control, out);
     GpuMemory hostNodes =
         backend.layout().ramLooksAhead()
             ? graphOwner.own(GpuMemory.pinned(gpu, out.capacity.nodes() * recipe.idType().bytes()))
@@ -83,6 +85,17 @@ final class KernelSample implements DeviceSample {
     }
     backend.capacity = backend.capacity.fitting(control);
     return false;
+  }
+
+  /** Of a batch that fitted. */
+  void count(BatchCounters counters) {
+    if (backend.layout().graphOn() == Placement.PINNED) {
+      counters.graphLookups = nodeCount(recipe.hops() - 1);
+      counters.graphMisses = backend.graphCache.capacity() == 0 ? counters.graphLookups : 0;
+      for (int hop = 0; backend.graphCache.capacity() > 0 && hop < recipe.hops(); hop++) {
+        counters.graphMisses += control.uncachedColumns(hop + 1);
+      }
+    }
   }
 
   private BatchBuffers buffers() {

@@ -23,6 +23,8 @@ final class SamplingGraph {
   private final Gpu gpu;
   private final BatchRecipe recipe;
   private final ResidentArrays sources;
+  private final GpuGraphCache cache;
+  private final int cachingThreshold;
   private final ControlBlock control;
   private final BatchBuffers out;
   private final long runTotals;
@@ -36,11 +38,12 @@ final class SamplingGraph {
   private final long candidateVariates;
   private final long candidateSources;
 
-  SamplingGraph(
-      Gpu gpu, BatchRecipe recipe, ResidentArrays sources, ControlBlock control, BatchBuffers out) {
-    this.gpu = gpu;
-    this.recipe = recipe;
-    this.sources = sources;
+  SamplingGraph(CudaBackend backend, ControlBlock control, BatchBuffers out) {
+    this.gpu = backend.gpu;
+    this.recipe = backend.recipe;
+    this.sources = backend.sources;
+    this.cache = backend.graphCache;
+    this.cachingThreshold = backend.graphCachingThreshold;
     this.control = control;
     this.out = out;
     runTotals = out.allocate((long) Long.BYTES * blocks(Long.MAX_VALUE));
@@ -64,8 +67,7 @@ final class SamplingGraph {
     check(
         JCudaDriver.cuMemcpyHtoD(Driver.device(address), Pointer.to(values), bytes),
         "cuMemcpyHtoD");
-    // A copy from pageable memory can return before a non-blocking stream sees it.
-    check(JCudaDriver.cuStreamSynchronize(new CUstream()), "cuStreamSynchronize");
+    GpuMemory.awaitDefaultStream();
     return address;
   }
 
@@ -78,6 +80,9 @@ final class SamplingGraph {
     compact(0, stream);
     for (int hop = 0; hop < recipe.hops(); hop++) {
       launch("count_edges", out.capacity.frontier(hop), stream, hopStruct(hop));
+      if (cache.capacity() > 0) {
+        launch("cache_columns", out.capacity.frontier(hop), stream, hopStruct(hop));
+      }
       launch("scan_edges", out.capacity.frontier(hop), stream, hopStruct(hop));
       draw(hop, stream);
       compact(hop + 1, stream);
@@ -133,6 +138,7 @@ final class SamplingGraph {
         stageStruct(hop + 1),
         indexes(recipe.dataset().indptr()),
         indexes(recipe.dataset().indices()),
+        cache.fields(cachingThreshold),
         fields(hop, recipe.fanout(hop), out.capacity.items(hop + 1), columns, out.indptr[hop]));
   }
 

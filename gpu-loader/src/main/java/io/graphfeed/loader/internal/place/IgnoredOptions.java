@@ -2,6 +2,7 @@ package io.graphfeed.loader.internal.place;
 
 import io.graphfeed.loader.CacheSize;
 import io.graphfeed.loader.Placement;
+import io.graphfeed.loader.Sampler;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,10 +17,11 @@ public final class IgnoredOptions {
   private IgnoredOptions() {}
 
   /** The reason for each, by the name of the method that set it. */
-  public static Map<String, String> of(TierOptions options, Layout layout, boolean onGpu) {
+  public static Map<String, String> of(
+      TierOptions options, Sampler sampler, Layout layout, boolean onGpu) {
     IgnoredOptions ignored = new IgnoredOptions();
     ignored.findFeatureOptions(options, layout, onGpu);
-    ignored.findGraphOptions(options, layout, onGpu);
+    ignored.findGraphOptions(options, sampler, layout, onGpu);
     return Collections.unmodifiableMap(ignored.reasons);
   }
 
@@ -50,9 +52,15 @@ public final class IgnoredOptions {
     note("prewarm", options.prewarm, !cached, "there is no feature cache");
   }
 
-  private void findGraphOptions(TierOptions options, Layout layout, boolean onGpu) {
+  private void findGraphOptions(
+      TierOptions options, Sampler sampler, Layout layout, boolean onGpu) {
     String unpinned = onGpu ? "the graph is not in pinned memory" : ON_CPU;
     note("gpuGraphCache", options.gpuGraphCache, layout.graphOn() != Placement.PINNED, unpinned);
+    note(
+        "overlapGraphFetch",
+        sampler,
+        sampler.overlapsGraphFetch() && layout.graphOn() != Placement.PINNED,
+        unpinned);
     note(
         "gpuGraphCacheThreshold",
         options.gpuGraphCacheThreshold,

@@ -37,16 +37,12 @@ public record Layout(
     }
   }
 
-  /** After the GPU cache has had to shrink. */
-  public Layout withGpuCacheRows(long rows) {
-    long bytes = Planner.cacheBytes(featuresOffGpu(), rows);
+  /** After the GPU's caches have given memory back. */
+  public Layout shrunkTo(long gpuRows, boolean graphCached) {
+    Cache rows =
+        new Cache(gpuRows, Planner.cacheBytes(featuresOffGpu(), gpuRows), gpuCache.automatic);
     return new Layout(
-        graph,
-        features,
-        new Cache(rows, bytes, gpuCache.automatic),
-        ramCache,
-        graphCache,
-        ramPolicy);
+        graph, features, rows, ramCache, graphCached ? graphCache : Cache.NONE, ramPolicy);
   }
 
   public Placement graphOn() {

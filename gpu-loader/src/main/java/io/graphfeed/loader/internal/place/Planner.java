@@ -29,6 +29,8 @@ public final class Planner {
   /** The GPU graph cache's directory entry. */
   public static final int GRAPH_CACHE_BYTES_PER_NODE = 8;
 
+  // That entry has 35 bits for a place.
+  private static final long MAX_CACHED_EDGES = (1L << 35) - 1;
   private static final int CPU_DEVICE = -1;
   private static final List<Placement> CPU_CHOICES = List.of(Placement.CPU, Placement.DISK);
 
@@ -217,7 +219,7 @@ public final class Planner {
     long tables = recipe.dataset().nodeCount() * GRAPH_CACHE_BYTES_PER_NODE;
     Long asked = options.gpuGraphCache;
     long wanted = asked != null ? asked : (room - tables) / indices.rowBytes();
-    long edges = Math.max(0, Math.min(wanted, indices.rows()));
+    long edges = Math.max(0, Math.min(wanted, Math.min(indices.rows(), MAX_CACHED_EDGES)));
     Claim claim =
         claim(
             new CacheKey(device, Placement.GPU, List.of(indices), asked),

@@ -1,0 +1,83 @@
+package io.graphfeed.loader.internal.cuda;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.loader.internal.place.Layout;
+import io.graphfeed.loader.internal.place.Planner;
+
+/**
+ * The memory of {@code graph_cache.cuh}, whose struct it mirrors. One of an automatic size gives up
+ * all its memory if that is needed, and sampling then passes it by.
+ */
+final class GpuGraphCache implements AutoCloseable {
+  private static final String WHAT = "the GPU graph cache";
+
+  private final Gpu gpu;
+  private final boolean wideIds;
+  private final long cellBytes;
+  private final Scope memory = new Scope();
+  private final Scope offer = new Scope();
+  private volatile long capacity;
+  private long cells;
+
+  GpuGraphCache(Gpu gpu, GraphDataset graph, Layout.Cache size) {
+    this.gpu = gpu;
+    wideIds = graph.indices().dtype() == DType.INT64;
+    // With the number of edges used after them.
+    cellBytes = graph.nodeCount() * Planner.GRAPH_CACHE_BYTES_PER_NODE + Long.BYTES;
+    if (size.exists()) {
+      memory.orClose(() -> allocate(size, cellBytes + size.size() * graph.indices().rowBytes()));
+    }
+    if (size.automatic()) {
+      offer.own(gpu.space().offer(this::drop));
+    }
+  }
+
+  private long allocate(Layout.Cache size, long bytes) {
+    try {
+      GpuMemory all =
+          size.automatic() ? GpuMemory.onDevice(gpu, bytes, WHAT) : gpu.space().demand(bytes, WHAT);
+      cells = memory.own(all).address();
+      GpuMemory.zero(cells, cellBytes);
+      capacity = size.size();
+    } catch (GpuMemoryException e) {
+      if (!size.automatic()) {
+        throw e;
+      }
+    }
+    return capacity;
+  }
+
+  private synchronized boolean drop() {
+    if (capacity == 0) {
+      return false;
+    }
+    gpu.space()
+        .move(
+            () -> {
+              capacity = 0;
+              memory.close();
+            });
+    return true;
+  }
+
+  /** In edges. */
+  long capacity() {
+    return capacity;
+  }
+
+  long[] fields(int threshold) {
+    long edges = cells + cellBytes;
+    return new long[] {
+      capacity == 0 ? 0 : cells, edges, wideIds ? 1 : 0, capacity, edges - Long.BYTES, threshold
+    };
+  }
+
+  @Override
+  public synchronized void close() {
+    capacity = 0;
+    offer.close();
+    memory.close();
+  }
+}

@@ -1,0 +1,170 @@
+package io.graphfeed.loader.internal.place;
+
+import static io.graphfeed.loader.Placement.CPU;
+import static io.graphfeed.loader.Placement.DISK;
+import static io.graphfeed.loader.Placement.GPU;
+import static io.graphfeed.loader.Placement.PINNED;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.dataset.internal.SharedResources;
+import io.graphfeed.loader.CachePolicy;
+import io.graphfeed.loader.CacheSize;
+import io.graphfeed.loader.Placement;
+import io.graphfeed.loader.Sampler;
+import io.graphfeed.loader.TestGraph;
+import io.graphfeed.loader.internal.BatchRecipe;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class PlannerTest {
+  private static final long NARROW = 1000 * 100;
+  private static final long WIDE = 1000 * 1000;
+
+  private final TierOptions options = new TierOptions();
+  private GraphDataset data;
+  private SharedResources.Lease shared;
+  private long graphBytes;
+
+  @BeforeEach
+  void writeDataset(@TempDir Path directory) {
+    data = TestGraph.random(1, 1000, 10).withFeature(100).withFeature(1000).write(directory);
+    shared = data.resources().lease();
+    graphBytes = data.indptr().bytes() + data.indices().bytes();
+  }
+
+  @AfterEach
+  void closeDataset() {
+    shared.close();
+    data.close();
+  }
+
+  private BatchRecipe recipe(String... names) {
+    Map<String, StoredArray> features = new LinkedHashMap<>();
+    List.of(names).forEach(name -> features.put(name, data.feature(name)));
+    return new BatchRecipe(data, null, true, 8, Sampler.neighbor(2), features);
+  }
+
+  private Layout onGpu(long gpuRoom, long ramRoom) {
+    options.ramBudget = ramRoom;
+    return Planner.forGpu(recipe("f100", "f1000"), options, shared, 3, 0, gpuRoom);
+  }
+
+  private Layout onCpu(long ramRoom, String... features) {
+    options.ramBudget = ramRoom;
+    return Planner.forCpu(recipe(features), options, shared, 3);
+  }
+
+  private static List<Placement> places(Layout layout) {
+    return layout.features().stream().map(Layout.Placed::on).toList();
+  }
+
+  private static long bytesOn(Layout layout, Placement... places) {
+    return List.of(layout.graph(), layout.features()).stream()
+        .flatMap(List::stream)
+        .filter(placed -> List.of(places).contains(placed.on()) && !placed.exceedsRam())
+        .mapToLong(placed -> placed.array().bytes())
+        .sum();
+  }
+
+  @Test
+  void whatFitsNeedsNoCache() {
+    Layout layout = onGpu(graphBytes + NARROW + WIDE, 0);
+    assertThat(layout.graphOn()).isEqualTo(GPU);
+    assertThat(places(layout)).containsExactly(GPU, GPU);
+    assertThat(List.of(layout.gpuCache(), layout.ramCache(), layout.graphCache()))
+        .noneMatch(Layout.Cache::exists);
+  }
+
+  @Test
+  void eachFeatureTakesTheFastestPlaceWithRoomAndCachesTheRest() {
+    Layout layout = onGpu(graphBytes + NARROW + 8000 + 200 * 1024, 8000 + 500 * 1024);
+    assertThat(places(layout)).containsExactly(GPU, DISK);
+    assertThat(layout.gpuCache().size()).isEqualTo(200);
+    assertThat(layout.ramCache().size()).isEqualTo(500);
+  }
+
+  @Test
+  void automaticChoicesNeverExceedEitherRoom() {
+    Random random = new Random(1);
+    for (int i = 0; i < 500; i++) {
+      shared.close();
+      shared = data.resources().lease();
+      long gpu = (long) Math.pow(10, 3.5 + 3 * random.nextDouble());
+      long ram = (long) Math.pow(10, 3.5 + 3 * random.nextDouble());
+      Layout layout = onGpu(gpu, ram);
+      assertThat(bytesOn(layout, GPU) + layout.gpuCache().bytes() + layout.graphCache().bytes())
+          .isLessThanOrEqualTo(gpu);
+      assertThat(bytesOn(layout, PINNED, CPU) + layout.ramCache().bytes()).isLessThanOrEqualTo(ram);
+    }
+  }
+
+  @Test
+  void aGraphLargerThanRamIsSampledFromItsFile() {
+    Layout layout = onGpu(graphBytes / 2, graphBytes / 2);
+    assertThat(layout.graphOn()).isEqualTo(CPU);
+    assertThat(layout.graph().get(1).exceedsRam()).isTrue();
+  }
+
+  @Test
+  void aSecondLoaderFollowsTheFirstThoughTheRoomIsGone() {
+    Layout first = onGpu(graphBytes + 5 * NARROW, WIDE / 2);
+    assertThat(onGpu(0, WIDE / 2)).isEqualTo(first);
+  }
+
+  @Test
+  void loadersOfOtherFeaturesShareTheRamBudget() {
+    long budget = graphBytes + WIDE + NARROW / 2;
+    assertThat(places(onCpu(budget, "f1000"))).containsExactly(CPU);
+    Layout second = onCpu(budget, "f100");
+    assertThat(places(second)).containsExactly(DISK);
+    assertThat(second.ramCache().bytes()).isBetween(NARROW / 3, NARROW / 2);
+  }
+
+  @Test
+  void aStatedPlaceGetsNoCacheUnasked() {
+    options.featuresOn = DISK;
+    options.graphOn = PINNED;
+    Layout layout = onGpu(10 * WIDE, 10 * WIDE);
+    assertThat(List.of(layout.gpuCache(), layout.ramCache(), layout.graphCache()))
+        .noneMatch(Layout.Cache::exists);
+  }
+
+  @Test
+  void aStatedCachePutsItsDataBehindIt() {
+    options.gpuCache = CacheSize.rows(10);
+    options.gpuGraphCache = 100L;
+    Layout layout = onGpu(10 * WIDE, 10 * WIDE);
+    assertThat(layout.graphOn()).isEqualTo(PINNED);
+    assertThat(places(layout)).containsExactly(PINNED, PINNED);
+    options.cpuCache = CacheSize.rows(Long.MAX_VALUE);
+    assertThat(places(onGpu(10 * WIDE, 10 * WIDE))).containsExactly(DISK, DISK);
+    assertThat(onGpu(10 * WIDE, 10 * WIDE).ramCache().size()).isEqualTo(1000);
+  }
+
+  @Test
+  void optionsThatALayoutCannotUseAreNamed() {
+    options.gpuCache = CacheSize.rows(10);
+    options.cpuCache = CacheSize.bytes(100);
+    options.cpuCachePolicy = CachePolicy.LRU;
+    options.lookahead = 2;
+    options.prewarm = 2;
+    options.gpuGraphCache = 5L;
+    options.gpuGraphCacheThreshold = 2;
+    Sampler sampler = Sampler.neighbor(2).overlapGraphFetch();
+    assertThat(IgnoredOptions.of(options, sampler, onCpu(WIDE, "f100"), false))
+        .hasSize(8)
+        .containsEntry("gpuCache", "batches are made on the CPU")
+        .containsEntry("cpuCache", "the cache's tables leave no room for a row");
+    options.cpuCache = CacheSize.rows(100);
+    assertThat(IgnoredOptions.of(options, sampler, onGpu(WIDE, WIDE), true)).isEmpty();
+  }
+}
