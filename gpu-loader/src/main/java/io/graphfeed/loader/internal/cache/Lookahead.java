@@ -3,7 +3,6 @@ package io.graphfeed.loader.internal.cache;
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -19,7 +18,7 @@ final class Lookahead implements Policy {
   // A row's cell is its slot plus one in 32 bits, its window bits, and its use count.
   private static final int WINDOW_SHIFT = 32;
   private static final int USES_SHIFT = 48;
-  private static final long SLOT_MASK = 0xFFFF_FFFFL;
+
   private static final int GROUP = 256;
 
   private final long rowCount;
@@ -27,14 +26,15 @@ final class Lookahead implements Policy {
   private final Scope scope = new Scope();
   private final long cells;
   private final long owners;
-  private final HostBuffer missRanks = scope.own(new HostBuffer(0));
-  private final HostBuffer residentRanks = scope.own(new HostBuffer(0));
+  private final Candidates misses = scope.own(new Candidates());
+  private final Candidates residents = scope.own(new Candidates());
+  private final RowList owned = new RowList(this);
   private final Window window = new Window();
   // The best urgency among each half of the window's bits.
   private final int[] lowUrgency = new int[256];
   private final int[] highUrgency = new int[256];
-  private final int[] missesByRank = new int[Window.RANKS];
-  private final int[] residentsByRank = new int[Window.RANKS];
+  private RowList foreseen = owned;
+  private long ownMask;
   private int used;
   private int hand;
 
@@ -58,6 +58,9 @@ final class Lookahead implements Policy {
 
   @Override
   public void foresee(RowList batch, List<RowList> upcoming) {
+    if (slots == rowCount) {
+      return; // Nothing is ever evicted.
+    }
     window.advance(batch, upcoming);
     if (window.staleMask() != 0 || window.halvesCounts()) {
       age(window.staleMask(), window.halvesCounts() ? 1 : 0);
@@ -65,7 +68,8 @@ final class Lookahead implements Policy {
     for (int position = 0; position < upcoming.size(); position++) {
       flip(upcoming.get(position), window.arrival(position));
     }
-    flip(batch, window.ownMask());
+    foreseen = batch;
+    ownMask = window.ownMask();
     for (int bits = 1; bits < 256; bits++) {
       int lowest = Integer.numberOfTrailingZeros(bits);
       lowUrgency[bits] = Math.max(lowUrgency[bits & (bits - 1)], window.urgency(lowest));
@@ -104,53 +108,43 @@ final class Lookahead implements Policy {
 
   @Override
   public int access(RowList rows, long found, long kept) {
-    int misses = lookUp(rows, found);
+    // Behind a GPU cache, only some of the batch's rows are looked up.
+    flip(foreseen, rows == foreseen ? 0 : ownMask);
+    lookUp(rows, rows == foreseen ? ownMask << WINDOW_SHIFT : 0, found);
+    ownMask = 0;
+    int missCount = misses.count();
     Memory.fill(kept, (long) Integer.BYTES * rows.count(), (byte) NONE);
-    if (misses > 0) {
-      int stretch = misses <= slots - used ? 0 : (int) Math.min(used, 2L * rows.count());
-      rankResidents(stretch);
-      keepOnlySwaps();
-      admit(rows, found, kept, stretch);
-    }
-    return misses;
+    rankResidents(missCount <= slots - used ? 0 : (int) Math.min(used, 2L * rows.count()));
+    Candidates.keepOnlySwaps(misses, residents, slots - used);
+    swap(rows, kept);
+    return missCount;
   }
 
-  private int lookUp(RowList rows, long found) {
-    long ranks = missRanks.reserve(rows.count(), 0);
-    Arrays.fill(missesByRank, 0);
-    int misses = 0;
+  private void lookUp(RowList rows, long ownBit, long found) {
+    misses.reset(rows.count());
     for (int first = 0; first < rows.count(); first += GROUP) {
       int end = warm(rows, first);
       for (int i = first; i < end; i++) {
         long row = rows.row(i);
-        long cell = Memory.getLong(cells, row) + (1L << USES_SHIFT);
+        long cell = (Memory.getLong(cells, row) ^ ownBit) + (1L << USES_SHIFT);
         Memory.putLong(cells, row, cell);
-        Memory.putInt(found, i, (int) cell - 1);
-        if ((int) cell == 0) {
-          int rank = rank(cell);
-          Memory.putByte(ranks, misses++, rank);
-          missesByRank[rank]++;
-        }
+        int slot = (int) cell - 1;
+        Memory.putInt(found, i, slot);
+        misses.add(i, rank(cell), slot >>> 31);
       }
     }
-    return misses;
   }
 
   private void rankResidents(int stretch) {
-    long ranks = residentRanks.reserve(stretch, 0);
-    Arrays.fill(residentsByRank, 0);
-    residentsByRank[0] = slots - used;
-    for (int i = 0; i < stretch; i++) {
-      int rank = rank(Memory.getLong(cells, Memory.getLong(owners, slotAt(i, used))));
-      Memory.putByte(ranks, i, rank);
+    residents.reset(stretch);
+    while (residents.count() < stretch) {
+      int length = Math.min(GROUP, Math.min(stretch - residents.count(), used - hand));
+      warm(owned.view(owners + (long) Long.BYTES * hand, true, length), 0);
+      for (int i = 0; i < length; i++) {
+        residents.add(hand + i, rank(Memory.getLong(cells, owned.row(i))), 1);
+      }
+      hand = hand + length == used ? 0 : hand + length;
     }
-    for (int i = 0; i < stretch; i++) {
-      residentsByRank[Memory.getByte(ranks, i) & 0xFF]++;
-    }
-  }
-
-  private int slotAt(int offset, int residents) {
-    return offset < residents - hand ? hand + offset : offset - (residents - hand);
   }
 
   private int rank(long cell) {
@@ -162,59 +156,22 @@ final class Lookahead implements Policy {
     return Math.max(urgency, 1 + 16 * shift + (uses >> shift));
   }
 
-  /** Lowers both histograms to the number of rows of each rank that change places. */
-  private void keepOnlySwaps() {
-    int best = Window.RANKS - 1;
-    int worst = 0;
-    int admitted = 0;
-    int evicted = 0;
-    while (best > worst) {
-      int swaps = Math.min(missesByRank[best] - admitted, residentsByRank[worst] - evicted);
-      admitted += swaps;
-      evicted += swaps;
-      if (admitted == missesByRank[best]) {
-        best--;
-        admitted = 0;
-      } else {
-        worst++;
-        evicted = 0;
-      }
+  private void swap(RowList rows, long kept) {
+    for (int i = 0; i < residents.count(); i++) {
+      setSlot(Memory.getLong(owners, residents.place(i)), NONE);
     }
-    Arrays.fill(missesByRank, 0, best, 0);
-    missesByRank[best] = admitted;
-    residentsByRank[worst] = evicted;
-    Arrays.fill(residentsByRank, worst + 1, Window.RANKS, 0);
-  }
-
-  private void admit(RowList rows, long found, long kept, int stretch) {
-    int residents = used;
-    int victim = 0;
-    for (int i = 0, miss = 0; i < rows.count(); i++) {
-      if (Memory.getInt(found, i) == NONE && take(missesByRank, missRanks, miss++)) {
-        int slot;
-        if (used < slots) {
-          slot = used++;
-        } else {
-          while (!take(residentsByRank, residentRanks, victim)) {
-            victim++;
-          }
-          slot = slotAt(victim++, residents);
-          setSlot(Memory.getLong(owners, slot), NONE);
-        }
-        Memory.putLong(owners, slot, rows.row(i));
-        setSlot(rows.row(i), slot);
-        Memory.putInt(kept, i, slot);
-      }
+    for (int i = 0; i < misses.count(); i++) {
+      int slot = i < residents.count() ? residents.place(i) : used++;
+      long row = rows.row(misses.place(i));
+      Memory.putLong(owners, slot, row);
+      Memory.putInt(kept, misses.place(i), slot);
+      setSlot(row, slot);
     }
-    hand = slotAt(stretch, residents);
   }
 
-  private static boolean take(int[] quotas, HostBuffer ranks, int index) {
-    return quotas[Memory.getByte(ranks.address(), index) & 0xFF]-- > 0;
-  }
-
+  // A store with no load, so that it does not wait for the cell.
   private void setSlot(long row, int slot) {
-    Memory.putLong(cells, row, (Memory.getLong(cells, row) & ~SLOT_MASK) | (slot + 1));
+    Memory.putInt(cells, 2 * row, slot + 1);
   }
 
   @Override
