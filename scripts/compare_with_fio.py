@@ -85,13 +85,14 @@ def main() -> None:
         runs.append(time_graphfeed(args.dataset, budget, flags))
         peer.append(best_of_fio(file, runs[-1].request_bytes))
     ratios = [run.bytes_per_second / rate for run, rate in zip(runs, peer, strict=True)]
+    spread = f"{min(ratios):.2f} to {max(ratios):.2f}"
     peak = max(run.peak_rss for run in runs)
     rows = {
         "Rows in a batch": f"{runs[0].nodes_per_batch / array['shape'][0]:.1%}",
         "Mean request, bytes": f"{runs[0].request_bytes:,}",
         "graphfeed, MB/s": f"{statistics.median(run.bytes_per_second for run in runs) / MB:,.0f}",
         "fio, MB/s": f"{statistics.median(peer) / MB:,.0f}",
-        "Ratio (range)": f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})",
+        "Ratio (range)": f"{statistics.median(ratios):.2f} ({spread})",
         "Cache budget, MB": f"{budget / MB:,.0f}",
         "Topology, MB": f"{topology / MB:,.0f}",
         "Peak RSS beyond those two, MB": f"{(peak - budget - topology) / MB:,.0f}",

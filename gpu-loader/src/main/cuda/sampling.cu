@@ -120,6 +120,29 @@ KERNEL count_edges(const Hop p) {
   });
 }
 
+// A warp reads the column once, in aligned runs, with several loads in flight to hide the bus's
+// latency. All its lanes call use(inside the column, offset, source) together, in stored order.
+template <class Use>
+__device__ void read_column(const Hop& p, const Column& column, Use use) {
+  constexpr int kLoads = 4;
+  const int lane = threadIdx.x % kWarp;
+  const auto inside = [&](i64 offset) { return offset >= 0 && offset < column.degree; };
+  for (i64 first = -(column.place() % kWarp); first < column.degree; first += kLoads * kWarp) {
+    i64 sources[kLoads];
+#pragma unroll
+    for (int load = 0; load < kLoads; load++) {
+      const i64 offset = first + load * kWarp + lane;
+      sources[load] = inside(offset) ? source_at(p, column, offset) : 0;
+    }
+#pragma unroll
+    for (int load = 0; load < kLoads; load++) {
+      const i64 run = first + load * kWarp;
+      if (run >= column.degree) break;
+      use(inside(run + lane), run + lane, sources[load]);
+    }
+  }
+}
+
 // Runs only with a graph cache, before the hop draws, so that a column crosses the bus once. Each
 // lane visits a new frontier node, and the whole warp then copies each column that is due.
 ROOMY_KERNEL cache_columns(const Hop p) {
@@ -138,9 +161,9 @@ ROOMY_KERNEL cache_columns(const Hop p) {
       const i64 begin = __shfl_sync(~0u, column.begin, owner);
       const i64 degree = __shfl_sync(~0u, column.degree, owner);
       const i64 target = __shfl_sync(~0u, place, owner);
-      for (i64 offset = lane - begin % kWarp; offset < degree; offset += kWarp) {
-        if (offset >= 0) p.cache.edges.set(target + offset, p.graph_indices.get(begin + offset));
-      }
+      read_column(p, {begin, degree}, [&](bool inside, i64 offset, i64 source) {
+        if (inside) p.cache.edges.set(target + offset, source);
+      });
     }
     __threadfence();
     __syncwarp();
@@ -188,28 +211,6 @@ KERNEL draw_edges(const Hop p) {
   }
 }
 
-// Reads the column once, in aligned runs, with several loads in flight to hide the bus's latency.
-__device__ void offer_column(const Hop& p, const Column& column, const Variates& variates,
-                             Smallest& smallest) {
-  constexpr int kLoads = 4;
-  const int lane = threadIdx.x % kWarp;
-  const auto inside = [&](i64 offset) { return offset >= 0 && offset < column.degree; };
-  for (i64 first = -(column.place() % kWarp); first < column.degree; first += kLoads * kWarp) {
-    i64 sources[kLoads];
-#pragma unroll
-    for (int load = 0; load < kLoads; load++) {
-      const i64 offset = first + load * kWarp + lane;
-      sources[load] = inside(offset) ? source_at(p, column, offset) : 0;
-    }
-#pragma unroll
-    for (int load = 0; load < kLoads; load++) {
-      const i64 run = first + load * kWarp;
-      if (run >= column.degree) break;
-      smallest.offer(inside(run + lane), variates.of(sources[load]), sources[load]);
-    }
-  }
-}
-
 // LABOR, in the place of draw_edges. A warp per frontier node.
 ROOMY_KERNEL draw_layer_edges(const LayerHop layer) {
   constexpr int kSharedCandidates = 128;
@@ -237,7 +238,9 @@ ROOMY_KERNEL draw_layer_edges(const LayerHop layer) {
     i64* sources = shared ? shared_sources[warp] : layer.candidate_sources + 2ll * first;
     Smallest smallest(shared ? shared_variates[warp] : layer.candidate_variates + 2ll * first,
                       sources, shared ? kSharedCandidates : 2 * p.fanout, p.fanout);
-    offer_column(p, column, variates, smallest);
+    read_column(p, column, [&](bool inside, i64, i64 source) {
+      smallest.offer(inside, variates.of(source), source);
+    });
     smallest.prune();
     for (int j = lane; j < p.fanout; j += kWarp) add_edge(p, first + j, sources[j]);
     __syncwarp();  // the next node reuses the shared arrays

@@ -1,12 +1,15 @@
 package io.graphfeed.cli;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
+import static java.util.Objects.requireNonNullElse;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.loader.CacheSize;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.LoaderStats;
 import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.cuda.CopyBandwidth;
@@ -56,7 +59,12 @@ final class BenchCommand implements Callable<Integer> {
   @Mixin private Output output;
 
   /** With no placement for the features, it only samples. */
-  private record Setup(Device device, Placement graphOn, @Nullable Placement featuresOn) {}
+  private record Setup(
+      Device device, Placement graphOn, @Nullable Placement featuresOn, double cachedShare) {
+    Setup(Device device, Placement graphOn, @Nullable Placement featuresOn) {
+      this(device, graphOn, featuresOn, 0);
+    }
+  }
 
   private record Round(LoadReport.Rates rates, double hostCores) {}
 
@@ -67,6 +75,7 @@ final class BenchCommand implements Callable<Integer> {
           new Setup(Device.CUDA, Placement.GPU, null),
           new Setup(Device.CUDA, Placement.GPU, Placement.GPU),
           new Setup(Device.CUDA, Placement.GPU, Placement.PINNED),
+          new Setup(Device.CUDA, Placement.GPU, Placement.PINNED, 0.2),
           new Setup(Device.CUDA, Placement.PINNED, Placement.PINNED));
 
   // Of the first batch, with and without features. A fast wrong answer must not make the table.
@@ -116,6 +125,9 @@ final class BenchCommand implements Callable<Integer> {
       options.features(SyntheticGraph.FEATURE).featuresOn(setup.featuresOn);
       rowBytes = data.feature(SyntheticGraph.FEATURE).rowBytes();
     }
+    if (setup.cachedShare > 0) {
+      options.gpuCache(CacheSize.rows(Math.round(setup.cachedShare * data.nodeCount())));
+    }
     try (Loader loader = options.build()) {
       output.log().println("Timing " + loader.plan());
       long checksum = loader.epoch(0).iterator().next().checksum();
@@ -135,12 +147,15 @@ final class BenchCommand implements Callable<Integer> {
       if (gpu != null && setup.device == Device.CUDA && rowBytes > 0) {
         share =
             bytesPerSecond
+                * requireNonNullElse(rates.gpuCacheMiss(), 1.0)
                 / (setup.featuresOn == Placement.GPU ? gpu.deviceToDevice() : gpu.hostToDevice());
       }
       return new BenchReport.Row(
           setup.device.toString(),
           setup.graphOn.toString(),
           setup.featuresOn == null ? "none" : setup.featuresOn.toString(),
+          setup.cachedShare,
+          rates.gpuCacheMiss(),
           rates.batchesPerSecond(),
           rates.nodesPerBatch(),
           rates.edgesPerBatch(),
@@ -153,6 +168,7 @@ final class BenchCommand implements Callable<Integer> {
   /** Whole epochs, so that no round starts with batches that were made before its clock did. */
   private Round round(Loader loader) {
     Tally tally = new Tally();
+    LoaderStats before = loader.stats();
     Duration cpuBefore = cpuTime();
     long start = System.nanoTime();
     double elapsed;
@@ -163,6 +179,7 @@ final class BenchCommand implements Callable<Integer> {
       }
       elapsed = (System.nanoTime() - start) / 1e9;
     } while (elapsed < seconds);
+    tally.stats = loader.stats().minus(before);
     double cpuSeconds = cpuTime().minus(cpuBefore).toNanos() / 1e9;
     return new Round(LoadReport.Rates.of(tally, elapsed), cpuSeconds / elapsed);
   }

@@ -10,11 +10,16 @@ import org.jspecify.annotations.Nullable;
 record BenchReport(long nodes, long edges, @Nullable CopyBandwidth gpu, List<Row> rows)
     implements Output.Report {
 
-  /** {@code shareOfCopy} compares the feature bytes with the driver's copy along the same path. */
+  /**
+   * {@code shareOfCopy} compares the bytes from the features' place with the driver's copy from
+   * there.
+   */
   record Row(
       String device,
       String graphOn,
       String featuresOn,
+      double gpuCachedShare,
+      @Nullable Double gpuCacheMiss,
       double batchesPerSecond,
       double nodesPerBatch,
       double edgesPerBatch,
@@ -36,23 +41,29 @@ record BenchReport(long nodes, long edges, @Nullable CopyBandwidth gpu, List<Row
     }
     text.append(
         format(
-            "%ndevice  graph   features  batches/s  nodes/batch  edges/batch  feature GB/s  of copy  host cores%n"));
+            "%ndevice  graph   features  cached  missed  batches/s  nodes/batch  edges/batch  feature GB/s  of copy  host cores%n"));
     for (Row row : rows) {
       text.append(
           format(
-              "%-8s%-8s%-8s%,11.1f%,13.0f%,13.0f%14s%9s%12.2f%n",
+              "%-8s%-8s%-8s%8s%8s%,11.1f%,13.0f%,13.0f%14s%9s%12.2f%n",
               row.device,
               row.graphOn,
               row.featuresOn,
+              percent(row.gpuCachedShare == 0 ? null : row.gpuCachedShare),
+              percent(row.gpuCacheMiss),
               row.batchesPerSecond,
               row.nodesPerBatch,
               row.edgesPerBatch,
               row.featureBytesPerSecond == 0
                   ? "-"
                   : format("%.1f", row.featureBytesPerSecond / 1e9),
-              row.shareOfCopy == null ? "-" : format("%.0f%%", 100 * row.shareOfCopy),
+              percent(row.shareOfCopy),
               row.hostCores));
     }
     return text.toString();
+  }
+
+  private static String percent(@Nullable Double share) {
+    return share == null ? "-" : format("%.0f%%", 100 * share);
   }
 }

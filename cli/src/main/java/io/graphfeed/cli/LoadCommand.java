@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,6 +18,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "load", description = "Makes minibatches from a dataset and reports their rate.")
 final class LoadCommand implements Runnable {
+  private static final long SLOW_TO_OPEN_BYTES = 2L << 30;
+
   @Parameters(paramLabel = "DIR", description = "The dataset.")
   private Path directory;
 
@@ -71,6 +74,10 @@ final class LoadCommand implements Runnable {
     spark.check();
     try (GraphDataset data = GraphDataset.open(directory)) {
       LoaderBuilder options = options(data).validate();
+      if (Stream.concat(Stream.of(data.indices()), data.features().values().stream())
+          .anyMatch(array -> array.bytes() > SLOW_TO_OPEN_BYTES)) {
+        output.log().println("Checking and placing the arrays, and warming any caches");
+      }
       BatchSink sink = new BatchSink(checksum, dump == null ? null : BatchDump.into(dump));
       LoadJob job = new LoadJob(options, epochs, sink, output.log(), caches::flagFor);
       output.print(

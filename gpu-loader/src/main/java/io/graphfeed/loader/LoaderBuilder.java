@@ -229,6 +229,17 @@ public final class LoaderBuilder implements Serializable, Cloneable {
     return this;
   }
 
+  /**
+   * This process's part of the default RAM budget, where several load on one host with no container
+   * each. Mapped files are not divided, since processes share their pages. Default: 1.
+   */
+  public LoaderBuilder hostShare(double share) {
+    require(
+        share > 0 && share <= 1, "the share of the host is above 0 and at most 1, not %s", share);
+    tiers.hostShare = share;
+    return this;
+  }
+
   /** Whether files that are mapped or on disk are read once for their checksums. Default: true. */
   public LoaderBuilder verifyFiles(boolean verify) {
     tiers.verifyFiles = verify;
@@ -304,7 +315,11 @@ public final class LoaderBuilder implements Serializable, Cloneable {
           Warmup warmup = backend.warmup();
           if (warmup != null && schedule.size() > 0) {
             Presampler presampler =
-                new Presampler(backend, recipe, new Schedule(recipe, seed, Long.MAX_VALUE, 0, 1));
+                new Presampler(
+                    backend,
+                    recipe,
+                    new Schedule(recipe, seed, Long.MAX_VALUE, 0, 1),
+                    schedule.totalSize());
             warmup.runOnce(() -> presampler.count(pipeline.idleSlots(), tiers.prewarm));
           }
           Map<String, String> ignored =

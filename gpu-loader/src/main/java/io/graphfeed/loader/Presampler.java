@@ -14,7 +14,7 @@ import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
 /** Samples a few batches with no features, to learn which rows are frequent (GNNLab's idea). */
-record Presampler(Backend backend, BatchRecipe recipe, Schedule wholeEpoch) {
+record Presampler(Backend backend, BatchRecipe recipe, Schedule wholeEpoch, long batchesWanted) {
   private static final int MIN_BATCHES = 32;
   private static final int MAX_BATCHES = 1024;
   // By default it stops after seeing this many rows for each that the caches can hold.
@@ -23,14 +23,15 @@ record Presampler(Backend backend, BatchRecipe recipe, Schedule wholeEpoch) {
   /** Uses these idle slots. With no stated number of batches, the caches' size decides. */
   @Nullable Frequencies count(Collection<Slot> slots, @Nullable Integer stated) {
     Layout layout = backend.layout();
-    int most = stated != null ? stated : (int) Math.min(MAX_BATCHES, wholeEpoch.size());
-    if (most == 0 || (stated == null && !layout.looksAhead())) {
+    long worthwhile = Math.min(wholeEpoch.size(), Math.max(MIN_BATCHES, batchesWanted));
+    int most = stated != null ? stated : (int) Math.min(MAX_BATCHES, worthwhile);
+    if (most == 0 || (stated == null && !layout.caches().lookAhead())) {
       return null;
     }
     long enoughRows =
         stated != null
             ? Long.MAX_VALUE
-            : ROWS_PER_SLOT * (layout.gpuCache().size() + layout.ramCache().size());
+            : ROWS_PER_SLOT * (layout.caches().gpu().size() + layout.caches().ram().size());
     Scope scope = new Scope();
     Frequencies frequencies = scope.own(new Frequencies(recipe.dataset().nodeCount()));
     return scope.orClose(() -> count(slots, most, enoughRows, frequencies));

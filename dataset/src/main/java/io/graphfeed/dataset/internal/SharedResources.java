@@ -61,6 +61,14 @@ public final class SharedResources {
       atomically(() -> kept.remove(key));
     }
 
+    /** Frees the resources under these keys that are only being kept. */
+    public void dropIdle(Predicate<Object> keys) {
+      synchronized (SharedResources.this) {
+        kept.removeIf(keys.and(SharedResources.this::isIdle));
+        freeUnused();
+      }
+    }
+
     @Override
     public void close() {
       synchronized (SharedResources.this) {
@@ -84,12 +92,15 @@ public final class SharedResources {
     freeUnused();
   }
 
+  private boolean isIdle(Object key) {
+    return leases.stream().noneMatch(lease -> lease.keys.contains(key));
+  }
+
   private void freeUnused() {
     if (closed) {
       kept.clear();
     }
-    Predicate<Object> unused =
-        key -> !kept.contains(key) && leases.stream().noneMatch(lease -> lease.keys.contains(key));
+    Predicate<Object> unused = key -> !kept.contains(key) && isIdle(key);
     try (Scope freed = new Scope()) {
       byKey.forEach(
           (key, resource) -> {

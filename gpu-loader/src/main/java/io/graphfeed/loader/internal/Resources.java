@@ -26,6 +26,8 @@ public record Resources(
   }
 
   public int lookahead(Layout layout) {
-    return layout.looksAhead() ? requireNonNullElse(tiers.lookahead, Window.DEFAULT_BATCHES) : 0;
+    return layout.caches().lookAhead()
+        ? requireNonNullElse(tiers.lookahead, Window.DEFAULT_BATCHES)
+        : 0;
   }
 }

@@ -8,6 +8,7 @@ import io.graphfeed.loader.LoaderBuilder;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.resource.ResourceInformation;
@@ -61,6 +62,13 @@ public final class SparkLoader {
       TaskContext task = TaskContext.get();
       if (own.threads().isEmpty()) {
         own.threads(task.cpus());
+      }
+      if (!local) {
+        // Executors that share a host's cores share its RAM too.
+        int cores = Runtime.getRuntime().availableProcessors();
+        own.hostShare(
+            Math.min(
+                1, (double) SparkEnv.get().conf().getInt("spark.executor.cores", cores) / cores));
       }
       ResourceInformation gpus = task.resourcesJMap().get("gpu");
       if (gpus != null && gpus.addresses().length > 0) {

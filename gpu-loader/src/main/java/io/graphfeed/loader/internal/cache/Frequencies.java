@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.cache;
 
+import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 
@@ -31,10 +32,6 @@ public final class Frequencies implements AutoCloseable {
     return Memory.getShort(counts.address(), row);
   }
 
-  public long rowCount() {
-    return rowCount;
-  }
-
   /** Takes a band's rows from the dataset's rows {@code begin} up to {@code end}. */
   public interface Chunks {
     /** {@code rows} holds {@code count} ascending int64. */
@@ -53,6 +50,9 @@ public final class Frequencies implements AutoCloseable {
     long endRank = Math.min(nextRank[0], skipped + size);
     try (HostBuffer rows = new HostBuffer((long) Long.BYTES * chunkRows)) {
       for (long begin = 0; begin < rowCount; begin += chunkRows) {
+        if (Thread.currentThread().isInterrupted()) {
+          throw new GraphFeedException("interrupted while warming a cache");
+        }
         long end = Math.min(rowCount, begin + chunkRows);
         int count = 0;
         for (long row = begin; row < end; row++) {

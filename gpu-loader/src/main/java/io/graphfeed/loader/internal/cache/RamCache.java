@@ -36,10 +36,6 @@ public final class RamCache implements AutoCloseable {
     return policy;
   }
 
-  public int slots() {
-    return slots;
-  }
-
   /** The slots of the feature at this index among those on disk. */
   public HostBuffer rows(int feature) {
     return rows.get(feature);

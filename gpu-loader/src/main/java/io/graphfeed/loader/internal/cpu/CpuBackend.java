@@ -3,10 +3,8 @@ package io.graphfeed.loader.internal.cpu;
 import static java.util.Objects.requireNonNullElse;
 
 import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.disk.DiskArray;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
-import io.graphfeed.loader.CachePolicy;
 import io.graphfeed.loader.internal.Backend;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Resources;
@@ -14,17 +12,16 @@ import io.graphfeed.loader.internal.Slot;
 import io.graphfeed.loader.internal.cache.Warmup;
 import io.graphfeed.loader.internal.host.OpenFiles;
 import io.graphfeed.loader.internal.host.Workers;
+import io.graphfeed.loader.internal.place.FeatureCaches;
 import io.graphfeed.loader.internal.place.Layout;
 import io.graphfeed.loader.internal.place.LayoutText;
 import io.graphfeed.loader.internal.place.Planner;
+import io.graphfeed.loader.internal.place.RamBudget;
 import java.util.ArrayDeque;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Makes batches in off-heap memory, on worker threads. */
 public final class CpuBackend implements Backend {
-  private record CacheKey(List<DiskArray> files, CachePolicy policy, long slots) {}
-
   final BatchRecipe recipe;
   final Workers<CpuSlot> workers;
 
@@ -40,10 +37,15 @@ public final class CpuBackend implements Backend {
     int threads = resources.threadsOrDefault();
     int prefetch = requireNonNullElse(resources.prefetch(), threads);
     this.recipe = recipe;
-    layout = Planner.forCpu(recipe, resources.tiers(), resources.shared(), prefetch + 1);
+    layout =
+        Planner.forCpu(
+            recipe,
+            resources.tiers(),
+            resources.shared(),
+            RamBudget.of(recipe, resources.tiers(), prefetch + 1));
     depths = new Depths(prefetch, resources.lookahead(layout), resources.lookahead(layout));
     OpenFiles files = new OpenFiles(layout, resources);
-    cache = layout.ramCache().exists() ? shareCache(files, resources) : null;
+    cache = layout.caches().ram().exists() ? shareCache(files, resources) : null;
     plan =
         "cpu (%s), %d thread%s, %s"
             .formatted(
@@ -54,15 +56,14 @@ public final class CpuBackend implements Backend {
   }
 
   private SharedRamCache shareCache(OpenFiles files, Resources resources) {
-    CacheKey key =
-        new CacheKey(List.copyOf(files.onDisk()), layout.ramPolicy(), layout.ramCache().size());
+    FeatureCaches key = layout.caches();
     SharedRamCache shared =
         resources
             .shared()
             .get(
                 key,
                 SharedRamCache.class,
-                () -> new SharedRamCache(key.files, key.policy, (int) key.slots));
+                () -> new SharedRamCache(files.onDisk(), key.ramPolicy(), (int) key.ram().size()));
     scope.onClose(
         () -> {
           if (shared.turns.failed()) {

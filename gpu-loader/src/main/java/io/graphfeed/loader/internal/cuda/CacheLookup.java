@@ -43,7 +43,7 @@ final class CacheLookup {
     this.request = request;
     this.wideIds = wideIds;
     this.capacity = capacity;
-    long list = cache.slots() == 0 ? 0 : Integer.BYTES * capacity;
+    long list = cache.planned ? Integer.BYTES * capacity : 0;
     long rowsBytes = Long.BYTES * capacity;
     rows =
         owner

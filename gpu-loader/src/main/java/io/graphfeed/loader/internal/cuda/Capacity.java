@@ -109,7 +109,12 @@ final class Capacity {
   }
 
   long approximateBytes() {
-    return nodes * (NODE_BYTES + featureBytes(recipe))
+    return samplingBytes() + nodes * featureBytes(recipe);
+  }
+
+  /** The same without the features. */
+  long samplingBytes() {
+    return nodes * NODE_BYTES
         + Arrays.stream(items).sum() * EDGE_BYTES
         + candidates() * CANDIDATE_BYTES;
   }

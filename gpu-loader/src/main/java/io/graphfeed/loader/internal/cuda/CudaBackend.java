@@ -11,11 +11,14 @@ import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Resources;
 import io.graphfeed.loader.internal.Slot;
 import io.graphfeed.loader.internal.cache.Warmup;
+import io.graphfeed.loader.internal.cache.Window;
 import io.graphfeed.loader.internal.host.OpenFiles;
 import io.graphfeed.loader.internal.host.Workers;
+import io.graphfeed.loader.internal.place.FeatureCaches;
 import io.graphfeed.loader.internal.place.Layout;
 import io.graphfeed.loader.internal.place.LayoutText;
 import io.graphfeed.loader.internal.place.Planner;
+import io.graphfeed.loader.internal.place.RamBudget;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -37,8 +40,6 @@ public final class CudaBackend implements Backend {
   private record GpuKey(int ordinal) {}
 
   private record GraphCacheKey(Gpu gpu, long edges) {}
-
-  private record LaneKey(Gpu gpu, List<?> features, long gpuRows, long ramRows, Object policy) {}
 
   final Gpu gpu;
   final BatchRecipe recipe;
@@ -70,13 +71,13 @@ public final class CudaBackend implements Backend {
     device = "cuda:%d, %s (%s)".formatted(resources.gpu(), gpu.name(), reason);
     int prefetch = requireNonNullElse(resources.prefetch(), DEFAULT_PREFETCH);
     capacity = Capacity.first(recipe, resources.firstGpuBufferBytes());
-    long room =
-        gpu.freeBytes()
-            - gpu.totalBytes() / MODEL_SHARE
-            - (prefetch + 1) * capacity.approximateBytes();
+    int mostSampled = requireNonNullElse(resources.tiers().lookahead, Window.DEFAULT_BATCHES) + 1;
+    long batchBytes =
+        (prefetch + 1) * capacity.approximateBytes() + mostSampled * capacity.samplingBytes();
+    long room = gpu.freeBytes() - gpu.totalBytes() / MODEL_SHARE - batchBytes;
+    RamBudget ram = RamBudget.of(recipe, resources.tiers(), prefetch + 1);
     layout =
-        Planner.forGpu(
-            recipe, resources.tiers(), resources.shared(), prefetch + 1, resources.gpu(), room);
+        Planner.forGpu(recipe, resources.tiers(), resources.shared(), ram, resources.gpu(), room);
     fetchesAcrossTheBus = !layout.featuresOffGpu().isEmpty();
     files = new OpenFiles(layout, resources);
     sources = new ResidentArrays(gpu, resources.shared());
@@ -99,7 +100,10 @@ public final class CudaBackend implements Backend {
 
     int lookahead = resources.lookahead(layout);
     int samplers = layout.graphOn() == Placement.CPU ? resources.threadsOrDefault() : 0;
-    depths = new Depths(prefetch, lookahead + samplers, lookahead);
+    // A slot's sampling follows the consumer's work on its last batch. With one more slot, a lookup
+    // need not wait for that, nor hold up the fetches that are queued behind it.
+    int spare = hostServes() || layout.caches().exist() ? 1 : 0;
+    depths = new Depths(prefetch, lookahead + Math.max(samplers, spare), lookahead);
     // Each fetch in flight gets a thread, since they mostly wait for the GPU or the disk.
     int threads = samplers + (hostServes() ? prefetch + 1 : 0);
     workers =
@@ -124,14 +128,10 @@ public final class CudaBackend implements Backend {
   }
 
   private FetchLane openLane(SharedResources.Lease shared) {
-    if (!isCached()) {
+    if (!layout.caches().exist()) {
       return scope.own(newLane());
     }
-    List<?> features =
-        layout.featuresOffGpu().stream().map(one -> List.of(one.array(), one.on())).toList();
-    LaneKey key =
-        new LaneKey(
-            gpu, features, layout.gpuCache().size(), layout.ramCache().size(), layout.ramPolicy());
+    FeatureCaches key = layout.caches();
     FetchLane found = shared.get(key, FetchLane.class, this::newLane);
     scope.onClose(
         () -> {
@@ -148,10 +148,6 @@ public final class CudaBackend implements Backend {
         () ->
             new FetchLane(
                 gpu, layout, files.onDisk(), () -> new WarmSource(layout, sources, files), owner));
-  }
-
-  private boolean isCached() {
-    return layout.gpuCache().exists() || layout.ramCache().exists();
   }
 
   boolean hostServes() {
@@ -177,6 +173,7 @@ public final class CudaBackend implements Backend {
       if (fetchers <= depths.prefetch() && !recipe.features().isEmpty()) {
         Fetcher fetcher = newFetcher();
         fetcher.reserve(capacity.nodes());
+        fetcher.record();
         freeFetchers.push(fetcher);
       }
       return slot;
@@ -214,7 +211,7 @@ public final class CudaBackend implements Backend {
 
   @Override
   public @Nullable Warmup warmup() {
-    return isCached() ? lane.warmup : null;
+    return layout.caches().exist() ? lane.warmup : null;
   }
 
   @Override
@@ -237,7 +234,7 @@ public final class CudaBackend implements Backend {
 
   private String placeOf(Layout.Placed placed) {
     Layout.Cache inFront =
-        layout.graph().contains(placed) ? layout.graphCache() : layout.gpuCache();
+        layout.graph().contains(placed) ? layout.graphCache() : layout.caches().gpu();
     return sources.holds(placed.array())
         ? sources.placeOf(placed, inFront.exists() && !inFront.automatic())
         : files.placeOf(placed);

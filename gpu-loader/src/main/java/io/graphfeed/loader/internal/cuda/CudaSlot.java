@@ -101,6 +101,10 @@ final class CudaSlot extends Job<CudaSlot> {
   }
 
   private void startFetch() {
+    if (sample instanceof KernelSample) {
+      fetcher().reserve(sample.nodeCapacity());
+    }
+    fetcher().record();
     if (backend.workers == null) {
       fetcher().planAsync(this);
     } else {

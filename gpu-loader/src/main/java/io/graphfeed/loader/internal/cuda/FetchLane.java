@@ -45,10 +45,12 @@ final class FetchLane implements AutoCloseable {
     stream = Queues.stream(gpu, scope, false);
     List<StoredArray> cached = layout.featuresOffGpu().stream().map(Layout.Placed::array).toList();
     long rowCount = layout.graph().get(0).array().rows() - 1;
-    gpuCache = scope.own(new GpuRowCache(gpu, cached, rowCount, layout.gpuCache()));
+    gpuCache = scope.own(new GpuRowCache(gpu, cached, rowCount, layout.caches().gpu()));
     RamCache ram =
-        layout.ramCache().exists()
-            ? scope.own(new RamCache(onDisk, layout.ramPolicy(), (int) layout.ramCache().size()))
+        layout.caches().ram().exists()
+            ? scope.own(
+                new RamCache(
+                    onDisk, layout.caches().ramPolicy(), (int) layout.caches().ram().size()))
             : null;
     ramCache = ram;
     ramRows =
@@ -58,8 +60,8 @@ final class FetchLane implements AutoCloseable {
                 .mapToObj(i -> scope.own(GpuMemory.pinning(gpu, ram.rows(i))))
                 .toList();
     warmup = new Warmup(deliveries, frequencies -> warm(frequencies, sources));
-    if (layout.gpuCache().automatic()) {
-      scope.own(gpu.space().offer(this::shrink));
+    if (layout.caches().gpu().automatic()) {
+      scope.own(gpu.space().offer(() -> deliveries.failed() ? 0 : gpuCache.bytes(), this::shrink));
     }
   }
 
@@ -75,13 +77,11 @@ final class FetchLane implements AutoCloseable {
     }
   }
 
-  private synchronized boolean shrink() {
-    if (gpuCache.slots() == 0 || deliveries.failed()) {
-      return false;
+  private synchronized void shrink(long neededBytes) {
+    if (gpuCache.slots() > 0) {
+      deliveries.drain();
+      gpuCache.shrink(neededBytes);
     }
-    deliveries.drain();
-    gpuCache.shrink();
-    return true;
   }
 
   void fail(Throwable cause) {

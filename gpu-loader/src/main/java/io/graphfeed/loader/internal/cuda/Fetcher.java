@@ -53,6 +53,16 @@ final class Fetcher {
     return graphs;
   }
 
+  /** While it is idle; see {@link Replay#record}. */
+  void record() {
+    if (graphs != null) {
+      graphs.first.record();
+      if (graphs.served != null) {
+        graphs.served.delivery().record();
+      }
+    }
+  }
+
   /** Queues the whole fetch or, where the host serves the misses, its lookup. */
   void planAsync(CudaSlot slot) {
     FetchGraphs current = reserve(slot.sample.nodeCapacity());

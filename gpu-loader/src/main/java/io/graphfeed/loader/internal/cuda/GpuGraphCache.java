@@ -4,7 +4,6 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.loader.internal.place.Layout;
-import io.graphfeed.loader.internal.place.Planner;
 
 /**
  * The memory of {@code graph_cache.cuh}, whose struct it mirrors. One of an automatic size gives up
@@ -25,12 +24,12 @@ final class GpuGraphCache implements AutoCloseable {
     this.gpu = gpu;
     wideIds = graph.indices().dtype() == DType.INT64;
     // With the number of edges used after them.
-    cellBytes = graph.nodeCount() * Planner.GRAPH_CACHE_BYTES_PER_NODE + Long.BYTES;
+    cellBytes = graph.nodeCount() * Layout.GRAPH_CACHE_BYTES_PER_NODE + Long.BYTES;
     if (size.exists()) {
       memory.orClose(() -> allocate(size, cellBytes + size.size() * graph.indices().rowBytes()));
     }
     if (size.automatic()) {
-      offer.own(gpu.space().offer(this::drop));
+      offer.own(gpu.space().offer(() -> capacity == 0 ? 0 : size.bytes(), needed -> drop()));
     }
   }
 
@@ -49,9 +48,9 @@ final class GpuGraphCache implements AutoCloseable {
     return capacity;
   }
 
-  private synchronized boolean drop() {
+  private synchronized void drop() {
     if (capacity == 0) {
-      return false;
+      return;
     }
     gpu.space()
         .move(
@@ -59,7 +58,6 @@ final class GpuGraphCache implements AutoCloseable {
               capacity = 0;
               memory.close();
             });
-    return true;
   }
 
   /** In edges. */

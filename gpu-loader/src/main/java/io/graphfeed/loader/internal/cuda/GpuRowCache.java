@@ -2,6 +2,7 @@ package io.graphfeed.loader.internal.cuda;
 
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.loader.internal.cache.Frequencies;
@@ -21,11 +22,16 @@ final class GpuRowCache implements AutoCloseable {
   private static final long WARM_CHUNK_BYTES = 64 << 20;
   // A smaller share of the rows is not worth the lookups.
   private static final long SMALLEST_SHARE = 1000;
+  // It shrinks by this share at least, since it is empty afterwards.
+  private static final long LEAST_STEP = 8;
 
   /** Reads rows of the feature at an index to consecutive rows in host memory. */
   interface Source {
     void read(int feature, long rows, int count, long target);
   }
+
+  /** Whether it ever has slots. {@link #slots} is 0 for a moment whenever it shrinks. */
+  final boolean planned;
 
   private final Gpu gpu;
   private final List<StoredArray> features;
@@ -41,6 +47,7 @@ final class GpuRowCache implements AutoCloseable {
     this.gpu = gpu;
     this.features = features;
     this.rowCount = rowCount;
+    this.planned = size.exists();
     if (size.automatic()) {
       allocateAtMost(size.size());
     } else if (size.exists()) {
@@ -49,7 +56,7 @@ final class GpuRowCache implements AutoCloseable {
   }
 
   private void allocateAtMost(long most) {
-    for (long size = most; size > 0; size = half(size)) {
+    for (long size = most; size > 0; size = worthwhile(size - Sizes.ceilDiv(size, LEAST_STEP))) {
       try {
         allocate(size, bytes -> GpuMemory.onDevice(gpu, bytes, WHAT));
         return;
@@ -59,8 +66,16 @@ final class GpuRowCache implements AutoCloseable {
     }
   }
 
-  private long half(long size) {
-    return size / 2 < rowCount / SMALLEST_SHARE ? 0 : size / 2;
+  private long worthwhile(long size) {
+    return size < rowCount / SMALLEST_SHARE ? 0 : size;
+  }
+
+  private long slotBytes() {
+    return Long.BYTES + features.stream().mapToLong(StoredArray::rowBytes).sum();
+  }
+
+  long bytes() {
+    return slots == 0 ? 0 : slots * slotBytes() + rowCount * CELL_BYTES;
   }
 
   private long allocate(long size, LongFunction<GpuMemory> memory) {
@@ -74,12 +89,14 @@ final class GpuRowCache implements AutoCloseable {
     return size;
   }
 
-  /** Starts again, empty and at half the size. Only while no fetch is between its two halves. */
-  void shrink() {
+  /** Starts again, empty and smaller. Only while no fetch is between its two halves. */
+  void shrink(long neededBytes) {
     gpu.space()
         .move(
             () -> {
-              long smaller = half(slots);
+              long freed =
+                  Math.max(Sizes.ceilDiv(slots, LEAST_STEP), 2 * neededBytes / slotBytes());
+              long smaller = worthwhile(slots - freed);
               slots = 0;
               scope.close();
               allocateAtMost(smaller);

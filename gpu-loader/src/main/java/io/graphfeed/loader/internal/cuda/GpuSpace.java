@@ -4,7 +4,8 @@ import static io.graphfeed.loader.internal.cuda.Driver.check;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BooleanSupplier;
+import java.util.function.LongConsumer;
+import java.util.function.LongSupplier;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
@@ -17,8 +18,10 @@ final class GpuSpace {
   /** Only ever captured, and only under the lock. */
   final CUstream recording;
 
+  private record Offer(LongSupplier bytes, LongConsumer shrink) {}
+
   private final Gpu gpu;
-  private final List<BooleanSupplier> shrinkers = new CopyOnWriteArrayList<>();
+  private final List<Offer> offers = new CopyOnWriteArrayList<>();
   private long moves;
 
   GpuSpace(Gpu gpu, CUstream recording) {
@@ -29,24 +32,38 @@ final class GpuSpace {
   /**
    * Offers memory until the result is closed. The newest offer is taken first.
    *
-   * @param shrink frees some of it through {@link #move}, or returns false
+   * @param bytes how much is still on offer
+   * @param shrink is told the bytes that are needed, and lowers the offer through {@link #move}
    */
-  AutoCloseable offer(BooleanSupplier shrink) {
-    shrinkers.add(0, shrink);
-    return () -> shrinkers.remove(shrink);
+  AutoCloseable offer(LongSupplier bytes, LongConsumer shrink) {
+    Offer offer = new Offer(bytes, shrink);
+    offers.add(0, offer);
+    return () -> offers.remove(offer);
   }
 
   /** Memory that is needed, at the cost of what was offered. The caller holds no cache's lock. */
   GpuMemory demand(long bytes, String what) {
     while (true) {
+      long before = moves();
       try {
         return GpuMemory.onDevice(gpu, bytes, what);
       } catch (GpuMemoryException e) {
-        if (shrinkers.stream().noneMatch(BooleanSupplier::getAsBoolean)) {
+        if (moves() == before && !makeRoom(bytes) && moves() == before) {
           throw e;
         }
       }
     }
+  }
+
+  /** Takes nothing if all the offers together would not be enough. */
+  private boolean makeRoom(long bytes) {
+    List<Offer> open = offers.stream().filter(offer -> offer.bytes.getAsLong() > 0).toList();
+    long offered = open.stream().mapToLong(offer -> offer.bytes.getAsLong()).sum();
+    if (open.isEmpty() || bytes > gpu.freeBytes() + offered) {
+      return false;
+    }
+    open.get(0).shrink.accept(bytes);
+    return true;
   }
 
   /** Changes addresses while the GPU is idle. */

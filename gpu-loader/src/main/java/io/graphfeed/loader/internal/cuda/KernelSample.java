@@ -38,7 +38,7 @@ final class KernelSample implements DeviceSample {
     BatchBuffers out = new BatchBuffers(gpu, graphOwner, recipe, backend.capacity);
     SamplingGraph sampling = new SamplingGraph(backend, control, out);
     GpuMemory hostNodes =
-        backend.layout().ramLooksAhead()
+        backend.layout().caches().ramLooksAhead()
             ? graphOwner.own(GpuMemory.pinned(gpu, out.capacity.nodes() * recipe.idType().bytes()))
             : null;
     Replay replay =
@@ -49,6 +49,7 @@ final class KernelSample implements DeviceSample {
               sampling.queue(stream);
               queueCopies(out, hostNodes, stream);
             });
+    replay.record();
     return new Graph(out, hostNodes, replay);
   }
 
@@ -73,6 +74,7 @@ final class KernelSample implements DeviceSample {
       graphOwner.close();
       graph = build();
     }
+    graph.replay.record();
     control.write(ticket);
     Queues.follow(stream, released);
     graph.replay.launchAsync(stream);

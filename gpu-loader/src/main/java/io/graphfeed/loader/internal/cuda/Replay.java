@@ -7,13 +7,14 @@ import java.util.function.Consumer;
 import jcuda.driver.CUgraphExec;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 
 /** Work that is recorded as a CUDA graph, and then costs one driver call each time. */
 final class Replay {
   private final Gpu gpu;
   private final Scope scope;
   private final Consumer<CUstream> work;
-  private CUgraphExec graph;
+  private @Nullable CUgraphExec graph;
   private long recordedAfter;
 
   /** {@code work} queues on the stream that it is given, and allocates nothing on the GPU. */
@@ -21,26 +22,32 @@ final class Replay {
     this.gpu = gpu;
     this.scope = owner.own(new Scope());
     this.work = work;
-    synchronized (gpu.space()) {
-      graph = record();
+  }
+
+  /**
+   * Records the work unless the recording is current. Only the consumer's thread may, because CUDA
+   * forbids it to synchronise the device while another thread captures.
+   */
+  void record() {
+    GpuSpace space = gpu.space();
+    synchronized (space) {
+      if (graph == null || recordedAfter != space.moves()) {
+        graph = null;
+        scope.close();
+        graph = Queues.capture(gpu, scope, space.recording, () -> work.accept(space.recording));
+        recordedAfter = space.moves();
+      }
     }
   }
 
-  private CUgraphExec record() {
-    GpuSpace space = gpu.space();
-    scope.close();
-    CUgraphExec recorded =
-        Queues.capture(gpu, scope, space.recording, () -> work.accept(space.recording));
-    recordedAfter = space.moves();
-    return recorded;
-  }
-
+  /** With no current recording, it queues the work call by call. */
   void launchAsync(CUstream stream) {
     synchronized (gpu.space()) {
-      if (recordedAfter != gpu.space().moves()) {
-        graph = record();
+      if (graph == null || recordedAfter != gpu.space().moves()) {
+        work.accept(stream);
+      } else {
+        check(JCudaDriver.cuGraphLaunch(graph, stream), "cuGraphLaunch");
       }
-      check(JCudaDriver.cuGraphLaunch(graph, stream), "cuGraphLaunch");
     }
   }
 }

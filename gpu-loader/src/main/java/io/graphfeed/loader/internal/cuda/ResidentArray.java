@@ -12,7 +12,7 @@ final class ResidentArray implements AutoCloseable {
   private final StoredArray array;
   private final Scope offer = new Scope();
   private volatile GpuMemory memory;
-  private boolean movable;
+  private volatile boolean movable;
 
   ResidentArray(Gpu gpu, StoredArray array, boolean pinned, boolean automatic) {
     this.gpu = gpu;
@@ -22,7 +22,7 @@ final class ResidentArray implements AutoCloseable {
         scope.own(pinned ? GpuMemory.pinned(gpu, array.bytes()) : onDevice(automatic));
     memory = scope.orClose(() -> first.fill(array));
     movable = automatic && !first.isPinned();
-    offer.own(gpu.space().offer(this::leaveDevice));
+    offer.own(gpu.space().offer(() -> movable ? array.bytes() : 0, needed -> leaveDevice()));
   }
 
   private GpuMemory onDevice(boolean automatic) {
@@ -37,13 +37,11 @@ final class ResidentArray implements AutoCloseable {
     }
   }
 
-  private synchronized boolean leaveDevice() {
-    if (!movable) {
-      return false;
+  private synchronized void leaveDevice() {
+    if (movable) {
+      moveTo(GpuMemory.pinned(gpu, array.bytes()));
+      movable = false;
     }
-    moveTo(GpuMemory.pinned(gpu, array.bytes()));
-    movable = false;
-    return true;
   }
 
   /** For a loader that states the GPU as its place. */

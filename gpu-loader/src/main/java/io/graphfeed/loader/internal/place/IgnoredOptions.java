@@ -34,22 +34,26 @@ public final class IgnoredOptions {
         options.gpuCache,
         layout.featuresOffGpu().isEmpty(),
         "the features are in GPU memory");
-    noteTooSmall("gpuCache", options.gpuCache, layout.gpuCache());
+    noteTooSmall("gpuCache", options.gpuCache, layout.caches().gpu());
     note("cpuCache", options.cpuCache, noFeatures, "no features are fetched");
     note(
         "cpuCache",
         options.cpuCache,
         layout.featuresOn(Placement.DISK).isEmpty(),
         "no feature is on disk");
-    noteTooSmall("cpuCache", options.cpuCache, layout.ramCache());
+    noteTooSmall("cpuCache", options.cpuCache, layout.caches().ram());
     note(
         "cpuCachePolicy",
         options.cpuCachePolicy,
-        !layout.ramCache().exists(),
+        !layout.caches().ram().exists(),
         "there is no RAM cache");
-    note("lookahead", options.lookahead, !layout.looksAhead(), "no cache has the lookahead policy");
-    boolean cached = layout.gpuCache().exists() || layout.ramCache().exists();
-    note("prewarm", options.prewarm, !cached, "there is no feature cache");
+    note(
+        "lookahead",
+        options.lookahead,
+        !layout.caches().lookAhead(),
+        "no cache has the lookahead policy");
+
+    note("prewarm", options.prewarm, !layout.caches().exist(), "there is no feature cache");
   }
 
   private void findGraphOptions(

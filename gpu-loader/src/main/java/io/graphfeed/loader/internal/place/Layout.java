@@ -1,7 +1,6 @@
 package io.graphfeed.loader.internal.place;
 
 import io.graphfeed.dataset.StoredArray;
-import io.graphfeed.loader.CachePolicy;
 import io.graphfeed.loader.Placement;
 import java.util.List;
 
@@ -9,16 +8,11 @@ import java.util.List;
  * Where one loader's arrays are, and the caches in front of them.
  *
  * @param graph the two arrays of the topology, then the seeds and labels if there are any
- * @param gpuCache in front of every feature that is not in GPU memory
- * @param ramCache in front of every feature on disk
  */
 public record Layout(
-    List<Placed> graph,
-    List<Placed> features,
-    Cache gpuCache,
-    Cache ramCache,
-    Cache graphCache,
-    CachePolicy ramPolicy) {
+    List<Placed> graph, List<Placed> features, FeatureCaches caches, Cache graphCache) {
+  /** The GPU graph cache's directory entry. */
+  public static final int GRAPH_CACHE_BYTES_PER_NODE = 8;
 
   /**
    * An array's place.
@@ -39,10 +33,8 @@ public record Layout(
 
   /** After the GPU's caches have given memory back. */
   public Layout shrunkTo(long gpuRows, boolean graphCached) {
-    Cache rows =
-        new Cache(gpuRows, Planner.cacheBytes(featuresOffGpu(), gpuRows), gpuCache.automatic);
     return new Layout(
-        graph, features, rows, ramCache, graphCached ? graphCache : Cache.NONE, ramPolicy);
+        graph, features, caches.withGpuRows(gpuRows), graphCached ? graphCache : Cache.NONE);
   }
 
   public Placement graphOn() {
@@ -55,13 +47,5 @@ public record Layout(
 
   public List<Placed> featuresOffGpu() {
     return features.stream().filter(feature -> feature.on != Placement.GPU).toList();
-  }
-
-  public boolean ramLooksAhead() {
-    return ramCache.exists() && ramPolicy == CachePolicy.LOOKAHEAD;
-  }
-
-  public boolean looksAhead() {
-    return gpuCache.exists() || ramLooksAhead();
   }
 }

@@ -22,8 +22,8 @@ public final class LayoutText {
     describe("graph", layout.graph().subList(0, 2), place, parts);
     describe("GPU graph cache", layout.graphCache(), "edges", "", parts);
     describe("features", layout.features(), place, parts);
-    describe("GPU cache", layout.gpuCache(), "rows", "", parts);
-    describe("RAM cache", layout.ramCache(), "rows", ", " + layout.ramPolicy(), parts);
+    describe("GPU cache", layout.caches().gpu(), "rows", "", parts);
+    describe("RAM cache", layout.caches().ram(), "rows", ", " + layout.caches().ramPolicy(), parts);
     return String.join(", ", parts);
   }
 

@@ -5,24 +5,31 @@ import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.loader.internal.BatchRecipe;
 import java.lang.management.ManagementFactory;
 
-/** The RAM that a dataset's arrays and caches may take, unless the user says. */
-final class RamBudget {
-  private RamBudget() {}
-
-  /**
-   * The container's limit, or the machine's RAM, less the heap and the loader's batches. A heap's
-   * maximum is seldom reached, nor a batch's worst case, so an eighth is always left.
-   */
-  static long of(BatchRecipe recipe, int batches) {
+/**
+ * The RAM for a dataset's arrays and caches.
+ *
+ * @param limit the container's limit, or else the machine's RAM
+ * @param bytes what automatic placement may take
+ * @param mappedBytes the same for mapped files, whose pages the system can take back
+ * @param share this process's part of {@code bytes}; mapped files are shared with the others
+ */
+public record RamBudget(long limit, long bytes, long mappedBytes, double share) {
+  /** The user's budget, or the limit less the heap and this many batches. */
+  public static RamBudget of(BatchRecipe recipe, TierOptions options, int batches) {
     long limit =
         ((OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getTotalMemorySize();
+    if (options.ramBudget != null) {
+      return new RamBudget(limit, options.ramBudget, options.ramBudget, 1);
+    }
     double nodes = recipe.maxSeeds();
     for (int hop = 0; hop < recipe.hops(); hop++) {
       nodes = Math.min((double) recipe.dataset().nodeCount(), nodes * (1 + recipe.fanout(hop)));
     }
     long rowBytes = recipe.features().stream().mapToLong(StoredArray::rowBytes).sum();
-    long batchBytes = (long) Math.min(limit / 2.0, batches * nodes * rowBytes);
+    // Neither a batch's worst case nor the heap's maximum is often reached, hence the bounds.
+    long left = limit - (long) Math.min(limit / 2.0, batches * nodes * rowBytes);
     long heap = Math.max(limit / 4, Runtime.getRuntime().maxMemory());
-    return Math.max(limit / 8, limit - heap - batchBytes);
+    return new RamBudget(
+        limit, Math.max(limit / 8, left - heap), left - limit / 8, options.hostShare);
   }
 }

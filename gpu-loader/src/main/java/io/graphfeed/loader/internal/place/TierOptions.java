@@ -25,6 +25,7 @@ public final class TierOptions implements Serializable, Cloneable {
   public @Nullable Long gpuGraphCache;
   public @Nullable Integer gpuGraphCacheThreshold;
   public @Nullable Long ramBudget;
+  public double hostShare = 1;
   public boolean verifyFiles = true;
 
   public Placement placementOf(String feature) {

@@ -2,6 +2,7 @@ package io.graphfeed.loader.internal.cuda;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -36,6 +37,8 @@ record SimulatedRun(String output, JsonNode stats) {
     WHOLE,
     /** The counts of a second epoch. */
     STEADY,
+    /** An epoch, after another loader has asked for more than the GPU has. */
+    GREEDY,
     /** An epoch whose batches are all retained, after something else has filled the GPU. */
     CROWDED
   }
@@ -99,6 +102,10 @@ record SimulatedRun(String output, JsonNode stats) {
       try (Loader loader = options.build();
           Loader twin = options.maxBatches(0).build()) {
         System.out.println("at first " + twin.plan());
+        if (part == Part.GREEDY) {
+          assertThatThrownBy(options.featuresOn(Placement.GPU)::build)
+              .hasMessageContaining("out of GPU memory");
+        }
         if (part == Part.CROWDED) {
           runCrowded(loader);
         } else {

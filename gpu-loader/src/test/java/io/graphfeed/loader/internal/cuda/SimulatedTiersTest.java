@@ -103,18 +103,26 @@ class SimulatedTiersTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"32, ''", "6, ''", "6, ram=3000000", "1, ''"})
+  @CsvSource({"32, ''", "6, ''", "6, ram=3000000", "6, graph=CPU", "1, ''"})
   void automaticPlacementShrinksWhenTheGpuFillsLater(int megabytes, String options)
       throws Exception {
     String output = onGpuOf(megabytes, options, Part.CROWDED);
-    List<String> plans =
-        output
-            .lines()
-            .filter(line -> line.startsWith("at "))
-            .map(line -> line.substring(line.indexOf("cuda")))
-            .toList();
     assertThat(output).contains(cpuChecksum);
-    assertThat(plans).hasSize(2).doesNotHaveDuplicates();
+    assertThat(plans(output)).hasSize(2).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aDemandThatCannotBeMetShrinksNothing() throws Exception {
+    List<String> plans = plans(onGpuOf(6, "", Part.GREEDY));
+    assertThat(plans.get(1)).contains("GPU cache of").isEqualTo(plans.get(0));
+  }
+
+  private static List<String> plans(String output) {
+    return output
+        .lines()
+        .filter(line -> line.startsWith("at "))
+        .map(line -> line.substring(line.indexOf("cuda")))
+        .toList();
   }
 
   @ParameterizedTest

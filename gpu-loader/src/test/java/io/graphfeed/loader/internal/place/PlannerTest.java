@@ -5,6 +5,7 @@ import static io.graphfeed.loader.Placement.DISK;
 import static io.graphfeed.loader.Placement.GPU;
 import static io.graphfeed.loader.Placement.PINNED;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.StoredArray;
@@ -54,13 +55,15 @@ class PlannerTest {
   }
 
   private Layout onGpu(long gpuRoom, long ramRoom) {
-    options.ramBudget = ramRoom;
-    return Planner.forGpu(recipe("f100", "f1000"), options, shared, 3, 0, gpuRoom);
+    return Planner.forGpu(recipe("f100", "f1000"), options, shared, budget(ramRoom), 0, gpuRoom);
   }
 
   private Layout onCpu(long ramRoom, String... features) {
-    options.ramBudget = ramRoom;
-    return Planner.forCpu(recipe(features), options, shared, 3);
+    return Planner.forCpu(recipe(features), options, shared, budget(ramRoom));
+  }
+
+  private static RamBudget budget(long bytes) {
+    return new RamBudget(100 * WIDE, bytes, bytes, 1);
   }
 
   private static List<Placement> places(Layout layout) {
@@ -80,7 +83,7 @@ class PlannerTest {
     Layout layout = onGpu(graphBytes + NARROW + WIDE, 0);
     assertThat(layout.graphOn()).isEqualTo(GPU);
     assertThat(places(layout)).containsExactly(GPU, GPU);
-    assertThat(List.of(layout.gpuCache(), layout.ramCache(), layout.graphCache()))
+    assertThat(List.of(layout.caches().gpu(), layout.caches().ram(), layout.graphCache()))
         .noneMatch(Layout.Cache::exists);
   }
 
@@ -88,8 +91,8 @@ class PlannerTest {
   void eachFeatureTakesTheFastestPlaceWithRoomAndCachesTheRest() {
     Layout layout = onGpu(graphBytes + NARROW + 8000 + 200 * 1024, 8000 + 500 * 1024);
     assertThat(places(layout)).containsExactly(GPU, DISK);
-    assertThat(layout.gpuCache().size()).isEqualTo(200);
-    assertThat(layout.ramCache().size()).isEqualTo(500);
+    assertThat(layout.caches().gpu().size()).isEqualTo(200);
+    assertThat(layout.caches().ram().size()).isEqualTo(500);
   }
 
   @Test
@@ -101,9 +104,10 @@ class PlannerTest {
       long gpu = (long) Math.pow(10, 3.5 + 3 * random.nextDouble());
       long ram = (long) Math.pow(10, 3.5 + 3 * random.nextDouble());
       Layout layout = onGpu(gpu, ram);
-      assertThat(bytesOn(layout, GPU) + layout.gpuCache().bytes() + layout.graphCache().bytes())
+      assertThat(bytesOn(layout, GPU) + layout.caches().gpu().bytes() + layout.graphCache().bytes())
           .isLessThanOrEqualTo(gpu);
-      assertThat(bytesOn(layout, PINNED, CPU) + layout.ramCache().bytes()).isLessThanOrEqualTo(ram);
+      assertThat(bytesOn(layout, PINNED, CPU) + layout.caches().ram().bytes())
+          .isLessThanOrEqualTo(ram);
     }
   }
 
@@ -126,7 +130,48 @@ class PlannerTest {
     assertThat(places(onCpu(budget, "f1000"))).containsExactly(CPU);
     Layout second = onCpu(budget, "f100");
     assertThat(places(second)).containsExactly(DISK);
-    assertThat(second.ramCache().bytes()).isBetween(NARROW / 3, NARROW / 2);
+    assertThat(second.caches().ram().bytes()).isBetween(NARROW / 3, NARROW / 2);
+  }
+
+  @Test
+  void aLoaderThatStatesNoCacheSharesOneThatExists() {
+    options.featuresOn = DISK;
+    options.gpuCache = CacheSize.rows(10);
+    options.cpuCache = CacheSize.rows(20);
+    options.cpuCachePolicy = CachePolicy.SIEVE;
+    FeatureCaches stated = onGpu(WIDE, WIDE).caches();
+    options.gpuCache = options.cpuCache = null;
+    options.cpuCachePolicy = null;
+    assertThat(onGpu(WIDE, WIDE).caches()).isEqualTo(stated);
+  }
+
+  @Test
+  void anotherPolicyTakesTheRoomOfACacheOnlyOnceThatIsIdle() {
+    long budget = graphBytes + WIDE / 2;
+    long rows = onCpu(budget, "f1000").caches().ram().size();
+    shared.keep();
+    options.cpuCachePolicy = CachePolicy.LRU;
+    assertThat(onCpu(budget, "f1000").caches().exist()).isFalse();
+    shared.close();
+    shared = data.resources().lease();
+    assertThat(onCpu(budget, "f1000").caches().ram().size()).isEqualTo(rows).isPositive();
+  }
+
+  @Test
+  void processesOnAHostDivideCachesButNotMappedFiles() {
+    RamBudget quarter = new RamBudget(WIDE, graphBytes + 8 * NARROW, graphBytes + 9 * NARROW, 0.25);
+    assertThat(Planner.forCpu(recipe("f1000"), options, shared, quarter).caches().ram().bytes())
+        .isBetween(2 * NARROW - 1024, 2 * NARROW);
+    assertThat(places(Planner.forCpu(recipe("f100"), options, shared, quarter)))
+        .containsExactly(CPU);
+  }
+
+  @Test
+  void aRamCacheBeyondTheLimitIsRefused() {
+    options.cpuCache = CacheSize.rows(1000);
+    assertThatThrownBy(
+            () -> Planner.forCpu(recipe("f1000"), options, shared, new RamBudget(WIDE, 0, 0, 1)))
+        .hasMessageContaining("1032000 bytes wanted, 1000000 left");
   }
 
   @Test
@@ -134,7 +179,7 @@ class PlannerTest {
     options.featuresOn = DISK;
     options.graphOn = PINNED;
     Layout layout = onGpu(10 * WIDE, 10 * WIDE);
-    assertThat(List.of(layout.gpuCache(), layout.ramCache(), layout.graphCache()))
+    assertThat(List.of(layout.caches().gpu(), layout.caches().ram(), layout.graphCache()))
         .noneMatch(Layout.Cache::exists);
   }
 
@@ -147,7 +192,7 @@ class PlannerTest {
     assertThat(places(layout)).containsExactly(PINNED, PINNED);
     options.cpuCache = CacheSize.rows(Long.MAX_VALUE);
     assertThat(places(onGpu(10 * WIDE, 10 * WIDE))).containsExactly(DISK, DISK);
-    assertThat(onGpu(10 * WIDE, 10 * WIDE).ramCache().size()).isEqualTo(1000);
+    assertThat(onGpu(10 * WIDE, 10 * WIDE).caches().ram().size()).isEqualTo(1000);
   }
 
   @Test

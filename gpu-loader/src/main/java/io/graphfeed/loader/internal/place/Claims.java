@@ -1,0 +1,80 @@
+package io.graphfeed.loader.internal.place;
+
+import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.internal.SharedResources;
+import io.graphfeed.loader.Placement;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * The memory that a dataset's loaders have planned to use, and the room that this leaves. A claim
+ * is kept with the dataset for as long as what it stands for.
+ */
+final class Claims {
+  /** {@code choice} is what was decided, for later loaders to follow. */
+  record Claim(Object key, Object choice, long gpuBytes, long privateBytes, long mappedBytes)
+      implements AutoCloseable {
+    @Override
+    public void close() {}
+  }
+
+  private final SharedResources.Lease shared;
+  private final RamBudget ram;
+  private long gpuRoom;
+
+  /** Earlier claims on the GPU are already missing from {@code gpuRoom}. */
+  Claims(SharedResources.Lease shared, RamBudget ram, long gpuRoom) {
+    this.shared = shared;
+    this.ram = ram;
+    this.gpuRoom = gpuRoom;
+  }
+
+  List<Claim> all() {
+    return shared.all(Claim.class);
+  }
+
+  boolean exists(Object key) {
+    return shared.exists(key);
+  }
+
+  /**
+   * The bytes left in GPU memory, for mapped files ({@code CPU}), or else in this process's RAM.
+   */
+  long room(Placement on) {
+    double taken =
+        all().stream().mapToDouble(c -> c.mappedBytes + c.privateBytes / ram.share()).sum();
+    return switch (on) {
+      case GPU -> gpuRoom;
+      case CPU -> (long) (ram.mappedBytes() - taken);
+      default -> (long) ((ram.bytes() - taken) * ram.share());
+    };
+  }
+
+  /** The choice under the key, made now if no loader has made it. */
+  <T> T choice(Object key, Class<T> type, Supplier<Claim> claim) {
+    return type.cast(shared.get(key, Claim.class, () -> charge(claim.get())).choice);
+  }
+
+  private Claim charge(Claim claim) {
+    gpuRoom -= claim.gpuBytes;
+    return claim;
+  }
+
+  /** Beyond the limit the system would kill the process, with no message. */
+  void requireWithinLimit(long bytes, String what) {
+    long left = ram.limit() - all().stream().mapToLong(Claim::privateBytes).sum();
+    if (bytes > left) {
+      throw new GraphFeedException(
+          "out of RAM for %s: %d bytes wanted, %d left under the limit; make it smaller"
+              .formatted(what, bytes, Math.max(0, left)));
+    }
+  }
+
+  /** Frees what is under these keys and that no loader is using. */
+  void dropIdle(Predicate<Object> keys) {
+    List<Claim> before = all();
+    shared.dropIdle(keys);
+    gpuRoom += before.stream().filter(claim -> !exists(claim.key)).mapToLong(Claim::gpuBytes).sum();
+  }
+}
