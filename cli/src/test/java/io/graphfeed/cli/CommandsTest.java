@@ -3,13 +3,9 @@ package io.graphfeed.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -23,27 +19,8 @@ class CommandsTest {
   @TempDir static Path temp;
   private static JsonNode demo;
 
-  private record Outcome(int status, String out, String err) {
-    JsonNode json() throws IOException {
-      assertThat(status).as(err).isZero();
-      return new ObjectMapper().readTree(out);
-    }
-  }
-
-  /** {@code TMP} stands for the temporary folder. */
   private static Outcome run(String line) {
-    StringWriter out = new StringWriter();
-    StringWriter err = new StringWriter();
-    String[] arguments =
-        Arrays.stream(line.split(" "))
-            .map(word -> word.replace("TMP", temp.toString()))
-            .toArray(String[]::new);
-    int status =
-        Main.commandLine()
-            .setOut(new PrintWriter(out))
-            .setErr(new PrintWriter(err))
-            .execute(arguments);
-    return new Outcome(status, out.toString(), err.toString());
+    return Outcome.of(line, temp);
   }
 
   @BeforeAll
@@ -73,7 +50,7 @@ class CommandsTest {
       Outcome outcome = run(load + how);
       assertThat(outcome.json().get("checksum")).as(how).isEqualTo(demo.at("/load/checksum"));
       assertThat(outcome.json().at("/epochs/1/batches").asInt()).isEqualTo(16);
-      assertThat(outcome.err).contains("16/16", "batches/s", "nodes/batch", "cpu (as requested)");
+      assertThat(outcome.err()).contains("16/16", "batches/s", "nodes/batch", "cpu (as requested)");
     }
   }
 
@@ -121,8 +98,8 @@ class CommandsTest {
     Files.write(file, bytes);
     for (String command : new String[] {"verify", "load"}) {
       Outcome outcome = run(command + " TMP/damaged");
-      assertThat(outcome.status).isEqualTo(1);
-      assertThat(outcome.err).contains(file.toString(), "checksum");
+      assertThat(outcome.status()).isEqualTo(1);
+      assertThat(outcome.err()).contains(file.toString(), "checksum");
     }
   }
 
@@ -143,6 +120,18 @@ class CommandsTest {
         "2 | load TMP/airports --fanout 3,-2 | not -2",
         "2 | load TMP/airports --features nope | no feature 'nope'",
         "2 | load TMP/airports --device cpu --graph-on gpu | conflict",
+        "2 | load TMP/airports --graph-on disk | place it on cpu",
+        "2 | load TMP/airports --features-on ssd | not 'ssd'",
+        "2 | load TMP/airports --features-on nope=disk | 'nope' has a placement",
+        "2 | load TMP/airports --mode cuda-cuda | cpu-pinned-cuda",
+        "2 | load TMP/airports --mode cuda-cuda-cpu | conflict",
+        "2 | load TMP/airports --mode cpu-cpu-cpu --device cuda | conflicts with --device",
+        "2 | load TMP/airports --num-cpu-cached-features=-1 | 0 or more",
+        "2 | load TMP/airports --cpu-cache-bytes 1.5 | such as 512m",
+        "2 | load TMP/airports --cpu-cache-bytes 1g --num-cpu-cached-features 5 | conflicts",
+        "2 | load TMP/airports --cpu-feature-cache-policy fifo | s3-fifo",
+        "2 | load TMP/airports --lookahead 16 | 0 to 15",
+        "2 | replay TMP/airports --shares 0.5,2 | at most 1",
         "2 | load TMP/airports --master local | --executors",
         "2 | preprocess --out TMP/x | --edges",
         "2 | preprocess --out TMP/x --edges TMP/e.txt --label 2 | --label needs --nodes",
@@ -156,8 +145,8 @@ class CommandsTest {
       })
   void aMistakePrintsItsCauseAndNoStack(int status, String line, String cause) {
     Outcome outcome = run(line);
-    assertThat(outcome.err).contains(cause).doesNotContain("\tat ", "Exception");
-    assertThat(outcome.out).isEmpty();
-    assertThat(outcome.status).isEqualTo(status);
+    assertThat(outcome.err()).contains(cause).doesNotContain("\tat ", "Exception");
+    assertThat(outcome.out()).isEmpty();
+    assertThat(outcome.status()).isEqualTo(status);
   }
 }

@@ -24,27 +24,41 @@ record CacheSizer(GraphDataset graph, TierOptions options, int device, Claims cl
   // A node's entry in the graph cache has 35 bits for a place.
   private static final long MAX_CACHED_EDGES = (1L << 35) - 1;
 
-  private record GraphKey(int device, @Nullable Long asked) {}
+  private record GraphCache(int device, Cache cache) {}
 
   private record FeaturesKey(FeatureCaches caches) {}
 
+  /** {@code room} is for a cache of no stated size, if there is none to share. */
   Cache forGraph(long room) {
     StoredArray indices = graph.indices();
     long tables = graph.nodeCount() * Layout.GRAPH_CACHE_BYTES_PER_NODE;
     Long asked = options.gpuGraphCache;
-    GraphKey key =
-        claims.all().stream()
-            .map(Claim::key)
-            .filter(GraphKey.class::isInstance)
-            .map(GraphKey.class::cast)
-            .filter(found -> asked == null && found.device == device)
-            .findFirst()
-            .orElse(new GraphKey(device, asked));
     long wanted = asked != null ? asked : (room - tables) / indices.rowBytes();
-    long edges = Math.max(0, Math.min(wanted, Math.min(indices.rows(), MAX_CACHED_EDGES)));
-    Cache cache =
-        new Cache(edges, edges == 0 ? 0 : tables + edges * indices.rowBytes(), asked == null);
-    return claims.choice(key, Cache.class, () -> new Claim(key, cache, cache.bytes(), 0, 0));
+    long edges = Math.min(wanted, Math.min(indices.rows(), MAX_CACHED_EDGES));
+    Cache own =
+        edges <= 0
+            ? Cache.NONE
+            : new Cache(edges, tables + edges * indices.rowBytes(), asked == null);
+    GraphCache chosen =
+        claims
+            .choices(GraphCache.class)
+            .filter(other -> asked == null && other.device == device && other.cache.exists())
+            .findFirst()
+            .orElse(new GraphCache(device, own));
+    return claims.choice(
+            chosen, GraphCache.class, () -> new Claim(chosen, chosen, own.bytes(), 0, 0))
+        .cache;
+  }
+
+  /** A RAM cache that another loader has put in front of this feature. */
+  Optional<Cache> ramCacheOf(StoredArray array) {
+    return claims
+        .choices(FeatureCaches.class)
+        .filter(other -> other.device() == device && other.ram().exists())
+        .filter(other -> other.arrays().contains(array))
+        .filter(other -> other.places().get(other.arrays().indexOf(array)) == Placement.DISK)
+        .map(FeatureCaches::ram)
+        .findFirst();
   }
 
   FeatureCaches forFeatures(List<Placed> offGpu) {
@@ -62,10 +76,8 @@ record CacheSizer(GraphDataset graph, TierOptions options, int device, Claims cl
   /** Caches of these features that agree with everything that this loader states. */
   private Optional<FeatureCaches> existing(List<Placed> offGpu) {
     FeatureCaches wanted = sized(offGpu);
-    return claims.all().stream()
-        .map(Claim::choice)
-        .filter(FeatureCaches.class::isInstance)
-        .map(FeatureCaches.class::cast)
+    return claims
+        .choices(FeatureCaches.class)
         .filter(
             other ->
                 other.device() == device

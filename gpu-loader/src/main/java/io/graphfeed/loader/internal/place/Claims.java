@@ -6,6 +6,7 @@ import io.graphfeed.loader.Placement;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The memory that a dataset's loaders have planned to use, and the room that this leaves. A claim
@@ -30,8 +31,13 @@ final class Claims {
     this.gpuRoom = gpuRoom;
   }
 
-  List<Claim> all() {
+  private List<Claim> all() {
     return shared.all(Claim.class);
+  }
+
+  /** What loaders have chosen of this kind, the earliest first. */
+  <T> Stream<T> choices(Class<T> type) {
+    return all().stream().map(Claim::choice).filter(type::isInstance).map(type::cast);
   }
 
   boolean exists(Object key) {

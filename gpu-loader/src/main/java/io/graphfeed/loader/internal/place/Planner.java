@@ -12,6 +12,7 @@ import io.graphfeed.loader.internal.place.Layout.Placed;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -27,12 +28,14 @@ public final class Planner {
   private final TierOptions options;
   private final int device;
   private final Claims claims;
+  private final CacheSizer caches;
 
   private Planner(BatchRecipe recipe, TierOptions options, int device, Claims claims) {
     this.recipe = recipe;
     this.options = options;
     this.device = device;
     this.claims = claims;
+    this.caches = new CacheSizer(recipe.dataset(), options, device, claims);
   }
 
   /** Call it, and make the copies, within {@code shared.atomically}. */
@@ -53,7 +56,6 @@ public final class Planner {
   }
 
   private Layout plan() {
-    CacheSizer caches = new CacheSizer(recipe.dataset(), options, device, claims);
     List<Placed> graph = placeGraph();
     // A cache of a stated size takes its room before the features that could also use it.
     boolean graphPinned = graph.get(0).on() == Placement.PINNED;
@@ -64,8 +66,9 @@ public final class Planner {
       features.add(placeFeature(recipe.featureNames().get(i), recipe.features().get(i)));
     }
     List<Placed> offGpu = features.stream().filter(one -> one.on() != Placement.GPU).toList();
-    if (graphPinned && options.gpuGraphCache == null && graph.get(0).automatic()) {
-      graphCache = caches.forGraph(claims.room(Placement.GPU) / (offGpu.isEmpty() ? 1 : 2));
+    if (graphPinned && options.gpuGraphCache == null) {
+      long room = claims.room(Placement.GPU) / (offGpu.isEmpty() ? 1 : 2);
+      graphCache = caches.forGraph(graph.get(0).automatic() ? room : 0);
     }
     return new Layout(graph, List.copyOf(features), caches.forFeatures(offGpu), graphCache);
   }
@@ -94,6 +97,10 @@ public final class Planner {
     }
     if (options.cpuCache != null) {
       return claim(array, Placement.DISK, false);
+    }
+    Optional<Cache> shared = caches.ramCacheOf(array);
+    if (shared.isPresent()) {
+      return claim(array, Placement.DISK, shared.get().automatic());
     }
     boolean cached = options.gpuCache != null && options.gpuCache.amount() > 0;
     return claim(array, choose(choices(cached, Placement.DISK), array, array.bytes()), true);

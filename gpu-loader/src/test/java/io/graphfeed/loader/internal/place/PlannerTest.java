@@ -134,15 +134,16 @@ class PlannerTest {
   }
 
   @Test
-  void aLoaderThatStatesNoCacheSharesOneThatExists() {
-    options.featuresOn = DISK;
+  void aLoaderThatStatesNoCacheSharesThoseThatExist() {
     options.gpuCache = CacheSize.rows(10);
     options.cpuCache = CacheSize.rows(20);
     options.cpuCachePolicy = CachePolicy.SIEVE;
-    FeatureCaches stated = onGpu(WIDE, WIDE).caches();
+    options.gpuGraphCache = 30L;
+    Layout stated = onGpu(10 * WIDE, 10 * WIDE);
     options.gpuCache = options.cpuCache = null;
     options.cpuCachePolicy = null;
-    assertThat(onGpu(WIDE, WIDE).caches()).isEqualTo(stated);
+    options.gpuGraphCache = null;
+    assertThat(onGpu(10 * WIDE, 10 * WIDE)).isEqualTo(stated);
   }
 
   @Test
