@@ -108,9 +108,10 @@ final class ReplayCommand implements Runnable {
     int slots = (int) Math.max(1, Math.min(Policy.MAX_SLOTS, Math.round(share * nodes)));
     double lookups = (double) trace.lookups(warmUp);
     Map<String, Double> rates = new LinkedHashMap<>();
-    for (CachePolicy policy : CachePolicy.values()) {
-      rates.put(policy.toString(), trace.misses(policy, slots, lookahead, warmUp) / lookups);
-    }
+    Arrays.stream(CachePolicy.values())
+        .parallel()
+        .map(policy -> Map.entry(policy.toString(), trace.misses(policy, slots, lookahead, warmUp)))
+        .forEachOrdered(misses -> rates.put(misses.getKey(), misses.getValue() / lookups));
     rates.put("optimum", trace.fewestMisses(slots, warmUp) / lookups);
     return new Size(share, slots, rates);
   }

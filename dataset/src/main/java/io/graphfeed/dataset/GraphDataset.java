@@ -14,8 +14,8 @@ import java.util.Map;
 /**
  * An opened dataset. It is thread-safe.
  *
- * <p>It owns the mapped, pinned and GPU copies that its loaders share. They are freed once it and
- * all of those loaders are closed.
+ * <p>It owns the mapped, pinned and GPU copies and the caches that its loaders share. They are
+ * freed once it and all of those loaders are closed.
  */
 public final class GraphDataset implements AutoCloseable {
   private final Path directory;

@@ -17,7 +17,7 @@ import java.util.Map;
  * }
  * }</pre>
  *
- * <p>A loader runs one epoch at a time. Several loaders on one dataset share its memory.
+ * <p>A loader runs one epoch at a time. Several loaders on one dataset share its memory and caches.
  */
 public final class Loader implements AutoCloseable {
   private final Backend backend;

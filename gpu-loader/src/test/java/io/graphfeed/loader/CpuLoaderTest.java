@@ -16,6 +16,8 @@ import java.util.Iterator;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CpuLoaderTest extends LoaderContract {
@@ -49,11 +51,16 @@ class CpuLoaderTest extends LoaderContract {
     return checksums;
   }
 
-  @Test
-  void aBatchAllocatesOnlyItsHandle() {
+  @ParameterizedTest
+  @NullSource
+  @EnumSource(names = {"LOOKAHEAD", "S3_FIFO"})
+  void aBatchAllocatesOnlyItsHandle(CachePolicy policy) {
     int batches = 2000;
-    try (Loader loader =
-        options(TestGraph.random(1, 500, batches).withFeature(8), 1, 5, 5).build()) {
+    LoaderBuilder options = options(TestGraph.random(1, 500, batches).withFeature(8), 1, 5, 5);
+    if (policy != null) {
+      options.cpuCache(CacheSize.rows(100)).cpuCachePolicy(policy);
+    }
+    try (Loader loader = options.build()) {
       assertThat(loader.epoch(0)).hasSize(batches);
       long[] workers =
           Thread.getAllStackTraces().keySet().stream()

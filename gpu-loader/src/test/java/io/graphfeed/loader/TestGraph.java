@@ -22,6 +22,10 @@ public final class TestGraph {
   final int[][] sources;
 
   final Map<String, byte[][]> features = new LinkedHashMap<>();
+
+  /** Where they are not bytes. The naive sampler knows only bytes. */
+  final Map<String, DType> featureTypes = new LinkedHashMap<>();
+
   int[] seeds;
   DType ids = DType.INT32;
 
@@ -81,9 +85,12 @@ public final class TestGraph {
     return GraphDataset.open(directory);
   }
 
-  private static void writeFeature(DatasetWriter writer, String name, byte[][] rows) {
+  private void writeFeature(DatasetWriter writer, String name, byte[][] rows) {
+    DType type = featureTypes.getOrDefault(name, DType.UINT8);
     try (PartWriter part =
-        writer.nodeFeature("n", name, DType.UINT8, rows.length, rows[0].length).openAtRow(0)) {
+        writer
+            .nodeFeature("n", name, type, rows.length, rows[0].length / type.bytes())
+            .openAtRow(0)) {
       Arrays.stream(rows).forEach(row -> part.put(row, 0, row.length));
       writer.wrote(part.finish());
     }

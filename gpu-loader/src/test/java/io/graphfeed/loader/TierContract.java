@@ -3,6 +3,7 @@ package io.graphfeed.loader;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.GraphDataset;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -190,6 +192,23 @@ abstract class TierContract {
     try (Loader loader = options().cpuCache(CacheSize.bytes(bytes + 160)).build()) {
       assertThat(loader.plan()).contains("RAM cache of 100 rows");
       assertThat(run(loader, 0).cpuCache().misses()).isLessThan(lookups());
+    }
+  }
+
+  @Test
+  void featuresOfDifferentTypesShareTheCaches() {
+    graph.withFeature(20).featureTypes.putAll(Map.of("f6", DType.FLOAT16, "f20", DType.FLOAT32));
+    data.close();
+    data = graph.write(directory);
+    try (Loader uncached = options().device(Device.CPU).build();
+        Loader cached =
+            options().gpuCache(CacheSize.bytes(15_000)).cpuCache(CacheSize.bytes(30_000)).build()) {
+      Iterator<Minibatch> expected = uncached.epoch(0).iterator();
+      for (Minibatch batch : cached.epoch(0)) {
+        assertThat(batch.feature("f6").dtype()).isEqualTo(DType.FLOAT16);
+        assertThat(batch.checksum()).isEqualTo(expected.next().checksum());
+      }
+      assertThat(cached.stats().cpuCache().misses()).isStrictlyBetween(0L, lookups());
     }
   }
 

@@ -25,7 +25,7 @@ public final class SparkLoader {
    * batches again.
    *
    * <p>Executors must see the dataset at the driver's path. Each keeps it open, with its GPU and
-   * pinned copies, for later calls.
+   * pinned copies and its caches, for later calls.
    */
   public static <R> List<R> runEpoch(
       SparkSession spark, LoaderBuilder options, int epoch, int shares, EpochFunction<R> function) {

@@ -9,7 +9,7 @@ import java.util.List;
 
 /**
  * The rows of consecutive batches, off-heap, to be replayed through policies with no data. Both
- * replays count the batches from {@code warmUp} on.
+ * replays count the batches from {@code warmUp} on, and several can run at once.
  */
 public final class Trace implements AutoCloseable {
   private final long rowCount;

@@ -28,7 +28,8 @@ public final class CpuBackend implements Backend {
   private final Layout layout;
   private final @Nullable SharedRamCache cache;
   private final Depths depths;
-  private final String plan;
+  private final OpenFiles files;
+  private final String device;
   private final ArrayDeque<HostBuffer[]> freeFeatureBuffers = new ArrayDeque<>();
   private final Scope scope = new Scope();
 
@@ -44,18 +45,15 @@ public final class CpuBackend implements Backend {
             resources.shared(),
             RamBudget.of(recipe, resources.tiers(), prefetch + 1));
     depths = new Depths(prefetch, resources.lookahead(layout), resources.lookahead(layout));
-    OpenFiles files = new OpenFiles(layout, resources);
-    cache = layout.caches().ram().exists() ? shareCache(files, resources) : null;
-    plan =
-        "cpu (%s), %d thread%s, %s"
-            .formatted(
-                reason, threads, threads == 1 ? "" : "s", LayoutText.of(layout, files::placeOf));
+    files = new OpenFiles(layout, resources);
+    cache = layout.caches().ram().exists() ? shareCache(resources) : null;
+    device = "cpu (%s), %d thread%s".formatted(reason, threads, threads == 1 ? "" : "s");
     workers =
         new Workers<>(
             threads, () -> new CpuWorker(recipe, layout, files, cache), files::checkUnchanged);
   }
 
-  private SharedRamCache shareCache(OpenFiles files, Resources resources) {
+  private SharedRamCache shareCache(Resources resources) {
     FeatureCaches key = layout.caches();
     SharedRamCache shared =
         resources
@@ -117,7 +115,7 @@ public final class CpuBackend implements Backend {
 
   @Override
   public String plan() {
-    return plan;
+    return device + ", " + LayoutText.of(layout, files::placeOf);
   }
 
   @Override
