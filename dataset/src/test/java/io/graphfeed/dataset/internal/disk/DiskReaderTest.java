@@ -54,7 +54,7 @@ class DiskReaderTest {
         DiskReader reader = new DiskReader()) {
       assertThat(data.assertReads(reader, array, gap + 1, 0, 0)).isEqualTo((gap + 2) * page);
       assertThat(reader.requests()).isEqualTo(1);
-      assertThat(data.assertReads(reader, array, gap + 2, 0, 0)).isEqualTo(2 * page);
+      assertThat(data.assertReads(reader, array, gap + 2, 0, 0)).isEqualTo(2L * page);
       assertThat(reader.requests()).isEqualTo(3);
       data.assertReads(reader, array, data.rowsEvery(1));
       assertThat(reader.requests()).isEqualTo(3 + 256 * page / ReadQueue.MAX_REQUEST_BYTES);

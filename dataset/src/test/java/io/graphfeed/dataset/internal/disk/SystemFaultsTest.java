@@ -34,6 +34,7 @@ class SystemFaultsTest {
     boolean direct;
     long inFlight;
 
+    @SuppressWarnings("UnusedVariable") // Overrides read the offset.
     long alter(long offset, long result) {
       return result;
     }
