@@ -125,9 +125,8 @@ final class BenchCommand implements Callable<Integer> {
       options.features(SyntheticGraph.FEATURE).featuresOn(setup.featuresOn);
       rowBytes = data.feature(SyntheticGraph.FEATURE).rowBytes();
     }
-    if (setup.cachedShare > 0) {
-      options.gpuCache(CacheSize.rows(Math.round(setup.cachedShare * data.nodeCount())));
-    }
+    // Stated even if it is 0, or the loader would share an earlier row's cache.
+    options.gpuCache(CacheSize.rows(Math.round(setup.cachedShare * data.nodeCount())));
     try (Loader loader = options.build()) {
       output.log().println("Timing " + loader.plan());
       long checksum = loader.epoch(0).iterator().next().checksum();
