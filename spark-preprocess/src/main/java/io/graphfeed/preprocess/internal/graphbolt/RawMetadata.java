@@ -3,9 +3,9 @@ package io.graphfeed.preprocess.internal.graphbolt;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.edges.EdgeBlock;
+import io.graphfeed.preprocess.internal.jobfile.YamlFile;
+import io.graphfeed.preprocess.internal.jobfile.YamlNode;
 import io.graphfeed.preprocess.internal.source.InputFiles;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,10 +13,6 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.constructor.SafeConstructor;
-import org.yaml.snakeyaml.error.YAMLException;
 
 /** A raw {@code metadata.yaml}, checked against its arrays. What cannot be kept is refused. */
 final class RawMetadata {
@@ -43,7 +39,7 @@ final class RawMetadata {
     this.conf = conf;
     InputFiles.File file = oneFile(location);
     this.folder = new Path(file.path()).getParent();
-    YamlNode root = parse(file);
+    YamlNode root = YamlFile.read(conf, file).withNullAsAbsent();
     name = root.get("dataset_name").isPresent() ? root.get("dataset_name").text() : null;
     YamlNode graph = root.get("graph");
     if (!graph.isPresent()) {
@@ -64,17 +60,6 @@ final class RawMetadata {
     edgeArray = edges.get("format").text().equals("csv") ? null : edgeArray(edges);
     root.get("feature_data").items().forEach(this::addFeature);
     root.get("tasks").items().forEach(this::addTask);
-  }
-
-  private YamlNode parse(InputFiles.File file) {
-    try (InputStream in = file.open(conf)) {
-      return new YamlNode(
-          file.name(), "", new Yaml(new SafeConstructor(new LoaderOptions())).load(in));
-    } catch (IOException e) {
-      throw InputFiles.unreadable(file.name(), e);
-    } catch (YAMLException e) {
-      throw new BadInputException(file.name(), "it is not valid YAML: " + e.getMessage());
-    }
   }
 
   private InputFiles.File oneFile(String location) {

@@ -1,0 +1,56 @@
+package io.graphfeed.preprocess.internal.jobfile;
+
+import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.source.InputFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import org.apache.hadoop.conf.Configuration;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+
+/** Parses a file into SnakeYAML's node tree, which constructs no object and converts no text. */
+public final class YamlFile {
+  private static final int MAX_BYTES = 3 << 20;
+  private static final int MAX_ALIASES = 100;
+
+  private YamlFile() {}
+
+  public static YamlNode read(Configuration conf, InputFiles.File file) {
+    if (file.bytes() > MAX_BYTES) {
+      throw new BadInputException(file.name(), "it is larger than 3 MiB, the limit for YAML");
+    }
+    LoaderOptions limits = new LoaderOptions();
+    limits.setCodePointLimit(MAX_BYTES);
+    limits.setMaxAliasesForCollections(MAX_ALIASES);
+    try (InputStream in = file.open(conf)) {
+      return YamlNode.root(file.name(), new Yaml(limits).compose(new UnicodeReader(in)));
+    } catch (IOException e) {
+      throw InputFiles.unreadable(file.name(), e);
+    } catch (MarkedYAMLException e) {
+      throw syntaxError(file.name(), e);
+    } catch (YAMLException e) {
+      throw new BadInputException(
+          file.name(),
+          e.getCause() instanceof CharacterCodingException
+              ? "it is not UTF-8 text; save it as UTF-8"
+              : "it is not valid YAML: " + e.getMessage());
+    }
+  }
+
+  private static BadInputException syntaxError(String file, MarkedYAMLException e) {
+    Mark at = e.getProblemMark();
+    Mark start = e.getContextMark();
+    boolean startsEarlier = start != null && e.getContext() != null && start.getLine() < at.getLine();
+    return new BadInputException(
+        "%s, line %d, column %d".formatted(file, at.getLine() + 1, at.getColumn() + 1),
+        "it is not valid YAML: "
+            + e.getProblem().replaceAll("\\p{Cntrl}", "")
+            + (startsEarlier ? ", " + e.getContext() + " from line " + (start.getLine() + 1) : "")
+            + ". Indent with spaces, and put a value with punctuation in single quotes");
+  }
+}
