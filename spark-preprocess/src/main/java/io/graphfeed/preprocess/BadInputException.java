@@ -9,4 +9,10 @@ public final class BadInputException extends GraphFeedException {
   public BadInputException(String where, String problem) {
     super(where + ": " + problem);
   }
+
+  /** The cause is in the input, not the code, and a job may reject millions of rows. */
+  @Override
+  public synchronized Throwable fillInStackTrace() {
+    return this;
+  }
 }

@@ -2,17 +2,23 @@ package io.graphfeed.preprocess;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.preprocess.internal.source.Format;
+import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.source.Sources;
 import io.graphfeed.preprocess.internal.text.TextOptions;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table in Parquet or delimited text, which may be compressed. Options that are not set are
- * worked out from each text file's first lines, and a guess that could be wrong is an error.
+ * A table in delimited text, Parquet, ORC, JSON Lines, MatrixMarket or NumPy files. Options that are
+ * not set are worked out from each text file's first lines, and a guess that could be wrong is an
+ * error.
  */
 public final class FileTable {
   private final String path;
+  private @Nullable Format format;
   private @Nullable Boolean header;
   private @Nullable Character delimiter;
   private Charset encoding = StandardCharsets.UTF_8;
@@ -29,6 +35,15 @@ public final class FileTable {
   public static FileTable at(String path) {
     require(!path.isEmpty(), "a table's path is empty");
     return new FileTable(path);
+  }
+
+  /**
+   * One of {@code csv} or {@code text}, {@code parquet}, {@code orc}, {@code jsonl}, {@code mtx}
+   * and {@code npy}. Default: told from the first file's content and name.
+   */
+  public FileTable format(String name) {
+    this.format = Format.named(name);
+    return this;
   }
 
   /** Whether a line of column names stands above the data. */
@@ -76,12 +91,12 @@ public final class FileTable {
     return this;
   }
 
-  String path() {
-    return path;
-  }
-
-  TextOptions textOptions() {
-    return new TextOptions(
-        header, delimiter, encoding.name(), nullMarker, comments, decimalComma, floatIds);
+  Source source(SparkSession spark) {
+    return Sources.at(
+        spark,
+        path,
+        format,
+        new TextOptions(
+            header, delimiter, encoding.name(), nullMarker, comments, decimalComma, floatIds));
   }
 }

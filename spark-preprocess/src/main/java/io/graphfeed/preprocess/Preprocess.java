@@ -12,7 +12,6 @@ import io.graphfeed.preprocess.internal.TableJob;
 import io.graphfeed.preprocess.internal.graphbolt.GraphBoltJob;
 import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.source.Source;
-import io.graphfeed.preprocess.internal.source.Sources;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -60,7 +59,7 @@ public final class Preprocess {
   }
 
   public Preprocess nodes(String type, FileTable table, UnaryOperator<NodeOptions> options) {
-    return nodes(type, Sources.at(spark, table.path(), table.textOptions()), options);
+    return nodes(type, table.source(spark), options);
   }
 
   private Preprocess nodes(String type, Source source, UnaryOperator<NodeOptions> options) {
@@ -75,7 +74,7 @@ public final class Preprocess {
   }
 
   public Preprocess edges(String type, FileTable table, UnaryOperator<EdgeOptions> options) {
-    return edges(type, Sources.at(spark, table.path(), table.textOptions()), options);
+    return edges(type, table.source(spark), options);
   }
 
   private Preprocess edges(String type, Source source, UnaryOperator<EdgeOptions> options) {

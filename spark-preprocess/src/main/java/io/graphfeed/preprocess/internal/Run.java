@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.internal.write.DatasetWriter;
+import io.graphfeed.preprocess.internal.rejects.Rejects;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.spark.api.java.JavaRDD;
@@ -21,9 +22,21 @@ public final class Run implements AutoCloseable {
   private final boolean forDgl;
   private final Consumer<String> progress;
   private final Workspace workspace;
+  private final boolean rejectsBadRows;
+  private final Rejects rejects = new Rejects();
   private final @Nullable String earlierDescription;
 
   public Run(SparkSession spark, DatasetWriter writer, boolean forDgl, Consumer<String> progress) {
+    this(spark, writer, forDgl, false, progress);
+  }
+
+  public Run(
+      SparkSession spark,
+      DatasetWriter writer,
+      boolean forDgl,
+      boolean rejectsBadRows,
+      Consumer<String> progress) {
+    this.rejectsBadRows = rejectsBadRows;
     this.spark = spark;
     this.context = JavaSparkContext.fromSparkContext(spark.sparkContext());
     this.writer = writer;
@@ -53,6 +66,14 @@ public final class Run implements AutoCloseable {
 
   public Workspace workspace() {
     return workspace;
+  }
+
+  public boolean rejectsBadRows() {
+    return rejectsBadRows;
+  }
+
+  public Rejects rejects() {
+    return rejects;
   }
 
   /** Names the Spark jobs that follow, and tells the listener. */

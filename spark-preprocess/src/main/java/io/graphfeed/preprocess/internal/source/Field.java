@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.source;
 
+import io.graphfeed.dataset.internal.Names;
 import io.graphfeed.preprocess.BadInputException;
 import java.io.Serializable;
 import java.util.List;
@@ -16,7 +17,9 @@ public record Field(Role role, List<String> columns) implements Serializable {
   public enum Role {
     ID,
     LABEL,
-    NUMBERS
+    NUMBERS,
+    TEXTS,
+    TIME
   }
 
   public static Field id(String column) {
@@ -31,6 +34,14 @@ public record Field(Role role, List<String> columns) implements Serializable {
     return new Field(Role.NUMBERS, columns);
   }
 
+  public static Field texts(List<String> columns) {
+    return new Field(Role.TEXTS, columns);
+  }
+
+  public static Field time(String column) {
+    return new Field(Role.TIME, List.of(column));
+  }
+
   /** The columns that only a header can locate. */
   public List<String> names() {
     return columns.stream().filter(column -> !POSITIONS.matcher(column).matches()).toList();
@@ -40,8 +51,8 @@ public record Field(Role role, List<String> columns) implements Serializable {
   public int[] resolve(String table, int width, List<String> header) {
     int[] positions =
         columns.stream().flatMapToInt(column -> resolve(column, table, width, header)).toArray();
-    if (role != Role.NUMBERS && positions.length != 1) {
-      throw new BadInputException(table, "an id or a label is one column, not " + columns.get(0));
+    if (role != Role.NUMBERS && role != Role.TEXTS && positions.length != 1) {
+      throw new BadInputException(table, "an id, a label or a time is one column, not " + columns.get(0));
     }
     return positions;
   }
@@ -62,7 +73,7 @@ public record Field(Role role, List<String> columns) implements Serializable {
     int position = header.indexOf(column);
     if (position < 0) {
       throw new BadInputException(
-          table, "there is no column '%s'; it has %s".formatted(column, abbreviate(header)));
+          table, "there is no column '%s'; it has %s%s".formatted(column, abbreviate(header), Names.nearest(column, header)));
     }
     if (position != header.lastIndexOf(column)) {
       throw new BadInputException(
@@ -74,8 +85,12 @@ public record Field(Role role, List<String> columns) implements Serializable {
   }
 
   private static String abbreviate(List<String> names) {
-    return names.size() <= NAMES_SHOWN
-        ? names.toString()
-        : names.subList(0, NAMES_SHOWN) + " and " + (names.size() - NAMES_SHOWN) + " more";
+    List<String> shown =
+        names.stream()
+            .limit(NAMES_SHOWN)
+            .map(Rows::quote)
+            .map(quoted -> quoted.substring(1, quoted.length() - 1))
+            .toList();
+    return shown + (names.size() > NAMES_SHOWN ? " and " + (names.size() - NAMES_SHOWN) + " more" : "");
   }
 }

@@ -1,21 +1,35 @@
 package io.graphfeed.preprocess.internal.source;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.preprocess.internal.ids.Id;
 import java.io.Serializable;
 import java.math.BigDecimal;
-import java.util.Map;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.UserDefinedType;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the values of a DataFrame's column, or the elements of its arrays. */
-record FrameColumn(String name, int ordinal, boolean isArray, Kind kind, DataType type)
+/** Reads the values of a DataFrame's column, or the elements of its arrays or vectors. */
+record FrameColumn(String name, int ordinal, Shape shape, Kind kind, DataType type)
     implements Serializable {
+
+  enum Shape {
+    SCALAR,
+    ARRAY,
+    /** Spark ML's, dense or sparse. */
+    VECTOR
+  }
 
   enum Kind {
     BOOLEAN,
@@ -26,77 +40,156 @@ record FrameColumn(String name, int ordinal, boolean isArray, Kind kind, DataTyp
     FLOAT,
     DOUBLE,
     DECIMAL,
-    STRING
+    STRING,
+    DATE,
+    TIMESTAMP
   }
 
-  private static final Map<String, Kind> KINDS =
-      Map.of(
-          "boolean", Kind.BOOLEAN,
-          "byte", Kind.BYTE,
-          "short", Kind.SHORT,
-          "integer", Kind.INT,
-          "long", Kind.LONG,
-          "float", Kind.FLOAT,
-          "double", Kind.DOUBLE,
-          "decimal", Kind.DECIMAL,
-          "string", Kind.STRING);
+  // Known by its layout, which is all that is left of it where spark-mllib is not installed.
+  private static final String VECTOR =
+      "struct<type:tinyint,size:int,indices:array<int>,values:array<double>>";
+  private static final long MICROS_PER_DAY = 86_400_000_000L;
 
   /** Null if the type cannot be read. */
   static @Nullable FrameColumn of(StructField field, int ordinal) {
-    DataType type = field.dataType() instanceof ArrayType a ? a.elementType() : field.dataType();
-    // Without a decimal's precision or a string's collation.
-    Kind kind = KINDS.get(type.typeName().split("[( ]", 2)[0]);
-    boolean isArray = field.dataType() instanceof ArrayType;
-    return kind == null ? null : new FrameColumn(field.name(), ordinal, isArray, kind, type);
+    DataType whole =
+        field.dataType() instanceof UserDefinedType<?> own ? own.sqlType() : field.dataType();
+    if (whole.catalogString().equals(VECTOR)) {
+      return new FrameColumn(field.name(), ordinal, Shape.VECTOR, Kind.DOUBLE, whole);
+    }
+    DataType type = whole instanceof ArrayType array ? array.elementType() : whole;
+    Kind kind = kindOf(type);
+    Shape shape = whole instanceof ArrayType ? Shape.ARRAY : Shape.SCALAR;
+    return kind == null ? null : new FrameColumn(field.name(), ordinal, shape, kind, type);
   }
 
-  /** Returns null, or what is wrong with the value. */
+  private static @Nullable Kind kindOf(DataType type) {
+    // Without a decimal's precision, or a string's length or collation.
+    return switch (type.typeName().split("[( ]", 2)[0]) {
+      case "boolean" -> Kind.BOOLEAN;
+      case "byte" -> Kind.BYTE;
+      case "short" -> Kind.SHORT;
+      case "integer" -> Kind.INT;
+      case "long" -> Kind.LONG;
+      case "float" -> Kind.FLOAT;
+      case "double" -> Kind.DOUBLE;
+      case "decimal" -> Kind.DECIMAL;
+      case "string", "char", "varchar", "void" -> Kind.STRING;
+      case "date" -> Kind.DATE;
+      case "timestamp", "timestamp_ntz" -> Kind.TIMESTAMP;
+      default -> null;
+    };
+  }
+
+  boolean suits(Field.Role role) {
+    return switch (role) {
+      case ID, LABEL -> shape == Shape.SCALAR;
+      case NUMBERS -> kind != Kind.DATE && kind != Kind.TIMESTAMP;
+      case TEXTS -> shape != Shape.VECTOR;
+      case TIME -> shape == Shape.SCALAR && kind != Kind.BOOLEAN;
+    };
+  }
+
+  /** For an id, a text or a time. As a number, NaN is a value. */
+  boolean isMissing(SpecializedGetters values, int at) {
+    return values.isNullAt(at)
+        || switch (kind) {
+          case STRING -> values.getUTF8String(at).numBytes() == 0;
+          case FLOAT, DOUBLE -> Double.isNaN(real(values, at));
+          default -> false;
+        };
+  }
+
+  /** This and the next two return null, or what is wrong with the value. Not for strings. */
   @Nullable String readId(SpecializedGetters row, Id out) {
     switch (kind) {
       case BYTE, SHORT, INT, LONG -> out.setNumber(integer(row, ordinal));
       case FLOAT, DOUBLE -> {
-        // pandas makes an integer column a float one as soon as it has a gap.
         double value = real(row, ordinal);
-        if (value != Math.rint(value)
-            || Math.abs(value) >= (kind == Kind.FLOAT ? 0x1p24 : 0x1p53)) {
-          return "is not an exact integer";
+        if (!Reals.isExactInteger(value, type.defaultSize())) {
+          return Reals.INEXACT;
         }
         out.setNumber((long) value);
       }
       default -> {
         byte[] text = spelling(row, ordinal);
-        if (text.length > Id.MAX_BYTES) {
-          return "is longer than " + Id.MAX_BYTES + " bytes";
-        }
         out.setSpelling(text, 0, text.length);
       }
     }
     return null;
   }
 
-  boolean isMissingId(SpecializedGetters row) {
-    return row.isNullAt(ordinal)
-        || switch (kind) {
-          case STRING -> row.getUTF8String(ordinal).numBytes() == 0;
-          case FLOAT, DOUBLE -> Double.isNaN(real(row, ordinal));
-          default -> false;
-        };
-  }
-
-  /** Returns null, or what is wrong with the value. */
   @Nullable String readNumber(SpecializedGetters values, int at, NumberSink out) {
     return switch (kind) {
       case BYTE, SHORT, INT, LONG -> out.acceptInteger(integer(values, at));
       case FLOAT, DOUBLE -> out.acceptReal(real(values, at));
-      case BOOLEAN, DECIMAL, STRING -> {
+      case BOOLEAN -> out.acceptInteger(values.getBoolean(at) ? 1 : 0);
+      default -> {
         byte[] text = spelling(values, at);
-        yield Numbers.parse(text, 0, text.length, '.', out);
+        if (text.length == 0) {
+          yield out.acceptMissing();
+        }
+        yield shape == Shape.SCALAR && Vectors.isVector(text, 0, text.length)
+            ? Vectors.parse(text, 0, text.length, '.', out)
+            : Numbers.parse(text, 0, text.length, '.', out);
       }
     };
   }
 
-  String show(SpecializedGetters values, int at) {
-    return Rows.quote(String.valueOf(values.get(at, type)));
+  @Nullable String readTime(SpecializedGetters row, Moment out) {
+    switch (kind) {
+      case BYTE, SHORT, INT, LONG -> out.set(integer(row, ordinal), false);
+      case TIMESTAMP -> out.set(row.getLong(ordinal), true);
+      case DATE -> {
+        long days = row.getInt(ordinal);
+        if (Math.abs(days) > Long.MAX_VALUE / MICROS_PER_DAY) {
+          return "is too far from 1970";
+        }
+        out.set(days * MICROS_PER_DAY, true);
+      }
+      default -> {
+        byte[] text = spelling(row, ordinal);
+        return Moment.parse(text, 0, text.length, out) ? null : Moment.NOT_A_TIME;
+      }
+    }
+    return null;
+  }
+
+  /** The column's whole value, or null. */
+  @Nullable String show(SpecializedGetters row) {
+    if (row.isNullAt(ordinal)) {
+      return null;
+    }
+    if (shape == Shape.SCALAR) {
+      return show(row, ordinal);
+    }
+    // A sparse vector shows the values that it stores.
+    ArrayData array =
+        shape == Shape.ARRAY ? row.getArray(ordinal) : row.getStruct(ordinal, 4).getArray(3);
+    return IntStream.range(0, array == null ? 0 : array.numElements())
+        .mapToObj(at -> show(array, at))
+        .collect(Collectors.joining(", ", "[", "]"));
+  }
+
+  @Nullable String show(SpecializedGetters values, int at) {
+    return values.isNullAt(at) ? null : new String(spelling(values, at), UTF_8);
+  }
+
+  byte[] spelling(SpecializedGetters values, int at) {
+    if (kind == Kind.STRING) {
+      return values.getUTF8String(at).getBytes();
+    }
+    Object value =
+        switch (kind) {
+          case BOOLEAN -> values.getBoolean(at);
+          case FLOAT -> Reals.spelling(values.getFloat(at), Float.BYTES);
+          case DOUBLE -> Reals.spelling(values.getDouble(at), Double.BYTES);
+          case DECIMAL -> decimal(values, at).stripTrailingZeros().toPlainString();
+          case DATE -> LocalDate.ofEpochDay(values.getInt(at));
+          case TIMESTAMP -> Instant.EPOCH.plus(values.getLong(at), ChronoUnit.MICROS);
+          default -> integer(values, at);
+        };
+    return value.toString().getBytes(US_ASCII);
   }
 
   private long integer(SpecializedGetters values, int at) {
@@ -112,14 +205,8 @@ record FrameColumn(String name, int ordinal, boolean isArray, Kind kind, DataTyp
     return kind == Kind.FLOAT ? values.getFloat(at) : values.getDouble(at);
   }
 
-  private byte[] spelling(SpecializedGetters values, int at) {
-    if (type instanceof DecimalType decimal) {
-      BigDecimal value =
-          values.getDecimal(at, decimal.precision(), decimal.scale()).toJavaBigDecimal();
-      return value.stripTrailingZeros().toPlainString().getBytes(US_ASCII);
-    }
-    return kind == Kind.STRING
-        ? values.getUTF8String(at).getBytes()
-        : Boolean.toString(values.getBoolean(at)).getBytes(US_ASCII);
+  private BigDecimal decimal(SpecializedGetters values, int at) {
+    DecimalType decimal = (DecimalType) type;
+    return values.getDecimal(at, decimal.precision(), decimal.scale()).toJavaBigDecimal();
   }
 }

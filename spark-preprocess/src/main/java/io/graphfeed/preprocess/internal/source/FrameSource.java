@@ -5,8 +5,10 @@ import io.graphfeed.preprocess.internal.Run;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
 
 /** A DataFrame, read in Spark's internal row format to avoid an object per value. */
@@ -37,16 +39,19 @@ public record FrameSource(Dataset<Row> frame, String name) implements Source {
 
   private FrameColumn column(StructField field, int ordinal, Field.Role role) {
     FrameColumn column = FrameColumn.of(field, ordinal);
-    if (column == null || (column.isArray() && role != Field.Role.NUMBERS)) {
+    if (column == null || !column.suits(role)) {
       throw new BadInputException(
           name,
           "column '%s' has type %s, but %s"
               .formatted(
                   field.name(),
                   field.dataType().simpleString(),
-                  role == Field.Role.NUMBERS
-                      ? "features are numbers or arrays of numbers"
-                      : "ids and labels are integers or text"));
+                  switch (role) {
+                    case ID, LABEL -> "ids and labels are integers or text";
+                    case NUMBERS -> "features are numbers or arrays of numbers";
+                    case TEXTS -> "categories are text, numbers or arrays of them";
+                    case TIME -> "a time is an integer, a date, a timestamp or ISO-8601 text";
+                  }));
     }
     return column;
   }
@@ -57,13 +62,8 @@ public record FrameSource(Dataset<Row> frame, String name) implements Source {
     public <R> List<R> scan(Run run, Scanner<R> scanner) {
       String table = name;
       FrameColumn[][] chosen = columns;
-      return frame
-          .queryExecution()
-          .toRdd()
-          .toJavaRDD()
-          .mapPartitions(
-              rows -> List.of(scanner.scan(new FrameRows(rows, table, chosen))).iterator())
-          .collect();
+      JavaRDD<InternalRow> partitions = frame.queryExecution().toRdd().toJavaRDD();
+      return Scan.of(run, partitions, rows -> new FrameRows(rows, table, chosen), scanner).results();
     }
   }
 }

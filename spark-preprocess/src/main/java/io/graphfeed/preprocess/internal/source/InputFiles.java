@@ -4,6 +4,7 @@ import io.graphfeed.preprocess.BadInputException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
+import java.net.URI;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -73,6 +74,11 @@ public final class InputFiles {
 
   private static boolean isVisible(FileStatus status) {
     return !status.getPath().getName().matches("[_.].*");
+  }
+
+  /** The name of a file that Spark gives as a URI. */
+  static String nameOfUri(String uri) {
+    return new File(new Path(URI.create(uri)).toString(), 0).name();
   }
 
   /** Keeps Spark from reading a literal path as a glob. */

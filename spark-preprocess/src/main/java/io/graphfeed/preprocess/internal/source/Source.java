@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.source;
 import io.graphfeed.preprocess.internal.Run;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 
 /** A table. */
 public interface Source {
@@ -14,9 +15,14 @@ public interface Source {
    */
   Selected select(List<Field> fields);
 
+  /** The size line of a MatrixMarket file. */
+  default Optional<Declared> declaredNodes() {
+    return Optional.empty();
+  }
+
   /** A table with chosen fields. */
   interface Selected {
-    /** Runs the scanner on each partition, and collects its small results. */
+    /** Runs the scanner on each partition, and collects its small results in order. */
     <R> List<R> scan(Run run, Scanner<R> scanner);
   }
 

@@ -15,6 +15,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the reader for a path. */
 public final class Sources {
@@ -22,11 +23,16 @@ public final class Sources {
 
   private Sources() {}
 
-  public static Source at(SparkSession spark, String location, TextOptions options) {
+  /** One column of consecutive integer ids. */
+  public static Source range(String name, long firstId, long count) {
+    return new RangeSource(name, firstId, count);
+  }
+
+  public static Source at(SparkSession spark, String location, @Nullable Format format, TextOptions options) {
     Configuration conf = spark.sparkContext().hadoopConfiguration();
     List<InputFiles.File> files = InputFiles.list(conf, location);
     try {
-      if (!isParquet(conf, files.get(0))) {
+      if (format == null ? !isParquet(conf, files.get(0)) : format != Format.PARQUET) {
         return new TextSource(conf, location, files, options);
       }
       return new FrameSource(parquet(spark, conf, location, files), location);

@@ -88,7 +88,7 @@ record Layout(
   }
 
   String columnName(int position) {
-    return position < names.size() ? "'" + names.get(position) + "'" : Integer.toString(position);
+    return position < names.size() ? names.get(position) : Integer.toString(position);
   }
 
   String description() {

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.Id;
+import io.graphfeed.preprocess.internal.source.Cursor;
 import io.graphfeed.preprocess.internal.source.Field;
+import io.graphfeed.preprocess.internal.source.Moment;
 import io.graphfeed.preprocess.internal.source.NumberSink;
 import io.graphfeed.preprocess.internal.source.Numbers;
-import io.graphfeed.preprocess.internal.source.Rows;
+import io.graphfeed.preprocess.internal.source.TextSink;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.MalformedInputException;
 import java.util.Arrays;
@@ -15,9 +17,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of one span of a text file. */
-final class TextRows implements Rows, AutoCloseable {
+final class TextRows extends Cursor {
   private static final int MAX_LINES_IN_A_ROW = 1000;
 
   private final TextSource.Span span;
@@ -184,7 +187,8 @@ final class TextRows implements Rows, AutoCloseable {
   public void numbers(int field, NumberSink out) {
     for (int column : layout.columns()[field]) {
       if (isMissing(column)) {
-        throw columnError(column, "a feature value is missing");
+        check(column, out.acceptMissing());
+        continue;
       }
       String problem =
           Numbers.parse(cells.bytes(), cells.start(column), cells.end(column), layout.point(), out);
@@ -198,6 +202,39 @@ final class TextRows implements Rows, AutoCloseable {
                 : problem);
       }
     }
+  }
+
+  @Override
+  public void texts(int field, TextSink out) {
+    for (int column : layout.columns()[field]) {
+      check(column, isMissing(column) ? out.acceptMissing() : out.accept(cells.bytes(), cells.start(column), cells.end(column)));
+    }
+  }
+
+  @Override
+  public boolean time(int field, Moment out) {
+    int column = layout.columns()[field][0];
+    if (isMissing(column)) {
+      return false;
+    }
+    check(column, Moment.parse(cells.bytes(), cells.start(column), cells.end(column), out) ? null : Moment.NOT_A_TIME);
+    return true;
+  }
+
+  private void check(int column, @Nullable String problem) {
+    if (problem != null) {
+      throw valueError(column, problem);
+    }
+  }
+
+  @Override
+  protected String where() {
+    return lines.where(rowOffset);
+  }
+
+  @Override
+  protected String rowText() {
+    return new String(lines.bytes(), 0, lines.length(), UTF_8);
   }
 
   private boolean isMissing(int column) {
@@ -219,12 +256,11 @@ final class TextRows implements Rows, AutoCloseable {
   }
 
   private BadInputException valueError(int column, String problem) {
-    return columnError(column, Rows.quote(cells.text(column)) + " " + problem);
+    return valueFault(layout.columnName(column), isMissing(column) ? null : cells.text(column), problem);
   }
 
   private BadInputException columnError(int column, String problem) {
-    return new BadInputException(
-        lines.where(rowOffset) + ", column " + layout.columnName(column), problem);
+    return fault(layout.columnName(column), cells.text(column), problem);
   }
 
   private BadInputException error(String problem) {

@@ -3,13 +3,12 @@ package io.graphfeed.preprocess.internal.text;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.InputFiles;
+import io.graphfeed.preprocess.internal.source.Scan;
 import io.graphfeed.preprocess.internal.source.Source;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.util.SerializableConfiguration;
 
 /** Text files, with a task for each file or each run of bytes of a large one. */
 public record TextSource(
@@ -40,17 +39,14 @@ public record TextSource(
   }
 
   private <R> List<R> scanAll(Run run, List<Field> fields, Scanner<R> scanner) {
-    Broadcast<SerializableConfiguration> shared =
-        run.context().broadcast(new SerializableConfiguration(conf));
     TextOptions chosen = options;
-    return run.taskPer(spans(2 * run.workspace().taskBytes()))
-        .map(
-            span -> {
-              try (TextRows rows = new TextRows(shared.value().value(), span, chosen, fields)) {
-                return scanner.scan(rows);
-              }
-            })
-        .collect();
+    return Scan.ofParts(
+            run,
+            conf,
+            spans(2 * run.workspace().taskBytes()),
+            (shared, span) -> new TextRows(shared, span, chosen, fields),
+            scanner)
+        .results();
   }
 
   private List<Span> spans(long spanBytes) {

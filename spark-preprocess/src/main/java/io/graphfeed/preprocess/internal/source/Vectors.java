@@ -1,0 +1,87 @@
+package io.graphfeed.preprocess.internal.source;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a cell that holds a whole vector: {@code [0.5, 1]}, {@code {0.5,1}} or {@code 0.5 1}. */
+public final class Vectors {
+  // 1 000 could be one number.
+  private static final Pattern GROUPED = Pattern.compile("[+-]?[1-9]\\d{0,2}( \\d{3})+([.,]\\d+)?");
+  private static final Set<String> MISSING = Set.of("null", "NULL", "None");
+
+  private Vectors() {}
+
+  /** Whether the cell, which is not empty, can only be meant as a vector. */
+  public static boolean isVector(byte[] text, int start, int end) {
+    if (isBracketed(text, start, end)) {
+      return true;
+    }
+    int space = indexOf(text, start, end, ' ');
+    return space < end
+        && Numbers.isNumber(text, start, space, indexOf(text, start, space, ',') < space ? ',' : '.')
+        && !GROUPED.matcher(new String(text, start, end - start, ISO_8859_1)).matches();
+  }
+
+  private static boolean isBracketed(byte[] text, int start, int end) {
+    return (text[start] == '[' && text[end - 1] == ']')
+        || (text[start] == '{' && text[end - 1] == '}');
+  }
+
+  /** Returns null, or what is wrong with the cell. */
+  public static @Nullable String parse(
+      byte[] text, int start, int end, char point, NumberSink out) {
+    // Programs write the bracketed forms, always with a decimal point.
+    return isBracketed(text, start, end)
+        ? elements(text, start + 1, end - 1, indexOf(text, start, end, ',') < end, '.', out)
+        : elements(text, start, end, false, point, out);
+  }
+
+  private static @Nullable String elements(
+      byte[] text, int start, int end, boolean commas, char point, NumberSink out) {
+    int count = 0;
+    for (int at = start; at <= end; at++) {
+      while (at < end && isBlank(text[at])) {
+        at++;
+      }
+      if (at == end && !commas) {
+        break;
+      }
+      int first = at;
+      while (at < end && (commas ? text[at] != ',' : !isBlank(text[at]))) {
+        at++;
+      }
+      int last = at;
+      while (last > first && isBlank(text[last - 1])) {
+        last--;
+      }
+      if (++count > Cursor.MAX_VECTOR) {
+        return Cursor.TOO_MANY_VALUES;
+      }
+      String problem = Numbers.parse(text, first, last, point, out);
+      if (problem != null) {
+        String element = new String(text, first, last - first, UTF_8);
+        problem = MISSING.contains(element) ? out.acceptMissing() : problem;
+        if (problem != null) {
+          return "holds " + Rows.quote(element) + ", which " + problem;
+        }
+      }
+    }
+    return null;
+  }
+
+  private static boolean isBlank(byte b) {
+    return b == ' ' || b == '\t' || b == '\n';
+  }
+
+  private static int indexOf(byte[] text, int start, int end, char wanted) {
+    int at = start;
+    while (at < end && text[at] != wanted) {
+      at++;
+    }
+    return at;
+  }
+}
