@@ -1,0 +1,95 @@
+package io.graphfeed.preprocess.internal.values;
+
+import io.graphfeed.preprocess.BadInputException;
+import java.io.Serializable;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Counts the categories of each column, and stops as soon as there are too many. */
+final class CategoryFit implements Fit {
+  private static final long serialVersionUID = 1;
+
+  static final int MAX_CATEGORIES = 100_000;
+
+  /** The most categories and the most text over all columns, and the error past either. */
+  record Limit(long chars, String where, String problem) implements Serializable {}
+
+  private final List<Map<String, long[]>> columns;
+  private final Limit limit;
+  private int categories;
+  private long chars;
+  private int shortestRow = Integer.MAX_VALUE;
+  private int longestRow = -1;
+
+  /** With one column, all of a row's categories count towards it. */
+  CategoryFit(int columnCount, Limit limit) {
+    this.columns = Stream.<Map<String, long[]>>generate(HashMap::new).limit(columnCount).toList();
+    this.limit = limit;
+  }
+
+  @Override
+  public void add(ValueColumn raw, int row) {
+    if (row < 0 || raw.isAbsent(row)) {
+      return;
+    }
+    int position = 0;
+    int present = 0;
+    for (Tokens tokens = new Tokens(raw, row); tokens.next(); position++) {
+      String name = tokens.text();
+      if (!name.isEmpty()) {
+        count(columns.size() == 1 ? 0 : position, name, 1);
+        present++;
+      }
+    }
+    shortestRow = Math.min(shortestRow, present);
+    longestRow = Math.max(longestRow, present);
+  }
+
+  private void count(int column, String name, long times) {
+    long[] count = columns.get(column).computeIfAbsent(name, unused -> new long[1]);
+    if (count[0] == 0) {
+      chars += name.length();
+      if (++categories > MAX_CATEGORIES || chars > limit.chars) {
+        throw new BadInputException(limit.where, limit.problem);
+      }
+    }
+    count[0] += times;
+  }
+
+  @Override
+  public Fit merge(Fit fit) {
+    CategoryFit other = (CategoryFit) fit;
+    for (int i = 0; i < columns.size(); i++) {
+      int column = i;
+      other.columns.get(column).forEach((name, count) -> count(column, name, count[0]));
+    }
+    shortestRow = Math.min(shortestRow, other.shortestRow);
+    longestRow = Math.max(longestRow, other.longestRow);
+    return this;
+  }
+
+  Set<String> names(int column) {
+    return columns.get(column).keySet();
+  }
+
+  /** Of several, the first in id order. */
+  String mostFrequent(int column) {
+    Map<String, long[]> counts = columns.get(column);
+    long most = counts.values().stream().max(Comparator.comparingLong(c -> c[0])).orElseThrow()[0];
+    List<String> tied =
+        counts.entrySet().stream()
+            .filter(entry -> entry.getValue()[0] == most)
+            .map(Map.Entry::getKey)
+            .toList();
+    return Vocabulary.inIdOrder(tied).get(0);
+  }
+
+  /** The number of categories that every row had, or {@link Codec#ANY_WIDTH}. */
+  int commonLength() {
+    return shortestRow == longestRow ? longestRow : Codec.ANY_WIDTH;
+  }
+}

@@ -1,0 +1,80 @@
+package io.graphfeed.preprocess.internal.values;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.graphfeed.preprocess.internal.ids.Id;
+import java.io.Serializable;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Gives categories their codes. With no names, the integers below its size are their own codes. */
+final class Vocabulary implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  static final int UNKNOWN = -1;
+
+  private final int size;
+  private final List<String> names;
+  private final Map<String, Integer> codes = new HashMap<>();
+
+  private Vocabulary(int size, List<String> names) {
+    this.size = size;
+    this.names = List.copyOf(names);
+    names.forEach(name -> codes.put(name, codes.size()));
+  }
+
+  static Vocabulary of(List<String> names) {
+    return new Vocabulary(names.size(), names);
+  }
+
+  static Vocabulary integers(int size) {
+    return new Vocabulary(size, List.of());
+  }
+
+  static List<String> inIdOrder(Collection<String> names) {
+    return names.stream()
+        .map(name -> Map.entry(idOf(name), name))
+        .sorted(Map.Entry.comparingByKey(Id::compare))
+        .map(Map.Entry::getValue)
+        .toList();
+  }
+
+  /** The integer from 0 and below the limit that a name spells, or {@link #UNKNOWN}. */
+  static int integerBelow(int limit, String name) {
+    Id id = idOf(name);
+    return id.isNumber() && id.number() >= 0 && id.number() < limit ? (int) id.number() : UNKNOWN;
+  }
+
+  private static Id idOf(String name) {
+    byte[] utf8 = name.getBytes(UTF_8);
+    Id id = new Id();
+    id.setSpelling(utf8, 0, utf8.length);
+    return id;
+  }
+
+  int size() {
+    return size;
+  }
+
+  List<String> names() {
+    return names;
+  }
+
+  int codeOf(String name) {
+    return names.isEmpty() ? integerBelow(size, name) : codes.getOrDefault(name, UNKNOWN);
+  }
+
+  /** Sets the element of each known category. An absent row has no tokens. */
+  void putMultiHot(@Nullable Tokens tokens, RowWriter out) {
+    out.zeros();
+    while (tokens != null && tokens.next()) {
+      int code = codeOf(tokens.text());
+      if (code != UNKNOWN) {
+        out.setOne(code);
+      }
+    }
+  }
+}

@@ -1,0 +1,101 @@
+package io.graphfeed.preprocess.internal.values;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.write.ArrayTarget;
+import io.graphfeed.dataset.internal.write.Piece;
+import io.graphfeed.preprocess.internal.source.Field;
+import io.graphfeed.preprocess.internal.source.NumberSink;
+import io.graphfeed.preprocess.internal.source.Rows;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An edge's weight, which samplers need to be finite and not negative. */
+record WeightCodec(String column) implements Codec {
+  private static final String KIND = "weight";
+
+  @Override
+  public Field field() {
+    return Field.numbers(List.of(column));
+  }
+
+  @Override
+  public Reader reader() {
+    return new WeightReader();
+  }
+
+  private static final class WeightReader implements Reader, NumberSink {
+    private float weight;
+    private int count;
+
+    @Override
+    public int read(Rows rows, int field, ValueColumn out) {
+      count = 0;
+      rows.numbers(field, this);
+      if (count != 1) {
+        throw rows.error(field, "a weight is one number, not " + count);
+      }
+      Elements.putReal(DType.FLOAT32, weight, out);
+      out.endRow();
+      return 1;
+    }
+
+    @Override
+    public @Nullable String acceptInteger(long value) {
+      return acceptReal((double) value);
+    }
+
+    @Override
+    public @Nullable String acceptReal(double value) {
+      count++;
+      // Negative zero becomes zero.
+      weight = Math.abs((float) value);
+      if (value < 0 || !Double.isFinite(value)) {
+        return "is not a weight, which is finite and not negative";
+      }
+      boolean lost = Float.isInfinite(weight) || (weight == 0 && value > 0);
+      return lost ? "does not fit float32; rescale the weights" : null;
+    }
+  }
+
+  @Override
+  public int compare(ValueColumn a, int rowA, ValueColumn b, int rowB) {
+    return Elements.compare(dtype(), a, rowA, b, rowB);
+  }
+
+  @Override
+  public Codec withWidth(int width) {
+    return this;
+  }
+
+  @Override
+  public Codec replaying(Map<String, Object> state) {
+    States.requireKind(state, KIND);
+    return this;
+  }
+
+  @Override
+  public Map<String, Object> state() {
+    return Map.of("kind", KIND);
+  }
+
+  @Override
+  public Object definition() {
+    return KIND;
+  }
+
+  @Override
+  public DType dtype() {
+    return DType.FLOAT32;
+  }
+
+  @Override
+  public long[] rowShape() {
+    return new long[] {1};
+  }
+
+  @Override
+  public List<Piece> write(ValueColumn raw, int[] rows, ArrayTarget target, long firstRow) {
+    return RowWriter.copy(this, raw, rows, target, firstRow);
+  }
+}
