@@ -6,14 +6,18 @@ import io.graphfeed.dataset.internal.Hash;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.write.ArrayTarget;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
+import io.graphfeed.dataset.internal.write.EdgeRun;
 import io.graphfeed.dataset.internal.write.PartWriter;
+import io.graphfeed.dataset.internal.write.TopologyTarget;
 import io.graphfeed.dataset.internal.write.TopologyWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
 
 /**
  * Writes the benchmark's graph without Spark. At scale 1 it has the size of ogbn-products' edge
@@ -27,6 +31,7 @@ final class SyntheticGraph {
   private static final double MEAN_DEGREE = 24.8;
   private static final double TAIL_EXPONENT = 1.7;
   private static final double MAX_WEIGHT = 1500;
+  private static final int EDGES_PER_PART = 1 << 21;
   private static final int COMMUNITY_SIZE = 2000;
   private static final double LOCAL_SHARE = 0.8;
   private static final double TRAIN_SHARE = 0.08;
@@ -63,7 +68,7 @@ final class SyntheticGraph {
     try (DatasetWriter writer = DatasetWriter.begin(directory, false)) {
       writer.nodeType("node", graph.nodes, List.of());
       graph.writeTopology(writer, forDgl);
-      ArrayTarget features = writer.nodeFeature("node", FEATURE, DType.FLOAT32, graph.nodes, WIDTH);
+      ArrayTarget features = writer.feature("node", "node", FEATURE, null, DType.FLOAT32, graph.nodes, WIDTH);
       fill(writer, features, i -> Float.floatToIntBits((float) Hash.unit(Hash.at(0, i))));
       graph.writeTask(writer);
       writer.commit("synthetic", 0, Map.of("scale", scale));
@@ -72,21 +77,36 @@ final class SyntheticGraph {
 
   private void writeTopology(DatasetWriter writer, boolean forDgl) {
     writer.edgeType("node:edge:node", edgesBefore(nodes));
-    try (TopologyWriter edges = writer.topology(DType.INT32, forDgl).open(0, 0)) {
-      for (int row = 0; row < nodes; row++) {
-        int member = memberOf[row];
-        int[] sources = new int[(int) (edgesBefore(member + 1) - edgesBefore(member))];
-        int first = member - member % COMMUNITY_SIZE;
-        int end = Math.min(nodes, first + COMMUNITY_SIZE);
-        Arrays.setAll(
-            sources, i -> random.nextDouble() < LOCAL_SHARE ? draw(first, end) : draw(0, nodes));
-        Arrays.sort(sources);
-        for (int source : sources) {
-          edges.edge(source, row);
+    TopologyTarget topology = writer.topology(DType.INT32, forDgl, false, false);
+    List<TopologyWriter.Part> parts = new ArrayList<>();
+    long firstEdge = 0;
+    for (int firstRow = 0, row = 0; row < nodes; firstRow = row) {
+      LongStream.Builder sources = LongStream.builder();
+      LongStream.Builder destinations = LongStream.builder();
+      for (int edges = 0; row < nodes && edges < EDGES_PER_PART; row++) {
+        for (int source : drawSources(memberOf[row])) {
+          sources.add(source);
+          destinations.add(row);
+          edges++;
         }
       }
-      writer.wroteTopology(List.of(edges.finish(nodes + 1L)));
+      EdgeRun run =
+          new EdgeRun.Plain(
+              0, firstEdge, sources.build().toArray(), destinations.build().toArray());
+      parts.add(topology.write(firstRow, row < nodes ? row : row + 1L, firstEdge, List.of(run)));
+      firstEdge += run.size();
     }
+    writer.wroteTopology(parts);
+  }
+
+  private int[] drawSources(int member) {
+    int[] sources = new int[(int) (edgesBefore(member + 1) - edgesBefore(member))];
+    int first = member - member % COMMUNITY_SIZE;
+    int end = Math.min(nodes, first + COMMUNITY_SIZE);
+    Arrays.setAll(
+        sources, i -> random.nextDouble() < LOCAL_SHARE ? draw(first, end) : draw(0, nodes));
+    Arrays.sort(sources);
+    return sources;
   }
 
   private long edgesBefore(int member) {
@@ -106,8 +126,8 @@ final class SyntheticGraph {
     fill(writer, seeds, seed);
     fill(writer, labels, i -> memberOf[(int) seed.applyAsLong(i)] / COMMUNITY_SIZE % CLASSES);
     Manifest.SeedSet train =
-        new Manifest.SeedSet(Split.TRAIN, "node", seeds.entry(), labels.entry());
-    writer.task(new Manifest.Task("node_classification", CLASSES, List.of(), List.of(train)));
+        new Manifest.SeedSet(Split.TRAIN, "node", seeds.entry(), labels.entry(), null);
+    writer.task(new Manifest.Task("node_classification", null, CLASSES, List.of(), List.of(train)));
   }
 
   private static void fill(DatasetWriter writer, ArrayTarget target, LongUnaryOperator bits) {

@@ -12,7 +12,9 @@ public enum DType {
   INT64("<i8"),
   FLOAT16("<f2"),
   FLOAT32("<f4"),
-  FLOAT64("<f8");
+  FLOAT64("<f8"),
+  /** NumPy has no such type, so a {@code .npy} file holds its bits as int16. */
+  BFLOAT16("<i2");
 
   private final String descr;
   private final int bytes;
@@ -33,7 +35,12 @@ public enum DType {
   }
 
   public boolean isFloatingPoint() {
-    return descr.charAt(1) == 'f';
+    return descr.charAt(1) == 'f' || this == BFLOAT16;
+  }
+
+  /** The type that a {@code .npy} header gives for these elements. */
+  public DType stored() {
+    return this == BFLOAT16 ? INT16 : this;
   }
 
   /** The spelling in a {@code .npy} header, such as {@code <f4}. */

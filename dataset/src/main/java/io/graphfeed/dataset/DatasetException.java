@@ -22,9 +22,14 @@ public final class DatasetException extends GraphFeedException {
   private final String file;
 
   public DatasetException(Kind kind, Path file, String cause) {
+    this(kind, file.toString(), cause);
+  }
+
+  /** For a file on any file system. */
+  public DatasetException(Kind kind, String file, String cause) {
     super(file + ": " + cause);
     this.kind = kind;
-    this.file = file.toString();
+    this.file = file;
   }
 
   public static DatasetException damaged(Path file, String cause) {

@@ -80,7 +80,7 @@ public final class StoredArray {
 
   void checkHeader() {
     NpyHeader found = file.npyHeader();
-    if (!found.describe().equals(header.describe())
+    if (!found.describe().equals(NpyHeader.padded(dtype().stored(), shape()).describe())
         || found.dataOffset() != header.dataOffset()
         || file.bytes() != header.dataOffset() + bytes()) {
       throw DatasetException.damaged(

@@ -72,8 +72,8 @@ class GraphDatasetTest {
 
   @Test
   void refusesANewerFormat() throws IOException {
-    Files.writeString(manifest, "{\"format_version\": 2, \"anything\": []}");
-    assertRefused(directory, Kind.TOO_NEW, manifest, "version 2");
+    Files.writeString(manifest, "{\"format_version\": 3, \"anything\": []}");
+    assertRefused(directory, Kind.TOO_NEW, manifest, "version 3");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.graphfeed.dataset;
 
 import io.graphfeed.dataset.internal.write.ArrayTarget;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
+import io.graphfeed.dataset.internal.write.EdgeRun;
 import io.graphfeed.dataset.internal.write.PartWriter;
 import io.graphfeed.dataset.internal.write.TopologyTarget;
 import io.graphfeed.dataset.internal.write.TopologyWriter;
@@ -28,17 +29,12 @@ public final class TinyDataset {
   public static void fill(DatasetWriter writer, int firstValue, long lastSource) {
     writer.nodeType("n", 4, List.of());
     writer.edgeType("n:e:n", 5);
-    TopologyTarget topology = writer.topology(DType.INT32, true);
-    try (TopologyWriter first = topology.open(0, 0);
-        TopologyWriter second = topology.open(2, 2)) {
-      second.edge(2, 1);
-      second.edge(3, 1);
-      second.edge(lastSource, 2);
-      first.edge(2, 0);
-      first.edge(0, 1);
-      writer.wroteTopology(List.of(first.finish(2), second.finish(5)));
-    }
-    ArrayTarget feature = writer.nodeFeature("n", "x", DType.INT64, 4, 2);
+    TopologyTarget topology = writer.topology(DType.INT32, true, false, false);
+    EdgeRun first = new EdgeRun.Plain(0, 0, new long[] {2, 0}, new long[] {0, 1});
+    EdgeRun second = new EdgeRun.Plain(0, 2, new long[] {2, 3, lastSource}, new long[] {1, 1, 2});
+    TopologyWriter.Part last = topology.write(2, 5, 2, List.of(second));
+    writer.wroteTopology(List.of(topology.write(0, 2, 0, List.of(first)), last));
+    ArrayTarget feature = writer.feature("node", "n", "x", null, DType.INT64, 4, 2);
     try (PartWriter part = feature.openAtRow(0)) {
       for (int i = 0; i < 8; i++) {
         part.putIndex((long) firstValue + i);

@@ -6,8 +6,9 @@ import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.write.ArrayTarget;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
+import io.graphfeed.dataset.internal.write.EdgeRun;
 import io.graphfeed.dataset.internal.write.PartWriter;
-import io.graphfeed.dataset.internal.write.TopologyWriter;
+import io.graphfeed.dataset.internal.write.TopologyTarget;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** A graph on the heap, for references to read, which can write itself as a dataset. */
 public final class TestGraph {
@@ -70,14 +72,16 @@ public final class TestGraph {
     try (DatasetWriter writer = DatasetWriter.begin(directory, true)) {
       writer.nodeType("n", sources.length, List.of());
       writer.edgeType("n:e:n", Arrays.stream(sources).mapToLong(column -> column.length).sum());
-      try (TopologyWriter edges = writer.topology(ids, false).open(0, 0)) {
-        for (int node = 0; node < sources.length; node++) {
-          for (int source : sources[node]) {
-            edges.edge(source, node);
-          }
-        }
-        writer.wroteTopology(List.of(edges.finish(sources.length + 1L)));
-      }
+      EdgeRun edges =
+          new EdgeRun.Plain(
+              0,
+              0,
+              Arrays.stream(sources).flatMapToInt(Arrays::stream).asLongStream().toArray(),
+              LongStream.range(0, sources.length)
+                  .flatMap(node -> Arrays.stream(sources[(int) node]).mapToLong(source -> node))
+                  .toArray());
+      TopologyTarget topology = writer.topology(ids, false, false, false);
+      writer.wroteTopology(List.of(topology.write(0, sources.length + 1L, 0, List.of(edges))));
       features.forEach((name, rows) -> writeFeature(writer, name, rows));
       writeTask(writer);
       writer.commit("test", 0, Map.of());
@@ -89,7 +93,7 @@ public final class TestGraph {
     DType type = featureTypes.getOrDefault(name, DType.UINT8);
     try (PartWriter part =
         writer
-            .nodeFeature("n", name, type, rows.length, rows[0].length / type.bytes())
+            .feature("node", "n", name, null, type, rows.length, rows[0].length / type.bytes())
             .openAtRow(0)) {
       Arrays.stream(rows).forEach(row -> part.put(row, 0, row.length));
       writer.wrote(part.finish());
@@ -113,9 +117,10 @@ public final class TestGraph {
         new Manifest.Task(
             "task",
             null,
+            null,
             List.of(),
             List.of(
-                new Manifest.SeedSet(Split.TRAIN, "n", seedFile.entry(), labelFile.entry()),
-                new Manifest.SeedSet(Split.TEST, "n", none.entry(), null))));
+                new Manifest.SeedSet(Split.TRAIN, "n", seedFile.entry(), labelFile.entry(), null),
+                new Manifest.SeedSet(Split.TEST, "n", none.entry(), null, null))));
   }
 }

@@ -44,7 +44,7 @@ public final class Run implements AutoCloseable {
     this.progress = progress;
     String rows = spark.conf().get(TASK_ROWS, "4000000");
     require(rows.matches("[1-9]\\d{1,7}"), "%s is 10 to 99999999, not '%s'", TASK_ROWS, rows);
-    this.workspace = new Workspace(writer.scratchDirectory().toString(), Integer.parseInt(rows));
+    this.workspace = Workspace.of(writer, Integer.parseInt(rows));
     this.earlierDescription = context.getLocalProperty(DESCRIPTION);
   }
 

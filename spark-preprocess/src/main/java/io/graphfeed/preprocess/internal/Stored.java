@@ -1,22 +1,20 @@
 package io.graphfeed.preprocess.internal;
 
 import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.internal.write.Storage;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
-import java.nio.file.Files;
-import java.nio.file.Path;
 
 /** A value in the run's scratch folder. */
-public record Stored<T>(String file) implements Serializable {
+public record Stored<T>(Storage storage, String file) implements Serializable {
   static final int BUFFER_BYTES = 1 << 18;
 
   @SuppressWarnings("unchecked")
   public T load() {
     try (ObjectInputStream in =
-        new ObjectInputStream(
-            new BufferedInputStream(Files.newInputStream(Path.of(file)), BUFFER_BYTES))) {
+        new ObjectInputStream(new BufferedInputStream(storage.open(file, 0), BUFFER_BYTES))) {
       return (T) in.readObject();
     } catch (IOException | ClassNotFoundException e) {
       throw new GraphFeedException("cannot read the intermediate file " + file + ": " + e, e);
@@ -26,7 +24,7 @@ public record Stored<T>(String file) implements Serializable {
   /** Frees the disk space. Only the driver may, once no stage can run on the value again. */
   public void delete() {
     try {
-      Files.deleteIfExists(Path.of(file));
+      storage.delete(file);
     } catch (IOException e) {
       throw new GraphFeedException("cannot delete the intermediate file " + file + ": " + e, e);
     }

@@ -1,12 +1,12 @@
 package io.graphfeed.preprocess.internal;
 
+import io.graphfeed.dataset.internal.write.DatasetWriter;
 import io.graphfeed.dataset.internal.write.PartWriter;
+import io.graphfeed.dataset.internal.write.Storage;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -15,20 +15,24 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 
 /** What a task needs: the scratch folder, and how many rows it may hold. */
-public record Workspace(String scratch, int taskRows) implements Serializable {
+public record Workspace(Storage storage, String scratch, int taskRows) implements Serializable {
   private static final int SAMPLES_PER_TASK = 64;
+
+  public static Workspace of(DatasetWriter writer, int taskRows) {
+    return new Workspace(writer.storage(), writer.scratchDirectory(), taskRows);
+  }
 
   /** Each call makes a new file, so attempts of one task cannot disturb each other. */
   public <T extends Serializable> Stored<T> store(T value) {
-    Path file = Path.of(scratch, UUID.randomUUID().toString());
+    String file = scratch + "/" + UUID.randomUUID();
     try (ObjectOutputStream out =
         new ObjectOutputStream(
-            new BufferedOutputStream(Files.newOutputStream(file), Stored.BUFFER_BYTES))) {
+            new BufferedOutputStream(storage.create(file), Stored.BUFFER_BYTES))) {
       out.writeObject(value);
     } catch (IOException e) {
       throw PartWriter.failed(file, e);
     }
-    return new Stored<>(file.toString());
+    return new Stored<>(storage, file);
   }
 
   /** An id costs several times what an edge does. */

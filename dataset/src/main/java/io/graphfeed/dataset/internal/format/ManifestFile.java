@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.DatasetException.Kind;
 import io.graphfeed.dataset.internal.Sizes;
@@ -42,37 +43,60 @@ public final class ManifestFile {
     return (head + QUOTED_CHECKSUM + " : " + checksum(head) + "\n}\n").getBytes(UTF_8);
   }
 
-  /** Whether the folder is one that graphfeed has written to, whatever state it is in. */
-  public static boolean marks(Path directory) throws IOException {
-    Path file = directory.resolve(NAME);
-    return Files.exists(directory.resolve(LOCK_NAME))
-        || (Files.isRegularFile(file) && text(file).contains(QUOTED_CHECKSUM));
-  }
-
-  private static String text(Path file) throws IOException {
-    return new String(Files.readAllBytes(file), UTF_8);
+  /** Whether graphfeed wrote this file, whatever state it is in. */
+  public static boolean isOurs(byte[] content) {
+    return new String(content, UTF_8).contains(QUOTED_CHECKSUM);
   }
 
   public static Manifest read(Path directory) {
     Path file = directory.resolve(NAME);
     if (!Files.exists(file)) {
-      throw absent(directory);
+      boolean marked = Files.exists(directory.resolve(LOCK_NAME));
+      throw absent(directory.toString(), marked, Files.isDirectory(directory));
     }
     try {
-      String text = text(file);
+      return parse(file.toString(), Files.readAllBytes(file));
+    } catch (IOException e) {
+      throw DatasetException.damaged(file, "cannot read the file: " + e.getMessage());
+    }
+  }
+
+  /** {@code file} names the content in errors. */
+  public static Manifest parse(String file, byte[] content) {
+    try {
+      String text = new String(content, UTF_8);
       JsonNode tree = JSON.readTree(text);
       checkVersion(file, tree.path("format_version"));
       String head = text.substring(0, Math.max(0, text.lastIndexOf(QUOTED_CHECKSUM)));
       if (tree.path(OWN_CHECKSUM).asLong(-1) != checksum(head)) {
-        throw DatasetException.damaged(file, "the manifest does not match its own checksum");
+        throw damaged(file, "the manifest does not match its own checksum");
       }
+      addOptionalKeys(tree);
       Manifest manifest = JSON.treeToValue(tree, Manifest.class);
       checkFiles(file, manifest);
       return manifest;
     } catch (JacksonException e) {
-      throw DatasetException.damaged(file, "not a valid manifest: " + e.getOriginalMessage());
-    } catch (IOException e) {
-      throw DatasetException.damaged(file, "cannot read the file: " + e.getMessage());
+      throw damaged(file, "not a valid manifest: " + e.getOriginalMessage());
+    }
+  }
+
+  // The first release wrote none of these. Every other key is required.
+  private static void addOptionalKeys(JsonNode tree) {
+    addNulls(tree, "rejects");
+    addNulls(tree.path("topology"), "edge_types", "edge_ids", "weights", "times");
+    tree.path("edge_types").forEach(type -> addNulls(type, "fingerprint"));
+    tree.path("features").forEach(feature -> addNulls(feature, "transform"));
+    for (JsonNode task : tree.path("tasks")) {
+      addNulls(task, "kind");
+      task.path("sets").forEach(set -> addNulls(set, "times"));
+    }
+  }
+
+  private static void addNulls(JsonNode node, String... keys) {
+    for (String key : keys) {
+      if (node instanceof ObjectNode object && !object.has(key)) {
+        object.putNull(key);
+      }
     }
   }
 
@@ -83,23 +107,24 @@ public final class ManifestFile {
     return crc.getValue();
   }
 
-  private static DatasetException absent(Path directory) {
-    if (Files.exists(directory.resolve(LOCK_NAME))) {
+  /** The error for a folder with no manifest, which is {@code marked} if it has the lock file. */
+  public static DatasetException absent(String directory, boolean marked, boolean isFolder) {
+    if (marked) {
       return new DatasetException(
           Kind.UNFINISHED,
-          directory.resolve(NAME),
+          directory + "/" + NAME,
           "missing, so the dataset is unfinished: its job is still running or was stopped");
     }
-    String cause = Files.isDirectory(directory) ? "it has no " + NAME : "there is no such folder";
+    String cause = isFolder ? "it has no " + NAME : "there is no such folder";
     return new DatasetException(
         Kind.ABSENT,
         directory,
         "not a graphfeed dataset: " + cause + "; 'graphfeed preprocess' makes one");
   }
 
-  private static void checkVersion(Path file, JsonNode version) {
+  private static void checkVersion(String file, JsonNode version) {
     if (!version.isInt() || version.intValue() < 1) {
-      throw DatasetException.damaged(file, "not a valid manifest: it has no format_version");
+      throw damaged(file, "not a valid manifest: it has no format_version");
     }
     if (version.intValue() > Manifest.FORMAT_VERSION) {
       throw new DatasetException(
@@ -110,18 +135,35 @@ public final class ManifestFile {
     }
   }
 
-  private static void checkFiles(Path file, Manifest manifest) {
+  private static void checkFiles(String file, Manifest manifest) {
     int block = manifest.checksumBlockBytes();
     manifest
         .files()
         .forEach(
             (path, entry) -> {
-              if (!Path.of(path).normalize().startsWith("data")) {
-                throw DatasetException.damaged(file, "it names a file outside data/: " + path);
+              if (!isUnderData(path)) {
+                throw damaged(file, "it names a file outside data/: " + path);
               }
               if (block < 1 || entry.crc32().length != Sizes.ceilDiv(entry.bytes(), block)) {
-                throw DatasetException.damaged(file, "its checksums do not cover " + path);
+                throw damaged(file, "its checksums do not cover " + path);
               }
             });
+    if (manifest.rejects() != null && !manifest.files().containsKey(manifest.rejects())) {
+      throw damaged(file, "it has no checksums for " + manifest.rejects());
+    }
+    for (Manifest.NodeType type : manifest.nodeTypes()) {
+      if (!manifest.files().keySet().containsAll(type.idMap())) {
+        throw damaged(file, "it has no checksums for the id map of " + type.name());
+      }
+    }
+  }
+
+  private static boolean isUnderData(String path) {
+    Path normal = Path.of(path).normalize();
+    return normal.startsWith("data") && normal.getNameCount() > 1;
+  }
+
+  private static DatasetException damaged(String file, String cause) {
+    return new DatasetException(Kind.DAMAGED, file, cause);
   }
 }

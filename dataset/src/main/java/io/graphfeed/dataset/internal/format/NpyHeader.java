@@ -79,7 +79,7 @@ public record NpyHeader(DType dtype, long[] shape, boolean fortranOrder, int dat
 
   private static DType dtype(String descr) throws Invalid {
     for (DType dtype : DType.values()) {
-      if (dtype.descr().equals(descr)) {
+      if (dtype.descr().equals(descr) && dtype == dtype.stored()) {
         return dtype;
       }
     }

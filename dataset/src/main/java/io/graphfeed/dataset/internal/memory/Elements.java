@@ -14,7 +14,7 @@ public final class Elements {
       // The sign is extended by arithmetic, for the reason that getIndex gives.
       case INT32 -> (Memory.getIndex(array, index, false) ^ (1L << 31)) - (1L << 31);
       case INT64 -> Memory.getLong(array, index);
-      case FLOAT16, FLOAT32, FLOAT64 ->
+      case FLOAT16, BFLOAT16, FLOAT32, FLOAT64 ->
           throw new IllegalStateException("the elements are " + dtype + ", not integers");
     };
   }
@@ -22,6 +22,7 @@ public final class Elements {
   public static double getDouble(DType dtype, long array, long index) {
     return switch (dtype) {
       case FLOAT16 -> fromHalf(Memory.getShort(array, index));
+      case BFLOAT16 -> Float.intBitsToFloat(Memory.getShort(array, index) << 16);
       case FLOAT32 -> Float.intBitsToFloat(Memory.getInt(array, index));
       case FLOAT64 -> Double.longBitsToDouble(Memory.getLong(array, index));
       default -> (double) getLong(dtype, array, index);

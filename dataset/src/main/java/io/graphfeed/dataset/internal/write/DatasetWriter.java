@@ -1,195 +1,280 @@
 package io.graphfeed.dataset.internal.write;
 
+import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.format.ManifestFile;
-import io.graphfeed.dataset.internal.format.NpyHeader;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.file.Files;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One run that writes a dataset. Nothing that a reader sees changes before {@link #commit}, and
- * closing without a commit deletes the run.
+ * One run that writes a dataset, or adds to one. Nothing that a reader sees changes before {@link
+ * #commit}, and closing without a commit deletes the run.
  */
 public final class DatasetWriter implements AutoCloseable {
   private final OutputFolder folder;
-  private final WrittenFiles written = new WrittenFiles();
+  private final DatasetFolder dataset;
+  private final RunFiles files;
   private final List<Manifest.NodeType> nodeTypes = new ArrayList<>();
   private final List<Manifest.EdgeType> edgeTypes = new ArrayList<>();
-  private final List<Manifest.Feature> features = new ArrayList<>();
-  private final List<Manifest.Task> tasks = new ArrayList<>();
-  private @Nullable TopologyTarget topology;
-  private long maxInDegree;
-  private boolean committed;
+  private final Map<List<String>, Manifest.Feature> features = new LinkedHashMap<>();
+  private final Map<String, Manifest.Task> tasks = new LinkedHashMap<>();
+  private final Map<String, Manifest.FileEntry> keptFiles = new TreeMap<>();
+  private final Set<String> replacedFiles = new HashSet<>();
+  private @Nullable Manifest earlier;
+  private @Nullable TopologyTarget target;
+  private Manifest.@Nullable Topology topology;
+  private @Nullable String rejects;
+  private boolean replacing;
+  private boolean finished;
 
   private DatasetWriter(OutputFolder folder) {
     this.folder = folder;
+    this.dataset = folder.dataset();
+    this.files = new RunFiles(dataset, folder.run());
   }
 
   public static DatasetWriter begin(Path directory, boolean overwrite) {
+    return begin(DatasetFolder.local(directory), overwrite);
+  }
+
+  public static DatasetWriter begin(DatasetFolder dataset, boolean overwrite) {
     try {
-      return new DatasetWriter(OutputFolder.claim(directory, overwrite));
+      return new DatasetWriter(OutputFolder.claim(dataset, overwrite));
     } catch (IOException e) {
-      throw PartWriter.failed(directory, e);
+      throw PartWriter.failed(dataset.root(), e);
     }
   }
 
+  /** A run that adds features and tasks to the dataset, and keeps its types and topology. */
+  public static DatasetWriter extend(DatasetFolder dataset) {
+    // Says what is wrong with a path that holds no dataset, before anything is created there.
+    dataset.readManifest();
+    DatasetWriter writer = begin(dataset, true);
+    try {
+      writer.keep(writer.folder.manifestAtStart());
+      return writer;
+    } catch (IOException e) {
+      writer.close();
+      throw PartWriter.failed(dataset.root(), e);
+    } catch (RuntimeException e) {
+      writer.close();
+      throw e;
+    }
+  }
+
+  private void keep(Manifest manifest) throws IOException {
+    for (Map.Entry<String, Manifest.FileEntry> file : manifest.files().entrySet()) {
+      dataset.checkSize(file.getKey(), file.getValue());
+    }
+    earlier = manifest;
+    nodeTypes.addAll(manifest.nodeTypes());
+    edgeTypes.addAll(manifest.edgeTypes());
+    topology = manifest.topology();
+    rejects = manifest.rejects();
+    manifest.features().forEach(f -> features.put(List.of(f.domain(), f.type(), f.name()), f));
+    manifest.tasks().forEach(task -> tasks.put(task.name(), task));
+    keptFiles.putAll(manifest.files());
+  }
+
+  /** The dataset that this run extends. */
+  public Manifest earlier() {
+    return requireNonNull(earlier, "this run extends no dataset");
+  }
+
+  /** Lets a feature or task take the place of an earlier one of its name. */
+  public void replacing() {
+    replacing = true;
+  }
+
+  public Storage storage() {
+    return dataset.storage();
+  }
+
   /** The folder of this run's files. */
-  public Path runDirectory() {
+  public String runDirectory() {
     return folder.run();
   }
 
   /** A folder for intermediate files, deleted when the run ends. */
-  public Path scratchDirectory() {
+  public String scratchDirectory() {
     return folder.scratch();
   }
 
-  /** {@code idMap} holds the checksums of the id map's files, which are complete. */
+  /** Types are declared in sorted order. {@code idMap} has the checksums of complete files. */
   public void nodeType(String name, long count, List<Piece> idMap) {
-    written.add(idMap);
-    List<String> paths = idMap.stream().map(p -> relative(p.file())).distinct().sorted().toList();
+    files.add(idMap);
+    List<String> paths =
+        idMap.stream().map(piece -> dataset.relative(piece.file())).distinct().sorted().toList();
     nodeTypes.add(new Manifest.NodeType(name, count, paths));
   }
 
+  public void edgeType(String name, long count, long fingerprint) {
+    edgeTypes.add(new Manifest.EdgeType(name, count, fingerprint));
+  }
+
+  /** Declares edges whose fingerprint is unknown. */
   public void edgeType(String name, long count) {
-    edgeTypes.add(new Manifest.EdgeType(name, count));
+    edgeTypes.add(new Manifest.EdgeType(name, count, null));
   }
 
   /** Creates the files for the types declared so far, with node ids of type {@code ids}. */
-  public TopologyTarget topology(DType ids, boolean forDgl) {
-    long nodes = nodeTypes.stream().mapToLong(Manifest.NodeType::count).sum();
-    long edges = edgeTypes.stream().mapToLong(Manifest.EdgeType::count).sum();
-    DType offsets = ids == DType.INT64 ? ids : DType.indexFor(edges);
-    TopologyTarget.DglCopies dgl = null;
-    if (forDgl) {
-      dgl =
-          new TopologyTarget.DglCopies(
-              new TorchGraphFile(create("graph.pt", 0), offsets, nodes, ids, edges),
-              array("coo", ids, 2, edges));
-    }
-    topology =
-        new TopologyTarget(array("indptr", offsets, nodes + 1), array("indices", ids, edges), dgl);
-    return topology;
+  public TopologyTarget topology(DType ids, boolean forDgl, boolean weighted, boolean timed) {
+    target = new TopologyTarget(files, nodeTypes, edgeTypes, ids, forDgl, weighted, timed);
+    return target;
   }
 
   /** Takes all parts of the topology, in order. */
   public void wroteTopology(List<TopologyWriter.Part> parts) {
-    parts.forEach(part -> written.add(part.pieces()));
-    maxInDegree = TopologyWriter.Part.maxDegreeOf(parts);
-    TopologyTarget.DglCopies dgl = requireNonNull(topology).dgl();
-    if (dgl != null) {
-      written.add(dgl.graph().finish(written.of(dgl.graph().file())));
-    }
+    parts.forEach(part -> files.add(part.pieces()));
+    topology = requireNonNull(target).entry(TopologyWriter.Part.maxDegreeOf(parts));
   }
 
-  // Files are numbered, so that no name of the user's becomes part of a path.
-  public ArrayTarget nodeFeature(String nodeType, String name, DType dtype, long... shape) {
-    ArrayTarget target = array("feature-" + features.size(), dtype, shape);
-    features.add(new Manifest.Feature("node", nodeType, name, target.entry()));
-    return target;
+  /** {@code domain} is {@code node} or {@code edge}, and {@code transform} the fitted state. */
+  public ArrayTarget feature(
+      String domain,
+      String type,
+      String name,
+      @Nullable Map<String, Object> transform,
+      DType dtype,
+      long... shape) {
+    List<String> key = List.of(domain, type, name);
+    Manifest.Feature old = features.get(key);
+    if (old != null) {
+      replace("a feature '" + name + "' of " + type, List.of(old.array()));
+    }
+    // Files are numbered, so that no name of the user's becomes part of a path.
+    ArrayTarget array = files.array("feature-" + features.size(), dtype, shape);
+    features.put(key, new Manifest.Feature(domain, type, name, array.entry(), transform));
+    return array;
   }
 
   /** Creates an array for the task that {@link #task} will declare next. */
   public ArrayTarget taskArray(Split split, String role, DType dtype, long... shape) {
-    return array("task-" + tasks.size() + "-" + split + "-" + role, dtype, shape);
+    return files.array("task-" + tasks.size() + "-" + split + "-" + role, dtype, shape);
   }
 
   public void task(Manifest.Task task) {
-    tasks.add(task);
+    Manifest.Task old = tasks.get(task.name());
+    if (old != null) {
+      replace("a task '" + task.name() + "'", old.arrays());
+    }
+    tasks.put(task.name(), task);
+  }
+
+  private void replace(String what, List<Manifest.Array> arrays) {
+    require(
+        replacing,
+        "the dataset already has %s; choose another name, or replace it with --overwrite",
+        what);
+    arrays.forEach(array -> replacedFiles.add(array.path()));
+  }
+
+  /** Creates the file of rejected rows. Those of an earlier run come first in it. */
+  public FileTarget rejects(long bytes, long rows) {
+    if (bytes < rows) {
+      throw new IllegalArgumentException(rows + " lines do not fit in " + bytes + " bytes");
+    }
+    long kept = rejects == null ? 0 : requireNonNull(keptFiles.get(rejects)).bytes();
+    FileTarget file = files.create("rejects.jsonl", kept + bytes);
+    if (rejects != null) {
+      dataset.verify(earlier(), rejects);
+      try (InputStream in = storage().open(dataset.resolve(rejects), 0);
+          PartWriter out = file.openAtByte(0)) {
+        out.putAll(in);
+        files.add(out.finish());
+      } catch (IOException e) {
+        throw PartWriter.failed(file.file(), e);
+      }
+      replacedFiles.add(rejects);
+    }
+    rejects = dataset.relative(file.file());
+    return file.skip(kept);
   }
 
   public void wrote(List<Piece> pieces) {
-    written.add(pieces);
+    files.add(pieces);
   }
 
-  private ArrayTarget array(String name, DType dtype, long... shape) {
-    NpyHeader header = NpyHeader.padded(dtype, shape);
-    String file = create(name + ".npy", header.dataOffset() + header.dataBytes());
-    written.add(PartWriter.write(file, 0, header.encode()));
-    return new ArrayTarget(file, new Manifest.Array(relative(file), dtype, header.shape()));
-  }
-
-  private String create(String name, long bytes) {
-    Path path = folder.run().resolve(name);
-    try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw")) {
-      file.setLength(bytes);
-    } catch (IOException e) {
-      throw PartWriter.failed(path, e);
+  /**
+   * Ends the writing, and returns each file that was written in parts with its pieces in order.
+   * Where pieces are fragments, the caller assembles the files before it commits.
+   */
+  public Map<String, List<Piece>> finishFiles() {
+    if (!finished) {
+      finished = true;
+      try {
+        finishGraphFile();
+      } catch (IOException e) {
+        throw PartWriter.failed(folder.run(), e);
+      }
     }
-    return path.toString();
+    return files.created();
   }
 
-  private String relative(String file) {
-    return folder.root().relativize(Path.of(file)).toString();
+  private void finishGraphFile() throws IOException {
+    boolean typed = Manifest.isTyped(nodeTypes, edgeTypes);
+    boolean ids = TorchGraphFile.needsEdgeIds(typed, List.copyOf(features.values()));
+    TorchGraphFile graph = target == null ? null : target.graph();
+    String old = GraphBoltMetadata.graphPath(keptFiles.keySet()).orElse(null);
+    if (old != null && ids != TorchGraphFile.needsEdgeIds(typed, earlier().features())) {
+      graph = TorchGraphFile.copyOf(dataset, earlier(), files);
+      replacedFiles.add(old);
+    }
+    if (graph != null) {
+      graph.finish(files, nodeTypes, edgeTypes, ids);
+    }
   }
 
-  /** Makes this run the dataset, then deletes the runs that it replaces. */
-  public void commit(String name, long rejectedRows, Map<String, Object> job) {
-    TopologyTarget graph = requireNonNull(topology);
+  /**
+   * Makes this run the dataset, then deletes what it replaces.
+   *
+   * @param rejectedRows those of this run, which add to an earlier one's
+   */
+  public Manifest commit(String name, long rejectedRows, Map<String, Object> job) {
+    finishFiles();
     try {
-      OutputFolder.deleteTree(folder.scratch());
+      Map<String, Manifest.FileEntry> entries = new TreeMap<>(keptFiles);
+      entries.keySet().removeAll(replacedFiles);
+      entries.putAll(files.seal());
       Manifest manifest =
           new Manifest(
-              Manifest.FORMAT_VERSION,
-              folder.runId(),
-              name,
-              nodeTypes,
-              edgeTypes,
-              new Manifest.Topology(graph.indptr().entry(), graph.indices().entry(), maxInDegree),
-              features,
-              tasks,
-              rejectedRows,
-              job,
-              Piece.BLOCK_BYTES,
-              written.seal(folder.root()));
-      OutputFolder.sync(folder.run());
-      OutputFolder.sync(folder.run().resolve(".."));
-      folder.replace(folder.root().resolve(ManifestFile.NAME), ManifestFile.encode(manifest));
-      committed = true;
-      publishForGraphBolt(manifest, graph.dgl());
-      OutputFolder.sync(folder.root());
-      folder.deleteOtherRuns();
+                  Manifest.FORMAT_VERSION,
+                  folder.runId(),
+                  name,
+                  nodeTypes,
+                  edgeTypes,
+                  requireNonNull(topology),
+                  List.copyOf(features.values()),
+                  List.copyOf(tasks.values()),
+                  rejectedRows + (earlier == null ? 0 : earlier.rejectedRows()),
+                  rejects,
+                  job,
+                  Piece.BLOCK_BYTES,
+                  entries)
+              .inLowestVersion();
+      folder.commit(manifest);
+      return manifest;
     } catch (IOException e) {
-      throw PartWriter.failed(folder.root(), e);
-    }
-  }
-
-  private void publishForGraphBolt(Manifest manifest, TopologyTarget.@Nullable DglCopies dgl)
-      throws IOException {
-    Path raw = folder.root().resolve(GraphBoltMetadata.NAME);
-    Path preprocessed = folder.root().resolve(GraphBoltMetadata.PREPROCESSED);
-    Path ready = preprocessed.resolve(GraphBoltMetadata.NAME);
-    if (dgl == null) {
-      Files.deleteIfExists(raw);
-      Files.deleteIfExists(ready);
-      OutputFolder.deleteTree(preprocessed);
-      return;
-    }
-    folder.replace(raw, GraphBoltMetadata.raw(manifest, dgl.coo().entry().path()));
-    folder.replace(ready, GraphBoltMetadata.preprocessed(manifest, relative(dgl.graph().file())));
-    // The rest is what GraphBolt rebuilt from an earlier run.
-    for (Path stale : OutputFolder.children(preprocessed)) {
-      if (!stale.equals(ready)) {
-        OutputFolder.deleteTree(stale);
-      }
+      throw PartWriter.failed(dataset.root(), e);
     }
   }
 
   @Override
   public void close() {
     try (folder) {
-      if (!committed) {
-        folder.abandon();
-      }
+      files.close();
     } catch (IOException e) {
       throw PartWriter.failed(folder.run(), e);
     }

@@ -1,13 +1,19 @@
 package io.graphfeed.dataset.internal.write;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.dataset.DType;
 import java.io.ByteArrayOutputStream;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The protocol-2 pickle of a GraphBolt {@code FusedCSCSamplingGraph}, as {@code torch.save} writes
- * it. Its tensors live beside it in the zip file, under the keys 0, 1 and 2.
+ * it. Its tensors live beside it in the zip file, under their keys.
  */
 final class GraphPickle {
   /** The value of the {@code version_number} tensor that GraphBolt checks on load. */
@@ -32,30 +38,80 @@ final class GraphPickle {
   private static final int SETITEMS = 'u';
   private static final int EMPTY_DICT = '}';
 
+  record Tensor(int key, DType dtype, long length) implements Serializable {}
+
+  /** {@code counting} holds 0, 1, 2 and so on. Each type's id is a view of one of its elements. */
+  record Types(List<String> nodes, List<String> edges, Tensor nodeOffsets, Tensor counting) {}
+
   private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
   private GraphPickle() {}
 
-  static byte[] of(DType offsets, long nodes, DType ids, long edges) {
+  static byte[] of(Tensor version, Map<TopologyArray, Tensor> arrays, @Nullable Types types) {
     GraphPickle p = new GraphPickle().ops(PROTO, 2);
     p.global("dgl.graphbolt.impl.fused_csc_sampling_graph", "FusedCSCSamplingGraph");
     p.ops(EMPTY_TUPLE, NEWOBJ, EMPTY_DICT).text("_c_csc_graph");
     p.global("torch", "ScriptObject").ops(EMPTY_TUPLE, NEWOBJ, EMPTY_DICT);
-    p.text("independent_tensors").ops(EMPTY_DICT, MARK);
-    p.text("version_number").tensor("0", DType.INT64, 1);
-    p.text("indptr").tensor("1", offsets, nodes + 1);
-    p.text("indices").tensor("2", ids, edges);
-    p.ops(SETITEMS, SETITEM).text("__torch__.torch.classes.graphbolt.FusedCSCSamplingGraph");
+    Map<String, Tensor> independent = new LinkedHashMap<>(Map.of("version_number", version));
+    Map<String, Tensor> attributes = new LinkedHashMap<>();
+    arrays.forEach(
+        (role, tensor) ->
+            (role.isEdgeAttribute() ? attributes : independent).put(role.graphBoltName, tensor));
+    if (types != null) {
+      independent.put("node_type_offset", types.nodeOffsets);
+    }
+    p.tensors("independent_tensors", independent);
+    if (types != null) {
+      p.typeIds("node_type_to_id", types.nodes, types.counting);
+      p.typeIds("edge_type_to_id", types.edges, types.counting);
+    }
+    if (!attributes.isEmpty()) {
+      p.tensors("edge_attributes", attributes);
+    }
+    p.text("__torch__.torch.classes.graphbolt.FusedCSCSamplingGraph");
     return p.ops(TUPLE2, BUILD, SETITEM, BUILD, STOP).out.toByteArray();
   }
 
-  private void tensor(String key, DType dtype, long length) {
+  private void tensors(String key, Map<String, Tensor> tensors) {
+    text(key).ops(EMPTY_DICT, MARK);
+    tensors.forEach(
+        (name, tensor) -> {
+          // The storage is followed by the tensor's offset in it, its size and its stride.
+          text(name).beginTensor(tensor).number(0);
+          number(tensor.length).ops(TUPLE1).number(1).ops(TUPLE1).endTensor();
+        });
+    ops(SETITEMS, SETITEM);
+  }
+
+  private void typeIds(String key, List<String> names, Tensor counting) {
+    text(key).ops(EMPTY_DICT, MARK);
+    for (int id = 0; id < names.size(); id++) {
+      text(names.get(id)).beginTensor(counting).number(id);
+      ops(EMPTY_TUPLE, EMPTY_TUPLE).endTensor();
+    }
+    ops(SETITEMS, SETITEM);
+  }
+
+  private GraphPickle beginTensor(Tensor storage) {
     global("torch._utils", "_rebuild_tensor_v2").ops(MARK, MARK).text("storage");
-    global("torch", dtype == DType.INT64 ? "LongStorage" : "IntStorage");
-    text(key).text("cpu").number(length).ops(TUPLE, BINPERSID);
-    // Storage offset, size, stride, requires_grad and backward hooks.
-    number(0).number(length).ops(TUPLE1).number(1).ops(TUPLE1, NEWFALSE);
-    global("collections", "OrderedDict").ops(EMPTY_TUPLE, REDUCE, TUPLE, REDUCE);
+    global("torch", storageClass(storage.dtype)).text(Integer.toString(storage.key));
+    return text("cpu").number(storage.length).ops(TUPLE, BINPERSID);
+  }
+
+  // No gradient and no backward hooks.
+  private void endTensor() {
+    ops(NEWFALSE).global("collections", "OrderedDict").ops(EMPTY_TUPLE, REDUCE, TUPLE, REDUCE);
+  }
+
+  private static String storageClass(DType dtype) {
+    return switch (dtype) {
+      case UINT8 -> "ByteStorage";
+      case INT16 -> "ShortStorage";
+      case INT32 -> "IntStorage";
+      case INT64 -> "LongStorage";
+      case FLOAT32 -> "FloatStorage";
+      default -> throw new IllegalArgumentException("no topology array is " + dtype);
+    };
   }
 
   private GraphPickle ops(int... codes) {
@@ -71,7 +127,8 @@ final class GraphPickle {
   }
 
   private GraphPickle text(String text) {
-    ops(BINUNICODE).littleEndian(text.length(), 4).out.writeBytes(text.getBytes(US_ASCII));
+    byte[] bytes = text.getBytes(UTF_8);
+    ops(BINUNICODE).littleEndian(bytes.length, 4).out.writeBytes(bytes);
     return this;
   }
 

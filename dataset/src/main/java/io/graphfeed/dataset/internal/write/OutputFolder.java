@@ -1,136 +1,196 @@
 package io.graphfeed.dataset.internal.write;
 
-import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
-
+import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.ManifestFile;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A dataset's folder, locked by one writer: its runs, and the files that are replaced in place. */
+/**
+ * One writer's hold on a dataset's folder. A local folder is locked for the whole run. Elsewhere
+ * writers work side by side, and the first to commit wins.
+ */
 public final class OutputFolder implements AutoCloseable {
-  private static final String SCRATCH = "scratch";
-  private static final Pattern RUN_ID = Pattern.compile("\\d{8}T\\d{6}-[0-9a-f]{8}");
-  private static final DateTimeFormatter RUN_TIME =
-      DateTimeFormatter.ofPattern("yyyyMMdd'T'HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+  /** The folder, within a run's, of its intermediate files. */
+  public static final String SCRATCH = "scratch";
 
-  // Closing any channel to a file drops the process's lock on it, so a JVM must not try twice.
-  private static final Set<Path> LOCKED_HERE = ConcurrentHashMap.newKeySet();
-
-  private final Path root;
-  private final String runId;
+  private final DatasetFolder dataset;
+  private final Storage storage;
+  private final Runs runs;
   private final Scope lock = new Scope();
+  // Empty if there was none.
+  private byte[] manifestAtStart = new byte[0];
+  private boolean mayBeCommitted;
 
-  private OutputFolder(Path root) {
-    this.root = root;
-    this.runId =
-        RUN_TIME.format(Instant.now()) + "-" + UUID.randomUUID().toString().substring(0, 8);
+  private OutputFolder(DatasetFolder dataset) {
+    this.dataset = dataset;
+    this.storage = dataset.storage();
+    this.runs = new Runs(dataset);
   }
 
-  /** Locks the folder and starts a new run in it. */
-  static OutputFolder claim(Path directory, boolean overwrite) throws IOException {
-    checkIsOurs(directory);
-    OutputFolder folder = new OutputFolder(Files.createDirectories(directory).toRealPath());
+  /** Starts a new run in the folder. */
+  static OutputFolder claim(DatasetFolder dataset, boolean overwrite) throws IOException {
+    checkIsOurs(dataset);
+    dataset.storage().createFolder(dataset.root());
+    OutputFolder folder =
+        new OutputFolder(
+            dataset.isLocal()
+                ? DatasetFolder.local(Path.of(dataset.root()).toRealPath())
+                : dataset);
     try {
-      folder.lock();
-      if (!overwrite && Files.exists(directory.resolve(ManifestFile.NAME))) {
-        throw new GraphFeedException(
-            directory + " already holds a dataset; replace it with --overwrite");
-      }
-      for (Path run : folder.runs()) {
-        // A run loses its scratch folder before it commits, so this one was killed.
-        if (Files.exists(run.resolve(SCRATCH))) {
-          deleteTree(run);
-        }
-      }
-      Files.createDirectories(folder.scratch());
+      folder.start(overwrite);
       return folder;
     } catch (IOException | RuntimeException e) {
-      folder.close();
+      folder.lock.close();
       throw e;
     }
   }
 
-  private static void checkIsOurs(Path directory) throws IOException {
-    if (Files.exists(directory)
-        && !ManifestFile.marks(directory)
-        && !(Files.isDirectory(directory) && children(directory).isEmpty())) {
+  private static void checkIsOurs(DatasetFolder dataset) throws IOException {
+    Storage storage = dataset.storage();
+    String root = dataset.root();
+    String manifest = dataset.resolve(ManifestFile.NAME);
+    // Emptiness comes first, because another writer may mark the folder at any moment.
+    if (!storage.exists(root)
+        || (storage.isFolder(root) && storage.list(root).isEmpty())
+        || storage.exists(dataset.resolve(ManifestFile.LOCK_NAME))
+        || (storage.exists(manifest)
+            && !storage.isFolder(manifest)
+            && ManifestFile.isOurs(storage.read(manifest)))) {
+      return;
+    }
+    throw new GraphFeedException(
+        root + " exists and is not a graphfeed dataset; choose a new or empty folder");
+  }
+
+  private void start(boolean overwrite) throws IOException {
+    String mark = dataset.resolve(ManifestFile.LOCK_NAME);
+    if (dataset.isLocal()) {
+      FolderLock.take(Path.of(dataset.root()), lock);
+    } else if (!storage.exists(mark)) {
+      storage.write(mark, new byte[0]);
+    }
+    if (!overwrite && storage.exists(dataset.resolve(ManifestFile.NAME))) {
       throw new GraphFeedException(
-          directory + " exists and is not a graphfeed dataset; choose a new or empty folder");
+          dataset.root() + " already holds a dataset; replace it with --overwrite");
+    }
+    manifestAtStart = manifestNow();
+    runs.deleteKilled(filesAtStart());
+    storage.createFolder(scratch());
+  }
+
+  private byte[] manifestNow() throws IOException {
+    String file = dataset.resolve(ManifestFile.NAME);
+    return storage.exists(file) ? storage.read(file) : new byte[0];
+  }
+
+  Manifest manifestAtStart() {
+    return ManifestFile.parse(dataset.resolve(ManifestFile.NAME), manifestAtStart);
+  }
+
+  private Set<String> filesAtStart() {
+    try {
+      return manifestAtStart().files().keySet();
+    } catch (DatasetException e) {
+      // An absent or damaged dataset can be overwritten too.
+      return Set.of();
     }
   }
 
-  private void lock() throws IOException {
-    if (LOCKED_HERE.add(root)) {
-      lock.onClose(() -> LOCKED_HERE.remove(root));
-      Path file = root.resolve(ManifestFile.LOCK_NAME);
-      if (lock.own(FileChannel.open(file, CREATE, WRITE)).tryLock() != null) {
-        return;
-      }
-    }
-    throw new GraphFeedException("another job is writing " + root + "; wait for it to end");
-  }
-
-  Path root() {
-    return root;
+  DatasetFolder dataset() {
+    return dataset;
   }
 
   String runId() {
-    return runId;
+    return runs.ownId();
   }
 
-  Path run() {
-    return root.resolve("data").resolve(runId);
+  String run() {
+    return runs.folder(runId());
   }
 
-  Path scratch() {
-    return run().resolve(SCRATCH);
+  String scratch() {
+    return run() + "/" + SCRATCH;
   }
 
-  /** Replaces a file in one step, so that readers see the old bytes or the new. */
-  void replace(Path file, byte[] content) throws IOException {
-    Path staged = Files.write(run().resolve("staged"), content);
-    sync(staged);
-    Files.move(staged, Files.createDirectories(file.getParent()).resolve(file), ATOMIC_MOVE);
+  /** Makes the manifest the dataset's, then deletes what only earlier ones named. */
+  void commit(Manifest manifest) throws IOException {
+    storage.delete(scratch());
+    // All that takes space is written before anything is replaced.
+    String staged = stage(ManifestFile.NAME, ManifestFile.encode(manifest));
+    boolean forDgl = GraphBoltMetadata.graphPath(manifest.files().keySet()).isPresent();
+    if (forDgl) {
+      stage("raw.yaml", GraphBoltMetadata.raw(manifest));
+      stage("preprocessed.yaml", GraphBoltMetadata.preprocessed(manifest));
+    }
+    storage.flush(run());
+    storage.flush(dataset.resolve("data"));
+    try (CommitClaim claim = dataset.isLocal() ? null : CommitClaim.take(dataset, runId())) {
+      if (!Arrays.equals(manifestNow(), manifestAtStart)) {
+        throw new GraphFeedException(
+            "another job wrote %s while this one ran; its dataset is kept, and this one's is not"
+                .formatted(dataset.root()));
+      }
+      if (claim != null) {
+        claim.checkHeld();
+      }
+      // A store can apply a request and still report a failure.
+      mayBeCommitted = true;
+      storage.replace(staged, dataset.resolve(ManifestFile.NAME));
+      publishForGraphBolt(forDgl);
+    }
+    storage.flush(dataset.root());
+    runs.deleteReplaced(filesAtStart(), manifest.files().keySet());
   }
 
-  void deleteOtherRuns() throws IOException {
-    for (Path run : runs()) {
-      if (!run.equals(run())) {
-        deleteTree(run);
+  private String stage(String name, byte[] content) throws IOException {
+    storage.write(staged(name), content);
+    storage.flush(staged(name));
+    return staged(name);
+  }
+
+  private String staged(String name) {
+    return run() + "/staged-" + name;
+  }
+
+  private void publishForGraphBolt(boolean forDgl) throws IOException {
+    String raw = dataset.resolve(GraphBoltMetadata.NAME);
+    String preprocessed = dataset.resolve(GraphBoltMetadata.PREPROCESSED);
+    String ready = preprocessed + "/" + GraphBoltMetadata.NAME;
+    if (!forDgl) {
+      storage.delete(raw);
+      storage.delete(ready);
+      storage.delete(preprocessed);
+      return;
+    }
+    storage.replace(staged("raw.yaml"), raw);
+    storage.createFolder(preprocessed);
+    storage.replace(staged("preprocessed.yaml"), ready);
+    // The rest is what GraphBolt rebuilt from an earlier run.
+    for (Storage.Entry stale : storage.list(preprocessed)) {
+      if (!stale.name().equals(GraphBoltMetadata.NAME)) {
+        storage.delete(preprocessed + "/" + stale.name());
       }
     }
   }
 
-  private List<Path> runs() throws IOException {
-    return children(root.resolve("data")).stream()
-        .filter(run -> RUN_ID.matcher(run.getFileName().toString()).matches())
-        .toList();
-  }
-
   /** Deletes this run and, if that leaves no data, the marks that make the folder a dataset's. */
-  void abandon() throws IOException {
-    deleteTree(run());
-    Path data = root.resolve("data");
-    if (children(data).isEmpty() && !Files.exists(root.resolve(ManifestFile.NAME))) {
-      Files.deleteIfExists(data);
-      Files.delete(root.resolve(ManifestFile.LOCK_NAME));
+  private void abandon() throws IOException {
+    storage.delete(run());
+    String data = dataset.resolve("data");
+    if (dataset.isLocal()
+        && storage.list(data).isEmpty()
+        && !storage.exists(dataset.resolve(ManifestFile.NAME))) {
+      storage.delete(data);
+      storage.delete(dataset.resolve(ManifestFile.LOCK_NAME));
     }
   }
 
@@ -152,14 +212,12 @@ public final class OutputFolder implements AutoCloseable {
     Files.deleteIfExists(path);
   }
 
-  static void sync(Path fileOrDirectory) throws IOException {
-    try (FileChannel channel = FileChannel.open(fileOrDirectory)) {
-      channel.force(true);
-    }
-  }
-
   @Override
-  public void close() {
-    lock.close();
+  public void close() throws IOException {
+    try (lock) {
+      if (!mayBeCommitted) {
+        abandon();
+      }
+    }
   }
 }

@@ -1,73 +1,87 @@
 package io.graphfeed.dataset.internal.write;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
 import io.graphfeed.dataset.GraphFeedException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
-/** Writes one contiguous part of an existing file and checksums it on the way. */
+/**
+ * Writes one contiguous part of a file and checksums it on the way. Where several files hold the
+ * same bytes, they share the buffer and the checksum.
+ */
 public final class PartWriter implements AutoCloseable {
+  private static final int FIRST_BUFFER_BYTES = 1 << 10;
   // Divides the checksum block.
   private static final int BUFFER_BYTES = 2 << 20;
 
-  private final String file;
-  private final boolean wide;
-  private final FileChannel channel;
-  private final ByteBuffer buffer =
-      ByteBuffer.allocate(BUFFER_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle SHORTS = view(short[].class);
+  private static final VarHandle INTS = view(int[].class);
+  private static final VarHandle LONGS = view(long[].class);
+
+  private final List<FileTarget> places;
+  private final int elementBytes;
   private final List<Piece> pieces = new ArrayList<>();
   private final CRC32 crc = new CRC32();
+  private Storage.@Nullable Part part;
+  private byte[] buffer = new byte[0];
+  private int filled;
+  // The end of the buffer or the next flush, whichever is first.
+  private int limit;
   private long pieceStart;
-  private long position;
-  private int flushAt;
+  private long flushed;
 
-  /** {@code wide} makes {@link #putIndex} write int64 instead of int32. */
-  PartWriter(String file, long offset, boolean wide) {
-    this.file = file;
-    this.wide = wide;
-    this.pieceStart = offset;
-    this.position = offset;
-    this.flushAt = BUFFER_BYTES - (int) (offset % BUFFER_BYTES);
-    try {
-      this.channel = FileChannel.open(Path.of(file), StandardOpenOption.WRITE);
-    } catch (IOException e) {
-      throw failed(file, e);
-    }
+  PartWriter(List<FileTarget> places, int elementBytes) {
+    this.places = places;
+    this.elementBytes = elementBytes;
   }
 
-  static List<Piece> write(String file, long offset, byte[] bytes) {
-    try (PartWriter writer = new PartWriter(file, offset, false)) {
-      writer.put(bytes, 0, bytes.length);
-      return writer.finish();
-    }
+  private static VarHandle view(Class<?> elements) {
+    return MethodHandles.byteArrayViewVarHandle(elements, LITTLE_ENDIAN);
   }
 
+  /** Writes the value's low bits as one element. */
   public void putIndex(long value) {
-    if (wide) {
-      buffer.putLong(value);
+    // Elements are aligned to their size, so none crosses a limit.
+    if (filled == limit) {
+      makeRoom(elementBytes);
+    }
+    if (elementBytes == Integer.BYTES) {
+      INTS.set(buffer, filled, (int) value);
+    } else if (elementBytes == Long.BYTES) {
+      LONGS.set(buffer, filled, value);
+    } else if (elementBytes == Short.BYTES) {
+      SHORTS.set(buffer, filled, (short) value);
     } else {
-      buffer.putInt((int) value);
+      buffer[filled] = (byte) value;
     }
-    if (buffer.position() >= flushAt) {
-      flush();
-    }
+    filled += elementBytes;
   }
 
   public void put(byte[] bytes, int offset, int length) {
     for (int done = 0; done < length; ) {
-      int step = Math.min(length - done, flushAt - buffer.position());
-      buffer.put(bytes, offset + done, step);
-      done += step;
-      if (buffer.position() == flushAt) {
-        flush();
+      if (filled == limit) {
+        makeRoom(length - done);
       }
+      int step = Math.min(length - done, limit - filled);
+      System.arraycopy(bytes, offset + done, buffer, filled, step);
+      filled += step;
+      done += step;
+    }
+  }
+
+  void putAll(InputStream in) throws IOException {
+    byte[] chunk = new byte[1 << 16];
+    for (int read = in.read(chunk); read >= 0; read = in.read(chunk)) {
+      put(chunk, 0, read);
     }
   }
 
@@ -75,40 +89,81 @@ public final class PartWriter implements AutoCloseable {
   public List<Piece> finish() {
     flush();
     endPiece();
+    close();
     return pieces;
   }
 
-  // Elements are aligned to their size, so a flush never crosses a buffer or block boundary.
-  private void flush() {
-    crc.update(buffer.array(), 0, buffer.flip().limit());
-    try {
-      while (buffer.hasRemaining()) {
-        position += channel.write(buffer, position);
-      }
-    } catch (IOException e) {
-      throw failed(file, e);
+  private void makeRoom(int wanted) {
+    if (filled == bytesToNextFlush()) {
+      flush();
     }
-    buffer.clear();
-    flushAt = BUFFER_BYTES - (int) (position % BUFFER_BYTES);
-    if (position % Piece.BLOCK_BYTES == 0) {
+    if (filled == buffer.length || (filled == 0 && buffer.length < wanted)) {
+      long size = Math.max(FIRST_BUFFER_BYTES, Math.max(8L * filled, wanted + 7L & -8L));
+      buffer = Arrays.copyOf(buffer, (int) Math.min(BUFFER_BYTES, size));
+    }
+    limit = Math.min(buffer.length, bytesToNextFlush());
+  }
+
+  private int bytesToNextFlush() {
+    long aligned = BUFFER_BYTES - (places.get(0).start() + flushed) % BUFFER_BYTES;
+    return (int) Math.min(aligned, bytesToBlockEnd());
+  }
+
+  private long bytesToBlockEnd() {
+    long nearest = Piece.BLOCK_BYTES;
+    for (FileTarget place : places) {
+      nearest =
+          Math.min(nearest, Piece.BLOCK_BYTES - (place.start() + flushed) % Piece.BLOCK_BYTES);
+    }
+    return nearest;
+  }
+
+  private void flush() {
+    if (filled == 0) {
+      return;
+    }
+    boolean endsBlock = filled == bytesToBlockEnd();
+    crc.update(buffer, 0, filled);
+    try {
+      if (part == null) {
+        part = places.get(0).storage().openPart(places);
+      }
+      part.out().write(buffer, 0, filled);
+    } catch (IOException e) {
+      throw failed(places.get(0).file(), e);
+    }
+    flushed += filled;
+    filled = 0;
+    limit = 0;
+    if (endsBlock) {
       endPiece();
     }
   }
 
   private void endPiece() {
-    if (position > pieceStart) {
-      pieces.add(new Piece(file, pieceStart, (int) (position - pieceStart), (int) crc.getValue()));
+    if (part != null && flushed > pieceStart) {
+      int bytes = (int) (flushed - pieceStart);
+      for (FileTarget place : places) {
+        long offset = place.start() + pieceStart;
+        pieces.add(
+            new Piece(
+                place.file(), offset, bytes, (int) crc.getValue(), part.fragment(), pieceStart));
+      }
     }
-    pieceStart = position;
+    pieceStart = flushed;
     crc.reset();
   }
 
   @Override
   public void close() {
-    try {
-      channel.close();
-    } catch (IOException e) {
-      throw failed(file, e);
+    Storage.Part open = part;
+    part = null;
+    if (open != null) {
+      try {
+        open.out().close();
+      } catch (IOException e) {
+        throw failed(places.get(0).file(), e);
+      }
     }
   }
 

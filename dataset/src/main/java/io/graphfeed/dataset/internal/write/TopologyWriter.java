@@ -1,23 +1,33 @@
 package io.graphfeed.dataset.internal.write;
 
-import io.graphfeed.dataset.DType;
+import static java.util.Objects.requireNonNull;
+
 import io.graphfeed.dataset.internal.Scope;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
 
-/** Writes a run of edges, sorted by destination and then source, to every file that holds them. */
+/** Merges runs of edges by destination and type, and writes them to every file that holds them. */
 public final class TopologyWriter implements AutoCloseable {
   private final Scope scope = new Scope();
-  private final List<PartWriter> offsets = new ArrayList<>();
-  private final List<PartWriter> sources = new ArrayList<>();
-  private final List<PartWriter> destinations = new ArrayList<>();
+  private final List<PartWriter> writers = new ArrayList<>();
+  private final List<Piece> pieces = new ArrayList<>();
+  private final TopologyTarget target;
+  private final long firstNode;
+  private final long endNode;
+  private final PartWriter offsets;
+  private final PartWriter sources;
+  private final @Nullable PartWriter types;
+  private final @Nullable PartWriter ids;
+  private final @Nullable PartWriter weights;
+  private final @Nullable PartWriter times;
   private long nextNode;
   private long nextEdge;
+  private long columnStart;
   private long carriedDegree;
-  private long openDegree;
   private long maxDegree;
-  private boolean startedColumn;
 
   /**
    * A finished part. Its first {@code carriedDegree} edges continue the column that an earlier part
@@ -44,60 +54,140 @@ public final class TopologyWriter implements AutoCloseable {
     }
   }
 
-  TopologyWriter(TopologyTarget target, long firstNode, long firstEdge) {
+  /** The next edge of a run, and its global destination. */
+  private record Cursor(EdgeRun run, int edge, long destination) implements Comparable<Cursor> {
+    @Override
+    public int compareTo(Cursor other) {
+      int order = Long.compare(destination, other.destination);
+      return order != 0 ? order : Integer.compare(run.type(), other.run.type());
+    }
+  }
+
+  TopologyWriter(TopologyTarget target, long firstNode, long endNode, long firstEdge) {
+    this.target = target;
+    this.firstNode = firstNode;
+    this.endNode = endNode;
     nextNode = firstNode;
     nextEdge = firstEdge;
-    scope.orClose(() -> openFiles(target));
+    columnStart = firstEdge;
+    offsets = requireNonNull(own(target.open(TopologyArray.INDPTR, firstNode)));
+    sources = requireNonNull(own(target.open(TopologyArray.INDICES, firstEdge)));
+    types = own(target.open(TopologyArray.EDGE_TYPES, firstEdge));
+    ids = own(target.open(TopologyArray.EDGE_IDS, firstEdge));
+    weights = own(target.open(TopologyArray.WEIGHTS, firstEdge));
+    times = own(target.open(TopologyArray.TIMES, firstEdge));
   }
 
-  private boolean openFiles(TopologyTarget target) {
-    offsets.add(scope.own(target.indptr().openAtRow(nextNode)));
-    sources.add(scope.own(target.indices().openAtRow(nextEdge)));
-    TopologyTarget.DglCopies dgl = target.dgl();
-    if (dgl != null) {
-      DType ids = target.indices().entry().dtype();
-      offsets.add(scope.own(dgl.graph().openIndptr(nextNode)));
-      sources.add(scope.own(dgl.graph().openIndices(nextEdge)));
-      sources.add(scope.own(dgl.coo().openAtByte(nextEdge * ids.bytes())));
-      long secondRow = target.indices().dataBytes();
-      destinations.add(scope.own(dgl.coo().openAtByte(secondRow + nextEdge * ids.bytes())));
+  private @Nullable PartWriter own(@Nullable PartWriter writer) {
+    if (writer != null) {
+      writers.add(scope.own(writer));
     }
-    return true;
+    return writer;
   }
 
-  public void edge(long source, long destination) {
-    startColumnsBefore(destination + 1);
-    putAll(sources, source);
-    putAll(destinations, destination);
-    nextEdge++;
-    if (startedColumn) {
-      maxDegree = Math.max(maxDegree, ++openDegree);
+  Part write(List<? extends EdgeRun> runs) {
+    PriorityQueue<Cursor> cursors = new PriorityQueue<>();
+    runs.forEach(run -> enqueue(cursors, run, 0));
+    while (!cursors.isEmpty()) {
+      Cursor first = cursors.remove();
+      Cursor second = cursors.peek();
+      long stop =
+          second == null
+              ? Long.MAX_VALUE
+              : second.destination + (first.run.type() <= second.run.type() ? 1 : 0);
+      int end = writeOffsets(first.run, first.edge, stop);
+      writeEdges(first.run, first.edge, end);
+      enqueue(cursors, first.run, end);
+    }
+    startColumnsBefore(endNode, nextEdge);
+    endColumn(nextEdge);
+    writers.forEach(writer -> pieces.addAll(writer.finish()));
+    runs.forEach(this::writeCoo);
+    return new Part(pieces, carriedDegree, nextNode > firstNode, nextEdge - columnStart, maxDegree);
+  }
+
+  private void enqueue(PriorityQueue<Cursor> cursors, EdgeRun run, int edge) {
+    if (edge < run.size()) {
+      long destination = target.type(run.type()).firstDestination() + run.destination(edge);
+      cursors.add(new Cursor(run, edge, destination));
+    }
+  }
+
+  /** Takes the run's edges whose destination is before {@code stop}, and returns their end. */
+  private int writeOffsets(EdgeRun run, int start, long stop) {
+    long firstDestination = target.type(run.type()).firstDestination();
+    int size = run.size();
+    int edge = start;
+    for (; edge < size; edge++) {
+      long destination = firstDestination + run.destination(edge);
+      if (destination >= stop) {
+        break;
+      }
+      if (destination != nextNode - 1) {
+        if (destination < nextNode || destination >= endNode) {
+          throw new IllegalArgumentException("an edge into node " + destination + " is misplaced");
+        }
+        startColumnsBefore(destination + 1, nextEdge + edge - start);
+      }
+    }
+    nextEdge += edge - start;
+    return edge;
+  }
+
+  private void startColumnsBefore(long node, long position) {
+    for (; nextNode < node; nextNode++) {
+      endColumn(position);
+      columnStart = position;
+      offsets.putIndex(position);
+    }
+  }
+
+  private void endColumn(long position) {
+    if (nextNode == firstNode) {
+      carriedDegree = position - columnStart;
     } else {
-      carriedDegree++;
+      maxDegree = Math.max(maxDegree, position - columnStart);
     }
   }
 
-  /** Ends the part. The next one starts at {@code endNode}; after the last that is nodes + 1. */
-  public Part finish(long endNode) {
-    startColumnsBefore(endNode);
-    List<Piece> pieces = new ArrayList<>();
-    for (List<PartWriter> writers : List.of(offsets, sources, destinations)) {
-      writers.forEach(writer -> pieces.addAll(writer.finish()));
+  private void writeEdges(EdgeRun run, int start, int end) {
+    long firstSource = target.type(run.type()).firstSource();
+    for (int i = start; i < end; i++) {
+      sources.putIndex(firstSource + run.source(i));
     }
-    return new Part(pieces, carriedDegree, startedColumn, openDegree, maxDegree);
+    for (int i = start; types != null && ids != null && i < end; i++) {
+      types.putIndex(run.type());
+      ids.putIndex(run.firstId() + i);
+    }
+    for (int i = start; weights != null && i < end; i++) {
+      weights.putIndex(Float.floatToRawIntBits(run.weight(i)));
+    }
+    for (int i = start; times != null && i < end; i++) {
+      times.putIndex(run.time(i));
+    }
   }
 
-  private void startColumnsBefore(long endNode) {
-    for (; nextNode < endNode; nextNode++) {
-      putAll(offsets, nextEdge);
-      startedColumn = true;
-      openDegree = 0;
+  private void writeCoo(EdgeRun run) {
+    ArrayTarget coo = target.type(run.type()).coo();
+    if (coo == null) {
+      return;
     }
-  }
-
-  private static void putAll(List<PartWriter> writers, long value) {
-    for (int i = 0; i < writers.size(); i++) {
-      writers.get(i).putIndex(value);
+    int size = run.size();
+    long start = run.firstId() * coo.entry().dtype().bytes();
+    // With one type, the sources are a copy of the indices and were written with them.
+    if (target.isTyped()) {
+      try (PartWriter row = coo.openAtByte(start)) {
+        for (int i = 0; i < size; i++) {
+          row.putIndex(run.source(i));
+        }
+        pieces.addAll(row.finish());
+      }
+    }
+    try (PartWriter row = coo.openAtByte(coo.dataBytes() / 2 + start)) {
+      for (int i = 0; i < size; i++) {
+        row.putIndex(run.destination(i));
+      }
+      pieces.addAll(row.finish());
     }
   }
 

@@ -1,63 +1,122 @@
 package io.graphfeed.dataset.internal.write;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.format.NpyHeader;
+import io.graphfeed.dataset.internal.write.GraphPickle.Tensor;
+import java.io.IOException;
+import java.io.InputStream;
 import java.io.Serializable;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.LongUnaryOperator;
 
-/** The {@code .pt} file from which GraphBolt loads its topology. */
+/**
+ * The {@code .pt} file from which GraphBolt loads its topology. The large tensors come first, so
+ * that tasks can fill them before the rest is known.
+ */
 final class TorchGraphFile implements Serializable {
+  static final String NAME = "graph.pt";
+
   private static final long serialVersionUID = 1;
 
-  private final String file;
-  private final DType offsets;
-  private final DType ids;
+  private final FileTarget file;
   private final ZipLayout zip = new ZipLayout();
-  private final ZipLayout.Entry indptr;
-  private final ZipLayout.Entry indices;
-  private final List<Piece> smallEntries = new ArrayList<>();
+  private final EnumMap<TopologyArray, Tensor> tensors = new EnumMap<>(TopologyArray.class);
+  private final EnumMap<TopologyArray, FileTarget> places = new EnumMap<>(TopologyArray.class);
+  private int nextKey;
 
-  /** Writes the small entries into the file, which exists and is empty. */
-  TorchGraphFile(String file, DType offsets, long nodes, DType ids, long edges) {
-    this.file = file;
-    this.offsets = offsets;
-    this.ids = ids;
-    ByteBuffer version = ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-    addSmall("graph/data.pkl", GraphPickle.of(offsets, nodes, ids, edges));
-    addSmall("graph/byteorder", "little".getBytes(US_ASCII));
-    addSmall("graph/version", "3\n".getBytes(US_ASCII));
-    addSmall("graph/data/0", version.putLong(GraphPickle.STATE_VERSION).array());
-    indptr = zip.add("graph/data/1", (nodes + 1) * offsets.bytes());
-    indices = zip.add("graph/data/2", edges * ids.bytes());
+  TorchGraphFile(RunFiles files, Manifest.Topology topology) {
+    this.file = files.create(NAME, 0);
+    TopologyArray.of(topology)
+        .forEach(
+            (role, array) -> {
+              Tensor tensor = new Tensor(nextKey++, array.dtype(), array.shape()[0]);
+              tensors.put(role, tensor);
+              places.put(role, place(tensor));
+            });
+    files.resize(file, zip.end());
   }
 
-  private void addSmall(String name, byte[] bytes) {
-    smallEntries.addAll(PartWriter.write(file, zip.add(name, bytes.length).dataOffset(), bytes));
+  /** A new file with the tensors of a committed dataset. */
+  static TorchGraphFile copyOf(DatasetFolder folder, Manifest manifest, RunFiles files)
+      throws IOException {
+    TorchGraphFile graph = new TorchGraphFile(files, manifest.topology());
+    for (Map.Entry<TopologyArray, Manifest.Array> array :
+        TopologyArray.of(manifest.topology()).entrySet()) {
+      String path = array.getValue().path();
+      folder.verify(manifest, path);
+      try (InputStream in = folder.storage().open(folder.resolve(path), NpyHeader.PADDED_BYTES);
+          PartWriter out = graph.tensor(array.getKey()).openAtByte(0)) {
+        out.putAll(in);
+        files.add(out.finish());
+      }
+    }
+    return graph;
   }
 
-  String file() {
-    return file;
+  /** GraphBolt finds an edge's features by this attribute, even where it is the edge's position. */
+  static boolean needsEdgeIds(boolean typed, List<Manifest.Feature> features) {
+    return typed || features.stream().anyMatch(feature -> feature.domain().equals("edge"));
   }
 
-  PartWriter openIndptr(long node) {
-    return new PartWriter(
-        file, indptr.dataOffset() + node * offsets.bytes(), offsets == DType.INT64);
+  FileTarget tensor(TopologyArray role) {
+    return requireNonNull(places.get(role));
   }
 
-  PartWriter openIndices(long edge) {
-    return new PartWriter(file, indices.dataOffset() + edge * ids.bytes(), ids == DType.INT64);
+  /** Completes the file, once {@code files} has every piece of the large tensors. */
+  void finish(
+      RunFiles files, List<Manifest.NodeType> nodes, List<Manifest.EdgeType> edges, boolean ids) {
+    Tensor indices = requireNonNull(tensors.get(TopologyArray.INDICES));
+    if (ids && !tensors.containsKey(TopologyArray.EDGE_IDS)) {
+      DType dtype = requireNonNull(tensors.get(TopologyArray.INDPTR)).dtype();
+      tensors.put(TopologyArray.EDGE_IDS, write(files, dtype, indices.length(), i -> i));
+    }
+    Tensor version = write(files, DType.INT64, 1, i -> GraphPickle.STATE_VERSION);
+    GraphPickle.Types types = null;
+    if (Manifest.isTyped(nodes, edges)) {
+      long[] offsets = new long[nodes.size() + 1];
+      for (int i = 0; i < nodes.size(); i++) {
+        offsets[i + 1] = offsets[i] + nodes.get(i).count();
+      }
+      types =
+          new GraphPickle.Types(
+              nodes.stream().map(Manifest.NodeType::name).toList(),
+              edges.stream().map(Manifest.EdgeType::name).toList(),
+              write(files, indices.dtype(), offsets.length, i -> offsets[(int) i]),
+              write(files, DType.INT64, Math.max(nodes.size(), edges.size()), i -> i));
+    }
+    write(files, "data.pkl", GraphPickle.of(version, tensors, types));
+    write(files, "byteorder", "little".getBytes(US_ASCII));
+    write(files, "version", "3\n".getBytes(US_ASCII));
+    files.add(zip.finish(file, files.piecesOf(file.file())));
+    files.resize(file, zip.end());
   }
 
-  /** Given the tensors' pieces in file order, completes the file and returns its other pieces. */
-  List<Piece> finish(List<Piece> tensors) {
-    List<Piece> data = new ArrayList<>(smallEntries);
-    data.addAll(tensors);
-    List<Piece> added = new ArrayList<>(smallEntries);
-    added.addAll(zip.finish(file, data));
-    return added;
+  private Tensor write(RunFiles files, DType dtype, long length, LongUnaryOperator values) {
+    Tensor tensor = new Tensor(nextKey++, dtype, length);
+    try (PartWriter out = new PartWriter(List.of(place(tensor)), dtype.bytes())) {
+      for (long i = 0; i < length; i++) {
+        out.putIndex(values.applyAsLong(i));
+      }
+      files.add(out.finish());
+    }
+    return tensor;
+  }
+
+  private void write(RunFiles files, String name, byte[] bytes) {
+    files.add(place(name, bytes.length).write(bytes));
+  }
+
+  private FileTarget place(Tensor tensor) {
+    return place("data/" + tensor.key(), tensor.length() * tensor.dtype().bytes());
+  }
+
+  private FileTarget place(String name, long bytes) {
+    return file.skip(zip.add("graph/" + name, bytes).dataOffset());
   }
 }

@@ -40,8 +40,13 @@ final class ZipLayout implements Serializable {
     return entry;
   }
 
+  /** The size of the file so far. */
+  long end() {
+    return end;
+  }
+
   /** Writes all headers, given the pieces of the entries' data in file order. */
-  List<Piece> finish(String file, List<Piece> data) {
+  List<Piece> finish(FileTarget file, List<Piece> data) {
     List<Piece> pieces = new ArrayList<>();
     ByteBuffer directory = buffer(256 * (entries.size() + 1));
     for (Entry entry : entries) {
@@ -49,12 +54,12 @@ final class ZipLayout implements Serializable {
       List<Piece> own =
           data.stream().filter(p -> p.offset() >= entry.dataOffset && p.offset() < last).toList();
       int crc = (int) Piece.crcOf(own);
-      pieces.addAll(PartWriter.write(file, entry.headerOffset, localHeader(entry, crc)));
+      pieces.addAll(file.skip(entry.headerOffset).write(localHeader(entry, crc)));
       putCentralHeader(directory, entry, crc);
     }
     putEndRecords(directory);
-    pieces.addAll(
-        PartWriter.write(file, end, Arrays.copyOf(directory.array(), directory.position())));
+    pieces.addAll(file.skip(end).write(Arrays.copyOf(directory.array(), directory.position())));
+    end += directory.position();
     return pieces;
   }
 

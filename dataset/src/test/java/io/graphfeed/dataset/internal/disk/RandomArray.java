@@ -41,7 +41,7 @@ final class RandomArray {
     new Random(rowBytes).nextBytes(data);
     try (DatasetWriter writer = DatasetWriter.begin(directory, true)) {
       TinyDataset.fill(writer, 0, 1);
-      ArrayTarget target = writer.nodeFeature("n", "random", DType.UINT8, rows, rowBytes);
+      ArrayTarget target = writer.feature("node", "n", "random", null, DType.UINT8, rows, rowBytes);
       try (PartWriter part = target.openAtRow(0)) {
         part.put(data, 0, data.length);
         writer.wrote(part.finish());

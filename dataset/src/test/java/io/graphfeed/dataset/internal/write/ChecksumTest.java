@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.TinyDataset;
+import io.graphfeed.dataset.internal.format.Manifest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,17 +39,30 @@ class ChecksumTest {
     int block = Piece.BLOCK_BYTES;
     byte[] bytes = new byte[2 * block + 1001];
     new Random(1).nextBytes(bytes);
-    Path file = Files.createFile(directory.resolve("f"));
     int[] cuts = {0, 13, block - 1, 2 * block, bytes.length};
-    WrittenFiles written = new WrittenFiles();
-    for (int i = cuts.length - 2; i >= 0; i--) {
-      byte[] part = Arrays.copyOfRange(bytes, cuts[i], cuts[i + 1]);
-      written.add(PartWriter.write(file.toString(), cuts[i], part));
+    try (RunFiles files = new RunFiles(DatasetFolder.local(directory), directory.toString())) {
+      // The copy's blocks end elsewhere in the shared bytes.
+      FileTarget file = files.create("f", bytes.length);
+      FileTarget copy = files.create("copy", 64L + bytes.length);
+      files.add(copy.write(new byte[64]));
+      for (int i = cuts.length - 2; i >= 0; i--) {
+        List<FileTarget> places = List.of(file.skip(cuts[i]), copy.skip(64L + cuts[i]));
+        try (PartWriter part = new PartWriter(places, 1)) {
+          part.put(bytes, cuts[i], cuts[i + 1] - cuts[i]);
+          files.add(part.finish());
+        }
+      }
+      Map<String, Manifest.FileEntry> entries = files.seal();
+      assertThat(entries).containsOnlyKeys("f", "copy");
+      for (Map.Entry<String, Manifest.FileEntry> entry : entries.entrySet()) {
+        byte[] found = Files.readAllBytes(directory.resolve(entry.getKey()));
+        int start = found.length - bytes.length;
+        assertThat(Arrays.equals(found, start, found.length, bytes, 0, bytes.length)).isTrue();
+        assertThat(entry.getValue().crc32())
+            .containsExactly(
+                crc(found, 0, block), crc(found, block, block), crc(found, 2 * block, start + 1001));
+      }
     }
-    assertThat(written.seal(directory).get("f").crc32())
-        .containsExactly(
-            crc(bytes, 0, block), crc(bytes, block, block), crc(bytes, 2 * block, 1001));
-    assertThat(Arrays.equals(Files.readAllBytes(file), bytes)).isTrue();
   }
 
   @Test

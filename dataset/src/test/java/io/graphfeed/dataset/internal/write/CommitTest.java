@@ -58,7 +58,7 @@ class CommitTest {
     TinyDataset.write(directory, 1);
     try (DatasetWriter writer = DatasetWriter.begin(directory, true)) {
       TinyDataset.fill(writer, 2, 1);
-      writer.nodeFeature("n", "never written", DType.INT8, 4, 1);
+      writer.feature("node", "n", "never written", null, DType.INT8, 4, 1);
       assertThatThrownBy(() -> writer.commit("x", 0, Map.of())).hasMessageContaining("feature-1");
     }
     assertWhole(1, 1);

@@ -57,9 +57,9 @@ class LargeFileTest {
   private StoredArray zerosThenFourBytes(long rows, long rowBytes) {
     try (DatasetWriter writer = DatasetWriter.begin(directory, false)) {
       TinyDataset.fill(writer, 0, 1);
-      ArrayTarget big = writer.nodeFeature("n", "big", DType.INT8, rows, rowBytes);
+      ArrayTarget big = writer.feature("node", "n", "big", null, DType.INT8, rows, rowBytes);
       writer.wrote(hole(big.file(), 4096, 4096 + FOUR_GIB));
-      writer.wrote(PartWriter.write(big.file(), 4096 + FOUR_GIB, new byte[] {1, 2, 3, -4}));
+      writer.wrote(big.data().skip(FOUR_GIB).write(new byte[] {1, 2, 3, -4}));
       writer.commit("big", 0, Map.of());
     }
     return GraphDataset.open(directory).feature("big");
@@ -68,12 +68,13 @@ class LargeFileTest {
   @Test
   void aZipReaderFindsAnEntryBeyondFourGiB() throws IOException {
     String file = Files.createFile(directory.resolve("big.zip")).toString();
+    FileTarget target = new FileTarget(PosixStorage.INSTANCE, file, 0);
     ZipLayout zip = new ZipLayout();
     ZipLayout.Entry big = zip.add("big", FOUR_GIB + 1);
     ZipLayout.Entry small = zip.add("small", 3);
     List<Piece> data = hole(file, big.dataOffset(), big.dataOffset() + big.bytes());
-    data.addAll(PartWriter.write(file, small.dataOffset(), new byte[] {7, 8, 9}));
-    zip.finish(file, data);
+    data.addAll(target.skip(small.dataOffset()).write(new byte[] {7, 8, 9}));
+    zip.finish(target, data);
     try (ZipFile read = new ZipFile(file)) {
       assertThat(read.getEntry("big").getSize()).isEqualTo(FOUR_GIB + 1);
       // The CRC-32 of zeros repeats every 2^32 - 1 bytes.

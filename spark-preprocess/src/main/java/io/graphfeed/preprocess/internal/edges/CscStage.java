@@ -1,6 +1,7 @@
 package io.graphfeed.preprocess.internal.edges;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.write.EdgeRun;
 import io.graphfeed.dataset.internal.write.TopologyTarget;
 import io.graphfeed.dataset.internal.write.TopologyWriter;
 import io.graphfeed.preprocess.internal.EdgeSpec;
@@ -46,7 +47,7 @@ public final class CscStage {
       edges += range.count;
     }
     run.writer().edgeType(edgeType, edges);
-    TopologyTarget target = run.writer().topology(ids, run.forDgl());
+    TopologyTarget target = run.writer().topology(ids, run.forDgl(), false, false);
     run.writer()
         .wroteTopology(run.taskPer(placed).map(range -> write(range, ranges, target)).collect());
   }
@@ -106,11 +107,13 @@ public final class CscStage {
   }
 
   private static TopologyWriter.Part write(Placed part, EdgeRanges ranges, TopologyTarget target) {
-    try (TopologyWriter writer = target.open(ranges.firstNode(part.range), part.firstEdge)) {
-      for (long key : part.keys.load()) {
-        writer.edge(ranges.source(key), ranges.destination(part.range, key));
-      }
-      return writer.finish(ranges.firstNode(part.range + 1));
-    }
+    long[] keys = part.keys.load();
+    long[] sources = Arrays.stream(keys).map(ranges::source).toArray();
+    Arrays.setAll(keys, i -> ranges.destination(part.range, keys[i]));
+    return target.write(
+        ranges.firstNode(part.range),
+        ranges.firstNode(part.range + 1),
+        part.firstEdge,
+        List.of(new EdgeRun.Plain(0, part.firstEdge, sources, keys)));
   }
 }

@@ -97,9 +97,9 @@ public final class GraphBoltJob implements Job {
     long[] shape = array.header().shape();
     ArrayTarget target =
         run.writer()
-            .nodeFeature(
-                raw.nodeType,
-                name,
+            .feature(
+                "node", raw.nodeType,
+                name, null,
                 array.header().dtype(),
                 shape.length == 1 ? new long[] {shape[0], 1} : shape);
     return ArrayCopy.tasks(run.workspace(), array, target, 0);
@@ -120,9 +120,9 @@ public final class GraphBoltJob implements Job {
         copies.addAll(ArrayCopy.tasks(run.workspace(), labels, target, 0));
         labelEntry = target.entry();
       }
-      sets.add(new Manifest.SeedSet(set.split(), raw.nodeType, seeds.entry(), labelEntry));
+      sets.add(new Manifest.SeedSet(set.split(), raw.nodeType, seeds.entry(), labelEntry, null));
     }
-    run.writer().task(new Manifest.Task(task.name(), task.classCount(), List.of(), sets));
+    run.writer().task(new Manifest.Task(task.name(), null, task.classCount(), List.of(), sets));
     return copies;
   }
 

@@ -1,17 +1,12 @@
 package io.graphfeed.preprocess.internal.ids;
 
-import io.graphfeed.dataset.internal.write.PartWriter;
 import io.graphfeed.dataset.internal.write.Piece;
-import io.graphfeed.dataset.internal.write.WrittenFiles;
 import io.graphfeed.preprocess.internal.Run;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import io.graphfeed.preprocess.internal.storage.Outputs;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.sql.types.DataTypes;
@@ -24,19 +19,12 @@ public final class IdMapStage {
   /** Returns the checksums of the files. */
   public static List<Piece> run(Run run, Numbering numbering) {
     run.stage("Writing the id map");
-    Path folder = run.writer().runDirectory().resolve("ids-0");
     StructType schema =
         new StructType()
             .add("id", DataTypes.StringType, false)
             .add("row", DataTypes.LongType, false);
-    run.spark()
-        .createDataFrame(run.taskPer(numbering.ranges()).flatMap(IdMapStage::rows), schema)
-        .write()
-        .option("parquet.enable.dictionary", false)
-        .parquet("file://" + folder);
-    return run.taskPer(keepOnlyParquet(folder))
-        .flatMap(file -> WrittenFiles.checksum(file).iterator())
-        .collect();
+    JavaRDD<Row> rows = run.taskPer(numbering.ranges()).flatMap(IdMapStage::rows);
+    return Outputs.parquet(run, run.spark().createDataFrame(rows, schema), "ids-0");
   }
 
   private static Iterator<Row> rows(Numbering.Range range) {
@@ -45,22 +33,5 @@ public final class IdMapStage {
     return IntStream.range(0, ids.size())
         .mapToObj(i -> RowFactory.create(ids.get(i, view).toString(), range.firstRow() + i))
         .iterator();
-  }
-
-  // Hadoop leaves a success marker and a .crc file beside each part.
-  private static List<String> keepOnlyParquet(Path folder) {
-    List<String> parts = new ArrayList<>();
-    try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        if (file.toString().endsWith(".parquet")) {
-          parts.add(file.toString());
-        } else {
-          Files.delete(file);
-        }
-      }
-    } catch (IOException e) {
-      throw PartWriter.failed(folder, e);
-    }
-    return parts;
   }
 }

@@ -91,8 +91,8 @@ public final class NodeStage {
       rowBytes[f] = width * feature.dtype().bytes();
       targets.add(
           run.writer()
-              .nodeFeature(
-                  nodeType, feature.name(), feature.dtype(), numbering.nodeCount(), width));
+              .feature(
+                  "node", nodeType, feature.name(), null, feature.dtype(), numbering.nodeCount(), width));
     }
     int sliceRows = run.workspace().rowsOf(Arrays.stream(rowBytes).sum());
     List<Slice> slices = new ArrayList<>();

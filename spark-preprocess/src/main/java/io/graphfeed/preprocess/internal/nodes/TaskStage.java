@@ -48,14 +48,14 @@ final class TaskStage {
       targets.add(new Targets(seeds, labels));
       sets.add(
           new Manifest.SeedSet(
-              split, nodeType, seeds.entry(), labels == null ? null : labels.entry()));
+              split, nodeType, seeds.entry(), labels == null ? null : labels.entry(), null));
     }
     run.writer().wrote(run.taskPer(placed).flatMap(p -> write(p, targets).iterator()).collect());
     run.writer()
         .task(
             classes == null
-                ? new Manifest.Task("nodes", null, List.of(), sets)
-                : new Manifest.Task("node_classification", classes.count(), classes.names(), sets));
+                ? new Manifest.Task("nodes", null, null, List.of(), sets)
+                : new Manifest.Task("node_classification", null, classes.count(), classes.names(), sets));
   }
 
   private static List<Piece> write(Placed placed, List<Targets> targets) {

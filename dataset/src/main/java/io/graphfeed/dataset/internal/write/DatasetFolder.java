@@ -1,0 +1,85 @@
+package io.graphfeed.dataset.internal.write;
+
+import io.graphfeed.dataset.DatasetException;
+import io.graphfeed.dataset.DatasetException.Kind;
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.format.ManifestFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Where a dataset is, or will be, on any file system. */
+public record DatasetFolder(Storage storage, String root) {
+  public static DatasetFolder local(Path directory) {
+    return new DatasetFolder(PosixStorage.INSTANCE, directory.toAbsolutePath().toString());
+  }
+
+  public boolean isLocal() {
+    return storage instanceof PosixStorage;
+  }
+
+  public String resolve(String path) {
+    return root.endsWith("/") ? root + path : root + "/" + path;
+  }
+
+  String relative(String file) {
+    return file.substring(resolve("").length());
+  }
+
+  public Manifest readManifest() {
+    String file = resolve(ManifestFile.NAME);
+    try {
+      if (!storage.exists(file)) {
+        boolean marked = storage.exists(resolve(ManifestFile.LOCK_NAME));
+        throw ManifestFile.absent(root, marked, storage.isFolder(root));
+      }
+      return ManifestFile.parse(file, storage.read(file));
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  /** Reads one of the manifest's files, and throws unless it is as it was written. */
+  public void verify(Manifest manifest, String path) {
+    String file = resolve(path);
+    Manifest.FileEntry entry = manifest.files().get(path);
+    if (entry == null) {
+      throw damaged(resolve(ManifestFile.NAME), "it has no checksums for " + path);
+    }
+    try {
+      checkSize(path, entry);
+      List<Piece> blocks = Piece.ofFile(storage, file, manifest.checksumBlockBytes());
+      for (int i = 0; i < blocks.size(); i++) {
+        Piece block = blocks.get(i);
+        if (Integer.toUnsignedLong(block.crc()) != entry.crc32()[i]) {
+          throw damaged(
+              file,
+              "bytes %d to %d do not match their checksum"
+                  .formatted(block.offset(), block.offset() + block.bytes()));
+        }
+      }
+    } catch (IOException e) {
+      throw unreadable(file, e);
+    }
+  }
+
+  void checkSize(String path, Manifest.FileEntry entry) throws IOException {
+    String file = resolve(path);
+    if (!storage.exists(file)) {
+      throw damaged(file, "the file is missing");
+    }
+    long bytes = storage.size(file);
+    if (bytes != entry.bytes()) {
+      throw damaged(
+          file, "the file has %d bytes, but was written with %d".formatted(bytes, entry.bytes()));
+    }
+  }
+
+  private static DatasetException unreadable(String file, IOException e) {
+    return damaged(file, "cannot read the file: " + e);
+  }
+
+  private static DatasetException damaged(String file, String cause) {
+    return new DatasetException(Kind.DAMAGED, file, cause);
+  }
+}

@@ -1,0 +1,65 @@
+package io.graphfeed.dataset.internal.write;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A file system that the driver and every executor can reach. Paths are absolute. */
+public interface Storage extends Serializable {
+  /** {@code modified} is in milliseconds, by the file system's own clock. */
+  record Entry(String name, long modified) {}
+
+  /**
+   * Where a part's bytes go. A file system that cannot write into the middle of a file takes them
+   * as a {@code fragment}, a scratch file from which the real ones are assembled later.
+   */
+  record Part(OutputStream out, @Nullable String fragment) {}
+
+  /** The path as Hadoop and Spark spell it. */
+  String uriOf(String path);
+
+  boolean exists(String path) throws IOException;
+
+  long size(String file) throws IOException;
+
+  /** Empty unless the path is a folder. */
+  List<Entry> list(String folder) throws IOException;
+
+  boolean isFolder(String path) throws IOException;
+
+  InputStream open(String file, long offset) throws IOException;
+
+  OutputStream create(String file) throws IOException;
+
+  void createFolder(String folder) throws IOException;
+
+  /** Prepares a file that will be written in parts. */
+  void reserve(String file, long bytes) throws IOException;
+
+  /** Opens a part whose bytes belong at each of these places. */
+  Part openPart(List<FileTarget> places) throws IOException;
+
+  /** Moves {@code staged} over {@code file}, so that readers see the old bytes or the new. */
+  void replace(String staged, String file) throws IOException;
+
+  /** Makes a file or a folder's entries survive a power cut. */
+  void flush(String path) throws IOException;
+
+  /** Deletes a file or a whole folder, if it exists. */
+  void delete(String path) throws IOException;
+
+  default byte[] read(String file) throws IOException {
+    try (InputStream in = open(file, 0)) {
+      return in.readAllBytes();
+    }
+  }
+
+  default void write(String file, byte[] content) throws IOException {
+    try (OutputStream out = create(file)) {
+      out.write(content);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Datasets on any Hadoop file system. */
+package io.graphfeed.preprocess.internal.storage;
