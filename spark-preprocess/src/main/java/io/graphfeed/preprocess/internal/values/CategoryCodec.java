@@ -110,8 +110,7 @@ final class CategoryCodec extends FeatureCodec {
         names.add(fill);
       }
       columns.add(column(Vocabulary.inIdOrder(names), fill));
-      String problem =
-          spec.storesIndexes() ? ChainRules.ofLargestIndex(spec, names.size()) : null;
+      String problem = spec.storesIndexes() ? ChainRules.ofLargestIndex(spec, names.size()) : null;
       require(problem == null, "feature '%s': %s", spec.name(), String.valueOf(problem));
     }
     return new CategoryCodec(spec, width(), columns);

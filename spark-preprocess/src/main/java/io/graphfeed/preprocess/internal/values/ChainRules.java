@@ -73,7 +73,8 @@ final class ChainRules {
   private static @Nullable String ofNumbers(FeatureSpec spec) {
     for (Step step : spec.steps()) {
       if (step.op() == Op.IMPUTE_CATEGORY || step.op() == Op.IMPUTE_MOST_FREQUENT) {
-        return step + " is for categories; only one_hot or category_index can follow it, and one must";
+        return step
+            + " is for categories; only one_hot or category_index can follow it, and one must";
       }
       boolean fractional =
           step.op() == Op.IMPUTE_MEAN

@@ -22,7 +22,8 @@ record ClassCodes(Vocabulary vocabulary, boolean flags) implements Serializable 
       "labels are classes, and it has over " + MAX_CATEGORIES + " values";
 
   static ClassCodes ofClasses(List<String> columns, Set<String> seen, Vocabulary earlier) {
-    int[] values = seen.stream().mapToInt(n -> Vocabulary.integerBelow(MAX_CATEGORIES, n)).toArray();
+    int[] values =
+        seen.stream().mapToInt(n -> Vocabulary.integerBelow(MAX_CATEGORIES, n)).toArray();
     if (earlier.names().isEmpty() && IntStream.of(values).allMatch(value -> value >= 0)) {
       int count = IntStream.of(values).max().orElseThrow() + 1;
       return new ClassCodes(Vocabulary.integers(Math.max(count, earlier.size())), false);

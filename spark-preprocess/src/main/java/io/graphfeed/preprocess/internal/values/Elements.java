@@ -1,7 +1,7 @@
 package io.graphfeed.preprocess.internal.values;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.lang.invoke.MethodHandles.byteArrayViewVarHandle;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.graphfeed.dataset.DType;
 import java.lang.invoke.VarHandle;

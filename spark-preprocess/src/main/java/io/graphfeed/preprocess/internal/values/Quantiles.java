@@ -37,7 +37,10 @@ final class Quantiles implements Tally {
     }
 
     double[] values() {
-      return Arrays.stream(low).map(Elements::sortable).mapToDouble(Double::longBitsToDouble).toArray();
+      return Arrays.stream(low)
+          .map(Elements::sortable)
+          .mapToDouble(Double::longBitsToDouble)
+          .toArray();
     }
   }
 

@@ -3,10 +3,10 @@ package io.graphfeed.preprocess.internal.values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.preprocess.internal.ids.Id;
-import io.graphfeed.preprocess.internal.source.Rows;
-import io.graphfeed.preprocess.internal.source.TextSink;
 import io.graphfeed.preprocess.internal.source.NumberSink;
 import io.graphfeed.preprocess.internal.source.Reals;
+import io.graphfeed.preprocess.internal.source.Rows;
+import io.graphfeed.preprocess.internal.source.TextSink;
 import io.graphfeed.preprocess.internal.source.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
