@@ -3,8 +3,10 @@ package io.graphfeed.cli;
 import static io.graphfeed.cli.Output.format;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.Task;
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.format.Schema;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,64 +22,104 @@ record Description(
     Map<String, Long> nodeTypes,
     Map<String, Long> edgeTypes,
     Map<String, Feature> features,
+    Map<String, Feature> edgeFeatures,
     Map<String, TaskSummary> tasks,
-    long rejectedRows)
+    long rejectedRows,
+    @Nullable String rejectsFile)
     implements Output.Report {
 
   private static final int CLASSES_SHOWN = 10;
 
   record Feature(long[] shape, String dtype) {}
 
-  record TaskSummary(@Nullable Integer numClasses, List<String> classes, Map<String, Long> seeds) {}
+  /** {@code seeds} counts each split, and {@code seedsByType} each type within it. */
+  record TaskSummary(
+      String kind,
+      @Nullable Integer numClasses,
+      List<String> classes,
+      Map<String, Long> seeds,
+      Map<String, Map<String, Long>> seedsByType) {}
 
   static Description of(GraphDataset data) {
+    return of(data.manifest());
+  }
+
+  static Description of(Manifest manifest) {
+    Map<String, Long> nodeTypes = new LinkedHashMap<>();
+    manifest.nodeTypes().forEach(type -> nodeTypes.put(type.name(), type.count()));
+    Map<String, Long> edgeTypes = new LinkedHashMap<>();
+    manifest.edgeTypes().forEach(type -> edgeTypes.put(type.name(), type.count()));
     Map<String, Feature> features = new LinkedHashMap<>();
-    data.features()
-        .forEach(
-            (name, array) ->
-                features.put(name, new Feature(array.shape(), array.dtype().toString())));
-    Map<String, TaskSummary> tasks = new LinkedHashMap<>();
-    for (Task task : data.tasks()) {
-      Map<String, Long> seeds = new LinkedHashMap<>();
-      task.sets().forEach((split, set) -> seeds.put(split.toString(), set.seeds().rows()));
-      Integer classes = task.classCount().stream().boxed().findFirst().orElse(null);
-      tasks.put(task.name(), new TaskSummary(classes, task.classNames(), seeds));
+    Map<String, Feature> edgeFeatures = new LinkedHashMap<>();
+    for (Manifest.Feature feature : manifest.features()) {
+      (Schema.onNodes(feature) ? features : edgeFeatures)
+          .put(
+              Schema.key(manifest, feature),
+              new Feature(feature.array().shape(), feature.array().dtype().toString()));
     }
+    Map<String, TaskSummary> tasks = new LinkedHashMap<>();
+    manifest.tasks().forEach(task -> tasks.put(task.name(), summary(task)));
+    Manifest.Topology topology = manifest.topology();
     return new Description(
-        data.name(),
-        data.formatVersion(),
-        data.nodeCount(),
-        data.edgeCount(),
-        data.maxInDegree(),
-        data.nodeTypes(),
-        data.edgeTypes(),
+        manifest.name(),
+        manifest.formatVersion(),
+        topology.indptr().shape()[0] - 1,
+        topology.indices().shape()[0],
+        topology.maxInDegree(),
+        nodeTypes,
+        edgeTypes,
         features,
+        edgeFeatures,
         tasks,
-        data.rejectedRowCount());
+        manifest.rejectedRows(),
+        manifest.rejects());
+  }
+
+  private static TaskSummary summary(Manifest.Task task) {
+    Map<String, Long> seeds = new LinkedHashMap<>();
+    Map<String, Map<String, Long>> byType = new LinkedHashMap<>();
+    for (Manifest.SeedSet set :
+        task.sets().stream().sorted(Comparator.comparing(Manifest.SeedSet::split)).toList()) {
+      long count = set.seeds().shape()[0];
+      seeds.merge(set.split().toString(), count, Long::sum);
+      byType
+          .computeIfAbsent(set.split().toString(), split -> new LinkedHashMap<>())
+          .put(set.type(), count);
+    }
+    return new TaskSummary(Schema.kind(task), task.numClasses(), task.classes(), seeds, byType);
   }
 
   @Override
   public String text() {
-    StringBuilder text = new StringBuilder(format("%s (format %d)%n", name, formatVersion));
+    String origin = formatVersion == 0 ? "preprocessed by DGL" : "format " + formatVersion;
+    StringBuilder text = new StringBuilder(format("%s (%s)%n", name, origin));
     nodeTypes.forEach((type, count) -> line(text, "nodes", format("%,d  %s", count, type)));
     edgeTypes.forEach((type, count) -> line(text, "edges", format("%,d  %s", count, type)));
     line(text, "max in-degree", format("%,d", maxInDegree));
     features.forEach(
         (key, f) -> line(text, "feature", key + "  " + f.dtype + Arrays.toString(f.shape)));
+    edgeFeatures.forEach(
+        (key, f) -> line(text, "edge feature", key + "  " + f.dtype + Arrays.toString(f.shape)));
     tasks.forEach((key, task) -> describe(text, key, task));
     if (rejectedRows > 0) {
-      line(text, "rejected rows", format("%,d", rejectedRows));
+      String where = rejectsFile == null ? "" : "  in " + rejectsFile;
+      line(text, "rejected rows", format("%,d%s", rejectedRows, where));
     }
     return text.toString();
   }
 
-  private static void describe(StringBuilder text, String name, TaskSummary task) {
-    line(text, "task", name);
+  private void describe(StringBuilder text, String name, TaskSummary task) {
+    line(text, "task", name.equals(task.kind) ? name : name + "  " + task.kind);
     if (task.numClasses != null) {
       boolean listed = !task.classes.isEmpty() && task.classes.size() <= CLASSES_SHOWN;
       line(text, "  classes", task.numClasses + (listed ? "  " + task.classes : ""));
     }
-    task.seeds.forEach((split, count) -> line(text, "  " + split, format("%,d", count)));
+    boolean typed = nodeTypes.size() > 1 || edgeTypes.size() > 1;
+    task.seedsByType.forEach(
+        (split, counts) ->
+            counts.forEach(
+                (type, count) ->
+                    line(text, "  " + split, format("%,d%s", count, typed ? "  " + type : ""))));
   }
 
   private static void line(StringBuilder text, String key, String value) {

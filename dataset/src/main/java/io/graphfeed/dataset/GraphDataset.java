@@ -1,15 +1,23 @@
 package io.graphfeed.dataset;
 
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.internal.Names;
 import io.graphfeed.dataset.internal.SharedResources;
 import io.graphfeed.dataset.internal.format.CheckedFile;
+import io.graphfeed.dataset.internal.format.Contents;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.format.ManifestFile;
+import io.graphfeed.dataset.internal.format.Schema;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * An opened dataset. It is thread-safe.
@@ -18,40 +26,65 @@ import java.util.Map;
  * freed once it and all of those loaders are closed.
  */
 public final class GraphDataset implements AutoCloseable {
+  private static final int NAMES_LISTED = 30;
+
   private final Path directory;
   private final Manifest manifest;
+  private final List<String> omissions;
   private final StoredArray indptr;
   private final StoredArray indices;
+  private final Optional<StoredArray> edgeTypeIndices;
+  private final Optional<StoredArray> edgeIds;
+  private final Optional<StoredArray> weights;
+  private final Optional<StoredArray> times;
+  private final Map<String, Map<String, StoredArray>> nodeFeatures = new HashMap<>();
+  private final Map<String, Map<String, StoredArray>> edgeFeatures = new HashMap<>();
   private final Map<String, StoredArray> features = new LinkedHashMap<>();
   private final List<Task> tasks = new ArrayList<>();
   private final SharedResources resources = new SharedResources();
 
-  private GraphDataset(Path directory) {
+  GraphDataset(Path directory, Contents contents) {
     this.directory = directory;
-    this.manifest = ManifestFile.read(directory);
-    for (String path : manifest.files().keySet()) {
-      CheckedFile.of(directory, manifest, path).checkSize();
+    this.manifest = contents.manifest();
+    this.omissions = contents.omissions();
+    contents.files().forEach(CheckedFile::checkSize);
+    Function<Manifest.Array, StoredArray> arrays = contents.regions().andThen(StoredArray::new);
+    Manifest.Topology topology = manifest.topology();
+    indptr = arrays.apply(topology.indptr());
+    indices = arrays.apply(topology.indices());
+    edgeTypeIndices = Optional.ofNullable(topology.edgeTypes()).map(arrays);
+    edgeIds = Optional.ofNullable(topology.edgeIds()).map(arrays);
+    weights = Optional.ofNullable(topology.weights()).map(arrays);
+    times = Optional.ofNullable(topology.times()).map(arrays);
+    for (Manifest.Feature feature : manifest.features()) {
+      StoredArray array = arrays.apply(feature.array());
+      boolean onNodes = Schema.onNodes(feature);
+      (onNodes ? nodeFeatures : edgeFeatures)
+          .computeIfAbsent(feature.type(), type -> new LinkedHashMap<>())
+          .put(feature.name(), array);
+      if (onNodes) {
+        features.put(Schema.key(manifest, feature), array);
+      }
     }
-    indptr = array(manifest.topology().indptr());
-    indices = array(manifest.topology().indices());
-    manifest.features().forEach(feature -> features.put(feature.name(), array(feature.array())));
-    manifest.tasks().forEach(task -> tasks.add(new Task(task, this::array)));
+    manifest.tasks().forEach(task -> tasks.add(new Task(task, arrays)));
   }
 
   /**
    * Reads the manifest and checks every file's size and header. Contents are checked against their
    * checksums when they are first used.
    *
+   * <p>A folder that DGL GraphBolt preprocessed is opened in place. That reads its offsets and edge
+   * types once, for the counts that a manifest would hold.
+   *
    * @throws DatasetException if the dataset is absent, unfinished, too new or damaged
    */
   public static GraphDataset open(Path directory) {
-    return new GraphDataset(directory.toAbsolutePath());
+    Path absolute = directory.toAbsolutePath();
+    return new GraphDataset(absolute, contentsOf(absolute));
   }
 
-  private StoredArray array(Manifest.Array entry) {
-    StoredArray array = new StoredArray(CheckedFile.of(directory, manifest, entry.path()), entry);
-    array.checkHeader();
-    return array;
+  static Contents contentsOf(Path directory) {
+    return Contents.read(directory);
   }
 
   public Path directory() {
@@ -62,6 +95,7 @@ public final class GraphDataset implements AutoCloseable {
     return manifest.name();
   }
 
+  /** 0 for a dataset that DGL preprocessed. */
   public int formatVersion() {
     return manifest.formatVersion();
   }
@@ -107,23 +141,70 @@ public final class GraphDataset implements AutoCloseable {
     return indptr;
   }
 
-  /** The source node of the edge at each position, ascending within each destination. */
+  /**
+   * The source node of the edge at each position. A node's in-edges are ordered by type, time and
+   * source, unless DGL wrote them.
+   */
   public StoredArray indices() {
     return indices;
   }
 
-  /** Features by name, with a row per node. */
+  /**
+   * What to add to a row of this type to get its number in {@link #indptr} and {@link #indices}.
+   * Features, seeds and id maps use the rows.
+   */
+  public long nodeOffset(String nodeType) {
+    requireKnown("node type", nodeType, nodeTypes().keySet());
+    return manifest.nodeTypes().stream()
+        .takeWhile(type -> !type.name().equals(nodeType))
+        .mapToLong(Manifest.NodeType::count)
+        .sum();
+  }
+
+  /** The place in {@link #edgeTypes} of the edge at each position, if the graph is typed. */
+  public Optional<StoredArray> edgeTypeIndices() {
+    return edgeTypeIndices;
+  }
+
+  /**
+   * The row in its type's {@linkplain #edgeFeatures features} of the edge at each position. Without
+   * this array, the position is the row.
+   */
+  public Optional<StoredArray> edgeIds() {
+    return edgeIds;
+  }
+
+  /** The float32 weight of the edge at each position: 1 for a type that has none. */
+  public Optional<StoredArray> weights() {
+    return weights;
+  }
+
+  /** The int64 time of the edge at each position: the least int64 for a type that has none. */
+  public Optional<StoredArray> times() {
+    return times;
+  }
+
+  /** Node features by name, or by {@code type/name} if there are several node types. */
   public Map<String, StoredArray> features() {
     return Collections.unmodifiableMap(features);
   }
 
+  /** One of {@link #features}. */
   public StoredArray feature(String name) {
-    StoredArray feature = features.get(name);
-    if (feature == null) {
-      throw new InvalidOptionException(
-          "there is no feature '%s'; the dataset has %s".formatted(name, features.keySet()));
-    }
-    return feature;
+    requireKnown("feature", name, features.keySet());
+    return requireNonNull(features.get(name));
+  }
+
+  /** One type's features by name, with a row per node of that type. */
+  public Map<String, StoredArray> nodeFeatures(String nodeType) {
+    requireKnown("node type", nodeType, nodeTypes().keySet());
+    return Collections.unmodifiableMap(nodeFeatures.getOrDefault(nodeType, Map.of()));
+  }
+
+  /** One type's features by name, with a row per {@linkplain #edgeIds edge id}. */
+  public Map<String, StoredArray> edgeFeatures(String edgeType) {
+    requireKnown("edge type", edgeType, edgeTypes().keySet());
+    return Collections.unmodifiableMap(edgeFeatures.getOrDefault(edgeType, Map.of()));
   }
 
   public List<Task> tasks() {
@@ -132,8 +213,7 @@ public final class GraphDataset implements AutoCloseable {
 
   public Task task(String name) {
     List<String> names = tasks.stream().map(Task::name).toList();
-    InvalidOptionException.require(
-        names.contains(name), "there is no task '%s'; the dataset has %s", name, names);
+    requireKnown("task", name, names);
     return tasks.get(names.indexOf(name));
   }
 
@@ -142,13 +222,35 @@ public final class GraphDataset implements AutoCloseable {
    * to rows. Empty where the ids were declared to be the rows.
    */
   public List<Path> idMapFiles(String nodeType) {
-    for (Manifest.NodeType type : manifest.nodeTypes()) {
-      if (type.name().equals(nodeType)) {
-        return type.idMap().stream().map(directory::resolve).toList();
-      }
+    requireKnown("node type", nodeType, nodeTypes().keySet());
+    return manifest.nodeTypes().stream()
+        .filter(type -> type.name().equals(nodeType))
+        .flatMap(type -> type.idMap().stream().map(directory::resolve))
+        .toList();
+  }
+
+  /** The rejected rows and their reasons, as JSON Lines, if any were written. */
+  public Optional<Path> rejectsFile() {
+    return Optional.ofNullable(manifest.rejects()).map(directory::resolve);
+  }
+
+  /** A sentence for each part of a dataset of DGL's that this object does not offer. */
+  public List<String> omissions() {
+    return List.copyOf(omissions);
+  }
+
+  private static void requireKnown(String what, String name, Collection<String> names) {
+    if (!names.contains(name)) {
+      String listed = names.size() <= NAMES_LISTED ? names.toString() : names.size() + " of them";
+      throw new InvalidOptionException(
+          "there is no %s '%s'; the dataset has %s%s"
+              .formatted(what, name, listed, Names.nearest(name, names)));
     }
-    throw new InvalidOptionException(
-        "there is no node type '%s'; the dataset has %s".formatted(nodeType, nodeTypes().keySet()));
+  }
+
+  /** For graphfeed's own modules; not public API. */
+  public Manifest manifest() {
+    return manifest;
   }
 
   /** For graphfeed's own modules; not public API. */

@@ -1,8 +1,7 @@
 package io.graphfeed.dataset;
 
 import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.format.CheckedFile;
-import io.graphfeed.dataset.internal.format.NpyHeader;
+import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.memory.Elements;
 import io.graphfeed.dataset.internal.memory.MappedFile;
 import io.graphfeed.dataset.internal.memory.OpenFile;
@@ -21,12 +20,12 @@ public final class MappedArray implements AutoCloseable {
   private final MappedFile mapping;
   private final long length;
 
-  MappedArray(StoredArray stored, CheckedFile expected, boolean verify, boolean random) {
+  MappedArray(StoredArray stored, ArrayRegion expected, boolean verify, boolean random) {
     this.stored = stored;
     this.length = stored.bytes() / stored.dtype().bytes();
     // Opened first, so that a change during the verification counts as a change.
     Scope scope = new Scope();
-    this.file = scope.own(expected.open());
+    this.file = scope.own(expected.file().open());
     this.mapping =
         scope.orClose(
             () -> {
@@ -48,7 +47,7 @@ public final class MappedArray implements AutoCloseable {
 
   /** The address of the first element. */
   public long address() {
-    return mapping.address() + NpyHeader.PADDED_BYTES;
+    return mapping.address() + stored.dataOffset();
   }
 
   /** An element of an integer array. */

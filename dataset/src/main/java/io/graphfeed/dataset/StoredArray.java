@@ -1,25 +1,29 @@
 package io.graphfeed.dataset;
 
 import io.graphfeed.dataset.internal.disk.DiskArray;
-import io.graphfeed.dataset.internal.format.CheckedFile;
-import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.NpyHeader;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.function.ObjLongConsumer;
 
-/** One {@code .npy} file of a dataset. It holds no resources until it is mapped. */
+/** One array of a dataset. It holds no resources until it is mapped. */
 public final class StoredArray {
-  private final CheckedFile file;
+  private final ArrayRegion region;
   private final NpyHeader header;
 
-  StoredArray(CheckedFile file, Manifest.Array entry) {
-    this.file = file;
-    this.header = NpyHeader.padded(entry.dtype(), entry.shape());
+  StoredArray(ArrayRegion region) {
+    this.region = region;
+    this.header = region.layout();
   }
 
   public Path file() {
-    return file.path();
+    return region.file().path();
+  }
+
+  /** Where the first element is in the file: at 4,096, unless DGL wrote it. */
+  public long dataOffset() {
+    return region.dataOffset();
   }
 
   public DType dtype() {
@@ -57,7 +61,7 @@ public final class StoredArray {
    * @param random for a file larger than RAM: a fault then reads one page, not 2 MiB
    */
   public MappedArray map(boolean verify, boolean random) {
-    return new MappedArray(this, file, verify, random);
+    return new MappedArray(this, region, verify, random);
   }
 
   /**
@@ -66,7 +70,7 @@ public final class StoredArray {
    * @param verify whether to check the checksums as well as the size, which reads the file once
    */
   public DiskArray openOnDisk(boolean verify) {
-    return DiskArray.open(this, file, verify);
+    return DiskArray.open(this, region.file(), verify);
   }
 
   /**
@@ -75,19 +79,7 @@ public final class StoredArray {
    * returns.
    */
   public void read(ObjLongConsumer<ByteBuffer> sink) {
-    file.read(header.dataOffset(), sink);
-  }
-
-  void checkHeader() {
-    NpyHeader found = file.npyHeader();
-    if (!found.describe().equals(NpyHeader.padded(dtype().stored(), shape()).describe())
-        || found.dataOffset() != header.dataOffset()
-        || file.bytes() != header.dataOffset() + bytes()) {
-      throw DatasetException.damaged(
-          file(),
-          "it holds %s in %d bytes, but the manifest says %s"
-              .formatted(found.describe(), file.bytes(), header.describe()));
-    }
+    region.read(sink);
   }
 
   @Override

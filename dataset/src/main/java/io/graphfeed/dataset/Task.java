@@ -1,8 +1,10 @@
 package io.graphfeed.dataset;
 
 import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.format.Schema;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,19 +14,33 @@ import java.util.function.Function;
 /** What a model learns: seeds and labels per split. */
 public final class Task {
   private final Manifest.Task entry;
-  private final Map<Split, SeedSet> sets = new EnumMap<>(Split.class);
+  private final Map<Split, Map<String, SeedSet>> sets = new EnumMap<>(Split.class);
 
   Task(Manifest.Task entry, Function<Manifest.Array, StoredArray> arrays) {
     this.entry = entry;
     for (Manifest.SeedSet set : entry.sets()) {
-      sets.put(
-          set.split(),
-          new SeedSet(arrays.apply(set.seeds()), Optional.ofNullable(set.labels()).map(arrays)));
+      sets.computeIfAbsent(set.split(), split -> new LinkedHashMap<>())
+          .put(set.type(), new SeedSet(set, arrays));
     }
   }
 
   public String name() {
     return entry.name();
+  }
+
+  /**
+   * One of {@code nodes} (seeds alone, or labels of no stated meaning), {@code
+   * node_classification}, {@code node_multi_label}, {@code node_regression}, {@code
+   * link_prediction}, {@code edge_classification}, {@code edge_multi_label} and {@code
+   * edge_regression}.
+   */
+  public String kind() {
+    return Schema.kind(entry);
+  }
+
+  /** Whether its seeds are pairs of nodes. */
+  public boolean onEdges() {
+    return !kind().startsWith("node");
   }
 
   /** The number of classes, if the labels are classes. */
@@ -37,7 +53,29 @@ public final class Task {
     return List.copyOf(entry.classes());
   }
 
+  /** The node types, or the edge types, that its seeds have. */
+  public List<String> types() {
+    return entry.sets().stream().map(Manifest.SeedSet::type).distinct().toList();
+  }
+
+  /** A split's seeds by type. Empty if the task lacks the split. */
+  public Map<String, SeedSet> sets(Split split) {
+    return Collections.unmodifiableMap(sets.getOrDefault(split, Map.of()));
+  }
+
+  /**
+   * The seeds of a task on one type.
+   *
+   * @throws InvalidOptionException if it has several {@link #types}
+   */
   public Map<Split, SeedSet> sets() {
-    return Collections.unmodifiableMap(sets);
+    InvalidOptionException.require(
+        types().size() <= 1,
+        "task '%s' has seeds of the types %s; ask for them with sets(split)",
+        name(),
+        types());
+    Map<Split, SeedSet> only = new EnumMap<>(Split.class);
+    sets.forEach((split, byType) -> only.put(split, byType.values().iterator().next()));
+    return Collections.unmodifiableMap(only);
   }
 }

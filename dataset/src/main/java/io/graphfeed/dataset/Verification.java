@@ -1,11 +1,12 @@
 package io.graphfeed.dataset;
 
 import io.graphfeed.dataset.internal.format.CheckedFile;
-import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.format.ManifestFile;
+import io.graphfeed.dataset.internal.format.Contents;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** The result of checking a whole dataset: every checksum, then the structure of its arrays. */
 public final class Verification {
@@ -18,20 +19,24 @@ public final class Verification {
   /** Reads the dataset and reports what is wrong with it, instead of throwing. */
   public static Verification of(Path directory) {
     Verification result = new Verification();
-    result.attempt(() -> result.checkFiles(directory.toAbsolutePath()));
-    if (result.passed()) {
-      result.attempt(() -> StructureCheck.run(directory));
-    }
+    result.attempt(() -> result.check(directory.toAbsolutePath()));
     return result;
   }
 
-  private void checkFiles(Path directory) {
-    Manifest manifest = ManifestFile.read(directory);
-    for (String path : manifest.files().keySet()) {
-      CheckedFile file = CheckedFile.of(directory, manifest, path);
+  private void check(Path directory) {
+    Contents contents = GraphDataset.contentsOf(directory);
+    Set<Path> counted = new HashSet<>();
+    for (CheckedFile file : contents.files()) {
       attempt(file::verify);
-      fileCount++;
-      byteCount += file.bytes();
+      if (counted.add(file.path())) {
+        fileCount++;
+        byteCount += file.bytes();
+      }
+    }
+    if (passed()) {
+      try (GraphDataset data = new GraphDataset(directory, contents)) {
+        StructureCheck.run(data);
+      }
     }
   }
 

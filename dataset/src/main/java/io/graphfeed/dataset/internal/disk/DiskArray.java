@@ -31,8 +31,10 @@ public final class DiskArray implements AutoCloseable {
     return scope.orClose(
         () -> {
           DiskFile file = new DiskFile(scope.own(expected.open()), system);
-          if (verify) {
+          if (verify && expected.isWhollyChecked()) {
             verify(file, new BlockChecksums(expected), system);
+          } else if (verify) {
+            expected.verify();
           }
           return new DiskArray(stored, file);
         });

@@ -1,7 +1,6 @@
 package io.graphfeed.dataset.internal.disk;
 
 import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.format.NpyHeader;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.memory.SystemCalls;
 
@@ -23,6 +22,7 @@ public final class DiskReader implements AutoCloseable {
   private boolean closed;
 
   // The call in progress. Requests ascend and never overlap, so a row may span several.
+  private long dataOffset;
   private long rowBytes;
   private int count;
   private int firstUnrequested;
@@ -52,6 +52,7 @@ public final class DiskReader implements AutoCloseable {
       throw new IllegalStateException("the reader is closed");
     }
     DiskFile file = array.file();
+    this.dataOffset = array.stored().dataOffset();
     this.rowBytes = array.stored().rowBytes();
     this.count = rowBytes == 0 ? 0 : count;
     firstUnrequested = 0;
@@ -109,7 +110,7 @@ public final class DiskReader implements AutoCloseable {
   }
 
   private long offsetOf(int index) {
-    return NpyHeader.PADDED_BYTES + sorted.row(index) * rowBytes;
+    return dataOffset + sorted.row(index) * rowBytes;
   }
 
   /** The read requests issued so far. */

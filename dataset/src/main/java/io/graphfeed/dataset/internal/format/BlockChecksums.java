@@ -4,7 +4,7 @@ import io.graphfeed.dataset.DatasetException;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 
-/** Compares a file's bytes, given in order and in chunks of any size, with its checksums. */
+/** Compares the bytes of a file's region, given in order and in chunks of any size, with its checksums. */
 public final class BlockChecksums {
   private final CheckedFile file;
   private final CRC32 crc = new CRC32();
@@ -19,8 +19,8 @@ public final class BlockChecksums {
   public void check(ByteBuffer chunk) {
     int limit = chunk.limit();
     while (chunk.hasRemaining()) {
-      long begin = (long) block * file.blockBytes();
-      long end = Math.min(file.bytes(), begin + file.blockBytes());
+      long begin = block * file.blockBytes();
+      long end = Math.min(file.entry().bytes(), begin + file.blockBytes());
       int bytes = (int) Math.min(chunk.remaining(), end - position);
       crc.update(chunk.limit(chunk.position() + bytes));
       chunk.limit(limit);
@@ -28,7 +28,7 @@ public final class BlockChecksums {
       if (position == end) {
         if (crc.getValue() != file.entry().crc32()[block++]) {
           throw DatasetException.damaged(
-              file.path(), "bytes %d to %d do not match their checksum".formatted(begin, end));
+              file.path(), "bytes %d to %d do not match their checksum".formatted(file.start() + begin, file.start() + end));
         }
         crc.reset();
       }

@@ -12,9 +12,17 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.function.ObjLongConsumer;
 
-/** A file of a dataset, with the size and checksums that the manifest gives it. */
-public record CheckedFile(Path path, Manifest.FileEntry entry, int blockBytes) {
+/**
+ * A file of a dataset, with its expected size and the checksums, if any, of one region: {@code
+ * entry.bytes()} from {@code start}. That is all of a file that graphfeed wrote.
+ */
+public record CheckedFile(
+    Path path, long bytes, long start, Manifest.FileEntry entry, long blockBytes) {
   private static final int CHUNK_BYTES = 1 << 20;
+
+  public CheckedFile(Path path, Manifest.FileEntry entry, long blockBytes) {
+    this(path, entry.bytes(), 0, entry, blockBytes);
+  }
 
   public static CheckedFile of(Path directory, Manifest manifest, String path) {
     Manifest.FileEntry entry = manifest.files().get(path);
@@ -23,10 +31,6 @@ public record CheckedFile(Path path, Manifest.FileEntry entry, int blockBytes) {
           directory.resolve(ManifestFile.NAME), "it has no checksums for " + path);
     }
     return new CheckedFile(directory.resolve(path), entry, manifest.checksumBlockBytes());
-  }
-
-  public long bytes() {
-    return entry.bytes();
   }
 
   public void checkSize() {
@@ -64,31 +68,47 @@ public record CheckedFile(Path path, Manifest.FileEntry entry, int blockBytes) {
     }
   }
 
+  /** Whether there are checksums, and they cover the file from its first byte to its last. */
+  public boolean isWhollyChecked() {
+    return entry.bytes() == bytes && entry.crc32().length > 0;
+  }
+
   public void verify() {
-    read(bytes(), (chunk, offset) -> {});
+    if (entry.crc32().length == 0) {
+      checkSize();
+    } else {
+      read(0, 0, (chunk, offset) -> {});
+    }
   }
 
   /**
-   * Checks the whole file and passes on the bytes from {@code start}, with offsets from there. It
-   * reads rather than maps, because a file truncated under native code would crash the JVM.
+   * Checks the whole region and passes on {@code length} bytes of it from the file's offset {@code
+   * from}, with offsets from there. It reads rather than maps, because a file truncated under
+   * native code would crash the JVM.
    */
-  public void read(long start, ObjLongConsumer<ByteBuffer> sink) {
+  public void read(long from, long length, ObjLongConsumer<ByteBuffer> sink) {
     checkSize();
-    ByteBuffer chunk = ByteBuffer.allocateDirect((int) Math.min(CHUNK_BYTES, bytes()));
+    ByteBuffer chunk = ByteBuffer.allocateDirect((int) Math.min(CHUNK_BYTES, entry.bytes()));
     chunk.order(ByteOrder.LITTLE_ENDIAN);
+    long end = start + entry.bytes();
     try (FileChannel channel = FileChannel.open(path)) {
       BlockChecksums checksums = new BlockChecksums(this);
-      for (long at = 0; at < bytes(); ) {
-        int read =
-            channel.read(chunk.clear().limit((int) Math.min(chunk.capacity(), bytes() - at)), at);
-        if (read < 0) {
-          throw DatasetException.damaged(path, "the file was cut short while it was read");
+      for (long at = start; at < end; at += CHUNK_BYTES) {
+        int size = (int) Math.min(CHUNK_BYTES, end - at);
+        // Only full chunks never split an element.
+        for (chunk.clear().limit(size); chunk.hasRemaining(); ) {
+          if (channel.read(chunk, at + chunk.position()) < 0) {
+            throw DatasetException.damaged(path, "the file was cut short while it was read");
+          }
         }
-        checksums.check(chunk.flip());
-        if (at + read > start) {
-          sink.accept(chunk.position((int) Math.max(0, start - at)), Math.max(0, at - start));
+        if (entry.crc32().length > 0) {
+          checksums.check(chunk.flip());
         }
-        at += read;
+        long first = Math.max(at, from);
+        long last = Math.min(at + size, from + length);
+        if (first < last) {
+          sink.accept(chunk.limit((int) (last - at)).position((int) (first - at)), first - from);
+        }
       }
     } catch (IOException e) {
       throw unreadable(e);

@@ -1,0 +1,229 @@
+package io.graphfeed.dataset;
+
+import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.format.Schema;
+import io.graphfeed.dataset.internal.memory.Elements;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Checks every edge of a topology whose arrays have the right sizes, on all cores. */
+final class ColumnCheck {
+  private static final int PARTS = 64;
+
+  /** A mapped array, read without a range check. At address 0 it is absent. */
+  private record Raw(Path file, DType dtype, long address) {
+    boolean exists() {
+      return address != 0;
+    }
+
+    long get(long index) {
+      return Elements.getLong(dtype, address, index);
+    }
+
+    DatasetException damaged(String cause) {
+      return DatasetException.damaged(file, cause);
+    }
+  }
+
+  private final GraphDataset data;
+  private final boolean sorted;
+  private final List<Manifest.EdgeType> edgeTypes;
+  private final Schema.Ends[] ends;
+  private final Raw indptr;
+  private final Raw indices;
+  private final Raw types;
+  private final Raw ids;
+  private final Raw weights;
+  private final Raw times;
+
+  private ColumnCheck(GraphDataset data, Schema schema, Scope scope) {
+    this.data = data;
+    sorted = !Schema.isDgls(data.manifest());
+    edgeTypes = data.manifest().edgeTypes();
+    ends = edgeTypes.stream().map(type -> schema.ends(type.name())).toArray(Schema.Ends[]::new);
+    indptr = map(Optional.of(data.indptr()), scope);
+    indices = map(Optional.of(data.indices()), scope);
+    types = map(data.edgeTypeIndices(), scope);
+    ids = map(data.edgeIds(), scope);
+    weights = map(data.weights(), scope);
+    times = map(data.times(), scope);
+  }
+
+  private Raw map(Optional<StoredArray> array, Scope scope) {
+    return array
+        .map(found -> new Raw(found.file(), found.dtype(), scope.own(found.map(false, false)).address()))
+        .orElse(new Raw(data.directory(), DType.INT64, 0));
+  }
+
+  static void run(GraphDataset data, Schema schema) {
+    try (Scope scope = new Scope()) {
+      ColumnCheck check = new ColumnCheck(data, schema, scope);
+      check.checkOffsets();
+      check.join(IntStream.range(0, PARTS).parallel().mapToObj(check::checkPart).toList());
+    }
+  }
+
+  private void checkOffsets() {
+    long nodes = data.nodeCount();
+    long edges = data.edgeCount();
+    if (indptr.get(0) != 0 || indptr.get(nodes) != edges) {
+      throw indptr.damaged("the offsets do not run from 0 to " + edges);
+    }
+    long maxDegree = 0;
+    for (long node = 0, begin = 0; node < nodes; node++) {
+      long end = indptr.get(node + 1);
+      if (end < begin || end > edges) {
+        throw indptr.damaged("node %d has offsets %d to %d".formatted(node, begin, end));
+      }
+      maxDegree = Math.max(maxDegree, end - begin);
+      begin = end;
+    }
+    if (maxDegree != data.maxInDegree()) {
+      throw DatasetException.damaged(
+          Schema.sourceOf(data.directory(), data.manifest()),
+          "max_in_degree is %d, but the graph's is %d".formatted(data.maxInDegree(), maxDegree));
+    }
+  }
+
+  /** Per edge type, what some consecutive columns hold. */
+  private final class Part {
+    final long[] counts = new long[ends.length];
+    final long[] firstIds = new long[ends.length];
+    // Kept rather than thrown, so that no thread still reads when the files are unmapped.
+    @Nullable DatasetException problem;
+  }
+
+  private Part checkPart(int number) {
+    Part part = new Part();
+    try {
+      for (long node = firstNode(number), last = firstNode(number + 1); node < last; node++) {
+        long end = indptr.get(node + 1);
+        long type = -1;
+        for (long edge = indptr.get(node); edge < end; ) {
+          long previous = type;
+          type = types.exists() ? types.get(edge) : 0;
+          if (type < 0 || type >= ends.length) {
+            throw types.damaged("edge %d has type %d, of only %d".formatted(edge, type, ends.length));
+          }
+          if (sorted && type < previous) {
+            throw types.damaged("edge %d has type %d, after %d".formatted(edge, type, previous));
+          }
+          edge = checkRun(part, node, (int) type, edge, end);
+        }
+      }
+    } catch (DatasetException e) {
+      part.problem = e;
+    }
+    return part;
+  }
+
+  /** Parts hold about equally many edges. */
+  private long firstNode(int part) {
+    long edge = part == PARTS ? Long.MAX_VALUE : data.edgeCount() / PARTS * part;
+    long low = 0;
+    for (long high = data.nodeCount(); low < high; ) {
+      long middle = (low + high) >>> 1;
+      if (indptr.get(middle) < edge) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  /** Checks a node's edges of one type, and returns where they end. */
+  private long checkRun(Part part, long node, int type, long begin, long columnEnd) {
+    long end = types.exists() ? begin + 1 : columnEnd;
+    while (end < columnEnd && types.get(end) == type) {
+      end++;
+    }
+    Schema.Nodes to = ends[type].destinations();
+    if (node < to.offset() || node >= to.offset() + to.count()) {
+      throw (types.exists() ? types : indptr)
+          .damaged(
+              "edge %d is of type %s, but node %d is no %s"
+                  .formatted(begin, edgeTypes.get(type).name(), node, to.type()));
+    }
+    checkSources(ends[type].sources(), begin, end);
+    if (ids.exists()) {
+      checkIds(part, type, begin, end);
+    }
+    for (long edge = begin; weights.exists() && edge < end; edge++) {
+      double weight = Elements.getDouble(weights.dtype, weights.address, edge);
+      if (weight < 0 || !Double.isFinite(weight)) {
+        throw weights.damaged("edge %d has weight %s".formatted(edge, weight));
+      }
+    }
+    part.counts[type] += end - begin;
+    return end;
+  }
+
+  private void checkSources(Schema.Nodes from, long begin, long end) {
+    long limit = from.offset() + from.count();
+    long least = from.offset();
+    long previousTime = Long.MIN_VALUE;
+    for (long edge = begin; edge < end; edge++) {
+      long time = times.exists() ? times.get(edge) : previousTime;
+      if (time != previousTime) {
+        if (time < previousTime) {
+          throw times.damaged("edge %d has time %d, after %d".formatted(edge, time, previousTime));
+        }
+        previousTime = time;
+        least = from.offset();
+      }
+      long source = indices.get(edge);
+      if (source < least || source >= limit) {
+        throw indices.damaged(
+            "edge %d has source %d, outside %d to %d".formatted(edge, source, least, limit - 1));
+      }
+      least = sorted ? source : least;
+    }
+  }
+
+  // graphfeed's ids are ranks. DGL's are the rows of its input, in any order.
+  private void checkIds(Part part, int type, long begin, long end) {
+    if (part.counts[type] == 0) {
+      part.firstIds[type] = ids.get(begin);
+    }
+    long count = edgeTypes.get(type).count();
+    for (long edge = begin, rank = part.firstIds[type] + part.counts[type]; edge < end; edge++) {
+      long id = ids.get(edge);
+      if (id < 0 || id >= count) {
+        throw ids.damaged("edge %d has id %d, of only %d".formatted(edge, id, count));
+      }
+      if (sorted && id != rank++) {
+        throw ids.damaged("edge %d has id %d, which is not its rank".formatted(edge, id));
+      }
+    }
+  }
+
+  private void join(List<Part> parts) {
+    long[] counts = new long[ends.length];
+    for (Part part : parts) {
+      if (part.problem != null) {
+        throw part.problem;
+      }
+      for (int type = 0; type < counts.length; type++) {
+        if (sorted && ids.exists() && part.counts[type] > 0 && part.firstIds[type] != counts[type]) {
+          throw ids.damaged(
+              "an edge of %s has id %d, which is not its rank"
+                  .formatted(edgeTypes.get(type).name(), part.firstIds[type]));
+        }
+        counts[type] += part.counts[type];
+      }
+    }
+    for (int type = 0; type < counts.length; type++) {
+      Manifest.EdgeType stated = edgeTypes.get(type);
+      if (counts[type] != stated.count()) {
+        throw types.damaged(
+            "it has %d edges of %s, but the manifest says %d"
+                .formatted(counts[type], stated.name(), stated.count()));
+      }
+    }
+  }
+}

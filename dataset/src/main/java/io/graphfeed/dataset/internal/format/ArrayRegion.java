@@ -1,0 +1,67 @@
+package io.graphfeed.dataset.internal.format;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.DatasetException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where an array's elements are in a file.
+ *
+ * @param range for ids that native code will follow, if no writer of graphfeed's vouches for them
+ */
+public record ArrayRegion(
+    CheckedFile file, DType dtype, long[] shape, long dataOffset, @Nullable IdRange range) {
+
+  /** Throws unless the file's header and size agree with the manifest's entry. */
+  static ArrayRegion ofPaddedNpy(CheckedFile file, Manifest.Array entry) {
+    NpyHeader wanted = NpyHeader.padded(entry.dtype(), entry.shape());
+    NpyHeader found = file.npyHeader();
+    // Compared as they are spelt, since bfloat16 is stored as int16.
+    if (!found.dtype().descr().equals(wanted.dtype().descr())
+        || !Arrays.equals(found.shape(), wanted.shape())
+        || found.fortranOrder()
+        || found.dataOffset() != wanted.dataOffset()
+        || file.bytes() != wanted.dataOffset() + wanted.dataBytes()) {
+      throw DatasetException.damaged(
+          file.path(),
+          "it holds %s in %d bytes, but the manifest says %s"
+              .formatted(found.describe(), file.bytes(), wanted.describe()));
+    }
+    return new ArrayRegion(file, entry.dtype(), entry.shape(), wanted.dataOffset(), null);
+  }
+
+  /** The same array, whose entries must be below these limits, one for each column. */
+  public ArrayRegion below(String what, long... limits) {
+    return new ArrayRegion(
+        file, dtype, shape, dataOffset, new IdRange(file.path(), dtype, what, limits));
+  }
+
+  /** For its sizes and wording. */
+  public NpyHeader layout() {
+    return NpyHeader.padded(dtype, shape);
+  }
+
+  /** No chunk reaches the sink with an id out of range. */
+  public void read(ObjLongConsumer<ByteBuffer> sink) {
+    file.read(
+        dataOffset,
+        layout().dataBytes(),
+        (chunk, offset) -> {
+          if (range != null) {
+            range.accept(chunk, offset);
+          }
+          sink.accept(chunk, offset);
+        });
+  }
+
+  public void verify() {
+    if (range == null) {
+      file.verify();
+    } else {
+      read((chunk, offset) -> {});
+    }
+  }
+}

@@ -1,0 +1,30 @@
+package io.graphfeed.dataset.internal.format;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * What a folder holds, whether graphfeed or DGL wrote it.
+ *
+ * @param regions finds an array of the manifest, and checks its header
+ * @param files everything that has an expected size or checksums
+ * @param omissions a sentence for each part of the folder that the manifest leaves out
+ */
+public record Contents(
+    Manifest manifest,
+    Function<Manifest.Array, ArrayRegion> regions,
+    List<CheckedFile> files,
+    List<String> omissions) {
+
+  /** Of a folder that graphfeed wrote. */
+  public static Contents read(Path directory) {
+    Manifest manifest = ManifestFile.read(directory);
+    Function<String, CheckedFile> file = path -> CheckedFile.of(directory, manifest, path);
+    return new Contents(
+        manifest,
+        array -> ArrayRegion.ofPaddedNpy(file.apply(array.path()), array),
+        manifest.files().keySet().stream().map(file).toList(),
+        List.of());
+  }
+}
