@@ -5,9 +5,9 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.internal.Abilities;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ final class LoadCommand implements Runnable {
 
   @Mixin private SamplingFlags sampling;
 
-  @Option(names = "--task", paramLabel = "NAME", description = "Default: the first, if any.")
+  @Option(names = "--task", paramLabel = "NAME", description = "Default: the first on nodes.")
   private @Nullable String task;
 
   @Option(names = "--split", paramLabel = "train|validation|test", description = "Default: train.")
@@ -74,6 +74,8 @@ final class LoadCommand implements Runnable {
     spark.check();
     try (GraphDataset data = GraphDataset.open(directory)) {
       LoaderBuilder options = options(data).validate();
+      Stream.concat(data.omissions().stream(), Abilities.ignored(data).stream())
+          .forEach(note -> output.log().println("graphfeed: " + note));
       if (Stream.concat(Stream.of(data.indices()), data.features().values().stream())
           .anyMatch(array -> array.bytes() > SLOW_TO_OPEN_BYTES)) {
         output.log().println("Checking and placing the arrays, and warming any caches");
@@ -95,9 +97,10 @@ final class LoadCommand implements Runnable {
     if (split != null) {
       options.split(split);
     }
-    if (!placement.onlySamples()) {
-      Collection<String> names = features.isEmpty() ? data.features().keySet() : features;
-      options.features(names.toArray(String[]::new));
+    if (!features.isEmpty()) {
+      options.features(features.toArray(String[]::new));
+    } else if (!placement.onlySamples() && Abilities.fetchesFeatures(data)) {
+      options.features(data.features().keySet().toArray(String[]::new));
     }
     return options;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.Names;
 import io.graphfeed.dataset.internal.SharedResources;
+import io.graphfeed.dataset.internal.dgl.DglDataset;
 import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.Contents;
 import io.graphfeed.dataset.internal.format.Manifest;
@@ -84,7 +85,7 @@ public final class GraphDataset implements AutoCloseable {
   }
 
   static Contents contentsOf(Path directory) {
-    return Contents.read(directory);
+    return DglDataset.isAt(directory) ? DglDataset.read(directory) : Contents.read(directory);
   }
 
   public Path directory() {

@@ -10,6 +10,7 @@ import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.Task;
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.SharedResources;
+import io.graphfeed.loader.internal.Abilities;
 import io.graphfeed.loader.internal.Backend;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Resources;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +58,10 @@ public final class LoaderBuilder implements Serializable, Cloneable {
     this.dataset = dataset;
   }
 
-  /** The task whose seeds are used. Default: the first, or every node if there is none. */
+  /**
+   * The task whose seeds are used. They must be nodes, of a graph with one node type. Default: the
+   * first such task, or every node if there is none.
+   */
   public LoaderBuilder task(String name) {
     this.task = name;
     return this;
@@ -97,7 +102,7 @@ public final class LoaderBuilder implements Serializable, Cloneable {
     return this;
   }
 
-  /** The node features to fetch. Default: none. */
+  /** The node features to fetch, of a graph with one node type. Default: none. */
   public LoaderBuilder features(String... names) {
     this.features = List.of(names);
     return this;
@@ -342,6 +347,9 @@ public final class LoaderBuilder implements Serializable, Cloneable {
     if (sampler == null) {
       throw new InvalidOptionException("choose a sampler, such as Sampler.neighbor(10, 10)");
     }
+    if (!features.isEmpty()) {
+      Abilities.requireFeatures(dataset);
+    }
     Map<String, StoredArray> arrays = new LinkedHashMap<>();
     features.forEach(name -> arrays.put(name, dataset.feature(name)));
     for (String name : tiers.featureOn.keySet()) {
@@ -364,7 +372,12 @@ public final class LoaderBuilder implements Serializable, Cloneable {
       require(split == null, "the dataset has no task, and so no %s split", String.valueOf(split));
       return null;
     }
-    Task chosen = task == null ? dataset.tasks().get(0) : dataset.task(task);
+    Optional<Task> usable = Abilities.defaultTask(dataset);
+    if (task == null && split == null && usable.isEmpty()) {
+      return null;
+    }
+    Task chosen = task == null ? usable.orElse(dataset.tasks().get(0)) : dataset.task(task);
+    Abilities.requireSeeds(dataset, chosen);
     Split wanted = split == null ? Split.TRAIN : split;
     require(
         chosen.sets().containsKey(wanted),

@@ -8,6 +8,8 @@ import java.util.Map;
 
 /** What follows from a manifest's names: the ends of edge types, and the keys and kinds shown. */
 public final class Schema {
+  public static final String DGL_METADATA = "preprocessed/metadata.yaml";
+
   /** A node type's global numbers: {@code count} of them from {@code offset}. */
   public record Nodes(String type, long offset, long count) {}
 
@@ -34,7 +36,7 @@ public final class Schema {
 
   /** The file that the manifest was read from. */
   public static Path sourceOf(Path directory, Manifest manifest) {
-    return directory.resolve(isDgls(manifest) ? "preprocessed/metadata.yaml" : ManifestFile.NAME);
+    return directory.resolve(isDgls(manifest) ? DGL_METADATA : ManifestFile.NAME);
   }
 
   /** Whether the manifest was worked out from a dataset that DGL preprocessed. */

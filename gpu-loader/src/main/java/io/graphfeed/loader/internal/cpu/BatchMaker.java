@@ -163,10 +163,12 @@ final class BatchMaker implements AutoCloseable {
   /** Replaces each position with the node id that the array holds there. */
   private void loadIds(MappedArray array, long positions, int count) {
     long data = array.address();
+    // DGL's seeds need not have the type of its indices.
+    boolean wide = array.stored().dtype() == DType.INT64;
     long lastNode = graphNodes - 1;
     long negativeIfBad = 0;
     for (int i = 0; i < count; i++) {
-      long id = Memory.getIndex(data, Memory.getLong(positions, i), wideIds);
+      long id = Memory.getIndex(data, Memory.getLong(positions, i), wide);
       negativeIfBad |= id | (lastNode - id);
       Memory.putLong(positions, i, id);
     }

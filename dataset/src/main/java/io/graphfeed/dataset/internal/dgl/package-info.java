@@ -1,0 +1,2 @@
+/** Opens in place a dataset that DGL GraphBolt preprocessed. Not public API. */
+package io.graphfeed.dataset.internal.dgl;
