@@ -1,9 +1,12 @@
 package io.graphfeed.cli;
 
+import io.graphfeed.cli.page.Page;
 import io.graphfeed.dataset.GraphDataset;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "inspect", description = "Shows a dataset's counts, features and tasks.")
@@ -11,11 +14,22 @@ final class InspectCommand implements Runnable {
   @Parameters(paramLabel = "DIR", description = "The dataset.")
   private Path directory;
 
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "Also write a page of statistics. This reads the whole dataset.")
+  private @Nullable Path html;
+
   @Mixin private Output output;
 
   @Override
   public void run() {
     try (GraphDataset data = GraphDataset.open(directory)) {
+      data.omissions().forEach(note -> output.log().println("graphfeed: " + note));
+      if (html != null) {
+        Page.write(data, html);
+        output.log().println("Wrote " + html);
+      }
       output.print(Description.of(data));
     }
   }

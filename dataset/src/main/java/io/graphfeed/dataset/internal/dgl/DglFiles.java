@@ -40,7 +40,7 @@ final class DglFiles {
       throw DatasetException.damaged(file, "the file is missing");
     }
     File found = file.toFile();
-    stamp = Hash.mix(Hash.mix(stamp + found.length()) + found.lastModified());
+    stamp = Hash.at(Hash.at(stamp, found.length()), found.lastModified());
     return file;
   }
 
