@@ -60,11 +60,9 @@ final class FeatureSection {
           .collect(Collectors.joining(", ", "{", "}"));
     }
     if (state instanceof Collection<?> items) {
-      // A list of mappings is the chain of steps, which is short and matters whole.
-      long shown = items.stream().allMatch(Map.class::isInstance) ? items.size() : ITEMS_SHOWN;
-      String end = items.size() > shown ? ", … " + items.size() + " in all]" : "]";
+      String end = items.size() > ITEMS_SHOWN ? ", … " + items.size() + " in all]" : "]";
       return items.stream()
-          .limit(shown)
+          .limit(ITEMS_SHOWN)
           .map(FeatureSection::brief)
           .collect(Collectors.joining(", ", "[", end));
     }

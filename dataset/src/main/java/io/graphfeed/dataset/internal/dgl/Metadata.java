@@ -3,6 +3,7 @@ package io.graphfeed.dataset.internal.dgl;
 import io.graphfeed.dataset.DatasetException;
 import java.io.InputStream;
 import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -45,7 +46,8 @@ final class Metadata {
       cause = "not valid YAML, at line %d: %s".formatted(e.getProblemMark().getLine() + 1, e.getProblem());
     } catch (RuntimeException e) {
       // SnakeYAML lets plain exceptions out for some escapes and tags.
-      cause = "not valid YAML: " + e.getMessage();
+      boolean binary = e.getCause() instanceof CharacterCodingException;
+      cause = "not valid YAML: " + (binary ? "it is not UTF-8" : e.getMessage());
     }
     throw DatasetException.damaged(file, cause);
   }

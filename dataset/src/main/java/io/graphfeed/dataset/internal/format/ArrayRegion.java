@@ -19,8 +19,7 @@ public record ArrayRegion(
   static ArrayRegion ofPaddedNpy(CheckedFile file, Manifest.Array entry) {
     NpyHeader wanted = NpyHeader.padded(entry.dtype(), entry.shape());
     NpyHeader found = file.npyHeader();
-    // Compared as they are spelt, since bfloat16 is stored as int16.
-    if (!found.dtype().descr().equals(wanted.dtype().descr())
+    if (found.dtype() != wanted.dtype().stored()
         || !Arrays.equals(found.shape(), wanted.shape())
         || found.fortranOrder()
         || found.dataOffset() != wanted.dataOffset()
