@@ -66,8 +66,8 @@ final class ChainRules {
         return step + " is not one of the categories of " + encoder;
       }
     }
-    boolean indexes = spec.storesIndexes() && encoder.size() != null;
-    return indexes ? ofLargestIndex(spec, encoder.size()) : null;
+    Integer size = encoder.size();
+    return spec.storesIndexes() && size != null ? ofLargestIndex(spec, size) : null;
   }
 
   private static @Nullable String ofNumbers(FeatureSpec spec) {

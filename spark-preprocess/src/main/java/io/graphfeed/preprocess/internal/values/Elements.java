@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.graphfeed.dataset.DType;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,8 +61,11 @@ final class Elements {
   static void putFloats(float[] values, int count, ValueColumn out) {
     int at = out.extend(Math.multiplyExact(count, Float.BYTES));
     byte[] bytes = out.bytes();
+    ByteBuffer.wrap(bytes).position(at).order(LITTLE_ENDIAN).asFloatBuffer().put(values, 0, count);
     for (int i = 0; i < count; i++) {
-      INTS.set(bytes, at + i * Float.BYTES, Float.floatToIntBits(values[i]));
+      if (Float.isNaN(values[i])) {
+        INTS.set(bytes, at + i * Float.BYTES, Float.floatToIntBits(Float.NaN));
+      }
     }
   }
 

@@ -34,7 +34,7 @@ final class States {
 
   /** Refuses a state that another kind of label or weight wrote. */
   static void requireKind(Map<String, Object> state, String kind) {
-    Object earlier = state.get("kind");
+    String earlier = String.valueOf(state.get("kind"));
     require(kind.equals(earlier), "the earlier dataset has %s where this has %s", earlier, kind);
   }
 }
