@@ -4,6 +4,7 @@ import io.graphfeed.dataset.internal.write.ArrayTarget;
 import io.graphfeed.dataset.internal.write.PartWriter;
 import io.graphfeed.dataset.internal.write.Piece;
 import io.graphfeed.preprocess.internal.Workspace;
+import io.graphfeed.preprocess.internal.npy.NpyInput;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

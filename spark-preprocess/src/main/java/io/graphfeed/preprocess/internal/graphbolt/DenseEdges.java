@@ -8,6 +8,7 @@ import io.graphfeed.preprocess.internal.edges.EdgeBlock;
 import io.graphfeed.preprocess.internal.edges.EdgeFile;
 import io.graphfeed.preprocess.internal.edges.EdgeScan;
 import io.graphfeed.preprocess.internal.ids.Id;
+import io.graphfeed.preprocess.internal.npy.NpyInput;
 import io.graphfeed.preprocess.internal.source.Rows;
 import java.io.Serializable;
 import java.util.ArrayList;

@@ -12,6 +12,7 @@ import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.edges.CscStage;
 import io.graphfeed.preprocess.internal.edges.EdgeScan;
+import io.graphfeed.preprocess.internal.npy.NpyInput;
 import io.graphfeed.preprocess.internal.text.TextOptions;
 import io.graphfeed.preprocess.internal.text.TextSource;
 import java.util.ArrayList;

@@ -5,6 +5,7 @@ import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.edges.EdgeBlock;
 import io.graphfeed.preprocess.internal.jobfile.YamlFile;
 import io.graphfeed.preprocess.internal.jobfile.YamlNode;
+import io.graphfeed.preprocess.internal.npy.NpyInput;
 import io.graphfeed.preprocess.internal.source.InputFiles;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

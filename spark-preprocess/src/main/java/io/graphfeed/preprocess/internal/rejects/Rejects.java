@@ -1,5 +1,11 @@
 package io.graphfeed.preprocess.internal.rejects;
 
+import io.graphfeed.dataset.internal.write.FileTarget;
+import io.graphfeed.dataset.internal.write.PartWriter;
+import io.graphfeed.dataset.internal.write.Piece;
+import io.graphfeed.preprocess.internal.Run;
+import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -18,5 +24,33 @@ public final class Rejects {
 
   public long count() {
     return batches.stream().mapToLong(RejectBatch::rows).sum();
+  }
+
+  /** Writes {@code rejects.jsonl}, if any row was rejected. */
+  public void write(Run run) {
+    if (batches.isEmpty()) {
+      return;
+    }
+    run.stage("Writing rejected rows");
+    // Sizes come first: they depend on line numbers, which no reading task knew.
+    List<Integer> sizes = run.taskPer(batches).map(batch -> batch.toJson().length).collect();
+    List<Placed> placed = new ArrayList<>();
+    long bytes = 0;
+    for (int i = 0; i < batches.size(); i++) {
+      placed.add(new Placed(batches.get(i), bytes));
+      bytes += sizes.get(i);
+    }
+    FileTarget target = run.writer().rejects(bytes, count());
+    run.taskPer(placed).map(part -> part.write(target)).collect().forEach(run.writer()::wrote);
+  }
+
+  private record Placed(RejectBatch batch, long offset) implements Serializable {
+    List<Piece> write(FileTarget target) throws IOException {
+      byte[] json = batch.toJson();
+      try (PartWriter out = target.openAtByte(offset)) {
+        out.put(json, 0, json.length);
+        return out.finish();
+      }
+    }
   }
 }

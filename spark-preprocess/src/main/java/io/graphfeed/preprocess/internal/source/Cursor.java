@@ -69,9 +69,8 @@ public abstract class Cursor implements Rows, AutoCloseable {
         where() + ", column " + (position ? column : Rows.quote(column)), reason);
   }
 
-  protected final boolean rejectsBadRows() {
-    return log != null;
-  }
+  /** Called once the current row has been rejected. */
+  protected void rejected() {}
 
   @Override
   public final void reject(BadInputException problem) {
@@ -80,6 +79,7 @@ public abstract class Cursor implements Rows, AutoCloseable {
       throw problem;
     }
     log.add(file(), line(), fault.column, fault.value, fault.reason, rowText());
+    rejected();
   }
 
   /** Runs the scanner, with rejected rows going to the log if there is one. */

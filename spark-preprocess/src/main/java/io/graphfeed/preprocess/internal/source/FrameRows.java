@@ -5,6 +5,7 @@ import io.graphfeed.preprocess.internal.ids.Id;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.stream.Collectors;
+import org.apache.spark.TaskContext;
 import org.apache.spark.rdd.InputFileBlockHolder;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -21,12 +22,14 @@ final class FrameRows extends Cursor {
   private final Iterator<InternalRow> rows;
   private final String table;
   private final FrameColumn[][] fields;
+  private final @Nullable Format files;
   private InternalRow row = new GenericInternalRow(0);
   private UTF8String fileUri = UTF8String.EMPTY_UTF8;
   private String file;
   private float[] floats = {};
 
-  FrameRows(Iterator<InternalRow> rows, String table, FrameColumn[][] fields) {
+  FrameRows(Iterator<InternalRow> rows, String table, FrameColumn[][] fields, @Nullable Format files) {
+    this.files = files;
     this.rows = rows;
     this.table = table;
     this.fields = fields;
@@ -35,11 +38,19 @@ final class FrameRows extends Cursor {
 
   @Override
   public boolean next() {
-    if (!rows.hasNext()) {
-      return false;
+    try {
+      if (!rows.hasNext()) {
+        return false;
+      }
+      row = rows.next();
+      return true;
+    } catch (Exception e) {
+      // Spark's are checked but undeclared. A failure in the user's own plan is theirs to see.
+      if (files == null || TaskContext.get().isInterrupted()) {
+        throw e;
+      }
+      throw Footer.damaged(file(), files, e);
     }
-    row = rows.next();
-    return true;
   }
 
   @Override

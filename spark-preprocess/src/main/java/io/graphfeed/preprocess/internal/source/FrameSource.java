@@ -1,40 +1,53 @@
 package io.graphfeed.preprocess.internal.source;
 
 import io.graphfeed.preprocess.BadInputException;
-import io.graphfeed.preprocess.internal.Run;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
-import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.StructField;
+import org.jspecify.annotations.Nullable;
 
 /** A DataFrame, read in Spark's internal row format to avoid an object per value. */
 public record FrameSource(Dataset<Row> frame, String name) implements Source {
   @Override
   public Selected select(List<Field> fields) {
+    return select(fields, null);
+  }
+
+  FrameScan select(List<Field> fields, @Nullable Format files) {
     StructField[] schema = frame.schema().fields();
     List<String> header = List.of(frame.columns());
     int[][] positions =
         fields.stream().map(f -> f.resolve(name, header.size(), header)).toArray(int[][]::new);
     List<Integer> used =
-        Arrays.stream(positions).flatMapToInt(IntStream::of).distinct().boxed().toList();
+        Arrays.stream(positions).flatMapToInt(IntStream::of).distinct().sorted().boxed().toList();
     FrameColumn[][] columns = new FrameColumn[fields.size()][];
     for (int f = 0; f < columns.length; f++) {
       Field.Role role = fields.get(f).role();
       columns[f] =
           Arrays.stream(positions[f])
-              .mapToObj(at -> column(schema[at], used.indexOf(at), role))
+              .mapToObj(at -> column(schema[at], Collections.binarySearch(used, at), role))
               .toArray(FrameColumn[]::new);
     }
-    // Renamed by position, so that no dot, backtick or repeat in a name reaches Spark's parser.
-    Dataset<Row> narrow =
-        frame
-            .toDF(IntStream.range(0, schema.length).mapToObj(i -> "c" + i).toArray(String[]::new))
-            .selectExpr(used.stream().map(i -> "c" + i).toArray(String[]::new));
-    return new Narrowed(narrow, name, columns);
+    return new FrameScan(narrow(header, used), name, columns, files);
+  }
+
+  private Dataset<Row> narrow(List<String> header, List<Integer> used) {
+    // Where it can be, since a renaming puts a projection above the scan.
+    boolean byName =
+        used.stream().allMatch(at -> header.get(at).matches("\\w+"))
+            && header.stream().map(n -> n.toLowerCase(Locale.ROOT)).distinct().count() == header.size();
+    if (byName) {
+      return frame.selectExpr(used.stream().map(at -> "`" + header.get(at) + "`").toArray(String[]::new));
+    }
+    // By position, so that no dot, backtick or repeat in a name reaches Spark's parser.
+    return frame
+        .toDF(IntStream.range(0, header.size()).mapToObj(i -> "c" + i).toArray(String[]::new))
+        .selectExpr(used.stream().map(i -> "c" + i).toArray(String[]::new));
   }
 
   private FrameColumn column(StructField field, int ordinal, Field.Role role) {
@@ -54,16 +67,5 @@ public record FrameSource(Dataset<Row> frame, String name) implements Source {
                   }));
     }
     return column;
-  }
-
-  private record Narrowed(Dataset<Row> frame, String name, FrameColumn[][] columns)
-      implements Selected {
-    @Override
-    public <R> List<R> scan(Run run, Scanner<R> scanner) {
-      String table = name;
-      FrameColumn[][] chosen = columns;
-      JavaRDD<InternalRow> partitions = frame.queryExecution().toRdd().toJavaRDD();
-      return Scan.of(run, partitions, rows -> new FrameRows(rows, table, chosen), scanner).results();
-    }
   }
 }

@@ -3,15 +3,14 @@ package io.graphfeed.preprocess.internal.source;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Parses feature values from text, keeping integers apart from reals so that none is rounded. */
 public final class Numbers {
   public static final String NOT_A_NUMBER = "is not a number";
 
-  private static final Pattern INTEGER = Pattern.compile("[+-]?\\d+");
-  private static final Pattern REAL = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)(e[+-]?\\d+)?");
+  // Room for every digit of any float64.
+  private static final int MAX_BYTES = 1100;
   private static final int EXACT_DIGITS = 15;
   private static final double[] POWERS_OF_TEN = {
     1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
@@ -50,7 +49,7 @@ public final class Numbers {
       } else if (text[i] == point && beforePoint < 0) {
         beforePoint = count;
       } else {
-        return parseSlowly(new String(text, start, end - start, ISO_8859_1), point, out);
+        return end - start > MAX_BYTES ? NOT_A_NUMBER : parseSlowly(new String(text, start, end - start, ISO_8859_1), point, out);
       }
     }
     if (count == 0) {
@@ -68,19 +67,21 @@ public final class Numbers {
     if (point != '.' && spelling.contains(".")) {
       return NOT_A_NUMBER;
     }
-    String text = spelling.replace(point, '.').toLowerCase(Locale.ROOT);
-    if (INTEGER.matcher(text).matches()) {
+    String text = spelling.replace(point, '.');
+    int first = afterSign(text, 0);
+    int at = afterDigits(text, first);
+    if (at == text.length() && at > first) {
       try {
         return out.acceptInteger(Long.parseLong(text));
       } catch (NumberFormatException e) {
         return "does not fit int64";
       }
     }
-    if (REAL.matcher(text).matches()) {
+    if (isReal(text, first, at)) {
       double value = Double.parseDouble(text);
       return Double.isFinite(value) ? out.acceptReal(value) : "does not fit float64";
     }
-    return switch (text) {
+    return switch (text.toLowerCase(Locale.ROOT)) {
       case "true" -> out.acceptInteger(1);
       case "false" -> out.acceptInteger(0);
       case "nan" -> out.acceptReal(Double.NaN);
@@ -88,5 +89,31 @@ public final class Numbers {
       case "-inf", "-infinity" -> out.acceptReal(Double.NEGATIVE_INFINITY);
       default -> NOT_A_NUMBER;
     };
+  }
+
+  /** Stricter than parseDouble, which also takes 1f and 0x1p3. The whole part is given. */
+  private static boolean isReal(String text, int first, int wholeEnd) {
+    boolean point = text.startsWith(".", wholeEnd);
+    int at = point ? afterDigits(text, wholeEnd + 1) : wholeEnd;
+    if (at - first == (point ? 1 : 0)) {
+      return false;
+    }
+    if (text.startsWith("e", at) || text.startsWith("E", at)) {
+      int exponent = afterSign(text, at + 1);
+      return exponent < text.length() && afterDigits(text, exponent) == text.length();
+    }
+    return at == text.length();
+  }
+
+  private static int afterSign(String text, int at) {
+    return text.startsWith("-", at) || text.startsWith("+", at) ? at + 1 : at;
+  }
+
+  private static int afterDigits(String text, int from) {
+    int at = from;
+    while (at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+      at++;
+    }
+    return at;
   }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Vectors {
   // 1 000 could be one number.
   private static final Pattern GROUPED = Pattern.compile("[+-]?[1-9]\\d{0,2}( \\d{3})+([.,]\\d+)?");
+  private static final int LONGEST_GROUPED = 32;
   private static final Set<String> MISSING = Set.of("null", "NULL", "None");
 
   private Vectors() {}
@@ -23,7 +24,7 @@ public final class Vectors {
     int space = indexOf(text, start, end, ' ');
     return space < end
         && Numbers.isNumber(text, start, space, indexOf(text, start, space, ',') < space ? ',' : '.')
-        && !GROUPED.matcher(new String(text, start, end - start, ISO_8859_1)).matches();
+        && (end - start > LONGEST_GROUPED || !GROUPED.matcher(new String(text, start, end - start, ISO_8859_1)).matches());
   }
 
   private static boolean isBracketed(byte[] text, int start, int end) {

@@ -10,9 +10,12 @@ import java.util.stream.IntStream;
  * Splits a line into cells without copying it. Spaces around a cell are not part of it. A quote
  * opens a cell only at its start and closes it only at its end, and two quotes inside mean one.
  */
-final class Cells {
+public final class Cells {
   /** The delimiter that stands for any run of spaces and tabs. */
-  static final char WHITESPACE = ' ';
+  public static final char WHITESPACE = ' ';
+
+  private static final int OPEN = -1;
+  private static final int ESCAPED = -2;
 
   private final byte delimiter;
   private byte[] line = {};
@@ -21,31 +24,42 @@ final class Cells {
   private int count;
   private boolean copied;
 
-  Cells(char delimiter) {
+  public Cells(char delimiter) {
     this.delimiter = (byte) delimiter;
   }
 
   /** Returns false if the line ends inside a quoted cell. */
-  boolean split(byte[] text, int length) {
+  public boolean split(byte[] text, int start, int end) {
     line = text;
     copied = false;
+    int stop = split(start, end);
+    if (stop == ESCAPED) {
+      // Unescaping shifts bytes, and the caller may need the line again.
+      line = Arrays.copyOfRange(text, start, end);
+      copied = true;
+      stop = split(0, line.length);
+    }
+    return stop != OPEN;
+  }
+
+  private int split(int start, int limit) {
     count = 0;
-    for (int at = skipBlanks(0, length); ; ) {
-      if (delimiter == WHITESPACE && at == length) {
-        return true;
+    for (int at = skipBlanks(start, limit); ; ) {
+      if (delimiter == WHITESPACE && at == limit) {
+        return at;
       }
-      at = at < length && line[at] == '"' ? quoted(at + 1, length) : plain(at, length);
-      if (at < 0 || at == length) {
-        return at == length;
+      at = at < limit && line[at] == '"' ? quoted(at + 1, limit) : plain(at, limit);
+      if (at < 0 || at == limit) {
+        return at;
       }
-      at = skipBlanks(at + 1, length);
+      at = skipBlanks(at + 1, limit);
     }
   }
 
   /** Each of these adds a cell and returns the place of the delimiter after it. */
-  private int plain(int start, int length) {
+  private int plain(int start, int limit) {
     int at = start;
-    while (at < length && !isDelimiter(line[at])) {
+    while (at < limit && !isDelimiter(line[at])) {
       at++;
     }
     int end = at;
@@ -56,24 +70,24 @@ final class Cells {
     return at;
   }
 
-  private int quoted(int start, int length) {
+  private int quoted(int start, int limit) {
     int end = start;
-    for (int at = start; at < length; at++) {
-      if (line[at] == '"' && at + 1 < length && line[at + 1] == '"') {
-        // Unescaping shifts bytes, and the caller may split the same line again.
-        line = copied ? line : Arrays.copyOf(line, length);
-        copied = true;
+    for (int at = start; at < limit; at++) {
+      if (line[at] == '"' && at + 1 < limit && line[at + 1] == '"') {
+        if (!copied) {
+          return ESCAPED;
+        }
         at++;
       } else if (line[at] == '"') {
-        int after = delimiter == WHITESPACE ? at + 1 : skipBlanks(at + 1, length);
-        if (after == length || isDelimiter(line[after])) {
+        int after = delimiter == WHITESPACE ? at + 1 : skipBlanks(at + 1, limit);
+        if (after == limit || isDelimiter(line[after])) {
           add(start, end);
           return after;
         }
       }
       line[end++] = line[at];
     }
-    return -1;
+    return OPEN;
   }
 
   private boolean isDelimiter(byte b) {
@@ -84,9 +98,9 @@ final class Cells {
     return b == ' ' || (b == '\t' && delimiter != '\t');
   }
 
-  private int skipBlanks(int from, int length) {
+  private int skipBlanks(int from, int limit) {
     int at = from;
-    while (at < length && isBlank(line[at])) {
+    while (at < limit && isBlank(line[at])) {
       at++;
     }
     return at;
@@ -101,7 +115,7 @@ final class Cells {
     ends[count++] = end;
   }
 
-  int count() {
+  public int count() {
     return count;
   }
 
@@ -114,26 +128,26 @@ final class Cells {
     return filled;
   }
 
-  byte[] bytes() {
+  public byte[] bytes() {
     return line;
   }
 
-  int start(int cell) {
+  public int start(int cell) {
     return starts[cell];
   }
 
-  int end(int cell) {
+  public int end(int cell) {
     return ends[cell];
   }
 
-  String text(int cell) {
+  public String text(int cell) {
     return new String(line, starts[cell], ends[cell] - starts[cell], UTF_8);
   }
 
   /** The cells of a line, or as many as come before a quote that it leaves open. */
   static List<String> of(byte[] line, char delimiter) {
     Cells cells = new Cells(delimiter);
-    cells.split(line, line.length);
+    cells.split(line, 0, line.length);
     return IntStream.range(0, cells.count).mapToObj(cells::text).toList();
   }
 }

@@ -11,18 +11,18 @@ final class Comments {
 
   private Comments() {}
 
-  static Kind kindOf(byte[] line, int length, TextOptions options) {
-    if (length == 0 || !isMark(line[0])) {
+  static Kind kindOf(byte[] line, int start, int end, TextOptions options) {
+    if (start == end || !isMark(line[start])) {
       return Kind.NONE;
     }
     if (options.comments() != null) {
       return options.comments() ? Kind.COMMENT : Kind.NONE;
     }
-    int after = 1;
-    while (after < length && isMark(line[after])) {
+    int after = start + 1;
+    while (after < end && isMark(line[after])) {
       after++;
     }
-    return after == length || line[after] == ' ' ? Kind.COMMENT : Kind.DOUBTFUL;
+    return after == end || line[after] == ' ' ? Kind.COMMENT : Kind.DOUBTFUL;
   }
 
   /** Whether the text has a {@code #} with a space on each side. */

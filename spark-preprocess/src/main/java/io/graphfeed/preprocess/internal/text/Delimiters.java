@@ -56,7 +56,7 @@ final class Delimiters {
     Cells cells = new Cells(delimiter);
     List<Integer> widths = new ArrayList<>();
     for (Head.Line line : lines) {
-      cells.split(line.bytes(), line.bytes().length);
+      cells.split(line.bytes(), 0, line.bytes().length);
       widths.add(cells.count());
     }
     return widths;

@@ -24,6 +24,12 @@ record Head(List<Line> lines, @Nullable Line lastComment) {
     String text() {
       return new String(bytes, UTF_8);
     }
+
+    /** NumPy wraps a long array, and its later lines would outvote the rows. */
+    boolean endsInArray() {
+      String text = text();
+      return text.lastIndexOf("\"[") > text.lastIndexOf("]\"");
+    }
   }
 
   static Head read(Configuration conf, InputFiles.File file, TextOptions options) {
@@ -31,16 +37,20 @@ record Head(List<Line> lines, @Nullable Line lastComment) {
     List<Line> marked = new ArrayList<>();
     Line lastComment = null;
     long bytes = 0;
-    try (Lines lines = new Lines(conf, TextSource.Span.whole(file), options)) {
+    try (Lines lines = new Lines(conf, Span.whole(file), options)) {
       for (long number = 1;
           plain.size() < MAX_LINES && bytes < MAX_BYTES && lines.next();
           number++) {
-        Line line = new Line(number, lines.offset(), Arrays.copyOf(lines.bytes(), lines.length()));
+        Line line = new Line(number, lines.offset(), Arrays.copyOfRange(lines.bytes(), lines.start(), lines.end()));
         String text = line.text();
         refuseOtherFormats(file, text);
-        Comments.Kind kind = Comments.kindOf(line.bytes, line.bytes.length, options);
+        Comments.Kind kind = Comments.kindOf(line.bytes, 0, line.bytes.length, options);
         bytes += kind == Comments.Kind.COMMENT ? 0 : line.bytes.length;
-        if (kind == Comments.Kind.NONE) {
+        if (text.startsWith(" ") && !plain.isEmpty() && plain.get(plain.size() - 1).endsInArray()) {
+          Line above = plain.remove(plain.size() - 1);
+          plain.add(new Line(above.number, above.offset, (above.text() + text).getBytes(UTF_8)));
+          bytes += above.bytes.length;
+        } else if (kind == Comments.Kind.NONE) {
           if (!text.replaceAll("[,;|]", "").isBlank()) {
             plain.add(line);
           }
@@ -62,10 +72,10 @@ record Head(List<Line> lines, @Nullable Line lastComment) {
     if (line.indexOf('\0') >= 0) {
       throw new BadInputException(
           file.name(),
-          "it is neither Parquet nor UTF-8 text; if it is UTF-16, add --encoding UTF-16");
+          "it is not UTF-8 text; if it is UTF-16, add --encoding UTF-16");
     }
     if (line.startsWith("%%MatrixMarket")) {
-      throw new BadInputException(file.name(), "MatrixMarket files are not supported");
+      throw new BadInputException(file.name(), "it is a MatrixMarket file, not delimited text; read it alone, in the format mtx");
     }
   }
 }

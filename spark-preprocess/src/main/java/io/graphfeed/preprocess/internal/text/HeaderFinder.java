@@ -12,7 +12,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -62,10 +64,12 @@ final class HeaderFinder {
   private Head.Line byNames(List<String> names) {
     Head.Line best =
         Stream.concat(head.lines().stream(), Stream.ofNullable(head.lastComment()))
-            .max(Comparator.comparingLong(l -> names.stream().filter(cells(l)::contains).count()))
+            .max(
+                Comparator.<Head.Line>comparingLong(line -> matches(line, names, false))
+                    .thenComparingLong(line -> matches(line, names, true)))
             .orElseThrow();
-    if (names.stream().noneMatch(cells(best)::contains)) {
-      return head.lines().get(firstUntitled());
+    if (matches(best, names, false) == 0) {
+      return matches(best, names, true) > 0 ? best : head.lines().get(firstUntitled());
     }
     for (int row = 0; row < head.lines().indexOf(best); row++) {
       if (!isTitle(row) && rows.get(row).size() == cells(best).size()) {
@@ -74,6 +78,12 @@ final class HeaderFinder {
       }
     }
     return best;
+  }
+
+  private long matches(Head.Line line, List<String> names, boolean inAnyCase) {
+    Function<String, String> fold = name -> inAnyCase ? name.toLowerCase(Locale.ROOT) : name;
+    Set<String> cells = cells(line).stream().map(fold).collect(Collectors.toSet());
+    return names.stream().map(fold).filter(cells::contains).count();
   }
 
   /** Text above columns of numbers is a header. */

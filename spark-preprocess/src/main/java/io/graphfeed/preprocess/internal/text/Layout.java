@@ -1,10 +1,15 @@
 package io.graphfeed.preprocess.internal.text;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.source.Cursor;
 import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.InputFiles;
+import io.graphfeed.preprocess.internal.source.Vectors;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -16,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param width the number of cells in a row
  * @param columns each field's positions
  * @param point the decimal mark
+ * @param vectors for each column, whether its cells hold whole vectors
+ * @param plain whether it pays, and is right, to try reading each row as plain integers
  */
 record Layout(
     char delimiter,
@@ -23,7 +30,9 @@ record Layout(
     List<String> names,
     int width,
     int[][] columns,
-    char point) {
+    char point,
+    boolean[] vectors,
+    boolean plain) {
 
   // Not 1,234, which could be a thousand.
   private static final Pattern DECIMAL_COMMA =
@@ -31,17 +40,22 @@ record Layout(
 
   private static final Pattern WHOLE_FLOAT = Pattern.compile("-?\\d+[.,]0+");
 
+  private static final Predicate<String> DIGITS = Pattern.compile("\\d+").asMatchPredicate();
+
   static Layout of(
       Configuration conf, InputFiles.File file, TextOptions options, List<Field> fields) {
     Head head = Head.read(conf, file, options);
     if (head.lines().isEmpty()) {
-      return new Layout(Cells.WHITESPACE, null, List.of(), 0, new int[fields.size()][1], '.');
+      return new Layout(Cells.WHITESPACE, null, List.of(), 0, new int[fields.size()][1], '.', new boolean[1], false);
     }
     char delimiter =
         options.delimiter() != null
             ? options.delimiter()
             : Delimiters.detect(file.name(), head.lines());
     int usualWidth = Delimiters.usualWidth(Delimiters.widths(head.lines(), delimiter));
+    if (usualWidth > Cursor.MAX_VECTOR) {
+      throw new BadInputException(file.name(), "a row " + Cursor.TOO_MANY_VALUES);
+    }
     Head.Line header =
         new HeaderFinder(file.name(), head, delimiter, usualWidth, options, fields).find();
     List<String> names = header == null ? List.of() : Cells.of(header.bytes(), delimiter);
@@ -58,8 +72,14 @@ record Layout(
             .map(line -> Cells.of(line.bytes(), delimiter))
             .toList();
     boolean comma = Boolean.TRUE.equals(options.decimalComma());
+    boolean[] vectors = new boolean[width];
     for (int field = 0; field < columns.length; field++) {
       Field.Role role = fields.get(field).role();
+      if (role == Field.Role.NUMBERS) {
+        for (int column : columns[field]) {
+          vectors[column] = holdsVectors(rows, column, options);
+        }
+      }
       if (role == Field.Role.NUMBERS && options.decimalComma() == null) {
         comma |= values(rows, columns[field]).anyMatch(DECIMAL_COMMA.asMatchPredicate());
       } else if (role == Field.Role.ID && options.floatIds() == null) {
@@ -68,7 +88,20 @@ record Layout(
         refuseFloatIds(file, columns[field][0], ids.toList());
       }
     }
-    return new Layout(delimiter, header, names, width, columns, comma ? ',' : '.');
+    boolean plain =
+        !Character.isDigit(delimiter)
+            && (options.nullMarker() == null || !DIGITS.test(options.nullMarker()))
+            && rows.stream().anyMatch(row -> row.size() == width && row.stream().allMatch(DIGITS));
+    return new Layout(delimiter, header, names, width, columns, comma ? ',' : '.', vectors, plain);
+  }
+
+  private static boolean holdsVectors(List<List<String>> rows, int column, TextOptions options) {
+    List<byte[]> cells =
+        values(rows, new int[] {column})
+            .filter(cell -> !cell.equals(options.nullMarker()))
+            .map(cell -> cell.getBytes(UTF_8))
+            .toList();
+    return 2 * cells.stream().filter(cell -> Vectors.isVector(cell, 0, cell.length)).count() > cells.size();
   }
 
   private static Stream<String> values(List<List<String>> rows, int[] columns) {

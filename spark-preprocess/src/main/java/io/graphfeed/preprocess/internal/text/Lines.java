@@ -3,127 +3,216 @@ package io.graphfeed.preprocess.internal.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.source.Cursor;
 import io.graphfeed.preprocess.internal.source.InputFiles;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
 import java.util.Arrays;
-import org.apache.commons.io.input.ReaderInputStream;
+import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.Text;
-import org.apache.hadoop.io.compress.CompressionCodec;
-import org.apache.hadoop.io.compress.CompressionCodecFactory;
-import org.apache.hadoop.util.LineReader;
-import org.jspecify.annotations.Nullable;
 
-/** The lines of a span of a file, as UTF-8. They may end in LF, CRLF or CR. */
-final class Lines implements AutoCloseable {
+/** The lines of a span of a file, in place in a read buffer. They may end in LF, CRLF or CR. */
+public final class Lines implements AutoCloseable {
   static final int MAX_BYTES = 16 << 20;
+  static final int BUFFER_BYTES = 1 << 18;
 
   private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
+  private static final int NO_MARK = -1;
+  // Two words of digits and a CRLF.
+  private static final int INTEGER_ROOM = 2 * Long.BYTES + 2;
+  private static final long[] TENS = LongStream.iterate(1, ten -> 10 * ten).limit(9).toArray();
 
   private final Configuration conf;
-  private final TextSource.Span span;
+  private final Span span;
   private final TextOptions options;
-  private final LineReader reader;
-  private final Text line = new Text();
-  private long offset;
-  private long nextOffset;
+  private final InputStream in;
+  private byte[] buffer = new byte[BUFFER_BYTES];
+  private long bufferOffset;
+  private int limit;
+  private boolean exhausted;
+  private int start;
+  private int end;
+  private int next;
+  private long number;
+  private int marked = NO_MARK;
+  private long markedNumber;
 
-  Lines(Configuration conf, TextSource.Span span, TextOptions options) {
+  public Lines(Configuration conf, Span span, TextOptions options) {
     this.conf = conf;
     this.span = span;
     this.options = options;
+    this.bufferOffset = span.start();
     try {
-      reader = new LineReader(open(), 1 << 18);
-      nextOffset = span.start();
-      if (span.start() > 0) {
-        // The span before this one reads the line that it ends in.
-        nextOffset += reader.readLine(line, 0, MAX_BYTES);
-      }
-    } catch (IOException e) {
+      in = TextStreams.open(conf, span.file(), span.start(), options);
+    } catch (IOException | RuntimeException e) {
       throw unreadable(e);
+    }
+    if (span.start() > 0) {
+      // The span before this one reads the line that it ends in.
+      nextInFile();
+      number = 0;
     }
   }
 
-  static boolean canSeek(Configuration conf, InputFiles.File file, TextOptions options) {
-    return options.isUtf8() && codec(conf, file) == null;
+  public boolean next() {
+    return bufferOffset + next <= span.end() && nextInFile();
   }
 
-  private static @Nullable CompressionCodec codec(Configuration conf, InputFiles.File file) {
-    return new CompressionCodecFactory(conf).getCodec(new Path(file.path()));
-  }
-
-  private InputStream open() throws IOException {
-    FSDataInputStream raw = span.file().open(conf);
-    raw.seek(span.start());
-    CompressionCodec codec = codec(conf, span.file());
-    InputStream bytes = codec == null ? raw : codec.createInputStream(raw);
-    return options.isUtf8()
-        ? bytes
-        : ReaderInputStream.builder()
-            .setReader(
-                new InputStreamReader(bytes, Charset.forName(options.encoding()).newDecoder()))
-            .setCharset(UTF_8)
-            .get();
-  }
-
-  boolean next() {
-    if (nextOffset > span.end()) {
+  /** Goes on past the end of the span. */
+  boolean nextInFile() {
+    int length = 0;
+    while (true) {
+      length = Words.lineEnd(buffer, next + length, limit) - next;
+      if (length >= MAX_BYTES) {
+        throw new BadInputException(
+            where(number + 1), "the line is longer than the limit of 16 MiB");
+      }
+      // One byte more tells CR from CRLF.
+      if (next + length + 1 < limit || exhausted) {
+        break;
+      }
+      fill();
+    }
+    if (next == limit) {
       return false;
     }
-    offset = nextOffset;
+    advance(next + length);
+    // On any line, because files are joined with cat.
+    if (length >= 3 && Arrays.equals(buffer, start, start + 3, BYTE_ORDER_MARK, 0, 3)) {
+      start += 3;
+    }
+    return true;
+  }
+
+  /**
+   * Takes the next line only if it is just as many unsigned integers as {@code values} holds, in
+   * canonical form and with one separator between them. It may decline any line.
+   */
+  public boolean nextIntegers(char delimiter, long[] values) {
+    if (bufferOffset + next > span.end()) {
+      return false;
+    }
+    byte[] text = buffer;
+    for (int at = next, cell = 0; at + INTEGER_ROOM <= limit; at++) {
+      long word = Words.at(text, at);
+      int digits = Words.digits(word);
+      if (digits == 0 || ((byte) word == '0' && digits > 1)) {
+        return false;
+      }
+      long value = Words.value(word, digits);
+      at += digits;
+      if (digits == Long.BYTES) {
+        word = Words.at(text, at);
+        digits = Words.digits(word);
+        value = digits == 0 ? value : value * TENS[digits] + Words.value(word, digits);
+        at += digits;
+      }
+      values[cell++] = value;
+      byte after = text[at];
+      if (cell == values.length) {
+        if (after != '\n' && after != '\r') {
+          return false;
+        }
+        advance(at);
+        return true;
+      }
+      if (after != delimiter && (after != '\t' || delimiter != Cells.WHITESPACE)) {
+        return false;
+      }
+    }
+    return false;
+  }
+
+  private void advance(int lineEnd) {
+    start = next;
+    end = lineEnd;
+    boolean both = lineEnd + 1 < limit && buffer[lineEnd] == '\r' && buffer[lineEnd + 1] == '\n';
+    next = both ? lineEnd + 2 : Math.min(limit, lineEnd + 1);
+    number++;
+  }
+
+  private void fill() {
+    int kept = marked == NO_MARK ? next : marked;
+    if (kept > 0) {
+      System.arraycopy(buffer, kept, buffer, 0, limit - kept);
+      bufferOffset += kept;
+      limit -= kept;
+      next -= kept;
+      marked = marked == NO_MARK ? NO_MARK : 0;
+    } else if (limit == buffer.length) {
+      buffer = Arrays.copyOf(buffer, 2 * limit);
+    }
     try {
-      nextOffset += reader.readLine(line, MAX_BYTES, MAX_BYTES);
-    } catch (IOException e) {
+      int read = in.read(buffer, limit, buffer.length - limit);
+      exhausted = read < 0;
+      limit += Math.max(0, read);
+    } catch (IOException | RuntimeException e) {
+      // Some of Hadoop's codecs meet damage with an unchecked exception.
       throw unreadable(e);
     }
-    if (line.getLength() >= MAX_BYTES) {
-      throw new BadInputException(where(offset), "the line is longer than the limit of 16 MiB");
-    }
-    int mark = BYTE_ORDER_MARK.length;
-    // On any line, because files are joined with cat.
-    if (length() >= mark
-        && bytes()[0] == BYTE_ORDER_MARK[0]
-        && Arrays.equals(bytes(), 0, mark, BYTE_ORDER_MARK, 0, mark)) {
-      line.set(Arrays.copyOfRange(bytes(), mark, length()));
-    }
-    return nextOffset > offset;
   }
 
-  /** The current line, up to {@link #length}. The next line overwrites it. */
-  byte[] bytes() {
-    return line.getBytes();
+  /** Starts to look ahead of the current line. */
+  void mark() {
+    marked = next;
+    markedNumber = number;
   }
 
-  int length() {
-    return line.getLength();
+  /** Ends the look ahead. With {@code rewind}, its lines will come again. */
+  void unmark(boolean rewind) {
+    if (rewind) {
+      next = marked;
+      number = markedNumber;
+    }
+    marked = NO_MARK;
+  }
+
+  /** Holds the current line, from {@link #start} to {@link #end}, until the next is read. */
+  public byte[] bytes() {
+    return buffer;
+  }
+
+  public int start() {
+    return start;
+  }
+
+  public int end() {
+    return end;
+  }
+
+  public String text() {
+    return new String(buffer, start, end - start, UTF_8);
   }
 
   /** Where the current line starts, in the decoded file. */
-  long offset() {
-    return offset;
+  public long offset() {
+    return bufferOffset + start;
   }
 
-  /** The file and the number of the line at an offset. It reads the file up to there. */
-  String where(long lineOffset) {
-    long number = 1;
-    if (lineOffset > 0) {
-      try (Lines before =
-          new Lines(conf, new TextSource.Span(span.file(), 0, lineOffset - 1), options)) {
+  /** The current line's number in the span, from 1. */
+  public long number() {
+    return number;
+  }
+
+  public Cursor.Extent extent(long entries) {
+    return new Cursor.Extent(span.start() == 0, number, entries);
+  }
+
+  /** The file and its number for a line of the span. It reads the file up to the span. */
+  public String where(long line) {
+    long above = 0;
+    if (span.start() > 0) {
+      try (Lines before = new Lines(conf, new Span(span.file(), 0, span.start()), options)) {
         while (before.next()) {
-          number++;
+          above++;
         }
       }
     }
-    return span.file().name() + ", line " + number;
+    return span.file().name() + ", line " + (above + line);
   }
 
-  private BadInputException unreadable(IOException e) {
+  private BadInputException unreadable(Exception e) {
     return e instanceof CharacterCodingException
         ? new BadInputException(
             span.file().name(), "it is not valid " + options.encoding() + "; check --encoding")
@@ -133,7 +222,7 @@ final class Lines implements AutoCloseable {
   @Override
   public void close() {
     try {
-      reader.close();
+      in.close();
     } catch (IOException e) {
       throw unreadable(e);
     }

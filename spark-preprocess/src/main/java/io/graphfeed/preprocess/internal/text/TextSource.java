@@ -5,37 +5,35 @@ import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.InputFiles;
 import io.graphfeed.preprocess.internal.source.Scan;
 import io.graphfeed.preprocess.internal.source.Source;
-import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
-/** Text files, with a task for each file or each run of bytes of a large one. */
+/** Delimited text files, each with a layout of its own. */
 public record TextSource(
     Configuration conf, String name, List<InputFiles.File> files, TextOptions options)
     implements Source {
 
-  /** The lines that start after byte {@code start}, or at 0, and no later than {@code end}. */
-  record Span(InputFiles.File file, long start, long end) implements Serializable {
-    static Span whole(InputFiles.File file) {
-      return new Span(file, 0, Long.MAX_VALUE);
-    }
-
-    boolean isWhole() {
-      return start == 0 && end == Long.MAX_VALUE;
-    }
-  }
-
   @Override
   public Selected select(List<Field> fields) {
-    Layout first = Layout.of(conf, files.get(0), options, fields);
+    String note = describeFirst(fields);
     return new Selected() {
       @Override
       public <R> List<R> scan(Run run, Scanner<R> scanner) {
-        run.note(files.get(0).name() + ": " + first.description());
+        run.note(note);
         return scanAll(run, fields, scanner);
       }
     };
+  }
+
+  /** Checks the fields against the first file that has any lines. */
+  private String describeFirst(List<Field> fields) {
+    for (InputFiles.File file : files) {
+      Layout layout = Layout.of(conf, file, options, fields);
+      if (layout.width() > 0) {
+        return file.name() + ": " + layout.description();
+      }
+    }
+    return name + ": no rows";
   }
 
   private <R> List<R> scanAll(Run run, List<Field> fields, Scanner<R> scanner) {
@@ -43,23 +41,9 @@ public record TextSource(
     return Scan.ofParts(
             run,
             conf,
-            spans(2 * run.workspace().taskBytes()),
+            Span.all(run, conf, files, options),
             (shared, span) -> new TextRows(shared, span, chosen, fields),
             scanner)
         .results();
-  }
-
-  private List<Span> spans(long spanBytes) {
-    List<Span> spans = new ArrayList<>();
-    for (InputFiles.File file : files) {
-      if (file.bytes() <= spanBytes || !Lines.canSeek(conf, file, options)) {
-        spans.add(Span.whole(file));
-      } else {
-        for (long start = 0; start < file.bytes(); start += spanBytes) {
-          spans.add(new Span(file, start, start + spanBytes));
-        }
-      }
-    }
-    return spans;
   }
 }

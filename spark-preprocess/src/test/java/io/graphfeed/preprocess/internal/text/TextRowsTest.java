@@ -40,10 +40,10 @@ class TextRowsTest {
   }
 
   private List<String> read(String text, List<Field> fields) throws IOException {
-    return read(TextSource.Span.whole(file("t.csv", text.getBytes(UTF_8))), fields);
+    return read(Span.whole(file("t.csv", text.getBytes(UTF_8))), fields);
   }
 
-  private List<String> read(TextSource.Span span, List<Field> fields) {
+  private List<String> read(Span span, List<Field> fields) {
     List<String> result = new ArrayList<>();
     Id id = new Id();
     try (TextRows rows = new TextRows(CONF, span, options, fields)) {
@@ -214,8 +214,8 @@ class TextRowsTest {
   @Test
   void otherEncodingsNeedTheOption() throws IOException {
     String text = "1,Zürich\n2,1\n";
-    TextSource.Span latin = TextSource.Span.whole(file("latin.csv", text.getBytes(ISO_8859_1)));
-    TextSource.Span wide = TextSource.Span.whole(file("wide.csv", text.getBytes(UTF_16)));
+    Span latin = Span.whole(file("latin.csv", text.getBytes(ISO_8859_1)));
+    Span wide = Span.whole(file("wide.csv", text.getBytes(UTF_16)));
     options = new TextOptions(false, null, "UTF-8", null, null, null, null);
     assertThatThrownBy(() -> read(latin, ENDS)).hasMessageContainingAll("line 1", "--encoding");
     assertThatThrownBy(() -> read(wide, ENDS)).hasMessageContaining("--encoding UTF-16");
@@ -231,9 +231,9 @@ class TextRowsTest {
     try (GZIPOutputStream gzip = new GZIPOutputStream(packed)) {
       gzip.write("1,2\n".repeat(5000).getBytes(UTF_8));
     }
-    assertThat(read(TextSource.Span.whole(file("t.gz", packed.toByteArray())), ENDS)).hasSize(5000);
-    TextSource.Span cut =
-        TextSource.Span.whole(file("cut.gz", Arrays.copyOf(packed.toByteArray(), 40)));
+    assertThat(read(Span.whole(file("t.gz", packed.toByteArray())), ENDS)).hasSize(5000);
+    Span cut =
+        Span.whole(file("cut.gz", Arrays.copyOf(packed.toByteArray(), 40)));
     assertThatThrownBy(() -> read(cut, ENDS)).hasMessageContainingAll("cut.gz", "cannot read");
   }
 
@@ -245,7 +245,7 @@ class TextRowsTest {
     for (int size = 1; size < file.bytes(); size += 1 + size / 8) {
       List<String> rows = new ArrayList<>();
       for (long start = 0; start < file.bytes(); start += size) {
-        rows.addAll(read(new TextSource.Span(file, start, start + size), ENDS));
+        rows.addAll(read(new Span(file, start, start + size), ENDS));
       }
       assertThat(rows).as("spans of %d", size).containsExactly("1/22", "333/4", "5/6", "77/888");
     }

@@ -1,4 +1,4 @@
-package io.graphfeed.preprocess.internal.graphbolt;
+package io.graphfeed.preprocess.internal.npy;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.format.NpyHeader;
@@ -13,8 +13,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 
 /** A user's {@code .npy} file, read in runs of rows. */
-record NpyInput(InputFiles.File file, NpyHeader header) implements Serializable {
-  static NpyInput open(Configuration conf, InputFiles.File file) {
+public record NpyInput(InputFiles.File file, NpyHeader header) implements Serializable {
+  public static NpyInput open(Configuration conf, InputFiles.File file) {
     try (InputStream in = file.open(conf)) {
       NpyInput input = new NpyInput(file, NpyHeader.read(in));
       long expected = input.header.dataOffset() + input.header.dataBytes();
@@ -30,43 +30,61 @@ record NpyInput(InputFiles.File file, NpyHeader header) implements Serializable 
     }
   }
 
-  long rows() {
+  /** A matrix's columns as its rows. */
+  NpyInput transposed() {
+    long[] shape = {header.shape()[1], header.shape()[0]};
+    return new NpyInput(
+        file, new NpyHeader(header.dtype(), shape, !header.fortranOrder(), header.dataOffset()));
+  }
+
+  /** The number of values in a row. */
+  long width() {
+    return header.rowBytes() / header.dtype().bytes();
+  }
+
+  public long rows() {
     return header.shape()[0];
   }
 
-  void require(boolean condition, String expected) {
+  public void require(boolean condition, String expected) {
     if (!condition) {
       throw error("expected " + expected);
     }
   }
 
-  BadInputException error(String problem) {
+  public BadInputException error(String problem) {
     return new BadInputException(file.name() + ", " + header.describe(), problem);
   }
 
-  boolean holdsIntegers() {
+  public boolean holdsIntegers() {
     return !header.dtype().isFloatingPoint();
   }
 
   /** Rows in C order. */
-  byte[] readRows(Configuration conf, long first, int count) {
+  public byte[] readRows(Configuration conf, long first, int count) {
     int size = header.dtype().bytes();
-    int width = Math.toIntExact(header.rowBytes() / size);
+    int width = Math.toIntExact(width());
     if (!header.fortranOrder()) {
       return readElements(conf, first * width, Math.multiplyExact(count, width));
     }
     byte[] rows = new byte[count * width * size];
-    for (int column = 0; column < width; column++) {
-      byte[] values = readElements(conf, column * rows() + first, count);
-      for (int row = 0; row < count; row++) {
-        System.arraycopy(values, row * size, rows, (row * width + column) * size, size);
+    byte[] values = new byte[count * size];
+    try (FSDataInputStream in = file.open(conf)) {
+      for (int column = 0; column < width; column++) {
+        in.seek(header.dataOffset() + (column * rows() + first) * size);
+        in.readFully(values);
+        for (int row = 0; row < count; row++) {
+          System.arraycopy(values, row * size, rows, (row * width + column) * size, size);
+        }
       }
+    } catch (IOException e) {
+      throw InputFiles.unreadable(file.name(), e);
     }
     return rows;
   }
 
   /** Elements in the order of the file. */
-  byte[] readElements(Configuration conf, long first, int count) {
+  public byte[] readElements(Configuration conf, long first, int count) {
     int size = header.dtype().bytes();
     byte[] bytes = new byte[Math.multiplyExact(count, size)];
     try (FSDataInputStream in = file.open(conf)) {
@@ -79,7 +97,7 @@ record NpyInput(InputFiles.File file, NpyHeader header) implements Serializable 
   }
 
   /** Decodes what was read from an array of integers. */
-  long[] integers(byte[] bytes) {
+  public long[] integers(byte[] bytes) {
     DType dtype = header.dtype();
     ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     long[] values = new long[bytes.length / dtype.bytes()];

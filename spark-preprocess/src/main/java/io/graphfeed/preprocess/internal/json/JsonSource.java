@@ -1,0 +1,63 @@
+package io.graphfeed.preprocess.internal.json;
+
+import io.graphfeed.preprocess.internal.Run;
+import io.graphfeed.preprocess.internal.source.Field;
+import io.graphfeed.preprocess.internal.source.InputFiles;
+import io.graphfeed.preprocess.internal.source.Scan;
+import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.text.Span;
+import io.graphfeed.preprocess.internal.text.TextOptions;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+
+/** JSON Lines files. Only the selected keys are decoded, so no schema is inferred. */
+public record JsonSource(
+    Configuration conf, String name, List<InputFiles.File> files, TextOptions options)
+    implements Source {
+
+  /**
+   * @param columns each field's places in {@code keys}
+   * @param arrays for each key, whether a null stands for a whole array
+   */
+  record Selection(List<String> keys, int[][] columns, boolean[] arrays) implements Serializable {}
+
+  @Override
+  public Selected select(List<Field> fields) {
+    Selection selection = selection(fields);
+    return new Selected() {
+      @Override
+      public <R> List<R> scan(Run run, Scanner<R> scanner) {
+        return scanAll(run, selection, scanner);
+      }
+    };
+  }
+
+  private Selection selection(List<Field> fields) {
+    List<String> named = fields.stream().flatMap(field -> field.names().stream()).toList();
+    JsonKeys found = new JsonKeys(conf, files, options, named);
+    Map<String, Integer> places = new LinkedHashMap<>();
+    int[][] columns = new int[fields.size()][];
+    for (int field = 0; field < columns.length; field++) {
+      List<String> keys = found.resolve(name, fields.get(field));
+      keys.forEach(key -> places.putIfAbsent(key, places.size()));
+      columns[field] = keys.stream().mapToInt(key -> places.getOrDefault(key, 0)).toArray();
+    }
+    boolean[] arrays = new boolean[places.size()];
+    places.forEach((key, place) -> arrays[place] = found.holdsArrays(key));
+    return new Selection(List.copyOf(places.keySet()), columns, arrays);
+  }
+
+  private <R> List<R> scanAll(Run run, Selection selection, Scanner<R> scanner) {
+    TextOptions chosen = options;
+    return Scan.ofParts(
+            run,
+            conf,
+            Span.all(run, conf, files, options),
+            (shared, span) -> new JsonRows(shared, span, chosen, selection),
+            scanner)
+        .results();
+  }
+}

@@ -1,0 +1,2 @@
+/** NumPy arrays as tables. Not public API. */
+package io.graphfeed.preprocess.internal.npy;

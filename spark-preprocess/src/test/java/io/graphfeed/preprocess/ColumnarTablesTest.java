@@ -1,0 +1,101 @@
+package io.graphfeed.preprocess;
+
+import static io.graphfeed.preprocess.Tables.ENDS;
+import static io.graphfeed.preprocess.Tables.assertBad;
+import static io.graphfeed.preprocess.Tables.numbers;
+import static io.graphfeed.preprocess.Tables.texts;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.graphfeed.preprocess.internal.source.Field;
+import io.graphfeed.preprocess.internal.source.FrameSource;
+import io.graphfeed.preprocess.internal.source.Plans;
+import io.graphfeed.preprocess.internal.source.Source;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ColumnarTablesTest {
+  private static final String TYPES =
+      """
+      select cast(id as varchar(9)) id, cast(f as array<float>) f, tags, date'1970-01-03' day,
+        timestamp'1970-01-01 01:00:01+01:00' zoned,
+        named_struct('type', tinyint(kind), 'size', 3, 'indices', array(1), 'values', cast(v as array<double>)) v
+      from values ('007', array(0.5, 2), array('a', null), 0, array(4)),
+        ('é', array(null, 1), null, 1, array(1, 2, 3)),
+        ('7', null, array(), 0, array(5)) t(id, f, tags, kind, v)
+      """;
+
+  @TempDir Path temp;
+  private Tables tables;
+
+  @BeforeEach
+  void useSmallTasks() {
+    tables = new Tables(temp, 10);
+  }
+
+  private Path write(String query, String format, String name) {
+    Path path = temp.resolve(name);
+    Fixtures.spark().sql(query).coalesce(1).write().mode("append").format(format).save(path.toString());
+    return path;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc", "rows"})
+  void batchesAndRowsGiveTheSameValues(String format) throws IOException {
+    Source source =
+        format.equals("rows")
+            ? new FrameSource(Fixtures.spark().sql(TYPES), "the table")
+            : tables.at(write(TYPES, format, "in"));
+    List<Field> fields =
+        List.of(
+            Field.time("zoned"), Field.id("id"), numbers("f"), texts("tags"), numbers("v"),
+            Field.time("day"), Field.label("day"));
+    String day = "/172800000000us/1970-01-03";
+    assertThat(tables.read(source, fields))
+        .containsExactly(
+            "1000000us/007/[0.5, 2.0]/a/?/0.0/4.0/0.0" + day,
+            "1000000us/é/?/1.0/?/1.0/2.0/3.0" + day,
+            "1000000us/7/??/0.0/5.0/0.0" + day);
+    assertThat(Plans.readsBatches(source.select(fields))).isEqualTo(!format.equals("rows"));
+    assertThat(Plans.readsBatches(source.select(List.of(numbers("f"), Field.id("id"))))).isEqualTo(!format.equals("rows"));
+    assertBad(() -> source.select(List.of(numbers("day"))), "'day' has type date");
+  }
+
+  @Test
+  void aFilterAboveTheScanIsHonoured() throws IOException {
+    Path path = write("select id a, timestamp_ntz'1970-01-01 00:00:02' b from range(4)", "parquet", "in");
+    Source source = new FrameSource(Fixtures.spark().read().parquet(path.toString()).where("a % 2 = 1"), "t");
+    assertThat(tables.read(source, Field.id("a"), Field.time("b"))).containsExactly("1/2000000us", "3/2000000us");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc"})
+  void filesMustAgreeOnTheColumnsThatAreRead(String format) throws IOException {
+    write("select 1 a, 2 b, 3 c, 4 d", format, "in");
+    Source source = tables.at(write("select 6 b, 5 a, date'2024-01-01' c", format, "in"));
+    assertThat(tables.read(source, Field.id("a"), Field.id("b"))).containsExactlyInAnyOrder("1/2", "5/6");
+    assertBad(() -> source.select(List.of(Field.id("c"))), "column 'c'", "date in", " but ");
+    assertBad(() -> source.select(List.of(Field.label("d"))), "column 'd'", "absent in");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc"})
+  void aDamagedFileIsNamed(String format) throws IOException {
+    byte[] bytes;
+    try (Stream<Path> files = Files.list(write("select id, string(id * id) from range(5000)", format, "in"))) {
+      bytes = Files.readAllBytes(files.filter(file -> file.toString().endsWith(format)).findAny().orElseThrow());
+    }
+    assertThat(tables.read(tables.file("whole", bytes), ENDS)).hasSize(5000);
+    assertBad(() -> tables.file("cut." + format, Arrays.copyOf(bytes, bytes.length / 2)), "cut." + format, "damaged");
+    Arrays.fill(bytes, 4, bytes.length / 2, (byte) 0xFF);
+    assertBad(() -> tables.read(tables.file("spoilt", bytes), ENDS), "spoilt: cannot read it as");
+  }
+}

@@ -1,0 +1,10 @@
+package io.graphfeed.preprocess.internal.source;
+
+/** Tells tests how a selection will be read. */
+public final class Plans {
+  private Plans() {}
+
+  public static boolean readsBatches(Source.Selected selected) {
+    return FrameScan.columnarScan(((FrameScan) selected).frame()) != null;
+  }
+}
