@@ -3,6 +3,7 @@ package io.graphfeed.dataset.internal.write;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.internal.Sizes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
@@ -98,7 +99,7 @@ public final class PartWriter implements AutoCloseable {
       flush();
     }
     if (filled == buffer.length || (filled == 0 && buffer.length < wanted)) {
-      long size = Math.max(FIRST_BUFFER_BYTES, Math.max(8L * filled, wanted + 7L & -8L));
+      long size = Math.max(FIRST_BUFFER_BYTES, Math.max(8L * filled, Sizes.roundUp(wanted, 8)));
       buffer = Arrays.copyOf(buffer, (int) Math.min(BUFFER_BYTES, size));
     }
     limit = Math.min(buffer.length, bytesToNextFlush());

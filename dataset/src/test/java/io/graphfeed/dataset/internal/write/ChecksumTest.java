@@ -79,7 +79,7 @@ class ChecksumTest {
     assertThat(entries).hasSize(6);
     assertThat(Files.readAllBytes(indices))
         .hasSize(4096 + 20)
-        .endsWith(entries.get("graph/data/2"));
+        .endsWith(entries.get("graph/data/1"));
   }
 
   private static long crc(byte[] bytes, int offset, int length) {

@@ -2,14 +2,21 @@ package io.graphfeed.preprocess.internal.storage;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.write.DatasetFolder;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
 import io.graphfeed.preprocess.internal.source.InputFiles;
+import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.SerializableConfiguration;
 
 /** Where a dataset is, or will be. */
 public final class Location {
@@ -25,8 +32,29 @@ public final class Location {
     if (pathOrUri.startsWith("file:")) {
       return of(Path.of(URI.create(pathOrUri.replace(" ", "%20")).getPath()));
     }
-    require(!pathOrUri.contains("://"), "cannot write to %s: the output must be on a local or mounted file system", pathOrUri);
-    return of(Path.of(pathOrUri));
+    if (!pathOrUri.contains("://")) {
+      return of(Path.of(pathOrUri));
+    }
+    Broadcast<SerializableConfiguration> settings =
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .broadcast(new SerializableConfiguration(spark.sessionState().newHadoopConf()));
+    return of(new HadoopStorage(() -> settings.value().value()), pathOrUri);
+  }
+
+  static Location of(HadoopStorage storage, String uri) {
+    try {
+      org.apache.hadoop.fs.Path root = new org.apache.hadoop.fs.Path(uri);
+      return new Location(
+          new DatasetFolder(storage, storage.systemOf(uri).makeQualified(root).toString()));
+    } catch (IOException | RuntimeException e) {
+      if (e instanceof UnsupportedFileSystemException
+          || e.getCause() instanceof ClassNotFoundException) {
+        throw new InvalidOptionException(
+            "cannot use %s: %s; put that file system's Hadoop connector on Spark's class path"
+                .formatted(uri, e.getMessage()));
+      }
+      throw new GraphFeedException("cannot use " + uri + ": " + e.getMessage(), e);
+    }
   }
 
   public static Location of(Path directory) {

@@ -46,6 +46,12 @@ public final class Outputs {
 
   /** Commits the run, once executors have assembled any files that were written as fragments. */
   public static Manifest commit(Run run, String name, long rejectedRows, Map<String, Object> job) {
+    if (run.writer().storage() instanceof HadoopStorage storage) {
+      Assembly.run(
+          storage,
+          run.writer().finishFiles(),
+          tasks -> run.taskPer(tasks).map(Assembly.Task::run).collect());
+    }
     return run.writer().commit(name, rejectedRows, job);
   }
 }

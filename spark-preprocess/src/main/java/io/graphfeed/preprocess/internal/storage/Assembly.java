@@ -1,0 +1,100 @@
+package io.graphfeed.preprocess.internal.storage;
+
+import io.graphfeed.dataset.internal.write.PartWriter;
+import io.graphfeed.dataset.internal.write.Piece;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Joins fragments into a run's files: a task for each file, or on S3 for each part of one. */
+final class Assembly {
+  /** Copies a whole file, or one numbered part of an upload. */
+  record Task(HadoopStorage storage, Slice slice, @Nullable Upload upload, int number, boolean last)
+      implements Serializable {
+
+    /** Returns a part's receipt. */
+    byte[] run() {
+      try {
+        if (upload != null) {
+          return upload.put(number, last, slice);
+        }
+        copyWhole();
+        return new byte[0];
+      } catch (IOException e) {
+        throw PartWriter.failed(slice.file(), e);
+      }
+    }
+
+    // By way of a rename, so that a failed or late attempt cannot cut a finished file short.
+    private void copyWhole() throws IOException {
+      String file = slice.file();
+      String attempt = HadoopStorage.scratchFileFor(file);
+      try (OutputStream out = storage.create(attempt)) {
+        slice.copyTo(out, storage);
+      }
+      if (!storage.exists(file)
+          && !storage.systemOf(file).rename(new Path(attempt), new Path(file))
+          && !storage.exists(file)) {
+        throw new IOException("cannot rename " + attempt);
+      }
+    }
+  }
+
+  private record Open(Upload upload, int firstTask, int endTask) {}
+
+  private Assembly() {}
+
+  /** {@code executors} runs the tasks and returns their results in order. */
+  static void run(
+      HadoopStorage storage,
+      Map<String, List<Piece>> files,
+      Function<List<Task>, List<byte[]>> executors) {
+    List<Task> tasks = new ArrayList<>();
+    Deque<Open> uploads = new ArrayDeque<>();
+    String current = "";
+    try {
+      for (Map.Entry<String, List<Piece>> file : files.entrySet()) {
+        current = file.getKey();
+        Slice whole = new Slice(current, file.getValue());
+        if (whole.bytes() <= Upload.LEAST_PART_BYTES || !storage.isObjectStore(current)) {
+          tasks.add(new Task(storage, whole, null, 1, true));
+          continue;
+        }
+        List<Slice> parts = Upload.partsOf(whole);
+        Upload upload = Upload.start(storage, current);
+        uploads.add(new Open(upload, tasks.size(), tasks.size() + parts.size()));
+        for (int number = 1; number <= parts.size(); number++) {
+          tasks.add(
+              new Task(storage, parts.get(number - 1), upload, number, number == parts.size()));
+        }
+      }
+      List<byte[]> receipts = executors.apply(tasks);
+      for (; !uploads.isEmpty(); uploads.remove()) {
+        Open open = uploads.element();
+        current = open.upload.file();
+        open.upload.complete(receipts.subList(open.firstTask, open.endTask));
+      }
+    } catch (IOException e) {
+      throw PartWriter.failed(current, e);
+    } finally {
+      uploads.forEach(open -> abort(open.upload));
+    }
+  }
+
+  // The parts of an unfinished upload are invisible, but are paid for.
+  private static void abort(Upload upload) {
+    try {
+      upload.abort();
+    } catch (IOException e) {
+      // The failure that left the upload open is the one to report.
+    }
+  }
+}
