@@ -51,6 +51,8 @@ class Store:
             "endpoint.region": "us-east-1",
             "path.style.access": "true",
             "aws.credentials.provider": "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+            # Renaming a larger file takes other SDK modules, which must be there too.
+            "multipart.threshold": "5M",
             "access.key": KEY,
             "secret.key": secret,
         }
@@ -101,7 +103,10 @@ def store(tmp_path_factory):
     command += ["-volume.max=100", "-master.volumeSizeLimitMB=256", "-volume.minFreeSpace=0"]
     command += [f"-{name}={port}" for name, port in ports.items()]
     log = folder / "log"
-    with log.open("w") as out, subprocess.Popen(command, cwd=folder, stdout=out, stderr=out) as weed:
+    with (
+        log.open("w") as out,
+        subprocess.Popen(command, cwd=folder, stdout=out, stderr=out) as weed,
+    ):
         try:
             store = Store(ports["s3.port"])
             deadline = time.monotonic() + 120
@@ -143,8 +148,12 @@ def test_s3_gives_the_local_bytes_and_overwrite_replaces_them(store, tables, dat
     # So many edges that coo.npy is uploaded in three parts.
     np.save(tmp_path / "e.npy", np.random.default_rng(1).integers(0, 1000, (2, 8_500_000), "int32"))
     graph = {"nodes": [{"num": 1000}], "edges": [{"format": "numpy", "path": "e.npy"}]}
-    (tmp_path / "metadata.yaml").write_text(json.dumps({"dataset_name": "big", "graph": graph}))
+    np.save(tmp_path / "x.npy", np.arange(1_500_000, dtype="float32").reshape(1000, -1))
+    feature = {"domain": "node", "name": "x", "format": "numpy", "path": "x.npy"}
+    job = {"dataset_name": "big", "graph": graph, "feature_data": [feature]}
+    (tmp_path / "metadata.yaml").write_text(json.dumps(job))
     store.upload(tmp_path / "e.npy")
+    store.upload(tmp_path / "x.npy")
     run_json(*store.command(store.upload(tmp_path / "metadata.yaml"), *out, "--overwrite"))
     graphfeed("preprocess", tmp_path / "metadata.yaml", "--out", tmp_path / "local")
     remote, local = arrays(store.download("my gräph", tmp_path / "big")), arrays(tmp_path / "local")

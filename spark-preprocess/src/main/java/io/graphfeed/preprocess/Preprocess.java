@@ -12,6 +12,8 @@ import io.graphfeed.preprocess.internal.TableJob;
 import io.graphfeed.preprocess.internal.graphbolt.GraphBoltJob;
 import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.storage.Location;
+import io.graphfeed.preprocess.internal.storage.Outputs;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.function.Consumer;
@@ -122,18 +124,9 @@ public final class Preprocess {
     return this;
   }
 
-  /** Takes a path or a {@code file:} URI. */
+  /** Takes a local path, or a URI on any Hadoop file system. */
   public PreprocessResult writeTo(String location) {
-    require(!location.isEmpty(), "the output path is empty");
-    require(
-        location.startsWith("file:") || !location.contains("://"),
-        "cannot write to %s: the output must be on a local or mounted file system",
-        location);
-    return writeTo(
-        Path.of(
-            location.startsWith("file:")
-                ? URI.create(location.replace(" ", "%20")).getPath()
-                : location));
+    return writeTo(Location.of(spark, location));
   }
 
   public PreprocessResult writeTo(URI location) {
@@ -147,15 +140,17 @@ public final class Preprocess {
    * @throws BadInputException if the data is at fault
    */
   public PreprocessResult writeTo(Path directory) {
+    return writeTo(Location.of(directory));
+  }
+
+  private PreprocessResult writeTo(Location location) {
     Job job = job();
-    Path absolute = directory.toAbsolutePath().normalize();
-    try (DatasetWriter writer = DatasetWriter.begin(absolute, overwrite);
+    try (DatasetWriter writer = location.begin(overwrite);
         Run run = new Run(spark, writer, forDgl, progress)) {
       long dropped = job.write(run);
       run.stage("Committing");
-      String name = job.name().orElse(String.valueOf(absolute.getFileName()));
-      writer.commit(name, dropped, job.description());
-      return new PreprocessResult(absolute, dropped);
+      Outputs.commit(run, job.name().orElse(location.name()), dropped, job.description());
+      return new PreprocessResult(Path.of(location.toString()), dropped);
     } catch (Exception failure) {
       // Spark wraps a task's exception in its own, which is checked but undeclared.
       GraphFeedException known = GraphFeedException.findIn(failure);

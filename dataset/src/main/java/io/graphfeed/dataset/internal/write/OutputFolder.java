@@ -29,6 +29,7 @@ public final class OutputFolder implements AutoCloseable {
   // Empty if there was none.
   private byte[] manifestAtStart = new byte[0];
   private boolean mayBeCommitted;
+  private boolean committed;
 
   private OutputFolder(DatasetFolder dataset) {
     this.dataset = dataset;
@@ -123,6 +124,21 @@ public final class OutputFolder implements AutoCloseable {
 
   /** Makes the manifest the dataset's, then deletes what only earlier ones named. */
   void commit(Manifest manifest) throws IOException {
+    try {
+      publish(manifest);
+    } catch (IOException e) {
+      if (!committed) {
+        throw e;
+      }
+      throw new GraphFeedException(
+          dataset.root()
+              + " was written, but GraphBolt's metadata may be stale or old files may remain: "
+              + e,
+          e);
+    }
+  }
+
+  private void publish(Manifest manifest) throws IOException {
     storage.delete(scratch());
     // All that takes space is written before anything is replaced.
     String staged = stage(ManifestFile.NAME, ManifestFile.encode(manifest));
@@ -145,9 +161,10 @@ public final class OutputFolder implements AutoCloseable {
       // A store can apply a request and still report a failure.
       mayBeCommitted = true;
       storage.replace(staged, dataset.resolve(ManifestFile.NAME));
+      committed = true;
       publishForGraphBolt(forDgl);
+      storage.flush(dataset.root());
     }
-    storage.flush(dataset.root());
     runs.deleteReplaced(filesAtStart(), manifest.files().keySet());
   }
 
@@ -194,15 +211,6 @@ public final class OutputFolder implements AutoCloseable {
     }
   }
 
-  static List<Path> children(Path directory) throws IOException {
-    if (!Files.isDirectory(directory)) {
-      return List.of();
-    }
-    try (Stream<Path> children = Files.list(directory)) {
-      return children.toList();
-    }
-  }
-
   public static void deleteTree(Path path) throws IOException {
     if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
       for (Path child : children(path)) {
@@ -210,6 +218,15 @@ public final class OutputFolder implements AutoCloseable {
       }
     }
     Files.deleteIfExists(path);
+  }
+
+  static List<Path> children(Path directory) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      return List.of();
+    }
+    try (Stream<Path> children = Files.list(directory)) {
+      return children.toList();
+    }
   }
 
   @Override

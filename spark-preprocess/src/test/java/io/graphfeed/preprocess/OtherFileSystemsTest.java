@@ -1,0 +1,94 @@
+package io.graphfeed.preprocess;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.Verification;
+import io.graphfeed.dataset.internal.format.ManifestFile;
+import io.graphfeed.preprocess.internal.storage.StandInStore;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.apache.spark.TaskContext;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OtherFileSystemsTest {
+  @TempDir Path temp;
+
+  @AfterEach
+  void heal() {
+    StandInStore.faults = (action, path) -> {};
+  }
+
+  @Test
+  void retriedTasksGiveTheLocalBytesAndLeaveNothingElse() throws IOException {
+    Path local = job().writeTo(temp.resolve("local")).directory();
+    Set<Long> failed = ConcurrentHashMap.newKeySet();
+    StandInStore.faults =
+        (action, path) -> {
+          TaskContext task = TaskContext.get();
+          if (action.equals("reply")
+              && task != null
+              && task.attemptNumber() == 0
+              && task.partitionId() % 2 == 0
+              && failed.add(task.taskAttemptId())) {
+            throw new IOException("connection reset");
+          }
+        };
+    Path remote = temp.resolve("a [b] é");
+    job().writeTo("standin://objects" + remote);
+    assertThat(failed).isNotEmpty();
+    assertThat(Verification.of(remote).problems()).isEmpty();
+    assertThat(arrays(remote)).isEqualTo(arrays(local)).containsKey("graph.pt");
+    assertThat(Fixtures.ids(GraphDataset.open(remote)))
+        .isEqualTo(Fixtures.ids(GraphDataset.open(local)));
+    try (Stream<Path> walk = Files.walk(remote.resolve("data"))) {
+      assertThat(walk.filter(Files::isRegularFile).map(f -> remote.relativize(f).toString()))
+          .containsExactlyInAnyOrderElementsOf(ManifestFile.read(remote).files().keySet());
+    }
+  }
+
+  @Test
+  void anUnknownSchemeAsksForItsConnector() {
+    assertThatThrownBy(() -> job().writeTo("unheard://of/graph"))
+        .isInstanceOf(InvalidOptionException.class)
+        .hasMessageContainingAll("unheard://of/graph", "connector");
+  }
+
+  private static Preprocess job() {
+    SparkSession spark = Fixtures.spark(100);
+    spark.conf().set(StandInStore.SETTING, StandInStore.class.getName());
+    return Preprocess.with(spark)
+        .nodes(
+            "n",
+            spark.range(60).selectExpr("concat('n', id) as id", "id as x", "id % 3 as y"),
+            n -> n.id("id").features("feat", "x").label("y"))
+        .edges(
+            "n:e:n",
+            spark.range(300).selectExpr("concat('n', id % 59) s", "concat('n', id * id % 47) d"),
+            e -> e);
+  }
+
+  private static Map<String, String> arrays(Path dataset) throws IOException {
+    Map<String, String> arrays = new TreeMap<>();
+    for (String path : ManifestFile.read(dataset).files().keySet()) {
+      if (!path.endsWith(".parquet")) {
+        Path file = dataset.resolve(path);
+        arrays.put(
+            file.getFileName().toString(), HexFormat.of().formatHex(Files.readAllBytes(file)));
+      }
+    }
+    return arrays;
+  }
+}

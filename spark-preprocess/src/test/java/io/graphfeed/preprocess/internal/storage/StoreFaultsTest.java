@@ -1,0 +1,218 @@
+package io.graphfeed.preprocess.internal.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.MappedArray;
+import io.graphfeed.dataset.Verification;
+import io.graphfeed.dataset.internal.write.DatasetWriter;
+import io.graphfeed.dataset.internal.write.EdgeRun;
+import io.graphfeed.dataset.internal.write.PartWriter;
+import io.graphfeed.dataset.internal.write.Piece;
+import io.graphfeed.dataset.internal.write.TopologyTarget;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class StoreFaultsTest {
+  private static final Configuration CONF = new Configuration();
+  private static final HadoopStorage STORAGE = new HadoopStorage(() -> CONF);
+
+  static {
+    CONF.set(StandInStore.SETTING, StandInStore.class.getName());
+  }
+
+  @TempDir Path directory;
+
+  @AfterEach
+  void heal() {
+    StandInStore.faults = (action, path) -> {};
+  }
+
+  /** A stopped job changes nothing more. A full store still renames and deletes. */
+  @ParameterizedTest
+  @CsvSource({
+    "files,stop,false", "files,stop,true", "files,full,false", "files,full,true",
+    "objects,stop,false", "objects,stop,true", "objects,full,false", "objects,full,true"
+  })
+  void aFaultAtAnyStepLeavesTheOldDatasetOrTheNew(String kind, String fault, boolean extend)
+      throws IOException {
+    Set<Long> outcomes = new TreeSet<>();
+    for (int step = 0; ; step++) {
+      Path folder = directory.resolve("at-" + step);
+      Location location = at(kind, folder);
+      try (DatasetWriter writer = DatasetWriter.begin(folder, false)) {
+        fill(writer, 1);
+        writer.commit("g", 0, Map.of());
+      }
+      AtomicInteger left = new AtomicInteger(step);
+      StandInStore.faults =
+          (action, path) -> {
+            if ((fault.equals("stop") || action.matches("write|close"))
+                && left.getAndDecrement() <= 0) {
+              throw new IOException("No space left on device");
+            }
+          };
+      try (DatasetWriter writer = extend ? location.extend() : location.begin(true)) {
+        if (extend) {
+          writer.replacing();
+          addFeature(writer, 2);
+        } else {
+          fill(writer, 2);
+        }
+        commit(writer);
+        assertThat(left.get()).as("a fault was swallowed").isNotNegative();
+        assertThat(valueIn(folder)).isEqualTo(2);
+        break;
+      } catch (GraphFeedException e) {
+        assertThat(e).hasMessageContainingAll(folder.toString(), "No space left");
+        outcomes.add(valueIn(folder));
+      }
+    }
+    assertThat(outcomes).contains(1L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"files", "objects"})
+  void theFirstWriterToCommitWinsAndLeavesTheOthersFilesAlone(String kind) throws IOException {
+    Location location = at(kind, directory);
+    write(location, 1);
+    try (DatasetWriter slow = location.begin(true);
+        DatasetWriter adding = location.extend()) {
+      fill(slow, 2);
+      write(location, 3);
+      assertThatThrownBy(() -> commit(slow)).hasMessageContaining("another job wrote");
+      assertThatThrownBy(() -> commit(adding)).hasMessageContaining("another job wrote");
+    }
+    assertThat(valueIn(directory)).isEqualTo(3);
+    assertThat(directory.resolve("data").toFile().list()).hasSize(1);
+  }
+
+  @Test
+  void aWriterCannotCommitWhileAnotherDoes() throws IOException {
+    Location location = at("objects", directory);
+    try (DatasetWriter first = location.begin(false);
+        DatasetWriter second = location.begin(false)) {
+      fill(first, 1);
+      fill(second, 2);
+      AtomicBoolean interrupted = new AtomicBoolean();
+      StandInStore.faults =
+          (action, path) -> {
+            if (path.endsWith("/graphfeed.json") && !interrupted.getAndSet(true)) {
+              assertThatThrownBy(() -> commit(second)).hasMessageContaining("is committing");
+            }
+          };
+      commit(first);
+      assertThat(interrupted).isTrue();
+    }
+    assertThat(valueIn(directory)).isEqualTo(1);
+  }
+
+  @Test
+  void whatKilledJobsLeftLongAgoIsIgnoredAndDeleted() throws IOException {
+    Location location = at("objects", directory);
+    write(location, 1);
+    Path run = Files.createDirectories(directory.resolve("data/20200101T000000-0123abcd/scratch"));
+    Path claim = Files.createFile(Path.of(run.getParent() + ".commit"));
+    Files.setLastModifiedTime(claim, FileTime.from(Instant.now().minusSeconds(301)));
+    write(location, 2);
+    assertThat(directory.resolve("data").toFile().list())
+        .containsExactly(location.readManifest().runId());
+  }
+
+  @Test
+  void aDamagedFragmentIsNotAssembled() throws IOException {
+    try (DatasetWriter writer = at("files", directory).begin(false)) {
+      fill(writer, 1);
+      Piece piece = writer.finishFiles().values().iterator().next().get(0);
+      STORAGE.write(piece.fragment(), new byte[piece.bytes()]);
+      assertThatThrownBy(() -> commit(writer)).hasMessageContainingAll(piece.fragment(), "damaged");
+    }
+  }
+
+  @Test
+  void verifyNamesADamagedFileByItsUri() throws IOException {
+    Location location = at("objects", directory);
+    write(location, 1);
+    String path = location.readManifest().topology().indices().path();
+    location.verify(location.readManifest(), path);
+    Files.write(directory.resolve(path), new byte[(int) Files.size(directory.resolve(path))]);
+    assertThatThrownBy(() -> location.verify(location.readManifest(), path))
+        .hasMessageContainingAll(location + "/" + path, "checksum");
+  }
+
+  @Test
+  void someoneElsesFolderIsRefused() throws IOException {
+    Files.createFile(directory.resolve("theirs"));
+    assertThatThrownBy(() -> at("objects", directory).begin(true))
+        .hasMessageContaining("not a graphfeed dataset");
+    assertThat(directory.toFile().list()).containsExactly("theirs");
+  }
+
+  private static Location at(String kind, Path folder) {
+    return Location.of(STORAGE, "standin://" + kind + folder);
+  }
+
+  private static void write(Location location, int value) {
+    try (DatasetWriter writer = location.begin(true)) {
+      fill(writer, value);
+      commit(writer);
+    }
+  }
+
+  private static void fill(DatasetWriter writer, int value) {
+    writer.nodeType("n", 1, List.of());
+    writer.edgeType("n:e:n", 1);
+    TopologyTarget target = writer.topology(DType.INT32, true, false, false);
+    EdgeRun loop = new EdgeRun.Plain(0, 0, new long[1], new long[1]);
+    writer.wroteTopology(List.of(target.write(0, 2, 0, List.of(loop))));
+    addFeature(writer, value);
+  }
+
+  private static void addFeature(DatasetWriter writer, int value) {
+    try (PartWriter part = writer.feature("node", "n", "x", null, DType.INT64, 1, 1).openAtRow(0)) {
+      part.putIndex(value);
+      writer.wrote(part.finish());
+    }
+  }
+
+  private static void commit(DatasetWriter writer) {
+    Assembly.run(
+        STORAGE, writer.finishFiles(), tasks -> tasks.stream().map(Assembly.Task::run).toList());
+    writer.commit("g", 0, Map.of());
+  }
+
+  /** Also checks that the dataset is whole, and that GraphBolt would find its files. */
+  private static long valueIn(Path folder) throws IOException {
+    assertThat(Verification.of(folder).problems()).isEmpty();
+    for (String name : List.of("metadata.yaml", "preprocessed/metadata.yaml")) {
+      String text = Files.readString(folder.resolve(name));
+      assertThat(Pattern.compile("path: (.*)").matcher(text).results())
+          .isNotEmpty()
+          .allSatisfy(path -> assertThat(folder.resolve(path.group(1))).exists());
+    }
+    try (GraphDataset data = GraphDataset.open(folder);
+        MappedArray x = data.feature("x").map()) {
+      return x.getLong(0);
+    }
+  }
+}
