@@ -1,14 +1,31 @@
 package io.graphfeed.preprocess;
 
-import io.graphfeed.preprocess.internal.EdgeSpec;
+import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.EdgeSpec;
+import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.SplitRule;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import io.graphfeed.preprocess.internal.values.Codecs;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** How to read an edge table. A column is a name, or a position from 0. */
 public final class EdgeOptions {
   private String src = "0";
   private String dst = "1";
+  private List<String> typeColumns = List.of();
   private boolean undirected;
+  private @Nullable String reverse;
   private boolean dedup;
   private MissingNodes missingNodes = MissingNodes.FAIL;
+  private @Nullable String weight;
+  private @Nullable String time;
+  private final List<AttributeSpec.Named> features = new ArrayList<>();
+  private final List<TaskOptions> tasks = new ArrayList<>();
 
   EdgeOptions() {}
 
@@ -24,13 +41,31 @@ public final class EdgeOptions {
     return this;
   }
 
-  /** Adds the reverse of each row. A self loop stays single. */
+  /** A column for each {@code *} in the table's type, such as {@code entity:*:entity}. */
+  public EdgeOptions typeFrom(String... columns) {
+    this.typeColumns = List.of(columns);
+    return this;
+  }
+
+  /**
+   * Adds the reverse of each row. A self loop stays single. Between two node types, the reverses
+   * form the relation {@code rev_} plus this one's name.
+   */
   public EdgeOptions undirected() {
     this.undirected = true;
     return this;
   }
 
-  /** Keeps one edge per source and destination, after any reverses were added. */
+  /** Adds the reverses as a relation of this name, in which {@code *} stands for this one's. */
+  public EdgeOptions reverse(String relation) {
+    this.reverse = relation;
+    return this;
+  }
+
+  /**
+   * Keeps one edge per type, source and destination, after any reverses were added: the earliest,
+   * and of those the one with the lowest weight and features.
+   */
   public EdgeOptions dedup() {
     this.dedup = true;
     return this;
@@ -42,7 +77,46 @@ public final class EdgeOptions {
     return this;
   }
 
-  EdgeSpec spec() {
-    return new EdgeSpec(src, dst, undirected, dedup, missingNodes);
+  /** The column of sampling weights, which are also the feature {@code weight}. */
+  public EdgeOptions weight(String column) {
+    this.weight = column;
+    return this;
+  }
+
+  /** The column of times, which order each node's edges and are the feature {@code timestamp}. */
+  public EdgeOptions time(String column) {
+    this.time = column;
+    return this;
+  }
+
+  /** Stores a feature for each edge. A reverse has the values of its row. */
+  public EdgeOptions feature(Feature feature) {
+    features.add(new AttributeSpec.Named(feature.name(), Codecs.feature(feature)));
+    return this;
+  }
+
+  /** Adds a task. Features that are fitted on training rows follow the first. */
+  public EdgeOptions task(TaskOptions task) {
+    tasks.add(task);
+    return this;
+  }
+
+  EdgeTable table(SparkSession spark, String type, Source source, SplitRule split) {
+    List<AttributeSpec.Named> all = new ArrayList<>(features);
+    if (weight != null) {
+      all.add(0, new AttributeSpec.Named(AttributeSpec.WEIGHT, Codecs.weight(weight)));
+    }
+    List<TaskSpec> specs = tasks.stream().map(task -> task.spec(true, split)).toList();
+    EdgeSpec spec =
+        new EdgeSpec(
+            TypePattern.ofEdges(type, typeColumns),
+            src,
+            dst,
+            undirected,
+            reverse,
+            dedup,
+            missingNodes,
+            new AttributeSpec(all, weight != null, time, specs));
+    return new EdgeTable(source, spec, TaskOptions.lists(spark, tasks));
   }
 }

@@ -3,25 +3,39 @@ package io.graphfeed.preprocess;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
-import io.graphfeed.preprocess.internal.NodeSpec;
+import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.NodeTable;
+import io.graphfeed.preprocess.internal.spec.SplitRule;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import io.graphfeed.preprocess.internal.values.Codecs;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /** How to read a node table. A column is a name, or a position from 0. */
 public final class NodeOptions {
-  private static final List<DType> FEATURE_TYPES =
-      List.of(DType.FLOAT32, DType.FLOAT64, DType.INT32, DType.INT64);
-
   private String id = "0";
-  private final List<NodeSpec.Feature> features = new ArrayList<>();
+  private List<String> typeColumns = List.of();
+  private final List<AttributeSpec.Named> features = new ArrayList<>();
+  private final List<TaskOptions> tasks = new ArrayList<>();
   private @Nullable String label;
+  private @Nullable String time;
+  private MissingNodes missingNodes = MissingNodes.FAIL;
 
   NodeOptions() {}
 
   /** The column of ids. Default: the first. */
   public NodeOptions id(String column) {
     this.id = column;
+    return this;
+  }
+
+  /** The column that holds each row's node type, for a table whose type is {@code *}. */
+  public NodeOptions typeFrom(String column) {
+    this.typeColumns = List.of(column);
     return this;
   }
 
@@ -32,34 +46,67 @@ public final class NodeOptions {
    * @param columns also ranges of positions, such as {@code 1-1433}
    */
   public NodeOptions features(String name, String... columns) {
-    return add(new NodeSpec.Feature(name, DType.FLOAT32, false, List.of(columns)));
+    return feature(Feature.of(name, columns));
   }
 
-  /** Stores a feature as float32, float64, int32 or int64. Floats are rounded to fit. */
+  /** Stores a feature with the given type. Floats are rounded to fit. */
   public NodeOptions features(String name, DType dtype, String... columns) {
-    require(FEATURE_TYPES.contains(dtype), "a feature is one of %s, not %s", FEATURE_TYPES, dtype);
-    return add(new NodeSpec.Feature(name, dtype, true, List.of(columns)));
+    return feature(Feature.of(name, columns).dtype(dtype));
   }
 
-  private NodeOptions add(NodeSpec.Feature feature) {
-    String name = feature.name();
-    require(!name.isEmpty(), "a feature needs a name");
-    require(!feature.columns().isEmpty(), "feature '%s' needs columns after its name", name);
+  /** Stores a feature, which may be transformed. */
+  public NodeOptions feature(Feature feature) {
     require(
-        features.stream().noneMatch(other -> other.name().equals(name)),
+        features.stream().noneMatch(other -> other.name().equals(feature.name())),
         "feature '%s' is given twice",
-        name);
-    features.add(feature);
+        feature.name());
+    features.add(new AttributeSpec.Named(feature.name(), Codecs.feature(feature)));
     return this;
   }
 
-  /** The column of class labels. A node whose label is missing is in no split. */
+  /**
+   * The column of class labels for the task {@code node_classification}. A node whose label is
+   * missing is in no split.
+   */
   public NodeOptions label(String column) {
     this.label = column;
     return this;
   }
 
-  NodeSpec spec() {
-    return new NodeSpec(id, List.copyOf(features), label);
+  /** The column of times, which are stored as the feature {@code timestamp} and with the seeds. */
+  public NodeOptions time(String column) {
+    this.time = column;
+    return this;
+  }
+
+  /** Adds a task. Features that are fitted on training rows follow their type's first. */
+  public NodeOptions task(TaskOptions task) {
+    tasks.add(task);
+    return this;
+  }
+
+  /**
+   * Whether to fail, the default, or to drop an id that cannot become a node: in a split's list,
+   * beyond a declared count, or when adding to a dataset.
+   */
+  public NodeOptions missingNodes(MissingNodes policy) {
+    require(policy != MissingNodes.ADD, "a node table's missing nodes are 'fail' or 'drop'");
+    this.missingNodes = policy;
+    return this;
+  }
+
+  NodeTable table(SparkSession spark, String type, Source source, SplitRule split) {
+    List<TaskOptions> all = new ArrayList<>(tasks);
+    if (label != null) {
+      all.add(0, TaskOptions.classification("node_classification", label));
+    }
+    List<TaskSpec> specs = all.stream().map(task -> task.spec(false, split)).toList();
+    return new NodeTable(
+        TypePattern.ofNodes(type, typeColumns),
+        source,
+        id,
+        new AttributeSpec(List.copyOf(features), false, time, specs),
+        TaskOptions.lists(spark, all),
+        missingNodes);
   }
 }

@@ -2,21 +2,34 @@ package io.graphfeed.preprocess;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.preprocess.internal.Job;
+import io.graphfeed.preprocess.internal.Earlier;
 import io.graphfeed.preprocess.internal.Run;
-import io.graphfeed.preprocess.internal.SplitSpec;
 import io.graphfeed.preprocess.internal.TableJob;
 import io.graphfeed.preprocess.internal.graphbolt.GraphBoltJob;
 import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.NodeTable;
+import io.graphfeed.preprocess.internal.spec.RowRules;
+import io.graphfeed.preprocess.internal.spec.SplitRule;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
 import io.graphfeed.preprocess.internal.storage.Location;
 import io.graphfeed.preprocess.internal.storage.Outputs;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -24,7 +37,7 @@ import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Spark job that writes a dataset with one node type and one edge type.
+ * A Spark job that writes a dataset.
  *
  * <pre>{@code
  * GraphDataset data = Preprocess.with(spark)
@@ -37,12 +50,28 @@ import org.jspecify.annotations.Nullable;
  * many partitions they come.
  */
 public final class Preprocess {
+  private static final List<TimeUnit> TIME_UNITS =
+      List.of(
+          TimeUnit.MICROSECONDS,
+          TimeUnit.MILLISECONDS,
+          TimeUnit.SECONDS,
+          TimeUnit.MINUTES,
+          TimeUnit.HOURS,
+          TimeUnit.DAYS);
+
   private final SparkSession spark;
-  private TableJob.@Nullable Nodes nodes;
-  private TableJob.@Nullable Edges edges;
-  private @Nullable Job graphBolt;
-  private double @Nullable [] shares;
+  // Each takes the default split, which may be set later.
+  private final List<Function<SplitRule, NodeTable>> nodes = new ArrayList<>();
+  private final List<Function<SplitRule, EdgeTable>> edges = new ArrayList<>();
+  private final Map<String, Long> counts = new TreeMap<>();
+  private @Nullable GraphBoltJob graphBolt;
+  private SplitRule.@Nullable Ratio split;
   private long seed;
+  private @Nullable String name;
+  private @Nullable TimeUnit timeUnit;
+  private @Nullable Location reused;
+  private BadRows badRows = BadRows.FAIL;
+  private @Nullable Strategy strategy;
   private boolean overwrite;
   private boolean forDgl = true;
   private Consumer<String> progress = message -> {};
@@ -55,9 +84,12 @@ public final class Preprocess {
     return new Preprocess(spark);
   }
 
-  /** The node table. Without one, the nodes are the ids that the edges name. */
+  /**
+   * A node table. Several of one type are joined by id, and each has its own features and tasks.
+   * Without any, a type's nodes are the ids that the edges name.
+   */
   public Preprocess nodes(String type, Dataset<Row> table, UnaryOperator<NodeOptions> options) {
-    return nodes(type, new FrameSource(table, "the node table"), options);
+    return nodes(type, new FrameSource(table, "the node table of '" + type + "'"), options);
   }
 
   public Preprocess nodes(String type, FileTable table, UnaryOperator<NodeOptions> options) {
@@ -65,14 +97,28 @@ public final class Preprocess {
   }
 
   private Preprocess nodes(String type, Source source, UnaryOperator<NodeOptions> options) {
-    require(nodes == null, "a graph has one node table; union the tables first");
-    nodes = new TableJob.Nodes(type, source, options.apply(new NodeOptions()).spec());
+    NodeOptions chosen = options.apply(new NodeOptions());
+    nodes.add(rule -> chosen.table(spark, type, source, rule));
     return this;
   }
 
-  /** The edge table, whose type is spelt {@code source:relation:destination}. */
+  /** Declares that a type's ids are its rows, from 0 up to the count. It then has no id map. */
+  public Preprocess nodes(String type, long count) {
+    require(
+        count >= 1 && count <= RowRules.MAX_NODES, "a count of nodes is 1 to 2^40, not %d", count);
+    require(
+        counts.putIfAbsent(TypePattern.ofNodes(type, List.of()).name(), count) == null,
+        "the nodes of '%s' are counted twice",
+        type);
+    return this;
+  }
+
+  /**
+   * An edge table, whose type is spelt {@code source:relation:destination}. Several of one type are
+   * united, and must define the same features and tasks.
+   */
   public Preprocess edges(String type, Dataset<Row> table, UnaryOperator<EdgeOptions> options) {
-    return edges(type, new FrameSource(table, "the edge table"), options);
+    return edges(type, new FrameSource(table, "the edge table of '" + type + "'"), options);
   }
 
   public Preprocess edges(String type, FileTable table, UnaryOperator<EdgeOptions> options) {
@@ -80,33 +126,80 @@ public final class Preprocess {
   }
 
   private Preprocess edges(String type, Source source, UnaryOperator<EdgeOptions> options) {
-    require(edges == null, "a graph has one edge table; union the tables first");
-    edges = new TableJob.Edges(type, source, options.apply(new EdgeOptions()).spec());
+    EdgeOptions chosen = options.apply(new EdgeOptions());
+    edges.add(rule -> chosen.table(spark, type, source, rule));
     return this;
   }
 
   /** Takes the graph, features and tasks from a raw GraphBolt {@code metadata.yaml}. */
   public Preprocess graphBolt(String metadataPath, UnaryOperator<EdgeOptions> options) {
-    graphBolt = GraphBoltJob.read(spark, metadataPath, options.apply(new EdgeOptions()).spec());
+    EdgeOptions chosen = options.apply(new EdgeOptions());
+    graphBolt =
+        new GraphBoltJob(
+            spark,
+            metadataPath,
+            (type, source) -> chosen.table(spark, type, source, SplitRule.DEFAULT));
     return this;
   }
 
   /**
-   * The shares of the nodes, or of the labelled ones, in each split. A node's split depends only on
-   * its id and the seed. Default: 0.8, 0.1, 0.1 if there are labels, and otherwise no task.
+   * The split of every task that has none of its own, as in {@link Splits#byRatio}. Default: 0.8,
+   * 0.1, 0.1. In a job with no task, it makes one of all nodes.
    */
   public Preprocess split(double train, double validation, double test) {
-    this.shares = SplitSpec.checkedShares(train, validation, test);
+    this.split = new SplitRule.Ratio(List.of(train, validation, test));
     return this;
   }
 
-  /** Seeds the split. Default: 0. */
+  /** Seeds the splits by ratio. Default: 0. */
   public Preprocess seed(long seed) {
     this.seed = seed;
     return this;
   }
 
-  /** Replaces a dataset at the output path, once the new one is whole. */
+  /** The dataset's name. Default: that of its folder. */
+  public Preprocess name(String name) {
+    require(!name.isEmpty(), "the dataset's name is empty");
+    this.name = name;
+    return this;
+  }
+
+  /** Default: {@link BadRows#FAIL}. */
+  public Preprocess badRows(BadRows policy) {
+    this.badRows = policy;
+    return this;
+  }
+
+  /**
+   * What dates and timestamps are stored in, counted from 1970 UTC. Default: microseconds. A job
+   * that also has integer times must give their unit.
+   */
+  public Preprocess timeUnit(TimeUnit unit) {
+    require(TIME_UNITS.contains(unit), "the time unit is microseconds or longer");
+    this.timeUnit = unit;
+    return this;
+  }
+
+  /**
+   * Keeps what a model trained on an earlier dataset relies on: each node's row, each feature's
+   * fitted transforms, and each task's class codes. New nodes and classes come after the known
+   * ones. A node that has vanished stays, isolated and in no split.
+   */
+  public Preprocess reuse(String earlierDataset) {
+    this.reused = Location.of(spark, earlierDataset);
+    return this;
+  }
+
+  /** Default: {@link Strategy#SQL} if the session has the RAPIDS plugin, and otherwise packed. */
+  public Preprocess strategy(Strategy strategy) {
+    this.strategy = strategy;
+    return this;
+  }
+
+  /**
+   * Replaces a dataset at the output path, once the new one is whole. With {@link #addTo}, replaces
+   * the features and tasks that this job names.
+   */
   public Preprocess overwrite() {
     this.overwrite = true;
     return this;
@@ -143,14 +236,58 @@ public final class Preprocess {
     return writeTo(Location.of(directory));
   }
 
-  private PreprocessResult writeTo(Location location) {
-    Job job = job();
-    try (DatasetWriter writer = location.begin(overwrite);
-        Run run = new Run(spark, writer, forDgl, progress)) {
-      long dropped = job.write(run);
+  private PreprocessResult writeTo(Location out) {
+    GraphSpec graph = graph();
+    require(!graph.edges().isEmpty(), "the job has no edge table");
+    graph.checkSpelling();
+    Earlier earlier = reused == null ? Earlier.NONE : Earlier.reused(reused);
+    TableJob job = new TableJob(graph.withImpliedNodes(), earlier);
+    String chosen = name != null || graphBolt == null ? name : graphBolt.name();
+    try (DatasetWriter writer = out.begin(overwrite)) {
+      return run(job, out, writer, chosen == null ? out.name() : chosen, graph.description());
+    }
+  }
+
+  /**
+   * Adds to a dataset the features and tasks that it lacks, and leaves its topology alone. Tables
+   * with nothing new are not read, so the job may be the one that built it, with additions.
+   */
+  public PreprocessResult addTo(String location) {
+    require(graphBolt == null, "a GraphBolt metadata.yaml cannot be added to a dataset");
+    require(reused == null, "a job that adds to a dataset uses its numbering, and reuses no other");
+    Location out = Location.of(spark, location);
+    GraphSpec graph = graph();
+    try (DatasetWriter writer = out.extend()) {
+      if (overwrite) {
+        writer.replacing();
+      }
+      Manifest before = writer.earlier();
+      Earlier earlier = Earlier.extended(out, before, overwrite);
+      GraphSpec additions = earlier.additionsOf(graph);
+      Map<String, Object> description = new LinkedHashMap<>(before.job());
+      description.put("addition " + description.size(), additions.description());
+      TableJob job = new TableJob(additions, earlier);
+      return run(job, out, writer, name == null ? before.name() : name, description);
+    }
+  }
+
+  private PreprocessResult run(
+      TableJob job,
+      Location out,
+      DatasetWriter writer,
+      String datasetName,
+      Map<String, Object> description) {
+    try (Run run = new Run(spark, writer, forDgl, badRows == BadRows.REJECT, progress)) {
+      boolean rapids = spark.conf().get("spark.plugins", "").contains("com.nvidia.spark.SQLPlugin");
+      DType ids = job.write(run, strategy == null ? rapids : strategy == Strategy.SQL);
+      if (graphBolt != null) {
+        graphBolt.copyArrays(run, ids);
+      }
+      run.rejects().write(run);
       run.stage("Committing");
-      Outputs.commit(run, job.name().orElse(location.name()), dropped, job.description());
-      return new PreprocessResult(Path.of(location.toString()), dropped);
+      long rejected = job.droppedRows() + run.rejects().count();
+      Manifest manifest = Outputs.commit(run, datasetName, rejected, description);
+      return new PreprocessResult(out, manifest, job.droppedEdges());
     } catch (Exception failure) {
       // Spark wraps a task's exception in its own, which is checked but undeclared.
       GraphFeedException known = GraphFeedException.findIn(failure);
@@ -161,20 +298,20 @@ public final class Preprocess {
     }
   }
 
-  private Job job() {
+  private GraphSpec graph() {
     if (graphBolt != null) {
       require(
-          nodes == null && edges == null && shares == null,
+          nodes.isEmpty() && edges.isEmpty() && counts.isEmpty() && split == null,
           "a GraphBolt metadata.yaml brings its own nodes, edges and splits");
-      return graphBolt;
+      return graphBolt.graph();
     }
-    if (edges == null) {
-      throw new InvalidOptionException("the job has no edge table");
-    }
-    SplitSpec split = shares == null ? null : new SplitSpec(shares, seed);
-    if (split == null && nodes != null && nodes.spec().label() != null) {
-      split = new SplitSpec(new double[] {0.8, 0.1, 0.1}, seed);
-    }
-    return new TableJob(nodes, edges, split);
+    SplitRule rule = split == null ? SplitRule.DEFAULT : split;
+    List<NodeTable> nodeTables = nodes.stream().map(table -> table.apply(rule)).toList();
+    List<EdgeTable> edgeTables = edges.stream().map(table -> table.apply(rule)).toList();
+    boolean hasTask =
+        nodeTables.stream().anyMatch(table -> !table.attributes().tasks().isEmpty())
+            || edgeTables.stream().anyMatch(table -> !table.spec().attributes().tasks().isEmpty());
+    RowRules rules = new RowRules(seed, timeUnit, Map.copyOf(counts));
+    return new GraphSpec(nodeTables, edgeTables, rules, hasTask ? null : split);
   }
 }

@@ -1,20 +1,34 @@
 package io.graphfeed.preprocess;
 
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.preprocess.internal.storage.Location;
 import java.nio.file.Path;
 
 /** A committed dataset. */
 public final class PreprocessResult {
-  private final Path directory;
+  private final Location location;
+  private final Manifest manifest;
   private final long droppedEdges;
 
-  PreprocessResult(Path directory, long droppedEdges) {
-    this.directory = directory;
+  PreprocessResult(Location location, Manifest manifest, long droppedEdges) {
+    this.location = location;
+    this.manifest = manifest;
     this.droppedEdges = droppedEdges;
   }
 
+  /** The dataset's absolute path or URI. */
+  public String location() {
+    return location.toString();
+  }
+
+  /** Throws unless the dataset is on a local or mounted file system. */
   public Path directory() {
-    return directory;
+    return location
+        .localPath()
+        .orElseThrow(
+            () -> new GraphFeedException(location + " is not local; copy it to a disk to open it"));
   }
 
   /** The edge rows that {@link MissingNodes#DROP} left out. */
@@ -22,7 +36,17 @@ public final class PreprocessResult {
     return droppedEdges;
   }
 
+  /** All rows that the dataset lacks at the user's request: dropped or rejected. */
+  public long rejectedRows() {
+    return manifest.rejectedRows();
+  }
+
   public GraphDataset open() {
-    return GraphDataset.open(directory);
+    return GraphDataset.open(directory());
+  }
+
+  /** For graphfeed's own modules; not public API. */
+  public Manifest manifest() {
+    return manifest;
   }
 }

@@ -108,7 +108,7 @@ class GraphBoltInputTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "edges.csv | beyond.csv | 2 edges have an end outside the nodes 0 to 4, such as 0 -> 5",
+        "edges.csv | beyond.csv | 2 edges name ids that are not in the nodes 0 to 4, such as '-1', '5'",
         "edges.csv | text.csv | line 3, column 1: 'b' is not a node number",
         "edges.csv | gone.csv | gone.csv: there is no such file",
         "seeds.npy | outside.npy | entry 1 is 5",

@@ -160,7 +160,7 @@ class TableCasesTest {
     FileTable edges = folder("1,2\n1,02\n9,1\n9,02\n");
     assertBad(
         job().edges("n:e:n", edges, e -> e).nodes("n", folder("1\n2\n"), n -> n),
-        "3 edges name 2 ids",
+        "3 edges name ids that are not in",
         "'9', '02'",
         "--missing-nodes");
   }
@@ -209,9 +209,7 @@ class TableCasesTest {
         List.of(
             () -> write(job()),
             () -> write(job().edges("cites", none, e -> e)),
-            () -> write(job().edges("user:buys:item", none, e -> e)),
             () -> withEdges().split(0.8, 0.2, 0.1),
-            () -> withEdges().writeTo("s3a://bucket/graph"),
             () -> job().nodes("n", none, n -> n.features("only a name")));
     mistakes.forEach(m -> assertThatThrownBy(m::run).isInstanceOf(InvalidOptionException.class));
     assertThat(temp).isEmptyDirectory();

@@ -2,10 +2,8 @@ package io.graphfeed.preprocess.internal;
 
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
+import java.util.function.ToLongFunction;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
@@ -34,31 +32,18 @@ public final class Exchange {
             false);
   }
 
-  /** Builds the block for a part from the items, in ascending order, that go there. */
-  public interface Packer<B> {
-    B pack(int part, int[] items);
-  }
-
-  /** Groups items by part and packs each group when Spark asks for it. */
-  public static <B> Iterator<Tuple2<Integer, B>> send(
-      int items, int parts, IntUnaryOperator partOf, Packer<B> packer) {
-    int[] target = new int[items];
-    int[] counts = new int[parts];
-    for (int item = 0; item < items; item++) {
-      target[item] = partOf.applyAsInt(item);
-      counts[target[item]]++;
-    }
-    int[][] groups = new int[parts][];
-    for (int item = items - 1; item >= 0; item--) {
-      int part = target[item];
-      if (groups[part] == null) {
-        groups[part] = new int[counts[part]];
+  /** Joins neighbouring items until they weigh about a task's worth, so small ones share a task. */
+  public static <T> List<List<T>> batches(List<T> items, ToLongFunction<T> weight, long limit) {
+    List<List<T>> batches = new ArrayList<>();
+    long filled = 0;
+    for (T item : items) {
+      if (batches.isEmpty() || filled + weight.applyAsLong(item) > limit) {
+        batches.add(new ArrayList<>());
+        filled = 0;
       }
-      groups[part][--counts[part]] = item;
+      batches.get(batches.size() - 1).add(item);
+      filled += weight.applyAsLong(item);
     }
-    return IntStream.range(0, parts)
-        .filter(part -> groups[part] != null)
-        .mapToObj(part -> new Tuple2<>(part, packer.pack(part, groups[part])))
-        .iterator();
+    return batches;
   }
 }

@@ -26,10 +26,6 @@ public final class Run implements AutoCloseable {
   private final Rejects rejects = new Rejects();
   private final @Nullable String earlierDescription;
 
-  public Run(SparkSession spark, DatasetWriter writer, boolean forDgl, Consumer<String> progress) {
-    this(spark, writer, forDgl, false, progress);
-  }
-
   public Run(
       SparkSession spark,
       DatasetWriter writer,
@@ -89,6 +85,12 @@ public final class Run implements AutoCloseable {
   /** An RDD with one task for each item. */
   public <T> JavaRDD<T> taskPer(List<T> items) {
     return context.parallelize(items, Math.max(1, items.size()));
+  }
+
+  /** An RDD of small items, with a few tasks for each core. */
+  public <T> JavaRDD<T> sharedTasks(List<T> items) {
+    int tasks = Math.min(items.size(), 4 * context.defaultParallelism());
+    return context.parallelize(items, Math.max(1, tasks));
   }
 
   @Override

@@ -1,131 +1,170 @@
 package io.graphfeed.preprocess.internal;
 
-import static io.graphfeed.dataset.InvalidOptionException.require;
-
 import io.graphfeed.dataset.DType;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.MissingNodes;
-import io.graphfeed.preprocess.internal.edges.CscStage;
-import io.graphfeed.preprocess.internal.edges.EdgeFile;
+import io.graphfeed.preprocess.internal.attributes.Shapes;
+import io.graphfeed.preprocess.internal.edges.EdgeInput;
 import io.graphfeed.preprocess.internal.edges.EdgeScan;
-import io.graphfeed.preprocess.internal.ids.IdBlock;
+import io.graphfeed.preprocess.internal.edges.EdgeSchema;
+import io.graphfeed.preprocess.internal.edges.EdgeSurvey;
+import io.graphfeed.preprocess.internal.edges.SortedEdges;
 import io.graphfeed.preprocess.internal.ids.IdMapStage;
 import io.graphfeed.preprocess.internal.ids.Numbering;
+import io.graphfeed.preprocess.internal.ids.Strays;
+import io.graphfeed.preprocess.internal.nodes.EveryNode;
 import io.graphfeed.preprocess.internal.nodes.NodeScan;
 import io.graphfeed.preprocess.internal.nodes.NodeStage;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.nodes.StrayNodes;
+import io.graphfeed.preprocess.internal.spec.EdgeSpec;
+import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import io.graphfeed.preprocess.internal.sql.SqlEngine;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 
-/** A graph from an edge table and perhaps a node table, with ids of any spelling. */
-public final class TableJob implements Job {
-  /** The node table. */
-  public record Nodes(String type, Source source, NodeSpec spec) {}
+/** Builds a graph from its tables: read, number, check, sort, write. */
+public final class TableJob {
+  private final GraphSpec graph;
+  private final Earlier earlier;
+  private final List<NodeScan> nodeScans;
+  private final List<EdgeScan> edgeScans;
+  private final NodeTypes nodeTypes;
+  private long droppedEdges;
+  private long droppedNodes;
 
-  /** The edge table. */
-  public record Edges(String type, Source source, EdgeSpec spec) {}
-
-  private final @Nullable Nodes nodes;
-  private final Edges edges;
-  private final @Nullable SplitSpec split;
-  private final String nodeType;
-
-  public TableJob(@Nullable Nodes nodes, Edges edges, @Nullable SplitSpec split) {
-    this.nodes = nodes;
-    this.edges = edges;
-    this.split = split;
-    String[] parts = edges.type.split(":", -1);
-    require(
-        parts.length == 3 && Arrays.stream(parts).noneMatch(String::isEmpty),
-        "an edge type is spelt source:relation:destination, not '%s'",
-        edges.type);
-    nodeType = nodes == null ? parts[0] : nodes.type;
-    require(
-        parts[0].equals(nodeType) && parts[2].equals(nodeType),
-        "a graph has one node type, so both ends of '%s' must be '%s'",
-        edges.type,
-        nodeType);
+  /** Checks every table's columns, so that a wrong one is reported before any work. */
+  public TableJob(GraphSpec graph, Earlier earlier) {
+    this.graph = graph;
+    this.earlier = earlier;
+    nodeTypes = new NodeTypes(graph, earlier);
+    nodeScans = graph.nodes().stream().map(NodeScan::new).toList();
+    edgeScans = graph.edges().stream().map(EdgeScan::new).toList();
   }
 
-  @Override
-  public long write(Run run) {
-    // Both are checked first, so that a wrong column is reported before any work.
-    Source.Selected edgeRows = edges.source.select(EdgeScan.selection(edges.spec));
-    List<NodeScan.Block> nodeBlocks = List.of();
-    if (nodes != null) {
-      nodeBlocks =
-          NodeScan.run(run, nodes.source.select(NodeScan.selection(nodes.spec)), nodes.spec);
-      if (nodeBlocks.isEmpty()) {
-        throw new BadInputException(nodes.source.name(), "it has no rows");
-      }
-    }
-    EdgeScan scan = EdgeScan.run(run, edgeRows, edges.spec);
-
-    List<IdBlock> idBlocks = new ArrayList<>(scan.idBlocks());
-    nodeBlocks.forEach(block -> idBlocks.add(block.ids()));
-    if (idBlocks.isEmpty()) {
-      throw new BadInputException(edges.source.name(), "it has no edges, so there are no nodes");
-    }
-    boolean addsNodes = nodes == null || edges.spec.missingNodes() == MissingNodes.ADD;
-    List<EdgeFile> edgeFiles;
-    long dropped;
-    long nodeCount;
-    try (Numbering numbering = Numbering.run(run, idBlocks, addsNodes, split)) {
-      nodeCount = numbering.nodeCount();
-      edgeFiles = scan.toRows(run, numbering);
-      long dangling = edgeFiles.stream().mapToLong(EdgeFile::dangling).sum();
-      reportMissing(run, dangling, numbering);
-      dropped = dangling + scan.droppedRows();
-      run.writer().nodeType(nodeType, nodeCount, IdMapStage.run(run, numbering));
-      NodeSpec spec = nodes == null ? new NodeSpec("", List.of(), null) : nodes.spec;
-      new NodeStage(run, nodeType, spec, numbering)
-          .write(nodeBlocks, scan.idBlocks().size(), split != null);
-    }
-    CscStage.run(run, edges.type, edgeFiles, nodeCount, DType.indexFor(nodeCount), edges.spec);
-    return dropped;
+  /** The edge rows that were left out on request, with no record of each. */
+  public long droppedEdges() {
+    return droppedEdges;
   }
 
-  private void reportMissing(Run run, long dangling, Numbering numbering) {
-    if (nodes == null || numbering.undeclaredCount() == 0) {
+  public long droppedRows() {
+    return droppedEdges + droppedNodes;
+  }
+
+  /** Writes every array, and returns the type that node ids have in them. */
+  public DType write(Run run, boolean withSql) {
+    Engine engine = withSql ? new SqlEngine(run) : new PackedEngine(run);
+    List<NodeScan.Result> nodes = new ArrayList<>();
+    for (NodeScan scan : nodeScans) {
+      nodes.add(scan.run(run, graph.rules()));
+      nodeTypes.add(nodes.size(), nodes.get(nodes.size() - 1));
+    }
+    List<EdgeScan.Result> edges = edgeScans.stream().map(s -> read(run, engine, s)).toList();
+    Shapes.checkTimes(
+        Stream.concat(
+                nodes.stream().map(NodeScan.Result::shapes),
+                edges.stream().map(EdgeScan.Result::shapes))
+            .toList(),
+        graph.rules());
+    EdgeTypes edgeTypes = new EdgeTypes(edges, earlier);
+    edgeTypes.names().forEach(nodeTypes::addEnds);
+
+    Numbering numbering = nodeTypes.number(run, engine);
+    EdgeSchema schema = edgeTypes.schema(counts(numbering));
+    checkHasNodes(schema);
+    for (NodeScan.Result scan : nodes) {
+      droppedNodes +=
+          StrayNodes.check(
+              run, scan, numbering, nodeTypes::takesNewNodes, nodeTypes::declarationOf);
+    }
+    List<EdgeInput> inputs = new ArrayList<>();
+    for (EdgeScan.Result scan : edges) {
+      EdgeSurvey survey = EdgeSurvey.run(run, scan, numbering, schema);
+      report(run, scan, survey.strays().plus(engine.straysOf(scan.table())));
+      inputs.addAll(survey.inputs());
+    }
+
+    DType ids = DType.indexFor(schema.nodes());
+    if (!earlier.isExtended()) {
+      declareNodes(run, numbering);
+    }
+    new NodeStage(run, nodes, numbering).write(ids, earlier);
+    if (graph.everyNode() != null) {
+      EveryNode.write(run, graph.everyNode(), graph.rules(), numbering, ids);
+    }
+    if (!edges.isEmpty()) {
+      SortedEdges.sort(run, engine, schema, inputs).write(edgeTypes.shapes(), ids, earlier);
+    }
+    return ids;
+  }
+
+  private EdgeScan.Result read(Run run, Engine engine, EdgeScan scan) {
+    EdgeSpec spec = scan.table().spec();
+    run.stage("Reading edges of " + spec.type().name());
+    List<String> parts = spec.type().parts();
+    // A reject names its file and line, and a count is checked row by row, so both need a scan.
+    if (!run.rejectsBadRows()
+        && nodeTypes.takesNewNodes(parts.get(0))
+        && nodeTypes.takesNewNodes(parts.get(2))
+        && engine.adopt(scan.table(), type -> nodeTypes.adds(spec, type))) {
+      return scan.skipped();
+    }
+    EdgeScan.Result result = scan.run(run, graph.rules());
+    nodeTypes.add(result);
+    return result;
+  }
+
+  private Map<String, Long> counts(Numbering numbering) {
+    Map<String, Long> counts = new TreeMap<>(TypePattern.ORDER);
+    if (earlier.isExtended()) {
+      earlier.nodeTypes().forEach(type -> counts.put(type.name(), type.count()));
+    }
+    numbering.types().forEach((type, nodes) -> counts.put(type, nodes.count()));
+    return counts;
+  }
+
+  private void checkHasNodes(EdgeSchema schema) {
+    if (!earlier.isExtended() && (schema.nodes() == 0 || schema.types().isEmpty())) {
+      throw new BadInputException(
+          graph.edges().get(0).source().name(),
+          "it has no edges, so there are no " + (schema.nodes() == 0 ? "nodes" : "edge types"));
+    }
+  }
+
+  private void report(Run run, EdgeScan.Result scan, Strays strays) {
+    droppedEdges += scan.empty();
+    if (strays.rows() == 0 || run.rejectsBadRows()) {
       return;
     }
-    String ids =
-        "%d ids that are not in %s, such as %s"
-            .formatted(
-                numbering.undeclaredCount(),
-                nodes.source.name(),
-                String.join(", ", numbering.undeclaredExamples()));
-    switch (edges.spec.missingNodes()) {
-      case FAIL ->
-          throw new BadInputException(
-              edges.source.name(),
-              "%d edges name %s; --missing-nodes drop leaves those edges out, and add keeps them"
-                  .formatted(dangling, ids));
-      case DROP -> run.note("dropped %d edges, which name %s".formatted(dangling, ids));
-      case ADD -> run.note("added " + ids);
+    String edges = strays.rows() + " edges name " + strays.describe(nodeTypes::declarationOf);
+    if (scan.table().spec().missingNodes() != MissingNodes.DROP) {
+      boolean canAdd = strays.examples().stream().allMatch(e -> nodeTypes.takesNewNodes(e.type()));
+      throw new BadInputException(
+          scan.table().source().name(),
+          edges
+              + "; --missing-nodes drop leaves those edges out"
+              + (canAdd ? ", and add keeps them" : ""));
     }
+    run.note("dropped: " + edges);
+    droppedEdges += strays.rows();
   }
 
-  @Override
-  public Optional<String> name() {
-    return Optional.empty();
-  }
-
-  @Override
-  public Map<String, Object> description() {
-    Map<String, Object> job = new LinkedHashMap<>();
-    job.put("edges", edges.spec);
-    if (nodes != null) {
-      job.put("nodes", nodes.spec);
+  private void declareNodes(Run run, Numbering numbering) {
+    if (numbering.types().values().stream().anyMatch(nodes -> !nodes.live().isEmpty())) {
+      run.stage("Writing the id map");
     }
-    if (split != null) {
-      job.put("split", split);
+    int index = 0;
+    for (String type : numbering.types().keySet()) {
+      Numbering.Nodes nodes = numbering.nodes(type);
+      if (nodes.undeclared() > 0 && graph.declares(type)) {
+        run.note(
+            "added %d ids that are not in %s"
+                .formatted(nodes.undeclared(), graph.declarationOf(type)));
+      }
+      run.writer().nodeType(type, nodes.count(), IdMapStage.run(run, index++, nodes));
     }
-    return job;
   }
 }

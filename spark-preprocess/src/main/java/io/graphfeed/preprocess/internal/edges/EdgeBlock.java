@@ -1,61 +1,83 @@
 package io.graphfeed.preprocess.internal.edges;
 
-import java.io.IOException;
-import java.io.ObjectOutputStream;
+import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.preprocess.internal.attributes.Attributes;
+import io.graphfeed.preprocess.internal.attributes.Marks;
 import java.io.Serializable;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Pairs of node numbers, at 8 bytes an edge until a number needs more than 32 bits. */
-public final class EdgeBlock implements Serializable {
-  public static final long MAX_NODES = 1L << 40;
-
-  private static final long serialVersionUID = 1;
-
-  private int[] low = new int[0];
-  private byte[] high = new byte[0];
-  private int ends;
-
-  public int size() {
-    return ends / 2;
-  }
-
-  public void add(long source, long destination) {
-    if (ends == low.length) {
-      low = Arrays.copyOf(low, 16 + 2 * ends);
-    }
-    if ((source | destination) >>> 32 != 0) {
-      high = high.length < low.length ? Arrays.copyOf(high, low.length) : high;
-      high[ends] = (byte) (source >>> 32);
-      high[ends + 1] = (byte) (destination >>> 32);
-    }
-    low[ends++] = (int) source;
-    low[ends++] = (int) destination;
-  }
-
-  /** Adds the reverse of every edge but a self loop. */
-  void addReverses() {
-    for (int end = ends - 2; end >= 0; end -= 2) {
-      if (end(end) != end(end + 1)) {
-        add(end(end + 1), end(end));
+/**
+ * Edges of one type, by column.
+ *
+ * @param type its position in the {@link EdgeSchema}
+ * @param attributes null if the table has none
+ */
+public record EdgeBlock(
+    int type, Longs sources, Longs destinations, @Nullable Attributes attributes)
+    implements Serializable {
+  /** The edges of all blocks, which are at least one and of one type, in order. */
+  public static EdgeBlock joined(List<EdgeBlock> blocks) {
+    int size = Math.toIntExact(blocks.stream().mapToLong(EdgeBlock::size).sum());
+    Longs sources = new Longs(size);
+    Longs destinations = new Longs(size);
+    List<Attributes> attributes = new ArrayList<>();
+    for (EdgeBlock block : blocks) {
+      sources.addAll(block.sources);
+      destinations.addAll(block.destinations);
+      if (block.attributes != null) {
+        attributes.add(block.attributes);
       }
     }
+    Attributes all = attributes.isEmpty() ? null : Attributes.joined(attributes);
+    return new EdgeBlock(blocks.get(0).type, sources, destinations, all);
   }
 
-  public long source(int edge) {
-    return end(2 * edge);
+  public int size() {
+    return sources.size();
   }
 
-  public long destination(int edge) {
-    return end(2 * edge + 1);
+  public boolean hasTimes() {
+    return attributes != null && attributes.hasTimes();
   }
 
-  private long end(int index) {
-    long top = index < high.length ? Byte.toUnsignedLong(high[index]) << 32 : 0;
-    return top | Integer.toUnsignedLong(low[index]);
+  /** Zero if there are none. */
+  public long time(int edge) {
+    return attributes != null && attributes.hasTimes() ? attributes.times().get(edge) : 0;
   }
 
-  private void writeObject(ObjectOutputStream out) throws IOException {
-    low = Arrays.copyOf(low, ends);
-    out.defaultWriteObject();
+  long marks(int edge) {
+    return attributes == null ? 0 : attributes.marks().get(edge);
+  }
+
+  EdgeBlock select(int[] edges) {
+    return new EdgeBlock(
+        type,
+        sources.select(edges),
+        destinations.select(edges),
+        attributes == null ? null : attributes.select(edges));
+  }
+
+  EdgeBlock filter(IntPredicate keeps) {
+    return select(IntStream.range(0, size()).filter(keeps).toArray());
+  }
+
+  /** The reverses, as edges of the given type. Within one type, a self loop has none. */
+  EdgeBlock reversed(int reverseType) {
+    EdgeBlock copy = filter(i -> reverseType != type || sources.get(i) != destinations.get(i));
+    if (copy.attributes != null) {
+      Longs marks = copy.attributes.marks();
+      for (int i = 0; i < marks.size(); i++) {
+        marks.set(i, marks.get(i) | Marks.REVERSED);
+      }
+    }
+    return new EdgeBlock(
+        reverseType,
+        /* sources= */ copy.destinations,
+        /* destinations= */ copy.sources,
+        copy.attributes);
   }
 }

@@ -1,131 +1,105 @@
 package io.graphfeed.preprocess.internal.edges;
 
-import io.graphfeed.preprocess.MissingNodes;
-import io.graphfeed.preprocess.internal.EdgeSpec;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Stored;
 import io.graphfeed.preprocess.internal.Workspace;
-import io.graphfeed.preprocess.internal.ids.Id;
+import io.graphfeed.preprocess.internal.attributes.AttributeFields;
+import io.graphfeed.preprocess.internal.attributes.Shapes;
+import io.graphfeed.preprocess.internal.attributes.TypeReader;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
-import io.graphfeed.preprocess.internal.ids.IdList;
-import io.graphfeed.preprocess.internal.ids.IdTable;
-import io.graphfeed.preprocess.internal.ids.Numbering;
+import io.graphfeed.preprocess.internal.ids.Strays;
 import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.Rows;
 import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.spec.EdgeSpec;
+import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.RowRules;
+import io.graphfeed.preprocess.internal.spec.SplitList;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** An edge table as stored blocks, whose edges refer to the block's own list of ids. */
+/** Reads an edge table, and the lists that split it, into stored blocks. */
 public final class EdgeScan {
-  public static final int SOURCE = 0;
-  public static final int DESTINATION = 1;
+  /**
+   * Edges of one type.
+   *
+   * @param sources the ids that the edges' sources are indexes into; null if they are rows
+   * @param destinations the same object as {@code sources} within one node type
+   */
+  public record Block(
+      String type,
+      String file,
+      Stored<EdgeBlock> edges,
+      @Nullable IdBlock sources,
+      @Nullable IdBlock destinations,
+      EdgeBlock sample,
+      long bytes)
+      implements Serializable {}
 
-  private static final int GROUP_ENDS = 1024;
-
-  private record Block(IdBlock ids, Stored<EdgeBlock> edges) implements Serializable {}
-
-  private record Part(List<Block> blocks, long droppedRows) implements Serializable {}
-
-  private final List<Block> blocks;
-  private final long droppedRows;
-
-  private EdgeScan(List<Part> parts) {
-    blocks = parts.stream().flatMap(part -> part.blocks.stream()).toList();
-    droppedRows = parts.stream().mapToLong(Part::droppedRows).sum();
+  /** A scanned table. It lacks {@code empty} rows with an empty end, and the strays. */
+  public record Result(
+      EdgeTable table, List<Block> blocks, Shapes shapes, long empty, Strays strays) {
+    /** A type with a fixed name counts even with no edges. */
+    public Set<String> types() {
+      TypePattern type = table.spec().type();
+      return type.isFixed()
+          ? Set.of(type.name())
+          : blocks.stream().map(Block::type).collect(Collectors.toSet());
+    }
   }
 
-  public static List<Field> selection(EdgeSpec spec) {
-    return List.of(Field.id(spec.src()), Field.id(spec.dst()));
+  private record Selection(Source.Selected rows, AttributeFields fields) {}
+
+  private final EdgeTable table;
+  private final List<Selection> selections = new ArrayList<>();
+
+  /** Checks the columns, and starts no job. */
+  public EdgeScan(EdgeTable table) {
+    this.table = table;
+    select(table.source(), null);
+    table.lists().forEach(list -> select(list.source(), list));
   }
 
-  public static EdgeScan run(Run run, Source.Selected table, EdgeSpec spec) {
-    run.stage("Reading edges");
+  private void select(Source source, @Nullable SplitList list) {
+    EdgeSpec spec = table.spec();
+    List<Field> fields = new ArrayList<>(List.of(Field.id(spec.src()), Field.id(spec.dst())));
+    fields.addAll(TypeReader.fields(spec.type()));
+    AttributeFields attributes = AttributeFields.select(spec.attributes(), list, fields);
+    selections.add(new Selection(source.select(fields), attributes));
+  }
+
+  public EdgeTable table() {
+    return table;
+  }
+
+  /** The result for a table whose edges do not go through blocks. */
+  public Result skipped() {
+    return new Result(table, List.of(), Shapes.none(table.spec().attributes()), 0, Strays.NONE);
+  }
+
+  public Result run(Run run, RowRules rules) {
+    EdgeSpec spec = table.spec();
     Workspace workspace = run.workspace();
-    return new EdgeScan(table.scan(run, rows -> scan(rows, spec, workspace)));
-  }
-
-  private static Part scan(Rows rows, EdgeSpec spec, Workspace workspace) {
-    List<Block> blocks = new ArrayList<>();
-    int groupEnds = Math.min(GROUP_ENDS, workspace.taskIds());
-    IdList ends = new IdList();
-    Id source = new Id();
-    Id destination = new Id();
-    long dropped = 0;
-    for (boolean more = rows.next(); more; ) {
-      IdTable ids = new IdTable();
-      EdgeBlock edges = new EdgeBlock();
-      while (more && edges.size() < workspace.taskRows() && !ids.isFull(workspace)) {
-        for (ends.clear(); more && ends.size() < groupEnds; more = rows.next()) {
-          if (readEnds(rows, spec, source, destination)) {
-            ends.add(source);
-            ends.add(destination);
-          } else {
-            dropped++;
-          }
-        }
-        int[] indexes = ids.indexesOf(ends);
-        for (int end = 0; end < indexes.length; end += 2) {
-          edges.add(indexes[end], indexes[end + 1]);
-        }
-      }
-      if (edges.size() > 0) {
-        blocks.add(new Block(IdBlock.store(workspace, ids.ids(), null), workspace.store(edges)));
-      }
+    boolean rejects = run.rejectsBadRows();
+    List<EdgePartition.Result> parts = new ArrayList<>();
+    for (Selection selection : selections) {
+      AttributeFields fields = selection.fields;
+      parts.addAll(
+          selection.rows.scan(
+              run,
+              rows -> new EdgePartition(rows, spec, fields, rules, workspace, rejects).read()));
     }
-    return new Part(blocks, dropped);
-  }
-
-  /** Returns false for a row with an empty end, if such rows are dropped. */
-  public static boolean readEnds(Rows rows, EdgeSpec spec, Id source, Id destination) {
-    boolean hasSource = rows.id(SOURCE, source);
-    if (hasSource && rows.id(DESTINATION, destination)) {
-      return true;
-    }
-    if (spec.missingNodes() != MissingNodes.DROP) {
-      throw rows.error(
-          hasSource ? DESTINATION : SOURCE,
-          "the id is missing; --missing-nodes drop leaves such edges out");
-    }
-    return false;
-  }
-
-  public List<IdBlock> idBlocks() {
-    return blocks.stream().map(Block::ids).toList();
-  }
-
-  /** The rows that were left out for an empty end. */
-  public long droppedRows() {
-    return droppedRows;
-  }
-
-  /** Replaces ids with rows. {@link #idBlocks} must be the numbering's first blocks. */
-  public List<EdgeFile> toRows(Run run, Numbering numbering) {
-    if (blocks.isEmpty()) {
-      return List.of();
-    }
-    run.stage("Mapping edges to nodes");
-    Workspace workspace = run.workspace();
-    List<Stored<EdgeBlock>> local = blocks.stream().map(Block::edges).toList();
-    List<EdgeFile> files =
-        numbering
-            .mapBlocks(
-                0, local.size(), (block, rows) -> toRows(local.get(block).load(), rows, workspace))
-            .collect();
-    local.forEach(Stored::delete);
-    return files;
-  }
-
-  private static EdgeFile toRows(EdgeBlock local, long[] rows, Workspace workspace) {
-    EdgeBlock edges = new EdgeBlock();
-    for (int edge = 0; edge < local.size(); edge++) {
-      long source = rows[(int) local.source(edge)];
-      long destination = rows[(int) local.destination(edge)];
-      if (source != Numbering.NO_ROW && destination != Numbering.NO_ROW) {
-        edges.add(source, destination);
-      }
-    }
-    return EdgeFile.store(workspace, edges, local.size() - edges.size());
+    return new Result(
+        table,
+        parts.stream().flatMap(part -> part.blocks().stream()).toList(),
+        parts.stream()
+            .map(EdgePartition.Result::shapes)
+            .reduce(Shapes.none(spec.attributes()), (a, b) -> a.plus(b, spec.attributes())),
+        parts.stream().mapToLong(EdgePartition.Result::empty).sum(),
+        parts.stream().map(EdgePartition.Result::strays).reduce(Strays.NONE, Strays::plus));
   }
 }

@@ -6,92 +6,68 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.write.ArrayTarget;
 import io.graphfeed.preprocess.MissingNodes;
-import io.graphfeed.preprocess.internal.EdgeSpec;
-import io.graphfeed.preprocess.internal.Job;
 import io.graphfeed.preprocess.internal.Run;
-import io.graphfeed.preprocess.internal.Workspace;
-import io.graphfeed.preprocess.internal.edges.CscStage;
-import io.graphfeed.preprocess.internal.edges.EdgeScan;
 import io.graphfeed.preprocess.internal.npy.NpyInput;
+import io.graphfeed.preprocess.internal.npy.NpySource;
+import io.graphfeed.preprocess.internal.source.InputFiles;
+import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.text.TextOptions;
 import io.graphfeed.preprocess.internal.text.TextSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.LongStream;
+import java.util.function.BiFunction;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
 
-/** Sorts a raw GraphBolt dataset's edges, and copies its features and tasks. */
-public final class GraphBoltJob implements Job {
+/** A raw GraphBolt dataset: its edges as a table, and its features and tasks as arrays to copy. */
+public final class GraphBoltJob {
   private final Configuration conf;
   private final RawMetadata raw;
-  private final EdgeSpec spec;
+  private final EdgeTable edges;
 
-  private GraphBoltJob(Configuration conf, RawMetadata raw, EdgeSpec spec) {
-    this.conf = conf;
-    this.raw = raw;
-    this.spec = spec;
-  }
-
-  public static GraphBoltJob read(SparkSession spark, String location, EdgeSpec spec) {
+  /** {@code table} applies the user's options to the edges' type and rows. */
+  public GraphBoltJob(
+      SparkSession spark, String location, BiFunction<String, Source, EdgeTable> table) {
+    conf = spark.sparkContext().hadoopConfiguration();
+    raw = new RawMetadata(conf, location);
+    List<InputFiles.File> file = List.of(raw.edgeFile);
+    edges =
+        table.apply(
+            raw.edgeType,
+            raw.edgeArray == null
+                ? new TextSource(conf, raw.edgeFile.name(), file, TextOptions.DEFAULTS)
+                : new NpySource(conf, raw.edgeFile.name(), file));
     require(
-        spec.missingNodes() != MissingNodes.ADD,
+        edges.spec().missingNodes() != MissingNodes.ADD,
         "a GraphBolt metadata.yaml fixes the number of nodes, so none can be added");
-    Configuration conf = spark.sparkContext().hadoopConfiguration();
-    return new GraphBoltJob(conf, new RawMetadata(conf, location), spec);
   }
 
-  @Override
-  public long write(Run run) {
+  public @Nullable String name() {
+    return raw.name;
+  }
+
+  public GraphSpec graph() {
+    RowRules rules = new RowRules(0, null, Map.of(raw.nodeType, raw.nodeCount));
+    return new GraphSpec(List.of(), List.of(edges), rules, null);
+  }
+
+  public void copyArrays(Run run, DType ids) {
+    run.stage("Copying node data");
     Broadcast<SerializableConfiguration> shared =
         run.context().broadcast(new SerializableConfiguration(conf));
-    DType ids = DType.indexFor(raw.nodeCount);
-    run.stage("Reading edges");
-    List<DenseEdges.Part> parts = readEdges(run, shared);
-    long dropped = DenseEdges.checkDropped(parts, raw.edgeFile.name(), raw.nodeCount, spec);
-    run.writer().nodeType(raw.nodeType, raw.nodeCount, List.of());
-
-    run.stage("Copying node data");
     List<ArrayCopy> copies = new ArrayList<>();
     raw.features.forEach((name, array) -> copies.addAll(feature(run, name, array)));
     raw.tasks.forEach(task -> copies.addAll(task(run, task, ids)));
     run.writer()
         .wrote(
             run.taskPer(copies).flatMap(c -> c.run(shared.value().value()).iterator()).collect());
-
-    CscStage.run(
-        run,
-        raw.edgeType,
-        parts.stream().flatMap(part -> part.files().stream()).toList(),
-        raw.nodeCount,
-        ids,
-        spec);
-    return dropped;
-  }
-
-  private List<DenseEdges.Part> readEdges(Run run, Broadcast<SerializableConfiguration> shared) {
-    Workspace workspace = run.workspace();
-    long nodes = raw.nodeCount;
-    NpyInput array = raw.edgeArray;
-    if (array == null) {
-      EdgeSpec options = spec;
-      return new TextSource(conf, raw.edgeFile.name(), List.of(raw.edgeFile), TextOptions.DEFAULTS)
-          .select(EdgeScan.selection(spec))
-          .scan(run, rows -> new DenseEdges(workspace, nodes).readText(rows, options));
-    }
-    long edges = array.header().shape()[1];
-    int step = workspace.rowsOf(2L * Long.BYTES);
-    return run.taskPer(LongStream.iterate(0, i -> i < edges, i -> i + step).boxed().toList())
-        .map(
-            first ->
-                new DenseEdges(workspace, nodes)
-                    .readArray(
-                        shared.value().value(), array, first, (int) Math.min(step, edges - first)))
-        .collect();
   }
 
   private List<ArrayCopy> feature(Run run, String name, NpyInput array) {
@@ -99,8 +75,10 @@ public final class GraphBoltJob implements Job {
     ArrayTarget target =
         run.writer()
             .feature(
-                "node", raw.nodeType,
-                name, null,
+                "node",
+                raw.nodeType,
+                name,
+                null,
                 array.header().dtype(),
                 shape.length == 1 ? new long[] {shape[0], 1} : shape);
     return ArrayCopy.tasks(run.workspace(), array, target, 0);
@@ -125,15 +103,5 @@ public final class GraphBoltJob implements Job {
     }
     run.writer().task(new Manifest.Task(task.name(), null, task.classCount(), List.of(), sets));
     return copies;
-  }
-
-  @Override
-  public Optional<String> name() {
-    return Optional.ofNullable(raw.name);
-  }
-
-  @Override
-  public Map<String, Object> description() {
-    return Map.of("edges", spec);
   }
 }

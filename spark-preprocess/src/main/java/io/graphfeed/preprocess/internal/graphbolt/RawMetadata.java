@@ -2,11 +2,11 @@ package io.graphfeed.preprocess.internal.graphbolt;
 
 import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.BadInputException;
-import io.graphfeed.preprocess.internal.edges.EdgeBlock;
 import io.graphfeed.preprocess.internal.jobfile.YamlFile;
 import io.graphfeed.preprocess.internal.jobfile.YamlNode;
 import io.graphfeed.preprocess.internal.npy.NpyInput;
 import io.graphfeed.preprocess.internal.source.InputFiles;
+import io.graphfeed.preprocess.internal.spec.RowRules;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,7 +56,7 @@ final class RawMetadata {
     if (!edgeType.startsWith(nodeType + ":") || !edgeType.endsWith(":" + nodeType)) {
       throw edges.get("type").error("both ends must be the node type '" + nodeType + "'");
     }
-    nodeCount = nodes.get("num").count(EdgeBlock.MAX_NODES);
+    nodeCount = nodes.get("num").count(RowRules.MAX_NODES);
     edgeFile = fileOf(edges);
     edgeArray = edges.get("format").text().equals("csv") ? null : edgeArray(edges);
     root.get("feature_data").items().forEach(this::addFeature);

@@ -23,6 +23,8 @@ public final class Id {
   long number;
   byte[] bytes = NO_BYTES;
   int offset;
+  // Where a list spells out a short id.
+  final byte[] unpacked = new byte[2 * Long.BYTES];
   int length = NUMBER;
 
   public void setNumber(long value) {

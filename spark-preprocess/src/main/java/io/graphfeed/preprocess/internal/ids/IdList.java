@@ -1,65 +1,192 @@
 package io.graphfeed.preprocess.internal.ids;
 
+import io.graphfeed.dataset.internal.Hash;
+import io.graphfeed.preprocess.internal.IndexSort;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Ids packed into three arrays, with no object for each. */
+/**
+ * Ids packed into two words each, with no object for each. A number or a text of up to 15 bytes
+ * fits whole, so that most comparisons and look-ups touch one cache line. The head holds a number
+ * or the first eight bytes; the tail holds the rest, or where it is, and ends in a tag.
+ */
 public final class IdList implements Serializable {
   private static final long serialVersionUID = 1;
+  private static final int SHORT_BYTES = 15;
+  // Any other tag is the length of a short text.
+  private static final int NUMBER = 0xFF;
+  private static final int LONG_TEXT = 0xFE;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  // Big-endian words compare as their bytes do.
+  private static final VarHandle SPELLING =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
-  // A number and a negative length, or a text's offset and length.
-  private long[] words = new long[0];
-  private short[] lengths = new short[0];
+  private byte[] words;
   private byte[] text = new byte[0];
   private int size;
   private int textBytes;
+
+  public IdList() {
+    this(0);
+  }
+
+  private IdList(int capacity) {
+    words = new byte[capacity << 4];
+  }
 
   public int size() {
     return size;
   }
 
+  /** The bytes of the ids that are too long to fit their two words. */
   public int textBytes() {
     return textBytes;
   }
 
   public void add(Id id) {
-    if (size == words.length) {
-      words = Arrays.copyOf(words, 16 + size + size / 2);
-      lengths = Arrays.copyOf(lengths, words.length);
+    if (id.isNumber()) {
+      addWords(id.number ^ Long.MIN_VALUE, NUMBER);
+    } else if (id.length > SHORT_BYTES) {
+      addLong(id.bytes, id.offset, id.length);
+    } else {
+      long tail = id.length > 8 ? word(id.bytes, id.offset + 8, id.length - 8) : 0;
+      addWords(word(id.bytes, id.offset, Math.min(8, id.length)), tail | id.length);
     }
-    lengths[size] = (short) id.length;
-    words[size++] = id.isNumber() ? id.number : textBytes;
-    if (!id.isNumber()) {
-      if (textBytes + id.length > text.length) {
-        text = Arrays.copyOf(text, Math.addExact(textBytes + id.length, textBytes / 2));
-      }
-      System.arraycopy(id.bytes, id.offset, text, textBytes, id.length);
-      textBytes += id.length;
+  }
+
+  public void add(IdList from, int index) {
+    long tail = from.tail(index);
+    if (tag(tail) == LONG_TEXT) {
+      addLong(from.text, offset(tail), length(tail));
+    } else {
+      addWords(from.head(index), tail);
     }
+  }
+
+  /** Up to eight bytes, padded with zeros. */
+  private static long word(byte[] bytes, int start, int count) {
+    if (count > 0 && start + Long.BYTES <= bytes.length) {
+      return (long) SPELLING.get(bytes, start) & (-1L << (64 - 8 * count));
+    }
+    long word = 0;
+    for (int i = 0; i < count; i++) {
+      word |= (bytes[start + i] & 0xFFL) << (56 - 8 * i);
+    }
+    return word;
+  }
+
+  private void addLong(byte[] bytes, int start, int length) {
+    if (textBytes + length > text.length) {
+      text = Arrays.copyOf(text, Math.addExact(textBytes + length, textBytes / 2));
+    }
+    System.arraycopy(bytes, start, text, textBytes, length);
+    addWords(word(bytes, start, 8), ((long) textBytes << 32) | ((long) length << 8) | LONG_TEXT);
+    textBytes += length;
+  }
+
+  private void addWords(long head, long tail) {
+    if (size << 4 == words.length) {
+      words = Arrays.copyOf(words, Math.max(256, Math.multiplyExact(words.length, 2)));
+    }
+    WORDS.set(words, size << 4, head);
+    WORDS.set(words, (size++ << 4) + 8, tail);
+  }
+
+  private long head(int index) {
+    return (long) WORDS.get(words, index << 4);
+  }
+
+  private long tail(int index) {
+    return (long) WORDS.get(words, (index << 4) + 8);
+  }
+
+  private static int tag(long tail) {
+    return (int) tail & 0xFF;
+  }
+
+  private static int offset(long tail) {
+    return (int) (tail >>> 32);
+  }
+
+  private static int length(long tail) {
+    return (int) tail >>> 8;
   }
 
   /** Points {@code view} at an entry, and returns it. */
   public Id get(int index, Id view) {
-    if (lengths[index] < 0) {
-      view.setNumber(words[index]);
-    } else {
-      view.setText(text, (int) words[index], lengths[index]);
+    long tail = tail(index);
+    switch (tag(tail)) {
+      case NUMBER -> view.setNumber(head(index) ^ Long.MIN_VALUE);
+      case LONG_TEXT -> view.setText(text, offset(tail), length(tail));
+      default -> {
+        SPELLING.set(view.unpacked, 0, head(index));
+        SPELLING.set(view.unpacked, 8, tail);
+        view.setText(view.unpacked, 0, tag(tail));
+      }
     }
     return view;
+  }
+
+  /** For tables in memory; unlike {@link Id#hash}, it may change between releases. */
+  int hash(int index) {
+    long tail = tail(index);
+    long hash = head(index);
+    if (tag(tail) == LONG_TEXT) {
+      int last = offset(tail) + length(tail) - Long.BYTES;
+      for (int at = offset(tail) + Long.BYTES; at < last; at += Long.BYTES) {
+        hash = Hash.at(hash, (long) WORDS.get(text, at));
+      }
+      tail = (long) WORDS.get(text, last);
+    }
+    return (int) Hash.at(hash, tail ^ (tail >>> 29));
+  }
+
+  boolean isSame(int index, IdList other, int otherIndex) {
+    long tail = tail(index);
+    return tag(tail) == LONG_TEXT
+        ? compare(index, other, otherIndex) == 0
+        : tail == other.tail(otherIndex) && head(index) == other.head(otherIndex);
+  }
+
+  /** As {@link Id#compare}. */
+  int compare(int index, IdList other, int otherIndex) {
+    long a = tail(index);
+    long b = other.tail(otherIndex);
+    if ((tag(a) == NUMBER) != (tag(b) == NUMBER)) {
+      return tag(a) == NUMBER ? -1 : 1;
+    }
+    if (head(index) != other.head(otherIndex)) {
+      return Long.compareUnsigned(head(index), other.head(otherIndex));
+    }
+    if (tag(a) == LONG_TEXT && tag(b) == LONG_TEXT) {
+      return Arrays.compareUnsigned(
+          text, offset(a), offset(a) + length(a), other.text, offset(b), offset(b) + length(b));
+    }
+    return Long.compareUnsigned(spelledTail(a), other.spelledTail(b));
+  }
+
+  // A long text as far as a short one goes, with a length that is greater than any short one's.
+  private long spelledTail(long tail) {
+    return tag(tail) == LONG_TEXT ? word(text, offset(tail) + 8, 7) | LONG_TEXT : tail;
   }
 
   /** Brings entries into the processor's cache, and returns a number of no meaning. */
   long warm(int[] indexes, int count) {
     long sum = 0;
     for (int i = 0; i < count && size > 0; i++) {
-      sum += words[indexes[i]] + lengths[indexes[i]];
+      sum += head(indexes[i]) + tail(indexes[i]);
     }
     for (int i = 0; i < count && textBytes > 0; i++) {
-      sum += lengths[indexes[i]] > 0 ? text[(int) words[indexes[i]]] : 0;
+      long tail = tail(indexes[i]);
+      sum += tag(tail) == LONG_TEXT ? text[offset(tail)] : 0;
     }
     return sum;
   }
@@ -75,31 +202,26 @@ public final class IdList implements Serializable {
   }
 
   public IdList select(int[] indexes) {
-    IdList chosen = new IdList();
-    Id view = new Id();
+    IdList chosen = new IdList(indexes.length);
     for (int index : indexes) {
-      chosen.add(get(index, view));
+      chosen.add(this, index);
     }
     return chosen;
   }
 
   /** Puts the indexes in the order of their ids. */
   public int[] sorted(IntStream indexes) {
-    Id a = new Id();
-    Id b = new Id();
-    return indexes
-        .boxed()
-        .sorted((i, j) -> Id.compare(get(i, a), get(j, b)))
-        .mapToInt(Integer::intValue)
-        .toArray();
+    int[] order = indexes.toArray();
+    IndexSort.sort(order, 0, order.length, (i, j) -> compare(i, this, j));
+    return order;
   }
 
-  /** In a sorted list, how many entries are at most {@code id}. */
-  int countAtMost(Id id, Id view) {
+  /** In a sorted list, how many entries are at most the other list's. */
+  int countAtMost(IdList other, int index) {
     int low = 0;
     for (int high = size; low < high; ) {
       int middle = (low + high) >>> 1;
-      if (Id.compare(get(middle, view), id) <= 0) {
+      if (compare(middle, other, index) <= 0) {
         low = middle + 1;
       } else {
         high = middle;
@@ -109,11 +231,8 @@ public final class IdList implements Serializable {
   }
 
   private void writeObject(ObjectOutputStream out) throws IOException {
-    if (words.length > size || text.length > textBytes) {
-      words = Arrays.copyOf(words, size);
-      lengths = Arrays.copyOf(lengths, size);
-      text = Arrays.copyOf(text, textBytes);
-    }
+    words = words.length > size << 4 ? Arrays.copyOf(words, size << 4) : words;
+    text = text.length > textBytes ? Arrays.copyOf(text, textBytes) : text;
     out.defaultWriteObject();
   }
 }

@@ -1,14 +1,12 @@
 package io.graphfeed.preprocess.internal.ids;
 
-import io.graphfeed.preprocess.internal.Workspace;
-
 /** Gives each distinct id an index, in order of arrival. */
 public final class IdTable {
   private static final int GROUP = 256;
 
   private final int[] candidates = new int[GROUP];
   private final IdList ids = new IdList();
-  private final Id view = new Id();
+  private final IdList single = new IdList();
   // Half of the id's hash, then its index plus one; zero is empty.
   private long[] cells = new long[16];
 
@@ -19,47 +17,50 @@ public final class IdTable {
   /** The index of each id. In a large table it is faster than asking for one at a time. */
   public int[] indexesOf(IdList batch) {
     int[] result = new int[batch.size()];
-    Id id = new Id();
     for (int first = 0; first < result.length; first += GROUP) {
       int end = Math.min(result.length, first + GROUP);
       for (int i = first; i < end; i++) {
-        result[i] = hashOf(batch.get(i, id));
+        result[i] = batch.hash(i);
       }
       warm(result, first, end);
       for (int i = first; i < end; i++) {
-        result[i] = indexOf(batch.get(i, id), result[i]);
+        result[i] = indexOf(batch, i, result[i]);
       }
     }
     return result;
   }
 
-  // A look-up is three dependent cache misses. Taken level by level for a group, they overlap.
+  // A look-up is two or three dependent cache misses. Taken level by level for a group, they
+  // overlap.
   private void warm(int[] hashes, int first, int end) {
-    int count = end - first;
-    for (int i = 0; i < count; i++) {
-      candidates[i] = Math.max(0, (int) cells[hashes[first + i] & (cells.length - 1)] - 1);
+    int mask = cells.length - 1;
+    for (int i = first; i < end; i++) {
+      long entry = cells[hashes[i] & mask];
+      long next = cells[(hashes[i] + 1) & mask];
+      // Without a branch, whose misprediction would wait for the load.
+      long mismatch = -Integer.toUnsignedLong((int) (entry >>> 32) ^ hashes[i]) >> 63;
+      int found = (int) ((entry & ~mismatch) | (next & mismatch));
+      candidates[i - first] = found + (-found >> 31);
     }
-    sink = ids.warm(candidates, count);
-  }
-
-  private static int hashOf(Id id) {
-    return (int) id.hash(0);
+    sink = ids.warm(candidates, end - first);
   }
 
   public int indexOf(Id id) {
-    return indexOf(id, hashOf(id));
+    single.clear();
+    single.add(id);
+    return indexOf(single, 0, single.hash(0));
   }
 
-  private int indexOf(Id id, int hash) {
+  private int indexOf(IdList batch, int at, int hash) {
     int mask = cells.length - 1;
     int cell = hash & mask;
     for (; cells[cell] != 0; cell = (cell + 1) & mask) {
       int index = (int) cells[cell] - 1;
-      if ((int) (cells[cell] >>> 32) == hash && Id.compare(ids.get(index, view), id) == 0) {
+      if ((int) (cells[cell] >>> 32) == hash && ids.isSame(index, batch, at)) {
         return index;
       }
     }
-    ids.add(id);
+    ids.add(batch, at);
     cells[cell] = ((long) hash << 32) | ids.size();
     if (ids.size() > cells.length / 2) {
       grow();
@@ -88,9 +89,5 @@ public final class IdTable {
 
   public int size() {
     return ids.size();
-  }
-
-  public boolean isFull(Workspace workspace) {
-    return ids.size() >= workspace.taskIds() || ids.textBytes() >= workspace.taskBytes();
   }
 }

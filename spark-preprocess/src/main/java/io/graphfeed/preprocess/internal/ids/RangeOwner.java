@@ -1,111 +1,144 @@
 package io.graphfeed.preprocess.internal.ids;
 
-import io.graphfeed.preprocess.BadInputException;
-import io.graphfeed.preprocess.internal.Exchange;
-import io.graphfeed.preprocess.internal.SplitSpec;
-import io.graphfeed.preprocess.internal.Stored;
+import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Workspace;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The task that numbers one range of the id order.
- *
- * @param addsNodes whether an id that only edges name becomes a node
- */
-record RangeOwner(Workspace workspace, boolean addsNodes, @Nullable SplitSpec split)
-    implements Exchange.Receiver<RangeOwner.Request, RangeOwner.Outcome> {
-
-  static final int EXAMPLES = 5;
-  static final int NO_NODE = -1;
-
-  /** Some of a block's ids, and their indexes in the block. */
-  record Request(int block, @Nullable String declaredIn, IdList ids, int[] indexes)
+/** The task that numbers one range of a node type's id order. */
+final class RangeOwner {
+  /**
+   * Some of a block's ids.
+   *
+   * @param indexes their places in the block
+   * @param rows for known ids
+   */
+  record Request(
+      int block, Mention.Role role, int table, String file, IdList ids, Longs indexes, Longs rows)
       implements Serializable {}
 
-  /** For each of a request's indexes, the node's rank in the range, or {@link #NO_NODE}. */
-  record Reply(int block, int range, int[] indexes, int[] ranks) implements Serializable {}
+  /** The {@link NumberedIds} code for each of a request's indexes. */
+  record Reply(int block, int range, Longs indexes, Longs codes) implements Serializable {}
 
-  record Summary(
-      int nodes,
-      Stored<IdList> ids,
-      Stored<byte[]> splits,
-      int undeclared,
-      List<String> undeclaredExamples)
+  record Summary(int newNodes, int undeclared, List<NumberedIds> live, List<NumberedIds> vanished)
       implements Serializable {}
 
   record Outcome(Summary summary, List<Reply> replies) implements Serializable {}
 
-  @Override
-  public Outcome receive(int range, List<Request> requests) {
+  private final Workspace workspace;
+  private final IdSpace space;
+  private final List<Request> requests;
+  private final List<int[]> entries = new ArrayList<>();
+  private final IdList ids;
+  private final Mention.Role[] strongest;
+  private final long[] codes;
+
+  RangeOwner(Workspace workspace, IdSpace space, List<Request> requests) {
+    this.workspace = workspace;
+    this.space = space;
+    this.requests = requests.stream().sorted(Comparator.comparingInt(Request::block)).toList();
     IdTable table = new IdTable();
-    Id view = new Id();
+    this.requests.forEach(request -> entries.add(table.indexesOf(request.ids)));
+    ids = table.ids();
+    strongest = new Mention.Role[ids.size()];
+    Arrays.fill(strongest, Mention.Role.KNOWN);
+    codes = new long[ids.size()];
+    Arrays.fill(codes, NumberedIds.NO_ROW);
+  }
+
+  Outcome number(int range) {
+    readRoles();
+    Summary summary =
+        switch (space.kind()) {
+          case OPEN -> numberNewNodes();
+          case CLOSED -> new Summary(0, 0, List.of(), List.of());
+          case COUNTED -> numberByValue();
+        };
     List<Reply> replies = new ArrayList<>();
-    for (Request request : requests) {
-      replies.add(new Reply(request.block, range, request.indexes, table.indexesOf(request.ids)));
-    }
-    IdList ids = table.ids();
-    @Nullable String[] declaredIn = declarations(ids, requests, replies);
-    int[] order = ids.sorted(IntStream.range(0, ids.size()));
-    int[] undeclared = Arrays.stream(order).filter(entry -> declaredIn[entry] == null).toArray();
-    int[] nodes =
-        Arrays.stream(order).filter(entry -> addsNodes || declaredIn[entry] != null).toArray();
-
-    int[] rankOf = new int[ids.size()];
-    Arrays.fill(rankOf, NO_NODE);
-    for (int rank = 0; rank < nodes.length; rank++) {
-      rankOf[nodes[rank]] = rank;
-    }
-    replies.forEach(reply -> Arrays.setAll(reply.ranks, i -> rankOf[reply.ranks[i]]));
-
-    IdList sorted = ids.select(nodes);
-    List<String> examples =
-        Arrays.stream(undeclared)
-            .limit(EXAMPLES)
-            .mapToObj(entry -> "'" + ids.get(entry, view) + "'")
-            .toList();
-    return new Outcome(
-        new Summary(
-            nodes.length,
-            workspace.store(sorted),
-            workspace.store(splits(sorted)),
-            undeclared.length,
-            examples),
-        replies);
-  }
-
-  /** The file that declares each entry. The replies still hold entries, not ranks. */
-  private static @Nullable String[] declarations(
-      IdList ids, List<Request> requests, List<Reply> replies) {
-    @Nullable String[] declaredIn = new String[ids.size()];
     for (int r = 0; r < requests.size(); r++) {
-      String file = requests.get(r).declaredIn;
-      if (file == null) {
-        continue;
-      }
-      for (int entry : replies.get(r).ranks) {
-        String other = declaredIn[entry];
-        if (other != null) {
-          throw new BadInputException(
-              file.equals(other) ? file : other + " and " + file,
-              Numbering.repeated(ids.get(entry, new Id())));
-        }
-        declaredIn[entry] = file;
+      Request request = requests.get(r);
+      if (request.role != Mention.Role.KNOWN) {
+        replies.add(new Reply(request.block, range, request.indexes, codesOf(entries.get(r))));
       }
     }
-    return declaredIn;
+    return new Outcome(summary, replies);
   }
 
-  private byte[] splits(IdList nodes) {
-    byte[] splits = new byte[nodes.size()];
-    Id view = new Id();
-    for (int i = 0; i < splits.length; i++) {
-      splits[i] = split == null ? SplitSpec.NONE : split.of(nodes.get(i, view));
+  private void readRoles() {
+    // A table's blocks are numbered together, so a repeat finds its own table here.
+    @Nullable Request[] declaredBy = new Request[ids.size()];
+    for (int r = 0; r < requests.size(); r++) {
+      Request request = requests.get(r);
+      int[] own = entries.get(r);
+      for (int i = 0; i < own.length; i++) {
+        int entry = own[i];
+        if (request.role == Mention.Role.KNOWN) {
+          codes[entry] = request.rows.get(i);
+        } else if (request.role == Mention.Role.DECLARED) {
+          Request other = declaredBy[entry];
+          if (other != null && other.table == request.table) {
+            throw Numbering.repeated(other.file, request.file, ids.get(entry, new Id()).toString());
+          }
+          declaredBy[entry] = request;
+        }
+        if (request.role.compareTo(strongest[entry]) > 0) {
+          strongest[entry] = request.role;
+        }
+      }
     }
-    return splits;
+  }
+
+  private Summary numberByValue() {
+    Id id = new Id();
+    for (int entry = 0; entry < codes.length; entry++) {
+      if (ids.get(entry, id).isNumber() && id.number() >= 0 && id.number() < space.fixedRows()) {
+        codes[entry] = id.number();
+      }
+    }
+    return new Summary(0, 0, List.of(), List.of());
+  }
+
+  private Summary numberNewNodes() {
+    IntPredicate isLive = entry -> strongest[entry].compareTo(Mention.Role.ADDED) >= 0;
+    int[] live = ids.sorted(IntStream.range(0, codes.length).filter(isLive));
+    int[] vanished =
+        ids.sorted(IntStream.range(0, codes.length).filter(e -> !isLive.test(e) && codes[e] >= 0));
+    List<NumberedIds> gone = store(vanished);
+    // An edge may not use a node that has vanished from its table.
+    Arrays.stream(vanished).forEach(entry -> codes[entry] = NumberedIds.NO_ROW);
+    int newNodes = 0;
+    int undeclared = 0;
+    for (int entry : live) {
+      if (codes[entry] == NumberedIds.NO_ROW) {
+        codes[entry] = NumberedIds.newRank(newNodes++);
+      }
+      undeclared += strongest[entry] == Mention.Role.ADDED ? 1 : 0;
+    }
+    return new Summary(newNodes, undeclared, store(live), gone);
+  }
+
+  private List<NumberedIds> store(int[] chosen) {
+    return chosen.length == 0
+        ? List.of()
+        : List.of(
+            new NumberedIds(
+                workspace.store(ids.select(chosen)),
+                chosen.length,
+                workspace.store(codesOf(chosen)),
+                0));
+  }
+
+  private Longs codesOf(int[] chosen) {
+    Longs own = new Longs(chosen.length);
+    for (int entry : chosen) {
+      own.add(codes[entry]);
+    }
+    return own;
   }
 }

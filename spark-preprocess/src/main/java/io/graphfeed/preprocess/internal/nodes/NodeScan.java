@@ -1,141 +1,205 @@
 package io.graphfeed.preprocess.internal.nodes;
 
+import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.BadInputException;
-import io.graphfeed.preprocess.internal.NodeSpec;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Stored;
 import io.graphfeed.preprocess.internal.Workspace;
+import io.graphfeed.preprocess.internal.attributes.AttributeFields;
+import io.graphfeed.preprocess.internal.attributes.AttributeReader;
+import io.graphfeed.preprocess.internal.attributes.Attributes;
+import io.graphfeed.preprocess.internal.attributes.Shapes;
+import io.graphfeed.preprocess.internal.attributes.TypeReader;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
-import io.graphfeed.preprocess.internal.ids.IdList;
 import io.graphfeed.preprocess.internal.ids.IdTable;
 import io.graphfeed.preprocess.internal.ids.Numbering;
 import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.Rows;
 import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.spec.NodeTable;
+import io.graphfeed.preprocess.internal.spec.RowRules;
+import io.graphfeed.preprocess.internal.spec.SplitList;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/** Reads a node table into stored blocks. One instance fills one block, from one file. */
+/** Reads a node table, and the lists that split it, into stored blocks. */
 public final class NodeScan {
-  static final int NO_LABEL = -1;
-
   private static final int ID = 0;
-  private static final int FIRST_FEATURE = 1;
+  private static final int FIRST_TYPE_FIELD = 1;
 
-  /** Per feature, the rows' bytes; and each row's index among the block's own label names. */
-  record Values(byte[][] features, int[] labels) implements Serializable {}
-
-  /** {@code widths} holds the number of values in each feature, first seen at {@code firstRow}. */
-  public record Block(
-      IdBlock ids, Stored<Values> values, Stored<IdList> labelNames, int[] widths, String firstRow)
+  /** Rows of one type, from one file. */
+  public record Block(String type, String file, IdBlock ids, Stored<Attributes> values, long bytes)
       implements Serializable {}
 
-  private final Rows rows;
-  private final NodeSpec spec;
-  private final String file;
-  private final Id id = new Id();
-  private final IdTable ids = new IdTable();
-  private final IdTable labelNames = new IdTable();
-  private final IntStream.Builder labels = IntStream.builder();
-  private final FeatureBuffer[] features;
-  private final int[] widths;
-  private long bytes;
+  /** Some of the ids in one split of a task. */
+  public record Listed(IdBlock ids, int task, Split split, String source) implements Serializable {}
 
-  private NodeScan(Rows rows, NodeSpec spec) {
-    this.rows = rows;
-    this.spec = spec;
-    this.file = rows.file();
-    this.features = spec.features().stream().map(FeatureBuffer::new).toArray(FeatureBuffer[]::new);
-    this.widths = new int[features.length];
-  }
-
-  public static List<Field> selection(NodeSpec spec) {
-    List<Field> fields = new ArrayList<>(List.of(Field.id(spec.id())));
-    spec.features().forEach(feature -> fields.add(Field.numbers(feature.columns())));
-    if (spec.label() != null) {
-      fields.add(Field.label(spec.label()));
+  /** A scanned table. */
+  public record Result(NodeTable table, List<Block> blocks, List<Listed> lists, Shapes shapes) {
+    /** A type with a fixed name counts even with no rows. */
+    public Set<String> types() {
+      return table.type().isFixed()
+          ? Set.of(table.type().name())
+          : blocks.stream().map(Block::type).collect(Collectors.toSet());
     }
-    return fields;
   }
 
-  public static List<Block> run(Run run, Source.Selected table, NodeSpec spec) {
-    run.stage("Reading nodes");
+  private record Part(List<Block> blocks, Shapes shapes) implements Serializable {}
+
+  private final NodeTable table;
+  private final AttributeFields attributes;
+  private final Source.Selected rows;
+  private final List<Source.Selected> lists;
+
+  /** Checks the columns, and starts no job. */
+  public NodeScan(NodeTable table) {
+    this.table = table;
+    List<Field> fields = new ArrayList<>(List.of(Field.id(table.id())));
+    fields.addAll(TypeReader.fields(table.type()));
+    attributes = AttributeFields.select(table.attributes(), null, fields);
+    rows = table.source().select(fields);
+    lists = table.lists().stream().map(l -> l.source().select(List.of(Field.id(l.id())))).toList();
+  }
+
+  public Result run(Run run, RowRules rules) {
+    run.stage("Reading nodes of " + table.type().name());
     Workspace workspace = run.workspace();
-    List<Block> blocks =
-        table.scan(run, rows -> scan(rows, spec, workspace)).stream()
-            .flatMap(List::stream)
-            .toList();
-    for (Block block : blocks) {
-      Block first = blocks.get(0);
-      int feature = Arrays.mismatch(block.widths, first.widths);
-      if (feature >= 0) {
-        throw new BadInputException(
-            block.firstRow,
-            unequal(spec, feature, block.widths[feature], first.widths[feature], first.firstRow));
+    TypePattern type = table.type();
+    AttributeFields fields = attributes;
+    List<Part> parts =
+        rows.scan(run, own -> new Partition(own, type, fields, rules, workspace).read());
+    List<Block> blocks = parts.stream().flatMap(part -> part.blocks.stream()).toList();
+    if (blocks.isEmpty()) {
+      throw new BadInputException(
+          table.source().name(),
+          "it has no rows" + (run.rejects().count() > 0 ? " but rejected ones" : ""));
+    }
+    List<Listed> listed = new ArrayList<>();
+    for (int l = 0; l < lists.size(); l++) {
+      SplitList list = table.lists().get(l);
+      lists.get(l).scan(run, own -> readList(own, workspace)).stream()
+          .flatMap(List::stream)
+          .forEach(
+              ids -> listed.add(new Listed(ids, list.task(), list.split(), list.source().name())));
+    }
+    Shapes shapes =
+        parts.stream().map(Part::shapes).reduce((a, b) -> a.plus(b, fields.spec())).orElseThrow();
+    return new Result(table, blocks, listed, shapes);
+  }
+
+  private static boolean readId(Rows rows, Id id) {
+    try {
+      if (!rows.id(ID, id)) {
+        throw rows.error(ID, "the id is missing");
       }
+      return true;
+    } catch (BadInputException problem) {
+      rows.reject(problem);
+      return false;
+    }
+  }
+
+  private static List<IdBlock> readList(Rows rows, Workspace workspace) {
+    List<IdBlock> blocks = new ArrayList<>();
+    IdTable ids = new IdTable();
+    Id id = new Id();
+    while (rows.next()) {
+      if (readId(rows, id)) {
+        ids.indexOf(id);
+      }
+      if (IdBlock.isFull(workspace, ids.ids())) {
+        blocks.add(IdBlock.store(workspace, ids.ids()));
+        ids = new IdTable();
+      }
+    }
+    if (ids.size() > 0) {
+      blocks.add(IdBlock.store(workspace, ids.ids()));
     }
     return blocks;
   }
 
-  private static List<Block> scan(Rows rows, NodeSpec spec, Workspace workspace) {
-    List<Block> blocks = new ArrayList<>();
-    for (boolean more = rows.next(); more; ) {
-      NodeScan block = new NodeScan(rows, spec);
-      do {
-        block.addRow();
-        more = rows.next();
-      } while (more && block.hasRoom(workspace));
-      blocks.add(block.store(workspace));
+  /** The block that is being filled for one type. */
+  private static final class Open {
+    private final String type;
+    private IdTable ids = new IdTable();
+    private Attributes values;
+
+    Open(String type, int columns) {
+      this.type = type;
+      this.values = Attributes.empty(columns);
     }
-    return blocks;
+
+    long bytes() {
+      return values.byteCount() + 16L * ids.size() + ids.ids().textBytes();
+    }
+
+    Block store(Workspace workspace, String file) {
+      IdBlock stored = IdBlock.store(workspace, ids.ids());
+      Block block = new Block(type, file, stored, workspace.store(values), values.byteCount());
+      ids = new IdTable();
+      values = Attributes.empty(values.columns().size());
+      return block;
+    }
   }
 
-  private boolean hasRoom(Workspace workspace) {
-    return !ids.isFull(workspace) && bytes < workspace.taskBytes() && rows.file().equals(file);
-  }
+  private static final class Partition {
+    private final Rows rows;
+    private final RowRules rules;
+    private final Workspace workspace;
+    private final TypeReader<Open> types;
+    private final AttributeReader attributes;
+    private final List<Block> blocks = new ArrayList<>();
+    private final Id id = new Id();
+    private String file = "";
+    private long bytes;
 
-  private void addRow() {
-    int row = ids.size();
-    if (!rows.id(ID, id)) {
-      throw rows.error(ID, "the id is missing");
+    Partition(
+        Rows rows, TypePattern type, AttributeFields fields, RowRules rules, Workspace workspace) {
+      this.rows = rows;
+      this.rules = rules;
+      this.workspace = workspace;
+      types =
+          new TypeReader<>(type, FIRST_TYPE_FIELD, t -> new Open(t, fields.spec().columnCount()));
+      attributes = new AttributeReader(fields, rules);
     }
-    if (ids.indexOf(id) != row) {
-      throw rows.error(ID, Numbering.repeated(id));
-    }
-    bytes = 0;
-    for (int f = 0; f < features.length; f++) {
-      rows.numbers(FIRST_FEATURE + f, features[f]);
-      int width = features[f].valueCount() - row * widths[f];
-      if (row > 0 && width != widths[f]) {
-        throw rows.error(FIRST_FEATURE + f, unequal(spec, f, width, widths[f], firstRow()));
+
+    Part read() {
+      while (rows.next()) {
+        if (bytes >= workspace.taskBytes() || !rows.file().equals(file)) {
+          flush();
+          file = rows.file();
+        }
+        Open open = types.read(rows);
+        if (open != null && readId(rows, id)) {
+          add(open);
+        }
       }
-      widths[f] = width;
-      bytes += features[f].byteCount();
+      flush();
+      return new Part(blocks, attributes.shapes());
     }
-    boolean labelled = spec.label() != null && rows.id(FIRST_FEATURE + features.length, id);
-    labels.add(labelled ? labelNames.indexOf(id) : NO_LABEL);
-  }
 
-  private static String unequal(NodeSpec spec, int feature, int found, int wanted, String other) {
-    return "feature '%s' has %d values here, but %d at %s"
-        .formatted(spec.features().get(feature).name(), found, wanted, other);
-  }
+    private void add(Open open) {
+      long before = open.bytes();
+      if (!attributes.read(rows, id, AttributeReader.hashOf(id, rules), open.values)) {
+        return;
+      }
+      // Never a reject: which of the two rows stayed would depend on their order.
+      if (open.ids.indexOf(id) != open.values.size() - 1) {
+        throw rows.error(ID, Numbering.repeated(id.toString()));
+      }
+      bytes += open.bytes() - before;
+    }
 
-  private String firstRow() {
-    return file + ", id '" + ids.ids().get(0, new Id()) + "'";
-  }
-
-  private Block store(Workspace workspace) {
-    byte[][] values = Arrays.stream(features).map(FeatureBuffer::toArray).toArray(byte[][]::new);
-    return new Block(
-        IdBlock.store(workspace, ids.ids(), file),
-        workspace.store(new Values(values, labels.build().toArray())),
-        workspace.store(labelNames.ids()),
-        widths,
-        firstRow());
+    private void flush() {
+      types.all().stream()
+          .filter(open -> open.ids.size() > 0)
+          .forEach(open -> blocks.add(open.store(workspace, file)));
+      bytes = 0;
+    }
   }
 }

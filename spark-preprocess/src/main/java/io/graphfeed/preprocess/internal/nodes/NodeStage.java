@@ -1,183 +1,173 @@
 package io.graphfeed.preprocess.internal.nodes;
 
-import io.graphfeed.dataset.Split;
-import io.graphfeed.dataset.internal.write.ArrayTarget;
-import io.graphfeed.dataset.internal.write.PartWriter;
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.write.Piece;
-import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.Earlier;
 import io.graphfeed.preprocess.internal.Exchange;
-import io.graphfeed.preprocess.internal.NodeSpec;
+import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.preprocess.internal.Routing;
 import io.graphfeed.preprocess.internal.Run;
-import io.graphfeed.preprocess.internal.SplitSpec;
 import io.graphfeed.preprocess.internal.Stored;
 import io.graphfeed.preprocess.internal.Workspace;
+import io.graphfeed.preprocess.internal.attributes.Attributes;
+import io.graphfeed.preprocess.internal.attributes.Features;
+import io.graphfeed.preprocess.internal.attributes.Seeds;
+import io.graphfeed.preprocess.internal.attributes.TaskStage;
+import io.graphfeed.preprocess.internal.ids.IdList;
+import io.graphfeed.preprocess.internal.ids.NumberedIds;
 import io.graphfeed.preprocess.internal.ids.Numbering;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** Moves each node's values to the task that holds its row, which writes them in row order. */
 public final class NodeStage {
-  /**
-   * Consecutive rows, which start {@code skipped} rows into the range that {@code splits} covers.
-   */
-  private record Slice(long firstRow, int size, Stored<byte[]> splits, int skipped)
+  /** A type's slices are consecutive, and all but the last have {@code sliceRows}. */
+  private record Cut(int firstSlice, int slices, int sliceRows, List<Integer> tables)
       implements Serializable {}
 
-  /** Some rows of a slice, by their offsets in it. Labels are class codes. */
-  private record Parcel(int[] offsets, byte[][] features, int[] labels) implements Serializable {}
-
-  private record Written(List<Piece> pieces, TaskStage.Part seeds) implements Serializable {}
-
-  /** What tasks need to know. */
-  private record Plan(
-      Workspace workspace,
-      List<Slice> slices,
-      List<ArrayTarget> targets,
-      int[] rowBytes,
-      @Nullable Classes classes)
+  /** A block on its way. It has a table's values, or else a list's ids. */
+  private record Sender(
+      int table,
+      Cut cut,
+      NumberedIds ids,
+      @Nullable Stored<Attributes> values,
+      NodeScan.@Nullable Listed list,
+      long bytes)
       implements Serializable {}
+
+  private record Written(List<Piece> pieces, List<Seeds.Part> seeds) implements Serializable {}
 
   private final Run run;
-  private final String nodeType;
-  private final NodeSpec spec;
+  private final List<NodeScan.Result> tables;
   private final Numbering numbering;
+  private final List<Slice.Bounds> slices = new ArrayList<>();
+  private final Map<String, Cut> cuts = new HashMap<>();
 
-  public NodeStage(Run run, String nodeType, NodeSpec spec, Numbering numbering) {
+  public NodeStage(Run run, List<NodeScan.Result> scanned, Numbering numbering) {
     this.run = run;
-    this.nodeType = nodeType;
-    this.spec = spec;
+    this.tables = scanned.stream().filter(scan -> !scan.table().attributes().isEmpty()).toList();
     this.numbering = numbering;
+    numbering.types().forEach((type, nodes) -> cut(type, nodes.count()));
   }
 
-  /** The blocks are the numbering's, from {@code firstBlock} on. */
-  public void write(List<NodeScan.Block> blocks, int firstBlock, boolean hasTask) {
-    if (spec.features().isEmpty() && !hasTask) {
+  private void cut(String type, long count) {
+    List<Integer> own = new ArrayList<>();
+    long rowBytes = 0;
+    for (int table = 0; table < tables.size(); table++) {
+      List<NodeScan.Block> blocks =
+          tables.get(table).blocks().stream().filter(block -> block.type().equals(type)).toList();
+      if (!blocks.isEmpty()) {
+        own.add(table);
+        long rows = blocks.stream().mapToLong(block -> block.ids().size()).sum();
+        rowBytes += 8 + blocks.stream().mapToLong(NodeScan.Block::bytes).sum() / rows;
+      }
+    }
+    int first = slices.size();
+    int sliceRows = run.workspace().rowsOf(rowBytes);
+    for (long row = 0; row < count && !own.isEmpty(); row += sliceRows) {
+      slices.add(new Slice.Bounds(type, row, (int) Math.min(sliceRows, count - row)));
+    }
+    cuts.put(type, new Cut(first, slices.size() - first, sliceRows, own));
+  }
+
+  public void write(DType ids, Earlier earlier) {
+    if (slices.isEmpty()) {
       return;
     }
+    List<Features.Table> described = tables.stream().map(this::describe).toList();
+    JavaRDD<Slice> assembled = assemble();
+    Features features =
+        Features.prepare(
+            run, "node", described, assembled.flatMap(s -> s.portions().iterator()), earlier);
     run.stage("Writing node data");
-    Plan plan = plan(blocks);
-    JavaRDD<Tuple2<Integer, Parcel>> parcels =
-        blocks.isEmpty()
-            ? run.context().emptyRDD()
-            : numbering
-                .mapBlocks(firstBlock, blocks.size(), (b, rows) -> pack(blocks.get(b), rows, plan))
-                .flatMap(packed -> packed);
+    Workspace workspace = run.workspace();
     List<Written> written =
-        Exchange.deliver(parcels, plan.slices.size(), (slice, own) -> write(slice, own, plan))
+        assembled
+            .map(
+                slice ->
+                    new Written(
+                        slice.portions().stream().flatMap(p -> features.write(p).stream()).toList(),
+                        slice.storeSeeds(workspace)))
             .collect();
-    blocks.forEach(block -> block.values().delete());
+    tables.forEach(table -> table.blocks().forEach(block -> block.values().delete()));
     written.forEach(slice -> run.writer().wrote(slice.pieces));
-    if (hasTask) {
-      List<TaskStage.Part> parts = written.stream().map(Written::seeds).toList();
-      TaskStage.run(run, nodeType, numbering.nodeCount(), parts, plan.classes);
-    }
+    List<Seeds.Part> seeds = written.stream().flatMap(slice -> slice.seeds.stream()).toList();
+    TaskStage.run(run, described, seeds, false, ids, earlier);
   }
 
-  private Plan plan(List<NodeScan.Block> blocks) {
-    List<ArrayTarget> targets = new ArrayList<>();
-    int[] rowBytes = new int[spec.features().size()];
-    for (int f = 0; f < rowBytes.length; f++) {
-      NodeSpec.Feature feature = spec.features().get(f);
-      int width = blocks.get(0).widths()[f];
-      if (width == 0) {
-        throw new BadInputException("feature '" + feature.name() + "'", "its arrays are all empty");
-      }
-      rowBytes[f] = width * feature.dtype().bytes();
-      targets.add(
-          run.writer()
-              .feature(
-                  "node", nodeType, feature.name(), null, feature.dtype(), numbering.nodeCount(), width));
-    }
-    int sliceRows = run.workspace().rowsOf(Arrays.stream(rowBytes).sum());
-    List<Slice> slices = new ArrayList<>();
-    for (Numbering.Range range : numbering.ranges()) {
-      for (int done = 0; done < range.size(); done += sliceRows) {
-        int size = Math.min(sliceRows, range.size() - done);
-        slices.add(new Slice(range.firstRow() + done, size, range.splits(), done));
-      }
-    }
-    Classes classes = spec.label() == null ? null : Classes.find(run, blocks, spec.label());
-    return new Plan(run.workspace(), slices, targets, rowBytes, classes);
+  private Features.Table describe(NodeScan.Result scan) {
+    Map<String, Long> counts = new TreeMap<>(TypePattern.ORDER);
+    scan.types().forEach(type -> counts.put(type, numbering.nodes(type).count()));
+    return new Features.Table(scan.table().attributes(), scan.shapes(), counts);
   }
 
-  private static Iterator<Tuple2<Integer, Parcel>> pack(
-      NodeScan.Block block, long[] rows, Plan plan) {
-    NodeScan.Values values = block.values().load();
-    int[] codes = plan.classes == null ? new int[0] : plan.classes.codes(block.labelNames().load());
-    long[] starts = plan.slices.stream().mapToLong(Slice::firstRow).toArray();
-    return Exchange.send(
-        rows.length,
-        starts.length,
-        i -> {
-          int found = Arrays.binarySearch(starts, rows[i]);
-          return found >= 0 ? found : -found - 2;
-        },
-        (slice, own) -> {
-          byte[][] features = new byte[plan.rowBytes.length][];
-          Arrays.setAll(features, f -> select(values.features()[f], plan.rowBytes[f], own));
-          return new Parcel(
-              Arrays.stream(own).map(i -> (int) (rows[i] - starts[slice])).toArray(),
-              features,
-              Arrays.stream(own)
-                  .map(i -> values.labels()[i])
-                  .map(name -> name == NodeScan.NO_LABEL ? name : codes[name])
-                  .toArray());
+  private JavaRDD<Slice> assemble() {
+    List<Sender> senders = new ArrayList<>();
+    for (int table = 0; table < tables.size(); table++) {
+      NodeScan.Result scan = tables.get(table);
+      for (NodeScan.Block block : scan.blocks()) {
+        NumberedIds ids = numbering.of(block.ids());
+        senders.add(new Sender(table, cut(block.type()), ids, block.values(), null, block.bytes()));
+      }
+      for (NodeScan.Listed list : scan.lists()) {
+        NumberedIds ids = numbering.of(list.ids());
+        Cut cut = cut(scan.table().type().name());
+        senders.add(new Sender(table, cut, ids, null, list, 16L * ids.size()));
+      }
+    }
+    List<Slice.Bounds> bounds = slices;
+    Map<String, Cut> cutOfType = cuts;
+    List<AttributeSpec> specs = tables.stream().map(scan -> scan.table().attributes()).toList();
+    return Exchange.deliver(
+        run.taskPer(Exchange.batches(senders, Sender::bytes, run.workspace().taskBytes()))
+            .flatMap(List::iterator)
+            .flatMap(sender -> send(sender).iterator()),
+        slices.size(),
+        (slice, parcels) -> {
+          Slice.Bounds own = bounds.get(slice);
+          return new Slice(own, specs, requireNonNull(cutOfType.get(own.type())).tables, parcels);
         });
   }
 
-  private static byte[] select(byte[] values, int rowBytes, int[] rows) {
-    byte[] chosen = new byte[rows.length * rowBytes];
-    for (int i = 0; i < rows.length; i++) {
-      System.arraycopy(values, rows[i] * rowBytes, chosen, i * rowBytes, rowBytes);
-    }
-    return chosen;
+  private Cut cut(String type) {
+    return requireNonNull(cuts.get(type));
   }
 
-  private static Written write(int number, List<Parcel> parcels, Plan plan) {
-    Slice slice = plan.slices.get(number);
-    List<Piece> pieces = new ArrayList<>();
-    for (int f = 0; f < plan.rowBytes.length; f++) {
-      int rowBytes = plan.rowBytes[f];
-      byte[] values = new byte[slice.size * rowBytes];
-      for (Parcel parcel : parcels) {
-        for (int i = 0; i < parcel.offsets.length; i++) {
-          System.arraycopy(
-              parcel.features[f], i * rowBytes, values, parcel.offsets[i] * rowBytes, rowBytes);
-        }
-      }
-      try (PartWriter writer = plan.targets.get(f).openAtRow(slice.firstRow)) {
-        writer.put(values, 0, values.length);
-        pieces.addAll(writer.finish());
-      }
-    }
-    return new Written(pieces, seeds(slice, parcels, plan));
-  }
-
-  private static TaskStage.Part seeds(Slice slice, List<Parcel> parcels, Plan plan) {
-    int[] labels = new int[slice.size];
-    Arrays.fill(labels, NodeScan.NO_LABEL);
-    for (Parcel parcel : parcels) {
-      for (int i = 0; i < parcel.offsets.length; i++) {
-        labels[parcel.offsets[i]] = parcel.labels[i];
-      }
-    }
-    byte[] splits =
-        Arrays.copyOfRange(slice.splits.load(), slice.skipped, slice.skipped + slice.size);
-    int[] counts = new int[Split.values().length];
-    for (int i = 0; i < splits.length; i++) {
-      if (plan.classes != null && labels[i] == NodeScan.NO_LABEL) {
-        splits[i] = SplitSpec.NONE;
-      } else if (splits[i] != SplitSpec.NONE) {
-        counts[splits[i]]++;
-      }
-    }
-    return new TaskStage.Part(
-        slice.firstRow, counts, plan.workspace.store(new TaskStage.Members(splits, labels)));
+  private static List<Tuple2<Integer, Slice.Parcel>> send(Sender sender) {
+    Cut cut = sender.cut;
+    Longs rows = sender.ids.rows();
+    Attributes values = sender.values == null ? null : sender.values.load();
+    IdList ids = values == null ? sender.ids.ids().load() : new IdList();
+    Routing routing =
+        Routing.of(
+            rows.size(),
+            cut.slices,
+            i ->
+                rows.get(i) == NumberedIds.NO_ROW
+                    ? Routing.NOWHERE
+                    : (int) (rows.get(i) / cut.sliceRows));
+    return routing.pack(
+        cut.firstSlice,
+        slice -> {
+          int[] own = routing.items(slice);
+          Longs offsets = new Longs(own.length);
+          Arrays.stream(own).forEach(i -> offsets.add(rows.get(i) % cut.sliceRows));
+          return values != null
+              ? new Slice.Values(sender.table, offsets, values.select(own))
+              : new Slice.Members(
+                  sender.table, offsets, ids.select(own), requireNonNull(sender.list));
+        });
   }
 }

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -52,7 +53,9 @@ final class ColumnarSource implements Source {
     try {
       List<CompletableFuture<Footer>> footers =
           files.stream()
-              .map(file -> CompletableFuture.supplyAsync(() -> Footer.read(conf, file, format), pool))
+              .map(
+                  file ->
+                      CompletableFuture.supplyAsync(() -> Footer.read(conf, file, format), pool))
               .toList();
       for (int i = 0; i < files.size(); i++) {
         schemas.putIfAbsent(footers.get(i).join(), files.get(i));
@@ -99,6 +102,11 @@ final class ColumnarSource implements Source {
   @Override
   public String name() {
     return frame.name();
+  }
+
+  @Override
+  public Optional<Dataset<Row>> asFrame() {
+    return frame.asFrame();
   }
 
   @Override

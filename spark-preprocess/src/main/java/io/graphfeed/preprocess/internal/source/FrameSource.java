@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -13,6 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A DataFrame, read in Spark's internal row format to avoid an object per value. */
 public record FrameSource(Dataset<Row> frame, String name) implements Source {
+  @Override
+  public Optional<Dataset<Row>> asFrame() {
+    return Optional.of(frame);
+  }
+
   @Override
   public Selected select(List<Field> fields) {
     return select(fields, null);
@@ -40,9 +46,11 @@ public record FrameSource(Dataset<Row> frame, String name) implements Source {
     // Where it can be, since a renaming puts a projection above the scan.
     boolean byName =
         used.stream().allMatch(at -> header.get(at).matches("\\w+"))
-            && header.stream().map(n -> n.toLowerCase(Locale.ROOT)).distinct().count() == header.size();
+            && header.stream().map(n -> n.toLowerCase(Locale.ROOT)).distinct().count()
+                == header.size();
     if (byName) {
-      return frame.selectExpr(used.stream().map(at -> "`" + header.get(at) + "`").toArray(String[]::new));
+      return frame.selectExpr(
+          used.stream().map(at -> "`" + header.get(at) + "`").toArray(String[]::new));
     }
     // By position, so that no dot, backtick or repeat in a name reaches Spark's parser.
     return frame

@@ -4,6 +4,8 @@ import io.graphfeed.preprocess.internal.Run;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 
 /** A table. */
 public interface Source {
@@ -17,6 +19,11 @@ public interface Source {
 
   /** The size line of a MatrixMarket file. */
   default Optional<Declared> declaredNodes() {
+    return Optional.empty();
+  }
+
+  /** All columns, if Spark SQL reads this table. */
+  default Optional<Dataset<Row>> asFrame() {
     return Optional.empty();
   }
 

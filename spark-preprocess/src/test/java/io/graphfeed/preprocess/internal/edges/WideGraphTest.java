@@ -2,9 +2,10 @@ package io.graphfeed.preprocess.internal.edges;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.graphfeed.preprocess.internal.edges.EdgeFile.Edge;
+import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.preprocess.internal.attributes.Attributes;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -16,42 +17,58 @@ import org.junit.jupiter.api.Test;
 
 /** The parts of the sort, at node counts that no test could write to disk. */
 class WideGraphTest {
-  @Property(tries = 30, seed = "1")
-  void rangesAndKeysSortEdgesOfAnyWidth(@ForAll @IntRange(max = 36) int bits, @ForAll long seed) {
-    long nodes = 1L << bits;
-    Random random = new Random(seed);
-    List<Edge> edges =
-        Stream.generate(() -> new Edge(random.nextLong(nodes), random.nextLong(nodes)))
-            .limit(300)
-            .toList();
-    EdgeBlock block = new EdgeBlock();
-    edges.forEach(edge -> block.add(edge.source(), edge.destination()));
-    EdgeRanges ranges = new EdgeRanges(edges, nodes, 1 << 24);
-    List<Edge> sorted = new ArrayList<>();
-    for (int range = 0; range < ranges.count(); range++) {
-      int own = range;
-      long[] keys =
-          IntStream.range(0, block.size())
-              .filter(i -> ranges.rangeOf(block.source(i), block.destination(i)) == own)
-              .mapToLong(i -> ranges.key(own, block.source(i), block.destination(i)))
-              .toArray();
-      for (long key : RadixSort.sort(keys)) {
-        sorted.add(new Edge(ranges.source(key), ranges.destination(own, key)));
+  private static EdgeBlock block(List<EdgeKey> edges, boolean timed) {
+    EdgeBlock block =
+        new EdgeBlock(0, new Longs(), new Longs(), timed ? Attributes.empty(0) : null);
+    for (EdgeKey edge : edges) {
+      block.sources().add(edge.source());
+      block.destinations().add(edge.destination());
+      if (timed) {
+        block.attributes().times().add(edge.time());
+        block.attributes().marks().add(0);
       }
     }
-    assertThat(sorted)
-        .isEqualTo(
-            edges.stream()
-                .sorted(Comparator.comparing(Edge::destination).thenComparing(Edge::source))
-                .toList());
+    return block;
+  }
+
+  @Property(tries = 80, seed = "1")
+  void rangesAndKeysSortEdgesOfAnyWidth(
+      @ForAll @IntRange(max = 40) int bits, @ForAll boolean timed, @ForAll long seed) {
+    long nodes = 1L << bits;
+    Random random = new Random(seed);
+    List<EdgeKey> edges =
+        Stream.generate(
+                () ->
+                    new EdgeKey(
+                        random.nextInt(3) == 0 ? nodes / 2 : random.nextLong(nodes),
+                        0,
+                        timed ? random.nextLong() >> random.nextInt(64) : 0,
+                        random.nextLong(nodes)))
+            .limit(random.nextBoolean() ? 300 : 40_000)
+            .toList();
+    EdgeBlock block = block(edges, timed);
+    EdgeRanges ranges = new EdgeRanges(edges.subList(0, 100), nodes, 50);
+    int[] rangeOf = ranges.rangesOf(block, 0, true);
+    List<EdgeKey> sorted = new ArrayList<>();
+    for (int range = 0; range < ranges.count(); range++) {
+      int own = range;
+      EdgeBlock part = block.filter(i -> rangeOf[i] == own);
+      EdgeBlock result =
+          part.size() == 0 ? part : RadixSort.sort(new ArrayList<>(List.of(part)), true);
+      for (int i = 0; i < result.size(); i++) {
+        sorted.add(
+            new EdgeKey(result.destinations().get(i), 0, result.time(i), result.sources().get(i)));
+      }
+    }
+    assertThat(sorted).isEqualTo(edges.stream().sorted(EdgeKey.ORDER).toList());
   }
 
   @Test
   void aHubIsSpreadOverRanges() {
-    List<Edge> hub = IntStream.range(0, 1000).mapToObj(source -> new Edge(source, 7)).toList();
+    List<EdgeKey> hub = IntStream.range(0, 1000).mapToObj(i -> new EdgeKey(7, 0, 0, i)).toList();
     EdgeRanges ranges = new EdgeRanges(hub, 1000, 100);
     int[] counts = new int[ranges.count()];
-    hub.forEach(edge -> counts[ranges.rangeOf(edge.source(), edge.destination())]++);
+    Arrays.stream(ranges.rangesOf(block(hub, false), 0, true)).forEach(range -> counts[range]++);
     assertThat(counts).hasSize(10).containsOnly(100);
   }
 }

@@ -1,0 +1,107 @@
+package io.graphfeed.preprocess;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
+import io.graphfeed.preprocess.internal.spec.SplitList;
+import io.graphfeed.preprocess.internal.spec.SplitRule;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import io.graphfeed.preprocess.internal.values.Codecs;
+import io.graphfeed.preprocess.internal.values.LabelCodec;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a model learns from a node or edge table. Tasks of one name on several tables are one task.
+ * A row whose label is missing is in no split.
+ */
+public final class TaskOptions {
+  private static final String MULTI_LABEL = "multi_label";
+
+  private final String name;
+  private final String target;
+  private final List<String> columns;
+  private @Nullable String separator;
+  private @Nullable Splits split;
+  private boolean linksOnly;
+  private boolean holdsOut = true;
+
+  private TaskOptions(String name, String target, String... columns) {
+    require(!name.isEmpty(), "a task needs a name");
+    require(target.isEmpty() || columns.length > 0, "task '%s' needs a label column", name);
+    this.name = name;
+    this.target = target;
+    this.columns = List.of(columns);
+  }
+
+  /** Splits the rows, which have no label. */
+  public static TaskOptions seeds(String name) {
+    return new TaskOptions(name, "");
+  }
+
+  /** Splits an edge table's rows, as pairs of nodes. */
+  public static TaskOptions linkPrediction(String name) {
+    TaskOptions task = seeds(name);
+    task.linksOnly = true;
+    return task;
+  }
+
+  /** One class per row. */
+  public static TaskOptions classification(String name, String column) {
+    return new TaskOptions(name, "classification", column);
+  }
+
+  /**
+   * Any number of classes per row: a list, text with a {@link #separator}, or columns of 0 or 1.
+   */
+  public static TaskOptions multiLabel(String name, String... columns) {
+    return new TaskOptions(name, MULTI_LABEL, columns);
+  }
+
+  /** One or more numbers per row. */
+  public static TaskOptions regression(String name, String... columns) {
+    return new TaskOptions(name, "regression", columns);
+  }
+
+  /** The text between the classes of a multi-label cell. */
+  public TaskOptions separator(String text) {
+    require(target.equals(MULTI_LABEL), "only a multi-label task has a separator, not '%s'", name);
+    this.separator = text;
+    return this;
+  }
+
+  /** Default: the job's {@link Preprocess#split}. */
+  public TaskOptions split(Splits split) {
+    this.split = split;
+    return this;
+  }
+
+  /** Leaves validation and test edges, and their reverses, in the graph. */
+  public TaskOptions keepHeldOutEdges() {
+    this.holdsOut = false;
+    return this;
+  }
+
+  TaskSpec spec(boolean onEdges, SplitRule byDefault) {
+    require(onEdges || !linksOnly, "link prediction '%s' belongs on an edge table", name);
+    require(onEdges || holdsOut, "task '%s' is on nodes, so it has no edges to keep", name);
+    LabelCodec label =
+        switch (target) {
+          case "classification" -> Codecs.classes(columns.get(0));
+          case MULTI_LABEL -> Codecs.multiLabel(columns, separator);
+          case "regression" -> Codecs.regression(columns);
+          default -> null;
+        };
+    return new TaskSpec(name, target, label, split == null ? byDefault : split.rule(), holdsOut);
+  }
+
+  static List<SplitList> lists(SparkSession spark, List<TaskOptions> tasks) {
+    List<SplitList> lists = new ArrayList<>();
+    for (int task = 0; task < tasks.size(); task++) {
+      Splits split = tasks.get(task).split;
+      lists.addAll(split == null ? List.of() : split.lists(spark, task));
+    }
+    return lists;
+  }
+}

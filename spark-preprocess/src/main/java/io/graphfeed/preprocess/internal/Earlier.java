@@ -1,0 +1,193 @@
+package io.graphfeed.preprocess.internal;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.ids.KnownIds;
+import io.graphfeed.preprocess.internal.ids.Mention;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.NodeTable;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import io.graphfeed.preprocess.internal.storage.Location;
+import io.graphfeed.preprocess.internal.values.Codec;
+import io.graphfeed.preprocess.internal.values.LabelCodec;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A dataset that a job builds on: one whose numbering it reuses, or one that it adds to. */
+public final class Earlier {
+  public static final Earlier NONE = new Earlier(null, null, false, false);
+
+  private final @Nullable Location location;
+  private final @Nullable Manifest manifest;
+  private final boolean extended;
+  private final boolean replaces;
+
+  private Earlier(
+      @Nullable Location location,
+      @Nullable Manifest manifest,
+      boolean extended,
+      boolean replaces) {
+    this.location = location;
+    this.manifest = manifest;
+    this.extended = extended;
+    this.replaces = replaces;
+  }
+
+  public static Earlier reused(Location location) {
+    return new Earlier(location, location.readManifest(), false, false);
+  }
+
+  /** {@code replaces} is whether a feature or task that it has is written again. */
+  public static Earlier extended(Location location, Manifest manifest, boolean replaces) {
+    return new Earlier(location, manifest, true, replaces);
+  }
+
+  public boolean isExtended() {
+    return extended;
+  }
+
+  String name() {
+    return requireNonNull(location).name();
+  }
+
+  List<Manifest.NodeType> nodeTypes() {
+    return manifest == null ? List.of() : manifest.nodeTypes();
+  }
+
+  List<Manifest.EdgeType> edgeTypes() {
+    return manifest == null ? List.of() : manifest.edgeTypes();
+  }
+
+  Optional<Manifest.NodeType> nodeType(String name) {
+    return nodeTypes().stream().filter(type -> type.name().equals(name)).findFirst();
+  }
+
+  List<Mention> knownIds(Run run, Manifest.NodeType type) {
+    Location from = requireNonNull(location);
+    type.idMap().forEach(file -> from.verify(requireNonNull(manifest), file));
+    return KnownIds.scan(run, KnownIds.frame(run.spark(), from, type), from.name());
+  }
+
+  /** The tables that have something which this run writes, or that say what its fits see. */
+  public GraphSpec additionsOf(GraphSpec graph) {
+    Predicate<NodeTable> addsToNodes = table -> adds("node", table.type(), table.attributes());
+    List<NodeTable> nodes =
+        graph.nodes().stream()
+            .filter(
+                table ->
+                    addsToNodes.test(table)
+                        || graph.nodes().stream().filter(addsToNodes).anyMatch(table::splitsFitsOf))
+            .toList();
+    List<EdgeTable> edges =
+        graph.edges().stream()
+            .filter(table -> adds("edge", table.spec().type(), table.spec().attributes()))
+            .toList();
+
+    require(
+        !nodes.isEmpty() || !edges.isEmpty(),
+        "%s already has all of this job's features and tasks; --overwrite writes them again",
+        name());
+    return new GraphSpec(nodes, edges, graph.rules(), null);
+  }
+
+  private boolean adds(String domain, TypePattern pattern, AttributeSpec attributes) {
+    Stream<String> stored =
+        domain.equals("node")
+            ? nodeTypes().stream().map(Manifest.NodeType::name)
+            : edgeTypes().stream().map(Manifest.EdgeType::name);
+    List<String> types =
+        pattern.isFixed() ? List.of(pattern.name()) : stored.filter(pattern::matches).toList();
+    return attributes.tasks().stream().anyMatch(task -> lacksTask(task.name()))
+        || attributes.featureNames().stream()
+            .anyMatch(name -> types.stream().anyMatch(type -> lacksFeature(domain, type, name)));
+  }
+
+  /** Whether this run writes the feature. */
+  public boolean lacksFeature(String domain, String type, String name) {
+    return !extended || replaces || features(domain, type).noneMatch(f -> f.name().equals(name));
+  }
+
+  /** Whether this run writes the task. */
+  public boolean lacksTask(String name) {
+    return !extended || replaces || task(name).isEmpty();
+  }
+
+  private Stream<Manifest.Feature> features(String domain, String type) {
+    return Stream.ofNullable(manifest)
+        .flatMap(own -> own.features().stream())
+        .filter(feature -> feature.domain().equals(domain) && feature.type().equals(type));
+  }
+
+  private Optional<Manifest.Task> task(String name) {
+    return Stream.ofNullable(manifest)
+        .flatMap(own -> own.tasks().stream())
+        .filter(task -> task.name().equals(name))
+        .findFirst();
+  }
+
+  /** The codec with the statistics that a reused dataset stored for it, if it has the feature. */
+  public Codec replay(Codec codec, String domain, Set<String> types, String name) {
+    return types.stream()
+        .flatMap(type -> features(domain, type))
+        .filter(feature -> !extended && feature.name().equals(name))
+        .findFirst()
+        .map(Manifest.Feature::transform)
+        .map(codec::replaying)
+        .orElse(codec);
+  }
+
+  /** The codec with the class codes that a reused dataset gave the task, if it has the task. */
+  public LabelCodec replay(LabelCodec codec, String name) {
+    return task(name)
+        .filter(task -> !extended)
+        .map(task -> codec.knowing(task.numClasses(), task.classes()))
+        .orElse(codec);
+  }
+
+  /** Refuses new edge features and held-out edges unless the stored edges match them. */
+  public void checkSameEdges(String type, long fingerprint, boolean hasTwins, AttributeSpec spec) {
+    List<String> names = spec.featureNames();
+    if (names.stream().noneMatch(name -> lacksFeature("edge", type, name))
+        && spec.tasks().stream().noneMatch(task -> task.holdsOut() && lacksTask(task.name()))) {
+      return;
+    }
+    Long stored =
+        edgeTypes().stream()
+            .filter(own -> own.name().equals(type))
+            .findFirst()
+            .map(Manifest.EdgeType::fingerprint)
+            .orElse(null);
+    if (stored == null || stored != fingerprint) {
+      throw new BadInputException(
+          name(),
+          ("its edges of '%s' are not known to be this job's. Adding keeps the topology, so the"
+                  + " rows, weight, time and held-out edges must be those that built it;"
+                  + " to change them, rebuild it with --reuse")
+              .formatted(type));
+    }
+    // Twins that tie on these are alike, whatever their order.
+    List<String> others =
+        features("edge", type)
+            .map(Manifest.Feature::name)
+            .filter(name -> !List.of(AttributeSpec.WEIGHT, AttributeSpec.TIME).contains(name))
+            .toList();
+    require(
+        !hasTwins
+            || others.isEmpty()
+            || names.stream().noneMatch(name -> lacksFeature("edge", type, name))
+            || (replaces && names.containsAll(others)),
+        "'%s' has parallel edges, whose features %s must be written again with the new one:"
+            + " keep them in the job, and add --overwrite",
+        type,
+        others);
+  }
+}

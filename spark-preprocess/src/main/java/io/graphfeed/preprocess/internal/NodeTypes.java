@@ -1,0 +1,125 @@
+package io.graphfeed.preprocess.internal;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
+import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.internal.Names;
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.internal.edges.EdgeScan;
+import io.graphfeed.preprocess.internal.ids.IdSpace;
+import io.graphfeed.preprocess.internal.ids.Mention;
+import io.graphfeed.preprocess.internal.ids.Numbering;
+import io.graphfeed.preprocess.internal.nodes.NodeScan;
+import io.graphfeed.preprocess.internal.spec.EdgeSpec;
+import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.RowRules;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Gathers, for each node type, every block that mentions its ids. */
+final class NodeTypes {
+  private final GraphSpec graph;
+  private final Earlier earlier;
+  private final SortedMap<String, List<Mention>> mentions = new TreeMap<>(TypePattern.ORDER);
+
+  NodeTypes(GraphSpec graph, Earlier earlier) {
+    this.graph = graph;
+    this.earlier = earlier;
+    graph.rules().counts().keySet().forEach(this::of);
+    for (Manifest.NodeType type : earlier.nodeTypes()) {
+      if (!earlier.isExtended() && graph.declares(type.name())) {
+        of(type.name());
+      }
+    }
+  }
+
+  private List<Mention> of(String type) {
+    if (earlier.isExtended() && earlier.nodeType(type).isEmpty()) {
+      List<String> names = earlier.nodeTypes().stream().map(Manifest.NodeType::name).toList();
+      throw new InvalidOptionException(
+          earlier.name() + " has no node type '" + type + "'" + Names.nearest(type, names));
+    }
+    return mentions.computeIfAbsent(type, absent -> new ArrayList<>());
+  }
+
+  boolean takesNewNodes(String type) {
+    return !earlier.isExtended() && graph.rules().countOf(type) == RowRules.NOT_COUNTED;
+  }
+
+  /** Whether an id that only this table names becomes a node. */
+  boolean adds(EdgeSpec spec, String type) {
+    return takesNewNodes(type)
+        && (spec.missingNodes() == MissingNodes.ADD || !graph.declares(type));
+  }
+
+  /** What says which nodes of a type there are, as messages name it. */
+  String declarationOf(String type) {
+    return earlier.isExtended() ? earlier.name() : graph.declarationOf(type);
+  }
+
+  void add(int table, NodeScan.Result scan) {
+    for (NodeScan.Block block : scan.blocks()) {
+      of(block.type()).add(Mention.declared(block.ids(), table, block.file()));
+    }
+    scan.lists().forEach(list -> of(scan.table().type().name()).add(Mention.of(list.ids(), false)));
+  }
+
+  void addEnds(String edgeType) {
+    of(TypePattern.sourceOf(edgeType));
+    of(TypePattern.destinationOf(edgeType));
+  }
+
+  void add(EdgeScan.Result scan) {
+    for (EdgeScan.Block block : scan.blocks()) {
+      String from = TypePattern.sourceOf(block.type());
+      String to = TypePattern.destinationOf(block.type());
+      if (block.sources() != null) {
+        of(from).add(Mention.of(block.sources(), adds(scan.table().spec(), from)));
+      }
+      if (block.destinations() != null && !to.equals(from)) {
+        of(to).add(Mention.of(block.destinations(), adds(scan.table().spec(), to)));
+      }
+    }
+  }
+
+  Numbering number(Run run, Engine engine) {
+    if (mentions.keySet().stream().anyMatch(type -> earlier.nodeType(type).isPresent())) {
+      run.stage("Reading the id map of " + earlier.name());
+    }
+    Map<IdSpace, List<Mention>> spaces = new LinkedHashMap<>();
+    mentions.forEach((type, own) -> spaces.put(spaceOf(run, type, own), own));
+    run.stage("Numbering nodes");
+    return engine.number(spaces);
+  }
+
+  /** Adds the ids that the earlier dataset knows. */
+  private IdSpace spaceOf(Run run, String type, List<Mention> own) {
+    Optional<Manifest.NodeType> before = earlier.nodeType(type);
+    long count = graph.rules().countOf(type);
+    if (count != RowRules.NOT_COUNTED) {
+      before.ifPresent(
+          old ->
+              require(
+                  old.idMap().isEmpty()
+                      && (earlier.isExtended() ? old.count() == count : old.count() <= count),
+                  "a count of %d cannot keep the numbers that %s gave its %d nodes of '%s'",
+                  count,
+                  earlier.name(),
+                  old.count(),
+                  type));
+      return new IdSpace(type, IdSpace.Kind.COUNTED, count);
+    }
+    before.ifPresent(old -> own.addAll(earlier.knownIds(run, old)));
+    return new IdSpace(
+        type,
+        earlier.isExtended() ? IdSpace.Kind.CLOSED : IdSpace.Kind.OPEN,
+        before.map(Manifest.NodeType::count).orElse(0L));
+  }
+}

@@ -1,0 +1,49 @@
+package io.graphfeed.preprocess.internal.attributes;
+
+import io.graphfeed.preprocess.internal.source.Field;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.SplitList;
+import io.graphfeed.preprocess.internal.spec.SplitRule;
+import io.graphfeed.preprocess.internal.values.Codec;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a scan finds a table's attributes among its selected fields.
+ *
+ * @param columns for each raw column, its field or {@link #NOT_READ}
+ * @param splits the same for each task's split column
+ * @param listed for a split's list, the marks of all its rows; otherwise 0
+ */
+public record AttributeFields(
+    AttributeSpec spec, int[] columns, int time, int[] splits, long listed)
+    implements Serializable {
+  static final int NOT_READ = -1;
+
+  /** Appends the fields that a table, or a list that splits it, must have. */
+  public static AttributeFields select(
+      AttributeSpec spec, @Nullable SplitList list, List<Field> fields) {
+    int[] columns = new int[spec.columnCount()];
+    for (int c = 0; c < columns.length; c++) {
+      Codec codec = spec.codec(c);
+      boolean wanted = list == null || c == spec.features().size() + list.task();
+      columns[c] = codec != null && wanted ? append(fields, codec.field()) : NOT_READ;
+    }
+    int time = spec.time() == null ? NOT_READ : append(fields, Field.time(spec.time()));
+    int[] splits = new int[spec.tasks().size()];
+    for (int task = 0; task < splits.length; task++) {
+      splits[task] =
+          list == null && spec.tasks().get(task).split() instanceof SplitRule.ByColumn rule
+              ? append(fields, Field.label(rule.column()))
+              : NOT_READ;
+    }
+    long listed = list == null ? 0 : Marks.withSplit(Marks.LISTED, list.task(), list.split());
+    return new AttributeFields(spec, columns, time, splits, listed);
+  }
+
+  private static int append(List<Field> fields, Field field) {
+    fields.add(field);
+    return fields.size() - 1;
+  }
+}

@@ -1,0 +1,93 @@
+package io.graphfeed.preprocess.internal.attributes;
+
+import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.values.Codec;
+import io.graphfeed.preprocess.internal.values.ValueColumn;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The raw values of many rows, by column.
+ *
+ * @param columns as {@link AttributeSpec#codec} numbers them
+ * @param times empty if the table has none
+ */
+public record Attributes(List<ValueColumn> columns, Longs times, Longs marks)
+    implements Serializable {
+  public static Attributes empty(int columnCount) {
+    return new Attributes(
+        Stream.generate(ValueColumn::new).limit(columnCount).toList(), new Longs(), new Longs());
+  }
+
+  /** The rows of all parts, which are at least one, in order. */
+  public static Attributes joined(List<Attributes> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
+    Attributes all = empty(parts.get(0).columns.size());
+    for (int c = 0; c < all.columns.size(); c++) {
+      int column = c;
+      List<ValueColumn> own = parts.stream().map(part -> part.columns.get(column)).toList();
+      ValueColumn target = all.columns.get(c);
+      target.reserve(
+          own.stream().mapToInt(ValueColumn::size).sum(),
+          Math.toIntExact(own.stream().mapToLong(ValueColumn::byteCount).sum()));
+      for (ValueColumn part : own) {
+        for (int row = 0; row < part.size(); row++) {
+          target.add(part, row);
+        }
+      }
+    }
+    for (Attributes part : parts) {
+      all.times.addAll(part.times);
+      all.marks.addAll(part.marks);
+    }
+    return all;
+  }
+
+  public int size() {
+    return marks.size();
+  }
+
+  public boolean hasTimes() {
+    return times.size() > 0;
+  }
+
+  public long byteCount() {
+    long bytes = (long) times.byteCount() + marks.byteCount();
+    for (int c = 0; c < columns.size(); c++) {
+      bytes += columns.get(c).byteCount() + 4L * size();
+    }
+    return bytes;
+  }
+
+  public Attributes select(int[] rows) {
+    return new Attributes(
+        columns.stream().map(column -> column.select(rows)).toList(),
+        hasTimes() ? times.select(rows) : times,
+        marks.select(rows));
+  }
+
+  /** Drops the rows from this one on, and any that is half written. */
+  void truncate(int rows) {
+    columns.forEach(column -> column.truncate(rows));
+    times.truncate(rows);
+    marks.truncate(rows);
+  }
+
+  /** Orders two rows by time, then by value, then by their marks. */
+  public int compare(AttributeSpec spec, int a, int b) {
+    int order = hasTimes() ? Long.compare(times.get(a), times.get(b)) : 0;
+    for (int c = 0; c < columns.size() && order == 0; c++) {
+      Codec codec = spec.codec(c);
+      ValueColumn column = columns.get(c);
+      order =
+          codec == null || column.isAbsent(a) || column.isAbsent(b)
+              ? Boolean.compare(column.isAbsent(a), column.isAbsent(b))
+              : codec.compare(column, a, column, b);
+    }
+    return order != 0 ? order : Long.compare(marks.get(a), marks.get(b));
+  }
+}

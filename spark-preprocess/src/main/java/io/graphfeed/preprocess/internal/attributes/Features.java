@@ -1,0 +1,142 @@
+package io.graphfeed.preprocess.internal.attributes;
+
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.write.ArrayTarget;
+import io.graphfeed.dataset.internal.write.PartWriter;
+import io.graphfeed.dataset.internal.write.Piece;
+import io.graphfeed.preprocess.internal.Earlier;
+import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.preprocess.internal.Run;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.values.Codec;
+import io.graphfeed.preprocess.internal.values.Fit;
+import io.graphfeed.preprocess.internal.values.ValueColumn;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
+import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
+
+/** The features of all node tables, or of all edge tables: fitted, and ready to be written. */
+public final class Features implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  /** A table's attributes, and the number of nodes or edges of each type that it has them for. */
+  public record Table(AttributeSpec spec, Shapes shapes, Map<String, Long> types) {}
+
+  /** A feature of a table. The column after its last feature stands for its time. */
+  private record Slot(int table, int column) implements Serializable {}
+
+  private record Output(int column, @Nullable Codec codec, ArrayTarget target)
+      implements Serializable {}
+
+  private record Place(int table, String type) implements Serializable {}
+
+  private final Map<Place, List<Output>> outputs = new HashMap<>();
+
+  private Features() {}
+
+  /** Replays or fits each feature that is to be written, and declares its arrays. */
+  public static Features prepare(
+      Run run, String domain, List<Table> tables, JavaRDD<Portion> portions, Earlier earlier) {
+    List<Slot> slots = new ArrayList<>();
+    List<Codec> codecs = new ArrayList<>();
+    for (int t = 0; t < tables.size(); t++) {
+      Table table = tables.get(t);
+      for (int c = 0; c < table.spec.features().size(); c++) {
+        AttributeSpec.Named feature = table.spec.features().get(c);
+        Set<String> types = table.types.keySet();
+        if (types.stream().anyMatch(type -> earlier.lacksFeature(domain, type, feature.name()))) {
+          Codec sized = feature.codec().withWidth(table.shapes.widths()[c]);
+          slots.add(new Slot(t, c));
+          codecs.add(earlier.replay(sized, domain, types, feature.name()));
+        }
+      }
+    }
+    if (codecs.stream().anyMatch(codec -> codec.nextFit() != null)) {
+      run.stage("Fitting " + domain + " features");
+    }
+    List<Codec> fitted = Fitting.run(codecs, portions, (p, fits) -> feed(p, slots, codecs, fits));
+    Features features = new Features();
+    for (int t = 0; t < tables.size(); t++) {
+      Table table = tables.get(t);
+      List<String> names = table.spec.featureNames();
+      for (String type : table.types.keySet()) {
+        List<Output> own = new ArrayList<>();
+        for (int c = 0; c < names.size(); c++) {
+          if (earlier.lacksFeature(domain, type, names.get(c))) {
+            int slot = slots.indexOf(new Slot(t, c));
+            Codec codec = slot < 0 ? null : fitted.get(slot);
+            long rows = requireNonNull(table.types.get(type));
+            own.add(new Output(c, codec, declare(run, domain, type, names.get(c), codec, rows)));
+          }
+        }
+        features.outputs.put(new Place(t, type), own);
+      }
+    }
+    return features;
+  }
+
+  private static void feed(
+      Portion portion, List<Slot> slots, List<Codec> codecs, @Nullable Fit[] fits) {
+    for (int s = 0; s < fits.length; s++) {
+      Fit fit = fits[s];
+      if (fit == null || slots.get(s).table != portion.table()) {
+        continue;
+      }
+      boolean everyRow = !codecs.get(s).fitsOnTrain();
+      ValueColumn column = portion.attributes().columns().get(slots.get(s).column);
+      for (int i = 0; i < portion.rows().length; i++) {
+        int row = portion.rows()[i];
+        if (row >= 0
+            && (portion.attributes().marks().get(row) & Marks.REVERSED) == 0
+            && (everyRow || portion.training().test(i))) {
+          fit.add(column, row);
+        }
+      }
+    }
+  }
+
+  private static ArrayTarget declare(
+      Run run, String domain, String type, String name, @Nullable Codec codec, long rows) {
+    if (codec == null) {
+      return run.writer().feature(domain, type, name, null, DType.INT64, rows, 1);
+    }
+    return run.writer()
+        .feature(domain, type, name, codec.state(), codec.dtype(), shape(rows, codec));
+  }
+
+  static long[] shape(long rows, Codec codec) {
+    return LongStream.concat(LongStream.of(rows), Arrays.stream(codec.rowShape())).toArray();
+  }
+
+  public List<Piece> write(Portion portion) {
+    List<Piece> pieces = new ArrayList<>();
+    Attributes values = portion.attributes();
+    for (Output out : outputs.getOrDefault(new Place(portion.table(), portion.type()), List.of())) {
+      pieces.addAll(
+          out.codec == null
+              ? writeIntegers(values.times(), portion.rows(), out.target, portion.first())
+              : out.codec.write(
+                  values.columns().get(out.column), portion.rows(), out.target, portion.first()));
+    }
+    return pieces;
+  }
+
+  /** A row of -1 is written as the lowest integer, which as a time is before any other. */
+  static List<Piece> writeIntegers(Longs values, int[] rows, ArrayTarget target, long first) {
+    try (PartWriter writer = target.openAtRow(first)) {
+      for (int row : rows) {
+        writer.putIndex(row < 0 ? Long.MIN_VALUE : values.get(row));
+      }
+      return writer.finish();
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package io.graphfeed.preprocess.internal.attributes;
+
+import java.util.function.IntPredicate;
+
+/**
+ * One table's values for consecutive nodes or edges of one type.
+ *
+ * @param rows for each node or edge, its row in {@code attributes}, or -1 if the table has none
+ * @param training which of {@code rows}, by position, are in the first task's training split
+ */
+public record Portion(
+    int table, String type, long first, Attributes attributes, int[] rows, IntPredicate training) {}

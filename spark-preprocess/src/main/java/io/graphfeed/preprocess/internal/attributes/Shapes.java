@@ -1,0 +1,55 @@
+package io.graphfeed.preprocess.internal.attributes;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
+import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.RowRules;
+import io.graphfeed.preprocess.internal.values.Codec;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * What a scan learnt about a table's values, and all its rows must agree on.
+ *
+ * @param widths the number of values in each raw column, where rows have one
+ * @param seenAt for each column, the first row that had its width
+ */
+public record Shapes(int[] widths, String[] seenAt, boolean integerTimes, boolean calendarTimes)
+    implements Serializable {
+  public static Shapes none(AttributeSpec spec) {
+    int[] widths = new int[spec.columnCount()];
+    Arrays.fill(widths, Codec.ANY_WIDTH);
+    return new Shapes(widths, new String[widths.length], false, false);
+  }
+
+  public Shapes plus(Shapes other, AttributeSpec spec) {
+    int[] joined = widths.clone();
+    String[] places = seenAt.clone();
+    for (int c = 0; c < joined.length; c++) {
+      if (joined[c] == Codec.ANY_WIDTH) {
+        joined[c] = other.widths[c];
+        places[c] = other.seenAt[c];
+      } else if (other.widths[c] != Codec.ANY_WIDTH && other.widths[c] != joined[c]) {
+        throw new BadInputException(other.seenAt[c], unequal(spec, c, other.widths[c]));
+      }
+    }
+    return new Shapes(
+        joined, places, integerTimes || other.integerTimes, calendarTimes || other.calendarTimes);
+  }
+
+  String unequal(AttributeSpec spec, int column, int found) {
+    return "%s has %d values here, but %d at %s"
+        .formatted(spec.columnName(column), found, widths[column], seenAt[column]);
+  }
+
+  /** An integer has no unit, so only the user can say how it compares with a date. */
+  public static void checkTimes(List<Shapes> tables, RowRules rules) {
+    require(
+        rules.timeUnit() != null
+            || tables.stream().noneMatch(Shapes::integerTimes)
+            || tables.stream().noneMatch(Shapes::calendarTimes),
+        "some times are integers and some are dates; say what the integers count with time_unit");
+  }
+}

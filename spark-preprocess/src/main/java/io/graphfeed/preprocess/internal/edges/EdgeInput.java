@@ -1,0 +1,83 @@
+package io.graphfeed.preprocess.internal.edges;
+
+import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.preprocess.internal.Stored;
+import io.graphfeed.preprocess.internal.Workspace;
+import io.graphfeed.preprocess.internal.ids.NumberedIds;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stored block on its way to be sorted.
+ *
+ * @param sources the rows that the block's sources stand for, unless they are rows already
+ * @param reverse the type that takes the reverses, or {@link EdgeSchema#NO_REVERSE}
+ * @param sample a key for about each 64th of a task's worth of its edges, reverses included
+ */
+public record EdgeInput(
+    Stored<EdgeBlock> block,
+    int type,
+    @Nullable NumberedIds sources,
+    @Nullable NumberedIds destinations,
+    int reverse,
+    long bytes,
+    List<EdgeKey> sample)
+    implements Serializable {
+  /** The rows for the two ends of a block's edges. */
+  record Ends(@Nullable Longs sources, @Nullable Longs destinations) {
+    boolean areAllNodes() {
+      return (sources == null || sources.min() >= 0)
+          && (destinations == null || destinations.min() >= 0);
+    }
+
+    /** An end that is not a node becomes {@link NumberedIds#NO_ROW}. */
+    EdgeBlock map(EdgeBlock local, int type) {
+      return new EdgeBlock(
+          type,
+          sources == null ? local.sources() : sources.select(local.sources()),
+          destinations == null ? local.destinations() : destinations.select(local.destinations()),
+          local.attributes());
+    }
+  }
+
+  /** Which edges of a block to sample. */
+  static int[] sampled(EdgeBlock edges, Workspace workspace) {
+    int partSize = workspace.rowsOf(bytesOf(edges) / edges.size());
+    return Workspace.sample(edges.size(), partSize).toArray();
+  }
+
+  static long bytesOf(EdgeBlock edges) {
+    return 8L * edges.size() + (edges.attributes() == null ? 0 : edges.attributes().byteCount());
+  }
+
+  Ends ends() {
+    Longs from = sources == null ? null : sources.rows();
+    return new Ends(
+        from,
+        destinations == null ? null : destinations.equals(sources) ? from : destinations.rows());
+  }
+
+  /** The edges between nodes, and their reverses. No block is empty. */
+  public List<EdgeBlock> load() {
+    return expand(block.load(), ends());
+  }
+
+  List<EdgeBlock> expand(EdgeBlock local, Ends ends) {
+    EdgeBlock all = ends.map(local, type);
+    EdgeBlock edges =
+        ends.areAllNodes()
+            ? all
+            : all.filter(i -> all.sources().get(i) >= 0 && all.destinations().get(i) >= 0);
+    return (reverse == EdgeSchema.NO_REVERSE
+            ? Stream.of(edges)
+            : Stream.of(edges, edges.reversed(reverse)))
+        .filter(block -> block.size() > 0)
+        .toList();
+  }
+
+  EdgeInput withSample(List<EdgeKey> keys) {
+    return new EdgeInput(block, type, sources, destinations, reverse, bytes, keys);
+  }
+}

@@ -1,0 +1,113 @@
+package io.graphfeed.preprocess.internal.edges;
+
+import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.preprocess.internal.Run;
+import io.graphfeed.preprocess.internal.Workspace;
+import io.graphfeed.preprocess.internal.ids.Id;
+import io.graphfeed.preprocess.internal.ids.IdList;
+import io.graphfeed.preprocess.internal.ids.NumberedIds;
+import io.graphfeed.preprocess.internal.ids.Numbering;
+import io.graphfeed.preprocess.internal.ids.Strays;
+import io.graphfeed.preprocess.internal.rejects.RejectBatch;
+import io.graphfeed.preprocess.internal.rejects.RejectLog;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's blocks once the nodes have rows: ready to be sorted, and with the edges counted whose
+ * end is not a node.
+ */
+public record EdgeSurvey(List<EdgeInput> inputs, Strays strays) {
+  private record Item(EdgeInput input, EdgeBlock sample, String type, String file)
+      implements Serializable {}
+
+  private record Found(List<EdgeKey> sample, Strays strays, List<RejectBatch> rejects)
+      implements Serializable {}
+
+  public static EdgeSurvey run(
+      Run run, EdgeScan.Result scan, Numbering numbering, EdgeSchema schema) {
+    List<Item> items = new ArrayList<>();
+    for (EdgeScan.Block block : scan.blocks()) {
+      int type = schema.indexOf(block.type());
+      EdgeInput input =
+          new EdgeInput(
+              block.edges(),
+              type,
+              block.sources() == null ? null : numbering.of(block.sources()),
+              block.destinations() == null ? null : numbering.of(block.destinations()),
+              schema.types().get(type).reverse(),
+              block.bytes(),
+              List.of());
+      items.add(new Item(input, block.sample(), block.type(), block.file()));
+    }
+    Workspace workspace = run.workspace();
+    Workspace rejectsTo = run.rejectsBadRows() ? workspace : null;
+    List<Found> found = run.sharedTasks(items).map(i -> survey(i, schema, rejectsTo)).collect();
+    found.forEach(own -> own.rejects.forEach(run.rejects()::add));
+    return new EdgeSurvey(
+        IntStream.range(0, items.size())
+            .mapToObj(i -> items.get(i).input.withSample(found.get(i).sample))
+            .toList(),
+        found.stream().map(Found::strays).reduce(scan.strays(), Strays::plus));
+  }
+
+  private static Found survey(Item item, EdgeSchema schema, @Nullable Workspace rejectsTo) {
+    EdgeInput input = item.input;
+    EdgeInput.Ends ends = input.ends();
+    List<EdgeKey> sample =
+        input.expand(item.sample, ends).stream()
+            .flatMap(edges -> EdgeKey.of(edges, schema).stream())
+            .toList();
+    if (ends.areAllNodes()) {
+      return new Found(sample, Strays.NONE, List.of());
+    }
+    EdgeBlock local = input.block().load();
+    Side from = new Side(TypePattern.sourceOf(item.type), local.sources(), input.sources());
+    Side to =
+        new Side(TypePattern.destinationOf(item.type), local.destinations(), input.destinations());
+    RejectLog log = rejectsTo == null ? null : new RejectLog(rejectsTo);
+    long count = 0;
+    for (int edge = 0; edge < local.size(); edge++) {
+      Side stray = from.isStray(edge) ? from : to.isStray(edge) ? to : null;
+      count += stray == null ? 0 : 1;
+      if (stray != null && log != null) {
+        String row = from.id(edge) + " -> " + to.id(edge);
+        log.add(item.file, null, stray.id(edge), Strays.reason(stray.type), row);
+      }
+    }
+    Strays strays = new Strays(count, List.of()).plus(from.examples()).plus(to.examples());
+    return new Found(sample, strays, log == null ? List.of() : log.finish());
+  }
+
+  /** One end of a block's edges, with its original ids. */
+  private static final class Side {
+    private final String type;
+    private final Longs ends;
+    private final IdList ids;
+    private final @Nullable Longs rows;
+
+    Side(String type, Longs ends, @Nullable NumberedIds numbered) {
+      this.type = type;
+      this.ends = ends;
+      this.ids = numbered == null ? new IdList() : numbered.ids().load();
+      this.rows = numbered == null ? null : numbered.rows();
+    }
+
+    boolean isStray(int edge) {
+      return rows != null && rows.get((int) ends.get(edge)) == NumberedIds.NO_ROW;
+    }
+
+    String id(int edge) {
+      return String.valueOf(
+          rows == null ? ends.get(edge) : ids.get((int) ends.get(edge), new Id()));
+    }
+
+    Strays examples() {
+      return rows == null ? Strays.NONE : Strays.among(type, ids, rows, 0);
+    }
+  }
+}

@@ -1,0 +1,163 @@
+package io.graphfeed.preprocess.internal.edges;
+
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.Split;
+import io.graphfeed.preprocess.internal.IndexSort;
+import io.graphfeed.preprocess.internal.attributes.Attributes;
+import io.graphfeed.preprocess.internal.attributes.Marks;
+import io.graphfeed.preprocess.internal.attributes.Seeds;
+import io.graphfeed.preprocess.internal.spec.EdgeSpec;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Decides about sorted edges of one type that have the same ends and time: their order, which of
+ * them the graph keeps, and which are seeds.
+ */
+final class ParallelEdges {
+  private final EdgeBlock edges;
+  private final EdgeSpec spec;
+  private final List<TaskSpec> tasks;
+  private final int[] order;
+  private final IntStream.Builder kept = IntStream.builder();
+  private final List<IntStream.Builder> seeds = new ArrayList<>();
+  private long shadowed;
+  private boolean keptTwins;
+
+  private ParallelEdges(EdgeBlock edges, EdgeSpec spec) {
+    this.edges = edges;
+    this.spec = spec;
+    this.tasks = spec.attributes().tasks();
+    this.order = IntStream.range(0, edges.size()).toArray();
+    tasks.forEach(task -> seeds.add(IntStream.builder()));
+  }
+
+  /**
+   * What is left of the edges.
+   *
+   * @param seeds for each task
+   * @param shadowed the rows that left the graph only because a held-out edge has their ends
+   * @param hasTwins whether the graph keeps edges that only their features tell apart
+   */
+  record Outcome(EdgeBlock graph, List<Seeds> seeds, long shadowed, boolean hasTwins) {}
+
+  static Outcome resolve(EdgeBlock edges, EdgeSpec spec) {
+    if (edges.attributes() == null && !spec.dedup()) {
+      return new Outcome(edges, List.of(), 0, false);
+    }
+    ParallelEdges groups = new ParallelEdges(edges, spec);
+    for (int start = 0, end; start < edges.size(); start = end) {
+      end = groups.sortGroup(start, true);
+      groups.decide(start, end);
+    }
+    return new Outcome(
+        edges.select(groups.kept.build().toArray()),
+        IntStream.range(0, groups.tasks.size()).mapToObj(groups::seedsOf).toList(),
+        groups.shadowed,
+        groups.keptTwins);
+  }
+
+  /** Of edges sorted without regard to time, each pair's first, and all that lists name. */
+  static EdgeBlock earliest(EdgeBlock edges, EdgeSpec spec) {
+    ParallelEdges groups = new ParallelEdges(edges, spec);
+    for (int start = 0, end; start < edges.size(); start = end) {
+      end = groups.sortGroup(start, false);
+      boolean found = false;
+      for (int i = start; i < end; i++) {
+        boolean listed = groups.has(i, Marks.LISTED);
+        if (listed || !found) {
+          groups.kept.add(groups.order[i]);
+        }
+        found |= !listed;
+      }
+    }
+    return edges.select(groups.kept.build().toArray());
+  }
+
+  /** Returns the end of the group that starts here. */
+  private int sortGroup(int start, boolean byTime) {
+    int end = start + 1;
+    while (end < order.length
+        && edges.sources().get(end) == edges.sources().get(start)
+        && edges.destinations().get(end) == edges.destinations().get(start)
+        && (!byTime || edges.time(end) == edges.time(start))) {
+      end++;
+    }
+    Attributes values = edges.attributes();
+    if (values != null && end - start > 1) {
+      IndexSort.sort(order, start, end, (a, b) -> values.compare(spec.attributes(), a, b));
+    }
+    return end;
+  }
+
+  private void decide(int start, int end) {
+    boolean heldOut = false;
+    for (int task = 0; task < tasks.size(); task++) {
+      heldOut |= chooseSeeds(task, start, end);
+    }
+    int count = 0;
+    for (int i = start; i < end; i++) {
+      if (has(i, Marks.LISTED)) {
+        continue;
+      }
+      if (heldOut) {
+        shadowed += has(i, Marks.REVERSED) || isHeldOut(i) ? 0 : 1;
+      } else if (count == 0 || !spec.dedup()) {
+        kept.add(order[i]);
+        keptTwins |= ++count > 1;
+      }
+    }
+  }
+
+  /** Returns whether the task keeps the group out of the graph. */
+  private boolean chooseSeeds(int task, int start, int end) {
+    boolean evaluated = false;
+    boolean listedForEvaluation = false;
+    for (int i = start; i < end; i++) {
+      boolean own = Marks.isHeldOut(edges.marks(order[i]), task);
+      evaluated |= own;
+      listedForEvaluation |= own && has(i, Marks.LISTED);
+    }
+    boolean holdsOut = evaluated && tasks.get(task).holdsOut();
+    int splitsSeen = 0;
+    for (int i = start; i < end; i++) {
+      Split split = Marks.split(edges.marks(order[i]), task);
+      if (split == null
+          || has(i, Marks.REVERSED)
+          || (split == Split.TRAIN && (holdsOut || listedForEvaluation))) {
+        continue;
+      }
+      if (!spec.dedup() || (splitsSeen & (1 << split.ordinal())) == 0) {
+        seeds.get(task).add(order[i]);
+      }
+      splitsSeen |= 1 << split.ordinal();
+    }
+    return holdsOut;
+  }
+
+  private boolean has(int position, long flag) {
+    return (edges.marks(order[position]) & flag) != 0;
+  }
+
+  private boolean isHeldOut(int position) {
+    for (int task = 0; task < tasks.size(); task++) {
+      if (tasks.get(task).holdsOut() && Marks.isHeldOut(edges.marks(order[position]), task)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Seeds seedsOf(int task) {
+    int[] rows = seeds.get(task).build().toArray();
+    return Seeds.of(
+        spec.attributes(),
+        task,
+        requireNonNull(edges.attributes()),
+        rows,
+        List.of(edges.sources().select(rows), edges.destinations().select(rows)));
+  }
+}

@@ -1,0 +1,87 @@
+package io.graphfeed.preprocess.internal.nodes;
+
+import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.preprocess.internal.Run;
+import io.graphfeed.preprocess.internal.Workspace;
+import io.graphfeed.preprocess.internal.ids.Id;
+import io.graphfeed.preprocess.internal.ids.IdList;
+import io.graphfeed.preprocess.internal.ids.NumberedIds;
+import io.graphfeed.preprocess.internal.ids.Numbering;
+import io.graphfeed.preprocess.internal.ids.Strays;
+import io.graphfeed.preprocess.internal.rejects.RejectBatch;
+import io.graphfeed.preprocess.internal.rejects.RejectLog;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Finds the ids in a node table, or in its lists, that did not become nodes. */
+public final class StrayNodes {
+  private record Checked(String type, String file, NumberedIds ids) implements Serializable {}
+
+  private record Found(Strays strays, List<RejectBatch> rejects) implements Serializable {}
+
+  private StrayNodes() {}
+
+  /** Returns how many rows were dropped, or throws if none may be. */
+  public static long check(
+      Run run,
+      NodeScan.Result scan,
+      Numbering numbering,
+      Predicate<String> takesNewNodes,
+      UnaryOperator<String> declarationOfType) {
+    List<Checked> checked = new ArrayList<>();
+    for (NodeScan.Block block : scan.blocks()) {
+      if (!takesNewNodes.test(block.type())) {
+        checked.add(new Checked(block.type(), block.file(), numbering.of(block.ids())));
+      }
+    }
+    for (NodeScan.Listed list : scan.lists()) {
+      checked.add(new Checked(scan.table().type().name(), list.source(), numbering.of(list.ids())));
+    }
+    if (checked.isEmpty()) {
+      return 0;
+    }
+    Workspace workspace = run.workspace();
+    boolean rejects = run.rejectsBadRows();
+    List<Found> found =
+        run.sharedTasks(checked).map(own -> find(own, workspace, rejects)).collect();
+    found.forEach(own -> own.rejects.forEach(run.rejects()::add));
+    Strays strays = found.stream().map(Found::strays).reduce(Strays.NONE, Strays::plus);
+    if (strays.rows() == 0 || rejects) {
+      return 0;
+    }
+    String rows = strays.rows() + " rows name " + strays.describe(declarationOfType);
+    if (scan.table().missingNodes() != MissingNodes.DROP) {
+      throw new BadInputException(
+          IntStream.range(0, found.size())
+              .filter(i -> found.get(i).strays.rows() > 0)
+              .mapToObj(i -> checked.get(i).file)
+              .findFirst()
+              .orElseThrow(),
+          rows + "; missing_nodes: drop leaves them out");
+    }
+    run.note("dropped: " + rows);
+    return strays.rows();
+  }
+
+  private static Found find(Checked block, Workspace workspace, boolean rejects) {
+    Longs rows = block.ids.rows();
+    int[] missing =
+        IntStream.range(0, rows.size()).filter(i -> rows.get(i) == NumberedIds.NO_ROW).toArray();
+    if (missing.length == 0) {
+      return new Found(Strays.NONE, List.of());
+    }
+    IdList ids = block.ids.ids().load();
+    RejectLog log = new RejectLog(workspace);
+    for (int i = 0; i < missing.length && rejects; i++) {
+      String id = ids.get(missing[i], new Id()).toString();
+      log.add(block.file, null, id, Strays.reason(block.type), id);
+    }
+    return new Found(Strays.among(block.type, ids, rows, missing.length), log.finish());
+  }
+}

@@ -1,0 +1,25 @@
+package io.graphfeed.preprocess.internal.spec;
+
+import io.graphfeed.preprocess.internal.source.Source;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A table with a row per edge. */
+public record EdgeTable(Source source, EdgeSpec spec, List<SplitList> lists) {
+  Map<String, Object> description() {
+    Map<String, Object> description = new LinkedHashMap<>();
+    description.put("type", spec.type().name());
+    description.put("table", source.name());
+    description.put("src", spec.src());
+    description.put("dst", spec.dst());
+    description.put("undirected", spec.undirected());
+    if (spec.reverse() != null) {
+      description.put("reverse", spec.reverse());
+    }
+    description.put("dedup", spec.dedup());
+    description.put("missing_nodes", spec.missingNodes().toString());
+    description.putAll(spec.attributes().description());
+    return description;
+  }
+}

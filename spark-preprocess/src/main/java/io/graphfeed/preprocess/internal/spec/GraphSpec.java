@@ -1,0 +1,179 @@
+package io.graphfeed.preprocess.internal.spec;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
+import io.graphfeed.dataset.internal.Names;
+import io.graphfeed.preprocess.internal.source.Declared;
+import io.graphfeed.preprocess.internal.source.Sources;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's tables, ordered by type, so that the order in which they were given changes no byte.
+ *
+ * @param everyNode a split of all nodes, for a job that has a split but no task
+ */
+public record GraphSpec(
+    List<NodeTable> nodes,
+    List<EdgeTable> edges,
+    RowRules rules,
+    SplitRule.@Nullable Ratio everyNode) {
+  public GraphSpec {
+    nodes =
+        nodes.stream()
+            .sorted(Comparator.comparing(table -> table.type().name(), TypePattern.ORDER))
+            .toList();
+    edges =
+        edges.stream()
+            .sorted(Comparator.comparing(table -> table.spec().type().name(), TypePattern.ORDER))
+            .toList();
+    checkNodes(nodes);
+    checkEdges(edges);
+    checkTasks(nodes, edges);
+  }
+
+  private static void checkNodes(List<NodeTable> nodes) {
+    for (NodeTable table : nodes) {
+      List<AttributeSpec> together =
+          nodes.stream()
+              .filter(o -> o.type().matches(table.type().name()))
+              .map(NodeTable::attributes)
+              .toList();
+      AttributeSpec.requireDistinct(
+          "feature", together.stream().flatMap(a -> a.featureNames().stream()).toList());
+      List<String> tasks =
+          together.stream().flatMap(a -> a.tasks().stream()).map(TaskSpec::name).toList();
+      AttributeSpec.requireDistinct("task", tasks);
+      checkFits(table.attributes(), !tasks.isEmpty());
+    }
+  }
+
+  private static void checkEdges(List<EdgeTable> edges) {
+    Map<String, EdgeTable> firstOfType = new HashMap<>();
+    for (EdgeTable table : edges) {
+      EdgeSpec spec = table.spec();
+      EdgeTable first = firstOfType.computeIfAbsent(spec.type().name(), type -> table);
+      require(
+          first.spec().definition().equals(spec.definition()),
+          "the tables of '%s' must agree on reverses, dedup, features, weight, time and tasks",
+          spec.type().name());
+      checkFits(spec.attributes(), !spec.attributes().tasks().isEmpty());
+    }
+  }
+
+  private static void checkFits(AttributeSpec attributes, boolean hasTask) {
+    for (AttributeSpec.Named feature : attributes.features()) {
+      require(
+          hasTask || !feature.codec().fitsOnTrain(),
+          "feature '%s' is fitted on the training split, so its type needs a task",
+          feature.name());
+    }
+  }
+
+  private static void checkTasks(List<NodeTable> nodes, List<EdgeTable> edges) {
+    Map<String, List<Object>> definitions = new HashMap<>();
+    BiConsumer<String, TaskSpec> check =
+        (domain, task) -> {
+          List<Object> own = List.of(domain, task.definition());
+          require(
+              definitions.computeIfAbsent(task.name(), name -> own).equals(own),
+              "the tasks named '%s' are one task, so they must be of one kind",
+              task.name());
+        };
+    nodes.forEach(t -> t.attributes().tasks().forEach(task -> check.accept("node", task)));
+    edges.forEach(t -> t.spec().attributes().tasks().forEach(task -> check.accept("edge", task)));
+  }
+
+  /** Refuses a node type that no edge has, beside an end that no table has: one is misspelt. */
+  public void checkSpelling() {
+    Set<String> ends = new TreeSet<>();
+    for (EdgeTable table : edges) {
+      TypePattern type = table.spec().type();
+      if (!type.isFixed(0) || !type.isFixed(2)) {
+        return;
+      }
+      ends.addAll(List.of(type.parts().get(0), type.parts().get(2)));
+    }
+    Set<String> unused = new TreeSet<>(rules.counts().keySet());
+    nodes.stream().filter(t -> t.type().isFixed()).forEach(t -> unused.add(t.type().name()));
+    List<String> bare = ends.stream().filter(end -> !declares(end)).toList();
+    unused.removeAll(ends);
+    for (String type : unused) {
+      require(bare.isEmpty(), "no edge has the node type '%s'%s", type, Names.nearest(type, bare));
+    }
+  }
+
+  /** Whether a table or a count says which nodes of this type there are. */
+  public boolean declares(String nodeType) {
+    return rules.counts().containsKey(nodeType)
+        || nodes.stream().anyMatch(table -> table.type().matches(nodeType));
+  }
+
+  /** What {@link #declares} the type, as messages name it. */
+  public String declarationOf(String nodeType) {
+    long count = rules.countOf(nodeType);
+    return count != RowRules.NOT_COUNTED
+        ? "the nodes 0 to " + (count - 1)
+        : nodes.stream()
+            .filter(table -> table.type().matches(nodeType))
+            .map(table -> table.source().name())
+            .collect(Collectors.joining(" or "));
+  }
+
+  /** Adds a table for each node type that only a size line in an edge file declares. */
+  public GraphSpec withImpliedNodes() {
+    Map<String, Declared> widest = new TreeMap<>();
+    for (EdgeTable table : edges) {
+      TypePattern type = table.spec().type();
+      Optional<Declared> size = table.source().declaredNodes();
+      if (size.isPresent() && type.isFixed()) {
+        boolean flipped = List.of("1", "column").contains(table.spec().src());
+        imply(widest, type.parts().get(flipped ? 2 : 0), size.get(), size.get().sources());
+        imply(widest, type.parts().get(flipped ? 0 : 2), size.get(), size.get().destinations());
+      }
+    }
+    List<NodeTable> all = new ArrayList<>(nodes);
+    widest.forEach(
+        (type, ids) ->
+            all.add(
+                NodeTable.ofIds(
+                    type, Sources.range("the size line", ids.firstId(), ids.sources()))));
+    return new GraphSpec(all, edges, rules, everyNode);
+  }
+
+  private void imply(Map<String, Declared> widest, String type, Declared size, long count) {
+    if (!declares(type)) {
+      widest.merge(
+          type,
+          new Declared(size.firstId(), count, count),
+          (a, b) -> a.sources() >= b.sources() ? a : b);
+    }
+  }
+
+  /** What the manifest records about the job. */
+  public Map<String, Object> description() {
+    Map<String, Object> job = new LinkedHashMap<>();
+    job.put("nodes", nodes.stream().map(NodeTable::description).toList());
+    job.put("edges", edges.stream().map(EdgeTable::description).toList());
+    job.put("seed", rules.seed());
+    if (rules.timeUnit() != null) {
+      job.put("time_unit", rules.timeUnit().toString().toLowerCase(Locale.ROOT));
+    }
+    if (everyNode != null) {
+      job.put("split", everyNode);
+    }
+    return job;
+  }
+}

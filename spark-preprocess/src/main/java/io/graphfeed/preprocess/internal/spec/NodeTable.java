@@ -1,0 +1,52 @@
+package io.graphfeed.preprocess.internal.spec;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
+import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.internal.source.Source;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** A table with a row per node. */
+public record NodeTable(
+    TypePattern type,
+    Source source,
+    String id,
+    AttributeSpec attributes,
+    List<SplitList> lists,
+    MissingNodes missingNodes) {
+  public NodeTable {
+    require(
+        type.isFixed() || lists.isEmpty(),
+        "a list of ids cannot split %s, whose rows have several types",
+        source.name());
+  }
+
+  /** A table that only says which nodes there are. */
+  public static NodeTable ofIds(String type, Source source) {
+    return new NodeTable(
+        TypePattern.ofNodes(type, List.of()),
+        source,
+        "0",
+        new AttributeSpec(List.of(), false, null, List.of()),
+        List.of(),
+        MissingNodes.FAIL);
+  }
+
+  /** Whether this table has a task that the other's features may be fitted on. */
+  public boolean splitsFitsOf(NodeTable other) {
+    return !attributes.tasks().isEmpty()
+        && type.matches(other.type.name())
+        && other.attributes.features().stream().anyMatch(feature -> feature.codec().fitsOnTrain());
+  }
+
+  Map<String, Object> description() {
+    Map<String, Object> description = new LinkedHashMap<>();
+    description.put("type", type.name());
+    description.put("table", source.name());
+    description.put("id", id);
+    description.putAll(attributes.description());
+    return description;
+  }
+}

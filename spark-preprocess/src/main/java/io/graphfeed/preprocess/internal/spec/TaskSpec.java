@@ -1,0 +1,29 @@
+package io.graphfeed.preprocess.internal.spec;
+
+import io.graphfeed.preprocess.internal.values.LabelCodec;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A task on a table's rows.
+ *
+ * @param target what is learnt, such as {@code classification}; empty if there is no label
+ * @param holdsOut whether validation and test edges stay out of the graph
+ */
+public record TaskSpec(
+    String name, String target, @Nullable LabelCodec label, SplitRule split, boolean holdsOut)
+    implements Serializable {
+  /** The manifest's name for it. */
+  public String kind(boolean onEdges) {
+    if (label == null) {
+      return onEdges ? "link_prediction" : "nodes";
+    }
+    return (onEdges ? "edge_" : "node_") + target;
+  }
+
+  /** Equal for tasks that can be one, whatever their columns and splits. */
+  public List<Object> definition() {
+    return List.of(name, target, label == null ? "" : label.definition(), holdsOut);
+  }
+}

@@ -1,0 +1,2 @@
+/** What a job asks for, checked as far as that is possible without reading data. Not public API. */
+package io.graphfeed.preprocess.internal.spec;

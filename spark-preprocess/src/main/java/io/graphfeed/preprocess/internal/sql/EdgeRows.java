@@ -1,0 +1,107 @@
+package io.graphfeed.preprocess.internal.sql;
+
+import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.preprocess.internal.attributes.Attributes;
+import io.graphfeed.preprocess.internal.edges.EdgeBlock;
+import io.graphfeed.preprocess.internal.edges.EdgeSchema;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.values.ValueColumn;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.jspecify.annotations.Nullable;
+
+/** Turns blocks of edges into a DataFrame's rows, and back. */
+final class EdgeRows {
+  static final String SCHEMA = "node long, type int, time long, source long, attributes binary";
+  private static final int NODE = 0;
+  private static final int TYPE = 1;
+  private static final int TIME = 2;
+  private static final int SOURCE = 3;
+  private static final int ATTRIBUTES = 4;
+
+  private EdgeRows() {}
+
+  static String[] order(boolean byTime) {
+    return byTime
+        ? new String[] {"node", "type", "time", "source"}
+        : new String[] {"node", "type", "source"};
+  }
+
+  static Dataset<Row> plain(
+      Dataset<Row> edges, String source, String destination, int type, EdgeSchema schema) {
+    return edges.selectExpr(
+        destination + " + " + schema.destinationOffset(type) + "L as node",
+        type + " as type",
+        "0L as time",
+        source + " as source",
+        "cast(null as binary) as attributes");
+  }
+
+  static Iterator<Row> of(EdgeBlock edges, EdgeSchema schema) {
+    long offset = schema.destinationOffset(edges.type());
+    Attributes attributes = edges.attributes();
+    return IntStream.range(0, edges.size())
+        .mapToObj(
+            i ->
+                RowFactory.create(
+                    offset + edges.destinations().get(i),
+                    edges.type(),
+                    edges.time(i),
+                    edges.sources().get(i),
+                    attributes == null ? null : pack(attributes, i)))
+        .iterator();
+  }
+
+  private static byte[] pack(Attributes attributes, int row) {
+    List<byte[]> values = attributes.columns().stream().map(column -> column.raw(row)).toList();
+    ByteBuffer packed =
+        ByteBuffer.allocate(
+            Long.BYTES + values.stream().mapToInt(raw -> Integer.BYTES + raw.length).sum());
+    packed.putLong(attributes.marks().get(row));
+    values.forEach(raw -> packed.putInt(raw.length).put(raw));
+    return packed.array();
+  }
+
+  /** A block for each type, with its rows in their order. */
+  static List<EdgeBlock> toBlocks(Iterator<InternalRow> rows, EdgeSchema schema) {
+    @Nullable EdgeBlock[] blocks = new EdgeBlock[schema.types().size()];
+    while (rows.hasNext()) {
+      InternalRow row = rows.next();
+      int type = row.getInt(TYPE);
+      AttributeSpec spec = schema.specOf(type).attributes();
+      EdgeBlock block = blocks[type];
+      if (block == null) {
+        Attributes none = spec.isEmpty() ? null : Attributes.empty(spec.columnCount());
+        block = new EdgeBlock(type, new Longs(), new Longs(), none);
+        blocks[type] = block;
+      }
+      block.sources().add(row.getLong(SOURCE));
+      block.destinations().add(row.getLong(NODE) - schema.destinationOffset(type));
+      Attributes attributes = block.attributes();
+      if (attributes != null) {
+        unpack(ByteBuffer.wrap(row.getBinary(ATTRIBUTES)), attributes);
+        if (spec.time() != null) {
+          attributes.times().add(row.getLong(TIME));
+        }
+      }
+    }
+    return Arrays.stream(blocks).filter(Objects::nonNull).toList();
+  }
+
+  private static void unpack(ByteBuffer packed, Attributes out) {
+    out.marks().add(packed.getLong());
+    for (ValueColumn column : out.columns()) {
+      byte[] raw = new byte[packed.getInt()];
+      packed.get(raw);
+      column.add(raw);
+    }
+  }
+}

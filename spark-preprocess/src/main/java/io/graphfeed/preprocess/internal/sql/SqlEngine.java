@@ -1,0 +1,94 @@
+package io.graphfeed.preprocess.internal.sql;
+
+import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.preprocess.internal.Engine;
+import io.graphfeed.preprocess.internal.Exchange;
+import io.graphfeed.preprocess.internal.Run;
+import io.graphfeed.preprocess.internal.edges.EdgeBlock;
+import io.graphfeed.preprocess.internal.edges.EdgeInput;
+import io.graphfeed.preprocess.internal.edges.EdgeSchema;
+import io.graphfeed.preprocess.internal.ids.IdSpace;
+import io.graphfeed.preprocess.internal.ids.Mention;
+import io.graphfeed.preprocess.internal.ids.Numbering;
+import io.graphfeed.preprocess.internal.ids.Strays;
+import io.graphfeed.preprocess.internal.spec.EdgeSpec;
+import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** Numbers, joins and sorts with DataFrame operations. */
+public final class SqlEngine implements Engine {
+  private final Frames frames;
+  private final List<EdgeTable> tables = new ArrayList<>();
+  private final List<PlainEdges> adopted = new ArrayList<>();
+
+  public SqlEngine(Run run) {
+    this.frames = new Frames(run);
+  }
+
+  @Override
+  public boolean adopt(EdgeTable table, Predicate<String> adds) {
+    Optional<PlainEdges> plain = PlainEdges.read(frames, table, adds);
+    plain.ifPresent(
+        edges -> {
+          tables.add(table);
+          adopted.add(edges);
+        });
+    return plain.isPresent();
+  }
+
+  @Override
+  public Numbering number(Map<IdSpace, List<Mention>> types) {
+    List<String> names = types.keySet().stream().map(IdSpace::type).toList();
+    SqlNumbering numbering =
+        new SqlNumbering(frames, types, adopted.stream().map(e -> e.mentions(names)).toList());
+    Numbering result = numbering.result();
+    if (!adopted.isEmpty()) {
+      frames.run().stage("Joining edges to nodes");
+      adopted.forEach(edges -> edges.map(frames, numbering.idMap(), names));
+    }
+    return result;
+  }
+
+  @Override
+  public Strays straysOf(EdgeTable table) {
+    int at = tables.indexOf(table);
+    return at < 0 ? Strays.NONE : adopted.get(at).strays();
+  }
+
+  @Override
+  public <R> List<R> sort(
+      List<EdgeInput> inputs,
+      EdgeSchema schema,
+      boolean byTime,
+      Exchange.Receiver<EdgeBlock, R> receiver) {
+    Run run = frames.run();
+    Dataset<Row> edges =
+        frames.table(
+            EdgeRows.SCHEMA,
+            run.sharedTasks(inputs)
+                .flatMap(input -> input.load().iterator())
+                .flatMap(block -> EdgeRows.of(block, schema)));
+    long bytes = 0;
+    for (EdgeInput input : inputs) {
+      bytes += input.bytes() * (input.reverse() == EdgeSchema.NO_REVERSE ? 1 : 2);
+    }
+    for (int i = 0; i < adopted.size() && byTime; i++) {
+      EdgeSpec spec = tables.get(i).spec();
+      edges = edges.union(adopted.get(i).rows(schema));
+      bytes += adopted.get(i).count() * (spec.reverseOf(spec.type().name()) == null ? 8 : 16);
+    }
+    long ranges = Sizes.ceilDiv(bytes, run.workspace().taskBytes());
+    List<R> results =
+        Frames.read(
+            Frames.sorted(edges, ranges, EdgeRows.order(byTime)),
+            (range, rows) -> receiver.receive(range, EdgeRows.toBlocks(rows, schema)));
+    // Spark plans no partition for a result that it knows to be empty.
+    return results.isEmpty() ? List.of(receiver.receive(0, List.of())) : results;
+  }
+}

@@ -1,0 +1,227 @@
+package io.graphfeed.preprocess.internal.sql;
+
+import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.preprocess.internal.Stored;
+import io.graphfeed.preprocess.internal.Workspace;
+import io.graphfeed.preprocess.internal.ids.Id;
+import io.graphfeed.preprocess.internal.ids.IdBlock;
+import io.graphfeed.preprocess.internal.ids.IdList;
+import io.graphfeed.preprocess.internal.ids.IdSpace;
+import io.graphfeed.preprocess.internal.ids.Mention;
+import io.graphfeed.preprocess.internal.ids.NumberedIds;
+import io.graphfeed.preprocess.internal.ids.Numbering;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.functions;
+
+/** Numbers the nodes of all types with aggregations, a range sort and joins. */
+final class SqlNumbering {
+  private static final String LIVE = "role >= " + Mention.Role.ADDED.ordinal();
+  private static final String OPEN = "kind = " + IdSpace.Kind.OPEN.ordinal();
+  private static final String NEW = OPEN + " and " + LIVE + " and known < 0";
+  private static final String DIGITS =
+      "if(startswith(id, '-'), substring(id, 2, 20), substring(id, 1, 20))";
+
+  // The rule of Id.setSpelling. A cast alone would also take '+5' and ' 7', or fail in ANSI mode.
+  private static final String IS_NUMBER =
+      """
+      length(digits) between 1 and 19 and not digits rlike '[^0-9]'
+      and (id = '0' or not startswith(digits, '0'))
+      and (length(digits) < 19 or digits <= '9223372036854775807' or id = '-9223372036854775808')
+      """;
+
+  private record Asker(int number, int space, Mention mention) implements Serializable {}
+
+  private final Frames frames;
+  private final List<IdSpace> spaces;
+  private final List<Asker> askers = new ArrayList<>();
+  private final long[] counts;
+  private final Dataset<Row> blockIds;
+  private final Dataset<Row> idMap;
+  private long partitions;
+
+  /** {@code others} have the columns {@code space, id, role, known}. */
+  SqlNumbering(Frames frames, Map<IdSpace, List<Mention>> types, List<Dataset<Row>> others) {
+    this.frames = frames;
+    spaces = List.copyOf(types.keySet());
+    counts = spaces.stream().mapToLong(IdSpace::fixedRows).toArray();
+    types.forEach(
+        (space, own) ->
+            own.forEach(one -> askers.add(new Asker(askers.size(), spaces.indexOf(space), one))));
+    blockIds =
+        frames.table(
+            "space int, id string, role int, known long, origin int, block int, place int",
+            frames.run().sharedTasks(askers).flatMap(SqlNumbering::rows));
+    checkRepeats();
+    Dataset<Row> all =
+        others.stream().reduce(blockIds.selectExpr("space", "id", "role", "known"), Dataset::union);
+    idMap = number(distinct(all));
+  }
+
+  /** Every mentioned {@code id} of each {@code space}, with its {@code row} or -1. */
+  Dataset<Row> idMap() {
+    return idMap;
+  }
+
+  private static Iterator<Row> rows(Asker asker) {
+    Mention mention = asker.mention;
+    IdList ids = mention.block().ids().load();
+    Longs known = mention.rows() == null ? null : mention.rows().load();
+    Id view = new Id();
+    return IntStream.range(0, ids.size())
+        .mapToObj(
+            i ->
+                RowFactory.create(
+                    asker.space,
+                    ids.get(i, view).toString(),
+                    mention.role().ordinal(),
+                    known == null ? -1L : known.get(i),
+                    mention.table(),
+                    asker.number,
+                    i))
+        .iterator();
+  }
+
+  private void checkRepeats() {
+    Dataset<Row> repeats =
+        Frames.grouped(
+                blockIds.where("role = " + Mention.Role.DECLARED.ordinal()),
+                List.of("id", "space", "origin"),
+                "min(block) as one",
+                "max(block) as other")
+            .where("one != other");
+    if (repeats.count() > 0) {
+      Row first = repeats.first();
+      throw Numbering.repeated(
+          askers.get(first.<Integer>getAs("one")).mention.file(),
+          askers.get(first.<Integer>getAs("other")).mention.file(),
+          first.getAs("id"));
+    }
+  }
+
+  private Dataset<Row> distinct(Dataset<Row> mentions) {
+    Dataset<Row> rules =
+        frames.table(
+            "rule_space int, kind int, fixed long",
+            IntStream.range(0, spaces.size())
+                .mapToObj(s -> RowFactory.create(s, spaces.get(s).kind().ordinal(), counts[s]))
+                .toList());
+    return frames.freeze(
+        Frames.grouped(mentions, List.of("space", "id"), "max(role) as role", "max(known) as known")
+            .join(rules, functions.expr("space = rule_space"))
+            .selectExpr("*", DIGITS + " as digits")
+            .selectExpr("*", "not (" + IS_NUMBER + ") as textual")
+            .selectExpr(
+                "space",
+                "id",
+                "role",
+                "known",
+                "kind",
+                "fixed",
+                "textual",
+                "cast(if(textual, '0', id) as long) as number"));
+  }
+
+  private Dataset<Row> number(Dataset<Row> ids) {
+    partitions = Sizes.ceilDiv(ids.count(), frames.run().workspace().taskIds());
+    Dataset<Row> ranked =
+        frames.freeze(
+            Frames.sorted(ids.where(NEW), partitions, "space", "textual", "number", "id")
+                .selectExpr(
+                    "*",
+                    "spark_partition_id() as part",
+                    "monotonically_increasing_id() as serial"));
+    String[] kept = {"space", "id", "role", "known", "kind", "textual", "number", "row"};
+    Dataset<Row> fresh =
+        ranked
+            .join(shifts(ranked), functions.expr("space = shift_space and part = shift_part"))
+            .selectExpr("*", "serial + shift as row")
+            .selectExpr(kept);
+    String row =
+        "case when kind = %d then if(not textual and number >= 0 and number < fixed, number, -1L)"
+                .formatted(IdSpace.Kind.COUNTED.ordinal())
+            + " when %s and not %s then -1L else known end as row".formatted(OPEN, LIVE);
+    return frames.freeze(
+        fresh.union(ids.where("not (" + NEW + ")").selectExpr("*", row).selectExpr(kept)));
+  }
+
+  /** What turns a new node's serial number, which runs on within a partition, into its row. */
+  private Dataset<Row> shifts(Dataset<Row> ranked) {
+    List<Row> runs =
+        new ArrayList<>(
+            Frames.grouped(ranked, List.of("space", "part"), "min(serial)", "count(1)")
+                .collectAsList());
+    runs.sort(Comparator.comparingInt(run -> run.getInt(1)));
+    List<Row> shifts = new ArrayList<>();
+    for (Row run : runs) {
+      int space = run.getInt(0);
+      shifts.add(RowFactory.create(space, run.getInt(1), counts[space] - run.getLong(2)));
+      counts[space] += run.getLong(3);
+    }
+    return frames.table("shift_space int, shift_part int, shift long", shifts);
+  }
+
+  Numbering result() {
+    Workspace workspace = frames.run().workspace();
+    List<StoredIds.Nodes> members =
+        Frames.read(
+                Frames.sorted(
+                        idMap.where(OPEN + " and (row >= 0 or known >= 0)"),
+                        partitions,
+                        "space",
+                        "textual",
+                        "number",
+                        "id")
+                    .selectExpr("space", "id", "role", "greatest(row, known)"),
+                (part, rows) -> StoredIds.nodes(rows, workspace))
+            .stream()
+            .flatMap(List::stream)
+            .toList();
+    Map<String, Numbering.Nodes> types = new LinkedHashMap<>();
+    for (int s = 0; s < spaces.size(); s++) {
+      int space = s;
+      List<StoredIds.Nodes> own = members.stream().filter(n -> n.space() == space).toList();
+      types.put(
+          spaces.get(s).type(),
+          new Numbering.Nodes(
+              counts[s],
+              own.stream().filter(StoredIds.Nodes::live).map(StoredIds.Nodes::ids).toList(),
+              own.stream().filter(n -> !n.live()).map(StoredIds.Nodes::ids).toList(),
+              own.stream().mapToLong(StoredIds.Nodes::undeclared).sum()));
+    }
+    return new Numbering(types, rowsOfBlocks(workspace));
+  }
+
+  private Map<IdBlock, NumberedIds> rowsOfBlocks(Workspace workspace) {
+    Dataset<Row> rows =
+        blockIds
+            .where("role != " + Mention.Role.KNOWN.ordinal())
+            .join(
+                idMap.selectExpr("space as map_space", "id as map_id", "row"),
+                functions.expr("space = map_space and id = map_id"))
+            .selectExpr("block", "place", "row")
+            .repartition(Frames.columns("block"))
+            .sortWithinPartitions(Frames.columns("block", "place"));
+    Map<IdBlock, NumberedIds> blocks = new IdentityHashMap<>();
+    for (Map<Integer, Stored<Longs>> part :
+        Frames.read(rows, (number, own) -> StoredIds.rowsOfBlocks(own, workspace))) {
+      part.forEach(
+          (number, stored) -> {
+            IdBlock block = askers.get(number).mention.block();
+            blocks.put(block, new NumberedIds(block.ids(), block.size(), stored, 0));
+          });
+    }
+    return blocks;
+  }
+}
