@@ -12,9 +12,9 @@ import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table in delimited text, Parquet, ORC, JSON Lines, MatrixMarket or NumPy files. Options that are
- * not set are worked out from each text file's first lines, and a guess that could be wrong is an
- * error.
+ * A table in delimited text, Parquet, ORC, JSON Lines, MatrixMarket or NumPy files. Options that
+ * are not set are worked out from each text file's first lines, and a guess that could be wrong is
+ * an error.
  */
 public final class FileTable {
   private final String path;

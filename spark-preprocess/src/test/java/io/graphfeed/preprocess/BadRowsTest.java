@@ -58,7 +58,8 @@ class BadRowsTest {
         .containsExactly(null, null, "x", "id", "id", null, "at", "id");
     assertThat(result.rejects().get(2).toString())
         .isEqualTo(
-            "{\"file\":\"%s\",\"line\":35,\"column\":\"x\",\"value\":\"oops\",".formatted(folder.resolve("a.csv"))
+            "{\"file\":\"%s\",\"line\":35,\"column\":\"x\",\"value\":\"oops\","
+                    .formatted(folder.resolve("a.csv"))
                 + "\"reason\":\"'oops' is not a number\",\"row\":\"1,oops,3\"}");
     assertThat(result.rejects().get(5).get("row").asText()).isEqualTo("\"open,2,3");
     assertThat(result.rejects().get(7).get("reason").asText()).endsWith("longer than 4096 bytes");

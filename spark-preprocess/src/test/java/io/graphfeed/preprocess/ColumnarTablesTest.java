@@ -43,7 +43,13 @@ class ColumnarTablesTest {
 
   private Path write(String query, String format, String name) {
     Path path = temp.resolve(name);
-    Fixtures.spark().sql(query).coalesce(1).write().mode("append").format(format).save(path.toString());
+    Fixtures.spark()
+        .sql(query)
+        .coalesce(1)
+        .write()
+        .mode("append")
+        .format(format)
+        .save(path.toString());
     return path;
   }
 
@@ -56,8 +62,13 @@ class ColumnarTablesTest {
             : tables.at(write(TYPES, format, "in"));
     List<Field> fields =
         List.of(
-            Field.time("zoned"), Field.id("id"), numbers("f"), texts("tags"), numbers("v"),
-            Field.time("day"), Field.label("day"));
+            Field.time("zoned"),
+            Field.id("id"),
+            numbers("f"),
+            texts("tags"),
+            numbers("v"),
+            Field.time("day"),
+            Field.label("day"));
     String day = "/172800000000us/1970-01-03";
     assertThat(tables.read(source, fields))
         .containsExactly(
@@ -65,15 +76,19 @@ class ColumnarTablesTest {
             "1000000us/é/?/1.0/?/1.0/2.0/3.0" + day,
             "1000000us/7/??/0.0/5.0/0.0" + day);
     assertThat(Plans.readsBatches(source.select(fields))).isEqualTo(!format.equals("rows"));
-    assertThat(Plans.readsBatches(source.select(List.of(numbers("f"), Field.id("id"))))).isEqualTo(!format.equals("rows"));
+    assertThat(Plans.readsBatches(source.select(List.of(numbers("f"), Field.id("id")))))
+        .isEqualTo(!format.equals("rows"));
     assertBad(() -> source.select(List.of(numbers("day"))), "'day' has type date");
   }
 
   @Test
   void aFilterAboveTheScanIsHonoured() throws IOException {
-    Path path = write("select id a, timestamp_ntz'1970-01-01 00:00:02' b from range(4)", "parquet", "in");
-    Source source = new FrameSource(Fixtures.spark().read().parquet(path.toString()).where("a % 2 = 1"), "t");
-    assertThat(tables.read(source, Field.id("a"), Field.time("b"))).containsExactly("1/2000000us", "3/2000000us");
+    Path path =
+        write("select id a, timestamp_ntz'1970-01-01 00:00:02' b from range(4)", "parquet", "in");
+    Source source =
+        new FrameSource(Fixtures.spark().read().parquet(path.toString()).where("a % 2 = 1"), "t");
+    assertThat(tables.read(source, Field.id("a"), Field.time("b")))
+        .containsExactly("1/2000000us", "3/2000000us");
   }
 
   @ParameterizedTest
@@ -81,7 +96,8 @@ class ColumnarTablesTest {
   void filesMustAgreeOnTheColumnsThatAreRead(String format) throws IOException {
     write("select 1 a, 2 b, 3 c, 4 d", format, "in");
     Source source = tables.at(write("select 6 b, 5 a, date'2024-01-01' c", format, "in"));
-    assertThat(tables.read(source, Field.id("a"), Field.id("b"))).containsExactlyInAnyOrder("1/2", "5/6");
+    assertThat(tables.read(source, Field.id("a"), Field.id("b")))
+        .containsExactlyInAnyOrder("1/2", "5/6");
     assertBad(() -> source.select(List.of(Field.id("c"))), "column 'c'", "date in", " but ");
     assertBad(() -> source.select(List.of(Field.label("d"))), "column 'd'", "absent in");
   }
@@ -90,11 +106,17 @@ class ColumnarTablesTest {
   @ValueSource(strings = {"parquet", "orc"})
   void aDamagedFileIsNamed(String format) throws IOException {
     byte[] bytes;
-    try (Stream<Path> files = Files.list(write("select id, string(id * id) from range(5000)", format, "in"))) {
-      bytes = Files.readAllBytes(files.filter(file -> file.toString().endsWith(format)).findAny().orElseThrow());
+    try (Stream<Path> files =
+        Files.list(write("select id, string(id * id) from range(5000)", format, "in"))) {
+      bytes =
+          Files.readAllBytes(
+              files.filter(file -> file.toString().endsWith(format)).findAny().orElseThrow());
     }
     assertThat(tables.read(tables.file("whole", bytes), ENDS)).hasSize(5000);
-    assertBad(() -> tables.file("cut." + format, Arrays.copyOf(bytes, bytes.length / 2)), "cut." + format, "damaged");
+    assertBad(
+        () -> tables.file("cut." + format, Arrays.copyOf(bytes, bytes.length / 2)),
+        "cut." + format,
+        "damaged");
     Arrays.fill(bytes, 4, bytes.length / 2, (byte) 0xFF);
     assertBad(() -> tables.read(tables.file("spoilt", bytes), ENDS), "spoilt: cannot read it as");
   }

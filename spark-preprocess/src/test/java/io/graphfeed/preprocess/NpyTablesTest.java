@@ -34,7 +34,8 @@ class NpyTablesTest {
         "{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }\n"
             .formatted(descr, fortran ? "True" : "False", shape);
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.writeBytes(("\u0093NUMPY\1\0" + (char) header.length() + "\0" + header).getBytes(ISO_8859_1));
+    out.writeBytes(
+        ("\u0093NUMPY\1\0" + (char) header.length() + "\0" + header).getBytes(ISO_8859_1));
     for (long element : elements) {
       for (int i = 0; i < descr.charAt(2) - '0'; i++) {
         out.write((int) (element >> 8 * i));
@@ -58,16 +59,19 @@ class NpyTablesTest {
     }
     Source square = tables.file("s.npy", npy("<i8", false, "2, 2", 1, 2, 3, 4));
     assertThat(tables.read(square, ENDS)).containsExactly("1/3", "2/4");
-    assertThat(tables.read(square, Field.id("row"), numbers("values"))).containsExactly("0/1/2", "1/3/4");
+    assertThat(tables.read(square, Field.id("row"), numbers("values")))
+        .containsExactly("0/1/2", "1/3/4");
     assertThat(tables.read(tables.file("n.npy", npy("<i8", false, "2, 0")), ENDS)).isEmpty();
   }
 
   @Test
   void readsHalfFloats() throws IOException {
-    Source source = tables.file("h.npy", npy("<f2", true, "2, 3", 0x3C00, 0xC100, 1, 0x7BFF, 0xFC00, 0x7E00));
+    Source source =
+        tables.file("h.npy", npy("<f2", true, "2, 3", 0x3C00, 0xC100, 1, 0x7BFF, 0xFC00, 0x7E00));
     assertThat(tables.read(source, numbers("values")))
         .containsExactly("[1.0, " + 0x1p-24f + ", -Infinity]", "[-2.5, 65504.0, NaN]");
-    assertBad(() -> tables.read(source, Field.id("0")), "h.npy, row 1, column 0", "'-2.5'", "'row'");
+    assertBad(
+        () -> tables.read(source, Field.id("0")), "h.npy, row 1, column 0", "'-2.5'", "'row'");
   }
 
   @Test
@@ -90,7 +94,9 @@ class NpyTablesTest {
   void aShapeThatTheFileCannotHoldIsRefusedAtOnce() {
     assertBad(() -> tables.file("c.npy", npy("<i8", false, "9999999999, 2", 1)), "cut short");
     assertBad(
-        () -> tables.read(tables.file("z.npy", npy("<i8", false, "99999999999999, 0")), Field.id("row")),
+        () ->
+            tables.read(
+                tables.file("z.npy", npy("<i8", false, "99999999999999, 0")), Field.id("row")),
         "at least one value");
   }
 }

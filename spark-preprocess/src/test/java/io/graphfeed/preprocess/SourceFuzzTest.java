@@ -35,7 +35,8 @@ class SourceFuzzTest {
           ("%%MatrixMarket matrix coordinate real skew-symmetric\n99 99 12\n"
                   + "2 1 3\n30 4 -.5\n".repeat(6))
               .getBytes(UTF_8);
-      case "e.jsonl" -> "{\"a\":1,\"b\":\"é\",\"c\":[[0.5],[null]],\"d\":{}}\n".repeat(5).getBytes(UTF_8);
+      case "e.jsonl" ->
+          "{\"a\":1,\"b\":\"é\",\"c\":[[0.5],[null]],\"d\":{}}\n".repeat(5).getBytes(UTF_8);
       default -> NpyTablesTest.npy("<i4", true, "4, 3", LongStream.range(0, 12).toArray());
     };
   }

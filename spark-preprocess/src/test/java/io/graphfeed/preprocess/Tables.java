@@ -26,7 +26,9 @@ import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 final class Tables {
   static final List<Field> ENDS = List.of(Field.id("0"), Field.id("1"));
 
-  /** @param rejects the lines of {@code rejects.jsonl} */
+  /**
+   * @param rejects the lines of {@code rejects.jsonl}
+   */
   record Result(List<String> rows, List<JsonNode> rejects) {
     List<Long> rejectedLines() {
       return rejects.stream().map(reject -> reject.get("line").asLong()).toList();
@@ -103,6 +105,8 @@ final class Tables {
   }
 
   static void assertBad(ThrowingCallable reading, String... parts) {
-    assertThatThrownBy(reading).isInstanceOf(BadInputException.class).hasMessageContainingAll(parts);
+    assertThatThrownBy(reading)
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContainingAll(parts);
   }
 }

@@ -27,7 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class TextFormatsTest {
   private static final String BANNER = "%%MatrixMarket matrix coordinate ";
-  private static final List<Field> WEIGHTED = List.of(Field.id("row"), Field.id("column"), numbers("value"));
+  private static final List<Field> WEIGHTED =
+      List.of(Field.id("row"), Field.id("column"), numbers("value"));
 
   @TempDir Path temp;
   private Tables tables;
@@ -48,7 +49,8 @@ class TextFormatsTest {
         {"id": 123456789012345678901234, "v": "[1, 2]", "tags": null}
         {"id": 8.0, "v": true, "tags": "é"}
         """;
-    for (Source source : List.of(tables.file("t.jsonl", text), tables.file("t", Tables.gzip(text)))) {
+    for (Source source :
+        List.of(tables.file("t.jsonl", text), tables.file("t", Tables.gzip(text)))) {
       assertThat(tables.read(source, Field.id("id"), numbers("v"), texts("tags"), Field.time("at")))
           .containsExactly(
               "7/0.5/1/?/NaN/a/2/86400000000us",
@@ -61,12 +63,17 @@ class TextFormatsTest {
 
   @Test
   void jsonColumnsAreCheckedBeforeTheScan() throws IOException {
-    Source sparse = tables.file("s.jsonl", "{\"id\":1}\n".repeat(300) + "{\"id\":2,\"label\":\"x\"}\n");
+    Source sparse =
+        tables.file("s.jsonl", "{\"id\":1}\n".repeat(300) + "{\"id\":2,\"label\":\"x\"}\n");
     assertThat(sparse.select(List.of(Field.label("label")))).isNotNull();
     assertBad(() -> sparse.select(List.of(Field.label("lable"))), "did you mean 'label'");
-    assertThat(tables.read(tables.file("p.jsonl", "{\"a\":1,\"b\":2}\n"), ENDS)).containsExactly("1/2");
-    assertBad(() -> tables.file("o.jsonl", "{\"a\":1,\"b\":2}\n{\"b\":1,\"a\":2}").select(ENDS), "by name");
-    assertBad(() -> tables.file("a.json", "[\n {\"a\": 1}\n]\n").select(ENDS), "line 1", "on each line");
+    assertThat(tables.read(tables.file("p.jsonl", "{\"a\":1,\"b\":2}\n"), ENDS))
+        .containsExactly("1/2");
+    assertBad(
+        () -> tables.file("o.jsonl", "{\"a\":1,\"b\":2}\n{\"b\":1,\"a\":2}").select(ENDS),
+        "by name");
+    assertBad(
+        () -> tables.file("a.json", "[\n {\"a\": 1}\n]\n").select(ENDS), "line 1", "on each line");
   }
 
   @Test
@@ -74,13 +81,21 @@ class TextFormatsTest {
     String good = "{\"a\":1,\"b\":2}\n";
     List<String> bad =
         List.of(
-            "{\"a\":1,\"b\":", "[1,2]", "{\"a\":1,\"b\":2} 3", "{\"a\":1,\"a\":2,\"b\":3}", "{\"a\":1}",
-            "{\"a\":1.5,\"b\":2}", "{\"a\":[1],\"b\":2}", "{\"a\":{},\"b\":2}", "{\"a\":\"\\ud800\",\"b\":2}");
+            "{\"a\":1,\"b\":",
+            "[1,2]",
+            "{\"a\":1,\"b\":2} 3",
+            "{\"a\":1,\"a\":2,\"b\":3}",
+            "{\"a\":1}",
+            "{\"a\":1.5,\"b\":2}",
+            "{\"a\":[1],\"b\":2}",
+            "{\"a\":{},\"b\":2}",
+            "{\"a\":\"\\ud800\",\"b\":2}");
     Source source = tables.file("t.jsonl", good.repeat(20) + String.join("\n", bad) + "\n" + good);
     Tables.Result result = tables.scan(source, ENDS, true);
     assertThat(result.rows()).hasSize(21);
     assertThat(result.rejectedLines()).isEqualTo(LongStream.rangeClosed(21, 29).boxed().toList());
-    Source longest = tables.file("l.jsonl.gz", Tables.gzip("{\"a\":[" + "1,".repeat(1 << 20) + "1]}"));
+    Source longest =
+        tables.file("l.jsonl.gz", Tables.gzip("{\"a\":[" + "1,".repeat(1 << 20) + "1]}"));
     assertBad(() -> tables.read(longest, numbers("a")), "line 1", "1,048,576");
   }
 
@@ -93,7 +108,8 @@ class TextFormatsTest {
         .containsExactly("2/1/0.5", "1/2/0.5", "3/3/2", "4/1/-10.0", "1/4/-10.0");
     Source skew = tables.file("k.mtx", BANNER + "integer skew-symmetric\n3 3 2\n2 1 7\n3 1 -4\n");
     assertThat(tables.read(skew, WEIGHTED)).containsExactly("2/1/7", "1/2/-7", "3/1/-4", "1/3/4");
-    Source wide = tables.file("p.txt", BANNER + "Pattern General\r\n2 90 80\r\n" + "2 90\r\n".repeat(80));
+    Source wide =
+        tables.file("p.txt", BANNER + "Pattern General\r\n2 90 80\r\n" + "2 90\r\n".repeat(80));
     assertThat(wide.declaredNodes()).contains(new Declared(1, 2, 90));
     assertThat(tables.read(wide, ENDS)).hasSize(80).containsOnly("2/90");
   }
@@ -131,14 +147,17 @@ class TextFormatsTest {
   @ValueSource(strings = {"\"[0.5, 1]\"", "[0.5 1 ]", "\"[ 0.5\n  1]\"", "0.5 1", "\"{0.5,1}\""})
   void aCellMayHoldAVector(String cell) throws IOException {
     Source source = tables.file("v.csv", "id,v\n1," + cell + "\n2,\n");
-    assertThat(tables.read(source, Field.id("id"), numbers("v"))).containsExactly("1/0.5/1", "2/??");
+    assertThat(tables.read(source, Field.id("id"), numbers("v")))
+        .containsExactly("1/0.5/1", "2/??");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"1 000", "[0.1 ... 0.9]", "\"[0,5 1,5]\"", "\"[1,,2]\"", "\"1,2,3\""})
   void aDoubtfulVectorIsRefused(String cell) {
     assertBad(
-        () -> tables.read(tables.file("v.csv", "id,v\n1," + cell + "\n"), Field.id("id"), numbers("v")),
+        () ->
+            tables.read(
+                tables.file("v.csv", "id,v\n1," + cell + "\n"), Field.id("id"), numbers("v")),
         "line 2, column 'v'",
         "not a number");
   }

@@ -130,7 +130,10 @@ final class JsonRows extends Cursor {
         continue;
       }
       for (int i = 0, value = row.first(column); i < row.count(column); i++, value++) {
-        check(column, value, isMissing(value) || isNan(value) ? out.acceptMissing() : text(value, out));
+        check(
+            column,
+            value,
+            isMissing(value) || isNan(value) ? out.acceptMissing() : text(value, out));
       }
     }
   }
@@ -178,7 +181,10 @@ final class JsonRows extends Cursor {
     }
     int first = row.first(column);
     return row.isArray(column)
-        ? IntStream.range(first, first + row.count(column)).mapToObj(row::string).toList().toString()
+        ? IntStream.range(first, first + row.count(column))
+            .mapToObj(row::string)
+            .toList()
+            .toString()
         : row.string(first);
   }
 

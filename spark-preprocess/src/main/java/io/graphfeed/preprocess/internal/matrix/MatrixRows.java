@@ -97,7 +97,8 @@ final class MatrixRows extends Cursor {
       return fault(
           null,
           null,
-          "the entry has %d values, where %d are expected".formatted(cells.count(), integers.length));
+          "the entry has %d values, where %d are expected"
+              .formatted(cells.count(), integers.length));
     }
     for (int end = 0; end < VALUE; end++) {
       if (!Moment.parse(cells.bytes(), cells.start(end), cells.end(end), index) || index.calendar) {

@@ -72,7 +72,9 @@ public final class MatrixSource implements Source {
           name(),
           "its size line declares %d entries, but it has %d%s"
               .formatted(
-                  header.entries(), entries, entries < header.entries() ? "; is it cut short?" : ""));
+                  header.entries(),
+                  entries,
+                  entries < header.entries() ? "; is it cut short?" : ""));
     }
     return scan.results();
   }

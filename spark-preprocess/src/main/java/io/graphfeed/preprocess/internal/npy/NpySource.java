@@ -18,7 +18,9 @@ public final class NpySource implements Source {
   private static final String ROW = "row";
   private static final String VALUES = "values";
 
-  /** {@code count} elements of each of an array's rows, or the row's number if {@code array} is -1. */
+  /**
+   * {@code count} elements of each of an array's rows, or the row's number if {@code array} is -1.
+   */
   record Column(String name, int array, int first, int count) implements Serializable {
     boolean isRowNumber() {
       return array < 0;

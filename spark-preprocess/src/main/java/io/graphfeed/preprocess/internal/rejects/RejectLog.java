@@ -48,7 +48,8 @@ public final class RejectLog {
   }
 
   private void flush() {
-    batches.add(new RejectBatch(workspace.store(pending.toArray(Reject[]::new)), pending.size(), 0));
+    batches.add(
+        new RejectBatch(workspace.store(pending.toArray(Reject[]::new)), pending.size(), 0));
     pending.clear();
     pendingChars = 0;
   }

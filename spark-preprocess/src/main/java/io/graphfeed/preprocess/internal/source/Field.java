@@ -52,7 +52,8 @@ public record Field(Role role, List<String> columns) implements Serializable {
     int[] positions =
         columns.stream().flatMapToInt(column -> resolve(column, table, width, header)).toArray();
     if (role != Role.NUMBERS && role != Role.TEXTS && positions.length != 1) {
-      throw new BadInputException(table, "an id, a label or a time is one column, not " + columns.get(0));
+      throw new BadInputException(
+          table, "an id, a label or a time is one column, not " + columns.get(0));
     }
     return positions;
   }
@@ -73,7 +74,9 @@ public record Field(Role role, List<String> columns) implements Serializable {
     int position = header.indexOf(column);
     if (position < 0) {
       throw new BadInputException(
-          table, "there is no column '%s'; it has %s%s".formatted(column, abbreviate(header), Names.nearest(column, header)));
+          table,
+          "there is no column '%s'; it has %s%s"
+              .formatted(column, abbreviate(header), Names.nearest(column, header)));
     }
     if (position != header.lastIndexOf(column)) {
       throw new BadInputException(
@@ -91,6 +94,7 @@ public record Field(Role role, List<String> columns) implements Serializable {
             .map(Rows::quote)
             .map(quoted -> quoted.substring(1, quoted.length() - 1))
             .toList();
-    return shown + (names.size() > NAMES_SHOWN ? " and " + (names.size() - NAMES_SHOWN) + " more" : "");
+    return shown
+        + (names.size() > NAMES_SHOWN ? " and " + (names.size() - NAMES_SHOWN) + " more" : "");
   }
 }

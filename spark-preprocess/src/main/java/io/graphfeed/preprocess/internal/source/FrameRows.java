@@ -28,7 +28,8 @@ final class FrameRows extends Cursor {
   private String file;
   private float[] floats = {};
 
-  FrameRows(Iterator<InternalRow> rows, String table, FrameColumn[][] fields, @Nullable Format files) {
+  FrameRows(
+      Iterator<InternalRow> rows, String table, FrameColumn[][] fields, @Nullable Format files) {
     this.files = files;
     this.rows = rows;
     this.table = table;

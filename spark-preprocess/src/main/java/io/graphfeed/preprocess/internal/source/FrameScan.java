@@ -28,11 +28,7 @@ record FrameScan(Dataset<Row> frame, String name, FrameColumn[][] columns, @Null
     String table = name;
     FrameColumn[][] chosen = columns;
     Format format = files;
-    return Scan.of(
-            run,
-            partitions(),
-            rows -> new FrameRows(rows, table, chosen, format),
-            scanner)
+    return Scan.of(run, partitions(), rows -> new FrameRows(rows, table, chosen, format), scanner)
         .results();
   }
 

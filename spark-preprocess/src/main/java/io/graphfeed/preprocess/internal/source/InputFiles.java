@@ -91,6 +91,7 @@ public final class InputFiles {
         name,
         cause instanceof FileNotFoundException && cause.getMessage() == null
             ? "there is no such file"
-            : "cannot read it: " + (cause.getMessage() == null ? "it is damaged or cut short" : cause.getMessage()));
+            : "cannot read it: "
+                + (cause.getMessage() == null ? "it is damaged or cut short" : cause.getMessage()));
   }
 }

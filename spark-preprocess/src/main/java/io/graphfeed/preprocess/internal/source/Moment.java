@@ -15,7 +15,7 @@ public final class Moment {
   private static final Pattern INTEGER = Pattern.compile("([+-]?\\d{1,19})(?:\\.0{1,2})?");
   private static final Pattern CALENDAR =
       Pattern.compile(
-          "(\\d{4})-(\\d\\d)-(\\d\\d)"
+          "(\\d{4})[-/](\\d\\d)[-/](\\d\\d)"
               + "(?:[Tt ](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?"
               + " ?(?:[Zz]|UTC|([+-]\\d\\d(?::?\\d\\d)?))?)?");
   private static final int PLAIN_DIGITS = 18;

@@ -49,7 +49,9 @@ public final class Numbers {
       } else if (text[i] == point && beforePoint < 0) {
         beforePoint = count;
       } else {
-        return end - start > MAX_BYTES ? NOT_A_NUMBER : parseSlowly(new String(text, start, end - start, ISO_8859_1), point, out);
+        return end - start > MAX_BYTES
+            ? NOT_A_NUMBER
+            : parseSlowly(new String(text, start, end - start, ISO_8859_1), point, out);
       }
     }
     if (count == 0) {

@@ -23,8 +23,10 @@ public final class Vectors {
     }
     int space = indexOf(text, start, end, ' ');
     return space < end
-        && Numbers.isNumber(text, start, space, indexOf(text, start, space, ',') < space ? ',' : '.')
-        && (end - start > LONGEST_GROUPED || !GROUPED.matcher(new String(text, start, end - start, ISO_8859_1)).matches());
+        && Numbers.isNumber(
+            text, start, space, indexOf(text, start, space, ',') < space ? ',' : '.')
+        && (end - start > LONGEST_GROUPED
+            || !GROUPED.matcher(new String(text, start, end - start, ISO_8859_1)).matches());
   }
 
   private static boolean isBracketed(byte[] text, int start, int end) {

@@ -41,7 +41,11 @@ record Head(List<Line> lines, @Nullable Line lastComment) {
       for (long number = 1;
           plain.size() < MAX_LINES && bytes < MAX_BYTES && lines.next();
           number++) {
-        Line line = new Line(number, lines.offset(), Arrays.copyOfRange(lines.bytes(), lines.start(), lines.end()));
+        Line line =
+            new Line(
+                number,
+                lines.offset(),
+                Arrays.copyOfRange(lines.bytes(), lines.start(), lines.end()));
         String text = line.text();
         refuseOtherFormats(file, text);
         Comments.Kind kind = Comments.kindOf(line.bytes, 0, line.bytes.length, options);
@@ -71,11 +75,12 @@ record Head(List<Line> lines, @Nullable Line lastComment) {
   private static void refuseOtherFormats(InputFiles.File file, String line) {
     if (line.indexOf('\0') >= 0) {
       throw new BadInputException(
-          file.name(),
-          "it is not UTF-8 text; if it is UTF-16, add --encoding UTF-16");
+          file.name(), "it is not UTF-8 text; if it is UTF-16, add --encoding UTF-16");
     }
     if (line.startsWith("%%MatrixMarket")) {
-      throw new BadInputException(file.name(), "it is a MatrixMarket file, not delimited text; read it alone, in the format mtx");
+      throw new BadInputException(
+          file.name(),
+          "it is a MatrixMarket file, not delimited text; read it alone, in the format mtx");
     }
   }
 }

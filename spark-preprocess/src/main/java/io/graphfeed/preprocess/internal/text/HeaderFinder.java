@@ -54,7 +54,9 @@ final class HeaderFinder {
       return byNames(names);
     }
     int[] numeric =
-        Arrays.stream(columns(field -> field.role() != Field.Role.LABEL && field.role() != Field.Role.TEXTS))
+        Arrays.stream(
+                columns(
+                    field -> field.role() != Field.Role.LABEL && field.role() != Field.Role.TEXTS))
             .filter(column -> isNumericFrom(rows.size() / 2, column))
             .toArray();
     return numeric.length > 0 ? aboveNumbers(numeric) : aboveText();
@@ -119,8 +121,9 @@ final class HeaderFinder {
   private Head.@Nullable Line aboveText() {
     int first = firstUntitled();
     int[] ids = columns(field -> field.role() == Field.Role.ID);
-    if (ids.length > 0 && count(first, ids, id -> USUAL_ID_NAMES.contains(id.toLowerCase(Locale.ROOT)))
-        == ids.length) {
+    if (ids.length > 0
+        && count(first, ids, id -> USUAL_ID_NAMES.contains(id.toLowerCase(Locale.ROOT)))
+            == ids.length) {
       return head.lines().get(first);
     }
     if (Boolean.TRUE.equals(options.header())) {

@@ -46,7 +46,15 @@ record Layout(
       Configuration conf, InputFiles.File file, TextOptions options, List<Field> fields) {
     Head head = Head.read(conf, file, options);
     if (head.lines().isEmpty()) {
-      return new Layout(Cells.WHITESPACE, null, List.of(), 0, new int[fields.size()][1], '.', new boolean[1], false);
+      return new Layout(
+          Cells.WHITESPACE,
+          null,
+          List.of(),
+          0,
+          new int[fields.size()][1],
+          '.',
+          new boolean[1],
+          false);
     }
     char delimiter =
         options.delimiter() != null
@@ -101,7 +109,8 @@ record Layout(
             .filter(cell -> !cell.equals(options.nullMarker()))
             .map(cell -> cell.getBytes(UTF_8))
             .toList();
-    return 2 * cells.stream().filter(cell -> Vectors.isVector(cell, 0, cell.length)).count() > cells.size();
+    return 2 * cells.stream().filter(cell -> Vectors.isVector(cell, 0, cell.length)).count()
+        > cells.size();
   }
 
   private static Stream<String> values(List<List<String>> rows, int[] columns) {

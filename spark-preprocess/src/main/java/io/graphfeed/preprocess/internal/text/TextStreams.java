@@ -31,8 +31,7 @@ final class TextStreams {
   }
 
   /** {@code start} is 0 unless the file {@link #canSeek}. */
-  static InputStream open(
-      Configuration conf, InputFiles.File file, long start, TextOptions options)
+  static InputStream open(Configuration conf, InputFiles.File file, long start, TextOptions options)
       throws IOException {
     FSDataInputStream raw = file.open(conf);
     try {

@@ -13,6 +13,7 @@ class MomentTest {
   @ParameterizedTest
   @CsvSource({
     "2024-02-29, 2024-02-29T00:00:00Z",
+    "2024/02/29, 2024-02-29T00:00:00Z",
     "2024-02-29 13:05, 2024-02-29T13:05:00Z",
     "2024-02-29T13:05:06.25Z, 2024-02-29T13:05:06.250Z",
     "2024-02-29 13:05:06.123456789 UTC, 2024-02-29T13:05:06.123456Z",
@@ -28,7 +29,12 @@ class MomentTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"16777217, 16777217", "-5, -5", "12.0, 12", "1700000000000000001, 1700000000000000001"})
+  @CsvSource({
+    "16777217, 16777217",
+    "-5, -5",
+    "12.0, 12",
+    "1700000000000000001, 1700000000000000001"
+  })
   void keepsIntegers(String text, long expected) {
     Moment time = new Moment();
     assertThat(Moment.parse(text.getBytes(UTF_8), 0, text.length(), time)).isTrue();

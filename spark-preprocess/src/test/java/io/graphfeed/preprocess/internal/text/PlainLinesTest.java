@@ -20,7 +20,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The path for lines of plain integers must not be told from the general one. */
 class PlainLinesTest {
   private static final Configuration CONF = new Configuration();
-  private static final String[] ODD = {"007", "-3", "0", "00", "x", "1e3", "+1", "é", "1:", "/1", "1º"};
+  private static final String[] ODD = {
+    "007", "-3", "0", "00", "x", "1e3", "+1", "é", "1:", "/1", "1º"
+  };
   private static final String[] NEWLINES = {"\n", "\r\n", "\r"};
 
   @TempDir Path temp;
@@ -93,7 +95,8 @@ class PlainLinesTest {
         List.of(Field.id("1"), Field.id("0"), Field.numbers(List.of("2")), Field.time("2"));
     List<String> result = new ArrayList<>();
     for (long start = 0; start < file.bytes(); start += spanBytes) {
-      try (TextRows rows = new TextRows(CONF, new Span(file, start, start + spanBytes), options, fields)) {
+      try (TextRows rows =
+          new TextRows(CONF, new Span(file, start, start + spanBytes), options, fields)) {
         result.addAll(Spellings.ofRows(rows, fields));
       }
     }

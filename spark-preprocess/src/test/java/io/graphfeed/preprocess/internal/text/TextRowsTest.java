@@ -232,8 +232,7 @@ class TextRowsTest {
       gzip.write("1,2\n".repeat(5000).getBytes(UTF_8));
     }
     assertThat(read(Span.whole(file("t.gz", packed.toByteArray())), ENDS)).hasSize(5000);
-    Span cut =
-        Span.whole(file("cut.gz", Arrays.copyOf(packed.toByteArray(), 40)));
+    Span cut = Span.whole(file("cut.gz", Arrays.copyOf(packed.toByteArray(), 40)));
     assertThatThrownBy(() -> read(cut, ENDS)).hasMessageContainingAll("cut.gz", "cannot read");
   }
 
