@@ -38,7 +38,7 @@ class NpyTablesTest {
         ("\u0093NUMPY\1\0" + (char) header.length() + "\0" + header).getBytes(ISO_8859_1));
     for (long element : elements) {
       for (int i = 0; i < descr.charAt(2) - '0'; i++) {
-        out.write((int) (element >> 8 * i));
+        out.write((int) (element >> (8 * i)));
       }
     }
     return out.toByteArray();
