@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The statistics and fitted transforms of every feature. */
 final class FeatureSection {
-  private static final int ITEMS_SHOWN = 4;
+  private static final int ITEMS_SHOWN = 5;
 
   private FeatureSection() {}
 
