@@ -4,6 +4,7 @@ import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.Schema;
 import io.graphfeed.dataset.internal.memory.Elements;
+import io.graphfeed.dataset.internal.memory.Memory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -167,8 +168,12 @@ final class ColumnCheck {
     long limit = from.offset() + from.count();
     long least = from.offset();
     long previousTime = Long.MIN_VALUE;
+    // Most of a verification is spent here, so the types are not looked up for each edge.
+    long timeData = times.address;
+    long sourceData = indices.address;
+    boolean wide = indices.dtype == DType.INT64;
     for (long edge = begin; edge < end; edge++) {
-      long time = times.exists() ? times.get(edge) : previousTime;
+      long time = timeData == 0 ? previousTime : Memory.getLong(timeData, edge);
       if (time != previousTime) {
         if (time < previousTime) {
           throw times.damaged("edge %d has time %d, after %d".formatted(edge, time, previousTime));
@@ -176,10 +181,10 @@ final class ColumnCheck {
         previousTime = time;
         least = from.offset();
       }
-      long source = indices.get(edge);
+      long source = Memory.getIndex(sourceData, edge, wide);
       if (source < least || source >= limit) {
         throw indices.damaged(
-            "edge %d has source %d, outside %d to %d".formatted(edge, source, least, limit - 1));
+            "edge %d has source %d, outside %d to %d".formatted(edge, indices.get(edge), least, limit - 1));
       }
       least = sorted ? source : least;
     }

@@ -3,12 +3,15 @@ package io.graphfeed.dataset;
 import io.graphfeed.dataset.internal.format.IdRange;
 import io.graphfeed.dataset.internal.format.Schema;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /** Finds arrays that match their checksums but do not make a graph. */
 final class StructureCheck {
+  private static final List<DType> INDEXES = List.of(DType.INT32, DType.INT64);
+  private static final List<DType> INTEGERS =
+      List.of(DType.UINT8, DType.INT8, DType.INT16, DType.INT32, DType.INT64);
+
   private StructureCheck() {}
 
   static void run(GraphDataset data) {
@@ -23,13 +26,13 @@ final class StructureCheck {
   }
 
   private static void checkSizes(GraphDataset data, Schema schema) {
-    checkIntegers(data.indptr(), total(data.nodeTypes()) + 1);
+    check(data.indptr(), INDEXES, total(data.nodeTypes()) + 1);
     long edges = total(data.edgeTypes());
-    checkIntegers(data.indices(), edges);
-    Stream.of(data.edgeTypeIndices(), data.edgeIds(), data.times())
-        .flatMap(Optional::stream)
-        .forEach(array -> checkIntegers(array, edges));
-    data.weights().ifPresent(array -> checkShape(array, edges));
+    check(data.indices(), INDEXES, edges);
+    data.edgeTypeIndices().ifPresent(array -> check(array, INTEGERS, edges));
+    data.edgeIds().ifPresent(array -> check(array, INTEGERS, edges));
+    data.times().ifPresent(array -> check(array, List.of(DType.INT64), edges));
+    data.weights().ifPresent(array -> check(array, List.of(DType.FLOAT32), edges));
     if (data.edgeTypes().size() > 1 && data.edgeTypeIndices().isEmpty()) {
       throw DatasetException.damaged(
           Schema.sourceOf(data.directory(), data.manifest()),
@@ -54,9 +57,9 @@ final class StructureCheck {
 
   private static void checkSet(Task task, SeedSet set, Schema schema) {
     long rows = set.seeds().rows();
-    checkIntegers(set.seeds(), task.onEdges() ? new long[] {rows, 2} : new long[] {rows});
+    check(set.seeds(), INDEXES, task.onEdges() ? new long[] {rows, 2} : new long[] {rows});
     checkRange(set.seeds(), "node", schema.seedLimits(set.type(), task.onEdges()));
-    set.times().ifPresent(times -> checkIntegers(times, rows));
+    set.times().ifPresent(times -> check(times, List.of(DType.INT64), rows));
     if (set.labels().isPresent()) {
       StoredArray labels = set.labels().get();
       if (labels.rows() != rows) {
@@ -69,14 +72,10 @@ final class StructureCheck {
     }
   }
 
-  private static void checkIntegers(StoredArray array, long... shape) {
-    if (array.dtype().isFloatingPoint()) {
-      throw DatasetException.damaged(array.file(), "it holds " + array + ", not integers");
+  private static void check(StoredArray array, List<DType> dtypes, long... shape) {
+    if (!dtypes.contains(array.dtype())) {
+      throw DatasetException.damaged(array.file(), "it holds " + array + ", not one of " + dtypes);
     }
-    checkShape(array, shape);
-  }
-
-  private static void checkShape(StoredArray array, long... shape) {
     if (!Arrays.equals(array.shape(), shape)) {
       throw DatasetException.damaged(
           array.file(), "it holds %s, not the shape %s".formatted(array, Arrays.toString(shape)));

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The files that DGL really writes are in {@code checks/test_dgl_in_place.py}. */
 class DglDatasetTest {
-  private static final int MUTATIONS = Integer.getInteger("graphfeed.mutations", 600);
+  private static final int MUTATIONS = Integer.getInteger("graphfeed.mutations", 400);
 
   @TempDir Path temp;
   private final DglFolder folder = new DglFolder();

@@ -77,10 +77,11 @@ record Html(String markup) {
       return Double.isNaN(value) ? "–" : value > 0 ? "∞" : "-∞";
     }
     double size = Math.abs(value);
-    if (size < 1e15 && (size >= 1000 || value == Math.rint(value))) {
+    if (size < 0x1p53 && (size >= 1000 || value == Math.rint(value))) {
       return String.format(Locale.ROOT, "%,d", Math.round(value));
     }
-    return new BigDecimal(value).round(new MathContext(4)).stripTrailingZeros().toString();
+    BigDecimal rounded = new BigDecimal(value).round(new MathContext(4)).stripTrailingZeros();
+    return size > 1 && size < 1000 ? rounded.toPlainString() : rounded.toString();
   }
 
   private static String escape(String text) {
