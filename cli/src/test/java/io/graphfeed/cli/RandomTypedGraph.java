@@ -69,7 +69,8 @@ public final class RandomTypedGraph {
       int from = type * counts.length / edgeTypes;
       int to = random.nextInt(counts.length);
       List<Edge> edges =
-          Stream.generate(() -> new Edge(skewed(random, from), skewed(random, to), random.nextInt(9)))
+          Stream.generate(
+                  () -> new Edge(skewed(random, from), skewed(random, to), random.nextInt(9)))
               .limit(type == 1 ? 0 : 3L * counts[from] / (1 + type))
               .sorted(
                   Comparator.comparingLong(Edge::destination)
@@ -115,6 +116,7 @@ public final class RandomTypedGraph {
   public Manifest.SeedSet set(Split split, String type, int rows, Manifest.@Nullable Array labels) {
     long[] shape = type.contains(":") ? new long[] {rows, 2} : new long[] {rows};
     ArrayTarget seeds = writer.taskArray(split, "seeds", DType.INT32, shape);
-    return new Manifest.SeedSet(split, type, fill(seeds, new double[rows * shape.length]), labels, null);
+    return new Manifest.SeedSet(
+        split, type, fill(seeds, new double[rows * shape.length]), labels, null);
   }
 }

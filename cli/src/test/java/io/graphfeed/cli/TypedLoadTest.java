@@ -40,7 +40,8 @@ class TypedLoadTest {
           IntStream.range(0, NODES).mapToDouble(row -> row / 2.0).toArray());
       String relation = graph.relations.get(0).name();
       int edges = graph.relations.get(0).size();
-      graph.fill(writer.feature("edge", relation, "x", null, DType.INT32, edges, 1), new double[edges]);
+      graph.fill(
+          writer.feature("edge", relation, "x", null, DType.INT32, edges, 1), new double[edges]);
       var links = List.of(graph.set(Split.TRAIN, relation, 5, null));
       writer.task(new Manifest.Task("links", "link_prediction", null, List.of(), links));
       if (nodeTask) {
@@ -57,7 +58,8 @@ class TypedLoadTest {
   void samplesEveryInEdgeWhateverItsTypeAndTime(int nodeTypes) {
     RandomTypedGraph graph = write(false, Arrays.copyOf(new int[] {NODES, 30, 50}, nodeTypes));
     assertThat(Outcome.of("verify TMP/d", temp).status()).isZero();
-    for (Sampler sampler : List.of(Sampler.neighbor(-1), Sampler.neighbor(3), Sampler.layerNeighbor(3))) {
+    for (Sampler sampler :
+        List.of(Sampler.neighbor(-1), Sampler.neighbor(3), Sampler.layerNeighbor(3))) {
       try (GraphDataset data = GraphDataset.open(temp.resolve("d"));
           Loader loader = Loader.on(data).sample(sampler).build()) {
         Minibatch batch = loader.epoch(0).iterator().next();
@@ -68,8 +70,11 @@ class TypedLoadTest {
         for (int i = 0; i < nodes.length; i++) {
           List<Long> all = sourcesOf(graph, nodes[i]);
           List<Long> taken =
-              Arrays.stream(indices, (int) indptr[i], (int) indptr[i + 1]).mapToObj(at -> nodes[(int) at]).toList();
-          assertThat(taken).hasSize(sampler.fanouts()[0] < 0 ? all.size() : Math.min(3, all.size()));
+              Arrays.stream(indices, (int) indptr[i], (int) indptr[i + 1])
+                  .mapToObj(at -> nodes[(int) at])
+                  .toList();
+          assertThat(taken)
+              .hasSize(sampler.fanouts()[0] < 0 ? all.size() : Math.min(3, all.size()));
           assertThat(taken).allMatch(all::remove);
         }
       }

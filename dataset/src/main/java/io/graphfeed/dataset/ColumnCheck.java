@@ -56,7 +56,9 @@ final class ColumnCheck {
 
   private Raw map(Optional<StoredArray> array, Scope scope) {
     return array
-        .map(found -> new Raw(found.file(), found.dtype(), scope.own(found.map(false, false)).address()))
+        .map(
+            found ->
+                new Raw(found.file(), found.dtype(), scope.own(found.map(false, false)).address()))
         .orElse(new Raw(data.directory(), DType.INT64, 0));
   }
 
@@ -108,7 +110,8 @@ final class ColumnCheck {
           long previous = type;
           type = types.exists() ? types.get(edge) : 0;
           if (type < 0 || type >= ends.length) {
-            throw types.damaged("edge %d has type %d, of only %d".formatted(edge, type, ends.length));
+            throw types.damaged(
+                "edge %d has type %d, of only %d".formatted(edge, type, ends.length));
           }
           if (sorted && type < previous) {
             throw types.damaged("edge %d has type %d, after %d".formatted(edge, type, previous));
@@ -184,7 +187,8 @@ final class ColumnCheck {
       long source = Memory.getIndex(sourceData, edge, wide);
       if (source < least || source >= limit) {
         throw indices.damaged(
-            "edge %d has source %d, outside %d to %d".formatted(edge, indices.get(edge), least, limit - 1));
+            "edge %d has source %d, outside %d to %d"
+                .formatted(edge, indices.get(edge), least, limit - 1));
       }
       least = sorted ? source : least;
     }
@@ -214,7 +218,10 @@ final class ColumnCheck {
         throw part.problem;
       }
       for (int type = 0; type < counts.length; type++) {
-        if (sorted && ids.exists() && part.counts[type] > 0 && part.firstIds[type] != counts[type]) {
+        if (sorted
+            && ids.exists()
+            && part.counts[type] > 0
+            && part.firstIds[type] != counts[type]) {
           throw ids.damaged(
               "an edge of %s has id %d, which is not its rank"
                   .formatted(edgeTypes.get(type).name(), part.firstIds[type]));

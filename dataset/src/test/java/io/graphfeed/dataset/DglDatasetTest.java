@@ -33,7 +33,9 @@ class DglDatasetTest {
       assertThat(values(data.indices())).containsExactly(4, 2, 3, 2, 0);
       assertThat(values(data.edgeIds().orElseThrow())).containsExactly(0, 2, 3, 1, 0);
       assertThat(values(data.feature("user/age"))).containsExactly(20, 30, 40);
-      assertThat(data.tasks()).extracting(Task::kind).containsExactly("node_classification", "link_prediction");
+      assertThat(data.tasks())
+          .extracting(Task::kind)
+          .containsExactly("node_classification", "link_prediction");
       assertThat(data.task("churn").sets()).containsOnlyKeys(Split.TEST);
       assertThat(data.omissions()).containsExactly("the graph feature 'year' is left out");
     }
@@ -107,12 +109,18 @@ class DglDatasetTest {
     DglFolder.replace(folder.entries, DglFolder.PICKLE, "collections\nOrderedDict", "math\nsqrt");
     assertRefused("names math.sqrt, which is no part of a GraphBolt graph");
     Map.of(
-            "(".repeat(100), "nested too deeply",
-            "N" + "\u0085".repeat(200_000) + ".", "holds no FusedCSCSamplingGraph",
-            "]q\0h\0a.", "holds no FusedCSCSamplingGraph",
-            "N".repeat(2_000_001), "more than 2000000 operations",
-            "X\u00ff\u00ff\u00ff\u007f", "cut short",
-            "\u0080\u0004", "protocol 2")
+            "(".repeat(100),
+            "nested too deeply",
+            "N" + "\u0085".repeat(200_000) + ".",
+            "holds no FusedCSCSamplingGraph",
+            "]q\0h\0a.",
+            "holds no FusedCSCSamplingGraph",
+            "N".repeat(2_000_001),
+            "more than 2000000 operations",
+            "X\u00ff\u00ff\u00ff\u007f",
+            "cut short",
+            "\u0080\u0004",
+            "protocol 2")
         .forEach(
             (pickle, cause) -> {
               folder.entries.put(DglFolder.PICKLE, pickle.getBytes(ISO_8859_1));
@@ -128,7 +136,15 @@ class DglDatasetTest {
 
   /** Any other exception, or a crash, fails it. Changed zip entries get a matching CRC. */
   @ParameterizedTest
-  @ValueSource(strings = {"entries", DglFolder.PICKLE, DglFolder.GRAPH, "zip64", DglFolder.METADATA, "pairs.npy"})
+  @ValueSource(
+      strings = {
+        "entries",
+        DglFolder.PICKLE,
+        DglFolder.GRAPH,
+        "zip64",
+        DglFolder.METADATA,
+        "pairs.npy"
+      })
   void mutatedFilesOpenOrAreRefusedClearly(String part) throws IOException {
     Random random = new Random(part.hashCode());
     Path file = part.equals("zip64") ? zip64() : folder.write(temp).resolve(part);
@@ -154,7 +170,8 @@ class DglDatasetTest {
   }
 
   private Path zip64() throws IOException {
-    Path graph = GraphDataset.open(TinyDataset.write(temp, 0)).indptr().file().resolveSibling("graph.pt");
+    Path graph =
+        GraphDataset.open(TinyDataset.write(temp, 0)).indptr().file().resolveSibling("graph.pt");
     Files.delete(temp.resolve("graphfeed.json"));
     Files.delete(temp.resolve("graphfeed.lock"));
     return graph;

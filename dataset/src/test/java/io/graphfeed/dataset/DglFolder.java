@@ -56,7 +56,8 @@ final class DglFolder {
                     + tensor("indices", DType.INT32, 4, 2, 3, 2, 0)
                     + tensor("node_type_offset", DType.INT32, 0, 2, 5)
                     + tensor("type_per_edge", DType.UINT8, 1, 1, 1, 1, 0))
-            + group("node_type_to_id", tensor("user", DType.INT64, 1) + tensor("item", DType.INT64, 0))
+            + group(
+                "node_type_to_id", tensor("user", DType.INT64, 1) + tensor("item", DType.INT64, 0))
             + group(
                 "edge_type_to_id",
                 tensor("item:sold:user", DType.INT64, 0) + tensor("user:buys:item", DType.INT64, 1))

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.zip.CRC32;
 
-/** A typed dataset written with no writer, so that a test can make it wrong and still checksummed. */
+/**
+ * A typed dataset written with no writer, so that a test can make it wrong and still checksummed.
+ */
 final class RawDataset {
   static final long NO_TIME = Long.MIN_VALUE;
 
@@ -50,12 +52,16 @@ final class RawDataset {
 
   static byte[] npy(NpyHeader header, long... values) {
     byte[] data = bytes(header.dtype(), values);
-    return ByteBuffer.allocate(header.dataOffset() + data.length).put(header.encode()).put(data).array();
+    return ByteBuffer.allocate(header.dataOffset() + data.length)
+        .put(header.encode())
+        .put(data)
+        .array();
   }
 
   private Manifest.Array array(String name, DType dtype, int columns) throws IOException {
     long[] values = arrays.get(name);
-    long[] shape = columns == 0 ? new long[] {values.length} : new long[] {values.length / columns, columns};
+    long[] shape =
+        columns == 0 ? new long[] {values.length} : new long[] {values.length / columns, columns};
     byte[] bytes = npy(NpyHeader.padded(dtype, shape), values);
     String path = "data/" + name + ".npy";
     Files.write(directory.resolve(path), bytes);
@@ -73,15 +79,19 @@ final class RawDataset {
     List<Manifest.SeedSet> nodeSets =
         List.of(
             new Manifest.SeedSet(Split.TRAIN, "item", array("items", DType.INT32, 0), null, null),
-            new Manifest.SeedSet(Split.TRAIN, "user", array("users", DType.INT32, 0), labels, null));
+            new Manifest.SeedSet(
+                Split.TRAIN, "user", array("users", DType.INT32, 0), labels, null));
     Manifest.SeedSet pairs =
-        new Manifest.SeedSet(Split.TEST, "user:buys:item", array("pairs", DType.INT32, 2), null, labels);
+        new Manifest.SeedSet(
+            Split.TEST, "user:buys:item", array("pairs", DType.INT32, 2), null, labels);
     Manifest manifest =
         new Manifest(
             Manifest.FORMAT_VERSION,
             "run",
             "shop",
-            List.of(new Manifest.NodeType("item", 2, List.of()), new Manifest.NodeType("user", 3, List.of())),
+            List.of(
+                new Manifest.NodeType("item", 2, List.of()),
+                new Manifest.NodeType("user", 3, List.of())),
             List.of(
                 new Manifest.EdgeType("item:like:item", 1, null),
                 new Manifest.EdgeType("item:sold:user", 1, null),
@@ -96,7 +106,8 @@ final class RawDataset {
                 array("times", DType.INT64, 0)),
             List.of(
                 new Manifest.Feature("node", "item", "x", array("size", DType.BFLOAT16, 1), null),
-                new Manifest.Feature("edge", "user:buys:item", "x", array("price", DType.INT64, 1), null)),
+                new Manifest.Feature(
+                    "edge", "user:buys:item", "x", array("price", DType.INT64, 1), null)),
             List.of(
                 new Manifest.Task("kind", "node_classification", 2, List.of("a", "b"), nodeSets),
                 new Manifest.Task("links", "link_prediction", null, List.of(), List.of(pairs))),

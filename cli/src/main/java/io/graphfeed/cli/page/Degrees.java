@@ -98,7 +98,9 @@ final class Degrees {
           degrees[present[i]] = 0;
         }
       }
-      data.nodeTypes().keySet().forEach(type -> isolated.put(type, unmarked(bits, schema.nodes(type))));
+      data.nodeTypes()
+          .keySet()
+          .forEach(type -> isolated.put(type, unmarked(bits, schema.nodes(type))));
     }
   }
 

@@ -41,7 +41,8 @@ final class FeatureSection {
     }
     return Html.of(
         "%s%s%s%s",
-        Html.note("Stored values, after any transform. Range, mean and deviation leave out NaN and infinities."),
+        Html.note(
+            "Stored values, after any transform. Range, mean and deviation leave out NaN and infinities."),
         Html.table(ColumnStatistics.headings("Feature", "Of", "Array"), rows),
         columns,
         transforms.isEmpty()

@@ -72,13 +72,21 @@ final class Histogram {
             Html.of(
                 "<rect class=%s x='%s' y='%s' width='%s' height='%s'>"
                     + "<title>degree %s: %s nodes</title></rect>",
-                bin == 0 ? "none" : "some", x + 1, y, step - 2, TOP + HEIGHT - y, range, shown[bin]));
+                bin == 0 ? "none" : "some",
+                x + 1,
+                y,
+                step - 2,
+                TOP + HEIGHT - y,
+                range,
+                shown[bin]));
         if (shown.length <= MAX_LABELS) {
           marks.add(label(x + step / 2, y - 3, brief((double) shown[bin], 1000)));
         }
       }
       if (shown.length <= MAX_LABELS || bin % 2 == 0) {
-        marks.add(label(x + step / 2, TOP + HEIGHT + 14, brief((double) low, 1024) + (bin < 2 ? "" : "+")));
+        marks.add(
+            label(
+                x + step / 2, TOP + HEIGHT + 14, brief((double) low, 1024) + (bin < 2 ? "" : "+")));
       }
     }
     return marks;

@@ -62,7 +62,9 @@ public final class Page {
             total(data.nodeCount(), "nodes"),
             total(data.edgeCount(), "edges"),
             total(data.maxInDegree(), "max in-degree"),
-            total(degrees.isolated.values().stream().mapToLong(Long::longValue).sum(), "isolated nodes"),
+            total(
+                degrees.isolated.values().stream().mapToLong(Long::longValue).sum(),
+                "isolated nodes"),
             total(data.rejectedRowCount(), "rejected rows"));
     return Html.of(
         TEMPLATE,
@@ -110,7 +112,9 @@ public final class Page {
 
   private static Html degrees(GraphDataset data, Degrees degrees) {
     List<Html> parts = new ArrayList<>();
-    parts.add(Html.note("Nodes by degree. Each bin is twice as wide as the last, and heights are logarithmic."));
+    parts.add(
+        Html.note(
+            "Nodes by degree. Each bin is twice as wide as the last, and heights are logarithmic."));
     int types = data.edgeTypes().size();
     if (types > degrees.charted.size()) {
       parts.add(Html.note("The ", degrees.charted.size(), " largest of ", types, " edge types."));

@@ -91,7 +91,9 @@ final class RejectSection {
                   Html.of(
                       "<details%s><summary>First examples: %s</summary>%s</details>\n",
                       examples.size() < EXAMPLES ? " open" : "",
-                      cause.column.isEmpty() ? cause.reason : cause.reason + " (" + cause.column + ")",
+                      cause.column.isEmpty()
+                          ? cause.reason
+                          : cause.reason + " (" + cause.column + ")",
                       Html.table(List.of("File", "#Line", "Value", "Row"), group.examples)));
             });
     return Html.of(

@@ -91,7 +91,10 @@ final class TaskSection {
           if (multi) {
             counts[(int) (i % classes)] += label > 0 ? 1 : 0;
           } else {
-            counts[label >= 0 && label < classes && label == Math.rint(label) ? (int) label : classes]++;
+            counts[
+                label >= 0 && label < classes && label == Math.rint(label)
+                    ? (int) label
+                    : classes]++;
           }
         }
       }
@@ -101,7 +104,8 @@ final class TaskSection {
 
   private static Html classTable(
       Task task, Map<Split, List<StoredArray>> labels, int classes, boolean multi) {
-    List<long[]> counts = labels.values().stream().map(arrays -> count(arrays, classes, multi)).toList();
+    List<long[]> counts =
+        labels.values().stream().map(arrays -> count(arrays, classes, multi)).toList();
     long[] seeds =
         labels.values().stream()
             .mapToLong(arrays -> arrays.stream().mapToLong(StoredArray::rows).sum())
@@ -116,7 +120,8 @@ final class TaskSection {
             .mapToInt(Integer::intValue);
     List<String> names = task.classNames();
     List<Html> rows = new ArrayList<>();
-    for (int code : IntStream.concat(largest, IntStream.of(classes).filter(c -> totals[c] > 0)).toArray()) {
+    for (int code :
+        IntStream.concat(largest, IntStream.of(classes).filter(c -> totals[c] > 0)).toArray()) {
       List<Object> cells = new ArrayList<>();
       cells.add(code == classes ? "" : Integer.toString(code));
       cells.add(code == classes ? "(no class)" : code < names.size() ? names.get(code) : "");

@@ -50,7 +50,11 @@ class PageTest {
   static void write() throws IOException {
     Random random = new Random(1);
     double[] odd = {0, 0, 0, Double.NaN, Double.NEGATIVE_INFINITY};
-    wide = random.doubles(200 * WIDTH).map(x -> x < 0.05 ? odd[(int) (100 * x)] : (float) (9 * x - 3)).toArray();
+    wide =
+        random
+            .doubles(200 * WIDTH)
+            .map(x -> x < 0.05 ? odd[(int) (100 * x)] : (float) (9 * x - 3))
+            .toArray();
     times = random.ints(1500, 0, 1000).mapToDouble(x -> 1.7e15 + x).toArray();
     try (DatasetWriter writer = DatasetWriter.begin(temp.resolve("d"), false)) {
       graph = new RandomTypedGraph(writer, Degrees.MAX_TYPES + 2, NODES);
@@ -71,7 +75,8 @@ class PageTest {
       DatasetWriter writer, Split split, DType dtype, int width, double... labels) {
     int rows = labels.length / width;
     long[] shape = dtype == DType.INT64 ? new long[] {rows} : new long[] {rows, width};
-    return graph.set(split, "n0", rows, graph.fill(writer.taskArray(split, "labels", dtype, shape), labels));
+    return graph.set(
+        split, "n0", rows, graph.fill(writer.taskArray(split, "labels", dtype, shape), labels));
   }
 
   private static void writeTasks(DatasetWriter writer) {
@@ -112,17 +117,24 @@ class PageTest {
         touched.add(graph.offset(relation.from()) + edge.source());
         touched.add(graph.offset(relation.to()) + edge.destination());
       }
-      var found = degrees.charted.stream().filter(type -> type.name().equals(relation.name())).findAny();
+      var found =
+          degrees.charted.stream().filter(type -> type.name().equals(relation.name())).findAny();
       assertThat(found.isPresent() || relation.size() == 0).isTrue();
-      found.ifPresent(type -> assertBins(type.out(), relation, NODES[relation.from()], Edge::source));
-      found.ifPresent(type -> assertBins(type.in(), relation, NODES[relation.to()], Edge::destination));
+      found.ifPresent(
+          type -> assertBins(type.out(), relation, NODES[relation.from()], Edge::source));
+      found.ifPresent(
+          type -> assertBins(type.in(), relation, NODES[relation.to()], Edge::destination));
     }
-    long isolated = IntStream.range(0, NODES[0]).filter(node -> !touched.contains((long) node)).count();
+    long isolated =
+        IntStream.range(0, NODES[0]).filter(node -> !touched.contains((long) node)).count();
     assertThat(degrees.isolated).containsEntry("n0", isolated);
-    assertThat(text).contains(" " + (data.nodeCount() - touched.size()) + " isolated nodes", "The 40 largest of 42");
+    assertThat(text)
+        .contains(
+            " " + (data.nodeCount() - touched.size()) + " isolated nodes", "The 40 largest of 42");
   }
 
-  private static void assertBins(Histogram found, Relation relation, int nodes, ToLongFunction<Edge> end) {
+  private static void assertBins(
+      Histogram found, Relation relation, int nodes, ToLongFunction<Edge> end) {
     int[] degrees = new int[nodes];
     relation.edges().forEach(edge -> degrees[(int) end.applyAsLong(edge)]++);
     int max = Arrays.stream(degrees).max().orElseThrow();
@@ -139,7 +151,9 @@ class PageTest {
     assertThat(found.columns()).hasSize(ColumnStatistics.MAX_COLUMNS);
     for (int i = 0; i < found.columns().size(); i++) {
       int column = i;
-      assertSummary(found.columns().get(i), IntStream.range(0, 200).mapToDouble(row -> wide[row * WIDTH + column]).toArray());
+      assertSummary(
+          found.columns().get(i),
+          IntStream.range(0, 200).mapToDouble(row -> wide[row * WIDTH + column]).toArray());
     }
     assertSummary(ColumnStatistics.of(data.feature("n0/time")).all(), times);
     assertThat(text).contains("the first 64 of 70 columns", "[0.1235, 2, 3, 4, 5, … 7 in all]");
@@ -148,7 +162,8 @@ class PageTest {
   private static void assertSummary(Summary found, double[] values) {
     double[] finite = Arrays.stream(values).filter(Double::isFinite).sorted().toArray();
     double mean = Arrays.stream(finite).average().orElseThrow();
-    double variance = Arrays.stream(finite).map(x -> (x - mean) * (x - mean)).average().orElseThrow();
+    double variance =
+        Arrays.stream(finite).map(x -> (x - mean) * (x - mean)).average().orElseThrow();
     assertThat(found.min()).isEqualTo(finite[0]);
     assertThat(found.max()).isEqualTo(finite[finite.length - 1]);
     assertThat(found.mean()).isCloseTo(mean, withinPercentage(1e-9));

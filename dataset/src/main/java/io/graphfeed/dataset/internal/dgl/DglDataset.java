@@ -59,7 +59,8 @@ public final class DglDataset {
     for (String group : List.of("node_attributes", DglTopology.EDGE_ATTRIBUTES)) {
       graph.names(group).stream()
           .filter(name -> !name.equals(DglTopology.EDGE_IDS))
-          .forEach(name -> omissions.add("'%s' in the graph's %s is left out".formatted(name, group)));
+          .forEach(
+              name -> omissions.add("'%s' in the graph's %s is left out".formatted(name, group)));
     }
   }
 

@@ -74,7 +74,8 @@ final class DglFiles {
   }
 
   private static CheckedFile unchecked(Path path, long bytes, long start) {
-    return new CheckedFile(path, bytes, start, new Manifest.FileEntry(bytes - start, new long[0]), 0);
+    return new CheckedFile(
+        path, bytes, start, new Manifest.FileEntry(bytes - start, new long[0]), 0);
   }
 
   Manifest.Array entryFor(ArrayRegion region) {

@@ -68,7 +68,8 @@ final class DglTopology {
     Metadata type = entry.get("type");
     String name = names.size() == 1 ? type.textOr(names.get(0)) : type.text();
     if (!names.contains(name)) {
-      throw type.error("is '%s', which the graph lacks%s".formatted(name, Names.nearest(name, names)));
+      throw type.error(
+          "is '%s', which the graph lacks%s".formatted(name, Names.nearest(name, names)));
     }
     return name;
   }
@@ -100,7 +101,8 @@ final class DglTopology {
         "its node types do not cover its " + nodes + " nodes");
     for (int type = 0; type < names.length; type++) {
       require(offsets[type] <= offsets[type + 1], "its node_type_offset does not ascend");
-      nodeTypes.add(new Manifest.NodeType(names[type], offsets[type + 1] - offsets[type], List.of()));
+      nodeTypes.add(
+          new Manifest.NodeType(names[type], offsets[type + 1] - offsets[type], List.of()));
     }
   }
 
@@ -110,7 +112,8 @@ final class DglTopology {
       require(names.length <= 1 && nodeTypes.size() == 1, "it has types but no type_per_edge");
       String node = nodeTypes.get(0).name();
       edgeTypes.add(
-          new Manifest.EdgeType(names.length == 0 ? node + ":edge:" + node : names[0], edges, null));
+          new Manifest.EdgeType(
+              names.length == 0 ? node + ":edge:" + node : names[0], edges, null));
       return;
     }
     long[] counts = new long[names.length];

@@ -1,8 +1,8 @@
 package io.graphfeed.dataset.internal.dgl;
 
 import io.graphfeed.dataset.DatasetException;
-import java.io.InputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +43,9 @@ final class Metadata {
     } catch (IOException e) {
       cause = "cannot read the file: " + e;
     } catch (MarkedYAMLException e) {
-      cause = "not valid YAML, at line %d: %s".formatted(e.getProblemMark().getLine() + 1, e.getProblem());
+      cause =
+          "not valid YAML, at line %d: %s"
+              .formatted(e.getProblemMark().getLine() + 1, e.getProblem());
     } catch (RuntimeException e) {
       // SnakeYAML lets plain exceptions out for some escapes and tags.
       boolean binary = e.getCause() instanceof CharacterCodingException;
@@ -95,6 +97,7 @@ final class Metadata {
   }
 
   DatasetException error(String problem) {
-    return DatasetException.damaged(file, (place.isEmpty() ? "its content" : place) + " " + problem);
+    return DatasetException.damaged(
+        file, (place.isEmpty() ? "its content" : place) + " " + problem);
   }
 }

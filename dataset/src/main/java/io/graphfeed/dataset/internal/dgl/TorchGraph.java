@@ -1,6 +1,7 @@
 package io.graphfeed.dataset.internal.dgl;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.DatasetException;
@@ -132,7 +133,7 @@ final class TorchGraph {
 
   private <T> T as(Class<T> type, @Nullable Object value) {
     require(type.isInstance(value));
-    return type.cast(value);
+    return requireNonNull(type.cast(value));
   }
 
   private void require(boolean condition) {

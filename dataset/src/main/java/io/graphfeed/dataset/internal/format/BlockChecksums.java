@@ -4,7 +4,10 @@ import io.graphfeed.dataset.DatasetException;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 
-/** Compares the bytes of a file's region, given in order and in chunks of any size, with its checksums. */
+/**
+ * Compares the bytes of a file's region, given in order and in chunks of any size, with its
+ * checksums.
+ */
 public final class BlockChecksums {
   private final CheckedFile file;
   private final CRC32 crc = new CRC32();
@@ -28,7 +31,9 @@ public final class BlockChecksums {
       if (position == end) {
         if (crc.getValue() != file.entry().crc32()[block++]) {
           throw DatasetException.damaged(
-              file.path(), "bytes %d to %d do not match their checksum".formatted(file.start() + begin, file.start() + end));
+              file.path(),
+              "bytes %d to %d do not match their checksum"
+                  .formatted(file.start() + begin, file.start() + end));
         }
         crc.reset();
       }

@@ -20,7 +20,8 @@ public record IdRange(Path file, DType dtype, String what, long[] limits)
     for (int column = 0; column < limits.length; column++) {
       long limit = limits[column];
       for (int i = Math.floorMod(column - first, limits.length); i < count; i += limits.length) {
-        long value = dtype == DType.INT32 ? Memory.getInt(data, i) : Elements.getLong(dtype, data, i);
+        long value =
+            dtype == DType.INT32 ? Memory.getInt(data, i) : Elements.getLong(dtype, data, i);
         if (value < 0 || value >= limit) {
           throw DatasetException.damaged(
               file, "entry %d is %s %d, of only %d".formatted(first + i, what, value, limit));
