@@ -59,7 +59,12 @@ final class RejectSection {
     listed++;
     String value = reject.path("value").asText("");
     // A reason that quotes its value, whole or cut short, is still one reason.
-    String reason = reject.path("reason").asText("").replace("'" + value + "'", "'…'").replaceFirst("(?s)^'.*?' ", "'…' ");
+    String reason =
+        reject
+            .path("reason")
+            .asText("")
+            .replace("'" + value + "'", "'…'")
+            .replaceFirst("(?s)^'.*?' ", "'…' ");
     Cause cause =
         new Cause(
             reason.substring(0, Math.min(reason.length(), REASON_CHARS)),
