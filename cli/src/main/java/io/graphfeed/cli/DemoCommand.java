@@ -45,6 +45,7 @@ final class DemoCommand implements Callable<Integer> {
       flags.label = "label";
       flags.undirected = true;
       flags.tables = new TableFlags();
+      flags.run = new RunFlags();
       flags.spark = new SparkOptions();
       flags.output = output;
       try (GraphDataset data = PreprocessRunner.run(flags).open()) {

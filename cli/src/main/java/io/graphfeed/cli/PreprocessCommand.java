@@ -3,10 +3,10 @@ package io.graphfeed.cli;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
-import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.preprocess.MissingNodes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,22 +20,21 @@ import picocli.CommandLine.Spec;
     name = "preprocess",
     description = {
       "Turns tables, or a raw GraphBolt dataset, into a dataset.",
-      "A PATH is a file, folder or glob of Parquet or delimited text. A COL is a name, or a"
-          + " position from 0."
+      "A PATH is a file, folder or glob on any Hadoop file system. A COL is a name, or a position"
+          + " from 0."
     })
 final class PreprocessCommand implements Runnable {
   private static final List<String> NODE_FLAGS =
-      List.of("--id", "--features", "--feature-dtype", "--label", "--node-header");
+      List.of("--id", "--node-type", "--features", "--feature-name", "--feature-dtype", "--label", "--node-header");
+  private static final List<String> EDGE_COLUMN_FLAGS = List.of("--src", "--dst", "--weight", "--time");
+  private static final List<String> EDGE_RULE_FLAGS = List.of("--undirected", "--dedup", "--missing-nodes");
   private static final List<String> TABLE_FLAGS =
       List.of(
           "--edges",
-          "--src",
-          "--dst",
           "--src-type",
           "--dst-type",
           "--nodes",
-          "--split",
-          "--seed",
+          "--format",
           "--header",
           "--delimiter",
           "--encoding",
@@ -46,10 +45,10 @@ final class PreprocessCommand implements Runnable {
 
   @Spec private CommandSpec command;
 
-  @Parameters(arity = "0..1", paramLabel = "JOB", description = "A raw GraphBolt metadata.yaml.")
+  @Parameters(arity = "0..1", paramLabel = "JOB", description = "A job file, or a raw GraphBolt metadata.yaml.")
   @Nullable String job;
 
-  @Option(names = "--out", required = true, paramLabel = "DIR", description = "The dataset.")
+  @Option(names = "--out", required = true, paramLabel = "DIR", description = "The dataset: a path, or a Hadoop URI.")
   String out = "";
 
   @Option(names = "--edges", paramLabel = "PATH", description = "The edge table.")
@@ -61,17 +60,26 @@ final class PreprocessCommand implements Runnable {
   @Option(names = "--dst", paramLabel = "COL", description = "Destination ids. Default: 1.")
   String dst = "1";
 
-  @Option(names = "--src-type", paramLabel = "NAME", description = "The node type. Default: node.")
+  @Option(names = "--src-type", paramLabel = "NAME", description = "The sources' node type. Default: node.")
   @Nullable String srcType;
 
-  @Option(names = "--dst-type", paramLabel = "NAME", description = "The same type, if given.")
+  @Option(names = "--dst-type", paramLabel = "NAME", description = "The destinations' node type. Default: the same.")
   @Nullable String dstType;
+
+  @Option(names = "--weight", paramLabel = "COL", description = "Edge weights.")
+  @Nullable String weight;
+
+  @Option(names = "--time", paramLabel = "COL", description = "Edge times: integers, dates or timestamps.")
+  @Nullable String time;
 
   @Option(
       names = "--nodes",
       paramLabel = "PATH",
       description = "The node table. Default: the ids that the edges name.")
   @Nullable String nodes;
+
+  @Option(names = "--node-type", paramLabel = "NAME", description = "The type that the node table describes. Default: the sources'.")
+  @Nullable String nodeType;
 
   @Option(names = "--id", paramLabel = "COL", description = "Node ids. Default: 0.")
   String id = "0";
@@ -80,19 +88,22 @@ final class PreprocessCommand implements Runnable {
       names = "--features",
       split = ",",
       paramLabel = "COL",
-      description = "Columns stored as the feature 'feat'; 1-1433 is a range.")
+      description = "Columns stored as one feature; 1-1433 is a range.")
   List<String> features = new ArrayList<>();
+
+  @Option(names = "--feature-name", paramLabel = "NAME", description = "Default: feat.")
+  String featureName = "feat";
 
   @Option(
       names = "--feature-dtype",
       paramLabel = "TYPE",
-      description = "float32, float64, int32 or int64. Default: float32, if it rounds no integer.")
+      description = "${COMPLETION-CANDIDATES}. Default: float32, if it rounds no integer.")
   @Nullable DType featureType;
 
   @Option(names = "--label", paramLabel = "COL", description = "Class labels.")
   @Nullable String label;
 
-  @Option(names = "--undirected", description = "Add the reverse of each edge.")
+  @Option(names = "--undirected", description = "Add the reverse of each edge; between two node types, as a reverse relation.")
   boolean undirected;
 
   @Option(names = "--dedup", description = "Keep one edge per source and destination.")
@@ -112,39 +123,51 @@ final class PreprocessCommand implements Runnable {
   List<Double> split = new ArrayList<>();
 
   @Option(names = "--seed", paramLabel = "N", description = "Seeds the split. Default: 0.")
-  long seed;
+  @Nullable Long seed;
 
   @Mixin TableFlags tables;
 
-  @Option(names = "--overwrite", description = "Replace a dataset at DIR.")
-  boolean overwrite;
-
-  @Option(names = "--no-dgl", description = "Leave out GraphBolt's copies of the topology.")
-  boolean noDgl;
-
+  @Mixin RunFlags run;
   @Mixin SparkOptions spark;
   @Mixin Output output;
 
   @Override
   public void run() {
     check();
-    try (GraphDataset data = PreprocessRunner.run(this).open()) {
-      output.print(Description.of(data));
-    }
+    output.print(Description.of(PreprocessRunner.run(this).manifest()));
   }
 
   private void check() {
-    require(job != null || edges != null, "give --edges, or a GraphBolt metadata.yaml");
     if (job != null) {
-      refuse(Stream.concat(TABLE_FLAGS.stream(), NODE_FLAGS.stream()), "has no effect with a JOB");
-    } else if (nodes == null) {
-      refuse(NODE_FLAGS.stream(), "needs --nodes");
+      refuse(
+          Stream.of(TABLE_FLAGS, EDGE_COLUMN_FLAGS, NODE_FLAGS).flatMap(List::stream),
+          "has no effect with a JOB");
+    } else {
+      require(edges != null || (run.add && nodes != null), "give --edges, or a JOB file");
+      if (nodes == null) {
+        refuse(NODE_FLAGS.stream(), "needs --nodes");
+      }
+      if (edges == null) {
+        refuse(Stream.of(EDGE_COLUMN_FLAGS, List.of("--undirected", "--dedup")).flatMap(List::stream), "needs --edges");
+      }
     }
-    require(featureType == null || !features.isEmpty(), "--feature-dtype needs --features");
+    if (features.isEmpty()) {
+      refuse(Stream.of("--feature-dtype", "--feature-name"), "needs --features");
+    }
     require(split.isEmpty() || split.size() == 3, "--split has three shares, such as 0.8,0.1,0.1");
     require(
-        srcType == null || dstType == null || srcType.equals(dstType),
-        "a graph has one node type, so --src-type and --dst-type must be the same");
+        tableType().equals(sourceType()) || tableType().equals(destinationType()),
+        "--node-type must be the --src-type or the --dst-type, not '%s'",
+        tableType());
+  }
+
+  /** What a JOB takes depends on its kind, which is known once Spark can read it. */
+  void checkJobFlags(boolean isGraphBolt) {
+    if (isGraphBolt) {
+      refuse(Stream.of("--split", "--seed"), "has no effect with a GraphBolt metadata.yaml");
+    } else {
+      refuse(EDGE_RULE_FLAGS.stream(), "has no effect with a job file; set it there, under edges");
+    }
   }
 
   private void refuse(Stream<String> flags, String why) {
@@ -157,7 +180,15 @@ final class PreprocessCommand implements Runnable {
                 why));
   }
 
-  String nodeType() {
-    return srcType != null ? srcType : dstType != null ? dstType : "node";
+  String sourceType() {
+    return Stream.of(srcType, dstType, nodeType).filter(Objects::nonNull).findFirst().orElse("node");
+  }
+
+  String destinationType() {
+    return dstType != null ? dstType : sourceType();
+  }
+
+  String tableType() {
+    return nodeType != null ? nodeType : sourceType();
   }
 }

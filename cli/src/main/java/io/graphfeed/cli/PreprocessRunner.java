@@ -1,9 +1,12 @@
 package io.graphfeed.cli;
 
 import io.graphfeed.preprocess.EdgeOptions;
+import io.graphfeed.preprocess.Feature;
+import io.graphfeed.preprocess.JobFile;
 import io.graphfeed.preprocess.NodeOptions;
 import io.graphfeed.preprocess.Preprocess;
 import io.graphfeed.preprocess.PreprocessResult;
+import java.io.PrintWriter;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
 
@@ -13,37 +16,48 @@ final class PreprocessRunner {
 
   static PreprocessResult run(PreprocessCommand flags) {
     long start = System.nanoTime();
-    try (SparkSession spark = SparkSessions.start(flags.spark, "preprocess", "*")) {
-      Preprocess job = Preprocess.with(spark).seed(flags.seed);
-      job.onProgress(
-          line ->
-              flags
-                  .output
-                  .log()
-                  .println(Output.format("[%6.1f s] %s", (System.nanoTime() - start) / 1e9, line)));
-      String type = flags.nodeType();
-      if (flags.job != null) {
-        job.graphBolt(flags.job, edges -> configure(edges, flags));
+    PrintWriter err = flags.output.log();
+    try (SparkSession spark = SparkSessions.start(flags.spark, "preprocess", "*");
+        TaskBar bar = TaskBar.stderrIsTerminal() ? new TaskBar(err) : null) {
+      if (bar != null) {
+        spark.sparkContext().addSparkListener(bar);
       }
-      if (flags.edges != null) {
-        job.edges(
-            type + ":edge:" + type, flags.tables.table(flags.edges), e -> configure(e, flags));
-      }
-      if (flags.nodes != null) {
-        job.nodes(type, flags.tables.nodeTable(flags.nodes), nodes -> configure(nodes, flags));
-      }
+      StageLog log = new StageLog(bar != null ? bar::println : err::println, start);
+      Preprocess job = flags.job != null ? read(spark, flags.job, flags) : tables(spark, flags);
       List<Double> split = flags.split;
       if (!split.isEmpty()) {
         job.split(split.get(0), split.get(1), split.get(2));
       }
-      if (flags.overwrite) {
-        job.overwrite();
+      if (flags.seed != null) {
+        job.seed(flags.seed);
       }
-      if (flags.noDgl) {
-        job.withoutDgl();
-      }
-      return job.writeTo(flags.out);
+      PreprocessResult result = flags.run.write(job.onProgress(log::report), flags.out);
+      log.summarize(result, !flags.run.add);
+      return result;
     }
+  }
+
+  private static Preprocess read(SparkSession spark, String path, PreprocessCommand flags) {
+    boolean isGraphBolt = JobFile.isGraphBolt(spark, path);
+    flags.checkJobFlags(isGraphBolt);
+    return isGraphBolt
+        ? Preprocess.with(spark).graphBolt(path, edges -> configure(edges, flags))
+        : JobFile.read(spark, path);
+  }
+
+  private static Preprocess tables(SparkSession spark, PreprocessCommand flags) {
+    Preprocess job = Preprocess.with(spark);
+    if (flags.edges != null) {
+      job.edges(
+          flags.sourceType() + ":edge:" + flags.destinationType(),
+          flags.tables.table(flags.edges),
+          edges -> configure(edges, flags));
+    }
+    if (flags.nodes != null) {
+      job.nodes(
+          flags.tableType(), flags.tables.nodeTable(flags.nodes), nodes -> configure(nodes, flags));
+    }
+    return job;
   }
 
   private static EdgeOptions configure(EdgeOptions edges, PreprocessCommand flags) {
@@ -54,16 +68,20 @@ final class PreprocessRunner {
     if (flags.dedup) {
       edges.dedup();
     }
-    return edges;
+    if (flags.weight != null) {
+      edges.weight(flags.weight);
+    }
+    return flags.time == null ? edges : edges.time(flags.time);
   }
 
   private static NodeOptions configure(NodeOptions nodes, PreprocessCommand flags) {
     nodes.id(flags.id);
-    String[] columns = flags.features.toArray(String[]::new);
-    if (flags.featureType != null) {
-      nodes.features("feat", flags.featureType, columns);
-    } else if (columns.length > 0) {
-      nodes.features("feat", columns);
+    if (flags.edges == null) {
+      nodes.missingNodes(flags.missingNodes);
+    }
+    if (!flags.features.isEmpty()) {
+      Feature feature = Feature.of(flags.featureName, flags.features.toArray(String[]::new));
+      nodes.feature(flags.featureType == null ? feature : feature.dtype(flags.featureType));
     }
     return flags.label == null ? nodes : nodes.label(flags.label);
   }

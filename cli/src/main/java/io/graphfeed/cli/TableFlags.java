@@ -7,8 +7,14 @@ import java.nio.charset.Charset;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that say how delimited text is written. */
+/** The flags that say how the files are written. */
 final class TableFlags {
+  @Option(
+      names = "--format",
+      paramLabel = "NAME",
+      description = "csv, parquet, orc, jsonl, mtx or npy. Default: worked out per table.")
+  private @Nullable String format;
+
   @Option(
       names = "--header",
       negatable = true,
@@ -60,6 +66,9 @@ final class TableFlags {
 
   FileTable table(String path) {
     FileTable table = FileTable.at(path);
+    if (format != null) {
+      table.format(format);
+    }
     if (header != null) {
       table.header(header);
     }

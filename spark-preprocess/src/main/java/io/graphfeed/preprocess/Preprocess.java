@@ -9,7 +9,9 @@ import io.graphfeed.dataset.internal.write.DatasetWriter;
 import io.graphfeed.preprocess.internal.Earlier;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.TableJob;
+import io.graphfeed.preprocess.internal.edges.EdgeScan;
 import io.graphfeed.preprocess.internal.graphbolt.GraphBoltJob;
+import io.graphfeed.preprocess.internal.nodes.NodeScan;
 import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.source.Source;
 import io.graphfeed.preprocess.internal.spec.EdgeTable;
@@ -296,6 +298,15 @@ public final class Preprocess {
       }
       throw failure;
     }
+  }
+
+  /** Lets a job file say which of its entries has a wrong option or column. */
+  void checkLastNodeTable() {
+    new NodeScan(nodes.get(nodes.size() - 1).apply(SplitRule.DEFAULT));
+  }
+
+  void checkLastEdgeTable() {
+    new EdgeScan(edges.get(edges.size() - 1).apply(SplitRule.DEFAULT));
   }
 
   private GraphSpec graph() {

@@ -25,6 +25,7 @@ import org.yaml.snakeyaml.nodes.Tag;
 /** A place in a YAML file, which errors name. Scalars are text as spelt, until asked otherwise. */
 public final class YamlNode {
   private static final int CHARS_SHOWN = 80;
+  private static final String NUMBER = "[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?";
 
   private final String file;
   private final String path;
@@ -80,6 +81,16 @@ public final class YamlNode {
     }
   }
 
+  void ifTrue(String key, Runnable action) {
+    ifPresent(
+        key,
+        value -> {
+          if (value.flag()) {
+            action.run();
+          }
+        });
+  }
+
   /** Reports here an option that the API refuses. */
   public <T> T blaming(Supplier<T> call) {
     try {
@@ -132,6 +143,24 @@ public final class YamlNode {
               }
             });
     return this;
+  }
+
+  void refusing(List<String> keys, String why) {
+    for (String key : keys) {
+      if (get(key).isPresent()) {
+        throw get(key).error(why);
+      }
+    }
+  }
+
+  /** Which one of these alternatives the mapping has. */
+  String onlyKey(List<String> keys) {
+    List<String> given = entries().keySet().stream().filter(keys::contains).toList();
+    if (given.isEmpty()) {
+      throw error("it needs one of the keys " + keys);
+    }
+    refusing(given.subList(1, given.size()), "it does not go with '" + given.get(0) + "'");
+    return given.get(0);
   }
 
   /** An absent list is an empty one. */
@@ -208,10 +237,17 @@ public final class YamlNode {
   }
 
   public double real() {
-    if (!text().matches("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?")) {
+    if (!text().matches(NUMBER)) {
       throw expected("a number, such as 0.5");
     }
     return Double.parseDouble(text());
+  }
+
+  /** Quotes keep digits as text. */
+  Object numberOrText() {
+    return node instanceof ScalarNode scalar && scalar.isPlain() && text().matches(NUMBER)
+        ? real()
+        : text();
   }
 
   public boolean flag() {
@@ -244,6 +280,11 @@ public final class YamlNode {
   public BadInputException error(String problem) {
     String where = file + ", line " + line;
     return new BadInputException(path.isEmpty() ? where : where + ", at " + path, problem);
+  }
+
+  /** Whether the error already names a place in this file. */
+  boolean isPlaceOf(BadInputException error) {
+    return String.valueOf(error.getMessage()).startsWith(file + ", line ");
   }
 
   private YamlNode child(String key, int at, @Nullable Node value) {

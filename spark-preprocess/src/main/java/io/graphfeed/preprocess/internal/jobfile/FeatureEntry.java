@@ -1,0 +1,68 @@
+package io.graphfeed.preprocess.internal.jobfile;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.preprocess.Feature;
+import io.graphfeed.preprocess.Transform;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** An entry of {@code features}. */
+final class FeatureEntry {
+  private static final List<String> KEYS =
+      List.of("name", "columns", "dtype", "width", "fit", "transform");
+  private static final List<String> TEXT_ARGUMENTS = List.of("category", "separator");
+
+  private FeatureEntry() {}
+
+  static Feature read(YamlNode entry, Table table) {
+    entry.allowing(KEYS);
+    YamlNode name = entry.get("name");
+    YamlNode columns = entry.get("columns").isPresent() ? entry.get("columns") : name;
+    // Transforms come first, since they decide which of the other options make sense.
+    Transform[] transforms =
+        entry.get("transform").oneOrMany().stream()
+            .map(FeatureEntry::transform)
+            .toArray(Transform[]::new);
+    return entry.blaming(
+        () -> {
+          Feature feature = Feature.of(name.text(), table.columns(columns)).transform(transforms);
+          if (entry.get("dtype").isPresent()) {
+            feature = feature.dtype(entry.get("dtype").oneOf(DType.values()));
+          }
+          if (entry.get("width").isPresent()) {
+            feature = feature.width((int) entry.get("width").count(Integer.MAX_VALUE));
+          }
+          YamlNode fit = entry.get("fit");
+          boolean onTrain = fit.isPresent() && fit.oneOf(new String[] {"all", "train"}).equals("train");
+          return onTrain ? feature.fitOnTrain() : feature;
+        });
+  }
+
+  private static Transform transform(YamlNode step) {
+    if (!step.isMapping()) {
+      return step.blaming(() -> Transform.named(step.text(), null));
+    }
+    if (step.entries().size() != 1) {
+      throw step.error("a transform is a name, or one 'name: argument'; list several in order");
+    }
+    Map.Entry<String, YamlNode> only = step.entries().entrySet().iterator().next();
+    return step.blaming(() -> Transform.named(only.getKey(), argument(only.getValue())));
+  }
+
+  private static Object argument(YamlNode argument) {
+    if (argument.isList()) {
+      return argument.items().stream().map(YamlNode::numberOrText).toList();
+    }
+    if (!argument.isMapping()) {
+      return argument.numberOrText();
+    }
+    Map<String, Object> options = new LinkedHashMap<>();
+    argument
+        .entries()
+        .forEach(
+            (key, value) ->
+                options.put(key, TEXT_ARGUMENTS.contains(key) ? value.text() : value.numberOrText()));
+    return options;
+  }
+}

@@ -1,0 +1,29 @@
+package io.graphfeed.preprocess.internal.jobfile;
+
+import io.graphfeed.preprocess.internal.source.InputFiles;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/** The folder of a job file, where its relative paths start. */
+record JobFolder(Configuration conf, Path folder) {
+  String resolve(YamlNode written) {
+    String path = written.text();
+    if (path.isEmpty()) {
+      throw written.expected("a path");
+    }
+    if (path.matches("(?s)([A-Za-z][A-Za-z0-9+.-]*:)?/.*")) {
+      return path;
+    }
+    // With no scheme or authority, so that a colon in the name stays part of it.
+    Path literal = new Path(folder, new Path(null, null, "./" + path));
+    try {
+      boolean isGlob =
+          !InputFiles.escapeGlob(path).equals(path) && !literal.getFileSystem(conf).exists(literal);
+      Path start = isGlob ? new Path(InputFiles.escapeGlob(folder.toString())) : folder;
+      return new Path(start, new Path(null, null, "./" + path)).toString();
+    } catch (IOException e) {
+      throw written.error("cannot read it: " + e.getMessage());
+    }
+  }
+}

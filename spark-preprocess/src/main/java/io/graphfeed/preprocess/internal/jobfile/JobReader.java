@@ -1,0 +1,85 @@
+package io.graphfeed.preprocess.internal.jobfile;
+
+import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.BadRows;
+import io.graphfeed.preprocess.FileTable;
+import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.Preprocess;
+import io.graphfeed.preprocess.Strategy;
+import io.graphfeed.preprocess.internal.source.InputFiles;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SparkSession;
+
+/** The top level of a job file. */
+public final class JobReader {
+  private static final List<String> KEYS =
+      List.of(
+          "name", "seed", "bad_rows", "time_unit", "strategy", "reuse", "dgl", "split", "defaults", "nodes", "edges");
+
+  private final YamlNode root;
+  private final Table.Context context;
+
+  public JobReader(SparkSession spark, String location) {
+    Configuration conf = spark.sparkContext().hadoopConfiguration();
+    List<InputFiles.File> files = InputFiles.list(conf, location);
+    if (files.size() != 1) {
+      throw new BadInputException(location, "expected one file, but found " + files.size());
+    }
+    root = YamlFile.read(conf, files.get(0));
+    if (!root.isMapping()) {
+      throw root.expected("a mapping with the keys 'nodes' and 'edges'");
+    }
+    JobFolder folder = new JobFolder(conf, new Path(files.get(0).path()).getParent());
+    context = new Table.Context(spark, folder, root.get("defaults"), root.get("split"));
+  }
+
+  public boolean isGraphBolt() {
+    return root.get("graph").isPresent();
+  }
+
+  /** The two checks are run after each table is added, so that a failure has a place in the file. */
+  public void configure(Preprocess job, Runnable checkNodeTable, Runnable checkEdgeTable) {
+    root.refusing(List.of("graph_topology"), "DGL has preprocessed this dataset; load it as it is");
+    root.allowing(KEYS);
+    root.ifPresent("name", value -> job.name(value.text()));
+    root.ifPresent("seed", value -> job.seed(value.integer(Long.MIN_VALUE, Long.MAX_VALUE)));
+    root.ifPresent("bad_rows", value -> job.badRows(value.oneOf(BadRows.values())));
+    root.ifPresent("time_unit", value -> job.timeUnit(value.oneOf(TimeUnit.values())));
+    root.ifPresent("strategy", value -> job.strategy(value.oneOf(Strategy.values())));
+    root.ifPresent("reuse", value -> job.reuse(context.folder().resolve(value)));
+    if (root.get("dgl").isPresent() && !root.get("dgl").flag()) {
+      job.withoutDgl();
+    }
+    root.ifPresent("defaults", JobReader::checkDefaults);
+
+    List<YamlNode> nodes = root.get("nodes").items();
+    List<YamlNode> edges = root.get("edges").items();
+    nodes.forEach(entry -> entry.allowing(NodeEntry.KEYS));
+    edges.forEach(entry -> entry.allowing(EdgeEntry.KEYS));
+    TypeNames.check(nodes, edges);
+    root.ifPresent("split", split -> defaultSplit(split, job, Stream.concat(nodes.stream(), edges.stream())));
+    nodes.forEach(entry -> NodeEntry.add(entry, context, job, checkNodeTable));
+    edges.forEach(entry -> EdgeEntry.add(entry, context, job, checkEdgeTable));
+  }
+
+  /** They are wrong even if no table uses them. */
+  private static void checkDefaults(YamlNode defaults) {
+    defaults.allowing(Stream.concat(TextKeys.ALL.stream(), Stream.of("missing_nodes")).toList());
+    defaults.ifPresent("missing_nodes", value -> value.oneOf(MissingNodes.values()));
+    TextKeys.apply(defaults, FileTable.at("unused"));
+  }
+
+  /** The API's default is always by ratio. Any other is given to each task. */
+  private static void defaultSplit(YamlNode split, Preprocess job, Stream<YamlNode> entries) {
+    if (!split.isMapping()) {
+      double[] shares = SplitEntry.shares(split);
+      job.split(shares[0], shares[1], shares[2]);
+    } else if (entries.noneMatch(e -> e.get("tasks").isPresent() || e.get("label").isPresent())) {
+      throw split.error("there is no task to split; add one, such as {name: all, kind: seeds}");
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.graphfeed.preprocess.internal.jobfile;
+
+import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.NodeOptions;
+import io.graphfeed.preprocess.Preprocess;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** An entry of {@code nodes}. */
+final class NodeEntry {
+  private static final List<String> TABLE_KEYS =
+      Stream.concat(
+              Table.KEYS.stream(),
+              Stream.of("type_from", "id", "time", "label", "features", "tasks", "missing_nodes"))
+          .toList();
+  static final List<String> KEYS =
+      Stream.concat(Stream.of("type", "count"), TABLE_KEYS.stream()).toList();
+
+  private NodeEntry() {}
+
+  /** Such an entry only confirms the spelling of a type that edges name. */
+  static boolean isBare(YamlNode entry) {
+    return entry.entries().size() == 1;
+  }
+
+  static void add(YamlNode entry, Table.Context context, Preprocess job, Runnable check) {
+    String type = entry.get("type").text();
+    if (entry.get("count").isPresent()) {
+      entry.refusing(TABLE_KEYS, "a count has no table; give one in another entry of this type");
+      entry.ifPresent("count", count -> job.nodes(type, count.count(Long.MAX_VALUE)));
+    } else if (!isBare(entry)) {
+      Table table = new Table(context, entry);
+      table.addTo(
+          file -> job.nodes(type, file, nodes -> configure(nodes, entry, table)),
+          frame -> job.nodes(type, frame, nodes -> configure(nodes, entry, table)),
+          check);
+    }
+  }
+
+  private static NodeOptions configure(NodeOptions nodes, YamlNode entry, Table table) {
+    entry.ifPresent("id", value -> nodes.id(table.column(value)));
+    entry.ifPresent("type_from", value -> nodes.typeFrom(table.column(value)));
+    entry.ifPresent("time", value -> nodes.time(table.column(value)));
+    entry.ifPresent("label", value -> nodes.task(TaskEntry.ofLabel(value, table)));
+    if (table.context().missingNodes() == MissingNodes.DROP) {
+      nodes.missingNodes(MissingNodes.DROP);
+    }
+    entry.ifPresent("missing_nodes", value -> nodes.missingNodes(value.oneOf(MissingNodes.values())));
+    for (YamlNode feature : entry.get("features").oneOrMany()) {
+      feature.blaming(() -> nodes.feature(FeatureEntry.read(feature, table)));
+    }
+    entry.get("tasks").oneOrMany().forEach(task -> nodes.task(TaskEntry.read(task, table)));
+    return nodes;
+  }
+}

@@ -1,0 +1,63 @@
+package io.graphfeed.preprocess.internal.jobfile;
+
+import io.graphfeed.preprocess.TaskOptions;
+import java.util.List;
+
+/** An entry of {@code tasks}. */
+final class TaskEntry {
+  private static final List<String> KEYS =
+      List.of("name", "kind", "label", "labels", "separator", "keep_held_out_edges", "split");
+
+  private enum Kind {
+    SEEDS,
+    LINK_PREDICTION,
+    CLASSIFICATION,
+    MULTI_LABEL,
+    REGRESSION
+  }
+
+  private TaskEntry() {}
+
+  static TaskOptions read(YamlNode entry, Table table) {
+    entry.allowing(KEYS);
+    TaskOptions task = entry.blaming(() -> ofKind(entry, table));
+    entry.ifPresent("separator", value -> task.separator(value.text()));
+    entry.ifTrue("keep_held_out_edges", task::keepHeldOutEdges);
+    YamlNode split = entry.get("split");
+    return split.isPresent() ? withSplit(task, split, table) : withJobSplit(task, table);
+  }
+
+  /** The short form, which is {@link io.graphfeed.preprocess.NodeOptions#label}. */
+  static TaskOptions ofLabel(YamlNode column, Table table) {
+    return withJobSplit(TaskOptions.classification("node_classification", table.column(column)), table);
+  }
+
+  private static TaskOptions withJobSplit(TaskOptions task, Table table) {
+    YamlNode split = table.context().split();
+    return split.isMapping() ? withSplit(task, split, table) : task;
+  }
+
+  private static TaskOptions withSplit(TaskOptions task, YamlNode split, Table table) {
+    return split.blaming(() -> task.split(SplitEntry.read(split, table)));
+  }
+
+  private static TaskOptions ofKind(YamlNode entry, Table table) {
+    String name = entry.get("name").text();
+    Kind kind = entry.get("kind").oneOf(Kind.values());
+    if (kind == Kind.SEEDS || kind == Kind.LINK_PREDICTION) {
+      entry.refusing(List.of("label", "labels"), "a task of this kind has no labels");
+      return kind == Kind.SEEDS ? TaskOptions.seeds(name) : TaskOptions.linkPrediction(name);
+    }
+    YamlNode labels = entry.get(entry.onlyKey(List.of("label", "labels")));
+    String[] columns = table.columns(labels);
+    if (kind == Kind.CLASSIFICATION) {
+      if (columns.length != 1) {
+        throw labels.error("classification has one label column; for several, use multi_label");
+      }
+      return TaskOptions.classification(name, columns[0]);
+    }
+    return kind == Kind.MULTI_LABEL
+        ? TaskOptions.multiLabel(name, columns)
+        : TaskOptions.regression(name, columns);
+  }
+}
