@@ -1,5 +1,10 @@
 package io.graphfeed.preprocess;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+
+import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.GraphDataset;
@@ -19,7 +24,7 @@ final class Fixtures {
   private static final SparkSession SHARED =
       SparkSession.builder()
           .master("local[2,2]")
-          .config("spark.ui.enabled", false)
+          .config("spark.ui.enabled", false).config("spark.sql.shuffle.partitions", 3)
           .config("spark.driver.host", "127.0.0.1")
           .getOrCreate();
 
@@ -38,6 +43,14 @@ final class Fixtures {
 
   static Dataset<Row> table(String schema, Row... rows) {
     return SHARED.createDataFrame(List.of(rows), StructType.fromDDL(schema));
+  }
+
+  static FileTable csv(Path folder, String text) {
+    try {
+      return FileTable.at(Files.writeString(Files.createTempFile(folder, "table", ""), text).toString());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static GraphDataset verified(PreprocessResult result) {

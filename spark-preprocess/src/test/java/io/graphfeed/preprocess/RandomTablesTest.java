@@ -35,7 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Whole jobs on generated tables, against the same work done with collections. */
 class RandomTablesTest {
-  private static final List<String> ODD_IDS =
+  static final List<String> ODD_IDS =
       List.of(
           "007",
           "7",
