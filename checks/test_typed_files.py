@@ -20,6 +20,7 @@ OPENINGS = [{"force_preprocess": False}, {"include_original_edge_id": True}]
 def graphs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("typed")
     jars = ["dataset/target/test-classes", "cli/target/graphfeed.jar"]
+    jars += ["cli/embedded-spark/target/jars/*"]
     main = "io.graphfeed.dataset.internal.write.RandomGraph"
     subprocess.run(["java", "-cp", ":".join(jars), main, folder, *GRAPHS], cwd=ROOT, check=True)
     return folder

@@ -68,7 +68,8 @@ final class SyntheticGraph {
     try (DatasetWriter writer = DatasetWriter.begin(directory, false)) {
       writer.nodeType("node", graph.nodes, List.of());
       graph.writeTopology(writer, forDgl);
-      ArrayTarget features = writer.feature("node", "node", FEATURE, null, DType.FLOAT32, graph.nodes, WIDTH);
+      ArrayTarget features =
+          writer.feature("node", "node", FEATURE, null, DType.FLOAT32, graph.nodes, WIDTH);
       fill(writer, features, i -> Float.floatToIntBits((float) Hash.unit(Hash.at(0, i))));
       graph.writeTask(writer);
       writer.commit("synthetic", 0, Map.of("scale", scale));

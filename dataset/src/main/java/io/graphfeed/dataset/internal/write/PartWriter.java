@@ -67,6 +67,24 @@ public final class PartWriter implements AutoCloseable {
     filled += elementBytes;
   }
 
+  /** As {@link #putIndex} for each of the first {@code count} values. */
+  public void putIndices(long[] values, int count) {
+    for (int done = 0; done < count; ) {
+      // This one makes room.
+      putIndex(values[done++]);
+      if (elementBytes == Integer.BYTES) {
+        int step = Math.min(count - done, (limit - filled) / Integer.BYTES);
+        byte[] bytes = buffer;
+        int start = filled;
+        for (int i = 0; i < step; i++) {
+          INTS.set(bytes, start + i * Integer.BYTES, (int) values[done + i]);
+        }
+        filled += step * Integer.BYTES;
+        done += step;
+      }
+    }
+  }
+
   public void put(byte[] bytes, int offset, int length) {
     for (int done = 0; done < length; ) {
       if (filled == limit) {

@@ -6,6 +6,7 @@ import io.graphfeed.dataset.internal.format.NpyHeader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -17,6 +18,7 @@ final class RunFiles implements AutoCloseable {
   private final Storage storage;
   private final String run;
   private final WriteBack writeBack;
+  private final Map<String, Integer> uses = new HashMap<>();
   private final Map<String, Long> sizes = new TreeMap<>();
   private final Map<String, List<Piece>> pieces = new TreeMap<>();
 
@@ -29,10 +31,8 @@ final class RunFiles implements AutoCloseable {
 
   /** A name that this run has used already is given a number. */
   ArrayTarget array(String name, DType dtype, long... shape) {
-    String unused = name;
-    for (int n = 1; sizes.containsKey(run + "/" + unused + ".npy"); n++) {
-      unused = name + "-" + n;
-    }
+    int earlier = uses.merge(name, 1, Integer::sum) - 1;
+    String unused = earlier == 0 ? name : name + "-" + earlier;
     NpyHeader header = NpyHeader.padded(dtype, shape);
     FileTarget file = create(unused + ".npy", header.dataOffset() + header.dataBytes());
     add(file.write(header.encode()));

@@ -14,6 +14,7 @@ public final class TopologyWriter implements AutoCloseable {
   private final Scope scope = new Scope();
   private final List<PartWriter> writers = new ArrayList<>();
   private final List<Piece> pieces = new ArrayList<>();
+  private final long[] chunk = new long[1024];
   private final TopologyTarget target;
   private final long firstNode;
   private final long endNode;
@@ -151,10 +152,7 @@ public final class TopologyWriter implements AutoCloseable {
   }
 
   private void writeEdges(EdgeRun run, int start, int end) {
-    long firstSource = target.type(run.type()).firstSource();
-    for (int i = start; i < end; i++) {
-      sources.putIndex(firstSource + run.source(i));
-    }
+    putSources(sources, run, start, end, target.type(run.type()).firstSource());
     for (int i = start; types != null && ids != null && i < end; i++) {
       types.putIndex(run.type());
       ids.putIndex(run.firstId() + i);
@@ -172,22 +170,37 @@ public final class TopologyWriter implements AutoCloseable {
     if (coo == null) {
       return;
     }
-    int size = run.size();
     long start = run.firstId() * coo.entry().dtype().bytes();
     // With one type, the sources are a copy of the indices and were written with them.
     if (target.isTyped()) {
       try (PartWriter row = coo.openAtByte(start)) {
-        for (int i = 0; i < size; i++) {
-          row.putIndex(run.source(i));
-        }
+        putSources(row, run, 0, run.size(), 0);
         pieces.addAll(row.finish());
       }
     }
     try (PartWriter row = coo.openAtByte(coo.dataBytes() / 2 + start)) {
-      for (int i = 0; i < size; i++) {
-        row.putIndex(run.destination(i));
-      }
+      putDestinations(row, run);
       pieces.addAll(row.finish());
+    }
+  }
+
+  private void putSources(PartWriter out, EdgeRun run, int start, int end, long firstSource) {
+    for (int at = start; at < end; at += chunk.length) {
+      int count = Math.min(chunk.length, end - at);
+      for (int i = 0; i < count; i++) {
+        chunk[i] = firstSource + run.source(at + i);
+      }
+      out.putIndices(chunk, count);
+    }
+  }
+
+  private void putDestinations(PartWriter out, EdgeRun run) {
+    for (int at = 0; at < run.size(); at += chunk.length) {
+      int count = Math.min(chunk.length, run.size() - at);
+      for (int i = 0; i < count; i++) {
+        chunk[i] = run.destination(at + i);
+      }
+      out.putIndices(chunk, count);
     }
   }
 

@@ -60,7 +60,9 @@ class ChecksumTest {
         assertThat(Arrays.equals(found, start, found.length, bytes, 0, bytes.length)).isTrue();
         assertThat(entry.getValue().crc32())
             .containsExactly(
-                crc(found, 0, block), crc(found, block, block), crc(found, 2 * block, start + 1001));
+                crc(found, 0, block),
+                crc(found, block, block),
+                crc(found, 2 * block, start + 1001));
       }
     }
   }

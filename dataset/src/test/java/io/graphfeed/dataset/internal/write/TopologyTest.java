@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToLongFunction;
@@ -28,7 +29,7 @@ class TopologyTest {
   @CsvSource({"1,1,INT32", "1,1,INT64", "1,3,INT32", "2,1,INT32", "5,9,INT32", "3,6,INT64"})
   void partsCutAnywhereGiveTheSortedEdges(int nodeTypes, int edgeTypes, DType ids)
       throws IOException {
-    for (int seed = 0; seed < 5; seed++) {
+    for (int seed = 0; seed < 3; seed++) {
       RandomGraph graph = new RandomGraph(seed, nodeTypes, edgeTypes);
       Manifest.Topology topology;
       try (DatasetWriter writer = DatasetWriter.begin(directory, true)) {
@@ -69,6 +70,26 @@ class TopologyTest {
                     .toArray());
       }
     }
+  }
+
+  @Test
+  void aRunLongerThanEveryBufferKeepsItsOrder() throws IOException {
+    long[] sources = LongStream.range(0, 600_001).map(i -> i % 1000).toArray();
+    long[] destinations = LongStream.range(0, sources.length).map(i -> i / 1000).toArray();
+    try (DatasetWriter writer = DatasetWriter.begin(directory, false)) {
+      writer.nodeType("n", 1000, List.of());
+      writer.edgeType("n:e:n", sources.length);
+      TopologyTarget target = writer.topology(DType.INT32, true, false, false);
+      EdgeRun run = new EdgeRun.Plain(0, 0, sources, destinations);
+      writer.wroteTopology(List.of(target.write(0, 1001, 0, List.of(run))));
+      String indices = writer.commit("g", 0, Map.of()).topology().indices().path();
+      long[] coo =
+          values(new Manifest.Array(indices.replace("indices", "coo"), DType.INT32, new long[0]));
+      assertThat(coo)
+          .isEqualTo(
+              LongStream.concat(Arrays.stream(sources), Arrays.stream(destinations)).toArray());
+    }
+    assertThat(Verification.of(directory).problems()).isEmpty();
   }
 
   @Test

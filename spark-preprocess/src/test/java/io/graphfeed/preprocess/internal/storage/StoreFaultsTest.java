@@ -25,6 +25,7 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
+import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -56,14 +57,13 @@ class StoreFaultsTest {
   })
   void aFaultAtAnyStepLeavesTheOldDatasetOrTheNew(String kind, String fault, boolean extend)
       throws IOException {
+    Path old = directory.resolve("old");
+    write(at(kind, old), 1);
     Set<Long> outcomes = new TreeSet<>();
     for (int step = 0; ; step++) {
       Path folder = directory.resolve("at-" + step);
       Location location = at(kind, folder);
-      try (DatasetWriter writer = DatasetWriter.begin(folder, false)) {
-        fill(writer, 1);
-        writer.commit("g", 0, Map.of());
-      }
+      FileUtils.copyDirectory(old.toFile(), folder.toFile());
       AtomicInteger left = new AtomicInteger(step);
       StandInStore.faults =
           (action, path) -> {
