@@ -11,6 +11,7 @@ import io.graphfeed.preprocess.internal.storage.StandInStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
@@ -60,15 +61,47 @@ class OtherFileSystemsTest {
   }
 
   @Test
+  void aRemoteDatasetGainsAFeatureAndIsReused() {
+    String first = "standin://files" + temp.resolve("week [1]");
+    job().writeTo(first);
+    SparkSession spark = session();
+    Preprocess.with(spark)
+        .nodes(
+            "n",
+            spark.range(60).selectExpr("concat('n', id) as id", "-id as z"),
+            n -> n.id("id").features("negated", "z"))
+        .addTo(first);
+    assertThat(Verification.of(temp.resolve("week [1]")).problems()).isEmpty();
+    GraphDataset data = GraphDataset.open(temp.resolve("week [1]"));
+    assertThat(Fixtures.doubles(data.feature("negated")))
+        .isEqualTo(Arrays.stream(Fixtures.doubles(data.feature("feat"))).map(x -> 0 - x).toArray());
+
+    GraphDataset next =
+        Preprocess.with(spark)
+            .edges("n:e:n", spark.sql("select 'a' as s, 'n7' as d"), e -> e)
+            .reuse(first)
+            .writeTo(temp.resolve("week 2"))
+            .open();
+    assertThat(Fixtures.ids(next))
+        .startsWith(Fixtures.ids(data).toArray(String[]::new))
+        .endsWith("a");
+  }
+
+  @Test
   void anUnknownSchemeAsksForItsConnector() {
     assertThatThrownBy(() -> job().writeTo("unheard://of/graph"))
         .isInstanceOf(InvalidOptionException.class)
         .hasMessageContainingAll("unheard://of/graph", "connector");
   }
 
-  private static Preprocess job() {
-    SparkSession spark = Fixtures.spark(100);
+  private static SparkSession session() {
+    SparkSession spark = Fixtures.spark(200);
     spark.conf().set(StandInStore.SETTING, StandInStore.class.getName());
+    return spark;
+  }
+
+  private static Preprocess job() {
+    SparkSession spark = session();
     return Preprocess.with(spark)
         .nodes(
             "n",
