@@ -7,6 +7,7 @@ import subprocess
 import time
 import urllib.request
 from contextlib import ExitStack
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -117,6 +118,10 @@ def store(tmp_path_factory):
             yield store
         finally:
             weed.kill()
+            # The server puts these in /tmp, whatever its own folder is.
+            for port in ports.values():
+                for leftover in Path("/tmp").glob(f"seaweedfs-*-{port}.sock"):
+                    leftover.unlink()
 
 
 def arrays(dataset):
@@ -137,7 +142,7 @@ def assert_same(found, expected):
 
 
 def test_s3_gives_the_local_bytes_and_overwrite_replaces_them(store, tables, dataset, tmp_path):
-    flags = [store.upload(flag) if isinstance(flag, os.PathLike) else flag for flag in tables.flags]
+    flags = [store.upload(flag) if isinstance(flag, Path) else flag for flag in tables.flags]
     out = ["--out", f"s3a://{BUCKET}/my gräph"]
     run_json(*store.command(*flags, *out))
     assert_same(store.download("my gräph", tmp_path / "first"), dataset)
