@@ -99,4 +99,33 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- 1 GB, so the launcher asks for it only when a command has the rapids flag. -->
+    <profile>
+      <id>rapids</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <!-- Later ones read the jar's POM, whose parent does not resolve. -->
+            <version>2.8</version>
+            <executions>
+              <execution>
+                <id>rapids</id>
+                <phase>validate</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifact>com.nvidia:rapids-4-spark_2.13:26.08.1</artifact>
+                  <outputDirectory>${project.build.directory}/rapids</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

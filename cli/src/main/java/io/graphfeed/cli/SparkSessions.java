@@ -10,7 +10,7 @@ final class SparkSessions {
   private SparkSessions() {}
 
   /** {@code localTasks} is how many tasks an embedded Spark runs at once, or {@code *}. */
-  static SparkSession start(SparkOptions options, String command, String localTasks) {
+  static SparkSession start(SparkOptions options, String command, String localTasks, boolean rapids) {
     options.check();
     // There Hadoop fails with "getSubject is not supported".
     if (Runtime.version().feature() > 22 && !Boolean.getBoolean("SPARK_SUBMIT")) {
@@ -29,8 +29,9 @@ final class SparkSessions {
     }
     conf.setIfMissing("spark.master", "local[" + localTasks + "]");
     conf.setIfMissing("spark.app.name", "graphfeed " + command);
+    boolean isLocal = conf.get("spark.master").matches("local(\\[.*)?");
     if (!Boolean.getBoolean("SPARK_SUBMIT")) {
-      if (conf.get("spark.master").matches("local(\\[.*)?")) {
+      if (isLocal) {
         conf.setIfMissing("spark.ui.enabled", "false");
         conf.setIfMissing("spark.driver.host", "127.0.0.1");
         // Packed blocks hardly shrink, and here they cross no network.
@@ -39,6 +40,7 @@ final class SparkSessions {
         conf.setIfMissing("spark.jars", String.join(",", JavaSparkContext.jarOfClass(Main.class)));
       }
     }
-    return SparkSession.builder().config(conf).getOrCreate();
+    if (rapids) { Rapids.configure(conf, isLocal); }
+ return SparkSession.builder().config(conf).getOrCreate();
   }
 }

@@ -14,8 +14,8 @@ public final class JobFile {
   private JobFile() {}
 
   /**
-   * Reads a job file, or a raw GraphBolt {@code metadata.yaml}, on any Hadoop file system. It checks
-   * every key and column, and scans no table.
+   * Reads a job file, or a raw GraphBolt {@code metadata.yaml}, on any Hadoop file system. It
+   * checks every key and column, and scans no table.
    *
    * @throws BadInputException with the file and line of a mistake
    */

@@ -1,16 +1,15 @@
 package io.graphfeed.preprocess;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.Verification;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -20,11 +19,13 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructType;
 
 final class Fixtures {
-  /** A failed task is tried once more. */
+  /** A failed task is tried once more. The command line's tests use the default serializer. */
   private static final SparkSession SHARED =
       SparkSession.builder()
           .master("local[2,2]")
-          .config("spark.ui.enabled", false).config("spark.sql.shuffle.partitions", 3)
+          .config("spark.ui.enabled", false)
+          .config("spark.serializer", "org.apache.spark.serializer.KryoSerializer")
+          .config("spark.sql.shuffle.partitions", 3)
           .config("spark.driver.host", "127.0.0.1")
           .getOrCreate();
 
@@ -47,7 +48,8 @@ final class Fixtures {
 
   static FileTable csv(Path folder, String text) {
     try {
-      return FileTable.at(Files.writeString(Files.createTempFile(folder, "table", ""), text).toString());
+      return FileTable.at(
+          Files.writeString(Files.createTempFile(folder, "table", ""), text).toString());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

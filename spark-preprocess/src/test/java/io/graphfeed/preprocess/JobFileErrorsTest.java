@@ -120,7 +120,8 @@ class JobFileErrorsTest {
   void aMistakeIsReportedWithItsLineBeforeAnySparkJob(
       String right, String wrong, int line, String message) {
     int lastJob = spark.sparkContext().dagScheduler().numTotalJobs();
-    assertThatThrownBy(() -> read(JOB.replaceFirst(Pattern.quote(right), Matcher.quoteReplacement(wrong))))
+    assertThatThrownBy(
+            () -> read(JOB.replaceFirst(Pattern.quote(right), Matcher.quoteReplacement(wrong))))
         .isInstanceOf(BadInputException.class)
         .hasMessageStartingWith(temp.resolve("job.yaml") + ", line " + line + ",")
         .hasMessageContaining(message);

@@ -110,7 +110,8 @@ class JobFileTest {
             .transform(Transform.impute(1.5), Transform.standardize())
             .dtype(DType.FLOAT16)
             .fitOnTrain();
-    Feature city = Feature.of("city", "null").transform(Transform.impute("007"), Transform.oneHot());
+    Feature city =
+        Feature.of("city", "null").transform(Transform.impute("007"), Transform.oneHot());
     Splits picks = Splits.byLists().list(Split.TEST, spark.sql("SELECT 'b'"));
     return Preprocess.with(spark)
         .name("shop")
@@ -126,7 +127,8 @@ class JobFileTest {
             "item",
             spark.table("items"),
             n ->
-                n.feature(Feature.of("size", "size").transform(Transform.buckets(1.0, 2.5)).width(1))
+                n.feature(
+                        Feature.of("size", "size").transform(Transform.buckets(1.0, 2.5)).width(1))
                     .task(TaskOptions.multiLabel("tags", "tags").separator("|").split(fold))
                     .task(TaskOptions.regression("size", "size", "size").split(fold))
                     .task(TaskOptions.seeds("picks").split(picks)))

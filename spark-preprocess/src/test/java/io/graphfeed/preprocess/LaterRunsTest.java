@@ -1,22 +1,23 @@
 package io.graphfeed.preprocess;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.apache.spark.sql.Dataset;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.function.Function;
-import io.graphfeed.dataset.GraphDataset;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import io.graphfeed.dataset.Split;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.function.UnaryOperator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.Split;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Jobs that reuse a dataset's numbering, or add to it. */
 class LaterRunsTest {
@@ -94,7 +95,8 @@ class LaterRunsTest {
   void resultsAreJoinedBackToTheirIds() {
     GraphDataset data = firstWeek().writeTo(out()).open();
     Dataset<Row> scores =
-        Fixtures.table("`p.1` double, `row` int", RowFactory.create(0.5, 2), RowFactory.create(0.1, 3));
+        Fixtures.table(
+            "`p.1` double, `row` int", RowFactory.create(0.5, 2), RowFactory.create(0.1, 3));
     Dataset<Row> joined = IdMaps.join(Fixtures.spark(), data, "n", scores, "row");
     assertThat(joined.columns()).containsExactly("id", "p.1", "row");
     assertThat(joined.collectAsList().stream().map(Row::toString))
@@ -113,7 +115,10 @@ class LaterRunsTest {
     List<String> stages = new ArrayList<>();
     Readback added =
         new Readback(
-            firstWeek().nodes("n", csv("id,age\nz,3\nk,4\n"), extra).onProgress(stages::add).addTo(out()));
+            firstWeek()
+                .nodes("n", csv("id,age\nz,3\nk,4\n"), extra)
+                .onProgress(stages::add)
+                .addTo(out()));
     assertThat(stages).noneMatch(stage -> stage.contains("edges"));
     assertThat(added.data.indices().file()).isEqualTo(topology);
     assertThat(added.feature("n", "age")).containsExactly("4", "0", "3");
@@ -143,7 +148,8 @@ class LaterRunsTest {
         .containsExactly("2>1 3", "1>2 1", "1>2 2");
     assertThatThrownBy(() -> withEdgeFeatures(rows, "b").addTo(out()))
         .hasMessageContaining("parallel edges");
-    assertThat(new Readback(withEdgeFeatures(rows, "b", "a").overwrite().addTo(out())).edges("n:e:n"))
+    assertThat(
+            new Readback(withEdgeFeatures(rows, "b", "a").overwrite().addTo(out())).edges("n:e:n"))
         .containsExactly("2>1 3 7", "1>2 2 8", "1>2 1 9");
   }
 }

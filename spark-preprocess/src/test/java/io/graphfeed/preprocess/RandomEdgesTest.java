@@ -1,30 +1,33 @@
 package io.graphfeed.preprocess;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.apache.spark.sql.Dataset;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.Random;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import java.util.Set;
-import org.apache.spark.sql.SparkSession;
-import io.graphfeed.dataset.Split;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** Typed edges with attributes and held-out rows, against the same rules written with collections. */
+import io.graphfeed.dataset.Split;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/**
+ * Typed edges with attributes and held-out rows, against the same rules written with collections.
+ */
 class RandomEdgesTest {
   private static final List<String> RELATIONS = List.of("b", "a", "é");
   private static final List<Split> SPLITS = List.of(Split.values());
@@ -80,7 +83,13 @@ class RandomEdgesTest {
             .map(
                 e ->
                     RowFactory.create(
-                        e.src, "" + e.dst, e.relation, e.time, e.weight, (double) e.x, "" + e.split))
+                        e.src,
+                        "" + e.dst,
+                        e.relation,
+                        e.time,
+                        e.weight,
+                        (double) e.x,
+                        "" + e.split))
             .toArray(Row[]::new));
   }
 
@@ -134,7 +143,16 @@ class RandomEdgesTest {
           .isEqualTo(
               own.stream()
                   .filter(e -> !heldOut.contains(e.key()) && (pairs.add(e.pair()) || !dedup))
-                  .map(e -> e.src + ">" + e.dst + " " + e.weight + " " + e.x + (timed ? " " + e.time : ""))
+                  .map(
+                      e ->
+                          e.src
+                              + ">"
+                              + e.dst
+                              + " "
+                              + e.weight
+                              + " "
+                              + e.x
+                              + (timed ? " " + e.time : ""))
                   .toList());
       for (Split split : type.contains("-by") ? List.<Split>of() : SPLITS) {
         Stream<String> seeds =
@@ -173,7 +191,9 @@ class RandomEdgesTest {
             .range(0, 15, 1, Math.min(7, parts))
             .selectExpr("id", "if(id = 4, null, 1e9 + id / 7) as a", "concat('c', id % 4) as y");
     Feature scaled =
-        Feature.of("a", "a").transform(Transform.imputeMean(), Transform.standardize()).fitOnTrain();
+        Feature.of("a", "a")
+            .transform(Transform.imputeMean(), Transform.standardize())
+            .fitOnTrain();
     List<Consumer<Preprocess>> tables =
         new ArrayList<>(
             List.of(
@@ -190,7 +210,9 @@ class RandomEdgesTest {
                                 .task(TaskOptions.classification("kind", "w"))),
                 job ->
                     job.edges(
-                        "user:tags:word", plain, e -> e.undirected().missingNodes(MissingNodes.DROP))));
+                        "user:tags:word",
+                        plain,
+                        e -> e.undirected().missingNodes(MissingNodes.DROP))));
     if (other) {
       Collections.reverse(tables);
     }

@@ -1,20 +1,21 @@
 package io.graphfeed.preprocess;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.graphfeed.dataset.GraphDataset;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import org.apache.spark.sql.Row;
 import io.graphfeed.dataset.SeedSet;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.StoredArray;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Row;
 
 /** A dataset in terms of its original ids, read from the CSC arrays. */
 final class Readback {

@@ -1,21 +1,22 @@
 package io.graphfeed.preprocess;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import org.apache.spark.sql.Dataset;
-import io.graphfeed.dataset.GraphFeedException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.apache.spark.sql.Row;
-import io.graphfeed.dataset.Split;
-import io.graphfeed.dataset.Task;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.Split;
+import io.graphfeed.dataset.Task;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TasksTest {
   @TempDir Path temp;
@@ -58,7 +59,9 @@ class TasksTest {
                     n ->
                         n.id("id")
                             .time("day")
-                            .task(TaskOptions.regression("price", "price").split(Splits.byColumn("part")))
+                            .task(
+                                TaskOptions.regression("price", "price")
+                                    .split(Splits.byColumn("part")))
                             .task(TaskOptions.classification("y", "y").split(lists))
                             .task(
                                 TaskOptions.multiLabel("tags", "tags")
@@ -70,7 +73,8 @@ class TasksTest {
         .isEqualTo("[1=1,0,0@19753, 4=0,0,1@19358] [] [3=1,1,0@19783]");
     assertThat(stored.data.tasks().stream().map(Task::kind))
         .containsExactly("node_regression", "node_classification", "node_multi_label");
-    assertThat(stored.feature("n", "timestamp")).containsExactly("19753", "19754", "19783", "19358");
+    assertThat(stored.feature("n", "timestamp"))
+        .containsExactly("19753", "19754", "19783", "19358");
   }
 
   private static String seeds(Readback stored, String task, String type) {
@@ -121,8 +125,7 @@ class TasksTest {
 
   @Test
   void aRatioKeepsBothDirectionsOfAPairInOneSplit() {
-    Dataset<Row> pairs =
-        Fixtures.spark().range(2500).selectExpr("id % 50 as s", "id div 50 as d");
+    Dataset<Row> pairs = Fixtures.spark().range(2500).selectExpr("id % 50 as s", "id div 50 as d");
     Readback stored =
         write(job().edges("n:e:n", pairs, e -> e.task(TaskOptions.linkPrediction("links"))));
     List<String> test = stored.seeds("links", Split.TEST, "n:e:n");
@@ -170,7 +173,10 @@ class TasksTest {
                                 .nodes(
                                     "n",
                                     nodes,
-                                    n -> n.id("id").time("t").task(TaskOptions.seeds("s").split(split)))))
+                                    n ->
+                                        n.id("id")
+                                            .time("t")
+                                            .task(TaskOptions.seeds("s").split(split)))))
                 .isInstanceOf(GraphFeedException.class)
                 .hasMessageContaining(message));
   }

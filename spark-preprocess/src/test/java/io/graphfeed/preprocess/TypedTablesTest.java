@@ -1,21 +1,22 @@
 package io.graphfeed.preprocess;
 
-import org.apache.spark.sql.Dataset;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.graphfeed.dataset.InvalidOptionException;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import io.graphfeed.dataset.Split;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.Split;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.RowFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class TypedTablesTest {
   @TempDir Path temp;
@@ -48,7 +49,8 @@ class TypedTablesTest {
                 .edges("shop:sells:item", csv("src,dst\n"), e -> e));
     assertThat(stored.data.nodeTypes().toString()).isEqualTo("{item=2, shop=1, user=1}");
     assertThat(stored.data.edgeTypes().toString())
-        .isEqualTo("{item:likes:item=3, item:rev_likes:user=1, shop:sells:item=0, user:likes:item=1}");
+        .isEqualTo(
+            "{item:likes:item=3, item:rev_likes:user=1, shop:sells:item=0, user:likes:item=1}");
     assertThat(stored.edges("item:likes:item")).containsExactly("0>0", "1>0", "0>1");
     assertThat(stored.edges("item:rev_likes:user")).containsExactly("0>1");
     assertThat(stored.feature("item", "x")).containsExactly("30", "20");
@@ -133,7 +135,8 @@ class TypedTablesTest {
     assertThatThrownBy(() -> write(sql.get().edges("n:e:n", gap, e -> e)))
         .hasMessageContaining("column 'd': the id is missing");
     Dataset<Row> twice = Fixtures.spark().range(0, 3, 1, 3).selectExpr("id % 2");
-    assertThatThrownBy(() -> write(sql.get().nodes("n", twice, n -> n).edges("n:e:n", edges, e -> e)))
+    assertThatThrownBy(
+            () -> write(sql.get().nodes("n", twice, n -> n).edges("n:e:n", edges, e -> e)))
         .hasMessageContaining("the id '0' is in the node table twice");
   }
 
@@ -155,7 +158,8 @@ class TypedTablesTest {
                 .edges(
                     "a:e:b",
                     pairs,
-                    e -> e.feature(Feature.of("x", "2").transform(Transform.minMax()).fitOnTrain())),
+                    e ->
+                        e.feature(Feature.of("x", "2").transform(Transform.minMax()).fitOnTrain())),
             "belongs on an edge table",
             job()
                 .edges("a:e:a", pairs, e -> e)

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import org.apache.spark.HashPartitioner;
-import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
@@ -21,12 +20,12 @@ public final class Exchange {
   /** One partition per part, each with one result, also where no block was sent. */
   public static <B, R> JavaRDD<R> deliver(
       JavaRDD<Tuple2<Integer, B>> sent, int parts, Receiver<B, R> receiver) {
-    return JavaPairRDD.fromJavaRDD(sent)
+    return sent.mapToPair(pair -> new Tuple2<>(pair._1(), new Boxed<>(pair._2())))
         .partitionBy(new HashPartitioner(parts))
         .mapPartitionsWithIndex(
             (part, pairs) -> {
               List<B> blocks = new ArrayList<>();
-              pairs.forEachRemaining(pair -> blocks.add(pair._2()));
+              pairs.forEachRemaining(pair -> blocks.add(pair._2().value()));
               return List.of(receiver.receive(part, blocks)).iterator();
             },
             false);

@@ -84,13 +84,13 @@ public final class Run implements AutoCloseable {
 
   /** An RDD with one task for each item. */
   public <T> JavaRDD<T> taskPer(List<T> items) {
-    return context.parallelize(items, Math.max(1, items.size()));
+    return Boxed.parallelize(context, items, Math.max(1, items.size()));
   }
 
   /** An RDD of small items, with a few tasks for each core. */
   public <T> JavaRDD<T> sharedTasks(List<T> items) {
     int tasks = Math.min(items.size(), 4 * context.defaultParallelism());
-    return context.parallelize(items, Math.max(1, tasks));
+    return Boxed.parallelize(context, items, Math.max(1, tasks));
   }
 
   @Override

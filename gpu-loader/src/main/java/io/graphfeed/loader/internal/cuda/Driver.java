@@ -18,12 +18,12 @@ import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the driver, checks its results, and converts addresses and handles for JCuda. */
-final class Driver {
+public final class Driver {
   private static final @Nullable String UNAVAILABLE = start();
 
   private Driver() {}
 
-  static void requireStarted() {
+  public static void requireStarted() {
     if (UNAVAILABLE != null) {
       throw new NoGpuException(UNAVAILABLE);
     }

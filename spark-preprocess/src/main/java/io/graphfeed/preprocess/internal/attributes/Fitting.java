@@ -2,11 +2,11 @@ package io.graphfeed.preprocess.internal.attributes;
 
 import static java.util.Objects.requireNonNull;
 
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.values.Codec;
 import io.graphfeed.preprocess.internal.values.Fit;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +30,10 @@ final class Fitting {
                   own -> {
                     @Nullable Fit[] fresh = pass.stream().map(Codec::nextFit).toArray(Fit[]::new);
                     own.forEachRemaining(part -> feeder.feed(part, fresh));
-                    return Collections.singletonList(fresh).iterator();
+                    return List.of(new Boxed<>(fresh)).iterator();
                   })
-              .treeReduce(Fitting::merge);
+              .treeReduce((a, b) -> new Boxed<>(merge(a.value(), b.value())))
+              .value();
       for (int c = 0; c < fits.length; c++) {
         Fit fit = fits[c];
         if (fit != null) {

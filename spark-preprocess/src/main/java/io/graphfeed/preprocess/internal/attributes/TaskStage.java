@@ -10,6 +10,7 @@ import io.graphfeed.dataset.internal.write.DatasetWriter;
 import io.graphfeed.dataset.internal.write.PartWriter;
 import io.graphfeed.dataset.internal.write.Piece;
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Earlier;
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Run;
@@ -116,7 +117,8 @@ public final class TaskStage {
     timed.forEach((type, hasTimes) -> place(type, hasTimes, byType.getOrDefault(type, List.of())));
     LabelCodec codec = label;
     run.writer()
-        .wrote(run.sharedTasks(placed).flatMap(part -> write(part, codec).iterator()).collect());
+        .wrote(
+            Boxed.collect(run.sharedTasks(placed).flatMap(part -> write(part, codec).iterator())));
     run.writer()
         .task(
             new Manifest.Task(

@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.edges;
 
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Workspace;
@@ -46,7 +47,8 @@ public record EdgeSurvey(List<EdgeInput> inputs, Strays strays) {
     }
     Workspace workspace = run.workspace();
     Workspace rejectsTo = run.rejectsBadRows() ? workspace : null;
-    List<Found> found = run.sharedTasks(items).map(i -> survey(i, schema, rejectsTo)).collect();
+    List<Found> found =
+        Boxed.collect(run.sharedTasks(items).map(i -> survey(i, schema, rejectsTo)));
     found.forEach(own -> own.rejects.forEach(run.rejects()::add));
     return new EdgeSurvey(
         IntStream.range(0, items.size())

@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.edges;
 
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Exchange;
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Routing;
@@ -29,14 +30,14 @@ public final class PackedSort {
             .map(key -> byTime ? key : key.withoutTime())
             .toList();
     EdgeRanges ranges = new EdgeRanges(samples, schema.nodes(), run.workspace().taskRows());
-    return Exchange.<EdgeBlock, R>deliver(
+    return Boxed.collect(
+        Exchange.<EdgeBlock, R>deliver(
             run.taskPer(Exchange.batches(inputs, EdgeInput::bytes, run.workspace().taskBytes()))
                 .flatMap(List::iterator)
                 .flatMap(input -> input.load().iterator())
                 .flatMap(edges -> route(edges, ranges, schema, byTime).iterator()),
             ranges.count(),
-            (range, blocks) -> receiver.receive(range, sort(blocks, byTime)))
-        .collect();
+            (range, blocks) -> receiver.receive(range, sort(blocks, byTime))));
   }
 
   private static List<Tuple2<Integer, EdgeBlock>> route(

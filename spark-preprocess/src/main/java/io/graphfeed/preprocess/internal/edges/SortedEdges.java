@@ -7,6 +7,7 @@ import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.write.Piece;
 import io.graphfeed.dataset.internal.write.TopologyTarget;
 import io.graphfeed.dataset.internal.write.TopologyWriter;
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Earlier;
 import io.graphfeed.preprocess.internal.Engine;
 import io.graphfeed.preprocess.internal.Run;
@@ -143,7 +144,7 @@ public final class SortedEdges {
     Features features = Features.prepare(run, "edge", tables(shapes, true), portions, earlier);
     run.stage("Writing edges");
     List<Written> written =
-        run.taskPer(placed).map(range -> write(range, types, topology, features)).collect();
+        Boxed.collect(run.taskPer(placed).map(range -> write(range, types, topology, features)));
     placed.forEach(range -> range.blocks.delete());
     written.forEach(range -> run.writer().wrote(range.features));
     if (topology != null) {

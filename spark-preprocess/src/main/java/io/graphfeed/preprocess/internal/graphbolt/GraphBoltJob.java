@@ -6,6 +6,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.write.ArrayTarget;
 import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.npy.NpyInput;
 import io.graphfeed.preprocess.internal.npy.NpySource;
@@ -67,7 +68,8 @@ public final class GraphBoltJob {
     raw.tasks.forEach(task -> copies.addAll(task(run, task, ids)));
     run.writer()
         .wrote(
-            run.taskPer(copies).flatMap(c -> c.run(shared.value().value()).iterator()).collect());
+            Boxed.collect(
+                run.taskPer(copies).flatMap(c -> c.run(shared.value().value()).iterator())));
   }
 
   private List<ArrayCopy> feature(Run run, String name, NpyInput array) {

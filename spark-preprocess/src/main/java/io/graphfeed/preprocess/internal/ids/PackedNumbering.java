@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.ids;
 
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Exchange;
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Routing;
@@ -59,21 +60,23 @@ public final class PackedNumbering {
     Workspace workspace = run.workspace();
     List<Ranges> ranges = rangesOfType;
     List<IdSpace> spaces = spaceOfRange;
-    JavaRDD<Outcome> outcomes =
+    JavaRDD<Boxed<Outcome>> kept =
         Exchange.<Request, Outcome>deliver(
                 run.taskPer(batches(askers))
                     .flatMap(List::iterator)
                     .flatMap(asker -> requests(asker, ranges.get(asker.type)).iterator()),
                 spaces.size(),
                 (range, own) -> new RangeOwner(workspace, spaces.get(range), own).number(range))
+            .map(Boxed::new)
             .persist(StorageLevel.DISK_ONLY());
+    JavaRDD<Outcome> outcomes = kept.map(Boxed::value);
     try {
       long[] firstNewRows = new long[spaces.size()];
       Map<String, Numbering.Nodes> types =
-          place(outcomes.map(Outcome::summary).collect(), firstNewRows);
+          place(Boxed.collect(outcomes.map(Outcome::summary)), firstNewRows);
       return new Numbering(types, answer(outcomes, firstNewRows));
     } finally {
-      outcomes.unpersist(false);
+      kept.unpersist(false);
     }
   }
 
@@ -140,13 +143,13 @@ public final class PackedNumbering {
     }
     Workspace workspace = run.workspace();
     Map<IdBlock, NumberedIds> blocks = new IdentityHashMap<>();
-    Exchange.deliver(
-            outcomes
-                .flatMap(outcome -> outcome.replies().iterator())
-                .map(reply -> new Tuple2<>(batchOf[reply.block()], reply)),
-            Math.max(1, batches.size()),
-            (batch, replies) -> storeRows(replies, firstNewRows, workspace))
-        .collect()
+    Boxed.collect(
+            Exchange.deliver(
+                outcomes
+                    .flatMap(outcome -> outcome.replies().iterator())
+                    .map(reply -> new Tuple2<>(batchOf[reply.block()], reply)),
+                Math.max(1, batches.size()),
+                (batch, replies) -> storeRows(replies, firstNewRows, workspace)))
         .forEach(
             stored ->
                 stored.forEach(

@@ -11,7 +11,18 @@ final class EdgeEntry {
   static final List<String> KEYS =
       Stream.concat(
               Stream.of(
-                  "type", "type_from", "src", "dst", "undirected", "reverse", "dedup", "missing_nodes", "weight", "time", "features", "tasks"),
+                  "type",
+                  "type_from",
+                  "src",
+                  "dst",
+                  "undirected",
+                  "reverse",
+                  "dedup",
+                  "missing_nodes",
+                  "weight",
+                  "time",
+                  "features",
+                  "tasks"),
               Table.KEYS.stream())
           .toList();
 
@@ -36,7 +47,8 @@ final class EdgeEntry {
     entry.ifTrue("undirected", edges::undirected);
     entry.ifTrue("dedup", edges::dedup);
     edges.missingNodes(table.context().missingNodes());
-    entry.ifPresent("missing_nodes", value -> edges.missingNodes(value.oneOf(MissingNodes.values())));
+    entry.ifPresent(
+        "missing_nodes", value -> edges.missingNodes(value.oneOf(MissingNodes.values())));
     for (YamlNode feature : entry.get("features").oneOrMany()) {
       feature.blaming(() -> edges.feature(FeatureEntry.read(feature, table)));
     }

@@ -34,7 +34,8 @@ final class FeatureEntry {
             feature = feature.width((int) entry.get("width").count(Integer.MAX_VALUE));
           }
           YamlNode fit = entry.get("fit");
-          boolean onTrain = fit.isPresent() && fit.oneOf(new String[] {"all", "train"}).equals("train");
+          boolean onTrain =
+              fit.isPresent() && fit.oneOf(new String[] {"all", "train"}).equals("train");
           return onTrain ? feature.fitOnTrain() : feature;
         });
   }
@@ -62,7 +63,8 @@ final class FeatureEntry {
         .entries()
         .forEach(
             (key, value) ->
-                options.put(key, TEXT_ARGUMENTS.contains(key) ? value.text() : value.numberOrText()));
+                options.put(
+                    key, TEXT_ARGUMENTS.contains(key) ? value.text() : value.numberOrText()));
     return options;
   }
 }

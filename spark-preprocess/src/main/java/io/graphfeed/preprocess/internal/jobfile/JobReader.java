@@ -18,7 +18,17 @@ import org.apache.spark.sql.SparkSession;
 public final class JobReader {
   private static final List<String> KEYS =
       List.of(
-          "name", "seed", "bad_rows", "time_unit", "strategy", "reuse", "dgl", "split", "defaults", "nodes", "edges");
+          "name",
+          "seed",
+          "bad_rows",
+          "time_unit",
+          "strategy",
+          "reuse",
+          "dgl",
+          "split",
+          "defaults",
+          "nodes",
+          "edges");
 
   private final YamlNode root;
   private final Table.Context context;
@@ -41,7 +51,9 @@ public final class JobReader {
     return root.get("graph").isPresent();
   }
 
-  /** The two checks are run after each table is added, so that a failure has a place in the file. */
+  /**
+   * The two checks are run after each table is added, so that a failure has a place in the file.
+   */
   public void configure(Preprocess job, Runnable checkNodeTable, Runnable checkEdgeTable) {
     root.refusing(List.of("graph_topology"), "DGL has preprocessed this dataset; load it as it is");
     root.allowing(KEYS);
@@ -61,7 +73,8 @@ public final class JobReader {
     nodes.forEach(entry -> entry.allowing(NodeEntry.KEYS));
     edges.forEach(entry -> entry.allowing(EdgeEntry.KEYS));
     TypeNames.check(nodes, edges);
-    root.ifPresent("split", split -> defaultSplit(split, job, Stream.concat(nodes.stream(), edges.stream())));
+    root.ifPresent(
+        "split", split -> defaultSplit(split, job, Stream.concat(nodes.stream(), edges.stream())));
     nodes.forEach(entry -> NodeEntry.add(entry, context, job, checkNodeTable));
     edges.forEach(entry -> EdgeEntry.add(entry, context, job, checkEdgeTable));
   }

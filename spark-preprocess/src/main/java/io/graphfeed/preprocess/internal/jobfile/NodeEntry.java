@@ -45,7 +45,8 @@ final class NodeEntry {
     if (table.context().missingNodes() == MissingNodes.DROP) {
       nodes.missingNodes(MissingNodes.DROP);
     }
-    entry.ifPresent("missing_nodes", value -> nodes.missingNodes(value.oneOf(MissingNodes.values())));
+    entry.ifPresent(
+        "missing_nodes", value -> nodes.missingNodes(value.oneOf(MissingNodes.values())));
     for (YamlNode feature : entry.get("features").oneOrMany()) {
       feature.blaming(() -> nodes.feature(FeatureEntry.read(feature, table)));
     }

@@ -35,7 +35,8 @@ final class SplitEntry {
   }
 
   static double[] shares(YamlNode split) {
-    return sized(split, 3, "three shares, such as [0.8, 0.1, 0.1], or a mapping with one of " + FORMS)
+    return sized(
+            split, 3, "three shares, such as [0.8, 0.1, 0.1], or a mapping with one of " + FORMS)
         .stream()
         .mapToDouble(YamlNode::real)
         .toArray();
@@ -71,7 +72,9 @@ final class SplitEntry {
     if (list.isMapping()) {
       list.allowing(parent.holdsEdges() ? Table.KEYS : NODE_LIST_KEYS);
     }
-    String id = list.isMapping() && list.get("id").isPresent() ? parent.column(list.get("id")) : "0";
-    return parent.open(list, file -> splits.list(split, file, id), frame -> splits.list(split, frame, id));
+    String id =
+        list.isMapping() && list.get("id").isPresent() ? parent.column(list.get("id")) : "0";
+    return parent.open(
+        list, file -> splits.list(split, file, id), frame -> splits.list(split, frame, id));
   }
 }

@@ -18,7 +18,9 @@ final class Table {
   static final List<String> KINDS = List.of("path", "table", "sql");
   static final List<String> KEYS = Stream.concat(KINDS.stream(), TextKeys.ALL.stream()).toList();
 
-  /** What all the tables of a job share. The job's {@code defaults} and {@code split} may be absent. */
+  /**
+   * What all the tables of a job share. The job's {@code defaults} and {@code split} may be absent.
+   */
   record Context(SparkSession spark, JobFolder folder, YamlNode defaults, YamlNode split) {
     MissingNodes missingNodes() {
       return defaults.isPresent() && defaults.get("missing_nodes").isPresent()
@@ -58,7 +60,9 @@ final class Table {
 
   /** Adds it to a job, and gives what the API then says about it a place in the file. */
   void addTo(
-      Function<FileTable, Preprocess> addFile, Function<Dataset<Row>, Preprocess> addFrame, Runnable check) {
+      Function<FileTable, Preprocess> addFile,
+      Function<Dataset<Row>, Preprocess> addFrame,
+      Runnable check) {
     try {
       open(entry, addFile, addFrame);
       check.run();
@@ -72,7 +76,10 @@ final class Table {
 
   private YamlNode culprit(String message) {
     return columns.stream()
-        .filter(column -> message.contains("column '" + column.text() + "'") || message.contains("column " + column.text() + ":"))
+        .filter(
+            column ->
+                message.contains("column '" + column.text() + "'")
+                    || message.contains("column " + column.text() + ":"))
         .findFirst()
         .orElse(entry.get(entry.onlyKey(KINDS)));
   }

@@ -29,7 +29,8 @@ final class TaskEntry {
 
   /** The short form, which is {@link io.graphfeed.preprocess.NodeOptions#label}. */
   static TaskOptions ofLabel(YamlNode column, Table table) {
-    return withJobSplit(TaskOptions.classification("node_classification", table.column(column)), table);
+    return withJobSplit(
+        TaskOptions.classification("node_classification", table.column(column)), table);
   }
 
   private static TaskOptions withJobSplit(TaskOptions task, Table table) {

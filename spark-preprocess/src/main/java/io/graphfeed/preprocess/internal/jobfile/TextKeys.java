@@ -9,7 +9,14 @@ import java.util.List;
 final class TextKeys {
   static final List<String> ALL =
       List.of(
-          "format", "header", "delimiter", "encoding", "null", "comments", "decimal_comma", "float_ids");
+          "format",
+          "header",
+          "delimiter",
+          "encoding",
+          "null",
+          "comments",
+          "decimal_comma",
+          "float_ids");
 
   private TextKeys() {}
 

@@ -45,7 +45,8 @@ public final class YamlFile {
   private static BadInputException syntaxError(String file, MarkedYAMLException e) {
     Mark at = e.getProblemMark();
     Mark start = e.getContextMark();
-    boolean startsEarlier = start != null && e.getContext() != null && start.getLine() < at.getLine();
+    boolean startsEarlier =
+        start != null && e.getContext() != null && start.getLine() < at.getLine();
     return new BadInputException(
         "%s, line %d, column %d".formatted(file, at.getLine() + 1, at.getColumn() + 1),
         "it is not valid YAML: "

@@ -1,6 +1,7 @@
 package io.graphfeed.preprocess.internal.nodes;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Earlier;
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Run;
@@ -51,7 +52,7 @@ public final class EveryNode {
                   rules.countOf(type) == RowRules.NOT_COUNTED
                       ? run.taskPer(nodes.live()).map(own -> listed(own, split, rules))
                       : counted(run, nodes.count(), split, rules);
-              parts.addAll(seeds.map(own -> own.store(workspace, NAME, type)).collect());
+              parts.addAll(Boxed.collect(seeds.map(own -> own.store(workspace, NAME, type))));
             });
     Features.Table table = new Features.Table(spec, Shapes.none(spec), counts);
     TaskStage.run(run, List.of(table), parts, false, ids, Earlier.NONE);

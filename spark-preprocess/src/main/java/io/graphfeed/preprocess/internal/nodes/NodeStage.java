@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.write.Piece;
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Earlier;
 import io.graphfeed.preprocess.internal.Exchange;
 import io.graphfeed.preprocess.internal.Longs;
@@ -94,13 +95,12 @@ public final class NodeStage {
     run.stage("Writing node data");
     Workspace workspace = run.workspace();
     List<Written> written =
-        assembled
-            .map(
+        Boxed.collect(
+            assembled.map(
                 slice ->
                     new Written(
                         slice.portions().stream().flatMap(p -> features.write(p).stream()).toList(),
-                        slice.storeSeeds(workspace)))
-            .collect();
+                        slice.storeSeeds(workspace))));
     tables.forEach(table -> table.blocks().forEach(block -> block.values().delete()));
     written.forEach(slice -> run.writer().wrote(slice.pieces));
     List<Seeds.Part> seeds = written.stream().flatMap(slice -> slice.seeds.stream()).toList();

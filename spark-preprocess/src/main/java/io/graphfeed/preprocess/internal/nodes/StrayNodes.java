@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal.nodes;
 
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Workspace;
@@ -49,7 +50,7 @@ public final class StrayNodes {
     Workspace workspace = run.workspace();
     boolean rejects = run.rejectsBadRows();
     List<Found> found =
-        run.sharedTasks(checked).map(own -> find(own, workspace, rejects)).collect();
+        Boxed.collect(run.sharedTasks(checked).map(own -> find(own, workspace, rejects)));
     found.forEach(own -> own.rejects.forEach(run.rejects()::add));
     Strays strays = found.stream().map(Found::strays).reduce(Strays.NONE, Strays::plus);
     if (strays.rows() == 0 || rejects) {

@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.rejects;
 import io.graphfeed.dataset.internal.write.FileTarget;
 import io.graphfeed.dataset.internal.write.PartWriter;
 import io.graphfeed.dataset.internal.write.Piece;
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Run;
 import java.io.IOException;
 import java.io.Serializable;
@@ -33,7 +34,7 @@ public final class Rejects {
     }
     run.stage("Writing rejected rows");
     // Sizes come first: they depend on line numbers, which no reading task knew.
-    List<Integer> sizes = run.taskPer(batches).map(batch -> batch.toJson().length).collect();
+    List<Integer> sizes = Boxed.collect(run.taskPer(batches).map(batch -> batch.toJson().length));
     List<Placed> placed = new ArrayList<>();
     long bytes = 0;
     for (int i = 0; i < batches.size(); i++) {
@@ -41,7 +42,7 @@ public final class Rejects {
       bytes += sizes.get(i);
     }
     FileTarget target = run.writer().rejects(bytes, count());
-    run.taskPer(placed).map(part -> part.write(target)).collect().forEach(run.writer()::wrote);
+    Boxed.collect(run.taskPer(placed).map(part -> part.write(target))).forEach(run.writer()::wrote);
   }
 
   private record Placed(RejectBatch batch, long offset) implements Serializable {

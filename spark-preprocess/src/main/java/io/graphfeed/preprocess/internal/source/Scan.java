@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.source;
 
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.rejects.RejectBatch;
@@ -45,16 +46,15 @@ public record Scan<R>(List<R> results, List<Cursor.Extent> extents) {
     Workspace workspace = run.workspace();
     boolean rejects = run.rejectsBadRows();
     List<Outcome<R>> outcomes =
-        partitions
-            .mapPartitions(
+        Boxed.collect(
+            partitions.mapPartitions(
                 partition -> {
                   RejectLog log = new RejectLog(workspace);
                   try (Cursor rows = opener.open(partition)) {
                     R result = rows.feed(scanner, rejects ? log : null);
                     return List.of(new Outcome<>(result, rows.extent(), log.finish())).iterator();
                   }
-                })
-            .collect();
+                }));
     long linesAbove = 0;
     for (Outcome<R> outcome : outcomes) {
       linesAbove = outcome.extent.startsFile() ? 0 : linesAbove;

@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.sql;
 
+import java.util.Base64;
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
 import io.graphfeed.preprocess.internal.edges.EdgeBlock;
@@ -20,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns blocks of edges into a DataFrame's rows, and back. */
 final class EdgeRows {
-  static final String SCHEMA = "node long, type int, time long, source long, attributes binary";
+  // The attributes are Base64, because the plugin has no union of binary columns.
+ static final String SCHEMA = "node long, type int, time long, source long, attributes string";
   private static final int NODE = 0;
   private static final int TYPE = 1;
   private static final int TIME = 2;
@@ -42,7 +44,7 @@ final class EdgeRows {
         type + " as type",
         "0L as time",
         source + " as source",
-        "cast(null as binary) as attributes");
+        "cast(null as string) as attributes");
   }
 
   static Iterator<Row> of(EdgeBlock edges, EdgeSchema schema) {
@@ -60,14 +62,14 @@ final class EdgeRows {
         .iterator();
   }
 
-  private static byte[] pack(Attributes attributes, int row) {
+  private static String pack(Attributes attributes, int row) {
     List<byte[]> values = attributes.columns().stream().map(column -> column.raw(row)).toList();
     ByteBuffer packed =
         ByteBuffer.allocate(
             Long.BYTES + values.stream().mapToInt(raw -> Integer.BYTES + raw.length).sum());
     packed.putLong(attributes.marks().get(row));
     values.forEach(raw -> packed.putInt(raw.length).put(raw));
-    return packed.array();
+    return Base64.getEncoder().encodeToString(packed.array());
   }
 
   /** A block for each type, with its rows in their order. */
@@ -87,7 +89,7 @@ final class EdgeRows {
       block.destinations().add(row.getLong(NODE) - schema.destinationOffset(type));
       Attributes attributes = block.attributes();
       if (attributes != null) {
-        unpack(ByteBuffer.wrap(row.getBinary(ATTRIBUTES)), attributes);
+        unpack(ByteBuffer.wrap(Base64.getDecoder().decode(row.getUTF8String(ATTRIBUTES).getBytes())), attributes);
         if (spec.time() != null) {
           attributes.times().add(row.getLong(TIME));
         }

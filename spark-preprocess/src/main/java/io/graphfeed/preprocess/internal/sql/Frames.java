@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.sql;
 
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.source.InputFiles;
@@ -58,10 +59,11 @@ record Frames(Run run) {
 
   /** Each partition's result, in order. */
   static <R> List<R> read(Dataset<Row> rows, Reader<R> reader) {
-    return rows.queryExecution()
-        .toRdd()
-        .toJavaRDD()
-        .mapPartitionsWithIndex((part, own) -> List.of(reader.read(part, own)).iterator(), false)
-        .collect();
+    return Boxed.collect(
+        rows.queryExecution()
+            .toRdd()
+            .toJavaRDD()
+            .mapPartitionsWithIndex(
+                (part, own) -> List.of(reader.read(part, own)).iterator(), false));
   }
 }

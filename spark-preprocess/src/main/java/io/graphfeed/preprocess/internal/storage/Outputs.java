@@ -4,6 +4,7 @@ import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.write.PartWriter;
 import io.graphfeed.dataset.internal.write.Piece;
 import io.graphfeed.dataset.internal.write.Storage;
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Run;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,9 +22,9 @@ public final class Outputs {
     Storage storage = run.writer().storage();
     String folder = run.writer().runDirectory() + "/" + folderName;
     rows.write().option("parquet.enable.dictionary", false).parquet(storage.uriOf(folder));
-    return run.taskPer(keepOnlyParquet(storage, folder))
-        .flatMap(file -> Piece.ofFile(storage, file, Piece.BLOCK_BYTES).iterator())
-        .collect();
+    return Boxed.collect(
+        run.taskPer(keepOnlyParquet(storage, folder))
+            .flatMap(file -> Piece.ofFile(storage, file, Piece.BLOCK_BYTES).iterator()));
   }
 
   // Hadoop leaves a success marker, and may leave a .crc file beside each part.
@@ -50,7 +51,7 @@ public final class Outputs {
       Assembly.run(
           storage,
           run.writer().finishFiles(),
-          tasks -> run.taskPer(tasks).map(Assembly.Task::run).collect());
+          tasks -> Boxed.collect(run.taskPer(tasks).map(Assembly.Task::run)));
     }
     return run.writer().commit(name, rejectedRows, job);
   }
