@@ -57,3 +57,8 @@ def dataset(tables, tmp_path_factory):
 
 def manifest(dataset):
     return json.loads((dataset / "graphfeed.json").read_text())
+
+
+def array_checksums(dataset):
+    files = manifest(dataset)["files"]
+    return {Path(p).name: entry for p, entry in files.items() if not p.endswith(".parquet")}

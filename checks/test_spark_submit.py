@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, graphfeed, manifest, run_json
+from conftest import ROOT, array_checksums, graphfeed, run_json
 
 HOMES = [Path(home) for home in os.environ["SPARK_HOMES"].split(os.pathsep)]
 LOAD = ["--fanout=5,5", "--batch-size=32", "--epochs=2", "--checksum"]
@@ -43,11 +43,6 @@ def submit(request, tmp_path):
         return result, {e["Task Info"]["Executor ID"] for e in log if "Task Info" in e}
 
     return run
-
-
-def array_checksums(dataset):
-    files = manifest(dataset)["files"]
-    return {Path(p).name: entry for p, entry in files.items() if not p.endswith(".parquet")}
 
 
 def test_preprocess_and_load_match_the_embedded_run(submit, tables, dataset, tmp_path):
