@@ -25,9 +25,18 @@ import picocli.CommandLine.Spec;
     })
 final class PreprocessCommand implements Runnable {
   private static final List<String> NODE_FLAGS =
-      List.of("--id", "--node-type", "--features", "--feature-name", "--feature-dtype", "--label", "--node-header");
-  private static final List<String> EDGE_COLUMN_FLAGS = List.of("--src", "--dst", "--weight", "--time");
-  private static final List<String> EDGE_RULE_FLAGS = List.of("--undirected", "--dedup", "--missing-nodes");
+      List.of(
+          "--id",
+          "--node-type",
+          "--features",
+          "--feature-name",
+          "--feature-dtype",
+          "--label",
+          "--node-header");
+  private static final List<String> EDGE_COLUMN_FLAGS =
+      List.of("--src", "--dst", "--weight", "--time");
+  private static final List<String> EDGE_RULE_FLAGS =
+      List.of("--undirected", "--dedup", "--missing-nodes");
   private static final List<String> TABLE_FLAGS =
       List.of(
           "--edges",
@@ -45,10 +54,17 @@ final class PreprocessCommand implements Runnable {
 
   @Spec private CommandSpec command;
 
-  @Parameters(arity = "0..1", paramLabel = "JOB", description = "A job file, or a raw GraphBolt metadata.yaml.")
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "JOB",
+      description = "A job file, or a raw GraphBolt metadata.yaml.")
   @Nullable String job;
 
-  @Option(names = "--out", required = true, paramLabel = "DIR", description = "The dataset: a path, or a Hadoop URI.")
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      description = "The dataset: a path, or a Hadoop URI.")
   String out = "";
 
   @Option(names = "--edges", paramLabel = "PATH", description = "The edge table.")
@@ -60,16 +76,25 @@ final class PreprocessCommand implements Runnable {
   @Option(names = "--dst", paramLabel = "COL", description = "Destination ids. Default: 1.")
   String dst = "1";
 
-  @Option(names = "--src-type", paramLabel = "NAME", description = "The sources' node type. Default: node.")
+  @Option(
+      names = "--src-type",
+      paramLabel = "NAME",
+      description = "The sources' node type. Default: node.")
   @Nullable String srcType;
 
-  @Option(names = "--dst-type", paramLabel = "NAME", description = "The destinations' node type. Default: the same.")
+  @Option(
+      names = "--dst-type",
+      paramLabel = "NAME",
+      description = "The destinations' node type. Default: the same.")
   @Nullable String dstType;
 
   @Option(names = "--weight", paramLabel = "COL", description = "Edge weights.")
   @Nullable String weight;
 
-  @Option(names = "--time", paramLabel = "COL", description = "Edge times: integers, dates or timestamps.")
+  @Option(
+      names = "--time",
+      paramLabel = "COL",
+      description = "Edge times: integers, dates or timestamps.")
   @Nullable String time;
 
   @Option(
@@ -78,7 +103,10 @@ final class PreprocessCommand implements Runnable {
       description = "The node table. Default: the ids that the edges name.")
   @Nullable String nodes;
 
-  @Option(names = "--node-type", paramLabel = "NAME", description = "The type that the node table describes. Default: the sources'.")
+  @Option(
+      names = "--node-type",
+      paramLabel = "NAME",
+      description = "The type that the node table describes. Default: the sources'.")
   @Nullable String nodeType;
 
   @Option(names = "--id", paramLabel = "COL", description = "Node ids. Default: 0.")
@@ -103,7 +131,9 @@ final class PreprocessCommand implements Runnable {
   @Option(names = "--label", paramLabel = "COL", description = "Class labels.")
   @Nullable String label;
 
-  @Option(names = "--undirected", description = "Add the reverse of each edge; between two node types, as a reverse relation.")
+  @Option(
+      names = "--undirected",
+      description = "Add the reverse of each edge; between two node types, as a reverse relation.")
   boolean undirected;
 
   @Option(names = "--dedup", description = "Keep one edge per source and destination.")
@@ -148,7 +178,9 @@ final class PreprocessCommand implements Runnable {
         refuse(NODE_FLAGS.stream(), "needs --nodes");
       }
       if (edges == null) {
-        refuse(Stream.of(EDGE_COLUMN_FLAGS, List.of("--undirected", "--dedup")).flatMap(List::stream), "needs --edges");
+        refuse(
+            Stream.of(EDGE_COLUMN_FLAGS, List.of("--undirected", "--dedup")).flatMap(List::stream),
+            "needs --edges");
       }
     }
     if (features.isEmpty()) {
@@ -181,7 +213,10 @@ final class PreprocessCommand implements Runnable {
   }
 
   String sourceType() {
-    return Stream.of(srcType, dstType, nodeType).filter(Objects::nonNull).findFirst().orElse("node");
+    return Stream.of(srcType, dstType, nodeType)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse("node");
   }
 
   String destinationType() {

@@ -29,7 +29,8 @@ final class RunFlags {
   @Option(
       names = "--strategy",
       paramLabel = "packed|sql",
-      description = "How Spark numbers and sorts; the bytes are the same. Default: packed, or sql with RAPIDS.")
+      description =
+          "How Spark numbers and sorts; the bytes are the same. Default: packed, or sql with RAPIDS.")
   private @Nullable Strategy strategy;
 
   @Option(

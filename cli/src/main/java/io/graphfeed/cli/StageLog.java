@@ -49,11 +49,12 @@ final class StageLog {
     stageSeconds.forEach((name, seconds) -> log.accept(format("  %6.1f s  %s", seconds, name)));
     long edges = manifest.edgeTypes().stream().mapToLong(Manifest.EdgeType::count).sum();
     String rate = wroteEdges ? format(", %,d edges, %,.0f edges/s", edges, edges / total) : "";
-    log.accept(format("Wrote %,d bytes to %s%s", bytesOfThisRun(manifest), result.location(), rate));
+    log.accept(
+        format("Wrote %,d bytes to %s%s", bytesOfThisRun(manifest), result.location(), rate));
     if (result.rejectedRows() > 0) {
       String rejects = manifest.rejects();
       log.accept(
-          format("Left out %,d rows", result.rejectedRows())
+          format("Rejected rows: %,d", result.rejectedRows())
               + (rejects == null ? "" : "; see " + result.location() + "/" + rejects));
     }
   }

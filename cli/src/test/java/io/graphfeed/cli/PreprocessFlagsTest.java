@@ -41,7 +41,7 @@ class PreprocessFlagsTest {
         .hasToString("{\"movie:rev_edge:user\":2,\"user:edge:movie\":2}");
     assertThat(dataset.get("edge_features").toString()).contains("weight", "timestamp");
     assertThat(built.err())
-        .contains("s  Committing", "4 edges", "edges/s", "Left out 1 rows")
+        .contains("s  Committing", "4 edges", "edges/s", "Rejected rows: 1")
         .doesNotContain("\r");
     assertThat(Path.of(built.err().replaceFirst("(?s).*; see ", "").strip()))
         .content()

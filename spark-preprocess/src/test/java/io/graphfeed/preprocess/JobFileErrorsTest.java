@@ -64,7 +64,7 @@ class JobFileErrorsTest {
           """
           seed: 1 ¦ sede: 1 ¦ 1 ¦ no key 'sede'; did you mean 'seed'?
           seed: 1 ¦ seed: 1.5 ¦ 1 ¦ expected a whole number, but found '1.5'
-          seed: 1 ¦ seed: ¦ 1 ¦ expected a value
+          seed: 1 ¦ seed: ¦ 1 ¦ the value is missing
           seed: 1 ¦ edges: [] ¦ 17 ¦ already on line 1
           seed: 1 ¦ bad_rows: rejects ¦ 1 ¦ did you mean 'reject'?
           seed: 1 ¦ time_unit: sec ¦ 1 ¦ did you mean 'seconds'?
@@ -140,6 +140,8 @@ class JobFileErrorsTest {
         .hasMessageContaining("aliases");
     assertThatThrownBy(() -> read("&a {<<: *a, nodes: [*a]}"))
         .hasMessageContaining("no key 'nodes'");
+    assertThatThrownBy(() -> read("name:\u00a0x\n" + JOB))
+        .hasMessageContaining("Line 1 has a no-break");
     Path latin = Files.writeString(temp.resolve("latin.yaml"), "name: café", ISO_8859_1);
     assertThatThrownBy(() -> JobFile.read(spark, latin.toString())).hasMessageContaining("UTF-8");
   }

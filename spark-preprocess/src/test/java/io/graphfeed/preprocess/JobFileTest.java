@@ -89,8 +89,13 @@ class JobFileTest {
         "on;no;1e3;null\nx;ann;1,5;7\ny;bob;\\N;\\N\nx;cy;4;Oslo\ny;di;oops;7\ny;ed;9;7\n");
     Files.writeString(
         folder.resolve("buys-1.csv"),
-        "user,item,price,2024-01-01\nann,a,1,2024-01-05\nbob,b,2,2024-02-05\ncy,c,3,2024-03-05\n"
-            + "zed,a,1,2024-01-05\n");
+        """
+        user,item,price,2024-01-01
+        ann,a,1,2024-01-05
+        bob,b,2,2024-02-05
+        cy,c,3,2024-03-05
+        zed,a,1,2024-01-05
+        """);
     spark = Fixtures.spark().newSession();
     spark
         .sql(

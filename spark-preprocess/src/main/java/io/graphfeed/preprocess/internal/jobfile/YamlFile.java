@@ -3,7 +3,9 @@ package io.graphfeed.preprocess.internal.jobfile;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.source.InputFiles;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import org.apache.hadoop.conf.Configuration;
 import org.yaml.snakeyaml.LoaderOptions;
@@ -24,25 +26,32 @@ public final class YamlFile {
     if (file.bytes() > MAX_BYTES) {
       throw new BadInputException(file.name(), "it is larger than 3 MiB, the limit for YAML");
     }
+    String text = text(conf, file);
     LoaderOptions limits = new LoaderOptions();
     limits.setCodePointLimit(MAX_BYTES);
     limits.setMaxAliasesForCollections(MAX_ALIASES);
-    try (InputStream in = file.open(conf)) {
-      return YamlNode.root(file.name(), new Yaml(limits).compose(new UnicodeReader(in)));
-    } catch (IOException e) {
-      throw InputFiles.unreadable(file.name(), e);
+    try {
+      return YamlNode.root(file.name(), new Yaml(limits).compose(new StringReader(text)));
     } catch (MarkedYAMLException e) {
-      throw syntaxError(file.name(), e);
+      throw syntaxError(file.name(), text, e);
     } catch (YAMLException e) {
-      throw new BadInputException(
-          file.name(),
-          e.getCause() instanceof CharacterCodingException
-              ? "it is not UTF-8 text; save it as UTF-8"
-              : "it is not valid YAML: " + e.getMessage());
+      throw new BadInputException(file.name(), "it is not valid YAML: " + e.getMessage());
     }
   }
 
-  private static BadInputException syntaxError(String file, MarkedYAMLException e) {
+  private static String text(Configuration conf, InputFiles.File file) {
+    try (Reader in = new UnicodeReader(file.open(conf))) {
+      StringWriter text = new StringWriter();
+      in.transferTo(text);
+      return text.toString();
+    } catch (CharacterCodingException e) {
+      throw new BadInputException(file.name(), "it is not UTF-8 text; save it as UTF-8");
+    } catch (IOException e) {
+      throw InputFiles.unreadable(file.name(), e);
+    }
+  }
+
+  private static BadInputException syntaxError(String file, String text, MarkedYAMLException e) {
     Mark at = e.getProblemMark();
     Mark start = e.getContextMark();
     boolean startsEarlier =
@@ -52,6 +61,15 @@ public final class YamlFile {
         "it is not valid YAML: "
             + e.getProblem().replaceAll("\\p{Cntrl}", "")
             + (startsEarlier ? ", " + e.getContext() + " from line " + (start.getLine() + 1) : "")
-            + ". Indent with spaces, and put a value with punctuation in single quotes");
+            + remedy(text));
+  }
+
+  /** Text that was pasted from a web page looks right, and fails on a later line. */
+  private static String remedy(String text) {
+    int noBreakSpace = text.indexOf('\u00a0');
+    return noBreakSpace < 0
+        ? ". Indent with spaces, and put a value with punctuation in single quotes"
+        : ". Line %d has a no-break space; replace it with a plain one"
+            .formatted(text.substring(0, noBreakSpace + 1).lines().count());
   }
 }

@@ -200,7 +200,7 @@ public final class YamlNode {
     }
     // YAML takes an unquoted | or !x for syntax, which leaves no value or the wrong one.
     if (isBlank(scalar) || !scalar.getTag().startsWith(Tag.PREFIX)) {
-      throw error("expected a value; put one that starts with | > # & or ! in single quotes");
+      throw error("the value is missing; put one that starts with | > # & or ! in single quotes");
     }
     if (scalar.getValue().equals("\u0085")) {
       throw error("in double quotes \\N is a line break; write '\\N' in single quotes");
