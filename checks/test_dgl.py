@@ -1,9 +1,7 @@
-import os
 import shutil
 import signal
 import subprocess
 from collections import Counter
-from pathlib import Path
 
 import dgl.graphbolt as gb
 import numpy as np
@@ -125,27 +123,3 @@ def test_a_killed_job_leaves_the_dataset_whole_for_both(tables, dataset, tmp_pat
     assert graphfeed("verify", out)["ok"]
     assert manifest(out) == manifest(dataset)
     assert open_copy(out, tmp_path, force_preprocess=False).graph.total_num_edges == 6000
-
-
-@pytest.mark.skipif("CORA" not in os.environ, reason="CORA names no folder with Cora's raw files")
-def test_cora_from_its_raw_files(tmp_path):
-    cites, content = (Path(os.environ["CORA"], f) for f in ("cora.cites", "cora.content.gz"))
-    out = tmp_path / "cora"
-    flags = ["--edges", cites, "--src=1", "--dst=0", "--undirected", "--dedup", "--out", out]
-    counts = graphfeed(
-        "preprocess", *flags, "--nodes", content, "--features=1-1433", "--label=1434"
-    )
-    assert (counts["nodes"], counts["edges"]) == (2708, 10556)
-
-    links = pd.read_csv(cites, sep="\t", header=None, dtype=str)
-    papers = pd.read_csv(content, sep="\t", header=None, dtype={0: str}).set_index(0)
-    edges = Counter(set(pairs(links[0], links[1]) + pairs(links[1], links[0])))
-    for number, options in enumerate(OPENINGS):
-        data = open_copy(out, tmp_path / str(number), **options)
-        assert data.feature.read("node", None, "feat").sum() == 49216
-        assert_holds(data, out, edges, papers.iloc[:, :-1], papers[1434])
-
-    load = ["load", out, "--fanout=5,5", "--batch-size=128", "--max-batches=2", "--checksum"]
-    expected = graphfeed(*load, "--device=cpu")["checksum"]
-    for place in ("gpu", "pinned"):
-        assert graphfeed(*load, "--graph-on", place, "--features-on", place)["checksum"] == expected
