@@ -36,6 +36,8 @@ final class SparkSessions {
         conf.setIfMissing("spark.driver.host", "127.0.0.1");
         // Packed blocks hardly shrink, and here they cross no network.
         conf.setIfMissing("spark.shuffle.compress", "false");
+        // A job's query would otherwise leave an empty spark-warehouse in the working folder.
+        conf.setIfMissing("spark.sql.warehouse.dir", System.getProperty("java.io.tmpdir"));
       } else {
         conf.setIfMissing("spark.jars", String.join(",", JavaSparkContext.jarOfClass(Main.class)));
       }
