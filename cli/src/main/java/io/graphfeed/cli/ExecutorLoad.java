@@ -24,7 +24,8 @@ final class ExecutorLoad {
     LoaderBuilder options = job.options();
     BatchSink sink = job.sink();
     PrintWriter log = job.log();
-    try (SparkSession spark = SparkSessions.start(sparkOptions, "load", Integer.toString(shares), false)) {
+    try (SparkSession spark =
+        SparkSessions.start(sparkOptions, "load", Integer.toString(shares), false)) {
       if (spark.sparkContext().isLocal() && options.threads().isEmpty()) {
         options.threads(Math.max(1, Runtime.getRuntime().availableProcessors() / shares));
       }

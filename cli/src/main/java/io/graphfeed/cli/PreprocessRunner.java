@@ -17,7 +17,8 @@ final class PreprocessRunner {
   static PreprocessResult run(PreprocessCommand flags) {
     long start = System.nanoTime();
     PrintWriter err = flags.output.log();
-    try (SparkSession spark = SparkSessions.start(flags.spark, "preprocess", "*", flags.run.rapids);
+    try (SparkSession spark =
+            SparkSessions.start(flags.spark, "preprocess", "*", flags.run.rapids);
         TaskBar bar = TaskBar.stderrIsTerminal() ? new TaskBar(err) : null) {
       if (bar != null) {
         spark.sparkContext().addSparkListener(bar);

@@ -1,16 +1,16 @@
 package io.graphfeed.cli;
 
-import java.net.URL;
-import org.apache.spark.util.MutableURLClassLoader;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.loader.internal.cuda.Driver;
 import io.graphfeed.loader.internal.cuda.NoGpuException;
+import java.net.URL;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.util.MutableURLClassLoader;
 
 /** Sets up the RAPIDS Accelerator for Spark. */
 final class Rapids {
@@ -63,8 +63,7 @@ final class Rapids {
       Driver.requireStarted();
     } catch (NoGpuException e) {
       throw new GraphFeedException(
-          "--rapids needs a GPU here, or --conf spark.rapids.sql.mode=explainOnly: "
-              + e.reason(),
+          "--rapids needs a GPU here, or --conf spark.rapids.sql.mode=explainOnly: " + e.reason(),
           e);
     }
   }

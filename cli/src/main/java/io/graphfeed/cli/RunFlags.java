@@ -45,7 +45,9 @@ final class RunFlags {
   @Option(names = "--overwrite", description = "Replace a dataset at DIR.")
   private boolean overwrite;
 
-  @Option(names = "--rapids", description = "Number, join and sort on GPUs, with the RAPIDS Accelerator.")
+  @Option(
+      names = "--rapids",
+      description = "Number, join and sort on GPUs, with the RAPIDS Accelerator.")
   boolean rapids;
 
   @Option(names = "--no-dgl", description = "Leave out GraphBolt's copies of the topology.")

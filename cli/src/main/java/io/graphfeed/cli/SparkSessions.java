@@ -10,7 +10,8 @@ final class SparkSessions {
   private SparkSessions() {}
 
   /** {@code localTasks} is how many tasks an embedded Spark runs at once, or {@code *}. */
-  static SparkSession start(SparkOptions options, String command, String localTasks, boolean rapids) {
+  static SparkSession start(
+      SparkOptions options, String command, String localTasks, boolean rapids) {
     options.check();
     // There Hadoop fails with "getSubject is not supported".
     if (Runtime.version().feature() > 22 && !Boolean.getBoolean("SPARK_SUBMIT")) {
@@ -42,7 +43,9 @@ final class SparkSessions {
         conf.setIfMissing("spark.jars", String.join(",", JavaSparkContext.jarOfClass(Main.class)));
       }
     }
-    if (rapids) { Rapids.configure(conf, isLocal); }
- return SparkSession.builder().config(conf).getOrCreate();
+    if (rapids) {
+      Rapids.configure(conf, isLocal);
+    }
+    return SparkSession.builder().config(conf).getOrCreate();
   }
 }

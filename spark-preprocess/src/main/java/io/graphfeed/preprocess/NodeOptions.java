@@ -56,10 +56,7 @@ public final class NodeOptions {
 
   /** Stores a feature, which may be transformed. */
   public NodeOptions feature(Feature feature) {
-    require(
-        features.stream().noneMatch(other -> other.name().equals(feature.name())),
-        "feature '%s' is given twice",
-        feature.name());
+
     features.add(new AttributeSpec.Named(feature.name(), Codecs.feature(feature)));
     return this;
   }

@@ -6,6 +6,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
+import io.graphfeed.preprocess.internal.Additions;
 import io.graphfeed.preprocess.internal.Earlier;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.TableJob;
@@ -16,6 +17,7 @@ import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.source.Source;
 import io.graphfeed.preprocess.internal.spec.EdgeTable;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.JobRecord;
 import io.graphfeed.preprocess.internal.spec.NodeTable;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
@@ -25,7 +27,6 @@ import io.graphfeed.preprocess.internal.storage.Outputs;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -68,7 +69,7 @@ public final class Preprocess {
   private final Map<String, Long> counts = new TreeMap<>();
   private @Nullable GraphBoltJob graphBolt;
   private SplitRule.@Nullable Ratio split;
-  private long seed;
+  private @Nullable Long seed;
   private @Nullable String name;
   private @Nullable TimeUnit timeUnit;
   private @Nullable Location reused;
@@ -153,7 +154,7 @@ public final class Preprocess {
     return this;
   }
 
-  /** Seeds the splits by ratio. Default: 0. */
+  /** Seeds the splits by ratio. Default: 0, or that of a dataset that is reused or added to. */
   public Preprocess seed(long seed) {
     this.seed = seed;
     return this;
@@ -239,14 +240,14 @@ public final class Preprocess {
   }
 
   private PreprocessResult writeTo(Location out) {
-    GraphSpec graph = graph();
+    Earlier earlier = reused == null ? Earlier.NONE : Earlier.reused(reused);
+    GraphSpec graph = graph(earlier.job());
     require(!graph.edges().isEmpty(), "the job has no edge table");
     graph.checkSpelling();
-    Earlier earlier = reused == null ? Earlier.NONE : Earlier.reused(reused);
     TableJob job = new TableJob(graph.withImpliedNodes(), earlier);
-    String chosen = name != null || graphBolt == null ? name : graphBolt.name();
+    String chosen = name == null && graphBolt != null ? graphBolt.name() : name;
     try (DatasetWriter writer = out.begin(overwrite)) {
-      return run(job, out, writer, chosen == null ? out.name() : chosen, graph.description());
+      return run(job, out, writer, chosen == null ? out.name() : chosen, JobRecord.of(graph));
     }
   }
 
@@ -258,27 +259,21 @@ public final class Preprocess {
     require(graphBolt == null, "a GraphBolt metadata.yaml cannot be added to a dataset");
     require(reused == null, "a job that adds to a dataset uses its numbering, and reuses no other");
     Location out = Location.of(spark, location);
-    GraphSpec graph = graph();
     try (DatasetWriter writer = out.extend()) {
       if (overwrite) {
         writer.replacing();
       }
       Manifest before = writer.earlier();
       Earlier earlier = Earlier.extended(out, before, overwrite);
-      GraphSpec additions = earlier.additionsOf(graph);
-      Map<String, Object> description = new LinkedHashMap<>(before.job());
-      description.put("addition " + description.size(), additions.description());
+      GraphSpec additions = Additions.of(graph(earlier.job()), earlier);
+      JobRecord record = earlier.job().plus(JobRecord.of(additions), earlier::lacksTask);
       TableJob job = new TableJob(additions, earlier);
-      return run(job, out, writer, name == null ? before.name() : name, description);
+      return run(job, out, writer, name == null ? before.name() : name, record);
     }
   }
 
   private PreprocessResult run(
-      TableJob job,
-      Location out,
-      DatasetWriter writer,
-      String datasetName,
-      Map<String, Object> description) {
+      TableJob job, Location out, DatasetWriter writer, String datasetName, JobRecord record) {
     try (Run run = new Run(spark, writer, forDgl, badRows == BadRows.REJECT, progress)) {
       boolean rapids = spark.conf().get("spark.plugins", "").contains("com.nvidia.spark.SQLPlugin");
       DType ids = job.write(run, strategy == null ? rapids : strategy == Strategy.SQL);
@@ -288,7 +283,7 @@ public final class Preprocess {
       run.rejects().write(run);
       run.stage("Committing");
       long rejected = job.droppedRows() + run.rejects().count();
-      Manifest manifest = Outputs.commit(run, datasetName, rejected, description);
+      Manifest manifest = Outputs.commit(run, datasetName, rejected, record.entries());
       return new PreprocessResult(out, manifest, job.droppedEdges());
     } catch (Exception failure) {
       // Spark wraps a task's exception in its own, which is checked but undeclared.
@@ -309,7 +304,7 @@ public final class Preprocess {
     new EdgeScan(edges.get(edges.size() - 1).apply(SplitRule.DEFAULT));
   }
 
-  private GraphSpec graph() {
+  private GraphSpec graph(JobRecord before) {
     if (graphBolt != null) {
       require(
           nodes.isEmpty() && edges.isEmpty() && counts.isEmpty() && split == null,
@@ -319,10 +314,12 @@ public final class Preprocess {
     SplitRule rule = split == null ? SplitRule.DEFAULT : split;
     List<NodeTable> nodeTables = nodes.stream().map(table -> table.apply(rule)).toList();
     List<EdgeTable> edgeTables = edges.stream().map(table -> table.apply(rule)).toList();
-    boolean hasTask =
-        nodeTables.stream().anyMatch(table -> !table.attributes().tasks().isEmpty())
-            || edgeTables.stream().anyMatch(table -> !table.spec().attributes().tasks().isEmpty());
-    RowRules rules = new RowRules(seed, timeUnit, Map.copyOf(counts));
-    return new GraphSpec(nodeTables, edgeTables, rules, hasTask ? null : split);
+    RowRules rules =
+        new RowRules(
+            seed == null ? before.seed() : seed,
+            timeUnit == null ? before.timeUnit() : timeUnit,
+            Map.copyOf(counts));
+    GraphSpec graph = new GraphSpec(nodeTables, edgeTables, rules, null);
+    return graph.tasks().isEmpty() ? new GraphSpec(nodeTables, edgeTables, rules, split) : graph;
   }
 }

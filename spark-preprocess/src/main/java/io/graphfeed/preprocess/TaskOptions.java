@@ -26,6 +26,7 @@ public final class TaskOptions {
   private @Nullable Splits split;
   private boolean linksOnly;
   private boolean holdsOut = true;
+  private boolean holdsOutOpposites = true;
 
   private TaskOptions(String name, String target, String... columns) {
     require(!name.isEmpty(), "a task needs a name");
@@ -83,9 +84,21 @@ public final class TaskOptions {
     return this;
   }
 
+  /**
+   * Leaves a row from b to a in the graph when the edge from a to b is held out, as benchmarks on
+   * directed graphs do. Reverses that the job adds still stay out.
+   */
+  public TaskOptions keepOppositeEdges() {
+    this.holdsOutOpposites = false;
+    return this;
+  }
+
   TaskSpec spec(boolean onEdges, SplitRule byDefault) {
     require(onEdges || !linksOnly, "link prediction '%s' belongs on an edge table", name);
-    require(onEdges || holdsOut, "task '%s' is on nodes, so it has no edges to keep", name);
+    require(
+        onEdges || (holdsOut && holdsOutOpposites),
+        "task '%s' is on nodes, so it has no edges to keep",
+        name);
     LabelCodec label =
         switch (target) {
           case "classification" -> Codecs.classes(columns.get(0));
@@ -93,7 +106,8 @@ public final class TaskOptions {
           case "regression" -> Codecs.regression(columns);
           default -> null;
         };
-    return new TaskSpec(name, target, label, split == null ? byDefault : split.rule(), holdsOut);
+    SplitRule rule = split == null ? byDefault : split.rule();
+    return new TaskSpec(name, target, label, rule, holdsOut, holdsOut && holdsOutOpposites);
   }
 
   static List<SplitList> lists(SparkSession spark, List<TaskOptions> tasks) {

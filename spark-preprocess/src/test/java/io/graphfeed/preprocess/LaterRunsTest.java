@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -125,6 +126,25 @@ class LaterRunsTest {
     assertThat(added.feature("n", "x")).containsExactly("0.5", "0", "1");
     assertThat(added.seeds("older", Split.TRAIN, "n")).containsExactly("k=4", "z=3");
     assertThatThrownBy(() -> firstWeek().addTo(out())).hasMessageContaining("already has all");
+  }
+
+  @Test
+  void aLaterRunInheritsTheSeedAndRefusesWhatDoesNotFit() {
+    firstWeek().seed(7).writeTo(out());
+    Feature scaled = Feature.of("z", "x").transform(Transform.minMax()).fitOnTrain();
+    FileTable more = csv("id,x\nm,1\nk,3\n");
+    Supplier<Preprocess> adding =
+        () -> firstWeek().nodes("n", more, n -> n.id("id").feature(scaled));
+    assertThatThrownBy(() -> adding.get().seed(8).addTo(out())).hasMessageContaining("with seed 7");
+    assertThat(new Readback(adding.get().addTo(out())).feature("n", "z"))
+        .containsExactly("1", "0", "0");
+    Preprocess other =
+        Preprocess.with(Fixtures.spark())
+            .nodes("m", more, n -> n.id("id").label("x"))
+            .edges("m:e:m", csv("src,dst\n"), e -> e);
+    assertThatThrownBy(() -> other.addTo(out())).hasMessageContaining("is on [n]");
+    assertThatThrownBy(() -> other.reuse(out()).writeTo(temp.resolve("next")))
+        .hasMessageContaining("nothing to reuse");
   }
 
   private Preprocess withEdgeFeatures(String rows, String... names) {

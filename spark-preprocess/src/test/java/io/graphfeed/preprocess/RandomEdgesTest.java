@@ -129,10 +129,16 @@ class RandomEdgesTest {
       }
     }
     all.sort(ORDER);
+    Stream<Edge> opposites =
+        List.copyOf(all).stream()
+            .filter(e -> e.split != Split.TRAIN && e.src != e.dst && !reverses.equals("undirected"))
+            .map(e -> e.reversed(e.relation));
     Set<Object> seen = new HashSet<>();
     all.removeIf(edge -> dedup && timed && !seen.add(edge.pair()));
     Set<Object> heldOut =
-        all.stream().filter(e -> e.split != Split.TRAIN).map(Edge::key).collect(Collectors.toSet());
+        Stream.concat(all.stream().filter(e -> e.split != Split.TRAIN), opposites)
+            .map(Edge::key)
+            .collect(Collectors.toSet());
     assertThat(heldOut).isNotEmpty();
     assertThat(stored.data.edgeTypes()).hasSize(reverses.equals("relation") ? 6 : 3);
     for (String type : stored.data.edgeTypes().keySet()) {

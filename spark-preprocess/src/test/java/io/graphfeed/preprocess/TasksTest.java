@@ -12,6 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -133,6 +135,45 @@ class TasksTest {
     assertThat(test.stream().map(pair -> pair.replaceAll("(.*)>(.*)", "$2>$1")))
         .containsExactlyInAnyOrderElementsOf(test);
     assertThat(stored.edges("n:e:n")).isEqualTo(stored.seeds("links", Split.TRAIN, "n:e:n"));
+  }
+
+  @Test
+  void rowsAgainstAHeldOutEdgeStayOutUnlessKept() {
+    FileTable edges = csv("s,d,part\n1,2,test\n2,1,train\n2,3,train\n");
+    TaskOptions task = TaskOptions.linkPrediction("links").split(Splits.byColumn("part"));
+    Supplier<Readback> run =
+        () -> write(job().edges("n:e:n", edges, e -> e.src("s").dst("d").task(task)));
+    assertThat(run.get().edges("n:e:n")).containsExactly("2>3");
+    task.keepOppositeEdges();
+    assertThat(run.get().edges("n:e:n")).containsExactly("2>1", "2>3");
+  }
+
+  @Test
+  void aListCountsOnceForUnitedTablesAndHoldsOutADeduplicatedPair() {
+    Splits lists = Splits.byLists().list(Split.TEST, csv("1,2,5\n"));
+    UnaryOperator<EdgeOptions> options =
+        e -> e.time("2").task(TaskOptions.linkPrediction("links").split(lists));
+    Readback united =
+        write(
+            job().edges("a:e:b", csv("1,2,1\n"), options).edges("a:e:b", csv("1,2,5\n"), options));
+    assertThat(seeds(united, "links", "a:e:b")).isEqualTo("[1>2@1] [] [1>2@5]");
+    Readback single =
+        write(job().edges("a:e:b", csv("1,2,1\n1,2,5\n1,3,1\n"), e -> options.apply(e).dedup()));
+    assertThat(single.edges("a:e:b")).containsExactly("1>3 1");
+  }
+
+  @Test
+  void aListedTestEdgeThatStaysInTheGraphIsNotFittedOn() {
+    TaskOptions task =
+        TaskOptions.linkPrediction("links")
+            .split(Splits.byLists().list(Split.TEST, csv("1,3\n")))
+            .keepHeldOutEdges();
+    Feature scaled = Feature.of("x", "2").transform(Transform.minMax()).fitOnTrain();
+    Readback stored =
+        write(
+            job()
+                .edges("a:e:b", csv("1,1,0\n1,2,10\n1,3,40\n"), e -> e.feature(scaled).task(task)));
+    assertThat(stored.edges("a:e:b")).containsExactly("1>1 0", "1>2 1", "1>3 4");
   }
 
   @Test

@@ -140,6 +140,16 @@ class TypedTablesTest {
         .hasMessageContaining("the id '0' is in the node table twice");
   }
 
+  @ParameterizedTest
+  @EnumSource(Strategy.class)
+  void idsThatAreNotUtf8AreRefusedRatherThanMerged(Strategy strategy) {
+    Dataset<Row> edges =
+        Fixtures.spark().sql("select cast(x'E9' as string) s, cast(x'E8' as string) d");
+    assertThatThrownBy(() -> write(job().strategy(strategy).edges("n:e:n", edges, e -> e)))
+        .isInstanceOf(BadInputException.class)
+        .hasMessageContaining("not UTF-8");
+  }
+
   @Test
   void jobsThatContradictThemselvesAreRefused() {
     FileTable pairs = csv("1,2,3\n");

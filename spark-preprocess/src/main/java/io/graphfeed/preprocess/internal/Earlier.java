@@ -8,17 +8,14 @@ import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.KnownIds;
 import io.graphfeed.preprocess.internal.ids.Mention;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
-import io.graphfeed.preprocess.internal.spec.EdgeTable;
-import io.graphfeed.preprocess.internal.spec.GraphSpec;
-import io.graphfeed.preprocess.internal.spec.NodeTable;
-import io.graphfeed.preprocess.internal.spec.TypePattern;
+import io.graphfeed.preprocess.internal.spec.JobRecord;
 import io.graphfeed.preprocess.internal.storage.Location;
 import io.graphfeed.preprocess.internal.values.Codec;
 import io.graphfeed.preprocess.internal.values.LabelCodec;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,38 +74,12 @@ public final class Earlier {
     return KnownIds.scan(run, KnownIds.frame(run.spark(), from, type), from.name());
   }
 
-  /** The tables that have something which this run writes, or that say what its fits see. */
-  public GraphSpec additionsOf(GraphSpec graph) {
-    Predicate<NodeTable> addsToNodes = table -> adds("node", table.type(), table.attributes());
-    List<NodeTable> nodes =
-        graph.nodes().stream()
-            .filter(
-                table ->
-                    addsToNodes.test(table)
-                        || graph.nodes().stream().filter(addsToNodes).anyMatch(table::splitsFitsOf))
-            .toList();
-    List<EdgeTable> edges =
-        graph.edges().stream()
-            .filter(table -> adds("edge", table.spec().type(), table.spec().attributes()))
-            .toList();
-
-    require(
-        !nodes.isEmpty() || !edges.isEmpty(),
-        "%s already has all of this job's features and tasks; --overwrite writes them again",
-        name());
-    return new GraphSpec(nodes, edges, graph.rules(), null);
+  public JobRecord job() {
+    return new JobRecord(manifest == null ? Map.of() : manifest.job());
   }
 
-  private boolean adds(String domain, TypePattern pattern, AttributeSpec attributes) {
-    Stream<String> stored =
-        domain.equals("node")
-            ? nodeTypes().stream().map(Manifest.NodeType::name)
-            : edgeTypes().stream().map(Manifest.EdgeType::name);
-    List<String> types =
-        pattern.isFixed() ? List.of(pattern.name()) : stored.filter(pattern::matches).toList();
-    return attributes.tasks().stream().anyMatch(task -> lacksTask(task.name()))
-        || attributes.featureNames().stream()
-            .anyMatch(name -> types.stream().anyMatch(type -> lacksFeature(domain, type, name)));
+  boolean replaces() {
+    return replaces;
   }
 
   /** Whether this run writes the feature. */
@@ -127,7 +98,7 @@ public final class Earlier {
         .filter(feature -> feature.domain().equals(domain) && feature.type().equals(type));
   }
 
-  private Optional<Manifest.Task> task(String name) {
+  Optional<Manifest.Task> task(String name) {
     return Stream.ofNullable(manifest)
         .flatMap(own -> own.tasks().stream())
         .filter(task -> task.name().equals(name))
@@ -140,7 +111,7 @@ public final class Earlier {
         .flatMap(type -> features(domain, type))
         .filter(feature -> !extended && feature.name().equals(name))
         .findFirst()
-        .map(Manifest.Feature::transform)
+        .flatMap(feature -> Optional.ofNullable(feature.transform()))
         .map(codec::replaying)
         .orElse(codec);
   }
@@ -185,7 +156,7 @@ public final class Earlier {
             || others.isEmpty()
             || names.stream().noneMatch(name -> lacksFeature("edge", type, name))
             || (replaces && names.containsAll(others)),
-        "'%s' has parallel edges, whose features %s must be written again with the new one:"
+        "'%s' may have parallel edges, whose features %s must be written again with the new one:"
             + " keep them in the job, and add --overwrite",
         type,
         others);

@@ -32,7 +32,9 @@ final class EdgeTypes {
       found.get(last).addAll(scan.types());
       shapes.set(last, shapes.get(last).plus(scan.shapes(), spec.attributes()));
     }
-    keepVanished(earlier.edgeTypes().stream().map(Manifest.EdgeType::name).toList());
+    if (!earlier.isExtended()) {
+      keepVanished(earlier.edgeTypes().stream().map(Manifest.EdgeType::name).toList());
+    }
   }
 
   /** A relation that has no rows this time stays, so that the others keep their numbers. */

@@ -90,7 +90,14 @@ final class NodeTypes {
   }
 
   Numbering number(Run run, Engine engine) {
-    if (mentions.keySet().stream().anyMatch(type -> earlier.nodeType(type).isPresent())) {
+    List<String> before = earlier.nodeTypes().stream().map(Manifest.NodeType::name).toList();
+    if (!before.isEmpty()) {
+      require(
+          before.stream().anyMatch(mentions::containsKey),
+          "%s has the node types %s and this job has %s, so there is nothing to reuse",
+          earlier.name(),
+          before,
+          mentions.keySet());
       run.stage("Reading the id map of " + earlier.name());
     }
     Map<IdSpace, List<Mention>> spaces = new LinkedHashMap<>();

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
 /** The part of an {@link Exchange} that each of a block's items goes to. */
@@ -15,7 +14,7 @@ public final class Routing {
 
   private final int[] partOf;
   private final int[] counts;
-  private int[] @Nullable [] items;
+  private int[][] items = {};
 
   /** Takes over {@code partOf}. */
   public Routing(int[] partOf, int parts) {
@@ -36,7 +35,7 @@ public final class Routing {
 
   /** The items that go to a part, in ascending order. */
   public int[] items(int part) {
-    if (items == null) {
+    if (items.length == 0) {
       int[][] groups = new int[counts.length][];
       Arrays.setAll(groups, p -> new int[counts[p]]);
       int[] filled = new int[counts.length];

@@ -6,10 +6,22 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /** A value in the run's scratch folder. */
 public record Stored<T>(Storage storage, String file) implements Serializable {
   static final int BUFFER_BYTES = 1 << 18;
+
+  // A file's name is unique, and each copy of a storage that a task sends back is another object.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Stored<?> stored && stored.file.equals(file);
+  }
+
+  @Override
+  public int hashCode() {
+    return file.hashCode();
+  }
 
   @SuppressWarnings("unchecked")
   public T load() {

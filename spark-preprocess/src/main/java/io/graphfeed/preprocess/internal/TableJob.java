@@ -75,6 +75,7 @@ public final class TableJob {
     Numbering numbering = nodeTypes.number(run, engine);
     EdgeSchema schema = edgeTypes.schema(counts(numbering));
     checkHasNodes(schema);
+    Cautions.about(schema, graph, earlier).forEach(run::note);
     for (NodeScan.Result scan : nodes) {
       droppedNodes +=
           StrayNodes.check(
@@ -143,7 +144,7 @@ public final class TableJob {
     if (scan.table().spec().missingNodes() != MissingNodes.DROP) {
       boolean canAdd = strays.examples().stream().allMatch(e -> nodeTypes.takesNewNodes(e.type()));
       throw new BadInputException(
-          scan.table().source().name(),
+          scan.table().source().name() + (scan.table().lists().isEmpty() ? "" : " or its lists"),
           edges
               + "; --missing-nodes drop leaves those edges out"
               + (canAdd ? ", and add keeps them" : ""));

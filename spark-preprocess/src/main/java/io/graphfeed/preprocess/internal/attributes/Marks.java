@@ -3,13 +3,16 @@ package io.graphfeed.preprocess.internal.attributes;
 import io.graphfeed.dataset.Split;
 import org.jspecify.annotations.Nullable;
 
-/** One integer per row: two flags, and above them two bits for its split in each task. */
+/** One integer per row: three flags, and above them two bits for its split in each task. */
 public final class Marks {
   /** The edge was added as the reverse of a row. */
   public static final long REVERSED = 1;
 
   /** The row is from a split's list, so it is a seed but no edge of the graph. */
   public static final long LISTED = 2;
+
+  /** It is a held-out edge turned round, and is there only to take such rows out of the graph. */
+  public static final long OPPOSITE = 4;
 
   private static final Split[] SPLITS = Split.values();
 
@@ -31,6 +34,6 @@ public final class Marks {
   }
 
   private static int shift(int task) {
-    return 2 + 2 * task;
+    return 3 + 2 * task;
   }
 }

@@ -1,5 +1,8 @@
 package io.graphfeed.preprocess.internal.edges;
 
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
 import io.graphfeed.preprocess.internal.attributes.Marks;
@@ -63,6 +66,22 @@ public record EdgeBlock(
 
   EdgeBlock filter(IntPredicate keeps) {
     return select(IntStream.range(0, size()).filter(keeps).toArray());
+  }
+
+  /** The edges that one of these tasks holds out, turned round, and in no other task's split. */
+  EdgeBlock opposites(List<Integer> tasks) {
+    EdgeBlock turned =
+        filter(i -> tasks.stream().anyMatch(task -> Marks.isHeldOut(marks(i), task)))
+            .reversed(type);
+    Longs marks = requireNonNull(turned.attributes).marks();
+    for (int i = 0; i < marks.size(); i++) {
+      long own = Marks.OPPOSITE | Marks.LISTED | Marks.REVERSED;
+      for (int task : tasks) {
+        own = Marks.withSplit(own, task, Marks.isHeldOut(marks.get(i), task) ? Split.TEST : null);
+      }
+      marks.set(i, own);
+    }
+    return turned;
   }
 
   /** The reverses, as edges of the given type. Within one type, a self loop has none. */

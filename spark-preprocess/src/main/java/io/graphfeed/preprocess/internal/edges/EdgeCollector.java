@@ -121,6 +121,7 @@ final class EdgeCollector {
                 sampled == null
                     ? null
                     : new Attributes(List.of(), sampled.times(), sampled.marks())),
+            edges.size(),
             EdgeInput.bytesOf(edges));
     reset();
     return block;

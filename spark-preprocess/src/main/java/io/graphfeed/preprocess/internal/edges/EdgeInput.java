@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sources the rows that the block's sources stand for, unless they are rows already
  * @param reverse the type that takes the reverses, or {@link EdgeSchema#NO_REVERSE}
+ * @param opposed the tasks whose held-out edges are also sent as {@link Marks#OPPOSITE}
  * @param sample a key for about each 64th of a task's worth of its edges, reverses included
  */
 public record EdgeInput(
@@ -22,6 +23,8 @@ public record EdgeInput(
     @Nullable NumberedIds sources,
     @Nullable NumberedIds destinations,
     int reverse,
+    List<Integer> opposed,
+    int size,
     long bytes,
     List<EdgeKey> sample)
     implements Serializable {
@@ -70,14 +73,17 @@ public record EdgeInput(
         ends.areAllNodes()
             ? all
             : all.filter(i -> all.sources().get(i) >= 0 && all.destinations().get(i) >= 0);
-    return (reverse == EdgeSchema.NO_REVERSE
-            ? Stream.of(edges)
-            : Stream.of(edges, edges.reversed(reverse)))
+    return (opposed.isEmpty() ? Stream.of(edges) : Stream.of(edges, edges.opposites(opposed)))
+        .flatMap(
+            own ->
+                reverse == EdgeSchema.NO_REVERSE
+                    ? Stream.of(own)
+                    : Stream.of(own, own.reversed(reverse)))
         .filter(block -> block.size() > 0)
         .toList();
   }
 
   EdgeInput withSample(List<EdgeKey> keys) {
-    return new EdgeInput(block, type, sources, destinations, reverse, bytes, keys);
+    return new EdgeInput(block, type, sources, destinations, reverse, opposed, size, bytes, keys);
   }
 }

@@ -37,6 +37,7 @@ public final class EdgeScan {
       @Nullable IdBlock sources,
       @Nullable IdBlock destinations,
       EdgeBlock sample,
+      int size,
       long bytes)
       implements Serializable {}
 

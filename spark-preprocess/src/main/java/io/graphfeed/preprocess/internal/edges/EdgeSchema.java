@@ -4,6 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * A graph's edge types, in the order of their names.
@@ -89,6 +91,17 @@ public record EdgeSchema(List<Type> types, List<EdgeSpec> specs, long nodes)
 
   public long destinationOffset(int type) {
     return types.get(type).destinationOffset;
+  }
+
+  /** The tasks whose held-out edges also take the type's rows in the other direction with them. */
+  List<Integer> tasksHoldingOpposites(int type) {
+    Type own = types.get(type);
+    List<TaskSpec> tasks = specOf(type).attributes().tasks();
+    boolean loops = TypePattern.sourceOf(own.name).equals(TypePattern.destinationOf(own.name));
+    return IntStream.range(0, tasks.size())
+        .filter(task -> loops && own.reverse != type && tasks.get(task).holdsOutOpposites())
+        .boxed()
+        .toList();
   }
 
   /** Whether a type's repeated pairs must go before its edges can be ordered by time. */

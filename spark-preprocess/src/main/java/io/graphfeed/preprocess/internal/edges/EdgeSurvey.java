@@ -41,6 +41,8 @@ public record EdgeSurvey(List<EdgeInput> inputs, Strays strays) {
               block.sources() == null ? null : numbering.of(block.sources()),
               block.destinations() == null ? null : numbering.of(block.destinations()),
               schema.types().get(type).reverse(),
+              schema.tasksHoldingOpposites(type),
+              block.size(),
               block.bytes(),
               List.of());
       items.add(new Item(input, block.sample(), block.type(), block.file()));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.internal.IndexSort;
+import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
 import io.graphfeed.preprocess.internal.attributes.Marks;
 import io.graphfeed.preprocess.internal.attributes.Seeds;
@@ -12,6 +13,7 @@ import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides about sorted edges of one type that have the same ends and time: their order, which of
@@ -60,12 +62,15 @@ final class ParallelEdges {
         groups.keptTwins);
   }
 
-  /** Of edges sorted without regard to time, each pair's first, and all that lists name. */
+  /**
+   * Of edges sorted without regard to time, all that lists name, and each pair's first unless a
+   * list holds the pair out.
+   */
   static EdgeBlock earliest(EdgeBlock edges, EdgeSpec spec) {
     ParallelEdges groups = new ParallelEdges(edges, spec);
     for (int start = 0, end; start < edges.size(); start = end) {
       end = groups.sortGroup(start, false);
-      boolean found = false;
+      boolean found = groups.isHeldOutByList(start, end);
       for (int i = start; i < end; i++) {
         boolean listed = groups.has(i, Marks.LISTED);
         if (listed || !found) {
@@ -75,6 +80,15 @@ final class ParallelEdges {
       }
     }
     return edges.select(groups.kept.build().toArray());
+  }
+
+  private boolean isHeldOutByList(int start, int end) {
+    for (int i = start; i < end; i++) {
+      if (has(i, Marks.LISTED) && !has(i, Marks.OPPOSITE) && isHeldOut(i)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Returns the end of the group that starts here. */
@@ -98,6 +112,7 @@ final class ParallelEdges {
     for (int task = 0; task < tasks.size(); task++) {
       heldOut |= chooseSeeds(task, start, end);
     }
+    Split listed = listedSplit(start, end);
     int count = 0;
     for (int i = start; i < end; i++) {
       if (has(i, Marks.LISTED)) {
@@ -107,9 +122,24 @@ final class ParallelEdges {
         shadowed += has(i, Marks.REVERSED) || isHeldOut(i) ? 0 : 1;
       } else if (count == 0 || !spec.dedup()) {
         kept.add(order[i]);
+        if (listed != null) {
+          // Fits on training rows go by this mark.
+          Longs marks = requireNonNull(edges.attributes()).marks();
+          marks.set(order[i], Marks.withSplit(marks.get(order[i]), 0, listed));
+        }
         keptTwins |= ++count > 1;
       }
     }
+  }
+
+  /** The split that a list gives the group in the first task. Evaluation wins over training. */
+  private @Nullable Split listedSplit(int start, int end) {
+    Split listed = null;
+    for (int i = start; i < end; i++) {
+      Split split = has(i, Marks.LISTED) ? Marks.split(edges.marks(order[i]), 0) : null;
+      listed = split != null && (listed == null || listed == Split.TRAIN) ? split : listed;
+    }
+    return listed;
   }
 
   /** Returns whether the task keeps the group out of the graph. */

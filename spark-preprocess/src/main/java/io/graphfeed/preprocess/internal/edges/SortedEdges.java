@@ -117,6 +117,8 @@ public final class SortedEdges {
               null,
               null,
               EdgeSchema.NO_REVERSE,
+              List.of(),
+              edges.size(),
               EdgeInput.bytesOf(edges),
               EdgeKey.of(edges.select(EdgeInput.sampled(edges, workspace)), schema)));
     }
@@ -136,7 +138,7 @@ public final class SortedEdges {
       earlier.checkSameEdges(
           types.types().get(type).name(),
           own.fingerprint(),
-          own.hasTwins(),
+          own.hasTwins() || types.specOf(type).dedup(),
           types.specOf(type).attributes());
     }
     JavaRDD<Portion> portions =

@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.ids;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.dataset.internal.Hash;
+import io.graphfeed.preprocess.BadInputException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -99,6 +100,18 @@ public final class Id {
     }
     return Arrays.compareUnsigned(
         a.bytes, a.offset, a.offset + a.length, b.bytes, b.offset, b.offset + b.length);
+  }
+
+  /** The spelling, for a column of text. Bytes that are not UTF-8 would run together there. */
+  public String toText() {
+    String text = toString();
+    if (text.indexOf('\uFFFD') >= 0
+        && !Arrays.equals(
+            text.getBytes(UTF_8), Arrays.copyOfRange(bytes, offset, offset + length))) {
+      throw new BadInputException(
+          "the id '" + text + "'", "it is not UTF-8; store binary ids in hex");
+    }
+    return text;
   }
 
   @Override

@@ -37,7 +37,7 @@ public final class IdMapStage {
     Longs rows = nodes.rows();
     Id view = new Id();
     return IntStream.range(0, ids.size())
-        .mapToObj(i -> RowFactory.create(ids.get(i, view).toString(), rows.get(i)))
+        .mapToObj(i -> RowFactory.create(ids.get(i, view).toText(), rows.get(i)))
         .iterator();
   }
 }

@@ -3,17 +3,30 @@ package io.graphfeed.preprocess.internal.ids;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.preprocess.internal.Stored;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/**
- * The nodes of each type, and the rows of the ids that each block mentions.
- *
- * @param blocks by identity
- */
-public record Numbering(Map<String, Nodes> types, Map<IdBlock, NumberedIds> blocks) {
+/** The nodes of each type, and the rows of the ids that each block mentions. */
+public record Numbering(Map<String, Nodes> types, Map<Stored<IdList>, NumberedIds> blocks) {
+  /** {@code rows} are for some of the mentions, by their position. */
+  public static Numbering of(
+      Map<String, Nodes> types, List<Mention> mentions, List<Map<Integer, Stored<Longs>>> rows) {
+    Map<Stored<IdList>, NumberedIds> blocks = new HashMap<>();
+    for (Map<Integer, Stored<Longs>> part : rows) {
+      part.forEach(
+          (number, stored) -> {
+            IdBlock block = mentions.get(number).block();
+            blocks.put(block.ids(), new NumberedIds(block.ids(), block.size(), stored, 0));
+          });
+    }
+    return new Numbering(types, blocks);
+  }
+
   /**
    * The nodes of one type. Only an open type lists them.
    *
@@ -28,7 +41,7 @@ public record Numbering(Map<String, Nodes> types, Map<IdBlock, NumberedIds> bloc
   }
 
   public NumberedIds of(IdBlock block) {
-    return requireNonNull(blocks.get(block));
+    return requireNonNull(blocks.get(block.ids()));
   }
 
   public static BadInputException repeated(String file, String otherFile, String id) {

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,7 +73,8 @@ public final class PackedNumbering {
       long[] firstNewRows = new long[spaces.size()];
       Map<String, Numbering.Nodes> types =
           place(Boxed.collect(outcomes.map(Outcome::summary)), firstNewRows);
-      return new Numbering(types, answer(outcomes, firstNewRows));
+      return Numbering.of(
+          types, askers.stream().map(Asker::mention).toList(), answer(outcomes, firstNewRows));
     } finally {
       kept.unpersist(false);
     }
@@ -132,7 +132,7 @@ public final class PackedNumbering {
     return types;
   }
 
-  private Map<IdBlock, NumberedIds> answer(JavaRDD<Outcome> outcomes, long[] firstNewRows) {
+  private List<Map<Integer, Stored<Longs>>> answer(JavaRDD<Outcome> outcomes, long[] firstNewRows) {
     List<List<Asker>> batches =
         batches(askers.stream().filter(a -> a.mention.role() != Mention.Role.KNOWN).toList());
     int[] batchOf = new int[askers.size()];
@@ -142,22 +142,13 @@ public final class PackedNumbering {
       }
     }
     Workspace workspace = run.workspace();
-    Map<IdBlock, NumberedIds> blocks = new IdentityHashMap<>();
-    Boxed.collect(
-            Exchange.deliver(
-                outcomes
-                    .flatMap(outcome -> outcome.replies().iterator())
-                    .map(reply -> new Tuple2<>(batchOf[reply.block()], reply)),
-                Math.max(1, batches.size()),
-                (batch, replies) -> storeRows(replies, firstNewRows, workspace)))
-        .forEach(
-            stored ->
-                stored.forEach(
-                    (number, rows) -> {
-                      IdBlock block = askers.get(number).mention.block();
-                      blocks.put(block, new NumberedIds(block.ids(), block.size(), rows, 0));
-                    }));
-    return blocks;
+    return Boxed.collect(
+        Exchange.deliver(
+            outcomes
+                .flatMap(outcome -> outcome.replies().iterator())
+                .map(reply -> new Tuple2<>(batchOf[reply.block()], reply)),
+            Math.max(1, batches.size()),
+            (batch, replies) -> storeRows(replies, firstNewRows, workspace)));
   }
 
   private static Map<Integer, Stored<Longs>> storeRows(

@@ -38,7 +38,7 @@ public final class EveryNode {
 
   public static void write(
       Run run, SplitRule.Ratio split, RowRules rules, Numbering numbering, DType ids) {
-    TaskSpec task = new TaskSpec(NAME, "", null, split, true);
+    TaskSpec task = new TaskSpec(NAME, "", null, split, false, false);
     AttributeSpec spec = new AttributeSpec(List.of(), false, null, List.of(task));
     Workspace workspace = run.workspace();
     Map<String, Long> counts = new TreeMap<>(TypePattern.ORDER);

@@ -72,6 +72,11 @@ public final class NodeStage {
       if (!blocks.isEmpty()) {
         own.add(table);
         long rows = blocks.stream().mapToLong(block -> block.ids().size()).sum();
+        if (rows < count && !tables.get(table).table().attributes().featureNames().isEmpty()) {
+          run.note(
+              "%d of the %d nodes of '%s' are not in %s, so their features are imputed or zero"
+                  .formatted(count - rows, count, type, tables.get(table).table().source().name()));
+        }
         rowBytes += 8 + blocks.stream().mapToLong(NodeScan.Block::bytes).sum() / rows;
       }
     }

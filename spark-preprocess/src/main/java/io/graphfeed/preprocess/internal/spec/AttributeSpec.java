@@ -80,7 +80,10 @@ public record AttributeSpec(
     return List.of(
         featureNames(),
         features.stream().map(feature -> feature.codec.definition()).toList(),
-        tasks.stream().map(TaskSpec::definition).toList());
+        tasks.stream().map(TaskSpec::definition).toList(),
+        tasks.stream()
+            .map(task -> task.split() instanceof SplitRule.ByLists ? task.split() : "")
+            .toList());
   }
 
   Map<String, Object> description() {
@@ -89,7 +92,7 @@ public record AttributeSpec(
     if (time != null) {
       description.put("time", time);
     }
-    tasks.forEach(task -> description.put("task " + task.name(), task.split()));
+
     return description;
   }
 }

@@ -23,14 +23,16 @@ public record EdgeSpec(
     AttributeSpec attributes)
     implements Serializable {
   public EdgeSpec {
-    require(
-        reverse == null || (!reverse.isEmpty() && !reverse.contains(":")),
-        "a reverse relation is a name without a colon, not '%s'",
-        reverse);
-    require(
-        reverse == null || type.isFixed(1) || reverse.contains(TypePattern.ANY),
-        "the relations of '%s' come from a column, so their reverse needs a *, such as rev_*",
-        type.name());
+    if (reverse != null) {
+      require(
+          !reverse.isEmpty() && !reverse.contains(":"),
+          "a reverse relation is a name without a colon, not '%s'",
+          reverse);
+      require(
+          type.isFixed(1) || reverse.contains(TypePattern.ANY),
+          "the relations of '%s' come from a column, so their reverse needs a *, such as rev_*",
+          type.name());
+    }
   }
 
   /** The type that holds the reverses of a type's edges, if they are added. */

@@ -5,12 +5,12 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import io.graphfeed.dataset.internal.Names;
 import io.graphfeed.preprocess.internal.source.Declared;
 import io.graphfeed.preprocess.internal.source.Sources;
+import io.graphfeed.preprocess.internal.spec.SplitRule.Ratio;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +30,7 @@ public record GraphSpec(
     List<NodeTable> nodes,
     List<EdgeTable> edges,
     RowRules rules,
-    SplitRule.@Nullable Ratio everyNode) {
+    @Nullable Ratio everyNode) {
   public GraphSpec {
     nodes =
         nodes.stream()
@@ -39,9 +40,23 @@ public record GraphSpec(
         edges.stream()
             .sorted(Comparator.comparing(table -> table.spec().type().name(), TypePattern.ORDER))
             .toList();
+    edges = withoutRepeatedLists(edges);
     checkNodes(nodes);
     checkEdges(edges);
     checkTasks(nodes, edges);
+  }
+
+  /** Each of a type's tables repeats its tasks, but a list's rows are seeds only once. */
+  private static List<EdgeTable> withoutRepeatedLists(List<EdgeTable> edges) {
+    Set<Object> seen = new HashSet<>();
+    List<EdgeTable> tables = new ArrayList<>();
+    for (EdgeTable table : edges) {
+      String type = table.spec().type().name();
+      List<SplitList> own =
+          table.lists().stream().filter(list -> seen.add(List.of(type, list.identity()))).toList();
+      tables.add(new EdgeTable(table.source(), table.spec(), own));
+    }
+    return tables;
   }
 
   private static void checkNodes(List<NodeTable> nodes) {
@@ -67,7 +82,7 @@ public record GraphSpec(
       EdgeTable first = firstOfType.computeIfAbsent(spec.type().name(), type -> table);
       require(
           first.spec().definition().equals(spec.definition()),
-          "the tables of '%s' must agree on reverses, dedup, features, weight, time and tasks",
+          "the tables of '%s' must agree on reverses, dedup, features, weight, time, tasks and lists",
           spec.type().name());
       checkFits(spec.attributes(), !spec.attributes().tasks().isEmpty());
     }
@@ -94,6 +109,14 @@ public record GraphSpec(
         };
     nodes.forEach(t -> t.attributes().tasks().forEach(task -> check.accept("node", task)));
     edges.forEach(t -> t.spec().attributes().tasks().forEach(task -> check.accept("edge", task)));
+  }
+
+  public List<TaskSpec> tasks() {
+    return Stream.concat(
+            nodes.stream().map(NodeTable::attributes),
+            edges.stream().map(table -> table.spec().attributes()))
+        .flatMap(attributes -> attributes.tasks().stream())
+        .toList();
   }
 
   /** Refuses a node type that no edge has, beside an end that no table has: one is misspelt. */
@@ -160,20 +183,5 @@ public record GraphSpec(
           new Declared(size.firstId(), count, count),
           (a, b) -> a.sources() >= b.sources() ? a : b);
     }
-  }
-
-  /** What the manifest records about the job. */
-  public Map<String, Object> description() {
-    Map<String, Object> job = new LinkedHashMap<>();
-    job.put("nodes", nodes.stream().map(NodeTable::description).toList());
-    job.put("edges", edges.stream().map(EdgeTable::description).toList());
-    job.put("seed", rules.seed());
-    if (rules.timeUnit() != null) {
-      job.put("time_unit", rules.timeUnit().toString().toLowerCase(Locale.ROOT));
-    }
-    if (everyNode != null) {
-      job.put("split", everyNode);
-    }
-    return job;
   }
 }

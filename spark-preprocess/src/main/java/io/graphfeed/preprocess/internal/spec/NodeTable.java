@@ -34,13 +34,6 @@ public record NodeTable(
         MissingNodes.FAIL);
   }
 
-  /** Whether this table has a task that the other's features may be fitted on. */
-  public boolean splitsFitsOf(NodeTable other) {
-    return !attributes.tasks().isEmpty()
-        && type.matches(other.type.name())
-        && other.attributes.features().stream().anyMatch(feature -> feature.codec().fitsOnTrain());
-  }
-
   Map<String, Object> description() {
     Map<String, Object> description = new LinkedHashMap<>();
     description.put("type", type.name());

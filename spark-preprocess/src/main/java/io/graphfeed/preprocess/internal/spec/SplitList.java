@@ -1,7 +1,9 @@
 package io.graphfeed.preprocess.internal.spec;
 
 import io.graphfeed.dataset.Split;
+import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.source.Source;
+import java.util.List;
 
 /**
  * A table that lists the rows in one split of a task.
@@ -9,4 +11,8 @@ import io.graphfeed.preprocess.internal.source.Source;
  * @param task its position among the tasks of the table that is split
  * @param id the column of node ids; edges are listed in the columns that their table has
  */
-public record SplitList(int task, Split split, Source source, String id) {}
+public record SplitList(int task, Split split, Source source, String id) {
+  List<Object> identity() {
+    return List.of(task, split, source instanceof FrameSource ? source : source.name());
+  }
+}

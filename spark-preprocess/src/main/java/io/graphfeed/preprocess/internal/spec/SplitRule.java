@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface SplitRule extends Serializable {
   SplitRule DEFAULT = new Ratio(List.of(0.8, 0.1, 0.1));
 
+  /** The rule as the manifest records it. Later runs compare this text. */
+  String describe(long seed);
+
   /** By a hash of the seed and the original ids. */
   record Ratio(List<Double> shares) implements SplitRule {
     private static final double TOLERANCE = 1e-9;
@@ -24,6 +27,11 @@ public sealed interface SplitRule extends Serializable {
           shares.stream().allMatch(share -> share >= 0) && sum > 0 && sum <= 1 + TOLERANCE,
           "split shares are 0 or more and add up to at most 1, such as 0.8,0.1,0.1; not %s",
           shares);
+    }
+
+    @Override
+    public String describe(long seed) {
+      return "ratio " + shares + " with seed " + seed;
     }
 
     public @Nullable Split of(long hash) {
@@ -41,7 +49,12 @@ public sealed interface SplitRule extends Serializable {
   }
 
   /** By a column's value. With no {@code values}, it holds the splits' usual names. */
-  record ByColumn(String column, Map<String, Split> values) implements SplitRule {}
+  record ByColumn(String column, Map<String, Split> values) implements SplitRule {
+    @Override
+    public String describe(long seed) {
+      return "column '" + column + "'" + (values.isEmpty() ? "" : " " + values);
+    }
+  }
 
   /** By the table's time. The limits are integers or ISO-8601 text. */
   record ByTime(String validationFrom, String testFrom) implements SplitRule {
@@ -55,6 +68,11 @@ public sealed interface SplitRule extends Serializable {
           testFrom);
     }
 
+    @Override
+    public String describe(long seed) {
+      return "time from " + validationFrom + " and " + testFrom;
+    }
+
     public static Moment moment(String text) {
       Moment moment = new Moment();
       require(
@@ -66,5 +84,10 @@ public sealed interface SplitRule extends Serializable {
   }
 
   /** By lists in other tables. Rows that none lists are for training if no list is. */
-  record ByLists(boolean listsTraining) implements SplitRule {}
+  record ByLists(boolean listsTraining) implements SplitRule {
+    @Override
+    public String describe(long seed) {
+      return listsTraining ? "lists" : "lists, and the rest for training";
+    }
+  }
 }

@@ -10,9 +10,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param target what is learnt, such as {@code classification}; empty if there is no label
  * @param holdsOut whether validation and test edges stay out of the graph
+ * @param holdsOutOpposites whether rows that run the other way between their ends stay out too
  */
 public record TaskSpec(
-    String name, String target, @Nullable LabelCodec label, SplitRule split, boolean holdsOut)
+    String name,
+    String target,
+    @Nullable LabelCodec label,
+    SplitRule split,
+    boolean holdsOut,
+    boolean holdsOutOpposites)
     implements Serializable {
   /** The manifest's name for it. */
   public String kind(boolean onEdges) {
@@ -24,6 +30,7 @@ public record TaskSpec(
 
   /** Equal for tasks that can be one, whatever their columns and splits. */
   public List<Object> definition() {
-    return List.of(name, target, label == null ? "" : label.definition(), holdsOut);
+    return List.of(
+        name, target, label == null ? "" : label.definition(), holdsOut, holdsOutOpposites);
   }
 }

@@ -1,6 +1,5 @@
 package io.graphfeed.preprocess.internal.sql;
 
-import java.util.Base64;
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
 import io.graphfeed.preprocess.internal.edges.EdgeBlock;
@@ -9,6 +8,7 @@ import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.values.ValueColumn;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns blocks of edges into a DataFrame's rows, and back. */
 final class EdgeRows {
   // The attributes are Base64, because the plugin has no union of binary columns.
- static final String SCHEMA = "node long, type int, time long, source long, attributes string";
+  static final String SCHEMA = "node long, type int, time long, source long, attributes string";
   private static final int NODE = 0;
   private static final int TYPE = 1;
   private static final int TIME = 2;
@@ -89,7 +89,9 @@ final class EdgeRows {
       block.destinations().add(row.getLong(NODE) - schema.destinationOffset(type));
       Attributes attributes = block.attributes();
       if (attributes != null) {
-        unpack(ByteBuffer.wrap(Base64.getDecoder().decode(row.getUTF8String(ATTRIBUTES).getBytes())), attributes);
+        unpack(
+            ByteBuffer.wrap(Base64.getDecoder().decode(row.getUTF8String(ATTRIBUTES).getBytes())),
+            attributes);
         if (spec.time() != null) {
           attributes.times().add(row.getLong(TIME));
         }

@@ -74,16 +74,19 @@ public final class SqlEngine implements Engine {
             run.sharedTasks(inputs)
                 .flatMap(input -> input.load().iterator())
                 .flatMap(block -> EdgeRows.of(block, schema)));
-    long bytes = 0;
+    long count = 0;
+    long widest = 0;
     for (EdgeInput input : inputs) {
-      bytes += input.bytes() * (input.reverse() == EdgeSchema.NO_REVERSE ? 1 : 2);
+      count += input.size() * (input.reverse() == EdgeSchema.NO_REVERSE ? 1L : 2L);
+      widest = Math.max(widest, input.bytes() / input.size());
     }
     for (int i = 0; i < adopted.size() && byTime; i++) {
       EdgeSpec spec = tables.get(i).spec();
       edges = edges.union(adopted.get(i).rows(schema));
-      bytes += adopted.get(i).count() * (spec.reverseOf(spec.type().name()) == null ? 8 : 16);
+      count += adopted.get(i).count() * (spec.reverseOf(spec.type().name()) == null ? 1 : 2);
     }
-    long ranges = Sizes.ceilDiv(bytes, run.workspace().taskBytes());
+    // Spark cuts ranges by rows, and one may hold only the widest.
+    long ranges = Sizes.ceilDiv(count, run.workspace().rowsOf(widest));
     List<R> results =
         Frames.read(
             Frames.sorted(edges, ranges, EdgeRows.order(byTime)),

@@ -5,16 +5,13 @@ import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Stored;
 import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.ids.Id;
-import io.graphfeed.preprocess.internal.ids.IdBlock;
 import io.graphfeed.preprocess.internal.ids.IdList;
 import io.graphfeed.preprocess.internal.ids.IdSpace;
 import io.graphfeed.preprocess.internal.ids.Mention;
-import io.graphfeed.preprocess.internal.ids.NumberedIds;
 import io.graphfeed.preprocess.internal.ids.Numbering;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -84,7 +81,7 @@ final class SqlNumbering {
             i ->
                 RowFactory.create(
                     asker.space,
-                    ids.get(i, view).toString(),
+                    ids.get(i, view).toText(),
                     mention.role().ordinal(),
                     known == null ? -1L : known.get(i),
                     mention.table(),
@@ -200,10 +197,11 @@ final class SqlNumbering {
               own.stream().filter(n -> !n.live()).map(StoredIds.Nodes::ids).toList(),
               own.stream().mapToLong(StoredIds.Nodes::undeclared).sum()));
     }
-    return new Numbering(types, rowsOfBlocks(workspace));
+    return Numbering.of(
+        types, askers.stream().map(Asker::mention).toList(), rowsOfBlocks(workspace));
   }
 
-  private Map<IdBlock, NumberedIds> rowsOfBlocks(Workspace workspace) {
+  private List<Map<Integer, Stored<Longs>>> rowsOfBlocks(Workspace workspace) {
     Dataset<Row> rows =
         blockIds
             .where("role != " + Mention.Role.KNOWN.ordinal())
@@ -213,15 +211,6 @@ final class SqlNumbering {
             .selectExpr("block", "place", "row")
             .repartition(Frames.columns("block"))
             .sortWithinPartitions(Frames.columns("block", "place"));
-    Map<IdBlock, NumberedIds> blocks = new IdentityHashMap<>();
-    for (Map<Integer, Stored<Longs>> part :
-        Frames.read(rows, (number, own) -> StoredIds.rowsOfBlocks(own, workspace))) {
-      part.forEach(
-          (number, stored) -> {
-            IdBlock block = askers.get(number).mention.block();
-            blocks.put(block, new NumberedIds(block.ids(), block.size(), stored, 0));
-          });
-    }
-    return blocks;
+    return Frames.read(rows, (number, own) -> StoredIds.rowsOfBlocks(own, workspace));
   }
 }

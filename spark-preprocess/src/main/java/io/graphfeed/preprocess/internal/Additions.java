@@ -1,0 +1,117 @@
+package io.graphfeed.preprocess.internal;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.NodeTable;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Finds what a job adds to a dataset, and refuses what would not fit the rest. */
+public final class Additions {
+  /** A node or edge table, as far as that matters here. */
+  private record Table(String domain, TypePattern type, AttributeSpec attributes) {
+    static Table of(NodeTable table) {
+      return new Table("node", table.type(), table.attributes());
+    }
+
+    static Table of(EdgeTable table) {
+      return new Table("edge", table.spec().type(), table.spec().attributes());
+    }
+  }
+
+  private final GraphSpec graph;
+  private final Earlier earlier;
+  private final List<Table> tables;
+
+  private Additions(GraphSpec graph, Earlier earlier) {
+    this.graph = graph;
+    this.earlier = earlier;
+    tables =
+        Stream.concat(graph.nodes().stream().map(Table::of), graph.edges().stream().map(Table::of))
+            .toList();
+  }
+
+  /** The tables that have something which the run writes, or the split that one is fitted on. */
+  public static GraphSpec of(GraphSpec graph, Earlier earlier) {
+    Additions additions = new Additions(graph, earlier);
+    graph.tasks().forEach(task -> additions.checkTypes(task.name()));
+    List<NodeTable> nodes =
+        graph.nodes().stream().filter(t -> additions.needs(Table.of(t))).toList();
+    List<EdgeTable> edges =
+        graph.edges().stream().filter(t -> additions.needs(Table.of(t))).toList();
+    require(
+        !nodes.isEmpty() || !edges.isEmpty(),
+        "%s already has all of this job's features and tasks; --overwrite writes them again",
+        earlier.name());
+    return new GraphSpec(nodes, edges, graph.rules(), null);
+  }
+
+  /** A task is kept or replaced whole, so the job must mean the same one by its name. */
+  private void checkTypes(String task) {
+    List<String> stored =
+        earlier.task(task).stream()
+            .flatMap(t -> t.sets().stream())
+            .map(Manifest.SeedSet::type)
+            .distinct()
+            .toList();
+    List<TypePattern> given =
+        tables.stream()
+            .filter(table -> table.attributes.tasks().stream().anyMatch(t -> t.name().equals(task)))
+            .map(Table::type)
+            .toList();
+    require(
+        stored.isEmpty()
+            || (earlier.replaces()
+                ? stored.stream().allMatch(type -> given.stream().anyMatch(p -> p.matches(type)))
+                : given.stream().allMatch(pattern -> stored.stream().anyMatch(pattern::matches))),
+        "the dataset's task '%s' is on %s; give this one another name",
+        task,
+        stored);
+  }
+
+  private boolean needs(Table table) {
+    List<TaskSpec> tasks = table.attributes.tasks();
+    boolean splitsFits =
+        !tasks.isEmpty() && tables.stream().anyMatch(other -> isFittedOn(other, table));
+    if (splitsFits && !earlier.lacksTask(tasks.get(0).name())) {
+      checkSameSplit(tasks.get(0));
+    }
+    return splitsFits
+        || tasks.stream().anyMatch(task -> earlier.lacksTask(task.name()))
+        || table.attributes.featureNames().stream().anyMatch(name -> lacks(table, name));
+  }
+
+  private boolean isFittedOn(Table features, Table task) {
+    return task.type.matches(features.type.name())
+        && features.attributes.features().stream()
+            .anyMatch(feature -> feature.codec().fitsOnTrain() && lacks(features, feature.name()));
+  }
+
+  private void checkSameSplit(TaskSpec task) {
+    String stored = earlier.job().splitOf(task.name());
+    String given = task.split().describe(graph.rules().seed());
+    require(
+        stored.equals(given),
+        "task '%s' was split by %s, so a feature cannot be fitted on its split by %s",
+        task.name(),
+        stored,
+        given);
+  }
+
+  private boolean lacks(Table table, String feature) {
+    Stream<String> stored =
+        Stream.concat(
+            earlier.nodeTypes().stream().map(Manifest.NodeType::name),
+            earlier.edgeTypes().stream().map(Manifest.EdgeType::name));
+    return (table.type.isFixed()
+            ? Stream.of(table.type.name())
+            : stored.filter(table.type::matches))
+        .anyMatch(type -> earlier.lacksFeature(table.domain, type, feature));
+  }
+}

@@ -1,0 +1,74 @@
+package io.graphfeed.preprocess.internal.spec;
+
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The manifest's {@code job}. People read most of it, and later runs the parts that have methods.
+ */
+public record JobRecord(Map<String, Object> entries) {
+  private static final String SEED = "seed";
+  private static final String TIME_UNIT = "time_unit";
+  private static final String SPLITS = "splits";
+
+  public static JobRecord of(GraphSpec graph) {
+    Map<String, Object> job = new LinkedHashMap<>();
+    job.put("nodes", graph.nodes().stream().map(NodeTable::description).toList());
+    job.put("edges", graph.edges().stream().map(EdgeTable::description).toList());
+    job.put(SEED, graph.rules().seed());
+    TimeUnit unit = graph.rules().timeUnit();
+    if (unit != null) {
+      job.put(TIME_UNIT, unit.name().toLowerCase(Locale.ROOT));
+    }
+    Map<String, Object> splits = new TreeMap<>();
+    graph
+        .tasks()
+        .forEach(t -> splits.putIfAbsent(t.name(), t.split().describe(graph.rules().seed())));
+    job.put(SPLITS, splits);
+    return new JobRecord(job);
+  }
+
+  /** This record, followed by that of a run which wrote the tasks that {@code wrote} accepts. */
+  public JobRecord plus(JobRecord addition, Predicate<String> wrote) {
+    Map<String, Object> job = new LinkedHashMap<>(entries);
+    Map<Object, Object> splits = new LinkedHashMap<>(map(SPLITS));
+    addition.map(SPLITS).entrySet().stream()
+        .filter(split -> wrote.test(String.valueOf(split.getKey())))
+        .forEach(split -> splits.put(split.getKey(), split.getValue()));
+    job.put(SPLITS, splits);
+    long earlier = entries.keySet().stream().filter(key -> key.startsWith("addition")).count();
+    job.put("addition " + (earlier + 1), addition.entries);
+    return new JobRecord(job);
+  }
+
+  // Before there were several tasks, the one split held its own seed and shares.
+  public long seed() {
+    return entries.getOrDefault(SEED, map("split").get(SEED)) instanceof Number seed
+        ? seed.longValue()
+        : 0;
+  }
+
+  public @Nullable TimeUnit timeUnit() {
+    return entries.get(TIME_UNIT) instanceof String unit
+        ? TimeUnit.valueOf(unit.toUpperCase(Locale.ROOT))
+        : null;
+  }
+
+  /** As {@link SplitRule#describe}. */
+  public String splitOf(String task) {
+    if (map(SPLITS).get(task) instanceof String rule) {
+      return rule;
+    }
+    Object shares = map("split").get("shares");
+    return shares == null ? "its own sets" : "ratio " + shares + " with seed " + seed();
+  }
+
+  private Map<?, ?> map(String key) {
+    return entries.get(key) instanceof Map<?, ?> map ? map : Map.of();
+  }
+}
