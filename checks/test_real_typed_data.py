@@ -156,6 +156,7 @@ edges:
     tasks:
       - name: complete
         kind: link_prediction
+        keep_opposite_edges: true
         split:
           lists:
             validation: data/wn18rr/valid.txt

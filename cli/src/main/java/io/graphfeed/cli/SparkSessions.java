@@ -37,6 +37,9 @@ final class SparkSessions {
         conf.setIfMissing("spark.driver.host", "127.0.0.1");
         // Packed blocks hardly shrink, and here they cross no network.
         conf.setIfMissing("spark.shuffle.compress", "false");
+        conf.setIfMissing("spark.shuffle.spill.compress", "false");
+        // The writer for few partitions writes every block twice.
+        conf.setIfMissing("spark.shuffle.sort.bypassMergeThreshold", "0");
         // A job's query would otherwise leave an empty spark-warehouse in the working folder.
         conf.setIfMissing("spark.sql.warehouse.dir", System.getProperty("java.io.tmpdir"));
       } else {

@@ -35,7 +35,7 @@ final class Readback {
 
   /** Each edge as {@code source>destination} and then its features, in the order of edge ids. */
   List<String> edges(String type) {
-    String[] parts = type.split(":");
+    String[] parts = type.split(":", -1);
     List<String> sources = ids(parts[0]);
     List<String> destinations = ids(parts[2]);
     int index = List.copyOf(data.edgeTypes().keySet()).indexOf(type);
@@ -65,7 +65,7 @@ final class Readback {
   /** Each seed as its id or {@code source>destination}, then {@code =label} and {@code @time}. */
   List<String> seeds(String task, Split split, String type) {
     SeedSet set = data.task(task).sets(split).get(type);
-    String[] parts = type.split(":");
+    String[] parts = type.split(":", -1);
     List<String> first = ids(parts[0]);
     List<String> second = parts.length == 1 ? first : ids(parts[2]);
     long[] rows = Fixtures.longs(set.seeds());

@@ -110,15 +110,6 @@ public final class Longs implements Serializable {
     return chosen;
   }
 
-  /** The entry at each of these indexes. */
-  public Longs select(Longs indexes) {
-    Longs chosen = zeros(indexes.size);
-    for (int i = 0; i < indexes.size; i++) {
-      chosen.set(i, get((int) indexes.get(i)));
-    }
-    return chosen;
-  }
-
   private void writeObject(ObjectOutputStream out) throws IOException {
     bytes = byteCount() == bytes.length ? bytes : Arrays.copyOf(bytes, byteCount());
     out.defaultWriteObject();

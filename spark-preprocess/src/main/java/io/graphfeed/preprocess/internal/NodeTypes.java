@@ -1,14 +1,19 @@
 package io.graphfeed.preprocess.internal;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
+import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.Names;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.internal.edges.EdgeScan;
+import io.graphfeed.preprocess.internal.ids.Dictionary;
+import io.graphfeed.preprocess.internal.ids.EndIds;
+import io.graphfeed.preprocess.internal.ids.IdBlock;
 import io.graphfeed.preprocess.internal.ids.IdSpace;
 import io.graphfeed.preprocess.internal.ids.Mention;
+import io.graphfeed.preprocess.internal.ids.NumberedIds;
 import io.graphfeed.preprocess.internal.ids.Numbering;
 import io.graphfeed.preprocess.internal.nodes.NodeScan;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
@@ -16,18 +21,23 @@ import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers, for each node type, every block that mentions its ids. */
 final class NodeTypes {
   private final GraphSpec graph;
   private final Earlier earlier;
-  private final SortedMap<String, List<Mention>> mentions = new TreeMap<>(TypePattern.ORDER);
+  private final Map<String, List<Mention>> mentions = new TreeMap<>(TypePattern.ORDER);
+
+  private final Map<String, List<IdBlock>> declared = new TreeMap<>();
+  private final Map<String, Dictionary> dictionaries = new HashMap<>();
 
   NodeTypes(GraphSpec graph, Earlier earlier) {
     this.graph = graph;
@@ -69,6 +79,36 @@ final class NodeTypes {
       of(block.type()).add(Mention.declared(block.ids(), table, block.file()));
     }
     scan.lists().forEach(list -> of(scan.table().type().name()).add(Mention.of(list.ids(), false)));
+  }
+
+  /** Makes a dictionary from each type's first table, where that fits. */
+  Map<String, Dictionary> makeDictionaries(Run run) {
+    mentions.forEach(
+        (type, own) -> {
+          if (takesNewNodes(type) && !own.isEmpty()) {
+            declared.put(
+                type,
+                own.stream()
+                    .filter(
+                        m -> m.role() == Mention.Role.DECLARED && m.table() == own.get(0).table())
+                    .map(Mention::block)
+                    .toList());
+          }
+        });
+    dictionaries.putAll(Dictionary.of(run, declared));
+    return Map.copyOf(dictionaries);
+  }
+
+  /** What a block's ends of a node type stand for, given its own ids. */
+  BiFunction<String, @Nullable IdBlock, EndIds> ends(Run run, Numbering numbering) {
+    Map<String, NumberedIds> numbered = new HashMap<>();
+    dictionaries.forEach(
+        (type, dictionary) ->
+            numbered.put(
+                type,
+                dictionary.numbered(
+                    run, requireNonNull(declared.get(type)).stream().map(numbering::of).toList())));
+    return (type, own) -> new EndIds(numbered.get(type), own == null ? null : numbering.of(own));
   }
 
   void addEnds(String edgeType) {

@@ -9,6 +9,9 @@ import io.graphfeed.preprocess.internal.edges.EdgeScan;
 import io.graphfeed.preprocess.internal.edges.EdgeSchema;
 import io.graphfeed.preprocess.internal.edges.EdgeSurvey;
 import io.graphfeed.preprocess.internal.edges.SortedEdges;
+import io.graphfeed.preprocess.internal.ids.Dictionary;
+import io.graphfeed.preprocess.internal.ids.EndIds;
+import io.graphfeed.preprocess.internal.ids.IdBlock;
 import io.graphfeed.preprocess.internal.ids.IdMapStage;
 import io.graphfeed.preprocess.internal.ids.Numbering;
 import io.graphfeed.preprocess.internal.ids.Strays;
@@ -24,7 +27,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a graph from its tables: read, number, check, sort, write. */
 public final class TableJob {
@@ -62,7 +67,9 @@ public final class TableJob {
       nodes.add(scan.run(run, graph.rules()));
       nodeTypes.add(nodes.size(), nodes.get(nodes.size() - 1));
     }
-    List<EdgeScan.Result> edges = edgeScans.stream().map(s -> read(run, engine, s)).toList();
+    Map<String, Dictionary> dictionaries = withSql ? Map.of() : nodeTypes.makeDictionaries(run);
+    List<EdgeScan.Result> edges =
+        edgeScans.stream().map(s -> read(run, engine, s, dictionaries)).toList();
     Shapes.checkTimes(
         Stream.concat(
                 nodes.stream().map(NodeScan.Result::shapes),
@@ -82,8 +89,9 @@ public final class TableJob {
               run, scan, numbering, nodeTypes::takesNewNodes, nodeTypes::declarationOf);
     }
     List<EdgeInput> inputs = new ArrayList<>();
+    BiFunction<String, @Nullable IdBlock, EndIds> ends = nodeTypes.ends(run, numbering);
     for (EdgeScan.Result scan : edges) {
-      EdgeSurvey survey = EdgeSurvey.run(run, scan, numbering, schema);
+      EdgeSurvey survey = EdgeSurvey.run(run, scan, ends, schema);
       report(run, scan, survey.strays().plus(engine.straysOf(scan.table())));
       inputs.addAll(survey.inputs());
     }
@@ -102,7 +110,8 @@ public final class TableJob {
     return ids;
   }
 
-  private EdgeScan.Result read(Run run, Engine engine, EdgeScan scan) {
+  private EdgeScan.Result read(
+      Run run, Engine engine, EdgeScan scan, Map<String, Dictionary> dictionaries) {
     EdgeSpec spec = scan.table().spec();
     run.stage("Reading edges of " + spec.type().name());
     List<String> parts = spec.type().parts();
@@ -113,7 +122,7 @@ public final class TableJob {
         && engine.adopt(scan.table(), type -> nodeTypes.adds(spec, type))) {
       return scan.skipped();
     }
-    EdgeScan.Result result = scan.run(run, graph.rules());
+    EdgeScan.Result result = scan.run(run, graph.rules(), dictionaries);
     nodeTypes.add(result);
     return result;
   }

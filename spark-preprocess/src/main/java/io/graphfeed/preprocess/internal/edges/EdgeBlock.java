@@ -64,6 +64,17 @@ public record EdgeBlock(
         attributes == null ? null : attributes.select(edges));
   }
 
+  /** Only what orders and routes the edges. */
+  EdgeBlock withoutValues() {
+    return new EdgeBlock(
+        type,
+        sources,
+        destinations,
+        attributes == null
+            ? null
+            : new Attributes(List.of(), attributes.times(), attributes.marks()));
+  }
+
   EdgeBlock filter(IntPredicate keeps) {
     return select(IntStream.range(0, size()).filter(keeps).toArray());
   }

@@ -3,29 +3,33 @@ package io.graphfeed.preprocess.internal.edges;
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
+import io.graphfeed.preprocess.internal.ids.Dictionary;
+import io.graphfeed.preprocess.internal.ids.EndIndex;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
 import io.graphfeed.preprocess.internal.ids.IdList;
-import io.graphfeed.preprocess.internal.ids.IdTable;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Fills blocks with one type's edges. Their ends are indexes into the block's own lists of ids. */
+/** Fills blocks with one type's edges, whose ends are as {@link EndIds} describes them. */
 final class EdgeCollector {
-  /** One end of the edges. With a count, ids are rows, and there is no list. */
+  /** One end of the edges. */
   static final class End {
     final String type;
     final long count;
+    private final EndIndex index;
     private final IdList pending = new IdList();
-    private IdTable table = new IdTable();
     private Longs values = new Longs();
 
-    End(String type, RowRules rules) {
+    private End(String type, RowRules rules, EndIndex index) {
       this.type = type;
       this.count = rules.countOf(type);
+      this.index = index;
     }
 
     boolean isCounted() {
@@ -41,14 +45,10 @@ final class EdgeCollector {
     }
 
     private void lookUp() {
-      for (int index : table.indexesOf(pending)) {
-        values.add(index);
+      for (int found : index.indexesOf(pending)) {
+        values.add(found);
       }
       pending.clear();
-    }
-
-    private @Nullable IdBlock store(Workspace workspace) {
-      return isCounted() ? null : IdBlock.store(workspace, table.ids());
     }
   }
 
@@ -56,19 +56,23 @@ final class EdgeCollector {
   final End destination;
   private final String type;
   private final AttributeSpec spec;
+  private final List<EndIndex> indexes;
   private @Nullable Attributes attributes;
 
-  EdgeCollector(String type, AttributeSpec spec, RowRules rules) {
+  EdgeCollector(
+      String type, AttributeSpec spec, RowRules rules, Map<String, Dictionary> dictionaries) {
     this.type = type;
     this.spec = spec;
-    source = new End(TypePattern.sourceOf(type), rules);
-    destination = new End(TypePattern.destinationOf(type), rules);
+    String from = TypePattern.sourceOf(type);
+    String to = TypePattern.destinationOf(type);
+    indexes =
+        Stream.of(from, to).distinct().map(end -> new EndIndex(dictionaries.get(end))).toList();
+    source = new End(from, rules, indexes.get(0));
+    destination = new End(to, rules, indexes.get(indexes.size() - 1));
     reset();
   }
 
   private void reset() {
-    source.table = new IdTable();
-    destination.table = source.type.equals(destination.type) ? source.table : new IdTable();
     source.values = new Longs();
     destination.values = new Longs();
     attributes = spec.isEmpty() ? null : Attributes.empty(spec.columnCount());
@@ -89,41 +93,25 @@ final class EdgeCollector {
   }
 
   int idCount() {
-    return source.table.size() + (sharesIds() ? 0 : destination.table.size());
+    return indexes.stream().mapToInt(index -> index.own().size()).sum();
   }
 
   long textBytes() {
-    return source.table.ids().textBytes()
-        + (sharesIds() ? 0L : destination.table.ids().textBytes());
-  }
-
-  private boolean sharesIds() {
-    return source.table == destination.table;
+    return indexes.stream().mapToLong(index -> index.own().textBytes()).sum();
   }
 
   EdgeScan.Block store(Workspace workspace, String file) {
     EdgeBlock edges = new EdgeBlock(0, source.values, destination.values, attributes);
-    IdBlock sources = source.store(workspace);
-    IdBlock destinations = sharesIds() ? sources : destination.store(workspace);
-    EdgeBlock sample = edges.select(EdgeInput.sampled(edges, workspace));
-    Attributes sampled = sample.attributes();
-    EdgeScan.Block block =
-        new EdgeScan.Block(
-            type,
-            file,
-            workspace.store(edges),
-            sources,
-            destinations,
-            new EdgeBlock(
-                0,
-                sample.sources(),
-                sample.destinations(),
-                sampled == null
-                    ? null
-                    : new Attributes(List.of(), sampled.times(), sampled.marks())),
-            edges.size(),
-            EdgeInput.bytesOf(edges));
     reset();
-    return block;
+    IdBlock sources = source.index.store(workspace);
+    return new EdgeScan.Block(
+        type,
+        file,
+        workspace.store(edges),
+        sources,
+        indexes.size() == 1 ? sources : destination.index.store(workspace),
+        edges.select(EdgeInput.sampled(edges, workspace)).withoutValues(),
+        edges.size(),
+        EdgeInput.bytesOf(edges));
   }
 }

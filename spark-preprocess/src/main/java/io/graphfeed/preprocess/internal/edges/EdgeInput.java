@@ -1,18 +1,15 @@
 package io.graphfeed.preprocess.internal.edges;
 
-import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Stored;
 import io.graphfeed.preprocess.internal.Workspace;
-import io.graphfeed.preprocess.internal.ids.NumberedIds;
+import io.graphfeed.preprocess.internal.ids.EndIds;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A stored block on its way to be sorted.
  *
- * @param sources the rows that the block's sources stand for, unless they are rows already
  * @param reverse the type that takes the reverses, or {@link EdgeSchema#NO_REVERSE}
  * @param opposed the tasks whose held-out edges are also sent as {@link Marks#OPPOSITE}
  * @param sample a key for about each 64th of a task's worth of its edges, reverses included
@@ -20,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 public record EdgeInput(
     Stored<EdgeBlock> block,
     int type,
-    @Nullable NumberedIds sources,
-    @Nullable NumberedIds destinations,
+    EndIds sources,
+    EndIds destinations,
     int reverse,
     List<Integer> opposed,
     int size,
@@ -29,19 +26,9 @@ public record EdgeInput(
     List<EdgeKey> sample)
     implements Serializable {
   /** The rows for the two ends of a block's edges. */
-  record Ends(@Nullable Longs sources, @Nullable Longs destinations) {
+  record Ends(EndIds.Loaded sources, EndIds.Loaded destinations) {
     boolean areAllNodes() {
-      return (sources == null || sources.min() >= 0)
-          && (destinations == null || destinations.min() >= 0);
-    }
-
-    /** An end that is not a node becomes {@link NumberedIds#NO_ROW}. */
-    EdgeBlock map(EdgeBlock local, int type) {
-      return new EdgeBlock(
-          type,
-          sources == null ? local.sources() : sources.select(local.sources()),
-          destinations == null ? local.destinations() : destinations.select(local.destinations()),
-          local.attributes());
+      return sources.areAllNodes() && destinations.areAllNodes();
     }
   }
 
@@ -56,10 +43,8 @@ public record EdgeInput(
   }
 
   Ends ends() {
-    Longs from = sources == null ? null : sources.rows();
-    return new Ends(
-        from,
-        destinations == null ? null : destinations.equals(sources) ? from : destinations.rows());
+    EndIds.Loaded from = sources.load();
+    return new Ends(from, destinations.equals(sources) ? from : destinations.load());
   }
 
   /** The edges between nodes, and their reverses. No block is empty. */
@@ -68,7 +53,12 @@ public record EdgeInput(
   }
 
   List<EdgeBlock> expand(EdgeBlock local, Ends ends) {
-    EdgeBlock all = ends.map(local, type);
+    EdgeBlock all =
+        new EdgeBlock(
+            type,
+            ends.sources.rows(local.sources()),
+            ends.destinations.rows(local.destinations()),
+            local.attributes());
     EdgeBlock edges =
         ends.areAllNodes()
             ? all

@@ -8,6 +8,7 @@ import io.graphfeed.preprocess.internal.attributes.AttributeReader;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
 import io.graphfeed.preprocess.internal.attributes.Shapes;
 import io.graphfeed.preprocess.internal.attributes.TypeReader;
+import io.graphfeed.preprocess.internal.ids.Dictionary;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.Strays;
 import io.graphfeed.preprocess.internal.source.Rows;
@@ -16,6 +17,7 @@ import io.graphfeed.preprocess.internal.spec.RowRules;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Reads one partition of an edge table, or of a list that splits it. */
 final class EdgePartition {
@@ -54,6 +56,7 @@ final class EdgePartition {
       EdgeSpec spec,
       AttributeFields fields,
       RowRules rules,
+      Map<String, Dictionary> dictionaries,
       Workspace workspace,
       boolean rejects) {
     this.rows = rows;
@@ -63,7 +66,9 @@ final class EdgePartition {
     this.rejects = rejects;
     types =
         new TypeReader<>(
-            spec.type(), FIRST_TYPE_FIELD, t -> new EdgeCollector(t, spec.attributes(), rules));
+            spec.type(),
+            FIRST_TYPE_FIELD,
+            t -> new EdgeCollector(t, spec.attributes(), rules, dictionaries));
     attributes = new AttributeReader(fields, rules);
   }
 

@@ -6,6 +6,7 @@ import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.attributes.AttributeFields;
 import io.graphfeed.preprocess.internal.attributes.Shapes;
 import io.graphfeed.preprocess.internal.attributes.TypeReader;
+import io.graphfeed.preprocess.internal.ids.Dictionary;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
 import io.graphfeed.preprocess.internal.ids.Strays;
 import io.graphfeed.preprocess.internal.source.Field;
@@ -18,6 +19,7 @@ import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +29,7 @@ public final class EdgeScan {
   /**
    * Edges of one type.
    *
-   * @param sources the ids that the edges' sources are indexes into; null if they are rows
+   * @param sources the sources' own ids, as in {@link EndIds}
    * @param destinations the same object as {@code sources} within one node type
    */
   public record Block(
@@ -82,7 +84,7 @@ public final class EdgeScan {
     return new Result(table, List.of(), Shapes.none(table.spec().attributes()), 0, Strays.NONE);
   }
 
-  public Result run(Run run, RowRules rules) {
+  public Result run(Run run, RowRules rules, Map<String, Dictionary> dictionaries) {
     EdgeSpec spec = table.spec();
     Workspace workspace = run.workspace();
     boolean rejects = run.rejectsBadRows();
@@ -92,7 +94,9 @@ public final class EdgeScan {
       parts.addAll(
           selection.rows.scan(
               run,
-              rows -> new EdgePartition(rows, spec, fields, rules, workspace, rejects).read()));
+              rows ->
+                  new EdgePartition(rows, spec, fields, rules, dictionaries, workspace, rejects)
+                      .read()));
     }
     return new Result(
         table,

@@ -14,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
@@ -46,7 +45,7 @@ public record EdgeSchema(List<Type> types, List<EdgeSpec> specs, long nodes)
       offsets.put(type.getKey(), nodes);
       nodes += type.getValue();
     }
-    SortedMap<String, Integer> specOf = new TreeMap<>(TypePattern.ORDER);
+    Map<String, Integer> specOf = new TreeMap<>(TypePattern.ORDER);
     for (int spec = 0; spec < specs.size(); spec++) {
       for (String type : found.get(spec)) {
         String reverse = specs.get(spec).reverseOf(type);

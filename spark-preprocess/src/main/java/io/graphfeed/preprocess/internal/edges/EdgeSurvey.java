@@ -4,10 +4,9 @@ import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Workspace;
-import io.graphfeed.preprocess.internal.ids.Id;
-import io.graphfeed.preprocess.internal.ids.IdList;
+import io.graphfeed.preprocess.internal.ids.EndIds;
+import io.graphfeed.preprocess.internal.ids.IdBlock;
 import io.graphfeed.preprocess.internal.ids.NumberedIds;
-import io.graphfeed.preprocess.internal.ids.Numbering;
 import io.graphfeed.preprocess.internal.ids.Strays;
 import io.graphfeed.preprocess.internal.rejects.RejectBatch;
 import io.graphfeed.preprocess.internal.rejects.RejectLog;
@@ -15,6 +14,7 @@ import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,10 @@ public record EdgeSurvey(List<EdgeInput> inputs, Strays strays) {
       implements Serializable {}
 
   public static EdgeSurvey run(
-      Run run, EdgeScan.Result scan, Numbering numbering, EdgeSchema schema) {
+      Run run,
+      EdgeScan.Result scan,
+      BiFunction<String, @Nullable IdBlock, EndIds> endsOfType,
+      EdgeSchema schema) {
     List<Item> items = new ArrayList<>();
     for (EdgeScan.Block block : scan.blocks()) {
       int type = schema.indexOf(block.type());
@@ -38,8 +41,8 @@ public record EdgeSurvey(List<EdgeInput> inputs, Strays strays) {
           new EdgeInput(
               block.edges(),
               type,
-              block.sources() == null ? null : numbering.of(block.sources()),
-              block.destinations() == null ? null : numbering.of(block.destinations()),
+              endsOfType.apply(TypePattern.sourceOf(block.type()), block.sources()),
+              endsOfType.apply(TypePattern.destinationOf(block.type()), block.destinations()),
               schema.types().get(type).reverse(),
               schema.tasksHoldingOpposites(type),
               block.size(),
@@ -70,9 +73,9 @@ public record EdgeSurvey(List<EdgeInput> inputs, Strays strays) {
       return new Found(sample, Strays.NONE, List.of());
     }
     EdgeBlock local = input.block().load();
-    Side from = new Side(TypePattern.sourceOf(item.type), local.sources(), input.sources());
+    Side from = new Side(TypePattern.sourceOf(item.type), local.sources(), ends.sources());
     Side to =
-        new Side(TypePattern.destinationOf(item.type), local.destinations(), input.destinations());
+        new Side(TypePattern.destinationOf(item.type), local.destinations(), ends.destinations());
     RejectLog log = rejectsTo == null ? null : new RejectLog(rejectsTo);
     long count = 0;
     for (int edge = 0; edge < local.size(); edge++) {
@@ -88,30 +91,17 @@ public record EdgeSurvey(List<EdgeInput> inputs, Strays strays) {
   }
 
   /** One end of a block's edges, with its original ids. */
-  private static final class Side {
-    private final String type;
-    private final Longs ends;
-    private final IdList ids;
-    private final @Nullable Longs rows;
-
-    Side(String type, Longs ends, @Nullable NumberedIds numbered) {
-      this.type = type;
-      this.ends = ends;
-      this.ids = numbered == null ? new IdList() : numbered.ids().load();
-      this.rows = numbered == null ? null : numbered.rows();
-    }
-
+  private record Side(String type, Longs indexes, EndIds.Loaded ids) {
     boolean isStray(int edge) {
-      return rows != null && rows.get((int) ends.get(edge)) == NumberedIds.NO_ROW;
+      return ids.row(indexes.get(edge)) == NumberedIds.NO_ROW;
     }
 
     String id(int edge) {
-      return String.valueOf(
-          rows == null ? ends.get(edge) : ids.get((int) ends.get(edge), new Id()));
+      return ids.id(indexes.get(edge));
     }
 
     Strays examples() {
-      return rows == null ? Strays.NONE : Strays.among(type, ids, rows, 0);
+      return ids.examples(type);
     }
   }
 }

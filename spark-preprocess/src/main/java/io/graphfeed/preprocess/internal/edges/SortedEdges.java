@@ -19,6 +19,7 @@ import io.graphfeed.preprocess.internal.attributes.Portion;
 import io.graphfeed.preprocess.internal.attributes.Seeds;
 import io.graphfeed.preprocess.internal.attributes.Shapes;
 import io.graphfeed.preprocess.internal.attributes.TaskStage;
+import io.graphfeed.preprocess.internal.ids.EndIds;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import java.io.Serializable;
@@ -114,8 +115,8 @@ public final class SortedEdges {
           new EdgeInput(
               workspace.store(edges),
               edges.type(),
-              null,
-              null,
+              EndIds.ROWS,
+              EndIds.ROWS,
               EdgeSchema.NO_REVERSE,
               List.of(),
               edges.size(),

@@ -5,7 +5,8 @@ import io.graphfeed.preprocess.internal.Workspace;
 import java.io.Serializable;
 
 /** The ids of one scanned block. Its sample is for cutting the id order into ranges. */
-public record IdBlock(Stored<IdList> ids, int size, IdList sample) implements Serializable {
+public record IdBlock(Stored<IdList> ids, int size, int textBytes, IdList sample)
+    implements Serializable {
   public static boolean isFull(Workspace workspace, IdList ids) {
     return ids.size() >= workspace.taskIds() || ids.textBytes() >= workspace.taskBytes();
   }
@@ -15,6 +16,6 @@ public record IdBlock(Stored<IdList> ids, int size, IdList sample) implements Se
     long weight = 1 + ids.textBytes() / (32L * Math.max(1, ids.size()));
     int partSize = (int) Math.max(1, workspace.taskIds() / weight);
     IdList sample = ids.select(Workspace.sample(ids.size(), partSize).toArray());
-    return new IdBlock(workspace.store(ids), ids.size(), sample);
+    return new IdBlock(workspace.store(ids), ids.size(), ids.textBytes(), sample);
   }
 }

@@ -42,6 +42,18 @@ public final class IdList implements Serializable {
     words = new byte[capacity << 4];
   }
 
+  /** A list whose entries are all vacant. */
+  static IdList vacant(int size) {
+    IdList list = new IdList(size);
+    list.size = size;
+    return list;
+  }
+
+  /** Such an entry reads as an empty text, which no id is. */
+  boolean isVacant(int index) {
+    return tail(index) == 0;
+  }
+
   public int size() {
     return size;
   }
@@ -52,22 +64,27 @@ public final class IdList implements Serializable {
   }
 
   public void add(Id id) {
+    int at = extend();
     if (id.isNumber()) {
-      addWords(id.number ^ Long.MIN_VALUE, NUMBER);
+      setWords(at, id.number ^ Long.MIN_VALUE, NUMBER);
     } else if (id.length > SHORT_BYTES) {
-      addLong(id.bytes, id.offset, id.length);
+      setLong(at, id.bytes, id.offset, id.length);
     } else {
       long tail = id.length > 8 ? word(id.bytes, id.offset + 8, id.length - 8) : 0;
-      addWords(word(id.bytes, id.offset, Math.min(8, id.length)), tail | id.length);
+      setWords(at, word(id.bytes, id.offset, Math.min(8, id.length)), tail | id.length);
     }
   }
 
   public void add(IdList from, int index) {
+    set(extend(), from, index);
+  }
+
+  void set(int at, IdList from, int index) {
     long tail = from.tail(index);
     if (tag(tail) == LONG_TEXT) {
-      addLong(from.text, offset(tail), length(tail));
+      setLong(at, from.text, offset(tail), length(tail));
     } else {
-      addWords(from.head(index), tail);
+      setWords(at, from.head(index), tail);
     }
   }
 
@@ -83,21 +100,25 @@ public final class IdList implements Serializable {
     return word;
   }
 
-  private void addLong(byte[] bytes, int start, int length) {
+  private void setLong(int at,byte[] bytes, int start, int length) {
     if (textBytes + length > text.length) {
       text = Arrays.copyOf(text, Math.addExact(textBytes + length, textBytes / 2));
     }
     System.arraycopy(bytes, start, text, textBytes, length);
-    addWords(word(bytes, start, 8), ((long) textBytes << 32) | ((long) length << 8) | LONG_TEXT);
+    setWords(at, word(bytes, start, 8), ((long) textBytes << 32) | ((long) length << 8) | LONG_TEXT);
     textBytes += length;
   }
 
-  private void addWords(long head, long tail) {
+  private int extend() {
     if (size << 4 == words.length) {
       words = Arrays.copyOf(words, Math.max(256, Math.multiplyExact(words.length, 2)));
     }
-    WORDS.set(words, size << 4, head);
-    WORDS.set(words, (size++ << 4) + 8, tail);
+    return size++;
+  }
+
+  private void setWords(int at, long head, long tail) {
+    WORDS.set(words, at << 4, head);
+    WORDS.set(words, (at << 4) + 8, tail);
   }
 
   private long head(int index) {
@@ -216,9 +237,30 @@ public final class IdList implements Serializable {
     return order;
   }
 
-  /** In a sorted list, how many entries are at most the other list's. */
-  int countAtMost(IdList other, int index) {
-    int low = 0;
+  /** For each of the other list's ids, how many of this sorted list's are at most it. */
+  int[] countAtMost(IdList other) {
+    long[] keys = new long[Integer.highestOneBit(size + 1) * 2];
+    Arrays.setAll(keys, i -> i < size ? coarseKey(i) : Long.MAX_VALUE);
+    int[] counts = new int[other.size];
+    for (int i = 0; i < counts.length; i++) {
+      long key = other.coarseKey(i);
+      int below = 0;
+      // Without a branch, which random ids would mispredict at every step.
+      for (int step = keys.length / 2; step > 0; step /= 2) {
+        below += step & (int) ((keys[below + step - 1] - key) >> 63);
+      }
+      counts[i] = keys[below] == key ? countAtMost(other, i, below) : below;
+    }
+    return counts;
+  }
+
+  /** Not negative, and never out of the ids' order, but close ids may share it. */
+  private long coarseKey(int index) {
+    return (head(index) >>> 2) | (tag(tail(index)) == NUMBER ? 0 : 1L << 62);
+  }
+
+  private int countAtMost(IdList other, int index, int atLeast) {
+    int low = atLeast;
     for (int high = size; low < high; ) {
       int middle = (low + high) >>> 1;
       if (compare(middle, other, index) <= 0) {

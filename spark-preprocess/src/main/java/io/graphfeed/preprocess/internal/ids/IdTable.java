@@ -2,13 +2,15 @@ package io.graphfeed.preprocess.internal.ids;
 
 /** Gives each distinct id an index, in order of arrival. */
 public final class IdTable {
+  
   private static final int GROUP = 256;
 
   private final int[] candidates = new int[GROUP];
-  private final IdList ids = new IdList();
+ private final IdList ids = new IdList();
   private final IdList single = new IdList();
-  // Half of the id's hash, then its index plus one; zero is empty.
-  private long[] cells = new long[16];
+  // The bits that choose a cell hold the id's index plus one, and the others are those of its hash.
+  // Zero is empty.
+  private int[] cells = new int[16];
 
   // Written so that the loads in warm() are not optimised away.
   @SuppressWarnings("UnusedVariable")
@@ -34,52 +36,57 @@ public final class IdTable {
   // overlap.
   private void warm(int[] hashes, int first, int end) {
     int mask = cells.length - 1;
-    for (int i = first; i < end; i++) {
-      long entry = cells[hashes[i] & mask];
-      long next = cells[(hashes[i] + 1) & mask];
-      // Without a branch, whose misprediction would wait for the load.
-      long mismatch = -Integer.toUnsignedLong((int) (entry >>> 32) ^ hashes[i]) >> 63;
-      int found = (int) ((entry & ~mismatch) | (next & mismatch));
-      candidates[i - first] = found + (-found >> 31);
+    int count = end - first;
+    for (int i = 0; i < count; i++) {
+      candidates[i] = cells[hashes[first + i] & mask];
     }
-    sink = ids.warm(candidates, end - first);
+    for (int i = 0; i < count; i++) {
+      int hash = hashes[first + i];
+      // Without a branch, which would often be mispredicted.
+      int other = -(((candidates[i] ^ hash) & ~mask) >>> 1) >> 31;
+      int found = ((candidates[i] & ~other) | (cells[(hash + 1) & mask] & other)) & mask;
+      candidates[i] = found + (-found >> 31);
+    }
+    sink = ids.warm(candidates, count);
   }
 
   public int indexOf(Id id) {
     single.clear();
     single.add(id);
-    return indexOf(single, 0, single.hash(0));
+    return indexOf(single, 0);
+  }
+
+  int indexOf(IdList batch, int at) {
+    return indexOf(batch, at, batch.hash(at));
   }
 
   private int indexOf(IdList batch, int at, int hash) {
     int mask = cells.length - 1;
     int cell = hash & mask;
     for (; cells[cell] != 0; cell = (cell + 1) & mask) {
-      int index = (int) cells[cell] - 1;
-      if ((int) (cells[cell] >>> 32) == hash && ids.isSame(index, batch, at)) {
+      int index = (cells[cell] & mask) - 1;
+      if (((cells[cell] ^ hash) & ~mask) == 0 && ids.isSame(index, batch, at)) {
         return index;
       }
     }
+    
     ids.add(batch, at);
-    cells[cell] = ((long) hash << 32) | ids.size();
+    cells[cell] = (hash & ~mask) | ids.size();
     if (ids.size() > cells.length / 2) {
       grow();
     }
     return ids.size() - 1;
   }
 
-  private void grow() {
-    long[] old = cells;
-    cells = new long[2 * old.length];
+  private void grow() { cells = new int[4 * cells.length];
     int mask = cells.length - 1;
-    for (long entry : old) {
-      if (entry != 0) {
-        int cell = (int) (entry >>> 32) & mask;
-        while (cells[cell] != 0) {
-          cell = (cell + 1) & mask;
-        }
-        cells[cell] = entry;
+    for (int index = 0; index < ids.size(); index++) {
+      int hash = ids.hash(index);
+      int cell = hash & mask;
+      while (cells[cell] != 0) {
+        cell = (cell + 1) & mask;
       }
+      cells[cell] = (hash & ~mask) | (index + 1);
     }
   }
 

@@ -88,8 +88,7 @@ public final class PackedNumbering {
     Mention mention = asker.mention;
     IdList ids = mention.block().ids().load();
     Longs known = mention.rows() == null ? null : mention.rows().load();
-    Routing routing =
-        Routing.of(ids.size(), ranges.cuts.size() + 1, i -> ranges.cuts.countAtMost(ids, i));
+    Routing routing = new Routing(ranges.cuts.countAtMost(ids), ranges.cuts.size() + 1);
     return routing.pack(
         ranges.firstRange,
         range -> {

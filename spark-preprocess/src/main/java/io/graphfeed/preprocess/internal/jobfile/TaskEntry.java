@@ -6,7 +6,15 @@ import java.util.List;
 /** An entry of {@code tasks}. */
 final class TaskEntry {
   private static final List<String> KEYS =
-      List.of("name", "kind", "label", "labels", "separator", "keep_held_out_edges", "split");
+      List.of(
+          "name",
+          "kind",
+          "label",
+          "labels",
+          "separator",
+          "keep_held_out_edges",
+          "keep_opposite_edges",
+          "split");
 
   private enum Kind {
     SEEDS,
@@ -23,6 +31,7 @@ final class TaskEntry {
     TaskOptions task = entry.blaming(() -> ofKind(entry, table));
     entry.ifPresent("separator", value -> task.separator(value.text()));
     entry.ifTrue("keep_held_out_edges", task::keepHeldOutEdges);
+    entry.ifTrue("keep_opposite_edges", task::keepOppositeEdges);
     YamlNode split = entry.get("split");
     return split.isPresent() ? withSplit(task, split, table) : withJobSplit(task, table);
   }

@@ -27,10 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param everyNode a split of all nodes, for a job that has a split but no task
  */
 public record GraphSpec(
-    List<NodeTable> nodes,
-    List<EdgeTable> edges,
-    RowRules rules,
-    @Nullable Ratio everyNode) {
+    List<NodeTable> nodes, List<EdgeTable> edges, RowRules rules, @Nullable Ratio everyNode) {
   public GraphSpec {
     nodes =
         nodes.stream()
