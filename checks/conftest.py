@@ -11,6 +11,19 @@ import pytest
 
 os.environ.setdefault("DGLBACKEND", "pytorch")
 ROOT = Path(__file__).resolve().parents[1]
+TYPED_JOB = """
+nodes:
+  - {type: user, path: nodes.parquet, label: y, features: [{name: v, transform: standardize}]}
+  - {type: item}
+edges:
+  - {type: "user:knows:user", path: plain.parquet, undirected: true, dedup: true}
+  - type: user:rates:item
+    path: rated.parquet
+    weight: w
+    time: t
+    reverse: rated_by
+    tasks: [{name: links, kind: link_prediction}]
+"""
 
 
 def run_json(*command, env=None):
@@ -41,6 +54,15 @@ class Tables:
         self.edges.to_csv(folder / "edges.csv", index=False)
         self.flags = ["--edges", folder / "edges.csv", "--src", "from", "--dst", "to"]
         self.flags += ["--nodes", folder / "nodes.parquet", "--features", "v", "--label", "y"]
+
+    def typed_job(self, folder):
+        self.nodes.to_parquet(folder / "nodes.parquet")
+        self.edges.to_parquet(folder / "plain.parquet")
+        at = np.arange(len(self.edges))
+        rated = {"user": self.edges["from"], "item": at % 70, "w": at % 5 / 2, "t": at % 9}
+        pd.DataFrame(rated).to_parquet(folder / "rated.parquet")
+        (folder / "job.yaml").write_text(TYPED_JOB)
+        return folder / "job.yaml"
 
 
 @pytest.fixture(scope="session")

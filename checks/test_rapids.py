@@ -4,29 +4,15 @@ import os
 import re
 import subprocess
 
-import pandas as pd
 from conftest import ROOT, array_checksums, graphfeed
 
 # Where blocks that CPUs have parsed, and a few numbers from the driver, enter a plan.
 ENTRANCES = {"RDDScanExec", "LocalTableScanExec"}
-JOB = """
-nodes:
-  - {type: user, path: nodes.parquet, label: y, features: [{name: v, columns: [v]}]}
-edges:
-  - {type: "user:knows:user", path: plain.parquet, undirected: true, dedup: true}
-  - {type: "user:rates:item", path: rated.parquet, weight: w, time: t, reverse: rated_by}
-"""
 
 
 def test_reading_numbering_joining_and_sorting_stay_on_the_gpu(tables, tmp_path):
-    tables.nodes.to_parquet(tmp_path / "nodes.parquet")
-    tables.edges.to_parquet(tmp_path / "plain.parquet")
-    at = pd.RangeIndex(len(tables.edges))
-    rated = {"user": tables.edges["from"], "item": at % 70, "w": at % 5 / 2, "t": at % 9}
-    pd.DataFrame(rated).to_parquet(tmp_path / "rated.parquet")
-    (tmp_path / "job.yaml").write_text(JOB)
-
-    command = [ROOT / "graphfeed", "preprocess", tmp_path / "job.yaml", "--out", tmp_path / "sql"]
+    job = tables.typed_job(tmp_path)
+    command = [ROOT / "graphfeed", "preprocess", job, "--out", tmp_path / "sql"]
     settings = {
         "rapids.sql.mode": "explainOnly",
         "rapids.sql.explain": "ALL",
@@ -54,5 +40,5 @@ def test_reading_numbering_joining_and_sorting_stay_on_the_gpu(tables, tmp_path)
         "SortMergeJoinExec",
     }
 
-    graphfeed("preprocess", tmp_path / "job.yaml", "--out", tmp_path / "packed")
+    graphfeed("preprocess", job, "--out", tmp_path / "packed")
     assert array_checksums(tmp_path / "sql") == array_checksums(tmp_path / "packed")

@@ -2,6 +2,8 @@
 
 import json
 import os
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -21,7 +23,7 @@ def submit(request, tmp_path):
     env = os.environ | {"SPARK_HOME": str(home), "SPARK_SCALA_VERSION": scala_version(home)}
     env |= {"SPARK_LOCAL_IP": "127.0.0.1"}
 
-    def run(*arguments, **settings):
+    def run(*arguments, watch=None, **settings):
         """Returns the result, and the executors that ran a task."""
         events = tmp_path / f"events-{len(list(tmp_path.iterdir()))}"
         events.mkdir()
@@ -38,11 +40,61 @@ def submit(request, tmp_path):
         command = [home / "bin/spark-submit", "--master", "local-cluster[2,1,1024]"]
         for key, value in settings.items():
             command += ["--conf", f"spark.{key}={value}"]
-        result = run_json(*command, ROOT / "cli/target/graphfeed.jar", *arguments, env=env)
+        command += [ROOT / "cli/target/graphfeed.jar", *arguments]
+        result = watch(command, env) if watch else run_json(*command, env=env)
         log = map(json.loads, next(events.glob("app-*")).read_text().splitlines())
         return result, {e["Task Info"]["Executor ID"] for e in log if "Task Info" in e}
 
     return run
+
+
+def executors_of(driver):
+    found = subprocess.run(
+        ["pgrep", "-P", str(driver.pid), "-f", "CoarseGrainedExecutorBackend"], capture_output=True
+    )
+    return [int(pid) for pid in found.stdout.split()]
+
+
+def killing_an_executor(*moments):
+    """Kills one when a task first ends in each of these stages, which leaves the rest running."""
+
+    def watch(command, env):
+        waiting, armed = list(moments), False
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        with subprocess.Popen([*map(str, command), "--json"], env=env, text=True, **pipes) as job:
+            for line in job.stderr:
+                armed = armed or (bool(waiting) and f"s] {waiting[0]}" in line)
+                if armed and "Finished task" in line:
+                    os.kill(executors_of(job)[0], signal.SIGKILL)
+                    waiting, armed = waiting[1:], False
+            result = job.stdout.read()
+        assert (job.returncode, waiting) == (0, [])
+        return json.loads(result)
+
+    return watch
+
+
+@pytest.fixture(scope="module")
+def typed(tables, tmp_path_factory):
+    """A job file, and the checksums of what an embedded run makes of it."""
+    folder = tmp_path_factory.mktemp("typed")
+    job = tables.typed_job(folder)
+    graphfeed("preprocess", job, "--out", folder / "out")
+    return job, array_checksums(folder / "out")
+
+
+def test_a_typed_job_survives_killed_executors(submit, typed, request, tmp_path):
+    job, expected = typed
+    # Each Spark takes one strategy.
+    strategy = "packed" if "2.13" in request.node.name else "sql"
+    settings = {"graphfeed.taskRows": 6000, "sql.shuffle.partitions": 3, "log.level": "INFO"}
+    settings["serializer"] = "org.apache.spark.serializer.KryoSerializer"
+    flags = [job, "--out", tmp_path / "out", "--strategy", strategy]
+    watch = killing_an_executor("Numbering nodes", "Sorting edges")
+    _, executors = submit("preprocess", *flags, watch=watch, **settings)
+    assert len(executors) > 2
+    assert graphfeed("verify", tmp_path / "out")["ok"]
+    assert array_checksums(tmp_path / "out") == expected
 
 
 def test_preprocess_and_load_match_the_embedded_run(submit, tables, dataset, tmp_path):
