@@ -19,7 +19,7 @@ def test_reading_numbering_joining_and_sorting_stay_on_the_gpu(tables, tmp_path)
         # With adaptive plans, this mode cannot tell where an exchange would run.
         "sql.adaptive.enabled": "false",
         # The id map of a real graph is too large to broadcast.
-        "sql.autoBroadcastJoinThreshold": "8k",
+        "sql.autoBroadcastJoinThreshold": -1,
         "sql.shuffle.partitions": 3,
         "graphfeed.taskRows": 20_000,
     }

@@ -226,7 +226,12 @@ public final class Preprocess {
   }
 
   public PreprocessResult writeTo(URI location) {
-    return writeTo(location.getScheme() == null ? location.getPath() : location.toString());
+    String scheme = location.getScheme();
+    // Hadoop reads a path's text as it is, so escapes are decoded first.
+    return writeTo(
+        scheme == null || scheme.equals("file")
+            ? location.getPath()
+            : new org.apache.hadoop.fs.Path(location).toString());
   }
 
   /**

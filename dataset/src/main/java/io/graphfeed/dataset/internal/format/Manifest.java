@@ -112,6 +112,8 @@ public record Manifest(
         && features.stream()
             .allMatch(f -> f.domain.equals("node") && f.array.dtype != DType.BFLOAT16)
         && tasks.stream()
+            .noneMatch(task -> "node_multi_label".equals(task.kind) && !task.classes.isEmpty())
+        && tasks.stream()
             .flatMap(task -> task.sets.stream())
             .allMatch(set -> set.seeds.shape.length == 1 && set.times == null);
   }

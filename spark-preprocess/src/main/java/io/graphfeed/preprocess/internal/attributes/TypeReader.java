@@ -57,9 +57,10 @@ public final class TypeReader<T> {
       }
     } catch (BadInputException problem) {
       rows.reject(problem);
-      return null;
+      kept = null;
     }
-    if (byNames.size() > TypePattern.MAX_TYPES) {
+    // Refused names count too, since they are kept.
+    if (byNames.size() > TypePattern.MAX_TYPES || names.size() > 3 * TypePattern.MAX_TYPES) {
       throw rows.error(firstField, "there are over " + TypePattern.MAX_TYPES + " types");
     }
     fixed = pattern.isFixed() ? kept : null;

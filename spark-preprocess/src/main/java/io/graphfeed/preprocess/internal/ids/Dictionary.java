@@ -21,7 +21,8 @@ import org.apache.spark.api.java.JavaRDD;
  * @param slots a hash table that holds the ids themselves, so that a look-up is one cache miss
  * @param slotOfRow for each row of the table's blocks, in order
  */
-public record Dictionary(Stored<IdList> slots, int size, Stored<Longs> slotOfRow) implements Serializable {
+public record Dictionary(Stored<IdList> slots, int size, Stored<Longs> slotOfRow)
+    implements Serializable {
   static final int ABSENT = -1;
   // Two words, and half as many slots again that stay vacant.
   private static final int BYTES_PER_ID = 24;
@@ -98,7 +99,8 @@ public record Dictionary(Stored<IdList> slots, int size, Stored<Longs> slotOfRow
   /** The row in each slot, given those of the blocks that it was made from. */
   public NumberedIds numbered(Run run, List<NumberedIds> blocks) {
     Workspace workspace = run.workspace();
-    JavaRDD<Stored<Longs>> rows = run.taskPer(List.of(blocks)).map(own -> workspace.store(rowsBySlot(own)));
+    JavaRDD<Stored<Longs>> rows =
+        run.taskPer(List.of(blocks)).map(own -> workspace.store(rowsBySlot(own)));
     return new NumberedIds(slots, size, Boxed.collect(rows).get(0), 0);
   }
 

@@ -10,7 +10,7 @@ public final class EndIndex {
   private final @Nullable IdList declared;
   private final int[] firstSlots = new int[GROUP];
   private final int[] laterSlots = new int[GROUP];
- private IdTable own = new IdTable();
+  private IdTable own = new IdTable();
 
   // Written so that the loads that warm the cache are not optimised away.
   @SuppressWarnings("UnusedVariable")
@@ -35,7 +35,8 @@ public final class EndIndex {
       sink = declared.warm(firstSlots, count) + declared.warm(laterSlots, count);
       for (int i = 0; i < count; i++) {
         int slot = Dictionary.find(declared, firstSlots[i], batch, first + i);
-        indexes[first + i] = slot == Dictionary.ABSENT ? declared.size() + own.indexOf(batch, first + i) : slot;
+        indexes[first + i] =
+            slot == Dictionary.ABSENT ? declared.size() + own.indexOf(batch, first + i) : slot;
       }
     }
     return indexes;

@@ -100,12 +100,13 @@ public final class IdList implements Serializable {
     return word;
   }
 
-  private void setLong(int at,byte[] bytes, int start, int length) {
+  private void setLong(int at, byte[] bytes, int start, int length) {
     if (textBytes + length > text.length) {
       text = Arrays.copyOf(text, Math.addExact(textBytes + length, textBytes / 2));
     }
     System.arraycopy(bytes, start, text, textBytes, length);
-    setWords(at, word(bytes, start, 8), ((long) textBytes << 32) | ((long) length << 8) | LONG_TEXT);
+    setWords(
+        at, word(bytes, start, 8), ((long) textBytes << 32) | ((long) length << 8) | LONG_TEXT);
     textBytes += length;
   }
 

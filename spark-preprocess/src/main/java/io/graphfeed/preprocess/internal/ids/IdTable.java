@@ -2,11 +2,11 @@ package io.graphfeed.preprocess.internal.ids;
 
 /** Gives each distinct id an index, in order of arrival. */
 public final class IdTable {
-  
+
   private static final int GROUP = 256;
 
   private final int[] candidates = new int[GROUP];
- private final IdList ids = new IdList();
+  private final IdList ids = new IdList();
   private final IdList single = new IdList();
   // The bits that choose a cell hold the id's index plus one, and the others are those of its hash.
   // Zero is empty.
@@ -69,7 +69,7 @@ public final class IdTable {
         return index;
       }
     }
-    
+
     ids.add(batch, at);
     cells[cell] = (hash & ~mask) | ids.size();
     if (ids.size() > cells.length / 2) {
@@ -78,7 +78,8 @@ public final class IdTable {
     return ids.size() - 1;
   }
 
-  private void grow() { cells = new int[4 * cells.length];
+  private void grow() {
+    cells = new int[4 * cells.length];
     int mask = cells.length - 1;
     for (int index = 0; index < ids.size(); index++) {
       int hash = ids.hash(index);

@@ -18,8 +18,7 @@ record JobFolder(Configuration conf, Path folder) {
     // With no scheme or authority, so that a colon in the name stays part of it.
     Path literal = new Path(folder, new Path(null, null, "./" + path));
     try {
-      boolean isGlob =
-          !InputFiles.escapeGlob(path).equals(path) && !literal.getFileSystem(conf).exists(literal);
+      boolean isGlob = !literal.getFileSystem(conf).exists(literal);
       Path start = isGlob ? new Path(InputFiles.escapeGlob(folder.toString())) : folder;
       return new Path(start, new Path(null, null, "./" + path)).toString();
     } catch (IOException e) {

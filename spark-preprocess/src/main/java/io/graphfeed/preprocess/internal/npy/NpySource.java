@@ -70,9 +70,13 @@ public final class NpySource implements Source {
   // Two rows of features have the same shape, but no ids in both of the first two columns.
   private static boolean isEdgeListInRows(NpyInput input, List<Field> fields) {
     long[] shape = input.header().shape();
-    return shape.length == 2
-        && shape[0] == 2
-        && fields.containsAll(List.of(Field.id("0"), Field.id("1")));
+    if (shape.length != 2 || !fields.containsAll(List.of(Field.id("0"), Field.id("1")))) {
+      return false;
+    }
+    input.require(
+        shape[0] <= 2 || shape[1] <= 4 * shape[0],
+        "a row for each edge, or else exactly two rows; transpose it");
+    return shape[0] == 2;
   }
 
   private Column[] resolve(Field field, List<NpyInput> table, List<NpyInput> used) {

@@ -15,9 +15,13 @@ import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 
 /** Parquet or ORC files, which Spark reads. */
 final class ColumnarSource implements Source {
@@ -83,20 +87,32 @@ final class ColumnarSource implements Source {
     // subfolders that are not partitions.
     boolean partitioned =
         files.stream().anyMatch(file -> new Path(file.path()).getParent().getName().contains("="));
-    Dataset<Row> loaded =
+    DataFrameReader reader =
         spark
             .read()
             .format(format.name().toLowerCase(Locale.ROOT))
             .option("recursiveFileLookup", !partitioned)
             .option("ignoreCorruptFiles", false)
             .option("ignoreMissingFiles", false)
-            .option("parquet.page.verify-checksum.enabled", true)
-            .load(literal ? InputFiles.escapeGlob(location) : location);
+            .option("parquet.page.verify-checksum.enabled", true);
+    String glob = literal ? InputFiles.escapeGlob(location) : location;
+    Dataset<Row> loaded = reader.load(glob);
     if (loaded.inputFiles().length < files.size()) {
       throw new BadInputException(
           location, "it mixes partition folders with other files or folders");
     }
-    return loaded;
+    return partitioned ? reader.schema(withTextPartitions(loaded.schema())).load(glob) : loaded;
+  }
+
+  // Spark's guess would take the folder 007 for 7, and read a time in the session's zone.
+  private StructType withTextPartitions(StructType guessed) {
+    StructType schema = new StructType();
+    for (StructField field : guessed.fields()) {
+      boolean stored =
+          schemas.keySet().stream().anyMatch(footer -> footer.types().containsKey(field.name()));
+      schema = stored ? schema.add(field) : schema.add(field.name(), DataTypes.StringType);
+    }
+    return schema;
   }
 
   @Override

@@ -18,15 +18,18 @@ public final class Vectors {
 
   /** Whether the cell, which is not empty, can only be meant as a vector. */
   public static boolean isVector(byte[] text, int start, int end) {
-    if (isBracketed(text, start, end)) {
-      return true;
-    }
-    int space = indexOf(text, start, end, ' ');
-    return space < end
-        && Numbers.isNumber(
-            text, start, space, indexOf(text, start, space, ',') < space ? ',' : '.')
+    return isList(text, start, end)
         && (end - start > LONGEST_GROUPED
             || !GROUPED.matcher(new String(text, start, end - start, ISO_8859_1)).matches());
+  }
+
+  /** The same where a cell is known to hold several values, so that {@code 3 117} is two. */
+  public static boolean isList(byte[] text, int start, int end) {
+    int space = indexOf(text, start, end, ' ');
+    return isBracketed(text, start, end)
+        || (space < end
+            && Numbers.isNumber(
+                text, start, space, indexOf(text, start, space, ',') < space ? ',' : '.'));
   }
 
   private static boolean isBracketed(byte[] text, int start, int end) {

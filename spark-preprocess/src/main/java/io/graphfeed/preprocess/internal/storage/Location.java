@@ -32,7 +32,7 @@ public final class Location {
     if (pathOrUri.startsWith("file:")) {
       return of(Path.of(URI.create(pathOrUri.replace(" ", "%20")).getPath()));
     }
-    if (!pathOrUri.contains("://")) {
+    if (!pathOrUri.matches("(?s)[A-Za-z][A-Za-z0-9+.-]+:/.*")) {
       return of(Path.of(pathOrUri));
     }
     Broadcast<SerializableConfiguration> settings =

@@ -111,7 +111,13 @@ final class HeaderFinder {
         Arrays.stream(columns(field -> field.role() == Field.Role.ID))
             .filter(column -> Arrays.binarySearch(numeric, column) >= 0)
             .allMatch(column -> staysNumericBelow(candidate, column));
-    if (belowTitles && idsStayNumbers && count(candidate, numeric, HeaderFinder::isNumber) == 0) {
+    // An edge whose ends come again is more likely a row with a bad weight or time.
+    int[] ids = columns(field -> field.role() == Field.Role.ID);
+    boolean endsComeAgain = ids.length > 1 && comesAgain(candidate, ids);
+    if (belowTitles
+        && idsStayNumbers
+        && !endsComeAgain
+        && count(candidate, numeric, HeaderFinder::isNumber) == 0) {
       return head.lines().get(candidate);
     }
     throw ambiguous(candidate);
@@ -132,17 +138,21 @@ final class HeaderFinder {
       }
       return head.lines().get(first);
     }
-    int[] used = columns(field -> true);
-    Predicate<String> comesAgain =
-        value ->
-            !isMissing(value)
-                && IntStream.range(first + 1, rows.size())
-                    .filter(row -> !rows.get(row).equals(rows.get(first)))
-                    .anyMatch(row -> count(row, used, value::equals) > 0);
-    if (count(first, used, comesAgain) > 0) {
+    if (comesAgain(first, columns(field -> true))) {
       return null;
     }
     throw ambiguous(first);
+  }
+
+  /** Whether one of a row's values in these columns is also in a different row below it. */
+  private boolean comesAgain(int top, int[] used) {
+    Predicate<String> isBelow =
+        value ->
+            !isMissing(value)
+                && IntStream.range(top + 1, rows.size())
+                    .filter(row -> !rows.get(row).equals(rows.get(top)))
+                    .anyMatch(row -> count(row, used, value::equals) > 0);
+    return count(top, used, isBelow) > 0;
   }
 
   private boolean commentIsLikeHeader() {

@@ -117,16 +117,27 @@ abstract class TextRecords extends Cursor {
     row.writeBytes(first);
     lines.mark();
     boolean closed = false;
-    boolean looksLikeRow = false;
-    for (int count = 1; count < MAX_LINES_IN_A_ROW && !closed && !looksLikeRow; count++) {
+    boolean lastIsLikeRow = false;
+    boolean passedRow = false;
+    for (int count = 1; count < MAX_LINES_IN_A_ROW && !closed; count++) {
       if (row.size() >= Lines.MAX_BYTES || !lines.nextInFile()) {
         break;
       }
       row.write('\n');
       row.write(lines.bytes(), lines.start(), lines.end() - lines.start());
-      // A stray quote would otherwise swallow whole rows up to the next one.
-      looksLikeRow = splitLine() && cells.count() == layout.width();
+      passedRow |= lastIsLikeRow;
+      lastIsLikeRow = splitLine() && cells.count() == layout.width();
       closed = lines.text().contains("\"") && cells.split(row.toByteArray(), 0, row.size());
+    }
+    // A stray quote would otherwise swallow whole rows, up to the end of the next quoted cell.
+    if (closed && (passedRow || lastIsLikeRow)) {
+      closed = row.toString(UTF_8).chars().filter(c -> c == '"').count() % 2 == 0;
+    }
+    if (closed && passedRow) {
+      throw located(
+          null,
+          "a quote is never closed on this line, and what follows could be rows or its text;"
+              + " remove the line breaks from the cell, or use Parquet");
     }
     lines.unmark(!closed);
     joined = closed ? row.toByteArray() : first;

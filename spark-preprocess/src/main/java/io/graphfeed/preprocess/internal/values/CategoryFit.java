@@ -72,6 +72,10 @@ final class CategoryFit implements Fit {
     return this;
   }
 
+  int longestRow() {
+    return longestRow;
+  }
+
   Set<String> names(int column) {
     return columns.get(column).keySet();
   }

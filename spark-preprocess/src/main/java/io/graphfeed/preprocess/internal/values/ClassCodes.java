@@ -43,6 +43,13 @@ record ClassCodes(Vocabulary vocabulary, boolean flags) implements Serializable 
   static ClassCodes ofArrays(List<String> columns, CategoryFit fit, Vocabulary earlier) {
     Set<String> seen = fit.names(0);
     int length = fit.commonLength();
+    if (length == Codec.ANY_WIDTH
+        && fit.longestRow() > 2
+        && seen.stream().allMatch(name -> isZero(name) || isOne(name))) {
+      throw new BadInputException(
+          ClassCodec.place(columns),
+          "the labels are vectors of 0 and 1, but not all have " + fit.longestRow() + " values");
+    }
     if (length == Codec.ANY_WIDTH || !earlier.names().isEmpty()) {
       return ofClasses(columns, seen, earlier);
     }

@@ -66,7 +66,7 @@ final class TokenSink implements TextSink {
     }
     present++;
     if (separator == null) {
-      return lists && Vectors.isVector(utf8, start, end)
+      return lists && Vectors.isList(utf8, start, end)
           ? putArray(utf8, start, end)
           : put(utf8, start, end);
     }
@@ -99,7 +99,11 @@ final class TokenSink implements TextSink {
         };
     if (Vectors.parse(text, start, end, '.', spelling) != null) {
       // [deleted] and 10 Downing Street are names.
-      boolean list = text[start] == '[' && find(COMMA, text, start, end) < end;
+      boolean list =
+          text[start] == '['
+              && (find(COMMA, text, start, end) < end
+                  || text[start + 1] == '\''
+                  || text[start + 1] == '"');
       return list
           ? "looks like a list, but not of numbers; write it as a|b and give that separator"
           : put(text, start, end);
