@@ -115,7 +115,7 @@ def main() -> None:
         # In another process, because a child starts with its parent's peak memory.
         with ProcessPoolExecutor(1) as pool:
             pool.submit(export, args.export, args.raw, args.tables).result()
-    subprocess.run([LAUNCHER, "preprocess", "--help"], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run([LAUNCHER, "--help"], check=True, stdout=subprocess.DEVNULL)
     with tempfile.TemporaryDirectory(dir=args.raw.parent) as folder:
         out = Path(folder) / "out"
         ours: list[str | Path] = [LAUNCHER, "preprocess", "--out", out, "--memory=1g"]

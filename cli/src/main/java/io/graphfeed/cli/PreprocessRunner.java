@@ -12,13 +12,17 @@ import org.apache.spark.sql.SparkSession;
 
 /** Runs what the flags of {@code preprocess} describe. */
 final class PreprocessRunner {
+  // A little under the documented 500 MB, because Java reports less than the heap that was asked
+  // for.
+  private static final long TASK_HEAP_BYTES = 430L << 20;
+
   private PreprocessRunner() {}
 
   static PreprocessResult run(PreprocessCommand flags) {
     long start = System.nanoTime();
     PrintWriter err = flags.output.log();
     try (SparkSession spark =
-            SparkSessions.start(flags.spark, "preprocess", "*", flags.run.rapids);
+            SparkSessions.start(flags.spark, "preprocess", localTasks(flags), flags.run.rapids);
         TaskBar bar = TaskBar.stderrIsTerminal() ? new TaskBar(err) : null) {
       if (bar != null) {
         spark.sparkContext().addSparkListener(bar);
@@ -36,6 +40,13 @@ final class PreprocessRunner {
       log.summarize(result, !flags.run.add);
       return result;
     }
+  }
+
+  /** A task per core, unless the heap has room for fewer. */
+  private static String localTasks(PreprocessCommand flags) {
+    boolean sized = flags.spark.conf.containsKey("spark.graphfeed.taskRows");
+    long room = Math.max(1, Runtime.getRuntime().maxMemory() / TASK_HEAP_BYTES);
+    return sized || room >= Runtime.getRuntime().availableProcessors() ? "*" : Long.toString(room);
   }
 
   private static Preprocess read(SparkSession spark, String path, PreprocessCommand flags) {

@@ -22,7 +22,8 @@ class NpyHeaderTest {
     long[] shape = sizes.stream().mapToLong(Long::longValue).toArray();
     NpyHeader read =
         NpyHeader.read(new ByteArrayInputStream(NpyHeader.padded(dtype, shape).encode()));
-    assertThat(read.dtype()).isEqualTo(dtype);
+    // Only the manifest tells bfloat16 from int16.
+    assertThat(read.dtype()).isEqualTo(dtype == DType.BFLOAT16 ? DType.INT16 : dtype);
     assertThat(read.shape()).isEqualTo(shape);
     assertThat(read.dataOffset()).isEqualTo(4096);
   }

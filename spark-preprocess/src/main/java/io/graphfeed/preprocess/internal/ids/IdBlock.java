@@ -12,8 +12,8 @@ public record IdBlock(Stored<IdList> ids, int size, int textBytes, IdList sample
   }
 
   public static IdBlock store(Workspace workspace, IdList ids) {
-    // Long ids are sampled more densely, which gives their owners fewer of them.
-    long weight = 1 + ids.textBytes() / (32L * Math.max(1, ids.size()));
+    // An owner sorts its ids, so it gets half a block's worth, and fewer still if they are long.
+    long weight = 2 + ids.textBytes() / (16L * Math.max(1, ids.size()));
     int partSize = (int) Math.max(1, workspace.taskIds() / weight);
     IdList sample = ids.select(Workspace.sample(ids.size(), partSize).toArray());
     return new IdBlock(workspace.store(ids), ids.size(), ids.textBytes(), sample);
