@@ -117,7 +117,7 @@ def test_a_killed_job_leaves_the_dataset_whole_for_both(tables, dataset, tmp_pat
     command = [ROOT / "graphfeed", "preprocess", *tables.flags, "--undirected", "--overwrite"]
     command += ["--conf=spark.graphfeed.taskRows=200", "--out", out]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as job:
-        next(line for line in job.stderr if "Writing the topology" in line)
+        next(line for line in job.stderr if "Writing edges" in line)
         job.kill()
     assert job.returncode == -signal.SIGKILL
     assert graphfeed("verify", out)["ok"]
