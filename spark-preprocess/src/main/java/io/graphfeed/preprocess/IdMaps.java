@@ -7,9 +7,9 @@ import io.graphfeed.dataset.internal.Names;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.preprocess.internal.ids.KnownIds;
 import io.graphfeed.preprocess.internal.source.Field;
+import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.storage.Location;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -76,12 +76,10 @@ public final class IdMaps {
         "the column '%s' holds rows, so it is an integer, not %s",
         rowColumn,
         type.simpleString());
-    // Renamed by position, so that no name of the user's reaches Spark's parser.
-    String[] plain = IntStream.range(0, names.size()).mapToObj(i -> "c" + i).toArray(String[]::new);
-    return results
-        .toDF(plain)
-        .join(idMap, functions.expr("row = " + plain[at]), "left")
-        .select("id", plain)
+    Dataset<Row> plain = FrameSource.byPosition(results);
+    return plain
+        .join(idMap, functions.expr("row = c" + at), "left")
+        .select("id", plain.columns())
         .toDF(Stream.concat(Stream.of("id"), names.stream()).toArray(String[]::new));
   }
 }

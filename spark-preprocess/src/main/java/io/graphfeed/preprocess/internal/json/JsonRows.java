@@ -5,14 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.Id;
-import io.graphfeed.preprocess.internal.source.Cursor;
 import io.graphfeed.preprocess.internal.source.Moment;
 import io.graphfeed.preprocess.internal.source.NumberSink;
 import io.graphfeed.preprocess.internal.source.Numbers;
 import io.graphfeed.preprocess.internal.source.Reals;
 import io.graphfeed.preprocess.internal.source.TextSink;
 import io.graphfeed.preprocess.internal.source.Vectors;
-import io.graphfeed.preprocess.internal.text.Lines;
+import io.graphfeed.preprocess.internal.text.LineCursor;
 import io.graphfeed.preprocess.internal.text.Span;
 import io.graphfeed.preprocess.internal.text.TextOptions;
 import java.util.Arrays;
@@ -21,22 +20,20 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** The objects in one span of a JSON Lines file. */
-final class JsonRows extends Cursor {
+final class JsonRows extends LineCursor {
   private static final String OBJECT = "is an object, not a number or text";
 
-  private final String file;
   private final JsonSource.Selection selection;
   private final JsonLine row;
-  private final Lines lines;
+
   private final byte[] nullMarker;
 
   JsonRows(Configuration conf, Span span, TextOptions options, JsonSource.Selection selection) {
-    this.file = span.file().name();
+    super(conf, span, options);
     this.selection = selection;
     this.row = new JsonLine(selection.keys());
     this.nullMarker =
         options.nullMarker() == null ? new byte[0] : options.nullMarker().getBytes(UTF_8);
-    this.lines = new Lines(conf, span, options);
   }
 
   @Override
@@ -189,38 +186,8 @@ final class JsonRows extends Cursor {
   }
 
   @Override
-  public String file() {
-    return file;
-  }
-
-  @Override
   public BadInputException error(int field, String problem) {
     int column = selection.columns()[field][0];
     return fault(key(column), show(column), problem);
-  }
-
-  @Override
-  protected long line() {
-    return lines.number();
-  }
-
-  @Override
-  protected String where() {
-    return lines.where(lines.number());
-  }
-
-  @Override
-  protected String rowText() {
-    return lines.text();
-  }
-
-  @Override
-  protected Extent extent() {
-    return lines.extent(0);
-  }
-
-  @Override
-  public void close() {
-    lines.close();
   }
 }

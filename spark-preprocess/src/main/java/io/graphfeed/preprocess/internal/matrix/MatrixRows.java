@@ -5,13 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.Id;
-import io.graphfeed.preprocess.internal.source.Cursor;
 import io.graphfeed.preprocess.internal.source.Moment;
 import io.graphfeed.preprocess.internal.source.NumberSink;
 import io.graphfeed.preprocess.internal.source.Numbers;
 import io.graphfeed.preprocess.internal.source.TextSink;
 import io.graphfeed.preprocess.internal.text.Cells;
-import io.graphfeed.preprocess.internal.text.Lines;
+import io.graphfeed.preprocess.internal.text.LineCursor;
 import io.graphfeed.preprocess.internal.text.Span;
 import io.graphfeed.preprocess.internal.text.TextOptions;
 import java.util.Arrays;
@@ -19,13 +18,12 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** The entries in one span. One that a symmetry implies follows the one that is written. */
-final class MatrixRows extends Cursor {
+final class MatrixRows extends LineCursor {
   private static final int VALUE = 2;
 
-  private final String file;
   private final MatrixHeader header;
   private final int[][] columns;
-  private final Lines lines;
+
   private final Cells cells = new Cells(Cells.WHITESPACE);
   private final long[] integers;
   private final Moment index = new Moment();
@@ -37,11 +35,10 @@ final class MatrixRows extends Cursor {
 
   MatrixRows(
       Configuration conf, Span span, TextOptions options, MatrixHeader header, int[][] columns) {
-    this.file = span.file().name();
+    super(conf, span, options);
     this.header = header;
     this.columns = columns;
     this.integers = new long[header.names().size()];
-    this.lines = new Lines(conf, span, options);
   }
 
   @Override
@@ -193,38 +190,13 @@ final class MatrixRows extends Cursor {
   }
 
   @Override
-  public String file() {
-    return file;
-  }
-
-  @Override
   public BadInputException error(int field, String problem) {
     int column = columns[field][0];
     return fault(name(column), new String(spelling(column), UTF_8), problem);
   }
 
   @Override
-  protected long line() {
-    return lines.number();
-  }
-
-  @Override
-  protected String where() {
-    return lines.where(lines.number());
-  }
-
-  @Override
-  protected String rowText() {
-    return lines.text();
-  }
-
-  @Override
   protected Extent extent() {
     return lines.extent(entries);
-  }
-
-  @Override
-  public void close() {
-    lines.close();
   }
 }

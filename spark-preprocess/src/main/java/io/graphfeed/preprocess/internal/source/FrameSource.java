@@ -52,10 +52,13 @@ public record FrameSource(Dataset<Row> frame, String name) implements Source {
       return frame.selectExpr(
           used.stream().map(at -> "`" + header.get(at) + "`").toArray(String[]::new));
     }
-    // By position, so that no dot, backtick or repeat in a name reaches Spark's parser.
-    return frame
-        .toDF(IntStream.range(0, header.size()).mapToObj(i -> "c" + i).toArray(String[]::new))
-        .selectExpr(used.stream().map(i -> "c" + i).toArray(String[]::new));
+    return byPosition(frame).selectExpr(used.stream().map(i -> "c" + i).toArray(String[]::new));
+  }
+
+  /** Names the columns c0, c1 and so on, so that no dot, backtick or repeat reaches the parser. */
+  public static Dataset<Row> byPosition(Dataset<Row> frame) {
+    return frame.toDF(
+        IntStream.range(0, frame.columns().length).mapToObj(i -> "c" + i).toArray(String[]::new));
   }
 
   private FrameColumn column(StructField field, int ordinal, Field.Role role) {

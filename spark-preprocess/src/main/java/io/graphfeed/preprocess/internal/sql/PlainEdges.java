@@ -5,6 +5,7 @@ import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.Mention;
 import io.graphfeed.preprocess.internal.ids.Strays;
 import io.graphfeed.preprocess.internal.source.Field;
+import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.EdgeTable;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
@@ -12,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -58,12 +58,9 @@ final class PlainEdges {
         .allMatch(at -> ID_TYPES.contains(frame.schema().fields()[at].dataType()))) {
       return Optional.empty();
     }
-    // Renamed by position, so that no name of the user's reaches Spark's parser.
     Dataset<Row> ids =
         frames.freeze(
-            frame
-                .toDF(
-                    IntStream.range(0, header.size()).mapToObj(i -> "c" + i).toArray(String[]::new))
+            FrameSource.byPosition(frame)
                 .selectExpr(
                     "cast(c" + ends[0] + " as string) as src",
                     "cast(c" + ends[1] + " as string) as dst"));
