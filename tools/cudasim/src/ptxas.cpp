@@ -1,0 +1,64 @@
+// A second opinion on PTX from the real assembler.
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "ptx.h"
+
+namespace cudasim {
+namespace {
+
+constexpr int kCommandNotFound = 127;
+
+int assemble(const std::string& text, std::string& log) {
+  const char* temporary = getenv("TMPDIR");
+  std::string folder =
+      std::string(temporary && *temporary && !strchr(temporary, '\'') ? temporary : "/tmp") +
+      "/cudasim-XXXXXX";
+  if (!mkdtemp(folder.data())) fail(UNKNOWN, "cannot create %s for ptxas", folder.c_str());
+  if (FILE* file = fopen((folder + "/module.ptx").c_str(), "we")) {
+    fwrite(text.data(), 1, text.size(), file);
+    fclose(file);
+  }
+  int status = -1;
+  if (FILE* pipe = popen(format("cd '%s' && ptxas -v -arch=sm_%d -o module.cubin module.ptx 2>&1",
+                                folder.c_str(), config().arch)
+                             .c_str(),
+                         "re")) {
+    char buffer[4096];
+    while (size_t n = fread(buffer, 1, sizeof buffer, pipe)) log.append(buffer, n);
+    status = pclose(pipe);
+  }
+  for (const char* name : {"/module.ptx", "/module.cubin", ""}) remove((folder + name).c_str());
+  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+}  // namespace
+
+std::map<std::string, u32> checkWithPtxas(const std::string& text) {
+  static auto& known = *new std::map<std::string, std::map<std::string, u32>>;
+  if (auto it = known.find(text); it != known.end()) return it->second;
+  std::string log;
+  int status = config().ptxas ? assemble(text, log) : kCommandNotFound;
+  if (log.find("Unsupported .version") != std::string::npos ||
+      log.find("'gpu-name'") != std::string::npos)
+    report(
+        "the ptxas on PATH does not know this PTX version or architecture, so the module is not "
+        "checked by it");
+  else if (status && status != kCommandNotFound)
+    fail(INVALID_PTX, "ptxas rejects the module:\n%s", log.substr(0, 2000).c_str());
+
+  std::map<std::string, u32> registers;
+  const std::string entry = "Compiling entry function '";
+  for (size_t at = 0; (at = log.find(entry, at)) != std::string::npos;) {
+    at += entry.size();
+    size_t used = log.find(": Used ", at);
+    if (used != std::string::npos)
+      registers[log.substr(at, log.find('\'', at) - at)] = std::max(1, atoi(&log[used + 7]));
+  }
+  return known[text] = registers;
+}
+
+}  // namespace cudasim
