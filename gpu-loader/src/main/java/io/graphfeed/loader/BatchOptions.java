@@ -2,6 +2,7 @@ package io.graphfeed.loader;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.StoredArray;
@@ -28,6 +29,7 @@ final class BatchOptions extends Options<BatchOptions> {
   @Nullable Seeds listed;
   @Nullable Sampler sampler;
   boolean edgeIds;
+  @Nullable DType cast;
   // Immutable, since copies share them.
   List<String> features = List.of();
   List<String> edgeFeatures = List.of();

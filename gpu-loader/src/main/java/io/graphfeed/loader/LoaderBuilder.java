@@ -2,6 +2,7 @@ package io.graphfeed.loader;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.HostAllocator;
 import io.graphfeed.dataset.Split;
@@ -138,6 +139,19 @@ public final class LoaderBuilder implements Serializable {
    */
   public LoaderBuilder features(String... names) {
     batches.features = List.of(names);
+    return this;
+  }
+
+  /**
+   * Floating-point features arrive in this type, converted as they are gathered: float32, float16
+   * or bfloat16. Labels and other features keep their types. Default: as stored.
+   */
+  public LoaderBuilder cast(DType dtype) {
+    require(
+        dtype.isFloatingPoint() && dtype != DType.FLOAT64,
+        "features are cast to float32, float16 or bfloat16, not to %s",
+        dtype);
+    batches.cast = dtype;
     return this;
   }
 
@@ -325,6 +339,17 @@ public final class LoaderBuilder implements Serializable {
   public LoaderBuilder gpuGraphCacheThreshold(int visits) {
     run.tiers.gpuGraphCacheThreshold =
         inRange("the graph caching threshold", visits, 1, Integer.MAX_VALUE);
+    return this;
+  }
+
+  /**
+   * The GPU memory that automatic placement leaves free for the model, beyond what is in use when
+   * the loader is built. Default: a quarter of the card or 8 GiB, whichever is more, but at most
+   * half of the card.
+   */
+  public LoaderBuilder gpuReserve(long bytes) {
+    require(bytes >= 0, "the GPU reserve is 0 or more, not %d", bytes);
+    run.tiers.gpuReserve = bytes;
     return this;
   }
 

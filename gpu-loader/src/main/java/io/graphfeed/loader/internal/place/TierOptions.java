@@ -25,6 +25,7 @@ public final class TierOptions extends Options<TierOptions> {
   public @Nullable Integer prewarm;
   public @Nullable Long gpuGraphCache;
   public @Nullable Integer gpuGraphCacheThreshold;
+  public @Nullable Long gpuReserve;
   public @Nullable Long ramBudget;
   public @Nullable Double hostShare;
 
