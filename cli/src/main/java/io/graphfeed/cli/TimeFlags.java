@@ -4,9 +4,9 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.internal.Moment;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Sampler;
-import io.graphfeed.preprocess.internal.source.Moment;
 import io.graphfeed.preprocess.internal.spec.JobRecord;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;

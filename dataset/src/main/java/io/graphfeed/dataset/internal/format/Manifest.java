@@ -4,8 +4,10 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.Split;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,9 @@ public record Manifest(
 
   /** The newest version that this release reads. */
   public static final int FORMAT_VERSION = 2;
+
+  /** The key of {@link #timeUnitOf} in {@code job}. */
+  public static final String TIME_UNIT = "time_unit";
 
   /** {@code idMap} lists Parquet files, or none if the ids are the rows. */
   public record NodeType(String name, long count, List<String> idMap) {}
@@ -86,6 +91,13 @@ public record Manifest(
 
   public static boolean isTyped(List<NodeType> nodeTypes, List<EdgeType> edgeTypes) {
     return nodeTypes.size() > 1 || edgeTypes.size() > 1;
+  }
+
+  /** The unit in which a {@code job} stored dates, if it stated one. */
+  public static @Nullable TimeUnit timeUnitOf(Map<String, Object> job) {
+    return job.get(TIME_UNIT) instanceof String unit
+        ? TimeUnit.valueOf(unit.toUpperCase(Locale.ROOT))
+        : null;
   }
 
   /** Whether the job added each edge's reverse to this same type. */

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.Hash;
+import io.graphfeed.dataset.internal.Moment;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.Id;
-import io.graphfeed.preprocess.internal.source.Moment;
 import io.graphfeed.preprocess.internal.source.Rows;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;

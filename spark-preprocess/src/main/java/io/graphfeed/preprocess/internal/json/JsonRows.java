@@ -3,9 +3,9 @@ package io.graphfeed.preprocess.internal.json;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.graphfeed.dataset.internal.Moment;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.Id;
-import io.graphfeed.preprocess.internal.source.Moment;
 import io.graphfeed.preprocess.internal.source.NumberSink;
 import io.graphfeed.preprocess.internal.source.Numbers;
 import io.graphfeed.preprocess.internal.source.Reals;

@@ -3,10 +3,10 @@ package io.graphfeed.preprocess.internal.npy;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.Moment;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.source.Cursor;
-import io.graphfeed.preprocess.internal.source.Moment;
 import io.graphfeed.preprocess.internal.source.NumberSink;
 import io.graphfeed.preprocess.internal.source.Reals;
 import io.graphfeed.preprocess.internal.source.TextSink;

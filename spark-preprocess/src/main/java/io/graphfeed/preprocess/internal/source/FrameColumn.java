@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.source;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.graphfeed.dataset.internal.Moment;
 import io.graphfeed.preprocess.internal.ids.Id;
 import java.io.Serializable;
 import java.math.BigDecimal;

@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.source;
 
+import io.graphfeed.dataset.internal.Moment;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.Id;
 import java.util.Arrays;

@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal.source;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import io.graphfeed.dataset.internal.Moment;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.ids.Id;

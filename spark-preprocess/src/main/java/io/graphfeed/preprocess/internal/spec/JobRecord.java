@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.spec;
 
+import io.graphfeed.dataset.internal.format.Manifest;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -13,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record JobRecord(Map<String, Object> entries) {
   private static final String SEED = "seed";
-  private static final String TIME_UNIT = "time_unit";
   private static final String SPLITS = "splits";
 
   public static JobRecord of(GraphSpec graph) {
@@ -23,7 +23,7 @@ public record JobRecord(Map<String, Object> entries) {
     job.put(SEED, graph.rules().seed());
     TimeUnit unit = graph.rules().timeUnit();
     if (unit != null) {
-      job.put(TIME_UNIT, unit.name().toLowerCase(Locale.ROOT));
+      job.put(Manifest.TIME_UNIT, unit.name().toLowerCase(Locale.ROOT));
     }
     Map<String, Object> splits = new TreeMap<>();
     graph
@@ -54,9 +54,7 @@ public record JobRecord(Map<String, Object> entries) {
   }
 
   public @Nullable TimeUnit timeUnit() {
-    return entries.get(TIME_UNIT) instanceof String unit
-        ? TimeUnit.valueOf(unit.toUpperCase(Locale.ROOT))
-        : null;
+    return Manifest.timeUnitOf(entries);
   }
 
   /** As {@link SplitRule#describe}. */

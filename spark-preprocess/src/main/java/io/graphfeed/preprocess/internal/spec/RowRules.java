@@ -1,6 +1,6 @@
 package io.graphfeed.preprocess.internal.spec;
 
-import io.graphfeed.preprocess.internal.source.Moment;
+import io.graphfeed.dataset.internal.Moment;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;

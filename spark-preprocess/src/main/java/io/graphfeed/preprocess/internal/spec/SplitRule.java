@@ -4,7 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.Hash;
-import io.graphfeed.preprocess.internal.source.Moment;
+import io.graphfeed.dataset.internal.Moment;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;

@@ -2,10 +2,10 @@ package io.graphfeed.preprocess.internal.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.graphfeed.dataset.internal.Moment;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.Moment;
 import io.graphfeed.preprocess.internal.source.NumberSink;
 import io.graphfeed.preprocess.internal.source.Numbers;
 import io.graphfeed.preprocess.internal.source.Rows;

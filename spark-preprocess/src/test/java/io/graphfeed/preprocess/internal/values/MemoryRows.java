@@ -2,9 +2,9 @@ package io.graphfeed.preprocess.internal.values;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.graphfeed.dataset.internal.Moment;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.Id;
-import io.graphfeed.preprocess.internal.source.Moment;
 import io.graphfeed.preprocess.internal.source.NumberSink;
 import io.graphfeed.preprocess.internal.source.Rows;
 import io.graphfeed.preprocess.internal.source.TextSink;

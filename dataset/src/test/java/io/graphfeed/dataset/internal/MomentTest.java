@@ -1,4 +1,4 @@
-package io.graphfeed.preprocess.internal.source;
+package io.graphfeed.dataset.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

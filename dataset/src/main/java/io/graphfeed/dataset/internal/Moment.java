@@ -1,4 +1,4 @@
-package io.graphfeed.preprocess.internal.source;
+package io.graphfeed.dataset.internal;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
