@@ -1,6 +1,7 @@
 """The loader's options: those of ``graphfeed load``, as keywords."""
 
 import difflib
+import math
 import operator
 import os
 import re
@@ -9,6 +10,7 @@ from datetime import date
 from typing import Any, Literal, TypedDict
 
 import numpy as np
+import torch
 
 from graphfeed._errors import OptionError
 
@@ -54,10 +56,12 @@ class Options(TypedDict, total=False):
     attach: Mapping[str, str | os.PathLike[str]] | None
     edge_ids: bool
     edge_features: _Names | None
+    cast: Literal["float32", "float16", "bfloat16"] | torch.dtype | None
 
     graph_on: Literal["gpu", "pinned", "cpu"] | None
     features_on: _Place | Literal["none"] | Mapping[str, _Place] | None
     mode: str | None
+    gpu_reserve: _Size | None
     ram_budget: _Size | None
     host_processes: int | None
     no_verify: bool
@@ -98,7 +102,7 @@ def checked(given: Mapping[str, object]) -> dict[str, Any]:
     """Those that are not None."""
     for name, value in given.items():
         if name not in _KNOWN:
-            near = difflib.get_close_matches(name, [*_KNOWN, "seeds", "output", "handoff"], 1)
+            near = difflib.get_close_matches(name, [*_KNOWN, "seeds", "output"], 1)
             meant = _OTHER_LOADERS_OPTIONS.get(name, near[0] if near else None)
             hint = f"; did you mean '{meant}'?" if meant else ""
             raise OptionError(f"the loader has no option '{name}'{hint}")
@@ -110,26 +114,14 @@ def checked(given: Mapping[str, object]) -> dict[str, Any]:
     return {name: value for name, value in given.items() if value is not None}
 
 
-def encode(options: Mapping[str, Any]) -> dict[str, str]:
-    """As the JVM takes them: text, with a numbered key for each entry of a mapping."""
+def encode(options: Mapping[str, Any]) -> dict[str, Any]:
+    """As the JVM takes them: JSON's strings, numbers, booleans, lists and dicts."""
     options = dict(options)
     if "attach" in options:
         options["attach"] = {key: os.path.abspath(f) for key, f in options["attach"].items()}
     if "reverse_type" in options:
         options["reverse_type"] = {k: type_name(v) for k, v in options["reverse_type"].items()}
-    for names in ("features", "edge_features"):
-        if names in options and len(options[names]) == 0:
-            del options[names]
-            if names == "features" and options.setdefault("features_on", "none") != "none":
-                raise OptionError("features=[] conflicts with features_on")
-    encoded = {}
-    for name, value in options.items():
-        if isinstance(value, Mapping):
-            for place, (key, entry) in enumerate(value.items()):
-                encoded[f"{name}.{place}"] = f"{type_name(key)}={_text(entry)}"
-        else:
-            encoded[name] = _text(value)
-    return encoded
+    return {name: _json_value(value) for name, value in options.items()}
 
 
 def type_name(name: str | tuple[str, str, str]) -> str:
@@ -137,13 +129,19 @@ def type_name(name: str | tuple[str, str, str]) -> str:
     return name if isinstance(name, str) else ":".join(name)
 
 
-def _text(value: Any) -> str:
+def _json_value(value: Any) -> Any:
+    if isinstance(value, torch.dtype):
+        return str(value).removeprefix("torch.")
     if hasattr(value, "tolist") and not isinstance(value, np.datetime64):
         value = value.tolist()
+    if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
+        return value
     if isinstance(value, date):
         return value.isoformat()
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        return ",".join(map(_text, value))
+    if isinstance(value, Mapping):
+        return {type_name(key): _json_value(entry) for key, entry in value.items()}
+    if isinstance(value, Iterable):
+        return [_json_value(element) for element in value]
     return str(value)
 
 
@@ -158,13 +156,3 @@ def whole(name: str, value: Any, limit: int) -> int:
     if not 0 <= number < limit:
         raise OptionError(f"{name} is 0 to {limit - 1}, not {number}")
     return number
-
-
-def reword(message: str) -> str:
-    """The JVM's messages name options as flags."""
-
-    def keyword(flag: re.Match[str]) -> str:
-        name = flag[1].replace("-", "_")
-        return name if name in _KNOWN else flag[0]
-
-    return re.sub(r"(?<![\w/-])--([a-z-]+)", keyword, message)

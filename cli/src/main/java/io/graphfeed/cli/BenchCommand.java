@@ -14,6 +14,8 @@ import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.cuda.CopyBandwidth;
 import io.graphfeed.loader.internal.cuda.NoGpuException;
+import io.graphfeed.loader.internal.options.LoaderOptions;
+import io.graphfeed.loader.internal.options.SamplingOptions;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -55,7 +58,7 @@ final class BenchCommand implements Callable<Integer> {
       description = "Keep the graph in a new folder, where DGL can open it too.")
   private @Nullable Path out;
 
-  @Mixin private SamplingFlags sampling;
+  @Mixin private final CommandSpec loaderFlags = OptionFlags.of(SamplingOptions.ALL);
   @Mixin private Output output;
 
   /** With no placement for the features, it only samples. */
@@ -85,7 +88,9 @@ final class BenchCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     require(scale > 0 && scale <= 100, "--scale is above 0 and at most 100");
     require(seconds >= 0 && seconds <= 3600, "--seconds is 0 to 3600");
-    CopyBandwidth gpu = measureGpu();
+    LoaderOptions sampling =
+        LoadOptions.of(OptionFlags.typed(loaderFlags, SamplingOptions.ALL), output.log()).loader();
+    CopyBandwidth gpu = measureGpu(sampling.device());
     try (WorkFolder work = WorkFolder.create()) {
       Path directory = out == null ? work.path().resolve("graph") : out;
       output.log().println("Generating the graph");
@@ -94,7 +99,7 @@ final class BenchCommand implements Callable<Integer> {
         List<BenchReport.Row> rows = new ArrayList<>();
         for (Setup setup : SETUPS) {
           if (setup.device == Device.CPU || gpu != null) {
-            rows.add(measure(data, setup, gpu));
+            rows.add(measure(sampling.subgraphBuilder(data, null, note -> {}), setup, gpu));
           }
         }
         output.print(new BenchReport(data.nodeCount(), data.edgeCount(), gpu, rows));
@@ -103,14 +108,14 @@ final class BenchCommand implements Callable<Integer> {
     return ExitCode.OK;
   }
 
-  private @Nullable CopyBandwidth measureGpu() {
-    if (sampling.device == Device.CPU) {
+  private @Nullable CopyBandwidth measureGpu(Device device) {
+    if (device == Device.CPU) {
       return null;
     }
     try {
       return CopyBandwidth.measure(0, (long) Math.max(4096, Math.min(1, scale) * MAX_COPY_BYTES));
     } catch (NoGpuException e) {
-      if (sampling.device == Device.CUDA) {
+      if (device == Device.CUDA) {
         throw e;
       }
       output.log().println("Timing only the CPU: " + e.reason());
@@ -118,8 +123,9 @@ final class BenchCommand implements Callable<Integer> {
     }
   }
 
-  private BenchReport.Row measure(GraphDataset data, Setup setup, @Nullable CopyBandwidth gpu) {
-    LoaderBuilder options = sampling.builder(data).device(setup.device).graphOn(setup.graphOn);
+  private BenchReport.Row measure(LoaderBuilder options, Setup setup, @Nullable CopyBandwidth gpu) {
+    GraphDataset data = options.dataset();
+    options.device(setup.device).graphOn(setup.graphOn);
     long rowBytes = 0;
     if (setup.featuresOn != null) {
       options.features(SyntheticGraph.FEATURE).featuresOn(setup.featuresOn);

@@ -23,7 +23,7 @@ final class GpuFlags {
   @Option(names = "--gpu", paramLabel = "ORDINAL", description = "The one GPU to use. Default: 0.")
   private @Nullable Integer ordinal;
 
-  void check(FlagRules flags) {
+  void check(FlagRules flags, Device device) {
     int gpus = requireNonNullElse(count, 1);
     int first = requireNonNullElse(ordinal, 0);
     require(gpus >= 1 && gpus <= MAX_GPUS, "--gpus is 1 to %d, not %d", MAX_GPUS, gpus);
@@ -31,9 +31,7 @@ final class GpuFlags {
     flags.conflicts("--gpus", "--gpu", "--executors", "--ranks");
     flags.conflicts("--gpu", "--executors");
     require(
-        (count == null && ordinal == null)
-            || (flags.typed().matchedOptionValue("--device", Device.AUTO) != Device.CPU
-                && !flags.typed().matchedOptionValue("--mode", "").endsWith("-cpu")),
+        (count == null && ordinal == null) || device != Device.CPU,
         "--gpus and --gpu conflict with making batches on the CPU");
   }
 

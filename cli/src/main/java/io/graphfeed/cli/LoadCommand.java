@@ -21,7 +21,7 @@ final class LoadCommand implements Runnable {
 
   @Mixin private DatasetFlags dataset;
 
-  @Mixin private LoaderFlags loader;
+  @Mixin private final CommandSpec loaderFlags = OptionFlags.of(LoadOptions.ALL);
 
   @Mixin private GpuFlags gpus;
 
@@ -54,17 +54,19 @@ final class LoadCommand implements Runnable {
 
   @Override
   public void run() {
-    check(FlagRules.of(command));
+    LoadOptions load =
+        LoadOptions.of(OptionFlags.typed(loaderFlags, LoadOptions.ALL), output.log());
+    check(FlagRules.of(command), load);
     try (GraphDataset data = dataset.open(spark.conf, output.log())) {
-      LoaderBuilder options = options(data).validate();
-      EpochRange range = loader.range(options);
+      LoaderBuilder options = options(load, data).validate();
+      EpochRange range = load.range(options);
       data.omissions().forEach(note -> output.log().println("graphfeed: " + note));
       if (Stream.concat(Stream.of(data.indices()), data.features().values().stream())
           .anyMatch(array -> array.bytes() > SLOW_TO_OPEN_BYTES)) {
         output.log().println("Checking and placing the arrays, and warming any caches");
       }
       BatchSink sink = new BatchSink(checksum, dump == null ? null : BatchDump.into(dump, views));
-      LoadJob job = new LoadJob(options, range, sink, output.log(), loader::flagFor);
+      LoadJob job = new LoadJob(options, range, sink, output.log(), load.loader()::nameFor);
       output.print(
           executors == null
               ? LocalLoad.run(job, gpus.loaders(options))
@@ -72,17 +74,17 @@ final class LoadCommand implements Runnable {
     }
   }
 
-  private void check(FlagRules flags) {
-    spark.checkNeededBy(executors, dataset.isRemote() || SeedFileFlags.anyIsRemote(flags));
+  private void check(FlagRules flags, LoadOptions load) {
+    spark.checkNeededBy(executors, dataset.isRemote() || SeedFileOptions.anyIsRemote(load.given()));
     flags.enables("--executors", "--barrier");
     flags.enables("--dump", "--dump-views");
-    loader.check(flags);
-    gpus.check(flags);
+    flags.conflicts("--executors", "--rank", "--ranks");
+    gpus.check(flags, load.loader().device());
     spark.check();
   }
 
-  private LoaderBuilder options(GraphDataset data) {
-    LoaderBuilder options = loader.builder(data, output.log());
+  private LoaderBuilder options(LoadOptions load, GraphDataset data) {
+    LoaderBuilder options = load.builder(data, spark.conf, output.log());
     gpus.applyTo(options);
     if (executors != null && barrier) {
       options.rank(0, executors);

@@ -1,5 +1,7 @@
 package io.graphfeed.cli;
 
+import io.graphfeed.loader.internal.options.Failure;
+import io.graphfeed.loader.internal.options.Spelling;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
@@ -91,7 +93,7 @@ public final class Main {
   }
 
   private static int report(Throwable thrown, CommandLine command) {
-    Failure failure = Failure.of(thrown);
+    Failure failure = Failure.of(thrown, Spelling.FLAG);
     command.getErr().println("graphfeed: " + failure.error());
     if (Failure.isLogged()) {
       thrown.printStackTrace(command.getErr());

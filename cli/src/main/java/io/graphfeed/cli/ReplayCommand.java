@@ -20,7 +20,6 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
     name = "replay",
@@ -28,13 +27,10 @@ import picocli.CommandLine.Spec;
 final class ReplayCommand implements Runnable {
   private static final int MAX_BATCHES = 4096;
 
-  @Spec private CommandSpec command;
-
   @Mixin private DatasetFlags dataset;
   @Mixin private StoreSettings store;
 
-  @Mixin private SamplingFlags sampling;
-  @Mixin private BatchFlags choices;
+  @Mixin private final CommandSpec loaderFlags = OptionFlags.of(LoadOptions.OF_SUBGRAPHS);
 
   @Option(
       names = "--shares",
@@ -84,10 +80,11 @@ final class ReplayCommand implements Runnable {
         lookahead >= 0 && lookahead <= Window.MAX_BATCHES,
         "--lookahead is 0 to %d",
         Window.MAX_BATCHES);
-    BatchFlags.check(FlagRules.of(command));
+    LoadOptions load =
+        LoadOptions.of(OptionFlags.typed(loaderFlags, LoadOptions.OF_SUBGRAPHS), output.log());
     try (GraphDataset data = dataset.open(store.conf, output.log());
         Trace trace = new Trace(data.nodeCount())) {
-      record(choices.builder(sampling, data, null, output.log()), trace);
+      record(load.subgraphBuilder(data, store.conf, output.log()), trace);
       List<Size> sizes =
           Arrays.stream(shares).mapToObj(share -> replay(trace, share, data.nodeCount())).toList();
       output.print(new Report(batches, (double) trace.lookups(warmUp) / batches, sizes));

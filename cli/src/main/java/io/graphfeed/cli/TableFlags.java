@@ -3,6 +3,7 @@ package io.graphfeed.cli;
 import io.graphfeed.preprocess.FileTable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The flags that say how the files are written. */
@@ -13,7 +14,7 @@ final class TableFlags {
       description = "csv, parquet, orc, jsonl, mtx or npy. Default: worked out per table.")
   private @Nullable String format;
 
-  @Mixin private TextFlags text = new TextFlags();
+  @Mixin private final CommandSpec text = OptionFlags.of(TextFileOptions.ALL);
 
   @Option(
       names = "--node-header",
@@ -38,7 +39,7 @@ final class TableFlags {
   }
 
   FileTable table(String path) {
-    FileTable table = text.table(path);
+    FileTable table = TextFileOptions.table(OptionFlags.typed(text, TextFileOptions.ALL), path);
     if (format != null) {
       table.format(format);
     }

@@ -7,8 +7,10 @@ import io.graphfeed.dataset.Task;
 import io.graphfeed.djl.Trainer;
 import io.graphfeed.djl.Training;
 import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.internal.options.OptionValues;
+import io.graphfeed.loader.internal.options.SamplingOptions;
+import io.graphfeed.loader.internal.options.SeedSourceOptions;
 import java.util.Comparator;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,7 +27,7 @@ final class TrainCommand implements Runnable {
 
   @Mixin private DatasetFlags dataset;
   @Mixin private TrainModelFlags model;
-  @Mixin private LoaderFlags loader;
+  @Mixin private final CommandSpec loaderFlags = OptionFlags.of(LoadOptions.ALL);
   @Mixin private GpuFlags gpus;
 
   @Option(names = "--checksum", description = "Hash every training batch's number and contents.")
@@ -56,38 +58,39 @@ final class TrainCommand implements Runnable {
 
   @Override
   public void run() {
-    FlagRules flags = FlagRules.of(command);
-    check(flags);
+    OptionValues given = OptionFlags.typed(loaderFlags, LoadOptions.ALL);
+    LoadOptions load = check(FlagRules.of(command), given);
     try (GraphDataset data = dataset.open(spark.conf, output.log());
-        TrainProgress progress = new TrainProgress(output.log(), loader::flagFor)) {
+        TrainProgress progress = new TrainProgress(output.log(), load.loader()::nameFor)) {
       data.omissions().forEach(note -> output.log().println("graphfeed: " + note));
-      Task task = task(data, flags);
+      Task task = task(data, given);
       Trainer.requireLearnable(task);
-      LoaderBuilder options = loader.builder(data, output.log());
+      LoaderBuilder options = load.builder(data, spark.conf, output.log());
       gpus.applyTo(options);
       Training result =
           executors == null
-              ? trainer(options, task, progress).fit(gpus.loaders(options))
+              ? trainer(given, options, task, progress).fit(gpus.loaders(options))
               : TrainOnExecutors.run(
-                  options, own -> trainer(own, task, progress), spark, executors);
+                  options, own -> trainer(given, own, task, progress), spark, executors);
       output.print(TrainReport.of(result, checksum));
     }
   }
 
-  private void check(FlagRules flags) {
-    TrainFlagRules.check(flags);
+  private LoadOptions check(FlagRules flags, OptionValues given) {
+    TrainFlagRules.check(flags, given);
     TrainModelFlags.check(flags);
     spark.checkNeededBy(executors, dataset.isRemote());
     flags.enables("--executors", "--barrier");
-    loader.check(flags);
-    gpus.check(flags);
+    LoadOptions load = LoadOptions.of(given, output.log());
+    gpus.check(flags, load.loader().device());
     spark.check();
+    return load;
   }
 
   /** The one that {@code load} takes its seeds from, or else any, whose refusal then says why. */
-  private static Task task(GraphDataset data, FlagRules flags) {
-    if (flags.has("--task")) {
-      return data.task(flags.typed().matchedOptionValue("--task", ""));
+  private static Task task(GraphDataset data, OptionValues given) {
+    if (given.has(SeedSourceOptions.TASK)) {
+      return data.task(given.get(SeedSourceOptions.TASK));
     }
     return data.tasks().stream()
         .min(
@@ -100,13 +103,13 @@ final class TrainCommand implements Runnable {
                         + " COLUMN, or add a task in a job file"));
   }
 
-  private Trainer trainer(LoaderBuilder options, Task task, TrainProgress progress) {
+  private Trainer trainer(
+      OptionValues given, LoaderBuilder options, Task task, TrainProgress progress) {
     Trainer trainer = Trainer.on(options, task.name()).listener(progress);
-    trainer.seed(command.findOption("--seed").<Long>getValue());
-    Optional.ofNullable(command.findOption("--epochs").<Integer>getValue())
-        .ifPresent(trainer::epochs);
+    trainer.seed(given.get(SamplingOptions.SEED));
+    given.ifSet(EpochRange.EPOCHS, trainer::epochs);
     model.applyTo(trainer);
-    TrainFlagRules.forEachOfBatches(command, trainer::setting);
+    TrainFlagRules.forEachOfBatches(given, trainer::setting);
     return checksum ? trainer.checksum() : trainer;
   }
 }

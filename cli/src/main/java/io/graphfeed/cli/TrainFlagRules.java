@@ -3,6 +3,11 @@ package io.graphfeed.cli;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.Split;
+import io.graphfeed.loader.internal.options.Option;
+import io.graphfeed.loader.internal.options.OptionValues;
+import io.graphfeed.loader.internal.options.PlacementOptions;
+import io.graphfeed.loader.internal.options.SeedSourceOptions;
+import io.graphfeed.loader.internal.options.Spelling;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -64,7 +69,8 @@ final class TrainFlagRules implements IModelTransformer {
           "--type-fanout",
           "--temporal",
           "--window",
-          "--as-of");
+          "--as-of",
+          "--cast");
 
   private static final Map<String, String> DESCRIPTIONS =
       Map.of(
@@ -77,25 +83,23 @@ final class TrainFlagRules implements IModelTransformer {
     Arrays.stream(flags).forEach(flag -> REFUSED.put(flag, reason));
   }
 
-  static void check(FlagRules flags) {
+  static void check(FlagRules flags, OptionValues given) {
     REFUSED.forEach(
         (flag, reason) -> require(!flags.has(flag), "train takes no %s: %s", flag, reason));
     require(
-        flags.typed().matchedOptionValue("--split", Split.TRAIN) == Split.TRAIN,
+        given.get(SeedSourceOptions.SPLIT) == Split.TRAIN,
         "train takes no other --split: it learns from train, and scores validation and test");
     require(
-        flags.typed().matchedOptionValue("--features-on", List.<String>of()).stream()
-            .noneMatch("none"::equalsIgnoreCase),
+        !PlacementOptions.onlySamples(given),
         "train takes no --features-on none: the model reads the features");
   }
 
   /** Gives the name and value of each flag that a resumed run must repeat. */
-  static void forEachOfBatches(CommandSpec command, BiConsumer<String, String> setting) {
-    for (String flag : OF_BATCHES) {
-      Object value = command.findOption(flag).getValue();
-      if (value != null) {
-        setting.accept(
-            flag, value instanceof int[] list ? Arrays.toString(list) : value.toString());
+  static void forEachOfBatches(OptionValues given, BiConsumer<String, String> setting) {
+    for (Option<?> option : LoadOptions.ALL) {
+      String flag = Spelling.FLAG.of(option.name);
+      if (OF_BATCHES.contains(flag)) {
+        given.find(option).ifPresent(value -> setting.accept(flag, value.toString()));
       }
     }
   }

@@ -250,7 +250,7 @@ class LoadFlagsTest {
           2 | --type-fanout user:knows:user | is like user:rates:movie=5,5
           2 | --type-fanout user:knows:user=1 | each of the 3 hops
           2 | --type-fanout user:know:user=1,1,1 | did you mean 'user:knows:user'
-          2 | --type-fanout user:knows:user=1,x,1 | takes integers
+          2 | --type-fanout user:knows:user=1,x,1 | 'x' is not an int
           2 | --temporal recent --replace | exclude LABOR and replacement
           2 | --temporal uniform --all-nodes | --as-of
           2 | --as-of yesterday | ISO-8601
@@ -274,6 +274,8 @@ class LoadFlagsTest {
           2 | --gpus 2 --gpu 1 | conflicts with --gpu
           2 | --gpu 1 --executors 2 | conflicts with --executors
           2 | --peer-speedup 0 | not 0
+          2 | --cast int8 | --cast is one of float32, float16, bfloat16, not 'int8'
+          2 | --gpu-reserve lots | '--gpu-reserve': 'lots' is not a size
           2 | --host-processes 0 | not 0
           2 | --dump-views coo | needs --dump
           2 | --attach TMP/h.npy | is like hidden=

@@ -4,33 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.loader.internal.options.LoaderOptions;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 
 class SamplingFlagsTest {
   private final StringWriter err = new StringWriter();
 
   /** The flags as {@code load} parses them. */
-  private SamplingFlags parse(String flags) {
-    CommandLine main = Main.commandLine().setErr(new PrintWriter(err));
-    return main
-        .parseArgs(("load DIR " + flags).split(" "))
-        .subcommand()
-        .commandSpec()
-        .mixins()
-        .values()
-        .stream()
-        .flatMap(mixin -> mixin.mixins().values().stream())
-        .map(CommandLine.Model.CommandSpec::userObject)
-        .filter(SamplingFlags.class::isInstance)
-        .map(SamplingFlags.class::cast)
-        .findAny()
-        .orElseThrow();
+  private LoaderOptions parse(String flags) {
+    CommandSpec spec = OptionFlags.of(LoadOptions.ALL);
+    new CommandLine(spec).parseArgs(flags.split(" "));
+    return LoadOptions.of(OptionFlags.typed(spec, LoadOptions.ALL), new PrintWriter(err)).loader();
   }
 
   @ParameterizedTest
@@ -59,7 +50,7 @@ class SamplingFlagsTest {
     "--layer-dependency --batch-dependency=2, --batch-dependency and --layer-dependency have"
   })
   void aDependencyOnUniformSamplingIsIgnoredWithOneWarning(String flags, String subject) {
-    SamplingFlags parsed = parse("--sample-mode=sample_neighbor " + flags);
+    LoaderOptions parsed = parse("--sample-mode=sample_neighbor " + flags);
     assertThat(parsed.sampler()).hasToString("neighbor[10, 10, 10]");
     assertThat(parsed.sampler().isLayerNeighbor()).isFalse();
     assertThat(err.toString().lines())

@@ -2,7 +2,6 @@ package io.graphfeed.cli.table;
 
 import static java.util.Objects.requireNonNull;
 
-import io.graphfeed.cli.OptionFlags;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.MappedArray;
@@ -34,17 +33,16 @@ record Edges(
     implements Content<EdgeCursor> {
 
   static Edges of(Map<String, String> options, GraphDataset data) {
-    ScanFlags flags = new ScanFlags();
-    OptionFlags.set(flags, options, "the edges table");
-    String type = flags.type(data, true);
+    ScanOptions scan = ScanOptions.of(options, "the edges table");
+    String type = scan.type(data, true);
     GraphTypes types = new GraphTypes(data);
     int destination = types.destination(types.edgeType(type));
     return new Edges(
         type,
         edgesInto(types, other -> other < destination),
         edgesInto(types, other -> other == destination),
-        !flags.noVerify,
-        flags.partitions());
+        scan.verifies(),
+        scan.partitions());
   }
 
   private static long edgesInto(GraphTypes types, IntPredicate nodeType) {

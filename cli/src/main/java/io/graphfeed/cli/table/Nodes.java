@@ -3,11 +3,11 @@ package io.graphfeed.cli.table;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
-import io.graphfeed.cli.OptionFlags;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Task;
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.loader.internal.ids.IdMap;
+import io.graphfeed.loader.internal.options.SeedSourceOptions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,36 +15,30 @@ import java.util.function.Supplier;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
 
 /** A row per node of one type, in order. */
 record Nodes(
     String type, long count, @Nullable String task, boolean verify, @Nullable Integer stated)
     implements Content<NodeCursor> {
 
-  private static final class Flags extends ScanFlags {
-    @Option(names = "--task")
-    private @Nullable String task;
-  }
-
   static Nodes of(Map<String, String> options, GraphDataset data) {
-    Flags flags = new Flags();
-    OptionFlags.set(flags, options, "the nodes table");
-    String type = flags.type(data, false);
+    ScanOptions scan = ScanOptions.of(options, "the nodes table", SeedSourceOptions.TASK);
+    String named = scan.given().find(SeedSourceOptions.TASK).orElse(null);
+    String type = scan.type(data, false);
     List<String> tasks =
         data.tasks().stream().filter(task -> task.types().contains(type)).map(Task::name).toList();
     require(
-        flags.task == null || tasks.contains(data.task(flags.task).name()),
+        named == null || tasks.contains(data.task(named).name()),
         "task '%s' is not on nodes of type '%s', whose tasks are %s",
-        flags.task,
+        named,
         type,
         tasks);
     return new Nodes(
         type,
         requireNonNull(data.nodeTypes().get(type)),
-        flags.task != null || tasks.isEmpty() ? flags.task : tasks.get(0),
-        !flags.noVerify,
-        flags.partitions());
+        named != null || tasks.isEmpty() ? named : tasks.get(0),
+        scan.verifies(),
+        scan.partitions());
   }
 
   @Override

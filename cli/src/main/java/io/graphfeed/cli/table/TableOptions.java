@@ -3,10 +3,11 @@ package io.graphfeed.cli.table;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.cli.BatchRequest;
-import io.graphfeed.cli.OptionFlags;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.Names;
+import io.graphfeed.loader.internal.options.Option;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,7 @@ record TableOptions(String path, String table, Map<String, String> rest) {
   private static final List<String> TABLES = List.of("nodes", "edges", "batches");
 
   static TableOptions of(Map<String, String> ofTable, Map<String, String> ofQuery) {
-    Map<String, String> rest = new TreeMap<>(OptionFlags.KEY_ORDER);
+    Map<String, String> rest = new TreeMap<>(Comparator.comparing(Option::nameOf));
     rest.putAll(withoutProperties(ofTable));
     rest.putAll(withoutProperties(ofQuery));
     // Hive's metastore adds it to every table.

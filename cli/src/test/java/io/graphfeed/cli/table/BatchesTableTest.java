@@ -81,6 +81,12 @@ class BatchesTableTest extends ShopTables {
   }
 
   @Test
+  void theLoadersAdviceNamesAKey() {
+    assertThatThrownBy(() -> table("batches", "edge_features=price", "no_shuffle=true"))
+        .hasMessageEndingWith(": per_edge_type");
+  }
+
+  @Test
   void aRemoteFileOfSeedsIsReadWithTheSessionsSettings() throws IOException {
     Files.writeString(folder.resolve("seeds.txt"), "0\n21\n42\n");
     spark.conf().set("fs.viewfs.mounttable.session.link./in", folder.toUri().toString());

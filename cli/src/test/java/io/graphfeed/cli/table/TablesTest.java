@@ -81,10 +81,10 @@ class TablesTest extends ShopTables {
             "edges type=user:know:user", "did you mean 'user:knows:user'?",
             "nodes type=user task=links", "whose tasks are [kind, size]",
             "edges fanout=2", "the edges table has no option 'fanout'",
-            "batches batchSize=2", "no option 'batchSize'; did you mean 'batch-size'?",
+            "batches batchSize=2", "no option 'batchSize'; did you mean 'batch_size'?",
             "batches fanout=two", "'two' is not an int",
             "batches replace=yes", "'replace' is true or false, not 'yes'",
-            "batches layerwise=true fanout=2", "--layerwise conflicts with --fanout",
+            "batches layerwise=true fanout=2", "layerwise conflicts with fanout",
             "batches ranks=2 rank=0", "set 'partitions'")
         .forEach(
             (line, message) -> {

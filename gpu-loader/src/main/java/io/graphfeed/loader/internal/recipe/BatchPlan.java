@@ -1,6 +1,7 @@
 package io.graphfeed.loader.internal.recipe;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
+import static io.graphfeed.dataset.InvalidOptionException.requireOrAdvise;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.StoredArray;
@@ -71,10 +72,11 @@ public final class BatchPlan {
     blocks = byType && hops.typedSegments;
     splitsEdges = blocks && types.several();
     splitsNodes = splitsEdges || (byType && types.nodeTypes() > 1);
-    require(
+    requireOrAdvise(
         blocks || !edgeFeatures,
-        "edge features of several edge types come in blocks, which need a fanout per edge type:"
-            + " perEdgeType (--per-edge-type)");
+        "edge features of several edge types come in blocks, which need a fanout per edge type:",
+        "perEdgeType",
+        "per-edge-type");
     require(
         maxSeeds() * seeds.nodesPerSeed() <= BatchRecipe.MAX_COUNT,
         "a batch would start from %d nodes, and the limit is %d; lower the batch size or the"

@@ -1,6 +1,7 @@
 package io.graphfeed.loader.internal.recipe;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
+import static io.graphfeed.dataset.InvalidOptionException.requireOrAdvise;
 import static java.util.Objects.requireNonNullElse;
 
 import io.graphfeed.dataset.GraphFeedException;
@@ -85,10 +86,12 @@ public final class SeedPlan {
     require(
         temporal || (asOf == null && !listedTimes),
         "a time for the seeds needs a temporal sampler");
-    require(
+    requireOrAdvise(
         !temporal || asOf != null || !parts("times", SeedList::times).isEmpty(),
         "temporal sampling needs a time for each seed, and these have none; use a task that is"
-            + " split by time, or give one time for all with asOf (--as-of)");
+            + " split by time, or give one time for all with",
+        "asOf",
+        "as-of");
     require(
         edges
             || (options.negatives == null

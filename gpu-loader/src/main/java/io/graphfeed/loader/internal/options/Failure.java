@@ -1,15 +1,29 @@
-package io.graphfeed.cli;
+package io.graphfeed.loader.internal.options;
 
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.loader.Device;
+import io.graphfeed.loader.internal.cuda.NoGpuException;
 
 /** What to tell a user who does not see the stack trace, and whether the options were wrong. */
 public record Failure(String error, boolean usage) {
+  /** With options named as Python's keywords. */
   public static Failure of(Throwable failure) {
+    return of(failure, Spelling.KEYWORD);
+  }
+
+  public static Failure of(Throwable failure, Spelling spelling) {
     GraphFeedException known = GraphFeedException.findIn(failure);
-    if (known != null) {
+    if (known instanceof InvalidOptionException mistake) {
+      return new Failure(mistake.message(spelling::of), true);
+    }
+    if (known instanceof NoGpuException noGpu) {
+      String cpu = spelling.of(SamplingOptions.DEVICE.name, Device.CPU);
       return new Failure(
-          String.valueOf(known.getMessage()), known instanceof InvalidOptionException);
+          "no usable GPU: %s; %s works without one".formatted(noGpu.reason(), cpu), false);
+    }
+    if (known != null) {
+      return new Failure(String.valueOf(known.getMessage()), false);
     }
     if (failure instanceof NoClassDefFoundError
         && String.valueOf(failure.getMessage()).startsWith("org/apache/")) {

@@ -1,6 +1,6 @@
 package io.graphfeed.cli;
 
-import static io.graphfeed.dataset.InvalidOptionException.require;
+import static io.graphfeed.loader.internal.options.ValueType.TEXT;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
@@ -8,6 +8,10 @@ import io.graphfeed.dataset.internal.Locations;
 import io.graphfeed.loader.Seeds;
 import io.graphfeed.loader.internal.given.Types;
 import io.graphfeed.loader.internal.ids.IdMap;
+import io.graphfeed.loader.internal.options.LoaderOptions;
+import io.graphfeed.loader.internal.options.Option;
+import io.graphfeed.loader.internal.options.OptionValues;
+import io.graphfeed.loader.internal.options.SeedSourceOptions;
 import io.graphfeed.preprocess.internal.text.IdFile;
 import io.graphfeed.preprocess.internal.text.TextOptions;
 import java.io.PrintWriter;
@@ -17,61 +21,65 @@ import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
-/** The flags that take seeds from text files of original ids. */
-final class SeedFileFlags {
+/** The options that take seeds from text files of original ids. {@code conf} is Hadoop's. */
+record SeedFileOptions(OptionValues given, Map<String, String> conf) {
   private static final int EITHER_WIDTH = 0;
 
-  @Option(
-      names = "--seeds",
-      paramLabel = "FILE",
-      description = "A text file with a node's original id, or an edge's two, on each line.")
-  private List<String> files = new ArrayList<>();
+  private static final Option<List<String>> FILES =
+      Option.of(
+              "seeds",
+              "FILE",
+              TEXT.repeated(),
+              "A text file with a node's original id, or an edge's two, on each line.")
+          .byDefault(List.of());
+  private static final Option<List<String>> TYPES =
+      Option.of(
+              "seed-type",
+              "TYPE",
+              TEXT.repeated(),
+              "Its node or edge type. Repeat both flags for seeds of several types.")
+          .byDefault(List.of());
+  private static final Option<List<String>> COLUMNS =
+      Option.of(
+              "seed-columns",
+              "COL",
+              TEXT.commaSeparated(),
+              "Its one or two columns of ids, by name or 0-based position. Default: all.")
+          .byDefault(List.of());
 
-  @Option(
-      names = "--seed-type",
-      paramLabel = "TYPE",
-      description = "Its node or edge type. Repeat both flags for seeds of several types.")
-  private List<String> types = new ArrayList<>();
+  static final List<Option<?>> ALL = List.of(FILES, TYPES, COLUMNS);
 
-  @Option(
-      names = "--seed-columns",
-      split = ",",
-      paramLabel = "COL",
-      description = "Its one or two columns of ids, by name or 0-based position. Default: all.")
-  private List<String> columns = new ArrayList<>();
-
-  @Mixin private TextFlags text;
-
-  @Spec private CommandSpec mixin;
-
-  static void check(FlagRules flags) {
-    flags.enables("--seeds", "--seed-type", "--seed-columns");
-    flags.enables("--seeds", "--header", "--delimiter", "--encoding", "--comments", "--float-ids");
+  static void check(OptionValues given) {
+    given.conflicts(LoaderOptions.LAYERWISE, FILES);
+    given.conflicts(
+        FILES, SeedSourceOptions.TASK, SeedSourceOptions.SPLIT, SeedSourceOptions.ALL_NODES);
+    given.enables(FILES, TYPES, COLUMNS);
+    TextFileOptions.ALL.forEach(option -> given.enables(FILES, option));
   }
 
-  static boolean anyIsRemote(FlagRules flags) {
-    return flags.typed().matchedOptionValue("--seeds", List.<String>of()).stream()
-        .anyMatch(SeedFileFlags::isRemote);
+  static boolean anyIsRemote(OptionValues given) {
+    return given.get(FILES).stream().anyMatch(SeedFileOptions::isRemote);
   }
 
   private static boolean isRemote(String path) {
     return !path.isEmpty() && !path.startsWith("file:") && Locations.localPath(path).isEmpty();
   }
 
-  boolean areGiven() {
-    return !files.isEmpty();
-  }
-
-  Seeds read(GraphDataset data, PrintWriter log) {
-    require(
+  /** Null if no file is named. */
+  @Nullable Seeds read(GraphDataset data, PrintWriter log) {
+    if (!given.has(FILES)) {
+      return null;
+    }
+    List<String> files = given.get(FILES);
+    List<String> types = given.get(TYPES);
+    given.require(
         types.size() == files.size() || (types.isEmpty() && files.size() == 1),
-        "each --seeds needs a --seed-type of its own");
-    require(columns.size() <= 2, "--seed-columns names one column for nodes, or two for edges");
+        "each %s needs a %s of its own",
+        FILES,
+        TYPES);
+    given.require(
+        given.get(COLUMNS).size() <= 2, "%s names one column for nodes, or two for edges", COLUMNS);
     return IntStream.range(0, files.size())
         .mapToObj(i -> read(files.get(i), types.isEmpty() ? null : types.get(i), data, log))
         .reduce(Seeds::and)
@@ -83,7 +91,7 @@ final class SeedFileFlags {
     IdFile file = open(path, width);
     boolean edges = file.width() == 2;
     List<String> known = Types.all(data, edges);
-    require(type != null || known.size() == 1, "%s needs --seed-type, one of %s", path, known);
+    given.require(type != null || known.size() == 1, "%s needs %s, one of %s", path, TYPES, known);
     String named = Types.choose(data, edges, type);
     refuseHeaderOfIds(path, file.guessedHeader(), Types.ends(data, edges, named), data);
     List<String> sources = new ArrayList<>();
@@ -103,15 +111,13 @@ final class SeedFileFlags {
     return seeds.type(named);
   }
 
-  // No signature here may name a class of Hadoop's, since picocli's reflection would load it.
   private IdFile open(String path, int width) {
-    TextOptions options = text.table(path).textOptions();
+    TextOptions options = TextFileOptions.table(given, path).textOptions();
+    List<String> columns = given.get(COLUMNS);
     if (!isRemote(path)) {
       return new IdFile(IdFile.localSettings(), path, options, columns, width);
     }
     JavaVersion.checkRunsHadoop();
-    // Each command declares its own --conf, and the batches table has none.
-    Map<String, String> conf = FlagRules.of(mixin).typed().matchedOptionValue("--conf", Map.of());
     return new IdFile(IdFile.remoteSettings(conf), path, options, columns, width);
   }
 
@@ -133,11 +139,14 @@ final class SeedFileFlags {
     boolean edges = type.contains(":");
     Types.choose(data, edges, type);
     int width = edges ? 2 : 1;
-    require(
+    List<String> columns = given.get(COLUMNS);
+    given.require(
         columns.isEmpty() || columns.size() == width,
-        "--seed-type %s needs %d of --seed-columns, not %d",
+        "%s %s needs %d of %s, not %d",
+        TYPES,
         type,
         width,
+        COLUMNS,
         columns.size());
     return width;
   }

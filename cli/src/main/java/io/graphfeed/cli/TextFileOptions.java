@@ -1,0 +1,56 @@
+package io.graphfeed.cli;
+
+import io.graphfeed.loader.internal.options.Option;
+import io.graphfeed.loader.internal.options.OptionValues;
+import io.graphfeed.loader.internal.options.ValueType;
+import io.graphfeed.preprocess.FileTable;
+import java.nio.charset.Charset;
+import java.util.List;
+
+/** The options that say how a text file of ids is written. */
+final class TextFileOptions {
+  private static final Option<Boolean> HEADER =
+      Option.negatable(
+          "header", "Whether text files have a header line. Default: worked out per file.");
+  private static final Option<String> DELIMITER =
+      Option.of(
+          "delimiter",
+          "CHAR",
+          ValueType.TEXT,
+          "A character, 'tab' or 'space'. Default: worked out per file.");
+  private static final Option<Charset> ENCODING =
+      Option.of(
+          "encoding",
+          "NAME",
+          ValueType.single("a known encoding", Charset::forName),
+          "Default: UTF-8.");
+  private static final Option<Boolean> COMMENTS =
+      Option.negatable("comments", "Whether lines that start with # or % are comments.");
+  private static final Option<Boolean> FLOAT_IDS =
+      Option.negatable("float-ids", "Whether an id written like 12.0 means 12.");
+
+  static final List<Option<?>> ALL = List.of(HEADER, DELIMITER, ENCODING, COMMENTS, FLOAT_IDS);
+
+  private TextFileOptions() {}
+
+  static FileTable table(OptionValues given, String path) {
+    FileTable table = FileTable.at(path);
+    given.ifSet(HEADER, table::header);
+    given.ifSet(DELIMITER, text -> table.delimiter(character(given, text)));
+    given.ifSet(ENCODING, table::encoding);
+    given.ifSet(COMMENTS, table::comments);
+    given.ifSet(FLOAT_IDS, table::floatIds);
+    return table;
+  }
+
+  private static char character(OptionValues given, String text) {
+    return switch (text) {
+      case "tab", "\\t" -> '\t';
+      case "space" -> ' ';
+      default -> {
+        given.require(text.length() == 1, "%s is one character, tab or space", DELIMITER);
+        yield text.charAt(0);
+      }
+    };
+  }
+}

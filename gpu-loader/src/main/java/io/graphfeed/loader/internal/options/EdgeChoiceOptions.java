@@ -1,0 +1,95 @@
+package io.graphfeed.loader.internal.options;
+
+import static io.graphfeed.loader.internal.options.ValueType.INT;
+import static io.graphfeed.loader.internal.options.ValueType.TEXT;
+import static io.graphfeed.loader.internal.options.ValueType.choice;
+
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.loader.Expand;
+import io.graphfeed.loader.Sampler;
+import io.graphfeed.loader.internal.options.ValueType.Shape;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The options that refine how a node chooses among its in-edges. */
+final class EdgeChoiceOptions {
+  static final Option<Expand> EXPAND =
+      Option.of(
+              "expand",
+              "all|new",
+              choice(Expand.values()),
+              "A hop samples from every node so far, or only from the newly reached. Default: all.")
+          .byDefault(Expand.ALL);
+  static final Option<Boolean> REPLACE = Option.ofSwitch("replace", "Draw with replacement.");
+  static final Option<Boolean> WEIGHTED =
+      Option.ofSwitch("weighted", "Draw by the dataset's edge weights.");
+  static final Option<String> WEIGHT_FEATURE =
+      Option.of("weight-feature", "NAME", TEXT, "Draw by an edge feature.");
+  static final Option<String> MASK =
+      Option.of("mask", "NAME", TEXT, "Draw only edges at which this edge feature is not 0.");
+  static final Option<Boolean> PER_EDGE_TYPE =
+      Option.ofSwitch("per-edge-type", "The fanout counts for each edge type apart.");
+  static final Option<List<Pair<List<Integer>>>> TYPE_FANOUT =
+      Option.of(
+              "type-fanout",
+              "ETYPE=N,N",
+              INT.commaSeparated()
+                  .pairs(
+                      Shape.REPEATED,
+                      "user:rates:movie=5,5",
+                      text -> Pair.splitAt(text, text.lastIndexOf('='))),
+              "One edge type's fanouts; may be repeated. It implies --per-edge-type.")
+          .byDefault(List.of());
+
+  static final List<Option<?>> ALL =
+      List.of(EXPAND, REPLACE, WEIGHTED, WEIGHT_FEATURE, MASK, PER_EDGE_TYPE, TYPE_FANOUT);
+
+  private EdgeChoiceOptions() {}
+
+  static void check(OptionValues given) {
+    given.conflicts(WEIGHTED, WEIGHT_FEATURE, MASK);
+    given.conflicts(WEIGHT_FEATURE, MASK);
+  }
+
+  static Sampler refine(OptionValues given, Sampler plain, GraphDataset data) {
+    Sampler sampler = plain.expand(given.get(EXPAND));
+    if (given.has(REPLACE)) {
+      sampler = sampler.withReplacement();
+    }
+    if (given.has(WEIGHTED)) {
+      given.require(
+          data.weights().isPresent(),
+          "%s needs a dataset with edge weights; preprocess it with --weight, or name an edge"
+              + " feature with %s",
+          WEIGHTED,
+          WEIGHT_FEATURE);
+      sampler = sampler.weighted();
+    }
+    if (given.has(WEIGHT_FEATURE)) {
+      sampler = sampler.weighted(given.get(WEIGHT_FEATURE));
+    }
+    if (given.has(MASK)) {
+      sampler = sampler.masked(given.get(MASK));
+    }
+    return withTypeFanouts(given, given.has(PER_EDGE_TYPE) ? sampler.perEdgeType() : sampler);
+  }
+
+  private static Sampler withTypeFanouts(OptionValues given, Sampler plain) {
+    Sampler sampler = plain;
+    int hops = plain.fanouts().length;
+    Set<String> seen = new HashSet<>();
+    for (Pair<List<Integer>> entry : given.get(TYPE_FANOUT)) {
+      given.require(seen.add(entry.key()), "%s is given twice for '%s'", TYPE_FANOUT, entry.key());
+      given.require(
+          entry.value().size() == hops,
+          "%s %s needs a number for each of the %d hops of %s",
+          TYPE_FANOUT,
+          entry,
+          hops,
+          SamplingOptions.FANOUT);
+      sampler = sampler.fanout(entry.key(), SamplingOptions.toArray(entry.value()));
+    }
+    return sampler;
+  }
+}

@@ -1,0 +1,77 @@
+package io.graphfeed.loader.internal.options;
+
+import static io.graphfeed.loader.internal.options.PlacementOptions.FEATURES_ON;
+import static io.graphfeed.loader.internal.options.ValueType.TEXT;
+import static io.graphfeed.loader.internal.options.ValueType.choice;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.internal.options.ValueType.Shape;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The options that say what a batch carries besides its subgraph. */
+final class FeatureOptions {
+  static final Option<List<String>> FEATURES =
+      Option.of(
+          "features",
+          "NAME",
+          TEXT.commaSeparated(),
+          "Node features: TYPE/NAME, or NAME for every type that has it. Default: all.");
+  static final Option<List<Pair<String>>> ATTACH =
+      Option.of(
+              "attach",
+              "NAME=FILE",
+              TEXT.pairs(
+                  Shape.REPEATED,
+                  "hidden=layer1.npy",
+                  text -> Pair.splitAt(text, text.indexOf('='))),
+              "Fetch a .npy file with a row per node as a feature; may be repeated.")
+          .byDefault(List.of());
+  static final Option<Boolean> EDGE_IDS =
+      Option.ofSwitch("edge-ids", "Give each edge's id, and its type.");
+  static final Option<List<String>> EDGE_FEATURES =
+      Option.of(
+              "edge-features",
+              "NAME",
+              TEXT.commaSeparated(),
+              "Edge features, named likewise. They imply --edge-ids. Default: none.")
+          .byDefault(List.of());
+  static final Option<DType> CAST =
+      Option.of(
+          "cast",
+          "DTYPE",
+          choice(new DType[] {DType.FLOAT32, DType.FLOAT16, DType.BFLOAT16}),
+          "Floating-point features arrive as float32, float16 or bfloat16. Default: as stored.");
+
+  static final List<Option<?>> ALL = List.of(FEATURES, ATTACH, EDGE_IDS, EDGE_FEATURES, CAST);
+
+  private FeatureOptions() {}
+
+  static void check(OptionValues given) {
+    boolean noneNamed = given.has(FEATURES) && given.get(FEATURES).isEmpty();
+    if (PlacementOptions.onlySamples(given)) {
+      String none = given.spell(FEATURES_ON, "none");
+      given.require(!given.has(FEATURES) || noneNamed, "%s conflicts with %s", FEATURES, none);
+      given.require(!given.has(ATTACH), "%s conflicts with %s", ATTACH, none);
+      given.require(!given.has(EDGE_FEATURES), "%s conflicts with %s", EDGE_FEATURES, none);
+    } else if (noneNamed && !given.has(ATTACH) && !given.has(EDGE_FEATURES)) {
+      given.require(!given.has(FEATURES_ON), "%s=[] conflicts with %s", FEATURES, FEATURES_ON);
+    }
+  }
+
+  static void apply(OptionValues given, LoaderBuilder builder) {
+    if (!PlacementOptions.onlySamples(given)) {
+      List<String> all = List.copyOf(builder.dataset().features().keySet());
+      builder.features(given.find(FEATURES).orElse(all).toArray(String[]::new));
+    }
+    builder.edgeFeatures(given.get(EDGE_FEATURES).toArray(String[]::new));
+    if (given.has(EDGE_IDS)) {
+      builder.edgeIds();
+    }
+    for (Pair<String> entry : given.get(ATTACH)) {
+      builder.attach(entry.key(), Path.of(entry.value()));
+    }
+    given.ifSet(CAST, builder::cast);
+  }
+}

@@ -1,0 +1,72 @@
+package io.graphfeed.loader.internal.options;
+
+import static io.graphfeed.loader.internal.options.ValueType.INT;
+import static io.graphfeed.loader.internal.options.ValueType.TEXT;
+import static io.graphfeed.loader.internal.options.ValueType.choice;
+import static io.graphfeed.loader.internal.options.ValueType.listed;
+
+import io.graphfeed.loader.Exclusion;
+import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.Negatives;
+import io.graphfeed.loader.internal.options.ValueType.Shape;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The options for seeds that are edges. */
+final class LinkOptions {
+  static final Option<Integer> NEGATIVES =
+      Option.of("negatives", "K", INT, "Draw K false destinations for each seed edge.");
+  static final Option<Boolean> NEVER_TRUE =
+      Option.ofSwitch("never-true-negatives", "No negative is an edge of the graph.");
+  static final Option<Boolean> FIXED =
+      Option.ofSwitch(
+          "fixed-negatives",
+          "The same negatives in every epoch, as validation and test splits have.");
+  static final Option<Exclusion> EXCLUDE =
+      Option.of(
+          "exclude",
+          "WHAT",
+          choice(Exclusion.values()),
+          listed(Exclusion.values())
+              + ": the edges that are never sampled. Default: the last, when training on links"
+              + " without times.");
+  static final Option<List<Pair<String>>> REVERSE_TYPE =
+      Option.of(
+              "reverse-type",
+              "ETYPE=REVERSE",
+              TEXT.pairs(
+                  Shape.REPEATED, "a:to:b=b:from:a", text -> Pair.splitAt(text, text.indexOf('='))),
+              "The one type that holds a type's reverses; may be repeated. Default: any.")
+          .byDefault(List.of());
+
+  static final List<Option<?>> ALL = List.of(NEGATIVES, NEVER_TRUE, FIXED, EXCLUDE, REVERSE_TYPE);
+
+  private LinkOptions() {}
+
+  static void check(OptionValues given) {
+    given.enables(NEGATIVES, NEVER_TRUE, FIXED);
+  }
+
+  static void apply(OptionValues given, LoaderBuilder builder) {
+    if (given.has(NEGATIVES)) {
+      Negatives rule = Negatives.uniform(given.get(NEGATIVES));
+      rule = given.has(NEVER_TRUE) ? rule.neverTrueEdges() : rule;
+      builder.negatives(given.has(FIXED) ? rule.fixed() : rule);
+    }
+    given.ifSet(EXCLUDE, builder::exclude);
+    Set<String> seen = new HashSet<>();
+    for (Pair<String> entry : given.get(REVERSE_TYPE)) {
+      // A type's name may hold an equals sign too, so the dataset says where the first one ends.
+      String text = entry.toString();
+      String type =
+          builder.dataset().edgeTypes().keySet().stream()
+              .filter(name -> text.startsWith(name + "="))
+              .max(Comparator.comparingInt(String::length))
+              .orElse(entry.key());
+      given.require(seen.add(type), "%s is given twice for '%s'", REVERSE_TYPE, type);
+      builder.reverseType(type, text.substring(type.length() + 1));
+    }
+  }
+}
