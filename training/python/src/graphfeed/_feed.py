@@ -74,14 +74,14 @@ class Feed:
 
     def _adopt(self, described: Any, target: _placing.Target) -> None:
         self.steps: int = described["steps"]
-        self.warnings += [_options.reword(warning) for warning in described["warnings"]]
+        self.warnings += described["warnings"]
         self.device = torch.device("cpu")
         if described["device"] == "cuda" and target.torch_gpu:
             self.device = target.torch_gpu
         elif described["device"] == "cuda":
             self.warnings.append(f"batches are made on a GPU but arrive on the CPU: {_NO_CUDA}")
         for note in described["notes"]:
-            _log.info(_options.reword(note))
+            _log.info(note)
 
     def call(self, action: str, **arguments: object) -> Any:
         if self._server is None:

@@ -10,7 +10,6 @@ from typing import Any
 
 import torch
 
-from graphfeed import _options
 from graphfeed._errors import GraphFeedError, OptionError
 from graphfeed._ipc import Inbox
 from graphfeed._process import Process
@@ -103,7 +102,7 @@ class Server:
 def _error(message: str, usage: bool) -> GraphFeedError:
     if "Spark's jars" in message:
         message += ". For those jars, install pyspark, or set SPARK_HOME"
-    return (OptionError if usage else GraphFeedError)(_options.reword(message))
+    return (OptionError if usage else GraphFeedError)(message)
 
 
 def _end(process: Process, regions: Regions, inboxes: dict[torch.device, Inbox]) -> None:

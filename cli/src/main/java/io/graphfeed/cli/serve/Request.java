@@ -35,7 +35,7 @@ record Request(long number, Set<Integer> loaders, Set<Long> mapped, Set<Long> he
       int loader,
       String location,
       Map<String, String> conf,
-      Map<String, String> options,
+      Map<String, Object> options,
       List<ListedSeeds> seeds,
       int gpu,
       @Nullable String cpuReason,

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.graphfeed.cli.Failure;
+import io.graphfeed.loader.internal.options.Failure;
 import java.io.BufferedReader;
 import java.io.FileOutputStream;
 import java.io.FileReader;

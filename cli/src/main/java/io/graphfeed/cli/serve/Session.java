@@ -2,14 +2,16 @@ package io.graphfeed.cli.serve;
 
 import static java.util.Objects.requireNonNull;
 
-import io.graphfeed.cli.LoaderRequest;
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.internal.Locations;
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Seeds;
 import io.graphfeed.loader.internal.cuda.IpcOutbox;
+import io.graphfeed.loader.internal.options.LoaderOptions;
+import io.graphfeed.loader.spark.internal.HadoopStore;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.HashMap;
@@ -64,13 +66,12 @@ final class Session {
   private Description open(Request.Open call, Scope scope) {
     StringWriter notes = new StringWriter();
     PrintWriter log = new PrintWriter(notes);
-    LoaderRequest request = LoaderRequest.of(call.options());
-    GraphDataset data =
-        datasets.share(LoaderRequest.open(call.location(), call.conf(), log), scope);
+    LoaderOptions request = LoaderOptions.ofKeywords(call.options());
+    GraphDataset data = datasets.share(dataset(call, log), scope);
     Seeds listed = call.seeds().stream().map(ListedSeeds::toSeeds).reduce(Seeds::and).orElse(null);
     // The client bounds the batches that it holds, by copying the rest.
     LoaderBuilder options =
-        request.builder(data, listed, log).gpu(call.gpu()).retainLimit(Integer.MAX_VALUE);
+        request.builder(data, listed, log::println).gpu(call.gpu()).retainLimit(Integer.MAX_VALUE);
     if (call.cpuReason() != null) {
       options.preferCpu(call.cpuReason());
     }
@@ -86,6 +87,15 @@ final class Session {
     Handoff handoff = scope.own(handoffFor(loader, outbox));
     feeds.put(call.loader(), new Feed(data, loader, handoff, description.splitTypes(), scope));
     return description;
+  }
+
+  private static GraphDataset dataset(Request.Open call, PrintWriter log) {
+    return Locations.localPath(call.location())
+        .map(GraphDataset::open)
+        .orElseGet(
+            () ->
+                GraphDataset.open(
+                    HadoopStore.datasetAt(call.location(), call.conf(), log::println)));
   }
 
   private @Nullable IpcOutbox outboxFor(Loader loader, Request.Open call) {
