@@ -259,6 +259,10 @@
             <version>3.5.1</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>tools/cudasim/test/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
                 </googleJavaFormat>
