@@ -40,11 +40,6 @@
       <outputDirectory>licenses/graphfeed</outputDirectory>
     </file>
     <file>
-      <source>../cli/src/main/resources/io/graphfeed/cli/usa-airports/license.md</source>
-      <outputDirectory>licenses/graphfeed</outputDirectory>
-      <destName>usa-airports.md</destName>
-    </file>
-    <file>
       <source>../cli/embedded-spark/target/licenses/THIRD-PARTY.txt</source>
       <outputDirectory>licenses/spark</outputDirectory>
     </file>

@@ -32,3 +32,10 @@ void check(boolean holds, String claim) {
     throw new AssertionError("not true: " + claim);
   }
 }
+
+void graphfeed(String... arguments) throws Exception {
+  List<String> command = Stream.concat(Stream.of("../graphfeed"), Stream.of(arguments)).toList();
+  Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+  String said = new String(process.getInputStream().readAllBytes());
+  check(process.waitFor() == 0, String.join(" ", command) + " succeeds; it said: " + said);
+}

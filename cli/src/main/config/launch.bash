@@ -95,6 +95,10 @@ if [[ ${1:-} == preprocess && $chosen != *Use*GC* ]]; then
   options+=("@$config/preprocess.options")
 fi
 
+# The demo suggests commands, which must start as this one did.
+[[ $0 == */* ]] && launcher=$0 || launcher=./$0
+options+=("-Dgraphfeed.launcher=$launcher")
+
 # shellcheck disable=SC2086 # JAVA_OPTS holds several words
-exec "$java" "@$config/jvm.options" ${options[@]+"${options[@]}"} "$logging" ${JAVA_OPTS:-} \
+exec "$java" "@$config/jvm.options" "${options[@]}" "$logging" ${JAVA_OPTS:-} \
   -cp "$classpath" io.graphfeed.cli.Main "$@"

@@ -1,18 +1,21 @@
 package io.graphfeed.cli;
 
-import static java.util.Objects.requireNonNull;
+import static io.graphfeed.cli.Output.format;
+import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.loader.Loader;
-import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.Sampler;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
@@ -20,57 +23,133 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "demo",
-    description = "Preprocesses the bundled airports graph and loads it, on a GPU if there is one.")
+    description =
+        "Generates a small graph, preprocesses it and loads it, on a GPU if there is one.")
 final class DemoCommand implements Callable<Integer> {
+  private static final int EPOCHS = 2;
+
   @Option(names = "--out", paramLabel = "DIR", description = "Keep the dataset in a new folder.")
   private @Nullable Path out;
 
+  @Option(names = "--overwrite", description = "Replace a dataset at --out.")
+  private boolean overwrite;
+
+  @Option(
+      names = "--tables",
+      paramLabel = "DIR",
+      description = "Only write the graph's tables, papers.csv and citations.csv, to a folder.")
+  private @Nullable Path tablesFolder;
+
   @Mixin private Output output;
 
-  record Result(Description dataset, LoadReport load) implements Output.Report {
+  record Tables(int papers, int citations) {
+    String text() {
+      return format(
+          "Generated %,d papers, each with a topic and %d word counts, and %,d citations.%n",
+          papers, DemoTables.VOCABULARY, citations);
+    }
+  }
+
+  record Load(String device, long batches, long featureRows, String checksum) {}
+
+  record TablesResult(Tables tables, List<String> files, List<NextSteps.Step> next)
+      implements Output.Report {
     @Override
     public String text() {
-      return dataset.text() + load.text();
+      return tables.text()
+          + format("Wrote %s.%n", String.join(" and ", files))
+          + NextSteps.text(next);
+    }
+  }
+
+  record Result(
+      Tables tables,
+      Description dataset,
+      @Nullable String out,
+      Load load,
+      List<NextSteps.Step> next)
+      implements Output.Report {
+    @Override
+    public String text() {
+      return tables.text()
+          + format(
+              "Spark turned the tables into a dataset of %,d nodes and %,d edges, %s.%n",
+              dataset.nodes(), dataset.edges(), out == null ? "in a temporary folder" : "in " + out)
+          + format(
+              "Sampled %s and gathered their %,d rows of features, on %s.%n",
+              Output.batches(load.batches), load.featureRows, load.device)
+          + format("The batches are the same on every CPU and GPU:%nchecksum %s%n", load.checksum)
+          + NextSteps.text(next);
     }
   }
 
   @Override
   public Integer call() throws IOException {
-    try (WorkFolder work = WorkFolder.create()) {
-      PreprocessCommand flags = new PreprocessCommand();
-      flags.out = (out == null ? work.path().resolve("usa-airports") : out).toString();
-      flags.edges = unpack("usa-airports.edgelist", work);
-      flags.nodes = unpack("labels-usa-airports.txt", work);
-      flags.srcType = "airport";
-      flags.id = "node";
-      flags.label = "label";
-      flags.undirected = true;
-      flags.tables = new TableFlags();
-      flags.run = new RunFlags();
-      flags.spark = new SparkOptions();
-      flags.output = output;
-      try (GraphDataset data = PreprocessRunner.run(flags).open()) {
-        LoaderBuilder options = Loader.on(data).batchSize(64).sample(Sampler.neighbor(10, 10));
-        LoadReport load =
-            LocalLoad.run(
-                new LoadJob(
-                    options,
-                    new EpochRange(0, 0, 2),
-                    new BatchSink(true, null),
-                    output.log(),
-                    name -> name),
-                List.of(options));
-        output.print(new Result(Description.of(data), load));
-      }
-    }
+    require(
+        out == null || tablesFolder == null,
+        "--tables makes no dataset, so it conflicts with --out");
+    require(out != null || !overwrite, "--overwrite needs --out");
+    DemoTables tables = new DemoTables();
+    output.print(tablesFolder == null ? runWholePath(tables) : writeOnly(tables, tablesFolder));
     return ExitCode.OK;
   }
 
-  private static String unpack(String name, WorkFolder work) throws IOException {
-    Path file = work.path().resolve(name);
-    try (InputStream in = DemoCommand.class.getResourceAsStream("usa-airports/" + name)) {
-      Files.copy(requireNonNull(in), file);
+  private static Output.Report writeOnly(DemoTables tables, Path folder) {
+    tables.writeTo(folder);
+    List<String> files =
+        List.of(
+            folder.resolve(DemoTables.PAPERS_FILE).toString(),
+            folder.resolve(DemoTables.CITATIONS_FILE).toString());
+    return new TablesResult(countsOf(tables), files, NextSteps.afterTables(folder));
+  }
+
+  private Output.Report runWholePath(DemoTables tables) throws IOException {
+    try (WorkFolder work = WorkFolder.create()) {
+      tables.writeTo(work.path());
+      output.log().println("Starting Spark; this takes a moment.");
+      try (GraphDataset data =
+          preprocess(work.path(), out == null ? work.path().resolve("papers") : out)) {
+        return new Result(
+            countsOf(tables),
+            Description.of(data),
+            out == null ? null : out.toString(),
+            load(data),
+            NextSteps.afterDemo(out));
+      }
     }
-    return "file://" + file;
+  }
+
+  private static Tables countsOf(DemoTables tables) {
+    return new Tables(DemoTables.PAPERS, tables.citationCount());
+  }
+
+  private GraphDataset preprocess(Path tables, Path dataset) {
+    List<String> arguments =
+        new ArrayList<>(DemoTables.preprocessFlags(name -> "file://" + tables.resolve(name)));
+    arguments.add("--out=" + dataset);
+    if (overwrite) {
+      arguments.add("--overwrite");
+    }
+    PreprocessCommand flags =
+        CommandLine.populateCommand(new PreprocessCommand(), arguments.toArray(String[]::new));
+    // The stages' log would bury the demo's few lines.
+    return PreprocessRunner.run(flags, new PrintWriter(Writer.nullWriter())).open();
+  }
+
+  private static Load load(GraphDataset data) {
+    try (Loader loader =
+        Loader.on(data).batchSize(64).sample(Sampler.neighbor(10, 10)).features("feat").build()) {
+      long batches = 0;
+      long rows = 0;
+      long checksum = 0;
+      for (int epoch = 0; epoch < EPOCHS; epoch++) {
+        for (Minibatch batch : loader.epoch(epoch)) {
+          batches++;
+          rows += batch.feature("feat").rows();
+          checksum += batch.checksum();
+        }
+      }
+      return new Load(loader.device().toString(), batches, rows, format("%016x", checksum));
+    }
   }
 }

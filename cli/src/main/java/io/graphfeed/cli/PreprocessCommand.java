@@ -164,7 +164,7 @@ final class PreprocessCommand implements Runnable {
   @Override
   public void run() {
     check();
-    output.print(Description.of(PreprocessRunner.run(this).manifest()));
+    output.print(Description.of(PreprocessRunner.run(this, output.log()).manifest()));
   }
 
   private void check() {

@@ -18,9 +18,8 @@ final class PreprocessRunner {
 
   private PreprocessRunner() {}
 
-  static PreprocessResult run(PreprocessCommand flags) {
+  static PreprocessResult run(PreprocessCommand flags, PrintWriter err) {
     long start = System.nanoTime();
-    PrintWriter err = flags.output.log();
     try (SparkSession spark =
             SparkSessions.start(flags.spark, "preprocess", localTasks(flags), flags.run.rapids);
         TaskBar bar = TaskBar.stderrIsTerminal() ? new TaskBar(err) : null) {

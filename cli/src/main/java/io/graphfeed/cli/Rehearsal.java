@@ -32,10 +32,10 @@ final class Rehearsal {
 
   /** The demo reads text, and its id map serves as a Parquet table. */
   private static void preprocess(Path folder) {
-    Path airports = folder.resolve("airports");
-    run("demo", "--out=" + airports);
-    try (GraphDataset data = GraphDataset.open(airports)) {
-      Path table = data.idMapFiles("airport").get(0);
+    Path papers = folder.resolve("papers");
+    run("demo", "--out=" + papers);
+    try (GraphDataset data = GraphDataset.open(papers)) {
+      Path table = data.idMapFiles("paper").get(0);
       run(
           "preprocess",
           "--out=" + folder.resolve("loops"),

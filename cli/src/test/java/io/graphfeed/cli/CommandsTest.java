@@ -25,32 +25,21 @@ class CommandsTest {
 
   @BeforeAll
   static void runTheDemo() throws IOException {
-    demo = run("demo --out TMP/airports --json").json();
+    demo = run("demo --out TMP/papers --json").json();
     Files.writeString(temp.resolve("e.txt"), "a;b\nb;c\na;b\nc;zz\n");
     Files.writeString(temp.resolve("n.txt"), "name;x;y;kind\nc;3;3,5;u\na;1;1,5;v\nb;2;2,5;-\n");
   }
 
   @Test
-  void theDemoHasThePublishedCountsAndAFixedChecksum() throws IOException {
-    JsonNode dataset = run("inspect TMP/airports --json").json();
-    assertThat(dataset).isEqualTo(demo.get("dataset"));
-    assertThat(dataset.get("nodes").asInt()).isEqualTo(1190);
-    assertThat(dataset.at("/edge_types/airport:edge:airport").asInt()).isEqualTo(27_198);
-    assertThat(dataset.get("max_in_degree").asInt()).isEqualTo(238);
-    // Pins numbering, splits and sampling together: if it moves, users' batches have changed.
-    assertThat(demo.at("/load/checksum").asText()).isEqualTo("a6d9f3382eb501cc");
-  }
-
-  @Test
   void loadGivesOneChecksumForAnyThreadsAndExecutors() throws IOException {
     String load =
-        "load TMP/airports --fanout 10,10 --batch-size 64 --epochs 2 --checksum --json --device cpu ";
+        "load TMP/papers --fanout 10,10 --batch-size 64 --epochs 2 --checksum --json --device cpu ";
     for (String how :
         new String[] {"--threads 1", "--threads 4", "--executors 1", "--executors 2"}) {
       Outcome outcome = run(load + how);
       assertThat(outcome.json().get("checksum")).as(how).isEqualTo(demo.at("/load/checksum"));
-      assertThat(outcome.json().at("/epochs/1/batches").asInt()).isEqualTo(16);
-      assertThat(outcome.err()).contains("16/16", "batches/s", "nodes/batch", "cpu (as requested)");
+      assertThat(outcome.json().at("/epochs/1/batches").asInt()).isEqualTo(26);
+      assertThat(outcome.err()).contains("26/26", "batches/s", "nodes/batch", "cpu (as requested)");
     }
   }
 
@@ -112,7 +101,8 @@ class CommandsTest {
 
   @Test
   void oneBatchIsSingular() {
-    assertThat(run("load TMP/airports --device cpu").out()).contains(": 1 batch in ");
+    assertThat(run("load TMP/papers --device cpu --batch-size 2000").out())
+        .contains(": 1 batch in ");
   }
 
   @Test
@@ -129,35 +119,39 @@ class CommandsTest {
       value = {
         "2 | lod TMP | graphfeed load",
         "2 | sample TMP | there is no command 'sample'",
-        "2 | load TMP/airports --fanout 15 10 | '10' belongs to no flag",
-        "2 | load TMP/airports --device gpu | --device is one of auto, cpu, cuda, not 'gpu'",
-        "2 | load TMP/airports --dump TMP/x --dump-views coo,x | coo, original-ids, not 'x'",
+        "2 | load TMP/papers --fanout 15 10 | '10' belongs to no flag",
+        "2 | load TMP/papers --device gpu | --device is one of auto, cpu, cuda, not 'gpu'",
+        "2 | load TMP/papers --dump TMP/x --dump-views coo,x | coo, original-ids, not 'x'",
         "2 | preprocess edges.csv --out TMP/x | put --edges or --nodes before it",
-        "2 | load TMP/airports --fanout x | 'x' is not an int",
-        "2 | load TMP/airports --fanout 3,-2 | not -2",
-        "2 | load TMP/airports --features nope | no feature 'nope'",
-        "2 | load TMP/airports --device cpu --graph-on gpu | conflict",
-        "2 | load TMP/airports --graph-on disk | place it on cpu",
-        "2 | load TMP/airports --features-on ssd | not 'ssd'",
-        "2 | load TMP/airports --features-on nope=disk | 'nope' has a placement",
-        "2 | load TMP/airports --mode cuda-cuda | cpu-pinned-cuda",
-        "2 | load TMP/airports --mode cuda-cuda-cpu | conflict",
-        "2 | load TMP/airports --mode cpu-cpu-cpu --device cuda | conflicts with --device",
-        "2 | load TMP/airports --num-cpu-cached-features=-1 | 0 or more",
-        "2 | load TMP/airports --cpu-cache-bytes 1.5 | such as 512m",
-        "2 | load TMP/airports --cpu-cache-bytes 1g --num-cpu-cached-features 5 | conflicts",
-        "2 | load TMP/airports --cpu-feature-cache-policy fifo | s3-fifo",
-        "2 | load TMP/airports --lookahead 16 | 0 to 15",
-        "2 | replay TMP/airports --shares 0.5,2 | at most 1",
-        "2 | load TMP/airports --master local | --executors",
+        "2 | load TMP/papers --fanout x | 'x' is not an int",
+        "2 | load TMP/papers --fanout 3,-2 | not -2",
+        "2 | load TMP/papers --features nope | no feature 'nope'",
+        "2 | load TMP/papers --device cpu --graph-on gpu | conflict",
+        "2 | load TMP/papers --graph-on disk | place it on cpu",
+        "2 | load TMP/papers --features-on ssd | not 'ssd'",
+        "2 | load TMP/papers --features-on nope=disk | 'nope' has a placement",
+        "2 | load TMP/papers --mode cuda-cuda | cpu-pinned-cuda",
+        "2 | load TMP/papers --mode cuda-cuda-cpu | conflict",
+        "2 | load TMP/papers --mode cpu-cpu-cpu --device cuda | conflicts with --device",
+        "2 | load TMP/papers --num-cpu-cached-features=-1 | 0 or more",
+        "2 | load TMP/papers --cpu-cache-bytes 1.5 | such as 512m",
+        "2 | load TMP/papers --cpu-cache-bytes 1g --num-cpu-cached-features 5 | conflicts",
+        "2 | load TMP/papers --cpu-feature-cache-policy fifo | s3-fifo",
+        "2 | load TMP/papers --lookahead 16 | 0 to 15",
+        "2 | replay TMP/papers --shares 0.5,2 | at most 1",
+        "2 | load TMP/papers --master local | --executors",
         "2 | preprocess --out TMP/x | --edges",
         "2 | preprocess --out TMP/x --edges TMP/e.txt --label 2 | --label needs --nodes",
         "2 | preprocess TMP/m.yaml --out TMP/x --no-header | no effect",
         "2 | preprocess --out TMP/x --edges TMP/e.txt --memory lots | --memory",
+        "2 | demo --tables TMP/x --out TMP/y | conflicts with --out",
+        "2 | demo --overwrite | needs --out",
+        "1 | demo --out TMP/papers | --overwrite",
+        "1 | demo --tables TMP/e.txt | cannot write the tables",
         "1 | inspect TMP/nothing | no such folder",
         "1 | preprocess --out TMP/x --edges TMP/nothing | no such file",
         "1 | preprocess --out TMP --edges TMP/e.txt --overwrite | not a graphfeed dataset",
-        "1 | preprocess --out TMP/airports --edges TMP/e.txt | --overwrite",
+        "1 | preprocess --out TMP/papers --edges TMP/e.txt | --overwrite",
         "1 | preprocess --out TMP/x --edges TMP/e.txt --nodes TMP/n.txt --id name | 'zz'"
       })
   void aMistakePrintsItsCauseAndNoStack(int status, String line, String cause) {

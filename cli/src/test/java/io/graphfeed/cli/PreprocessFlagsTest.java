@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class PreprocessFlagsTest {
-  private static final String EXAMPLE = "../examples/airports.yaml";
+  private static final String EXAMPLE = "TMP/papers.yaml";
 
   @TempDir static Path temp;
 
@@ -26,6 +26,8 @@ class PreprocessFlagsTest {
     Files.writeString(temp.resolve("e.csv"), "u,m,w,t\na,x,1,5\nb,x,2,6\nb,y,oops,7\n");
     Files.writeString(temp.resolve("later.csv"), "src,dst\nc,x\n");
     Files.writeString(temp.resolve("m.csv"), "id,size\nx,1.5\ny,2\nz,3\n");
+    Files.copy(Path.of("../examples/papers.yaml"), temp.resolve("papers.yaml"));
+    new DemoTables().writeTo(temp.resolve("tables"));
   }
 
   @Test
@@ -62,10 +64,10 @@ class PreprocessFlagsTest {
 
   @Test
   void theExampleJobRunsAndFlagsOverrideIt() throws IOException {
-    JsonNode dataset = run(EXAMPLE + " --split 1,0,0 --no-dgl --out TMP/airports --json").json();
-    assertThat(dataset.at("/edge_types/airport:edge:airport").asInt()).isEqualTo(27_198);
-    assertThat(dataset.at("/tasks/node_classification/seeds/train").asInt()).isEqualTo(1190);
-    assertThat(temp.resolve("airports/metadata.yaml")).doesNotExist();
+    JsonNode dataset = run(EXAMPLE + " --split 1,0,0 --no-dgl --out TMP/papers --json").json();
+    assertThat(dataset.at("/edge_types/paper:cites:paper").asInt()).isEqualTo(16_786);
+    assertThat(dataset.at("/tasks/node_classification/seeds/train").asInt()).isEqualTo(2000);
+    assertThat(temp.resolve("papers/metadata.yaml")).doesNotExist();
   }
 
   @ParameterizedTest
