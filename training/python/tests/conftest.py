@@ -1,23 +1,49 @@
-"""The tests run against the installed package. DATA names the folder of the public graphs."""
+"""The tests run against the installed package. DATA names the folder of the public graphs.
 
-import gc
+``pytest -m "not needs_spark"`` needs neither those nor PySpark. Away from a checkout,
+GRAPHFEED_TEST_DATASETS names a copy of ``cli/src/test/datasets``.
+"""
+
 import os
 import subprocess
 from pathlib import Path
 
 import graphfeed
 import numpy as np
-import prepare
 import pytest
 from graphfeed import _java
-from pyspark.sql import SparkSession
 
 USERS, ITEMS, WIDTH = 600, 70, 200
 TESTS = Path(__file__).parent
 
 
+@pytest.fixture(scope="session", autouse=True)
+def simulator_settings(tmp_path_factory):
+    """The simulator reads them when the process first calls it."""
+    os.environ.setdefault("CUDASIM_STATS", str(tmp_path_factory.mktemp("counts") / "%p.json"))
+    os.environ.setdefault("CUDASIM_QUIET", "1")
+    os.environ.setdefault("CUDASIM_MEMORY_MB", "256")
+
+
+@pytest.fixture(scope="session")
+def dense(tmp_path_factory):
+    """The benchmark's graph with 2,000 nodes, 160 of them seeds, and 100 floats for each."""
+    path = tmp_path_factory.mktemp("dense") / "graph"
+    command_line("bench", "--device=cpu", "--scale=0.0008", "--seconds=0", "--out", path)
+    return str(path)
+
+
+@pytest.fixture(scope="session")
+def shop():
+    """A few users and items, with weights, times, edge features and a link task."""
+    kept = os.environ.get("GRAPHFEED_TEST_DATASETS") or TESTS / "../../../cli/src/test/datasets"
+    return str(Path(kept, "format-2/dataset").resolve())
+
+
 @pytest.fixture(scope="session")
 def spark():
+    from pyspark.sql import SparkSession
+
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     settings = {"jars": graphfeed.JAR, "ui.enabled": False, "ui.showConsoleProgress": False}
     settings["driver.extraJavaOptions"] = "-XX:TieredStopAtLevel=1"
@@ -101,6 +127,8 @@ def typed(spark, users, friendships, tmp_path_factory):
 def public(spark, tmp_path_factory):
     if "DATA" not in os.environ:
         pytest.skip("DATA names no data folder")
+    import prepare
+
     root, made = tmp_path_factory.mktemp("public"), {}
 
     def dataset(job):
@@ -112,30 +140,12 @@ def public(spark, tmp_path_factory):
     return dataset
 
 
-@pytest.fixture(scope="module")
-def one_jvm(plain):
-    """Saves starting a JVM for each test of a module."""
-    with graphfeed.Loader(plain, features=[]):
-        yield
-
-
-@pytest.fixture
-def no_jvm():
-    gc.collect()
-    assert not jvms()
-
-
-def jvms(parent=None):
-    pattern = "io.graphfeed.cli.serve.Server"
-    found = subprocess.run(
-        ["pgrep", "-P", str(parent or os.getpid()), "-f", pattern], capture_output=True
-    )
-    return [int(pid) for pid in found.stdout.split()]
-
-
 def command_line(*arguments):
-    command = [*_java.command("io.graphfeed.cli.Main"), *map(str, arguments)]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    class_path = os.pathsep.join(map(str, _java.class_path()))
+    command = [_java.executable(), *_java.options(), "-cp", class_path, "io.graphfeed.cli.Main"]
+    done = subprocess.run([*command, *map(str, arguments)], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 def snapshot(batch):

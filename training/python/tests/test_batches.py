@@ -8,7 +8,7 @@ import torch
 from conftest import USERS, WIDTH, command_line, same, snapshot, user_numbers
 from graphfeed import Loader, OptionError, Seeds
 
-pytestmark = pytest.mark.usefixtures("one_jvm")
+pytestmark = pytest.mark.needs_spark
 
 CASES = {
     "labor": (
@@ -199,7 +199,8 @@ def test_an_option_with_no_effect_warns(plain):
         (dict(seeds=torch.zeros(2, 3, dtype=torch.int64)), r"\(N, 2\) for edges"),
         (dict(device="tpu"), "device is"),
         (dict(output="jax"), "output is"),
-        (dict(handoff="ipc", device="cpu"), "needs a GPU"),
+        (dict(handoff="ipc"), "no option 'handoff'"),
+        (dict(cast="int8"), "int8"),
         (dict(output="pyg", expand="all"), "expand='new'"),
     ],
 )

@@ -5,16 +5,20 @@ import re
 import statistics
 import subprocess
 import sys
+import zlib
 
 import link_prediction
 import node_classification
 import pytest
 import rgcn
+import simulator
 import torch
-from conftest import TESTS
+from conftest import TESTS, same
 from graphfeed import Loader
 from torch_geometric.data import Data
 from torch_geometric.loader import NeighborLoader
+
+pytestmark = pytest.mark.needs_spark
 
 DATA_PARALLEL = TESTS.parent / "examples/data_parallel.py"
 ON_EXECUTORS = """
@@ -44,12 +48,32 @@ def accuracy_with_pygs_loader(path, seed):
     return node_classification.accuracy(model, test)
 
 
-@pytest.mark.usefixtures("one_jvm")
 def test_graphsage_on_cora_matches_pygs_own_loader(public):
     ours = statistics.mean(node_classification.main(public("cora"), seed) for seed in range(3))
     theirs = statistics.mean(accuracy_with_pygs_loader(public("cora"), seed) for seed in range(3))
     print(f"Cora: {ours:.3f}, and {theirs:.3f} with NeighborLoader")
     assert ours >= 0.84 and abs(ours - theirs) <= 0.02
+
+
+@pytest.mark.skipif("CUDASIM" not in os.environ, reason="needs the simulator's counts")
+@pytest.mark.filterwarnings("ignore:batches are made on a GPU")
+def test_graphsage_on_cora_trains_from_kernels_as_from_the_cpu(public):
+    options = dict(fanout=[10, 10], batch_size=256, max_batches=1, output="pyg")
+    weights, sums = {}, {}
+    for device in ("cpu", "cuda"):
+        with Loader(public("cora"), device=device, **options) as loader:
+            assert loader.plan().startswith(device)
+            torch.manual_seed(0)
+            with simulator.counting() as counts:
+                model = node_classification.fit(loader, 1433, 7, loader.device)
+            weights[device] = model.state_dict()
+            sums[device] = [checksum(batch) for batch in loader.epoch(0)]
+    assert same(weights["cuda"], weights["cpu"]) and sums["cuda"] == sums["cpu"]
+    assert counts["bytes"]["deviceToHost"] < 10 * 300
+
+
+def checksum(data):
+    return [zlib.crc32(value.numpy()) for _, value in data if torch.is_tensor(value)]
 
 
 def test_link_prediction_beats_popularity(public):

@@ -1,9 +1,8 @@
 import graphfeed
-import pandas as pd
 import pytest
 from graphfeed import GraphFeedError, Loader, OptionError
 
-pytestmark = pytest.mark.usefixtures("one_jvm")
+pytestmark = pytest.mark.needs_spark
 
 
 def test_a_bare_frame_of_edges_then_replaced_under_an_open_loader(spark, tmp_path):
@@ -25,6 +24,8 @@ def test_a_bare_frame_of_edges_then_replaced_under_an_open_loader(spark, tmp_pat
 
 
 def test_mistakes_name_their_place(users, friendships, tmp_path):
+    import pandas as pd
+
     with pytest.raises(GraphFeedError, match=r"^edges\[0].src: .*'from'"):
         graphfeed.preprocess(tmp_path / "out", edges={"table": friendships, "src": "from"})
     with pytest.raises(GraphFeedError, match="did you mean 'split'"):

@@ -3,12 +3,12 @@
 import pytest
 import torch
 from conftest import user_numbers
-from graphfeed import Loader, OptionError, Seeds, _parts
+from graphfeed import Loader, OptionError, Seeds
 from torch_geometric.data import Data, HeteroData
 from torch_geometric.loader import LinkNeighborLoader, NeighborLoader
 from torch_geometric.nn import GraphSAGE, to_hetero
 
-pytestmark = pytest.mark.usefixtures("one_jvm")
+pytestmark = pytest.mark.needs_spark
 BUYS = ("user", "buys", "item")
 
 
@@ -136,13 +136,6 @@ def test_listed_labels_make_room_for_negatives_as_in_pyg(plain, labels):
     torch.testing.assert_close(ours.edge_label, theirs.edge_label)
 
 
-def test_the_gpus_way_to_an_edge_index_gives_the_cpus(plain, monkeypatch):
-    batch = next(iter(Loader(plain, expand="new", batch_size=20)))
-    expected = batch.to_pyg().edge_index
-    monkeypatch.setattr(_parts, "_on_cpu", _parts._on_gpu)
-    assert batch.to_pyg().edge_index.equal(expected)
-
-
 def test_an_empty_batch_gives_a_model_zero_gradients(plain):
     [batch] = Loader(plain, batch_size=1000, rank=1, ranks=2, output="pyg")
     model = GraphSAGE(batch.num_features, 8, 2, 3)
@@ -151,9 +144,6 @@ def test_an_empty_batch_gives_a_model_zero_gradients(plain):
     assert batch.batch_size == 0 and not any(p.grad.any() for p in model.parameters())
 
 
-def test_a_batch_converts_only_if_it_was_sampled_as_pyg_does(plain, typed):
-    assert next(iter(Loader(plain, expand="new"))).to_pyg().validate()
-    with pytest.raises(OptionError, match="expand='new'"):
-        next(iter(Loader(plain))).to_pyg()
+def test_a_typed_graph_needs_a_fanout_per_edge_type(typed):
     with pytest.raises(OptionError, match="per_edge_type=True"):
         Loader(typed, per_edge_type=False, output="pyg")

@@ -1,10 +1,11 @@
 // The start of a fetch, and the GPU feature cache's directory: lookup, the list of misses, and the
-// policy of Lookahead.java, which explains it. gather.cu moves the rows.
+// policy of Lookahead.java, which explains it. gather.cu moves the rows, on another stream.
 //
 // One stream runs these for all users of a cache, in the order below. Each launch serves every
 // feature group, with a row of the grid for each. Ties between rows of equal rank go to whichever
 // thread comes first, which changes what is cached and never what is fetched.
 #include "location.cuh"
+#include "scan.cuh"
 
 constexpr int kWindowBits = 16;
 constexpr int kRanks = 256;
@@ -39,7 +40,7 @@ struct Request {
   const RowList* lists;  // one for each of the window's batches
 };
 
-// These four are mirrored by GpuRowCache.java and CacheLookup.java.
+// These five are mirrored by GpuRowCache.java and CacheLookup.java.
 struct Cell {
   int slot_plus_one;  // and kSeen, for a moment
   u32 interest;       // the use count above the window's bits
@@ -59,6 +60,11 @@ struct Swaps {
   u32 admitted, evicted;
 };
 
+struct Outcome {
+  int place_in_bucket;  // kNone for a hit
+  int rank;
+};
+
 struct Lookup {
   Request request;
   Cell* cells;
@@ -70,11 +76,18 @@ struct Lookup {
   i64 distinct;
   i64 capacity;
   i64* rows;  // the batch's, at an address that does not depend on its slot
-  Swaps* swaps;
+  // Misses are put in order of bucket, a range of rows, so that reads across the bus that are close
+  // in time share address translations. With no buckets, the misses are the rows as they come.
+  i64 bucket_count;
+  i64 bucket_shift;
+  u32* bucket_sizes;  // zero at the start
+  u32* bucket_starts;
+  Outcome* outcomes;  // per row
   i64* missed;
-  int* found;      // per row: its slot, or kNone
   int* missed_at;  // per miss: its place among the rows
-  int* kept;       // per miss: its rank, and in the end the slot to store it in, or kNone
+  Swaps* swaps;
+  int* found;  // per row: its slot, or kNone
+  int* kept;   // per miss: its rank, and in the end the slot to store it in, or kNone
   unsigned char* resident_ranks;
   int* victims;
   // In pinned memory, or null: the misses for the host, and its lists of an int for each.
@@ -169,37 +182,39 @@ class Ranking {
   int* urgency;
 };
 
+__device__ Outcome miss(const Lookup& p, i64 row, int rank = kNone) {
+  return {static_cast<int>(atomicAdd(p.bucket_sizes + (row >> p.bucket_shift), 1)), rank};
+}
+
 __device__ void miss_all(const Lookup& p, const Rows& rows) {
   for (i64 i = thread_index(); i < rows.count; i += thread_count()) {
     const i64 row = rows.get(i);
     p.rows[i] = row;
-    if (p.question) p.question[i] = row;
+    if (p.bucket_count) p.outcomes[i] = miss(p, row);
   }
   if (thread_index() == 0) p.request.counts->misses = rows.count;
 }
 
-// The whole lookup in a unified cache, whose cells are locations and never change.
+// The lookup in a unified cache, whose cells are locations and never change.
 KERNEL locate_rows(const Fetch fetch) {
   const Lookup p = fetch.group();
   const Rows rows(p, 0);
   if (thread_index() == 0) p.request.counts->rows = rows.count;
   if (p.slot_count == 0) return miss_all(p, rows);
+  i64 peer_hits = 0;
   for (i64 i = thread_index(); i < rows.count; i += thread_count()) {
     const i64 row = rows.get(i);
     const int holder = reinterpret_cast<const Location*>(p.cells)[row].holder();
     p.rows[i] = row;
-    if (holder == 0) {
-      const u64 miss = atomicAdd(&p.request.counts->misses, 1);
-      p.missed_at[miss] = i;
-      if (p.question) p.question[miss] = row;
-    } else if (holder != fetch.own_holder) {
-      atomicAdd(&p.request.counts->peer_hits, 1);
-    }
+    p.outcomes[i] = holder == 0 ? miss(p, row) : Outcome{kNone, kNone};
+    peer_hits += holder != 0 && holder != fetch.own_holder;
   }
+  const u64 of_block = block_scan(peer_hits).total;
+  if (threadIdx.x == 0) atomicAdd(&p.request.counts->peer_hits, of_block);
 }
 
 // A thread per entry. Of a row's entries, only the first to mark its cell counts the use, and only
-// that one can be admitted. It is the one kernel that runs if no group has a cache.
+// that one can be admitted. It is the one kernel that runs if all is in GPU memory.
 KERNEL look_up_rows(const Fetch fetch) {
   const Lookup p = fetch.group();
   const Rows rows(p, 0);
@@ -217,14 +232,39 @@ KERNEL look_up_rows(const Fetch fetch) {
     if (first) cell.interest = interest = (cell.interest & ~own) + (1u << kWindowBits);
     p.rows[i] = row;
     p.found[i] = slot;
-    if (slot == kNone) {
-      const u64 miss = atomicAdd(&p.request.counts->misses, 1);
-      p.missed[miss] = row;
-      p.missed_at[miss] = i;
-      p.kept[miss] = first ? ranking.count(interest) : kNone;
-    }
+    p.outcomes[i] = slot == kNone ? miss(p, row, first ? ranking.count(interest) : kNone)
+                                  : Outcome{kNone, kNone};
   }
   ranking.add_to(p.swaps->misses_by_rank);
+}
+
+// One block for each group.
+KERNEL sum_buckets(const Fetch fetch) {
+  const Lookup p = fetch.group();
+  if (p.bucket_count == 0) return;
+  i64 misses = 0;
+  for (i64 first = 0; first < p.bucket_count; first += kBlock) {
+    const i64 bucket = first + threadIdx.x;
+    const Scanned scanned = block_scan(bucket < p.bucket_count ? p.bucket_sizes[bucket] : 0);
+    if (bucket < p.bucket_count) p.bucket_starts[bucket] = misses + scanned.before;
+    misses += scanned.total;
+  }
+  if (threadIdx.x == 0) p.request.counts->misses = misses;
+}
+
+KERNEL list_misses(const Fetch fetch) {
+  const Lookup p = fetch.group();
+  const i64 rows = p.bucket_count ? p.request.counts->rows : 0;
+#pragma unroll 1
+  for (i64 i = thread_index(); i < rows; i += thread_count()) {
+    const Outcome outcome = p.outcomes[i];
+    if (outcome.place_in_bucket == kNone) continue;
+    const i64 row = p.rows[i];
+    const i64 miss = p.bucket_starts[row >> p.bucket_shift] + outcome.place_in_bucket;
+    p.missed[miss] = row;
+    p.missed_at[miss] = i;
+    if (p.slot_count) p.kept[miss] = outcome.rank;
+  }
 }
 
 // The residents that may be evicted for this batch.
@@ -326,7 +366,16 @@ KERNEL admit_rows(const Fetch fetch) {
       p.cells[p.missed[miss]].slot_plus_one = slot + 1;
     }
     p.kept[miss] = slot;
-    if (p.question) p.question[miss] = p.missed[miss];
+  }
+}
+
+// A kernel of its own, so that the writes across the bus are consecutive.
+KERNEL ask_host(const Fetch fetch) {
+  const Lookup p = fetch.group();
+  const i64 misses = p.question ? p.request.counts->misses : 0;
+  const i64* missed = p.bucket_count ? p.missed : p.rows;
+  for (i64 miss = thread_index(); miss < misses; miss += thread_count()) {
+    p.question[miss] = missed[miss];
   }
 }
 

@@ -1,8 +1,8 @@
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping
 
 import torch
 
+from graphfeed._outputs import Delivery, Outputs
 from graphfeed._schema import Schema
 
 
@@ -56,14 +56,7 @@ class Batch(Mapping[str, torch.Tensor]):
         moved = {name: t.to(device, non_blocking=non_blocking) for name, t in self.items()}
         return Batch(self.schema, moved, self.epoch, self.number, self._node_counts)
 
-    def to_pyg(self) -> Any:
-        """What ``output="pyg"`` yields."""
-        from graphfeed import _pyg
 
-        return _pyg.convert(self)
-
-    def to_dgl(self) -> tuple[Any, ...]:
-        """What ``output="dgl"`` yields."""
-        from graphfeed import _dgl
-
-        return _dgl.convert(self)
+def form(schema: Schema, outputs: Outputs) -> Callable[[Delivery], Batch]:
+    named = {spec.name: outputs.joined(spec.name) for spec in schema.specs}
+    return lambda got: Batch(schema, got.pick(named), got.epoch, got.number, got.node_counts)

@@ -26,14 +26,13 @@ _OUTPUTS: dict[str, dict[str, object]] = {
 
 
 class Loader(Generic[_T]):
-    """Minibatches that a JVM makes ahead of the training loop. Each iteration is the next epoch.
+    """Minibatches that are made ahead of the training loop. Each iteration is the next epoch.
 
     :param path: a dataset's folder or URI
     :param output: ``"tensors"`` for a :class:`Batch`, ``"pyg"`` for a ``Data`` or ``HeteroData``,
         or ``"dgl"`` for what DGL's ``DataLoader`` yields
     :param seeds: rows, or :class:`Seeds` of one or more types, in place of a task's
     :param device: where batches are made, and where their tensors are if torch can use it
-    :param handoff: how batches leave a GPU: through shared RAM, or by CUDA IPC
     :param retain_limit: while you keep this many batches, later ones are copies
     :param conf: Hadoop and copy settings for a URI, as for ``--conf``
     :param options: the flags of ``graphfeed load``; see :class:`Options`. The first of
@@ -48,7 +47,6 @@ class Loader(Generic[_T]):
         output: Literal["tensors"] = ...,
         seeds: Seeds | Sequence[Seeds] | Values | None = ...,
         device: str | torch.device = ...,
-        handoff: Literal["copy", "ipc"] = ...,
         retain_limit: int = ...,
         conf: Mapping[str, str] | None = ...,
         **options: Unpack[Options],
@@ -62,7 +60,6 @@ class Loader(Generic[_T]):
         output: Literal["pyg", "dgl"],
         seeds: Seeds | Sequence[Seeds] | Values | None = ...,
         device: str | torch.device = ...,
-        handoff: Literal["copy", "ipc"] = ...,
         retain_limit: int = ...,
         conf: Mapping[str, str] | None = ...,
         **options: Unpack[Options],
@@ -75,7 +72,6 @@ class Loader(Generic[_T]):
         output: str = "tensors",
         seeds: Seeds | Sequence[Seeds] | Values | None = None,
         device: str | torch.device = "auto",
-        handoff: str = "copy",
         retain_limit: int = 8,
         conf: Mapping[str, str] | None = None,
         **options: Unpack[Options],
@@ -83,14 +79,10 @@ class Loader(Generic[_T]):
         if output not in _OUTPUTS:
             raise OptionError(f"output is 'tensors', 'pyg' or 'dgl', not {output!r}")
         chosen = _OUTPUTS[output] | _options.checked(options)
-        self._form = (
-            None if output == "tensors" else importlib.import_module(f"graphfeed._{output}")
-        )
-        self._feed = Feed(path, chosen, seeds, device, handoff, retain_limit, conf or {})
+        module = importlib.import_module(f"graphfeed._{'batch' if output == 'tensors' else output}")
+        self._feed = Feed(path, chosen, seeds, device, module.form, retain_limit, conf or {})
         self._epoch = 0
         try:
-            if self._form is not None:
-                self._form.check(self._feed.schema)
             for warning in self._feed.warnings:
                 warnings.warn(warning, stacklevel=2)
         except BaseException:
@@ -142,8 +134,7 @@ class Loader(Generic[_T]):
         """An epoch, from the batch with that number over all ranks on. It ends any earlier one."""
         steps, take = self._feed.start(number, start_batch)
         self._epoch = number + 1
-        form = self._form
-        return Epoch(steps, take if form is None else lambda: form.convert(take()))
+        return Epoch(steps, take)
 
     def original_ids(self, rows: Values, node_type: str | None = None) -> list[str]:
         """The ids that the tables had for these rows. Reading an id map needs Spark's jars."""
@@ -159,6 +150,14 @@ class Loader(Generic[_T]):
 
     def stats(self) -> _stats.Stats:
         return _stats.decode(self._feed.call("stats")["stats"])
+
+    def free_gpu_memory(self, size: int = 1 << 30) -> int:
+        """Makes room after torch's out-of-memory error, and gives the bytes that it freed.
+
+        Caches shrink, and then automatically placed arrays move to pinned memory, until ``size``
+        bytes are freed or nothing is left to free. The batches stay the same.
+        """
+        return int(self._feed.call("free", bytes=_options.whole("size", size, 1 << 63)))
 
     def close(self) -> None:
         """Frees the loader. The tensors that you keep stay valid."""

@@ -1,15 +1,16 @@
 """Batches as PyG's ``NeighborLoader`` and ``LinkNeighborLoader`` give them."""
 
 import itertools
+from collections.abc import Callable, Container
 from typing import Any
 
 import torch
 from torch_geometric.data import Data, HeteroData
 
-from graphfeed import _parts
-from graphfeed._batch import Batch
 from graphfeed._errors import OptionError
+from graphfeed._outputs import Delivery, Outputs
 from graphfeed._schema import Schema, triple
+from graphfeed._stores import NodeStore
 
 _RESERVED = {
     *("x", "y", "n_id", "batch_size", "seed_positions", "seed_time", "num_nodes", "batch", "ptr"),
@@ -18,104 +19,120 @@ _RESERVED = {
 }
 
 
-def check(schema: Schema) -> None:
+def form(schema: Schema, outputs: Outputs) -> Callable[[Delivery], Any]:
     if schema.hops > 1 and not schema.expands_new:
         raise OptionError("PyG has one edge list for all hops, which needs expand='new'")
     if len(schema.node_types) > 1 and not schema.has_blocks:
         raise OptionError("a HeteroData needs per_edge_type=True")
-
-
-def convert(batch: Batch) -> Any:
-    schema = batch.schema
-    check(schema)
+    nodes = {name: _Nodes(schema, outputs, name) for name in schema.node_types}
+    links = {
+        name: _Links(schema, outputs, name, nodes[triple(name)[0]])
+        for name in schema.seed_types
+        if schema.on_edges
+    }
     if schema.typed and schema.has_blocks:
-        typed = HeteroData()
-        for name in schema.node_types:
-            typed[name].update(_nodes(batch, name))
-        for name in schema.edge_types:
-            typed[triple(name)].update(_edges(batch, name, {}) | _links(batch, name))
-        return typed
-    [node_type] = schema.node_types
-    nodes = _nodes(batch, node_type)
+        edges = {name: _Edges(schema, outputs, name, ()) for name in schema.edge_types}
+        stores = [
+            *nodes.items(),
+            *((triple(name), part) for name, part in [*edges.items(), *links.items()]),
+        ]
+        return lambda batch: _hetero_data(stores, batch)
+    if len(links) > 1:
+        raise OptionError("seeds of several edge types need per_edge_type=True")
+    [only] = nodes.values()
     edge_type = None if schema.typed else next(iter(schema.edge_types))
-    return Data.from_dict(nodes | _edges(batch, edge_type, nodes) | _all_links(batch))
+    parts: list[Any] = [only, _Edges(schema, outputs, edge_type, only.arrays), *links.values()]
+    return lambda batch: Data.from_dict({k: v for part in parts for k, v in part.of(batch).items()})
 
 
-def _nodes(batch: Batch, node_type: str) -> dict[str, Any]:
-    counts = batch.node_counts(node_type)
-    store: dict[str, Any] = _named(_parts.node_features(batch, node_type), "x", {})
-    store["n_id"] = _parts.long(_parts.needed(batch, node_type, "nodes"))
-    store["num_sampled_nodes"] = [b - a for a, b in itertools.pairwise([0, *counts])]
-    if "x" not in store:
-        store["num_nodes"] = counts[-1]
-    if (times := _parts.find(batch, node_type, "node_times")) is not None:
-        store["seed_time"] = times
-    if node_type in batch.schema.seed_types:
-        store["batch_size"] = counts[0]
-        store["seed_positions"] = _parts.needed(batch, node_type, "seed_positions").long()
-        if (labels := _parts.seed_labels(batch, node_type)) is not None:
+def _hetero_data(stores: list[tuple[Any, Any]], batch: Delivery) -> Any:
+    data = HeteroData()
+    for key, part in stores:
+        data[key].update(part.of(batch))
+    return data
+
+
+class _Nodes:
+    def __init__(self, schema: Schema, outputs: Outputs, node_type: str) -> None:
+        self._store = NodeStore(schema, outputs, node_type)
+        self.arrays = _named(self._store.features, "x", ()) | {"n_id": self._store.rows}
+        if (times := schema.key(node_type, "node_times")) is not None:
+            self.arrays["seed_time"] = outputs.joined(times)
+        if self._store.seed_positions is not None:
+            self.arrays["seed_positions"] = self._store.seed_positions
+
+    def of(self, batch: Delivery) -> dict[str, Any]:
+        store, counts = batch.pick(self.arrays), self._store.counts(batch)
+        store["num_sampled_nodes"] = [b - a for a, b in itertools.pairwise([0, *counts])]
+        if "x" not in store:
+            store["num_nodes"] = counts[-1]
+        if "seed_positions" in store:
+            store["batch_size"] = counts[0]
+        if (labels := self._store.labels(batch)) is not None:
             store["y"] = labels
-    return store
+        return store
 
 
-def _edges(batch: Batch, edge_type: str | None, taken: dict[str, Any]) -> dict[str, Any]:
+class _Edges:
     """Of all types if ``edge_type`` is None."""
 
-    def by_hop(part: str) -> list[torch.Tensor]:
-        found = (_parts.find(batch, edge_type, f"{part}_{hop}") for hop in range(batch.schema.hops))
-        return [tensor for tensor in found if tensor is not None]
+    def __init__(
+        self, schema: Schema, outputs: Outputs, edge_type: str | None, taken: Container[str]
+    ) -> None:
+        def by_hop(part: str) -> list[str]:
+            found = (schema.key(edge_type, f"{part}_{hop}") for hop in range(schema.hops))
+            return [name for name in found if name is not None]
 
-    sources = by_hop("indices")
-    features = {
-        name: torch.cat([batch[key] for key in keys])
-        for name, keys in batch.schema.features[edge_type or ""].items()
-    }
-    store: dict[str, Any] = _named(features, "edge_attr", taken)
-    store["edge_index"] = _parts.edge_index(by_hop("indptr"), sources)
-    store["num_sampled_edges"] = [len(hop) for hop in sources]
-    if ids := by_hop("edge_ids"):
-        store["e_id"] = torch.cat(ids).long()
-    if edge_type is None and (types := by_hop("edge_types")):
-        store["edge_type"] = torch.cat(types).long()
-    return store
+        stored = schema.features[edge_type or ""]
+        features = {name: outputs.joined(*keys) for name, keys in stored.items()}
+        self._sources = [schema.places[name] for name in by_hop("indices")]
+        self._arrays = _named(features, "edge_attr", taken)
+        self._arrays["edge_index"] = outputs.edge_index(by_hop("indptr"), by_hop("indices"))
+        if ids := by_hop("edge_ids"):
+            self._arrays["e_id"] = outputs.ids(*ids)
+        if edge_type is None and (types := by_hop("edge_types")):
+            self._arrays["edge_type"] = outputs.ids(*types)
 
-
-def _links(batch: Batch, edge_type: str) -> dict[str, torch.Tensor]:
-    if edge_type not in batch.schema.seed_types:
-        return {}
-    pairs, negatives = _parts.seed_pairs(batch, edge_type)
-    labels = _parts.find(batch, edge_type, "labels")
-    if negatives is not None:
-        # As in PyG, 0 is the label of the negatives, and classes move up to make room.
-        if labels is None:
-            labels = pairs.new_ones(pairs.shape[1], dtype=torch.float32)
-        elif batch.schema.labels_start_at_zero:
-            labels = labels + 1
-        labels = torch.cat([labels, labels.new_zeros((negatives.shape[1], *labels.shape[1:]))])
-        pairs = torch.cat([pairs, negatives], dim=1)
-    store = {"edge_label_index": pairs}
-    if labels is not None:
-        store["edge_label"] = labels
-    if (times := _parts.find(batch, triple(edge_type)[0], "node_times")) is not None:
-        store["edge_label_time"] = times[pairs[0]]
-    return store
+    def of(self, batch: Delivery) -> dict[str, Any]:
+        counts = [batch.rows[sources] for sources in self._sources]
+        return batch.pick(self._arrays) | {"num_sampled_edges": counts}
 
 
-def _all_links(batch: Batch) -> dict[str, torch.Tensor]:
-    if not batch.schema.on_edges:
-        return {}
-    if len(batch.schema.seed_types) > 1:
-        raise OptionError("seeds of several edge types need per_edge_type=True")
-    return _links(batch, batch.schema.seed_types[0])
+class _Links:
+    def __init__(self, schema: Schema, outputs: Outputs, edge_type: str, sources: _Nodes) -> None:
+        seeds = schema.needed(edge_type, "seed_positions")
+        self._negatives = schema.key(edge_type, "negative_positions")
+        self._seeds = schema.places[seeds]
+        self._times = sources.arrays.get("seed_time")
+        self._labels_start_at_zero = schema.labels_start_at_zero
+        self._arrays = {"edge_label_index": outputs.pairs(seeds, self._negatives)}
+        if (labels := schema.key(edge_type, "labels")) is not None:
+            self._arrays["edge_label"] = outputs.joined(labels)
+
+    def of(self, batch: Delivery) -> dict[str, Any]:
+        store = batch.pick(self._arrays)
+        pairs, labels = store["edge_label_index"], store.get("edge_label")
+        if self._negatives is not None:
+            seeds = batch.rows[self._seeds]
+            # As in PyG, 0 is the label of the negatives, and classes move up to make room.
+            if labels is None:
+                labels = pairs.new_ones(seeds, dtype=torch.float32)
+            elif self._labels_start_at_zero:
+                labels = labels + 1
+            zeros = labels.new_zeros((pairs.shape[1] - seeds, *labels.shape[1:]))
+            store["edge_label"] = torch.cat([labels, zeros])
+        if self._times is not None:
+            store["edge_label_time"] = batch.tensors[self._times][pairs[0]]
+        return store
 
 
-def _named(features: dict[str, torch.Tensor], main: str, taken: dict[str, Any]) -> dict[str, Any]:
+def _named(features: dict[str, int], main: str, taken: Container[str]) -> dict[str, int]:
     """The only feature, or one of several that is called so or ``feat``, gets PyG's name."""
     chosen = next(iter(features)) if len(features) == 1 else main if main in features else "feat"
-    named: dict[str, Any] = {}
-    for name, rows in features.items():
+    named: dict[str, int] = {}
+    for name, output in features.items():
         key = main if name == chosen else name
         while name != chosen and (key in _RESERVED or key in taken or key in named):
             key = f"feature_{key}"
-        named[key] = rows
+        named[key] = output
     return named

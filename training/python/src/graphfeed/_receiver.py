@@ -1,70 +1,69 @@
-"""Turns the JVM's word of where a batch is into tensors."""
+"""Takes a loader's batches as tensors: in place if they are in Python's memory, or else written."""
 
-import functools
+import itertools
 import weakref
-from collections.abc import Callable
 from typing import Any
 
 import torch
 
-from graphfeed._batch import Batch
-from graphfeed._errors import GraphFeedError
-from graphfeed._ipc import GpuRegion, Inbox
-from graphfeed._regions import RamRegion, Region
-from graphfeed._schema import Schema, Spec
-from graphfeed._server import Server
+from graphfeed._memory import Memory
+from graphfeed._outputs import Delivery, Output
+from graphfeed._session import Session
 
 # Smaller tensors are copied, so that keeping a batch's labels does not keep all its buffers.
 _SMALL_BYTES = 64 << 10
 
 
 class Receiver:
-    """``inbox`` is None unless batches come by CUDA IPC."""
-
-    def __init__(
-        self,
-        server: Server,
-        schema: Schema,
-        device: torch.device,
-        inbox: Inbox | None,
-        retain_limit: int,
-    ) -> None:
-        self._server = server
-        self._schema = schema
-        self._device = device
-        self._inbox = inbox
+    def __init__(self, session: Session, outputs: list[Output], retain_limit: int) -> None:
+        self._session = session
+        self._outputs = outputs
         self._retain_limit = retain_limit
-        self._opener: Callable[[str, int], Region] = (
-            functools.partial(RamRegion, server.process.pid)
-            if inbox is None
-            else functools.partial(GpuRegion, device, weakref.ref(server))
+        # A GPU's loader gets new blocks for each batch. The CPU's reuses its own.
+        self._reuses_blocks = session.lender.gpu is None
+        self.memory: Memory = session.lender.gpu or session.lender.host
+        # By batch: what lives as long as each tensor that was taken in place.
+        self._views: dict[int, list[weakref.ref[Any]]] = {}
+        self._serials = itertools.count()
+        session.call("arrange", outputs=[{"pieces": output.pieces} for output in outputs])
+
+    def next_batch(self) -> Delivery:
+        batch = self._session.run(self._take)
+        self.memory.hand_over(batch.tensors)
+        return batch
+
+    def _take(self) -> Delivery:
+        summary = self._session.request("next", done=self._forget_dropped())
+        in_place = len(self._views) < self._retain_limit
+        tensors, targets, views = [], [], []
+        for output, (size, block, offset) in zip(self._outputs, summary["outputs"], strict=True):
+            if in_place and block and size > _SMALL_BYTES:
+                data, owner = self.memory.view(self._session.lender.blocks[block], offset, size)
+                tensors.append(data.view(output.dtype).view(output.shape(size)))
+                views.append(weakref.ref(owner))
+                targets.append(0)
+            else:
+                tensors.append(self._empty(output, size))
+                targets.append(tensors[-1].data_ptr())
+        keep_as = None
+        if views:
+            self._views[serial := next(self._serials)] = views
+            keep_as = serial if self._reuses_blocks else None
+        self._session.request("deliver", targets=targets, keep_as=keep_as)
+        return Delivery(
+            summary["epoch"], summary["number"], summary["node_counts"], summary["rows"], tensors
         )
 
-    def next_batch(self, loader: int) -> Batch:
-        with self._server.turn():
-            sent = self._server.request("next", loader=loader)
-            self._map(sent["regions"])
-            if self._inbox is not None:
-                self._inbox.follow_delivery()
-            copies = sent["lent"] > self._retain_limit
-            tensors = {
-                spec.name: self._tensor(spec, place, copies)
-                for spec, place in zip(self._schema.specs, sent["tensors"], strict=True)
-            }
-        return Batch(self._schema, tensors, sent["epoch"], sent["number"], sent["node_counts"])
+    def _forget_dropped(self) -> list[int]:
+        done = [batch for batch, views in self._views.items() if all(v() is None for v in views)]
+        for batch in done:
+            del self._views[batch]
+        return done
 
-    def _map(self, regions: list[Any]) -> None:
-        try:
-            self._server.regions.map(regions, self._opener)
-        except RuntimeError as failure:
-            if not self._server.process.is_usable():
-                raise self._server.process.death() from failure
-            raise GraphFeedError(f"cannot map the JVM's batch: {failure}") from failure
-
-    def _tensor(self, spec: Spec, place: list[int], copies: bool) -> torch.Tensor:
-        shape = (place[0], *spec.row_shape)
-        size = place[0] * spec.row_bytes
-        if size == 0:
-            return torch.empty(shape, dtype=spec.dtype, device=self._device)
-        shared = self._server.regions.view(place[1], place[2], size).view(spec.dtype).view(shape)
-        return shared.to(self._device, copy=copies or size <= _SMALL_BYTES)
+    def _empty(self, output: Output, size: int) -> torch.Tensor:
+        while True:
+            try:
+                return self.memory.empty(output.shape(size), output.dtype)
+            except torch.cuda.OutOfMemoryError:
+                if not self._session.request("free", bytes=size):
+                    raise

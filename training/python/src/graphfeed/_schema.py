@@ -1,6 +1,5 @@
 """What all the batches of one loader have in common."""
 
-import math
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -17,7 +16,6 @@ class Spec:
     name: str
     dtype: torch.dtype
     row_shape: tuple[int, ...]
-    row_bytes: int
 
 
 class Schema:
@@ -35,10 +33,10 @@ class Schema:
             listed.labels_start_at_zero or described["task_kind"] == "edge_classification"
         )
         self.specs = [_spec(tensor, listed) for tensor in described["tensors"]]
-        self._names = {spec.name for spec in self.specs}
+        self.places = {spec.name: place for place, spec in enumerate(self.specs)}
         self.typed = len(self.node_types) > 1 or len(self.edge_types) > 1
         self.has_blocks = not self.typed or all(
-            f"{name}/indptr_0" in self._names for name in self.edge_types
+            f"{name}/indptr_0" in self.places for name in self.edge_types
         )
         self.on_edges = self.specs[0].row_shape == (2,)
         # By type and name: the feature's tensor, or for an edge feature each hop's.
@@ -53,9 +51,17 @@ class Schema:
     def key(self, of_type: str | None, part: str) -> str | None:
         """The name of a type's own part of a batch, if batches have it."""
         for name in (f"{of_type}/{part}", part):
-            if name in self._names and name not in self._feature_names:
+            if name in self.places and name not in self._feature_names:
                 return name
         return None
+
+    def needed(self, of_type: str | None, part: str) -> str:
+        name = self.key(of_type, part)
+        assert name is not None, part
+        return name
+
+    def spec(self, name: str) -> Spec:
+        return self.specs[self.places[name]]
 
 
 def _spec(tensor: Any, listed: Listed) -> Spec:
@@ -64,7 +70,7 @@ def _spec(tensor: Any, listed: Listed) -> Spec:
     is_labels = tensor["feature"] is None and tensor["name"].rpartition("/")[2] == "labels"
     if is_labels and listed.label_shape is not None:
         shape = listed.label_shape
-    return Spec(tensor["name"], dtype, shape, math.prod(shape) * dtype.itemsize)
+    return Spec(tensor["name"], dtype, shape)
 
 
 def _split(feature: str, types: list[str]) -> tuple[str, str]:

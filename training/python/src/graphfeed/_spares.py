@@ -1,34 +1,38 @@
-"""int64 arrays whose memory is reused, since fresh pages cost more than filling them does."""
+"""Host memory that is reused once no array views it: fresh pages cost more than filling them."""
 
 import collections
-import math
+import functools
 import weakref
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
-_SMALLEST_KEPT = 1 << 17
-_spares: collections.deque[bytearray] = collections.deque(maxlen=4)
+_KEPT_OF_EACH_SIZE = 8
+_SMALLEST_BITS = 12
 
 
-def int64s(*shape: int) -> npt.NDArray[np.int64]:
-    count = math.prod(shape)
-    if count < _SMALLEST_KEPT:
-        return np.empty(shape, np.int64)
-    memory = _take(8 * count)
-    # Every view of the result refers to this array.
-    owner = np.frombuffer(memory, np.int64, count)
-    weakref.finalize(owner, _spares.append, memory)
-    return owner.reshape(shape)
+class Spares:
+    def __init__(self, new_buffer: Callable[[int], Any]) -> None:
+        self._new_buffer = new_buffer
+        self._by_size: dict[int, collections.deque[Any]] = collections.defaultdict(
+            functools.partial(collections.deque, maxlen=_KEPT_OF_EACH_SIZE)
+        )
 
-
-def _take(size: int) -> bytearray:
-    for _ in range(len(_spares)):
+    def take(self, size: int) -> npt.NDArray[np.uint8]:
+        capacity = 1 << max(_SMALLEST_BITS, (size - 1).bit_length())
+        spares = self._by_size[capacity]
         try:
-            memory = _spares.pop()
+            buffer = spares.pop()
         except IndexError:
-            break
-        if size <= len(memory) < 2 * size:
-            return memory
-        _spares.appendleft(memory)
-    return bytearray(size + size // 4)
+            buffer = self._new_buffer(capacity)
+        # Every view of this array refers to it, and not to the buffer.
+        owner = np.frombuffer(buffer, np.uint8, size)
+        weakref.finalize(owner, _give_back, weakref.ref(spares), buffer).atexit = False
+        return owner
+
+
+def _give_back(spares: Callable[[], collections.deque[Any] | None], buffer: Any) -> None:
+    if (found := spares()) is not None:
+        found.append(buffer)

@@ -2,6 +2,7 @@ package io.graphfeed.cli;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Verification;
+import io.graphfeed.dataset.internal.JavaVersion;
 import io.graphfeed.dataset.internal.Locations;
 import io.graphfeed.dataset.internal.remote.CopySettings;
 import io.graphfeed.dataset.internal.remote.RemoteDataset;

@@ -4,6 +4,7 @@ import static io.graphfeed.loader.internal.options.ValueType.TEXT;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.internal.JavaVersion;
 import io.graphfeed.dataset.internal.Locations;
 import io.graphfeed.loader.Seeds;
 import io.graphfeed.loader.internal.given.Types;

@@ -1,5 +1,6 @@
 package io.graphfeed.cli;
 
+import io.graphfeed.dataset.internal.JavaVersion;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;

@@ -67,7 +67,8 @@ final class BatchOptions extends Options<BatchOptions> {
     SeedChoice choice =
         SeedChoice.of(dataset, seeds, listed == null ? null : listed.open(dataset, owner));
     SeedPlan items = new SeedPlan(types, choice, seeds, temporal);
-    BatchPlan plan = new BatchPlan(dataset, types, items, sampler().options(), groups, edgeIds);
+    BatchPlan plan =
+        new BatchPlan(dataset, types, items, sampler().options(), groups, edgeIds, cast);
     return neededTensors == null
         ? plan
         : plan.fetching(new NamedTensors(plan).featuresBehind(neededTensors));

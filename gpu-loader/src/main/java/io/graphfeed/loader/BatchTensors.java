@@ -108,7 +108,8 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, Slot s
       first = edgesBefore(hop);
       count = arrays().edgeCount(hop);
     }
-    return at(address + first * array.rowBytes(), array.dtype(), shapeOf(array, count));
+    long start = address + first * recipe.plan.rowBytesOf(array);
+    return at(start, recipe.plan.dtypeOf(array), shapeOf(array, count));
   }
 
   static List<String> featureNames(BatchRecipe recipe, boolean onEdges) {

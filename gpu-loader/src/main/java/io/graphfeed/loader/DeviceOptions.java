@@ -2,8 +2,8 @@ package io.graphfeed.loader;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.dataset.HostAllocator;
 import io.graphfeed.dataset.internal.SharedResources;
+import io.graphfeed.loader.internal.Allocators;
 import io.graphfeed.loader.internal.Backend;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Options;
@@ -49,9 +49,10 @@ final class DeviceOptions extends Options<DeviceOptions> {
     Backends.required(device, tiers);
   }
 
-  Backend open(BatchRecipe recipe, SharedResources.Lease shared, HostAllocator allocator) {
+  Backend open(BatchRecipe recipe, SharedResources.Lease shared, Allocators allocators) {
     Resources resources =
-        new Resources(shared, gpu, tiers.copy(), threads, prefetch, firstGpuBufferBytes, allocator);
+        new Resources(
+            shared, gpu, tiers.copy(), threads, prefetch, firstGpuBufferBytes, allocators);
     return shared.atomically(() -> Backends.open(device, cpuReason, recipe, resources));
   }
 }

@@ -96,6 +96,20 @@ public final class Loader implements AutoCloseable {
     pipeline.watch(watcher);
   }
 
+  /**
+   * Makes room for a model that has run out of GPU memory. Caches on this loader's GPU shrink, and
+   * then arrays that were put there automatically move to pinned memory. Batches stay the same.
+   *
+   * <p>It waits until the GPU is idle, and so are any that it pools a cache with.
+   *
+   * @return the bytes that were freed: at least those asked for, unless nothing is left to free
+   */
+  public synchronized long freeGpuMemory(long bytes) {
+    require(bytes >= 0, "the GPU memory to free is 0 or more, not %d", bytes);
+    pipeline.checkOpen();
+    return backend.freeGpuMemory(bytes);
+  }
+
   /** Stops the work in progress and frees every batch, retained ones too. */
   @Override
   public synchronized void close() {

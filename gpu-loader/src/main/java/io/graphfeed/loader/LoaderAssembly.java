@@ -1,9 +1,9 @@
 package io.graphfeed.loader;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.HostAllocator;
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.SharedResources;
+import io.graphfeed.loader.internal.Allocators;
 import io.graphfeed.loader.internal.Backend;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.cache.Warmup;
@@ -18,16 +18,16 @@ final class LoaderAssembly {
   private LoaderAssembly() {}
 
   static Loader build(
-      GraphDataset dataset, BatchOptions batches, DeviceOptions run, HostAllocator allocator) {
+      GraphDataset dataset, BatchOptions batches, DeviceOptions run, Allocators allocators) {
     Scope scope = new Scope();
-    return scope.orClose(() -> build(dataset, batches, run, allocator, scope));
+    return scope.orClose(() -> build(dataset, batches, run, allocators, scope));
   }
 
   private static Loader build(
       GraphDataset dataset,
       BatchOptions batches,
       DeviceOptions run,
-      HostAllocator allocator,
+      Allocators allocators,
       Scope scope) {
     BatchPlan plan = batches.plan(dataset, scope);
     run.check(plan);
@@ -35,7 +35,7 @@ final class LoaderAssembly {
     BatchRecipe recipe = new BatchRecipe(plan, SamplingArrays.open(plan, shared, scope));
     Schedule schedule = batches.schedule(plan);
     OriginalIds ids = OriginalIds.of(dataset, shared);
-    Backend backend = scope.own(run.open(recipe, shared, allocator));
+    Backend backend = scope.own(run.open(recipe, shared, allocators));
     Pipeline pipeline = scope.own(new Pipeline(backend, recipe, ids, schedule, run.retainLimit));
     Warmup warmup = backend.warmup();
     if (warmup != null && schedule.size() > 0) {

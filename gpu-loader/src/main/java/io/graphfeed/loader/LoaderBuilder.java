@@ -6,8 +6,10 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.HostAllocator;
 import io.graphfeed.dataset.Split;
+import io.graphfeed.dataset.internal.Internal;
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
+import io.graphfeed.loader.internal.Allocators;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.cache.Frequencies;
 import io.graphfeed.loader.internal.cache.Window;
@@ -446,7 +448,17 @@ public final class LoaderBuilder implements Serializable {
    * another process maps. An allocation holds tensors of only one batch at a time.
    */
   public Loader build(HostAllocator allocator) {
-    return LoaderAssembly.build(dataset, batches, run, allocator);
+    return build(new Allocators(allocator, null));
+  }
+
+  /**
+   * For graphfeed's own modules.
+   *
+   * @hidden
+   */
+  @Internal
+  public Loader build(Allocators allocators) {
+    return LoaderAssembly.build(dataset, batches, run, allocators);
   }
 
   /** The number of the sampler's hops. */

@@ -4,6 +4,8 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.internal.Internal;
+import io.graphfeed.loader.internal.ArrayCopy;
 import io.graphfeed.loader.internal.Backend;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Part;
@@ -259,6 +261,16 @@ public final class Minibatch {
    */
   public void release(long stream) {
     pipeline.release(this, stream);
+  }
+
+  /**
+   * For graphfeed's own modules.
+   *
+   * @hidden
+   */
+  @Internal
+  public synchronized void export(List<ArrayCopy> copies, long stream) {
+    slot().export(copies, stream);
   }
 
   private static void requireViews(boolean present) {

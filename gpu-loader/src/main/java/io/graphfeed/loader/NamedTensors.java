@@ -179,7 +179,7 @@ final class NamedTensors {
     }
     TensorSpec spec =
         new TensorSpec(
-            key, array.dtype(), rowShape(array), group.names().get(place), group.onEdges());
+            key, plan.dtypeOf(array), rowShape(array), group.names().get(place), group.onEdges());
     all.put(key, new Entry(spec, array, rows));
   }
 

@@ -188,7 +188,7 @@ final class Pipeline implements AutoCloseable {
     free.push(slot);
   }
 
-  private void checkOpen() {
+  synchronized void checkOpen() {
     if (closed) {
       throw new IllegalStateException("the loader is closed");
     }

@@ -17,6 +17,13 @@ public final class Scope implements AutoCloseable {
     resources.push(action::run);
   }
 
+  /** Takes over all that another scope owns, which is then empty. */
+  public void adopt(Scope other) {
+    while (!other.resources.isEmpty()) {
+      resources.push(other.resources.removeLast());
+    }
+  }
+
   /** Runs a step that acquires resources, and closes the whole scope if it fails. */
   public <T> T orClose(Supplier<T> step) {
     try {

@@ -29,6 +29,11 @@ public interface Backend extends AutoCloseable {
   /** Copies from one of a finished slot's addresses to host memory, and waits. */
   void copyToHost(long from, long to, long bytes);
 
+  /** See {@link io.graphfeed.loader.Loader#freeGpuMemory}. */
+  default long freeGpuMemory(long bytes) {
+    return 0;
+  }
+
   String plan();
 
   @Override

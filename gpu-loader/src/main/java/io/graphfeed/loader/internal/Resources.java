@@ -2,7 +2,6 @@ package io.graphfeed.loader.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.graphfeed.dataset.HostAllocator;
 import io.graphfeed.dataset.internal.SharedResources;
 import io.graphfeed.loader.internal.cache.Window;
 import io.graphfeed.loader.internal.place.Layout;
@@ -17,7 +16,7 @@ public record Resources(
     @Nullable Integer threads,
     @Nullable Integer prefetch,
     long firstGpuBufferBytes,
-    HostAllocator allocator) {
+    Allocators allocators) {
 
   // Each thread holds a batch, and more of them than this only contend for memory bandwidth.
   private static final int MAX_DEFAULT_THREADS = 16;

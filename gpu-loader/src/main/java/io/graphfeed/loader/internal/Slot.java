@@ -28,6 +28,9 @@ public interface Slot {
   /** Lets the buffers be reused after what is now queued on the consumer's CUDA stream. */
   void releaseAfter(long stream);
 
+  /** Of an awaited batch. On a GPU the copies are only queued; release it after that stream. */
+  void export(List<ArrayCopy> copies, long stream);
+
   SampledArrays arrays();
 
   long feature(int index);

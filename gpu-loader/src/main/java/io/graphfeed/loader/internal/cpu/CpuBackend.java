@@ -2,7 +2,9 @@ package io.graphfeed.loader.internal.cpu;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.HostAllocator;
+import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
@@ -11,6 +13,7 @@ import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Resources;
 import io.graphfeed.loader.internal.Slot;
 import io.graphfeed.loader.internal.cache.Warmup;
+import io.graphfeed.loader.internal.host.FloatCast;
 import io.graphfeed.loader.internal.host.OpenFiles;
 import io.graphfeed.loader.internal.host.Workers;
 import io.graphfeed.loader.internal.place.FeatureCaches;
@@ -19,6 +22,10 @@ import io.graphfeed.loader.internal.place.LayoutText;
 import io.graphfeed.loader.internal.place.Planner;
 import io.graphfeed.loader.internal.place.RamBudget;
 import java.util.ArrayDeque;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Makes batches in off-heap memory, on worker threads. */
@@ -40,7 +47,7 @@ public final class CpuBackend implements Backend {
     int threads = resources.threadsOrDefault();
     int prefetch = requireNonNullElse(resources.prefetch(), threads);
     this.recipe = recipe;
-    allocator = resources.allocator();
+    allocator = resources.allocators().host();
     layout =
         Planner.forCpu(
             recipe,
@@ -51,9 +58,26 @@ public final class CpuBackend implements Backend {
     files = new OpenFiles(layout, resources);
     cache = layout.caches().ram().exists() ? shareCache(resources) : null;
     device = "cpu (%s), %d thread%s".formatted(reason, threads, threads == 1 ? "" : "s");
+    List<Optional<FloatCast>> casts = casts(recipe);
     workers =
         new Workers<>(
-            threads, () -> new CpuWorker(recipe, layout, files, cache), files::checkUnchanged);
+            threads,
+            () -> new CpuWorker(recipe, layout, files, casts, cache),
+            files::checkUnchanged);
+  }
+
+  /** By feature. Those of one stored type share a conversion, and so its table. */
+  private static List<Optional<FloatCast>> casts(BatchRecipe recipe) {
+    Map<DType, FloatCast> bySource = new EnumMap<>(DType.class);
+    for (StoredArray array : recipe.features()) {
+      DType target = recipe.plan.dtypeOf(array);
+      if (target != array.dtype()) {
+        bySource.computeIfAbsent(array.dtype(), source -> new FloatCast(source, target));
+      }
+    }
+    return recipe.features().stream()
+        .map(array -> Optional.ofNullable(bySource.get(array.dtype())))
+        .toList();
   }
 
   private SharedRamCache shareCache(Resources resources) {

@@ -3,6 +3,7 @@ package io.graphfeed.loader.internal.cpu;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.memory.HostBuffer;
+import io.graphfeed.loader.internal.ArrayCopy;
 import io.graphfeed.loader.internal.SampledArrays;
 import io.graphfeed.loader.internal.Slot;
 import io.graphfeed.loader.internal.host.Job;
@@ -56,6 +57,11 @@ final class CpuSlot extends Job<CpuSlot> implements AutoCloseable {
       backend.takeBack(features);
       features = null;
     }
+  }
+
+  @Override
+  public void export(List<ArrayCopy> copies, long stream) {
+    copies.forEach(HostExport::run);
   }
 
   @Override

@@ -1,16 +1,26 @@
 package io.graphfeed.loader.internal.cpu;
 
+import static java.util.Objects.requireNonNull;
+
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.cache.Moves;
 import io.graphfeed.loader.internal.cache.RamCache;
+import io.graphfeed.loader.internal.cache.RowList;
 import io.graphfeed.loader.internal.cpu.SharedRamCache.Lookup;
 import io.graphfeed.loader.internal.host.DiskFetch;
+import io.graphfeed.loader.internal.host.FloatCast;
 import io.graphfeed.loader.internal.host.OpenFiles;
 import io.graphfeed.loader.internal.host.RowGather;
 import io.graphfeed.loader.internal.host.Workers;
 import io.graphfeed.loader.internal.place.Layout;
+import io.graphfeed.loader.internal.recipe.BatchPlan;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One thread of the CPU back end: it samples, and fetches through the RAM cache and the files. */
@@ -26,10 +36,21 @@ final class CpuWorker implements Workers.Worker<CpuSlot> {
   private final RowGather gather = new RowGather();
   // Where the batch's rows of each feature on disk go.
   private final long[] targets;
+  // By feature: its conversion, if it has one, and for one on disk its rows as they are stored.
+  private final List<Optional<FloatCast>> casts;
+  private final Map<Integer, HostBuffer> unconverted = new HashMap<>();
+  private final BatchPlan plan;
   private long fetchBegin;
   private long turn;
 
-  CpuWorker(BatchRecipe recipe, Layout layout, OpenFiles files, @Nullable SharedRamCache shared) {
+  CpuWorker(
+      BatchRecipe recipe,
+      Layout layout,
+      OpenFiles files,
+      List<Optional<FloatCast>> casts,
+      @Nullable SharedRamCache shared) {
+    this.plan = recipe.plan;
+    this.casts = casts;
     this.layout = layout;
     this.files = files;
     this.shared = shared;
@@ -76,12 +97,35 @@ final class CpuWorker implements Workers.Worker<CpuSlot> {
       disk.read(slot.rows, targets, slot.counters());
     }
     for (int i = 0; i < layout.features().size(); i++) {
-      Layout.Placed feature = layout.features().get(i);
-      if (feature.on() == Placement.CPU) {
-        files.gather(feature.array(), slot.rows.of(feature.group()), gather, reserve(slot, i));
-      }
+      deliver(slot, i);
     }
     slot.counters().fetchNanos = System.nanoTime() - fetchBegin;
+  }
+
+  /** Gathers a mapped feature, or converts one that was read from disk. */
+  private void deliver(CpuSlot slot, int index) {
+    Layout.Placed feature = layout.features().get(index);
+    RowList rows = slot.rows.of(feature.group());
+    FloatCast cast = casts.get(index).orElse(null);
+    if (feature.on() == Placement.CPU && cast == null) {
+      files.gather(feature.array(), rows, gather, reserve(slot, index));
+    } else if (feature.on() == Placement.CPU) {
+      files.gather(feature.array(), rows, gather, requireNonNull(cast), reserve(slot, index));
+    } else if (cast != null) {
+      long bytes = rows.count() * feature.array().rowBytes();
+      cast.convert(diskTarget(slot, index), reserve(slot, index), bytes);
+    }
+  }
+
+  // The RAM cache is filled from here, and holds rows as they are stored.
+  private long diskTarget(CpuSlot slot, int index) {
+    if (casts.get(index).isEmpty()) {
+      return reserve(slot, index);
+    }
+    Layout.Placed feature = layout.features().get(index);
+    return unconverted
+        .computeIfAbsent(index, absent -> scope.own(new HostBuffer(0)))
+        .reserve(slot.rows.of(feature.group()).count() * feature.array().rowBytes(), 0);
   }
 
   private void fetchThroughCache(CpuSlot slot, SharedRamCache through) {
@@ -107,7 +151,7 @@ final class CpuWorker implements Workers.Worker<CpuSlot> {
   private void prepareRead(CpuSlot slot) {
     for (int i = 0, file = 0; i < layout.features().size(); i++) {
       if (layout.features().get(i).on() == Placement.DISK) {
-        targets[file++] = reserve(slot, i);
+        targets[file++] = diskTarget(slot, i);
       }
     }
     for (int group : disk.groups) {
@@ -119,7 +163,7 @@ final class CpuWorker implements Workers.Worker<CpuSlot> {
 
   private long reserve(CpuSlot slot, int index) {
     Layout.Placed feature = layout.features().get(index);
-    long bytes = slot.rows.of(feature.group()).count() * feature.array().rowBytes();
+    long bytes = slot.rows.of(feature.group()).count() * plan.rowBytesOf(feature.array());
     return slot.featureBuffer(index).reserve(bytes, 0);
   }
 

@@ -1,10 +1,16 @@
 package io.graphfeed.loader.internal.cuda;
 
+import static io.graphfeed.loader.internal.cuda.Driver.check;
+
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.loader.Placement;
+import io.graphfeed.loader.internal.FeatureGroup;
 import io.graphfeed.loader.internal.cache.Window;
 import io.graphfeed.loader.internal.place.Layout;
 import jcuda.driver.CUstream;
+import jcuda.driver.JCudaDriver;
 
 /**
  * One fetch's scratch memory for one feature group: the {@code Lookup} of {@code cache.cu}. It
@@ -12,9 +18,11 @@ import jcuda.driver.CUstream;
  */
 final class CacheLookup {
   /** What {@link #write} writes. */
-  static final long BYTES = GpuRowCache.Part.BYTES + 14 * Long.BYTES;
+  static final long BYTES = GpuRowCache.Part.BYTES + 19 * Long.BYTES;
 
   private static final long SWAPS_BYTES = 2L * Window.RANKS * Integer.BYTES + 40;
+  private static final long MOST_BUCKETS = 1 << 14;
+  private static final long ROWS_PER_BUCKET = 16;
 
   final long capacity;
   final MissExchange exchange;
@@ -23,6 +31,8 @@ final class CacheLookup {
   private final FetchLane lane;
   private final FetchRequest request;
   private final int group;
+  private final long buckets;
+  private final long bucketSizes;
   private final long rows;
   private final long missed;
   private final long found;
@@ -38,29 +48,47 @@ final class CacheLookup {
     this.capacity = capacity;
     Layout layout = backend.layout();
     exchange = new MissExchange(gpu, owner, layout.caches(), group, capacity);
-    long list = layout.caches().gpu().size(group) > 0 ? Integer.BYTES * capacity : 0;
+    FeatureGroup features = layout.groups().get(group).features();
+    boolean cached = layout.caches().gpu().size(group) > 0;
+    boolean sorts =
+        cached || layout.featuresOn(Placement.PINNED).stream().anyMatch(f -> f.group() == group);
+    long wanted = Math.max(1, Math.min(MOST_BUCKETS, capacity / ROWS_PER_BUCKET));
+    int shift = Sizes.bitsFor(features.rowCount() / wanted);
+    buckets = sorts ? (features.rowCount() >> shift) + 1 : 0;
+
+    long missList = sorts ? Integer.BYTES * capacity : 0;
+    long cacheList = cached ? Integer.BYTES * capacity : 0;
+    long bucketList = Integer.BYTES * buckets;
     long rowsBytes = Long.BYTES * capacity;
-    rows =
-        owner
-            .own(gpu.space().demand(rowsBytes + SWAPS_BYTES + 6 * list + list / 2, "a batch"))
-            .address();
+    long bytes =
+        rowsBytes + SWAPS_BYTES + 5 * missList + 2 * bucketList + 3 * cacheList + cacheList / 2;
+    // The lists with the widest elements come first, so that all are aligned.
+    rows = owner.own(gpu.space().demand(bytes, "a batch")).address();
     missed = rows + rowsBytes;
-    long swaps = missed + 2 * list;
-    found = swaps + SWAPS_BYTES;
-    missedAt = found + list;
-    kept = missedAt + list;
-    long victims = kept + list;
-    long residentRanks = victims + list;
+    long outcomes = missed + 2 * missList;
+    long swaps = outcomes + 2 * missList;
+    missedAt = swaps + SWAPS_BYTES;
+    bucketSizes = missedAt + missList;
+    long bucketStarts = bucketSizes + bucketList;
+    found = bucketStarts + bucketList;
+    kept = found + cacheList;
+    long victims = kept + cacheList;
+    long residentRanks = victims + cacheList;
     fields =
         new long[] {
-          layout.groups().get(group).wideIds() ? 1 : 0,
-          layout.groups().get(group).features().distinct() ? 1 : 0,
+          Structs.flag(layout.groups().get(group).wideIds()),
+          Structs.flag(features.distinct()),
           capacity,
           rows,
-          swaps,
+          buckets,
+          shift,
+          bucketSizes,
+          bucketStarts,
+          outcomes,
           missed,
-          found,
           missedAt,
+          swaps,
+          found,
           kept,
           residentRanks,
           victims,
@@ -87,44 +115,42 @@ final class CacheLookup {
     return new RowCopy(gpu, request.rowCountAddress(group), capacity).fromRows(rows);
   }
 
-  /** Each miss to its place in the batch. */
-  RowCopy missesToBatch() {
-    return misses().toSlots(cached() ? missedAt : 0);
+  /** Whether misses are listed in order of row. Otherwise all rows are misses, as they come. */
+  boolean sorts() {
+    return buckets > 0;
   }
 
-  /** Each miss from its place in the batch. */
-  RowCopy missesFromBatch() {
-    return misses().fromSlots(cached() ? missedAt : 0);
-  }
-
-  private RowCopy misses() {
-    return new RowCopy(gpu, request.missCountAddress(group), capacity);
-  }
-
-  /**
-   * Brings a pinned feature's rows to the batch. Behind a unified cache, one kernel reads this GPU,
-   * its peers and the host.
-   */
-  void queuePinned(int source, GpuMemory feature, GpuMemory batch, long rowBytes, CUstream stream) {
-    if (lane.unified != null && cached()) {
-      located(lane.unified, source).queue(feature, batch, rowBytes, stream);
-    } else {
-      missesToBatch().fromRows(cached() ? missed : rows).queue(feature, batch, rowBytes, stream);
-      queueHitsAndStores(source, batch, rowBytes, stream);
+  /** Before the lookup. */
+  void queueEmptyBuckets(CUstream stream) {
+    if (sorts()) {
+      check(
+          JCudaDriver.cuMemsetD32Async(Driver.device(bucketSizes), 0, buckets, stream),
+          "cuMemsetD32Async");
     }
   }
 
-  private RowCopy located(UnifiedCache unified, int source) {
-    return allRows().through(lane.part(group).cells(), unified.holders(lane.place, source));
-  }
-
-  /** After the misses have reached the batch: takes its hits, and only then reuses their slots. */
-  void queueHitsAndStores(int source, GpuMemory batch, long rowBytes, CUstream stream) {
-    if (lane.unified != null && cached()) {
-      located(lane.unified, source).queue(GpuMemory.at(0), batch, rowBytes, stream);
+  /** Comes before the source's misses, which take over some of the slots. */
+  void queueHits(int source, RowCopy.Feature feature, CUstream stream) {
+    if (cached() && lane.unified != null) {
+      allRows()
+          .through(lane.part(group).cells(), lane.unified.holders(lane.place, source))
+          .queue(GpuMemory.at(0), feature, stream);
     } else if (cached()) {
-      allRows().fromSlots(found).queue(lane.gpuCache.rows(source), batch, rowBytes, stream);
-      missesFromBatch().toSlots(kept).queue(batch, lane.gpuCache.rows(source), rowBytes, stream);
+      allRows().fromSlots(found).queue(lane.gpuCache.rows(source), feature, stream);
     }
+  }
+
+  /** The misses, from consecutive rows, to their places in the batch and in the GPU cache. */
+  RowCopy misses(int source) {
+    RowCopy copy =
+        new RowCopy(gpu, request.missCountAddress(group), capacity).toSlots(sorts() ? missedAt : 0);
+    return cached() && lane.unified == null
+        ? copy.storingIn(lane.gpuCache.rows(source), kept)
+        : copy;
+  }
+
+  /** The same from a whole feature. */
+  RowCopy missedRows(int source) {
+    return misses(source).fromRows(sorts() ? missed : rows);
   }
 }

@@ -8,6 +8,7 @@ import io.graphfeed.dataset.internal.SharedResources;
 import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.Backend;
 import io.graphfeed.loader.internal.BatchRecipe;
+import io.graphfeed.loader.internal.DeviceAllocator;
 import io.graphfeed.loader.internal.Resources;
 import io.graphfeed.loader.internal.Slot;
 import io.graphfeed.loader.internal.cache.Warmup;
@@ -20,6 +21,7 @@ import io.graphfeed.loader.internal.place.Layout;
 import io.graphfeed.loader.internal.place.LayoutText;
 import io.graphfeed.loader.internal.place.Planner;
 import io.graphfeed.loader.internal.place.RamBudget;
+import io.graphfeed.loader.internal.place.TierOptions;
 import io.graphfeed.loader.internal.recipe.SamplingArrays;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -37,8 +39,8 @@ import org.jspecify.annotations.Nullable;
 public final class CudaBackend implements Backend {
   private static final int DEFAULT_PREFETCH = 2;
 
-  /** Automatic placement leaves this share of the GPU's memory, as a divisor, to the model. */
-  private static final int MODEL_SHARE = 4;
+  // Unless a card is under twice this size, it leaves at least this much to the model.
+  private static final long LEAST_RESERVE = 8L << 30;
 
   private record GraphCacheKey(Gpu gpu, SamplingArrays.Edges arrays, long edges) {}
 
@@ -50,6 +52,8 @@ public final class CudaBackend implements Backend {
   final int graphCachingThreshold;
   final FetchLane lane;
   final @Nullable Workers<CudaSlot> workers;
+  final @Nullable DeviceAllocator allocator;
+  final CUstream allocatorStream;
 
   /** What the largest batch so far has needed. Each slot catches up when it next starts. */
   Capacity capacity;
@@ -63,6 +67,7 @@ public final class CudaBackend implements Backend {
   private final ArrayDeque<Fetcher> freeFetchers = new ArrayDeque<>();
   private final List<CudaSlot> slots = new ArrayList<>();
   private final Scope scope;
+  private final Scope retired;
   private int fetchers;
 
   private CudaBackend(
@@ -71,14 +76,23 @@ public final class CudaBackend implements Backend {
     this.gpu = pool.own();
     this.recipe = recipe;
     this.scope = scope;
+    retired = scope.own(new Scope());
+    allocator = resources.allocators().device();
+    allocatorStream = Driver.stream(allocator == null ? 0 : allocator.stream());
+    if (allocator != null) {
+      scope.own(gpu.space().trimFirst(allocator::trim));
+    }
     device = "cuda:%d, %s (%s)".formatted(resources.gpu(), gpu.name(), reason);
     int prefetch = requireNonNullElse(resources.prefetch(), DEFAULT_PREFETCH);
     capacity = Capacity.first(recipe, resources.firstGpuBufferBytes());
     int mostSampled = requireNonNullElse(resources.tiers().lookahead, Window.DEFAULT_BATCHES) + 1;
+    // A framework still holds its last batch while it asks for the next.
+    int fetched = prefetch + (allocator == null ? 1 : 2);
     long batchBytes =
-        (prefetch + 1) * capacity.approximateBytes() + mostSampled * capacity.samplingBytes();
+        fetched * capacity.approximateBytes() + mostSampled * capacity.samplingBytes();
     GpuRooms rooms =
-        pool.rooms(one -> one.freeBytes() - one.totalBytes() / MODEL_SHARE - batchBytes);
+        pool.rooms(
+            one -> Math.max(0, one.freeBytes() - reserve(one, resources.tiers())) - batchBytes);
     RamBudget ram = RamBudget.of(recipe, resources.tiers(), prefetch + 1);
     layout = Planner.forGpu(recipe, resources.tiers(), resources.shared(), ram, rooms);
     files = new OpenFiles(layout, resources);
@@ -125,6 +139,24 @@ public final class CudaBackend implements Backend {
     Scope scope = new Scope();
     try (Gpu.Entered unused = pool.own().enter()) {
       return scope.orClose(() -> new CudaBackend(pool, recipe, resources, reason, scope));
+    }
+  }
+
+  /** What automatic placement leaves free for the model. */
+  private static long reserve(Gpu gpu, TierOptions options) {
+    long card = gpu.totalBytes();
+    return requireNonNullElse(
+        options.gpuReserve, Math.max(card / 4, Math.min(card / 2, LEAST_RESERVE)));
+  }
+
+  /** Frees buffers that a batch has outgrown, now or at the end; see {@link Gpu#hasPeers}. */
+  void retire(Scope outgrown) {
+    if (gpu.hasPeers()) {
+      synchronized (retired) {
+        retired.adopt(outgrown);
+      }
+    } else {
+      outgrown.close();
     }
   }
 
@@ -200,9 +232,12 @@ public final class CudaBackend implements Backend {
   }
 
   void awaitStreams() {
-    sampling.forEach(
-        stream -> check(JCudaDriver.cuStreamSynchronize(stream), "cuStreamSynchronize"));
-    check(JCudaDriver.cuStreamSynchronize(lane.stream), "cuStreamSynchronize");
+    streams()
+        .forEach(stream -> check(JCudaDriver.cuStreamSynchronize(stream), "cuStreamSynchronize"));
+  }
+
+  private Stream<CUstream> streams() {
+    return Stream.concat(sampling.stream(), Stream.of(lane.lookupStream, lane.rowStream));
   }
 
   @Override
@@ -230,6 +265,11 @@ public final class CudaBackend implements Backend {
     try (Gpu.Entered unused = gpu.enter()) {
       GpuMemory.download(from, to, bytes);
     }
+  }
+
+  @Override
+  public long freeGpuMemory(long bytes) {
+    return gpu.within(() -> gpu.space().giveUp(bytes));
   }
 
   @Override
@@ -261,8 +301,7 @@ public final class CudaBackend implements Backend {
     scope.own(
         gpu.cleanup(
             () -> {
-              sampling.forEach(JCudaDriver::cuStreamSynchronize);
-              JCudaDriver.cuStreamSynchronize(lane.stream);
+              streams().forEach(JCudaDriver::cuStreamSynchronize);
               slots.forEach(CudaSlot::awaitConsumer);
               // A batch that was never released is in use on the default stream.
               JCudaDriver.cuStreamSynchronize(Driver.stream(0));

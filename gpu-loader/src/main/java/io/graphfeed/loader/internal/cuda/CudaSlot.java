@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.loader.Placement;
+import io.graphfeed.loader.internal.ArrayCopy;
 import io.graphfeed.loader.internal.SampledArrays;
 import io.graphfeed.loader.internal.Slot;
 import io.graphfeed.loader.internal.cpu.HostSampler;
@@ -28,6 +29,7 @@ final class CudaSlot extends Job<CudaSlot> {
   private final Gpu gpu;
   private final CUevent sampled;
   private final CUevent released;
+  private final DeviceExport export;
   private @Nullable Fetcher fetcher;
   private boolean precedesFetches;
   private long consumerHandle;
@@ -39,9 +41,10 @@ final class CudaSlot extends Job<CudaSlot> {
     this.gpu = backend.gpu;
     sampled = Queues.event(gpu, owner);
     released = Queues.event(gpu, owner);
+    export = new DeviceExport(gpu, owner);
     sample =
         backend.layout().graphOn() == Placement.CPU
-            ? new UploadedSample(gpu, owner, backend.recipe, ticket())
+            ? new UploadedSample(backend, owner, ticket())
             : new KernelSample(backend, owner);
     rowCapacities = sample::rowCapacity;
   }
@@ -170,13 +173,26 @@ final class CudaSlot extends Job<CudaSlot> {
   }
 
   @Override
-  public void releaseAfter(long stream) {
-    if (stream != consumerHandle) {
-      consumer = Driver.stream(stream);
-      consumerHandle = stream;
+  public void export(List<ArrayCopy> copies, long stream) {
+    if (!copies.isEmpty()) {
+      try (Gpu.Entered unused = gpu.enter()) {
+        export.launchAsync(copies, consumerStream(stream));
+      }
     }
+  }
+
+  private CUstream consumerStream(long handle) {
+    if (handle != consumerHandle) {
+      consumer = Driver.stream(handle);
+      consumerHandle = handle;
+    }
+    return consumer;
+  }
+
+  @Override
+  public void releaseAfter(long stream) {
     try (Gpu.Entered unused = gpu.enter()) {
-      Queues.record(released, consumer);
+      Queues.record(released, consumerStream(stream));
       if (fetcher != null) {
         fetcher.releaseAfter(consumer);
       }

@@ -12,19 +12,21 @@ final class DeviceViews {
   private static final int BLOCKS_PER_MULTIPROCESSOR = 8;
   private static final String KERNEL = "list_destinations";
 
-  private record Buffer(GpuMemory memory, long bytes) {}
+  private record Buffer(Scope owner, long address, long bytes) {}
 
   private record Queue(CUstream stream, CUevent done) {}
 
+  private final CudaBackend backend;
   private final Gpu gpu;
   private final Scope scope;
   private final Map<Integer, Buffer> buffers = new HashMap<>();
   private @Nullable Queue queue;
 
-  DeviceViews(Gpu gpu, Scope owner) {
-    this.gpu = gpu;
+  DeviceViews(CudaBackend backend, Scope owner) {
+    this.backend = backend;
+    gpu = backend.gpu;
     scope = owner.own(new Scope());
-    owner.onClose(() -> buffers.values().forEach(buffer -> buffer.memory.close()));
+    owner.onClose(() -> buffers.values().forEach(buffer -> buffer.owner.close()));
   }
 
   /** See {@link SampledArrays#destinations}. */
@@ -48,12 +50,13 @@ final class DeviceViews {
     Buffer buffer = buffers.get(view);
     if (buffer != null && buffer.bytes < bytes) {
       buffers.remove(view);
-      buffer.memory.close();
+      backend.retire(buffer.owner);
     }
-    long room = Capacity.withSpare(bytes);
-    return buffers
-        .computeIfAbsent(view, absent -> new Buffer(gpu.space().demand(room, "a batch"), room))
-        .memory
-        .address();
+    return buffers.computeIfAbsent(view, absent -> allocate(Capacity.withSpare(bytes))).address;
+  }
+
+  private Buffer allocate(long bytes) {
+    Scope owner = new Scope();
+    return new Buffer(owner, owner.own(gpu.space().demand(bytes, "a batch")).address(), bytes);
   }
 }

@@ -13,17 +13,19 @@ import jcuda.driver.CUstream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A batch's features in GPU memory, for up to a number of rows in each group, and the CUDA graphs
- * that fill them. That is one graph, or two where the host must serve the misses in between.
+ * The CUDA graphs that fetch a batch's features, for up to a number of rows in each group. One
+ * looks the rows up and another moves them, unless all features are in GPU memory.
  */
 final class FetchGraphs {
-  /** The second half of a fetch. */
-  record Served(HostService host, Replay delivery) {}
-
-  final List<GpuMemory> features;
   final List<CacheLookup> lookups;
-  final Replay first;
-  final @Nullable Served served;
+
+  /** Null if the delivery does its work too. */
+  final @Nullable Replay lookup;
+
+  /** Null unless the host must serve the misses between the two graphs. */
+  final @Nullable HostService host;
+
+  final Replay delivery;
 
   private final CudaBackend backend;
   private final FetchRequest request;
@@ -34,61 +36,78 @@ final class FetchGraphs {
     this.backend = backend;
     this.request = request;
     mostRows = Arrays.stream(capacities).max().orElseThrow();
-    features =
-        backend.layout().features().stream()
-            .map(placed -> capacities[placed.group()] * placed.array().rowBytes())
-            .map(bytes -> owner.own(gpu.space().demand(bytes, "a batch")))
-            .toList();
     lookups =
         IntStream.range(0, capacities.length)
             .mapToObj(group -> new CacheLookup(backend, owner, request, group, capacities[group]))
             .toList();
-    HostService host = backend.hostServes() ? new HostService(backend, owner, lookups) : null;
-    first = new Replay(gpu, owner, stream -> queueFirst(host, stream));
-    served =
-        host == null
-            ? null
-            : new Served(host, new Replay(gpu, owner, stream -> queueDelivery(host, stream)));
+    host = backend.hostServes() ? new HostService(backend, owner, lookups) : null;
+    boolean allOnGpu = backend.layout().caches().sources().isEmpty();
+    lookup = allOnGpu ? null : new Replay(gpu, owner, this::queueLookup);
+    delivery = new Replay(gpu, owner, this::queueDelivery);
   }
 
-  private void queueFirst(@Nullable HostService host, CUstream stream) {
+  /** While they are idle; see {@link Replay#record}. */
+  void record() {
+    if (lookup != null) {
+      lookup.record();
+    }
+    delivery.record();
+  }
+
+  private void queueLookup(CUstream stream) {
     request.uploadAsync(stream);
-    if (backend.lane.unified != null) {
-      request.launchAsync("locate_rows", mostRows, stream);
-    } else if (backend.lane.gpuCache.bytes() == 0) {
-      request.launchAsync("look_up_rows", mostRows, stream);
-    } else {
+    lookups.forEach(group -> group.queueEmptyBuckets(stream));
+    boolean unified = backend.lane.unified != null;
+    boolean swaps = !unified && backend.lane.gpuCache.bytes() > 0;
+    if (swaps) {
       request.launchAsync("start_lookup", mostRows, stream);
       request.launchAsync("announce_rows", mostRows, stream);
-      request.launchAsync("look_up_rows", mostRows, stream);
+    }
+    request.launchAsync(unified ? "locate_rows" : "look_up_rows", mostRows, stream);
+    if (lookups.stream().anyMatch(CacheLookup::sorts)) {
+      request.launchAsync("sum_buckets", 1, stream);
+      request.launchAsync("list_misses", mostRows, stream);
+    }
+    if (swaps) {
       request.launchAsync("rank_residents", 2 * mostRows, stream);
       request.launchAsync("choose_swaps", 1, stream);
       request.launchAsync("evict_rows", 2 * mostRows, stream);
       request.launchAsync("admit_rows", mostRows, stream);
     }
-    request.downloadAsync(stream);
-    if (host == null) {
-      queueDelivery(null, stream);
+    if (host != null) {
+      request.launchAsync("ask_host", mostRows, stream);
     }
+    request.downloadAsync(stream);
   }
 
-  private void queueDelivery(@Nullable HostService host, CUstream stream) {
+  private void queueDelivery(CUstream stream) {
+    if (lookup == null) {
+      queueLookup(stream);
+    }
     if (backend.lane.ramCache != null) {
       request.launchAsync("take_answers", mostRows, stream);
     }
     List<Layout.Placed> placed = backend.layout().features();
     for (int i = 0, source = 0; i < placed.size(); i++) {
       StoredArray array = placed.get(i).array();
-      CacheLookup lookup = lookups.get(placed.get(i).group());
-      GpuMemory batch = features.get(i);
+      CacheLookup rows = lookups.get(placed.get(i).group());
+      RowCopy.Feature feature =
+          new RowCopy.Feature(
+              request.featureCell(i),
+              array.rowBytes(),
+              array.dtype(),
+              backend.recipe.plan.dtypeOf(array));
       if (placed.get(i).on() == Placement.GPU) {
-        lookup.allRows().queue(backend.sources.of(array), batch, array.rowBytes(), stream);
-      } else if (placed.get(i).on() == Placement.PINNED) {
-        lookup.queuePinned(source++, backend.sources.of(array), batch, array.rowBytes(), stream);
-      } else {
-        requireNonNull(host).queueMisses(source, batch, stream);
-        lookup.queueHitsAndStores(source++, batch, array.rowBytes(), stream);
+        rows.allRows().queue(backend.sources.of(array), feature, stream);
+        continue;
       }
+      rows.queueHits(source, feature, stream);
+      if (placed.get(i).on() == Placement.PINNED) {
+        rows.missedRows(source).queue(backend.sources.of(array), feature, stream);
+      } else {
+        requireNonNull(host).queueMisses(source, feature, stream);
+      }
+      source++;
     }
   }
 }

@@ -9,19 +9,25 @@ import io.graphfeed.loader.internal.cache.Window;
 import io.graphfeed.loader.internal.host.OpenFiles;
 import io.graphfeed.loader.internal.place.FeatureCaches;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import jcuda.driver.CUstream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream for fetches, with the caches that they pass through. Loaders that share caches share all
- * this, since the stream's order is what keeps a slot's reads and writes apart, in both caches.
+ * The streams for fetches, with the caches that they pass through. Loaders that share caches share
+ * all this, since the streams' order is what keeps a slot's reads and writes apart, in both caches.
  *
  * <p>Lookups are queued under this object's lock. Where the host serves the misses, each fetch then
  * takes the RAM cache, and later queues its copies, in the same order.
  */
 final class FetchLane implements AutoCloseable {
-  final CUstream stream;
+  /** Keeps the GPU cache's directory, and runs ahead while earlier rows cross the bus. */
+  final CUstream lookupStream;
+
+  /** Moves rows, in the order of their lookups. */
+  final CUstream rowStream;
+
   final GpuRowCache gpuCache;
 
   /** If there is one, the GPU cache is this GPU's part of it, at this place. */
@@ -57,7 +63,8 @@ final class FetchLane implements AutoCloseable {
     this.files = files;
     place = pool.place();
     this.scope = scope;
-    stream = Queues.stream(gpu, scope, false);
+    lookupStream = Queues.stream(gpu, scope, true);
+    rowStream = Queues.stream(gpu, scope, false);
     gpuCache =
         unified != null ? unified.on(place) : scope.own(new GpuRowCache(gpu, plan, plan.gpu()));
     RamCache ram =
@@ -74,8 +81,9 @@ final class FetchLane implements AutoCloseable {
     warmup = new Warmup(deliveries, census -> warm(census, plan));
     if (unified != null) {
       scope.own(unified.join(this));
-    } else if (plan.gpu().automatic()) {
-      scope.own(gpu.space().offer(() -> deliveries.failed() ? 0 : gpuCache.bytes(), this::shrink));
+    } else {
+      LongSupplier bytes = () -> deliveries.failed() ? 0 : gpuCache.bytes();
+      scope.own(gpu.space().offer(plan.gpu().automatic(), bytes, this::shrink));
     }
   }
 

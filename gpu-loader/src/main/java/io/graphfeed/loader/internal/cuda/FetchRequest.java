@@ -13,8 +13,8 @@ import jcuda.driver.JCudaDriver;
 /**
  * All that {@code cache.cu} is told about a fetch, in pinned memory and on the device. It names the
  * batch, so that one recorded graph serves any slot, and brings the counts back. It holds each
- * group's {@code Counts}, the {@code Window}, each group's {@code RowList}s, and their {@code
- * Lookup}s.
+ * group's {@code Counts}, the {@code Window}, each group's {@code RowList}s, their {@code Lookup}s,
+ * and where each feature's rows go.
  */
 final class FetchRequest {
   private static final int BLOCKS_PER_MULTIPROCESSOR = 4;
@@ -37,19 +37,21 @@ final class FetchRequest {
   private final long window;
   private final long lists;
   private final long lookups;
+  private final long targets;
   private final long end;
   private final long host;
   private final long device;
 
   /** {@code place} is the GPU's in a unified cache. */
-  FetchRequest(Gpu gpu, Scope owner, List<Layout.Group> groups, int place) {
+  FetchRequest(Gpu gpu, Scope owner, Layout layout, int place) {
     this.place = place;
     this.gpu = gpu;
-    this.groups = groups;
+    this.groups = layout.groups();
     window = groups.size() * COUNTS_BYTES;
     lists = window + (URGENCY + Window.BITS) * (long) Long.BYTES;
     lookups = lists + groups.size() * LISTS_BYTES;
-    end = lookups + groups.size() * LOOKUP_BYTES;
+    targets = lookups + groups.size() * LOOKUP_BYTES;
+    end = targets + (long) Long.BYTES * layout.features().size();
     // The counts come back after the end, apart from the zeros that are sent.
     host = owner.own(GpuMemory.pinned(gpu, end + window)).hostAddress();
     device = owner.own(gpu.space().demand(end, "a batch")).address();
@@ -62,7 +64,10 @@ final class FetchRequest {
   }
 
   /** {@code coming} has just advanced to this batch. */
-  void write(CudaSlot batch, Window coming, List<CacheLookup> scratch) {
+  void write(CudaSlot batch, Window coming, List<CacheLookup> scratch, long[] features) {
+    for (int feature = 0; feature < features.length; feature++) {
+      Memory.putLong(host + targets, feature, features[feature]);
+    }
     long words = host + window;
     Memory.putLong(words, STALE_MASK, coming.staleMask());
     Memory.putLong(words, HALVINGS, coming.halvesCounts() ? 1 : 0);
@@ -109,6 +114,11 @@ final class FetchRequest {
         JCudaDriver.cuMemcpyDtoHAsync(
             Driver.host(host + end), Driver.device(device), window, stream),
         "cuMemcpyDtoHAsync");
+  }
+
+  /** Where kernels find the address that a feature's rows go to. */
+  long featureCell(int feature) {
+    return device + targets + (long) Long.BYTES * feature;
   }
 
   long rowCountAddress(int group) {

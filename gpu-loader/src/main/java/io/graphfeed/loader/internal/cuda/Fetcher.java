@@ -21,7 +21,7 @@ final class Fetcher {
   private final CUevent began;
   private final CUevent asked;
   private final CUevent done;
-  private final CUevent released;
+  private final FeatureBuffers buffers;
   private final Scope graphsOwner;
   private final long[] capacities;
   private final float[] milliseconds = new float[1];
@@ -31,12 +31,12 @@ final class Fetcher {
   Fetcher(CudaBackend backend, Scope owner) {
     this.backend = backend;
     this.lane = backend.lane;
-    request = new FetchRequest(backend.gpu, owner, backend.layout().groups(), lane.place);
+    request = new FetchRequest(backend.gpu, owner, backend.layout(), lane.place);
     capacities = new long[backend.layout().groups().size()];
     began = Queues.timedEvent(backend.gpu, owner);
     asked = Queues.event(backend.gpu, owner);
     done = Queues.timedEvent(backend.gpu, owner);
-    released = Queues.event(backend.gpu, owner);
+    buffers = new FeatureBuffers(backend, owner);
     graphsOwner = owner.own(new Scope());
   }
 
@@ -52,43 +52,41 @@ final class Fetcher {
     }
     if (graphs == null || grown) {
       graphs = null;
-      Queues.await(released);
-      graphsOwner.close();
+      buffers.discard();
+      backend.retire(graphsOwner);
       graphs = new FetchGraphs(backend, graphsOwner, request, capacities);
     }
+    buffers.reserve(capacities);
     return graphs;
   }
 
   /** While it is idle; see {@link Replay#record}. */
   void record() {
     if (graphs != null) {
-      graphs.first.record();
-      if (graphs.served != null) {
-        graphs.served.delivery().record();
-      }
+      graphs.record();
     }
   }
 
   /** Queues the whole fetch or, where the host serves the misses, its lookup. */
   void planAsync(CudaSlot slot) {
     FetchGraphs current = reserve(slot.rowCapacities);
+    CUstream first = current.lookup == null ? lane.rowStream : lane.lookupStream;
     synchronized (lane) {
-      slot.precede(lane.stream);
+      slot.precede(first);
       for (int i = 0; i < slot.upcoming.size(); i++) {
-        slot.upcoming.get(i).precede(lane.stream);
+        slot.upcoming.get(i).precede(first);
       }
-      if (current.served == null) {
-        Queues.follow(lane.stream, released);
-      }
-      Queues.record(began, lane.stream);
       try {
         turn = lane.deliveries.take();
         lane.window.advance(slot.rows, slot.upcomingRows);
-        request.write(slot, lane.window, current.lookups);
-        current.first.launchAsync(lane.stream);
-        Queues.record(current.served == null ? done : asked, lane.stream);
-        if (current.served == null) {
-          lane.deliveries.pass();
+        request.write(slot, lane.window, current.lookups, buffers.addresses);
+        Queues.record(began, first);
+        if (current.lookup != null) {
+          current.lookup.launchAsync(first);
+          Queues.record(asked, first);
+        }
+        if (current.host == null) {
+          deliverAsync(current);
         }
       } catch (RuntimeException | Error e) {
         lane.fail(e);
@@ -97,25 +95,34 @@ final class Fetcher {
     }
   }
 
+  /** In this fetch's turn. */
+  private void deliverAsync(FetchGraphs current) {
+    if (current.lookup != null) {
+      Queues.follow(lane.rowStream, asked);
+    }
+    Queues.follow(lane.rowStream, buffers.free);
+    current.delivery.launchAsync(lane.rowStream);
+    Queues.record(done, lane.rowStream);
+    lane.deliveries.pass();
+  }
+
   /**
    * Serves the misses if the host must, on one of its threads, and queues the rest of the fetch.
    */
   void serve(CudaSlot slot, DiskFetch disk, RowGather gather) {
-    FetchGraphs.Served served = requireNonNull(graphs).served;
-    if (served == null) {
+    FetchGraphs current = requireNonNull(graphs);
+    HostService host = current.host;
+    if (host == null) {
       return;
     }
     try {
       Queues.await(asked);
       lane.ramLookups.await(turn);
-      served.host().lookUp(request, slot, disk);
+      host.lookUp(request, slot, disk);
       lane.ramLookups.pass();
-      served.host().stage(disk, gather, slot.counters());
+      host.stage(disk, gather, slot.counters());
       lane.deliveries.await(turn);
-      Queues.follow(lane.stream, released);
-      served.delivery().launchAsync(lane.stream);
-      Queues.record(done, lane.stream);
-      lane.deliveries.pass();
+      deliverAsync(current);
     } catch (RuntimeException | Error e) {
       lane.fail(e);
       throw e;
@@ -138,10 +145,10 @@ final class Fetcher {
   }
 
   void releaseAfter(CUstream consumer) {
-    Queues.record(released, consumer);
+    buffers.releaseAfter(consumer);
   }
 
   long feature(int index) {
-    return requireNonNull(graphs).features.get(index).address();
+    return buffers.addresses[index];
   }
 }

@@ -40,6 +40,7 @@ final class Gpu implements AutoCloseable {
   private final Scope scope = new Scope();
   private String name = "";
   private int users;
+  private volatile boolean hasPeers;
   private @Nullable Kernels kernels;
   private @Nullable GpuSpace space;
 
@@ -118,6 +119,15 @@ final class Gpu implements AutoCloseable {
     if (result != CUresult.CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED) {
       check(result, "cuCtxEnablePeerAccess");
     }
+    peer.hasPeers = true;
+  }
+
+  /**
+   * Whether other GPUs read this one's memory. Freeing any of it can then wait for them, and one of
+   * them may be in an all-reduce that waits for this rank. So nothing is freed between batches.
+   */
+  boolean hasPeers() {
+    return hasPeers;
   }
 
   /**

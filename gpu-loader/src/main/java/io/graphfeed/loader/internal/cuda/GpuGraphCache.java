@@ -5,6 +5,7 @@ import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.place.Layout;
 import io.graphfeed.loader.internal.recipe.SamplingArrays;
+import java.util.function.LongSupplier;
 
 /**
  * The memory of {@code graph_cache.cuh}, whose struct it mirrors. One of an automatic size gives up
@@ -29,9 +30,8 @@ final class GpuGraphCache implements AutoCloseable {
     if (size.exists()) {
       memory.orClose(() -> allocate(size, cellBytes + padded(size.size()) * arrays.bytesPerEdge()));
     }
-    if (size.automatic()) {
-      offer.own(gpu.space().offer(() -> capacity == 0 ? 0 : size.bytes(), needed -> drop()));
-    }
+    LongSupplier bytes = () -> capacity == 0 ? 0 : size.bytes();
+    offer.own(gpu.space().offer(size.automatic(), bytes, needed -> drop()));
   }
 
   // Each array then starts at a multiple of 8 bytes.

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
@@ -18,10 +19,11 @@ final class GpuSpace {
   /** Only ever captured, and only under the lock. */
   final CUstream recording;
 
-  private record Offer(LongSupplier bytes, LongConsumer shrink) {}
+  private record Offer(boolean automatic, LongSupplier bytes, LongConsumer shrink) {}
 
   private final Gpu gpu;
   private final List<Offer> offers = new CopyOnWriteArrayList<>();
+  private final List<Runnable> trims = new CopyOnWriteArrayList<>();
   private long moves;
 
   GpuSpace(Gpu gpu, CUstream recording) {
@@ -36,34 +38,71 @@ final class GpuSpace {
    * @param shrink is told the bytes that are needed, and lowers the offer through {@link #move}
    */
   AutoCloseable offer(LongSupplier bytes, LongConsumer shrink) {
-    Offer offer = new Offer(bytes, shrink);
+    return offer(true, bytes, shrink);
+  }
+
+  /** The same. What is not {@code automatic} is taken only by {@link #giveUp}. */
+  AutoCloseable offer(boolean automatic, LongSupplier bytes, LongConsumer shrink) {
+    Offer offer = new Offer(automatic, bytes, shrink);
     offers.add(0, offer);
     return () -> offers.remove(offer);
   }
 
+  /** Until the result is closed, a framework's idle memory is asked for before any offer. */
+  AutoCloseable trimFirst(Runnable trim) {
+    trims.add(trim);
+    return () -> trims.remove(trim);
+  }
+
   /** Memory that is needed, at the cost of what was offered. The caller holds no cache's lock. */
   GpuMemory demand(long bytes, String what) {
-    while (true) {
+    return demand(bytes, () -> GpuMemory.onDevice(gpu, bytes, what));
+  }
+
+  /** The same with any allocation that throws {@link GpuMemoryException}. */
+  <T> T demand(long bytes, Supplier<T> allocation) {
+    for (boolean trimmed = trims.isEmpty(); ; trimmed = true) {
       long before = moves();
       try {
-        return GpuMemory.onDevice(gpu, bytes, what);
+        return allocation.get();
       } catch (GpuMemoryException e) {
-        if (moves() == before && !makeRoom(bytes) && moves() == before) {
+        if (!trimmed) {
+          trims.forEach(Runnable::run);
+        } else if (moves() == before && !makeRoom(bytes) && moves() == before) {
           throw e;
         }
       }
     }
   }
 
-  /** Takes nothing if all the offers together would not be enough. */
+  /** Takes nothing if all the offers together would not be enough; see {@link Gpu#hasPeers}. */
   private boolean makeRoom(long bytes) {
-    List<Offer> open = offers.stream().filter(offer -> offer.bytes.getAsLong() > 0).toList();
-    long offered = open.stream().mapToLong(offer -> offer.bytes.getAsLong()).sum();
-    if (open.isEmpty() || bytes > gpu.freeBytes() + offered) {
+    List<Offer> open = openOffers().stream().filter(Offer::automatic).toList();
+    if (gpu.hasPeers() || open.isEmpty() || bytes > gpu.freeBytes() + bytesOf(open)) {
       return false;
     }
     open.get(0).shrink.accept(bytes);
     return true;
+  }
+
+  /** Takes offers until this much is freed or none is left, and gives the bytes that were. */
+  long giveUp(long bytes) {
+    long freed = 0;
+    for (List<Offer> open = openOffers(); freed < bytes && !open.isEmpty(); open = openOffers()) {
+      Offer newest = open.get(0);
+      long before = newest.bytes.getAsLong();
+      newest.shrink.accept(bytes - freed);
+      freed += before - newest.bytes.getAsLong();
+    }
+    return freed;
+  }
+
+  private List<Offer> openOffers() {
+    return offers.stream().filter(offer -> offer.bytes.getAsLong() > 0).toList();
+  }
+
+  private static long bytesOf(List<Offer> offers) {
+    return offers.stream().mapToLong(offer -> offer.bytes.getAsLong()).sum();
   }
 
   /** Changes addresses while the GPU is idle and current. */

@@ -109,19 +109,16 @@ final class HostService {
   }
 
   /** Brings the missed rows of the source at this index to the batch. */
-  void queueMisses(int index, GpuMemory batch, CUstream stream) {
+  void queueMisses(int index, RowCopy.Feature feature, CUstream stream) {
     Source source = sources.get(index);
-    long rowBytes = source.array().rowBytes();
     CacheLookup lookup = lookups.get(source.group());
     MissExchange exchange = lookup.exchange;
-    RowCopy toBatch = lookup.missesToBatch();
-    if (source.on() != Placement.DISK || exchange.answers == 0) {
-      toBatch.queue(staging[index], batch, rowBytes, stream);
-      return;
+    RowCopy staged = lookup.misses(index);
+    if (source.on() == Placement.DISK && exchange.answers != 0) {
+      GpuMemory slots = lane.ramRows.get(onDisk.indexOf(index));
+      lookup.misses(index).fromSlots(exchange.onDevice(FOUND)).queue(slots, feature, stream);
+      staged.fromSlots(exchange.onDevice(STAGED)).storingIn(slots, exchange.onDevice(KEPT));
     }
-    GpuMemory slots = lane.ramRows.get(onDisk.indexOf(index));
-    toBatch.fromSlots(exchange.onDevice(FOUND)).queue(slots, batch, rowBytes, stream);
-    toBatch.fromSlots(exchange.onDevice(STAGED)).queue(staging[index], batch, rowBytes, stream);
-    lookup.missesFromBatch().toSlots(exchange.onDevice(KEPT)).queue(batch, slots, rowBytes, stream);
+    staged.queue(staging[index], feature, stream);
   }
 }

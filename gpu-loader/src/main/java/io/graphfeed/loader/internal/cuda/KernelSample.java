@@ -35,7 +35,7 @@ final class KernelSample implements DeviceSample {
     this.backend = backend;
     this.recipe = backend.recipe;
     control = new ControlBlock(backend.gpu, owner, recipe);
-    views = new DeviceViews(backend.gpu, owner);
+    views = new DeviceViews(backend, owner);
     graphOwner = owner.own(new Scope());
     graph = build();
   }
@@ -89,7 +89,7 @@ final class KernelSample implements DeviceSample {
     if (graph == null || graph.buffers.capacity != backend.capacity) {
       Queues.await(released);
       graph = null;
-      graphOwner.close();
+      backend.retire(graphOwner);
       graph = build();
     }
     graph.replay.record();

@@ -25,7 +25,7 @@ final class Kernels {
   private static final int BLOCK_THREADS = 256;
   private static final int MOST_PARAMETER_BYTES = 4096;
   private static final List<String> FILES =
-      List.of("seeds", "segments", "draws", "compaction", "split", "gather", "cache");
+      List.of("seeds", "segments", "draws", "compaction", "split", "gather", "cache", "export");
   private static final Pattern ENTRY = Pattern.compile("\\.entry (\\w+)");
 
   /** {@code resident} of its blocks fit on a multiprocessor at once. */

@@ -27,6 +27,7 @@ final class UploadedSample implements DeviceSample {
   private static final int HOPS = Part.ALL.size();
 
   final HostBatch batch;
+  private final CudaBackend backend;
   private final Gpu gpu;
   private final BatchRecipe recipe;
   private final DeviceViews views;
@@ -40,11 +41,12 @@ final class UploadedSample implements DeviceSample {
   private Pointer hostPointer = Driver.host(0);
   private CUdeviceptr devicePointer = Driver.device(0);
 
-  UploadedSample(Gpu gpu, Scope owner, BatchRecipe recipe, Ticket ticket) {
-    this.gpu = gpu;
-    this.recipe = recipe;
+  UploadedSample(CudaBackend backend, Scope owner, Ticket ticket) {
+    this.backend = backend;
+    gpu = backend.gpu;
+    recipe = backend.recipe;
     batch = owner.own(new HostBatch(recipe, ticket, HostBuffer.PRIVATE));
-    views = new DeviceViews(gpu, owner);
+    views = new DeviceViews(backend, owner);
     sources = new long[HOPS + 2 * recipe.hops()];
     sizes = new long[sources.length];
     offsets = new long[sources.length + 1];
@@ -87,7 +89,7 @@ final class UploadedSample implements DeviceSample {
   private void grow(long bytes, CUevent released) {
     Queues.await(released);
     capacity = 0;
-    memoryOwner.close();
+    backend.retire(memoryOwner);
     host = memoryOwner.own(GpuMemory.pinned(gpu, bytes)).hostAddress();
     device = memoryOwner.own(gpu.space().demand(bytes, "a batch")).address();
     hostPointer = Driver.host(host);

@@ -60,6 +60,15 @@ public final class OpenFiles {
     file.checkUnchanged();
   }
 
+  /** The same, converting each row. */
+  public void gather(
+      StoredArray array, RowList rows, RowGather gather, FloatCast cast, long target) {
+    MappedArray file = mapped(array);
+    file.checkUnchanged();
+    gather.convert(file.address(), array.rowBytes(), rows, cast, target);
+    file.checkUnchanged();
+  }
+
   public DiskArray onDisk(StoredArray array) {
     return onDisk.stream()
         .map(RamCache.File::array)

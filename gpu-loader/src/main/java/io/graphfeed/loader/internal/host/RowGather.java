@@ -2,6 +2,7 @@ package io.graphfeed.loader.internal.host;
 
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.loader.internal.cache.Moves;
+import io.graphfeed.loader.internal.cache.RowList;
 
 /** Copies chosen rows from one array in host memory to another. */
 public final class RowGather {
@@ -18,6 +19,19 @@ public final class RowGather {
       warm(from, rowBytes, rows, wide, first, end);
       for (int i = first; i < end; i++) {
         Memory.copy(from + Memory.getIndex(rows, i, wide) * rowBytes, to + i * rowBytes, rowBytes);
+      }
+    }
+  }
+
+  /** As {@link #copy}, converting each row. */
+  public void convert(long from, long rowBytes, RowList rows, FloatCast cast, long to) {
+    long list = rows.address();
+    long convertedBytes = cast.convertedBytes(rowBytes);
+    for (int first = 0; first < rows.count(); first += GROUP) {
+      int end = Math.min(rows.count(), first + GROUP);
+      warm(from, rowBytes, list, rows.wide(), first, end);
+      for (int i = first; i < end; i++) {
+        cast.convert(from + rows.row(i) * rowBytes, to + i * convertedBytes, rowBytes);
       }
     }
   }

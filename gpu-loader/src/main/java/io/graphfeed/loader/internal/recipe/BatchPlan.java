@@ -3,6 +3,7 @@ package io.graphfeed.loader.internal.recipe;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static io.graphfeed.dataset.InvalidOptionException.requireOrAdvise;
 
+import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.Sizes;
@@ -10,6 +11,7 @@ import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.FeatureGroup;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A loader's options, checked against its dataset. Making one reads no array. */
 public final class BatchPlan {
@@ -37,14 +39,17 @@ public final class BatchPlan {
 
   public final boolean splitsEdges;
 
+  private final @Nullable DType cast;
+
   public BatchPlan(
       GraphDataset dataset,
       GraphTypes types,
       SeedPlan seeds,
       SamplerOptions sampler,
       List<FeatureGroup> groups,
-      boolean edgeIds) {
-    this(dataset, types, seeds, sampler, groups, groups, edgeIds);
+      boolean edgeIds,
+      @Nullable DType cast) {
+    this(dataset, types, seeds, sampler, groups, groups, edgeIds, cast);
   }
 
   private BatchPlan(
@@ -54,7 +59,9 @@ public final class BatchPlan {
       SamplerOptions sampler,
       List<FeatureGroup> groups,
       List<FeatureGroup> fetched,
-      boolean edgeIds) {
+      boolean edgeIds,
+      @Nullable DType cast) {
+    this.cast = cast;
     this.dataset = dataset;
     this.types = types;
     this.seeds = seeds;
@@ -96,7 +103,17 @@ public final class BatchPlan {
             .map(group -> group.only(features))
             .filter(group -> !group.arrays().isEmpty())
             .toList();
-    return new BatchPlan(dataset, types, seeds, hops.options, namedGroups, fetched, edgeIds);
+    return new BatchPlan(dataset, types, seeds, hops.options, namedGroups, fetched, edgeIds, cast);
+  }
+
+  /** The type in which a feature arrives. */
+  public DType dtypeOf(StoredArray feature) {
+    return cast != null && feature.dtype().isFloatingPoint() ? cast : feature.dtype();
+  }
+
+  /** The size of a feature's row in a batch. */
+  public long rowBytesOf(StoredArray feature) {
+    return feature.rowBytes() / feature.dtype().bytes() * dtypeOf(feature).bytes();
   }
 
   /** The most seeds in a batch. */

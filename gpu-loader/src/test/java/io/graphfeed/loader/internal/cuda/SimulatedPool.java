@@ -1,5 +1,7 @@
 package io.graphfeed.loader.internal.cuda;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.Scope;
@@ -8,11 +10,16 @@ import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.LoaderStats;
 import io.graphfeed.loader.Minibatch;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import jcuda.driver.JCudaDriver;
 
 /**
  * The process of {@link SimulatedPoolTest}. It makes runs that are separated by semicolons, and
@@ -24,7 +31,9 @@ final class SimulatedPool {
   enum Crowding {
     NONE,
     HALF_BEFORE,
-    ALL_LATER
+    ALL_LATER,
+    /** As the last, but the loader is then asked to make room. */
+    ALL_LATER_AND_ASKED
   }
 
   private SimulatedPool() {}
@@ -55,18 +64,38 @@ final class SimulatedPool {
             .mapToObj(i -> scope.own(options.gpu(i).share(i, gpus).build()))
             .toList();
     String before = plans(loaders);
-    if (crowding == Crowding.ALL_LATER) {
+    boolean crowded = crowding == Crowding.ALL_LATER || crowding == Crowding.ALL_LATER_AND_ASKED;
+    if (crowded) {
       take(1, scope);
     }
-    long checksum = atOnce(loaders, crowding == Crowding.ALL_LATER);
+    if (crowding == Crowding.ALL_LATER_AND_ASKED) {
+      loaders.get(1).freeGpuMemory(1 << 20);
+    }
+    long waitsBefore = deviceWideWaits();
+    long checksum = atOnce(loaders, crowded);
+    long waits = deviceWideWaits() - waitsBefore;
     LoaderStats stats = loaders.stream().map(Loader::stats).reduce(LoaderStats::plus).orElseThrow();
-    return "checksum %d peer %d host %d plans %s%s"
+    return "checksum %d peer %d host %d waits %d plans %s%s"
         .formatted(
             checksum,
             stats.peerHits(),
             stats.gpuCache().misses(),
+            waits,
             before,
             before.equals(plans(loaders)) ? "" : " then " + plans(loaders));
+  }
+
+  /** The calls so far that can wait for other streams than the loader's. */
+  private static long deviceWideWaits() {
+    try (Gpu gpu = Gpu.open(0)) {
+      gpu.within(JCudaDriver::cuProfilerStop);
+      JsonNode stats = new ObjectMapper().readTree(new File(System.getenv("CUDASIM_STATS")));
+      return Stream.of("cuCtxSynchronize", "cuMemFree", "cuMemHostUnregister")
+          .mapToLong(call -> stats.at("/calls/" + call).asLong())
+          .sum();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static String plans(List<Loader> loaders) {

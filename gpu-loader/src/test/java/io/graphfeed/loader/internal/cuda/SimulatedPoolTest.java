@@ -84,17 +84,15 @@ class SimulatedPoolTest {
     SimulatedRun eight = runs.get(COUNTS.indexOf(8));
     assertThat(eight.output())
         .contains(clique == null ? "not pooled" : "pooled over GPUs [" + clique + "]");
-    assertThat(eight.stats().at("/kernels/gather_unified_16/bytesRead/peer").asLong())
+    assertThat(eight.stats().at("/kernels/gather_16/bytesRead/peer").asLong())
         .isEqualTo(400 * runs.stream().mapToLong(one -> one.number("peer")).sum());
   }
 
   @Test
-  void oneKernelReadsThisGpuItsPeersAndTheHost() throws Exception {
+  void noRowIsAdmittedAndOnlyMissesCrossTheBus() throws Exception {
     SimulatedRun run = rightRuns("PEERS=all", List.of("3,NONE," + CACHED)).get(0);
-    assertThat(run.stats().get("kernels").fieldNames())
-        .toIterable()
-        .doesNotContain("gather_16", "admit_rows");
-    assertThat(run.stats().at("/kernels/gather_unified_16/bytesRead/host").asLong())
+    assertThat(run.stats().get("kernels").fieldNames()).toIterable().doesNotContain("admit_rows");
+    assertThat(run.stats().at("/kernels/gather_16/bytesRead/host").asLong())
         .isPositive()
         .isEqualTo(400 * run.number("host"));
   }
@@ -142,14 +140,14 @@ class SimulatedPoolTest {
   }
 
   @Test
-  void aGpuWithLessRoomHoldsLessAndGivesWayLater() throws Exception {
+  void aGpuWithLessRoomHoldsLessAndGivesWayWhenAsked() throws Exception {
     List<SimulatedRun> runs =
         rightRuns(
             "MEMORY_MB=8",
             List.of(
                 "3,HALF_BEFORE,prewarm=2",
-                "2,ALL_LATER,prewarm=2",
-                "2,ALL_LATER,prewarm=2 ram=3000000"));
+                "2,ALL_LATER_AND_ASKED,prewarm=2",
+                "2,ALL_LATER_AND_ASKED,prewarm=2 ram=3000000"));
     assertThat(
             Pattern.compile("GPU cache of [\\d,]+")
                 .matcher(runs.get(0).output())
@@ -159,6 +157,23 @@ class SimulatedPoolTest {
         .hasSize(2);
     assertThat(runs.subList(1, 3))
         .allSatisfy(run -> assertThat(run.output()).containsPattern(" then .*striped"));
+  }
+
+  /** Such a wait would never end if a peer had queued an all-reduce that needs this rank. */
+  @Test
+  void pooledGpusNeverWaitForAWholeDeviceBetweenBatches() throws Exception {
+    String growing = "graph=CPU prefetch=0 prewarm=0 lookahead=0 gpuRows=1501|";
+    List<String> runs =
+        List.of(
+            "2,NONE,speedup=1 " + growing + "fanout=-1,-1 batch=1 features=f400",
+            "2,NONE," + growing + "fanout=-1,-1 batch=1 features=f400",
+            "2,ALL_LATER,prewarm=2");
+    List<SimulatedRun> lines = lines(run(directory, "MEMORY_MB=64", runs.subList(0, 2)));
+    assertThat(lines.get(0).number("waits")).as("buffers grow, with no pool").isPositive();
+    assertThat(lines.get(1).output()).contains("pooled over");
+    assertThat(lines.get(1).number("waits")).isZero();
+    assertThat(run(directory, "MEMORY_MB=8", runs.subList(2, 3)).output())
+        .contains("refused: out of GPU memory", "reserve");
   }
 
   /** A fault strikes once, in one of the runs, and those after it start afresh. */

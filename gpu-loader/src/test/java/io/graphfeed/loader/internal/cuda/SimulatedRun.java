@@ -44,7 +44,9 @@ record SimulatedRun(String output, JsonNode stats) {
     /** An epoch, after another loader has asked for more than the GPU has. */
     GREEDY,
     /** An epoch whose batches are all retained, after something else has filled the GPU. */
-    CROWDED
+    CROWDED,
+    /** An epoch, in the middle of which the loader is asked for all the memory that it can free. */
+    EVICTED
   }
 
   static boolean isWanted() {
@@ -117,6 +119,8 @@ record SimulatedRun(String output, JsonNode stats) {
         }
         if (part == Part.CROWDED) {
           runCrowded(loader);
+        } else if (part == Part.EVICTED) {
+          runEvicted(loader);
         } else {
           System.out.println(checksum(loader, false));
         }
@@ -142,6 +146,11 @@ record SimulatedRun(String output, JsonNode stats) {
     String[] halves = text.split("[|]", 2);
     LoaderBuilder options =
         Loader.on(data).batchSize(10).sample(Sampler.neighbor(2, 2)).features("f400");
+    // The tests' small GPUs are sized for a model that takes a quarter.
+    String megabytes = System.getenv("CUDASIM_MEMORY_MB");
+    if (megabytes != null) {
+      options.gpuReserve((Long.parseLong(megabytes) << 20) / 4);
+    }
     for (String word : halves[0].split(" ", -1)) {
       String value = word.substring(word.indexOf('=') + 1);
       switch (word.replace("=" + value, "")) {
@@ -156,6 +165,7 @@ record SimulatedRun(String output, JsonNode stats) {
         case "ramRows" -> options.cpuCache(CacheSize.rows(Long.parseLong(value)));
         case "edges" -> options.gpuGraphCache(Long.parseLong(value));
         case "ram" -> options.ramBudget(Long.parseLong(value));
+        case "reserve" -> options.gpuReserve(Long.parseLong(value));
         case "lookahead" -> options.lookahead(Integer.parseInt(value));
         case "prefetch" -> options.prefetch(Integer.parseInt(value));
         case "speedup" -> options.peerSpeedup(Double.parseDouble(value));
@@ -181,6 +191,22 @@ record SimulatedRun(String output, JsonNode stats) {
         Gpu.Entered unused = gpu.enter();
         GpuMemory unusedModel = GpuMemory.onDevice(gpu, gpu.freeBytes(), "a model")) {
       System.out.println(checksum(loader, true));
+    }
+  }
+
+  private static void runEvicted(Loader loader) {
+    try (Gpu gpu = Gpu.open(0)) {
+      loader.watch(
+          batch -> {
+            if (batch.number() == 1) {
+              long before = gpu.within(gpu::freeBytes);
+              long said = loader.freeGpuMemory(Long.MAX_VALUE);
+              long gained = gpu.within(gpu::freeBytes) - before;
+              long more = loader.freeGpuMemory(1);
+              System.out.printf("free %d said %d gained %d more %d%n", before, said, gained, more);
+            }
+          });
+      System.out.println(checksum(loader, false));
     }
   }
 

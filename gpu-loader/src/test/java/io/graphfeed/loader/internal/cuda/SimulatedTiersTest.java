@@ -2,6 +2,7 @@ package io.graphfeed.loader.internal.cuda;
 
 import static io.graphfeed.loader.internal.cuda.SimulatedRun.BATCHES;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.graphfeed.loader.internal.cuda.SimulatedRun.Part;
@@ -58,11 +59,11 @@ class SimulatedTiersTest {
 
   @ParameterizedTest
   @CsvSource({
-    "gpuRows=500 edges=9000 lookahead=2, 2, 1",
+    "gpuRows=500 edges=9000 lookahead=2, 3, 1",
     "gpuRows=500 ramRows=900 lookahead=2, 3, 2",
     "features=DISK, 3, 2",
   })
-  void aHostTierAddsOneLaunchAndOneWaitAtAnyDepth(String options, int launches, int waits)
+  void aLookupAddsOneLaunchAndAHostTierOneWaitAtAnyDepth(String options, int launches, int waits)
       throws Exception {
     JsonNode deep = steady(options + " hops=4").stats();
     assertThat(deep.get("graphLaunches").asInt()).isEqualTo(launches * BATCHES);
@@ -76,7 +77,7 @@ class SimulatedTiersTest {
   @Test
   void aBatchFromTheCpuCrossesTheBusInOneCopy() throws Exception {
     JsonNode stats = steady("graph=CPU features=PINNED hops=4").stats();
-    assertThat(stats.get("graphLaunches").asInt()).isEqualTo(BATCHES);
+    assertThat(stats.get("graphLaunches").asInt()).isEqualTo(2 * BATCHES);
     assertThat(stats.at("/calls/cuMemcpyHtoDAsync").asInt()).isEqualTo(BATCHES);
   }
 
@@ -109,6 +110,28 @@ class SimulatedTiersTest {
     String output = onGpuOf(megabytes, options, Part.CROWDED);
     assertThat(output).contains(cpuChecksum);
     assertThat(plans(output)).hasSize(2).doesNotHaveDuplicates();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "gpuRows=9000", "gpuRows=9000 ramRows=500", "edges=90000"})
+  void cachesAndAutomaticPlacementsGiveWayOnRequest(String options) throws Exception {
+    SimulatedRun run = SimulatedRun.of(directory, Map.of(), options, Part.EVICTED);
+    assertThat(run.output()).contains(cpuChecksum);
+    assertThat(run.number("said"))
+        .isGreaterThan(3_000_000)
+        .isCloseTo(run.number("gained"), withinPercentage(1));
+    assertThat(run.number("more")).isZero();
+    assertThat(plans(run.output()).get(1)).doesNotContain("in GPU memory", "GPU cache of");
+  }
+
+  @Test
+  void automaticPlacementLeavesTheStatedReserve() throws Exception {
+    for (long reserve : new long[] {10_000_000, 12_000_000}) {
+      Map<String, String> gpu = Map.of("CUDASIM_MEMORY_MB", "16");
+      SimulatedRun run = SimulatedRun.of(directory, gpu, "reserve=" + reserve, Part.EVICTED);
+      assertThat(run.output()).contains("GPU cache of", cpuChecksum);
+      assertThat(run.number("free")).isBetween(reserve, reserve + 500_000);
+    }
   }
 
   @Test

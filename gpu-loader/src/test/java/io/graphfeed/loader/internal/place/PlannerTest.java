@@ -68,7 +68,8 @@ class PlannerTest {
             new SeedPlan(types, SeedChoice.of(data, seeds, null), seeds, false),
             hops,
             FeatureGroups.of(data, types, List.of(names), Map.of(), List.of(), false),
-            false);
+            false,
+            null);
     return new BatchRecipe(plan, SamplingArrays.open(plan, shared, new Scope()));
   }
 

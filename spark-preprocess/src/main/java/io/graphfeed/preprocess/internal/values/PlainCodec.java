@@ -1,6 +1,7 @@
 package io.graphfeed.preprocess.internal.values;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.memory.Halves;
 import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.NumberSink;
 import io.graphfeed.preprocess.internal.source.Rows;

@@ -1,0 +1,90 @@
+package io.graphfeed.loader.internal.python;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.PropertyNamingStrategies;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.loader.internal.options.Failure;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The one method that Python calls, through JNI. */
+public final class Bridge {
+  private record Reply(@Nullable Object result) {}
+
+  private static final JsonMapper JSON =
+      JsonMapper.builder()
+          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+          .enable(SerializationFeature.WRITE_ENUMS_USING_TO_STRING)
+          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+          .build();
+  private static final Datasets DATASETS = new Datasets();
+  private static final Map<Integer, Feed> FEEDS = new ConcurrentHashMap<>();
+  // By loader. Its lock keeps an interrupt from landing after the opening.
+  private static final Map<Integer, Thread> OPENING = new HashMap<>();
+
+  private Bridge() {}
+
+  /** Takes a {@link Request}, and gives a result or a {@link Failure}. */
+  public static byte[] call(byte[] request) throws IOException {
+    try {
+      return JSON.writeValueAsBytes(new Reply(answer(JSON.readValue(request, Request.class))));
+    } catch (IOException | RuntimeException | Error failure) {
+      if (Failure.isLogged()) {
+        failure.printStackTrace();
+      }
+      return JSON.writeValueAsBytes(Failure.of(failure));
+    }
+  }
+
+  private static @Nullable Object answer(Request request) {
+    int loader = request.loader();
+    if (request.call() instanceof Request.Open open) {
+      return open(loader, open);
+    } else if (request.call() instanceof Request.Interrupt) {
+      interrupt(loader);
+    } else if (request.call() instanceof Request.Close) {
+      Feed feed = FEEDS.remove(loader);
+      if (feed != null) {
+        feed.close();
+      }
+    } else {
+      return requireNonNull(FEEDS.get(loader), "the loader is closed").answer(request.call());
+    }
+    return null;
+  }
+
+  private static Description open(int loader, Request.Open call) {
+    // Hadoop and Parquet look for their classes there, and the loader's threads inherit it.
+    Thread.currentThread().setContextClassLoader(Bridge.class.getClassLoader());
+    synchronized (OPENING) {
+      OPENING.put(loader, Thread.currentThread());
+    }
+    try {
+      Scope scope = new Scope();
+      Feed feed = scope.orClose(() -> new Feed(call, DATASETS, new PythonMemory(loader), scope));
+      FEEDS.put(loader, feed);
+      return feed.description;
+    } finally {
+      synchronized (OPENING) {
+        OPENING.remove(loader);
+        Thread.interrupted();
+      }
+    }
+  }
+
+  private static void interrupt(int loader) {
+    synchronized (OPENING) {
+      Thread opener = OPENING.get(loader);
+      if (opener != null) {
+        opener.interrupt();
+      }
+    }
+  }
+}

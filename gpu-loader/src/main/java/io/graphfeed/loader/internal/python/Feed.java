@@ -1,0 +1,134 @@
+package io.graphfeed.loader.internal.python;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.internal.JavaVersion;
+import io.graphfeed.dataset.internal.Locations;
+import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.SharedResources;
+import io.graphfeed.loader.Epoch;
+import io.graphfeed.loader.Loader;
+import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.LoaderStats;
+import io.graphfeed.loader.Minibatch;
+import io.graphfeed.loader.Seeds;
+import io.graphfeed.loader.internal.ids.OriginalIds;
+import io.graphfeed.loader.internal.options.LoaderOptions;
+import io.graphfeed.loader.internal.recipe.GraphTypes;
+import io.graphfeed.loader.spark.internal.HadoopStore;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One of Python's loaders, and its epoch in progress. One thread uses it. */
+final class Feed implements AutoCloseable {
+  record Status(String plan, LoaderStats stats) {}
+
+  final Description description;
+
+  private final GraphDataset data;
+  private final Loader loader;
+  private final PythonMemory memory;
+  private final List<String> splitTypes;
+  private final Scope scope;
+  private final Map<Long, Minibatch> kept = new HashMap<>();
+  private List<Output> outputs = List.of();
+  private Iterator<Minibatch> batches = Collections.emptyIterator();
+  private @Nullable Delivery delivery;
+
+  Feed(Request.Open call, Datasets datasets, PythonMemory memory, Scope scope) {
+    this.memory = memory;
+    this.scope = scope;
+    List<String> notes = new CopyOnWriteArrayList<>();
+    LoaderOptions options = LoaderOptions.ofKeywords(call.options());
+    data = datasets.share(open(call, notes::add), scope);
+    Seeds listed = call.seeds().stream().map(ListedSeeds::toSeeds).reduce(Seeds::and).orElse(null);
+    // Python bounds the batches that it keeps, by having the rest copied.
+    LoaderBuilder builder =
+        options.builder(data, listed, notes::add).gpu(call.gpu()).retainLimit(Integer.MAX_VALUE);
+    if (call.cpuReason() != null) {
+      builder.preferCpu(call.cpuReason());
+    }
+    loader = scope.own(builder.build(memory.allocators()));
+    List<String> warnings =
+        Stream.concat(data.omissions().stream(), options.ignoredBy(loader).stream()).toList();
+    description = Description.of(builder, loader, List.copyOf(notes), warnings);
+    splitTypes = description.splitTypes();
+  }
+
+  private static GraphDataset open(Request.Open call, Consumer<String> notes) {
+    Optional<Path> local = Locations.localPath(call.location());
+    if (local.isPresent()) {
+      return GraphDataset.open(local.get());
+    }
+    JavaVersion.checkRunsHadoop();
+    return GraphDataset.open(HadoopStore.datasetAt(call.location(), call.conf(), notes));
+  }
+
+  /** Gives the reply's result, if the call has one. */
+  @Nullable Object answer(Request.Call call) {
+    if (call instanceof Request.Next next) {
+      return next(next.done());
+    } else if (call instanceof Request.Deliver deliver) {
+      deliver(deliver.targets(), deliver.keepAs());
+    } else if (call instanceof Request.Arrange arrange) {
+      outputs = arrange.outputs();
+    } else if (call instanceof Request.Start start) {
+      Epoch epoch = loader.epoch(start.epoch()).from(start.firstBatch());
+      batches = epoch.iterator();
+      return epoch.size();
+    } else if (call instanceof Request.Stats) {
+      return new Status(loader.plan(), loader.stats());
+    } else if (call instanceof Request.Ids ids) {
+      return originalIds(ids.type(), ids.rows());
+    } else if (call instanceof Request.FreeGpuMemory free) {
+      return loader.freeGpuMemory(free.bytes());
+    }
+    return null;
+  }
+
+  private Delivery.Summary next(List<Long> done) {
+    done.stream().map(kept::remove).filter(Objects::nonNull).forEach(Minibatch::release);
+    delivery = new Delivery(batches.next(), outputs);
+    return delivery.summary(splitTypes, memory);
+  }
+
+  private void deliver(long[] targets, @Nullable Long keepAs) {
+    Delivery current = requireNonNull(delivery);
+    current.export(targets, memory.stream());
+    if (keepAs == null) {
+      current.batch.release(memory.stream());
+    } else {
+      kept.put(keepAs, current.batch.retain());
+    }
+  }
+
+  private List<String> originalIds(String typeName, long[] rows) {
+    GraphTypes types = new GraphTypes(data);
+    int type = types.nodeType(typeName);
+    long count = types.nodeCount(type);
+    for (long row : rows) {
+      require(row >= 0 && row < count, "'%s' has %d rows, so no row %d", typeName, count, row);
+    }
+    // Every loader's lease already holds the dataset's one table.
+    try (SharedResources.Lease shared = data.resources().lease()) {
+      return OriginalIds.of(data, shared).get(rows, types.offset(type));
+    }
+  }
+
+  @Override
+  public void close() {
+    scope.close();
+  }
+}

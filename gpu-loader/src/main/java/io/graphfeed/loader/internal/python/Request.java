@@ -1,0 +1,66 @@
+package io.graphfeed.loader.internal.python;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What Python asks of the loader with this number. */
+record Request(int loader, Call call) {
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "do")
+  @JsonSubTypes({
+    @JsonSubTypes.Type(name = "open", value = Open.class),
+    @JsonSubTypes.Type(name = "interrupt", value = Interrupt.class),
+    @JsonSubTypes.Type(name = "close", value = Close.class),
+    @JsonSubTypes.Type(name = "arrange", value = Arrange.class),
+    @JsonSubTypes.Type(name = "start", value = Start.class),
+    @JsonSubTypes.Type(name = "next", value = Next.class),
+    @JsonSubTypes.Type(name = "deliver", value = Deliver.class),
+    @JsonSubTypes.Type(name = "stats", value = Stats.class),
+    @JsonSubTypes.Type(name = "ids", value = Ids.class),
+    @JsonSubTypes.Type(name = "free", value = FreeGpuMemory.class)
+  })
+  sealed interface Call {}
+
+  /**
+   * @param cpuReason why an automatic device must not be a GPU
+   */
+  record Open(
+      String location,
+      Map<String, String> conf,
+      Map<String, Object> options,
+      List<ListedSeeds> seeds,
+      int gpu,
+      @Nullable String cpuReason)
+      implements Call {}
+
+  /** Ends an opening early. It alone comes on another thread than the loader's. */
+  record Interrupt() implements Call {}
+
+  record Close() implements Call {}
+
+  /** States the arrays that Python wants of each batch. */
+  record Arrange(List<Output> outputs) implements Call {}
+
+  record Start(int epoch, long firstBatch) implements Call {}
+
+  /**
+   * @param done the kept batches that no tensor points into any more
+   */
+  record Next(List<Long> done) implements Call {}
+
+  /**
+   * Follows each {@link Next}.
+   *
+   * @param targets where to write each output, or 0 if Python uses it in place
+   * @param keepAs a number for the batch, if its buffers must stay as they are until it is done
+   */
+  record Deliver(long[] targets, @Nullable Long keepAs) implements Call {}
+
+  record Stats() implements Call {}
+
+  record Ids(String type, long[] rows) implements Call {}
+
+  record FreeGpuMemory(long bytes) implements Call {}
+}
