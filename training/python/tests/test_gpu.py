@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import simulator
 import torch
+import torch_geometric  # noqa: F401 (it must not take the simulated torch.cuda for a real one)
 from conftest import same
 from graphfeed import Loader
 
@@ -207,8 +208,7 @@ if not REAL:
 
     def test_no_feature_or_index_crosses_the_bus(gpu, dense):
         steps, counts = steady_counts(dense, fanout=[3, 3, 3], batch_size=32)
-        print(steps, {key: counts[key] for key in counts if key != "kernels"})
-        assert counts["bytes"]["deviceToHost"] < 300 * steps
+        assert counts["bytes"]["deviceToHost"] == 256 * steps
         for kernel in counts["kernels"].values():
             assert kernel["bytesRead"]["host"] == kernel["bytesWritten"]["host"] == 0
         assert counts["kernels"]["export_arrays"]["launches"] == steps

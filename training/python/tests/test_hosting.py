@@ -29,7 +29,7 @@ def total(batches):
     return sum(int(batch["nodes"].sum()) for batch in batches)
 """
 
-# Collections stop the sampling threads in compiled code, which raises SIGSEGV in them.
+# Safepoints stop the sampling threads in compiled code, which raises SIGSEGV in them.
 FREQUENT_FAULTS = (
     "-XX:+UnlockDiagnosticVMOptions -XX:+SafepointALot -XX:GuaranteedSafepointInterval=1"
 )

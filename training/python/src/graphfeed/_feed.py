@@ -60,7 +60,7 @@ class Feed:
         self._pass = 0
         self._receiver: Receiver | None = None
         self._session = Session(functools.partial(_gpu_memory, target))
-        weakref.finalize(self, self._session.close_soon).atexit = False
+        weakref.finalize(self, self._session.close_soon)
         try:
             described = self._session.call("open", **request)
             self.schema = Schema(described, str(options.get("expand")).lower() == "new", listed)

@@ -53,7 +53,9 @@ def _allocate(gpu: int, size: int) -> Any:
     with _entered(gpu):
         _call("cuMemHostAlloc", ctypes.byref(address), ctypes.c_size_t(size), _DEVICE_MAP)
     buffer = (ctypes.c_ubyte * size).from_address(address.value or 0)
-    weakref.finalize(buffer, _free, os.getpid(), gpu, address).atexit = False
+    finalizer = weakref.finalize(buffer, _free, os.getpid(), gpu, address)
+    # Other exit handlers may still read its tensors.
+    finalizer.atexit = False  # type: ignore[misc]
     return buffer
 
 

@@ -27,7 +27,7 @@ class Session:
                 other._thread.await_end()
         self._owner = os.getpid()
         self._number = next(_numbers)
-        self._thread = JobThread(f"graphfeed-loader-{self._number}")
+        self._thread: JobThread = JobThread(f"graphfeed-loader-{self._number}")
         self.lender = Lender(self._number, gpu_memory)
         _live.add(self)
 

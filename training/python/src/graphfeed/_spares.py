@@ -29,7 +29,7 @@ class Spares:
             buffer = self._new_buffer(capacity)
         # Every view of this array refers to it, and not to the buffer.
         owner = np.frombuffer(buffer, np.uint8, size)
-        weakref.finalize(owner, _give_back, weakref.ref(spares), buffer).atexit = False
+        weakref.finalize(owner, _give_back, weakref.ref(spares), buffer)
         return owner
 
 
