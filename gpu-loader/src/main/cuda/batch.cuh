@@ -29,7 +29,7 @@ struct Counts {
   u64 uncached_columns;
 };
 
-// Both mirrored by SamplingScratch.java.
+// All mirrored by SamplingScratch.java.
 struct Stage {
   const Ticket* ticket;
   Counts* counts;  // counts[-1] is the previous stage's; all start at zero
@@ -48,6 +48,21 @@ struct Stage {
 
   __device__ void claim(int item, i64 node, u32 stamp) const {
     positions[item] = table.claim(node | (i64{stamp} << node_bits), item);
+  }
+};
+
+// The items of a stage whose nodes have been numbered. The next kernel that always runs gives them
+// their positions, since no later claim changes a cell that has one.
+struct Claimed {
+  const Counts* counts;
+  const u32* values;
+  u32* positions;
+
+  __device__ void resolve() const {
+    const i64 items = counts->items;
+    for (i64 item = thread_index(); item < items; item += thread_count()) {
+      positions[item] = values[positions[item]];
+    }
   }
 };
 

@@ -36,10 +36,3 @@ KERNEL number_new_nodes(const Stage s) {
     s.counts->nodes = fits ? known + added : 0;
   }
 }
-
-KERNEL resolve_positions(const Stage s) {
-  const i64 items = s.counts->items;
-  for (i64 item = thread_index(); item < items; item += thread_count()) {
-    s.positions[item] = s.table.values[s.positions[item]];
-  }
-}

@@ -1,5 +1,5 @@
 // Chooses each segment's edges, by the rules of docs/sampling.md, and claims their sources.
-#include "hop.cuh"
+#include "edge_scan.cuh"
 #include "smallest.cuh"
 
 // Mirrored by HopKernels.java.
@@ -13,7 +13,7 @@ struct RankedHop {
   // Two candidates per edge, or null if no fanout is above half of kSharedCandidates.
   u32* candidate_ranks;
   i64* candidate_payloads;
-  i64 takes_all_segments;  // or else draw_edges takes those that it can
+  i64 takes_all_segments;  // or else only the filtered ones
 };
 
 // One segment that takes edges.
@@ -24,12 +24,14 @@ struct Draw {
   const Traits traits;
   const i64 fanout;
 
-  __device__ Draw(const Hop& hop, int index)
+  __device__ Draw(const Hop& hop, int index) : Draw(hop, index, hop.offsets + index) {}
+
+  __device__ Draw(const Hop& hop, int index, const int* offsets)
       : p(hop),
         segment(index),
         entry(hop.entry_of(index)),
-        first(hop.offsets[index]),
-        take(hop.offsets[index + 1] - first),
+        first(offsets[0]),
+        take(offsets[1] - first),
         column(hop.segments[index]),
         traits(hop.traits_of(index)),
         fanout(hop.fanouts[traits.type]) {}
@@ -57,17 +59,35 @@ struct Draw {
   }
 };
 
-// A thread per edge, so a hub costs no more than its share. Filtered segments are left out.
+// Filtered segments are left out.
+__device__ void draw_edge(const Draw& draw, int edge) {
+  if (draw.p.filters(draw.traits)) return;
+  const int j = edge - draw.first;
+  const i64 skipped = draw.column.degree - draw.take;
+  draw.add(j, !draw.at_random() ? skipped + j
+              : draw.p.replace  ? below(hash_at(draw.key(), j), draw.column.degree)
+                                : floyd_offset(draw.key(), skipped, j));
+}
+
+// For small fanouts: a block draws the edges of the segments that it scans, with a thread per edge.
+ROOMY_KERNEL scan_and_draw_edges(const Hop p) {
+  __shared__ int offsets[kBlock + 1];
+  scan_shares(p, [&](const Tile& tile) {
+    offsets[threadIdx.x] = tile.own_offset;
+    if (threadIdx.x == 0) offsets[kBlock] = tile.end_offset;
+    __syncthreads();
+    for (int edge = offsets[0] + threadIdx.x; edge < tile.end_offset; edge += kBlock) {
+      const int i = last_at_most(offsets, tile.segments, edge);
+      draw_edge(Draw(p, tile.first_segment + i, offsets + i), edge);
+    }
+  });
+}
+
+// For any fanout: the whole grid shares the edges, so a hub costs no more than its share.
 KERNEL draw_edges(const Hop p) {
   const int edges = p.stage.counts->items;
   for (i64 edge = thread_index(); edge < edges; edge += thread_count()) {
-    const Draw draw(p, last_at_most(p.offsets, p.segment_count(), edge));
-    if (p.filters(draw.traits)) continue;
-    const int j = edge - draw.first;
-    const i64 skipped = draw.column.degree - draw.take;
-    draw.add(j, !draw.at_random() ? skipped + j
-                : p.replace       ? below(hash_at(draw.key(), j), draw.column.degree)
-                                  : floyd_offset(draw.key(), skipped, j));
+    draw_edge(Draw(p, last_at_most(p.offsets, p.segment_count(), edge)), edge);
   }
 }
 
@@ -182,7 +202,8 @@ KERNEL draw_layer_edges(const RankedHop r) {
   });
 }
 
-KERNEL draw_ranked_edges(const RankedHop r) {
+// Without the second bound, ptxas 13 spills registers to fit a third block on a multiprocessor.
+extern "C" __global__ __launch_bounds__(kBlock, 2) void draw_ranked_edges(const RankedHop r) {
   draw_by_warps<true>(r, [&](const Draw& draw, const Variates& variates) {
     r.hop.replace ? take_in_rounds(r, draw, variates) : take_smallest<true>(r, draw, variates);
   });

@@ -15,6 +15,7 @@ struct Traits {
 // Mirrored by HopKernels.java.
 struct Hop {
   Stage stage;
+  Claimed previous;
   Indexes graph_indptr;
   Edges graph;
   GraphCache cache;
@@ -29,6 +30,7 @@ struct Hop {
   i64 window;
   i64 enough_eligible;
   i64 edge_capacity;
+  i64 has_columns;  // or else count_edges finds them
   // These three are kept from hop to hop. With no traits, the segments are the columns.
   Column* columns;
   Column* segments;

@@ -1,4 +1,4 @@
-// A batch's first stage, in the order below. split.cu sorts the items after the first kernel.
+// A batch's first stage, in the order below. split.cu sorts the items after pick_items.
 #include "batch.cuh"
 #include "edges.cuh"
 #include "links.cuh"
@@ -46,13 +46,43 @@ struct Hiding {
   i64 reverses;
 };
 
-KERNEL pick_items(const Seeds p) {
+__device__ i64 pick_item(const Seeds& p, i64 i) {
   const Ticket& ticket = *p.stage.ticket;
-  for (i64 i = thread_index(); i < ticket.seed_count; i += thread_count()) {
-    i64 item = (ticket.first_item + i) % p.item_count;
-    if (p.shuffle_half_bits) {
-      item = shuffled_item(ticket.shuffle_key, p.item_count, p.shuffle_half_bits, item);
-    }
+  const i64 item = (ticket.first_item + i) % p.item_count;
+  if (!p.shuffle_half_bits) return item;
+  return shuffled_item(ticket.shuffle_key, p.item_count, p.shuffle_half_bits, item);
+}
+
+__device__ void load_seed(const Seeds& p, i64 seed, i64 item, int run_number) {
+  const SeedRun& run = p.runs[run_number];
+  p.items[seed] = item;
+  p.seed_runs[seed] = run_number;
+  p.ids.set(seed * p.width,
+            p.stored.data ? run.source_offset + p.stored.get(item * p.width) : item);
+  if (p.width == 2) p.ids.set(2 * seed + 1, run.destination_offset + p.stored.get(2 * item + 1));
+  if (p.stage.seed_times) {
+    p.stage.seed_times[seed] = p.stored_times ? p.stored_times[item] : p.common_time;
+  }
+}
+
+__device__ void report_items(const Seeds& p, i64 count) {
+  if (thread_index() == 0) p.stage.counts->items = p.stage.counts->wanted_items = count;
+}
+
+// With no sort, times or negatives, no seed waits for another: this picks, loads and claims them.
+KERNEL take_seeds(const Seeds p) {
+  const i64 seeds = p.stage.ticket->seed_count;
+  for (i64 seed = thread_index(); seed < seeds; seed += thread_count()) {
+    const i64 item = pick_item(p, seed);
+    load_seed(p, seed, item, last_at_most(p.run_starts, p.run_count, item));
+    for (i64 i = seed * p.width; i < (seed + 1) * p.width; i++) p.stage.claim(i, p.ids.get(i), 0);
+  }
+  report_items(p, seeds * p.width);
+}
+
+KERNEL pick_items(const Seeds p) {
+  for (i64 i = thread_index(); i < p.stage.ticket->seed_count; i += thread_count()) {
+    const i64 item = pick_item(p, i);
     p.picked[i] = item;
     p.picked_runs[i] = last_at_most(p.run_starts, p.run_count, item);
   }
@@ -60,16 +90,7 @@ KERNEL pick_items(const Seeds p) {
 
 KERNEL load_seeds(const Seeds p) {
   for (i64 i = thread_index(); i < p.stage.ticket->seed_count; i += thread_count()) {
-    const i64 item = p.picked[i], seed = p.places ? p.places[i] : i;
-    const SeedRun& run = p.runs[p.picked_runs[i]];
-    p.items[seed] = item;
-    p.seed_runs[seed] = p.picked_runs[i];
-    p.ids.set(seed * p.width,
-              p.stored.data ? run.source_offset + p.stored.get(item * p.width) : item);
-    if (p.width == 2) p.ids.set(2 * seed + 1, run.destination_offset + p.stored.get(2 * item + 1));
-    if (p.stage.seed_times) {
-      p.stage.seed_times[seed] = p.stored_times ? p.stored_times[item] : p.common_time;
-    }
+    load_seed(p, p.places ? p.places[i] : i, p.picked[i], p.picked_runs[i]);
   }
 }
 
@@ -84,13 +105,6 @@ KERNEL stamp_seeds(const Seeds p) {
         break;
       }
     }
-  }
-}
-
-KERNEL hide_edges(const Hiding p) {
-  const i64 records = p.ticket->seed_count * HiddenEdges::kRecordsPerSeed;
-  for (i64 record = thread_index(); record < records; record += thread_count()) {
-    if (p.reverses || !HiddenEdges::is_reverse(record)) p.hidden.add(record);
   }
 }
 
@@ -157,5 +171,12 @@ KERNEL claim_seeds(const Seeds p) {
         p.seed_stamps ? p.seed_stamps[i < own ? i / p.width : (i - own) / p.negatives] : 0;
     p.stage.claim(i, p.ids.get(i), stamp);
   }
-  if (thread_index() == 0) p.stage.counts->items = p.stage.counts->wanted_items = count;
+  report_items(p, count);
+}
+
+KERNEL hide_edges(const Hiding p) {
+  const i64 records = p.ticket->seed_count * HiddenEdges::kRecordsPerSeed;
+  for (i64 record = thread_index(); record < records; record += thread_count()) {
+    if (p.reverses || !HiddenEdges::is_reverse(record)) p.hidden.add(record);
+  }
 }

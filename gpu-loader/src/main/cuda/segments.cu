@@ -1,18 +1,21 @@
 // The start of a hop, in the order below: finds the segments of the new frontier nodes, as
 // Segments.java does, and then where each segment's edges go.
-#include "hop.cuh"
-#include "scan.cuh"
+#include "edge_scan.cuh"
 
-// A thread per node.
+__device__ void find_column(const Hop& p, i64 entry) {
+  const i64 node = p.stage.nodes.get(entry);
+  Column column;
+  if (!p.cache.find(node, column)) {
+    column.begin = p.graph_indptr.get(node);
+    column.degree = p.graph_indptr.get(node + 1) - column.begin;
+  }
+  p.columns[entry] = column;
+}
+
+// Runs only with a graph cache or traits. A thread per node.
 KERNEL find_columns(const Hop p) {
   for (i64 entry = p.known() + thread_index(); entry < p.frontier(); entry += thread_count()) {
-    const i64 node = p.stage.nodes.get(entry);
-    Column column;
-    if (!p.cache.find(node, column)) {
-      column.begin = p.graph_indptr.get(node);
-      column.degree = p.graph_indptr.get(node + 1) - column.begin;
-    }
-    p.columns[entry] = column;
+    find_column(p, entry);
   }
   p.cache.acquire_found();
 }
@@ -99,32 +102,14 @@ KERNEL count_eligible(const Hop p) {
   }
 }
 
-__device__ inline i64 edges_taken(const Hop& p, int segment) {
-  if (p.from_new_nodes && segment < p.known() * p.types.lanes) return 0;
-  const Traits own = p.traits_of(segment);
-  const i64 fanout = p.fanouts[own.type];
-  const i64 eligible = p.filters(own) ? own.eligible : p.segments[segment].degree;
-  if (fanout < 0 || eligible == 0) return eligible;
-  return p.replace ? fanout : min(eligible, fanout);
-}
-
 KERNEL count_edges(const Hop p) {
-  sum_runs(p.segment_count(), p.stage.run_totals,
-           [&](int segment) { return edges_taken(p, segment); });
+  sum_shares(p, [&](int segment) {
+    if (!p.has_columns && segment >= p.known()) find_column(p, segment);
+  });
+  p.previous.resolve();
 }
 
+// Runs only where scan_and_draw_edges does not.
 KERNEL scan_edges(const Hop p) {
-  const auto start = [&](int segment, i64 edge) {
-    p.offsets[segment] = static_cast<int>(edge);
-    const int entry = p.entry_of(segment);
-    if (p.types.lanes > 1 && segment == entry * p.types.lanes) p.indptr[entry] = edge;
-  };
-  const i64 edges = scan_runs(
-      p.segment_count(), p.stage.run_totals, [&](int segment) { return edges_taken(p, segment); },
-      [&](int segment, i64, i64 before) { start(segment, before); });
-  if (holds_scan_total()) {
-    start(p.segment_count(), edges);
-    p.stage.counts->wanted_items = edges;
-    p.stage.counts->items = edges <= p.edge_capacity ? edges : 0;
-  }
+  scan_shares(p, [](const Tile&) {});
 }

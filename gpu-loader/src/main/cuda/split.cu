@@ -67,6 +67,7 @@ struct GroupWords {
 };
 
 struct Closing {
+  Claimed last_hop;
   const Counts* stages;
   i64 hops;
   i64* tally;
@@ -171,7 +172,24 @@ KERNEL write_offsets(const Split p) {
   }
 }
 
-// A thread per edge.
+// The first block tells the fetch where each feature group's rows are.
+KERNEL close_batch(const Closing p) {
+  p.last_hop.resolve();
+  if (blockIdx.x > 0) return;
+  if (threadIdx.x == 0 && p.stages[p.hops].nodes) {
+    p.tally[p.nodes_word] = p.stages[p.hops].nodes;
+    for (int stage = 1; stage <= p.hops; stage++) p.tally[p.edges_word] += p.stages[stage].items;
+  }
+  __syncthreads();
+  for (i64 group = threadIdx.x; group < p.group_count; group += kBlock) {
+    const GroupWords words = p.groups[group];
+    const i64 rows = p.tally[words.end] - p.tally[words.first];
+    p.spans[2 * group] = p.tally[words.first];
+    p.spans[2 * group + 1] = rows <= words.capacity ? rows : 0;
+  }
+}
+
+// A thread per edge. It follows close_batch, which gives the last hop its positions.
 ROOMY_KERNEL copy_edges(const SplitHop p) {
   const Split& s = p.split;
   const i64 segments = s.counts_at(p.number).nodes * s.types.lanes;
@@ -183,21 +201,6 @@ ROOMY_KERNEL copy_edges(const SplitHop p) {
     const i64 place = s.columns[s.column_of(p.number, segment)] + edge - p.offsets[segment];
     p.block_sources[place] = s.place_of(p.sources[edge]);
     if (p.edge_ids.data) p.block_edge_ids.set(place, p.edge_ids.get(earlier + edge));
-  }
-}
-
-// One block. It tells the fetch where each feature group's rows are.
-KERNEL close_batch(const Closing p) {
-  if (threadIdx.x == 0 && p.stages[p.hops].nodes) {
-    p.tally[p.nodes_word] = p.stages[p.hops].nodes;
-    for (int stage = 1; stage <= p.hops; stage++) p.tally[p.edges_word] += p.stages[stage].items;
-  }
-  __syncthreads();
-  for (i64 group = threadIdx.x; group < p.group_count; group += kBlock) {
-    const GroupWords words = p.groups[group];
-    const i64 rows = p.tally[words.end] - p.tally[words.first];
-    p.spans[2 * group] = p.tally[words.first];
-    p.spans[2 * group + 1] = rows <= words.capacity ? rows : 0;
   }
 }
 

@@ -4,6 +4,7 @@ import static io.graphfeed.loader.internal.cuda.Structs.fields;
 import static io.graphfeed.loader.internal.cuda.Structs.flag;
 import static io.graphfeed.loader.internal.cuda.Structs.join;
 
+import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Gaussian;
 import io.graphfeed.loader.internal.Part;
@@ -16,6 +17,9 @@ import jcuda.driver.CUstream;
 final class HopKernels {
   private static final long COLUMN_BYTES = 16;
   private static final long TRAITS_BYTES = 16;
+
+  // Edges per node. With more, a block whose nodes are hubs would hold up the others.
+  private static final long MOST_DRAWN_WHILE_SCANNING = 64;
 
   private final SamplingScratch scratch;
   private final BatchRecipe recipe;
@@ -88,9 +92,13 @@ final class HopKernels {
   }
 
   void queue(int hop, long[] hiddenEdges, CUstream stream) {
-    long[] struct = hopStruct(hop, hiddenEdges);
-    scratch.launch("find_columns", capacity.nodes(hop), stream, struct);
-    if (cache.capacity() > 0) {
+    boolean cached = cache.capacity() > 0;
+    boolean columnsFirst = cached || traits != 0;
+    long[] struct = hopStruct(hop, hiddenEdges, columnsFirst);
+    if (columnsFirst) {
+      scratch.launch("find_columns", capacity.nodes(hop), stream, struct);
+    }
+    if (cached) {
       scratch.launch("cache_columns", capacity.nodes(hop), stream, struct);
     }
     if (traits != 0) {
@@ -99,7 +107,6 @@ final class HopKernels {
     if (filters) {
       scratch.launch("count_eligible", warps(hop), stream, struct);
     }
-    scratch.scan("count_edges", "scan_edges", segments(hop), stream, struct);
     queueDraws(hop, struct, stream);
   }
 
@@ -110,8 +117,18 @@ final class HopKernels {
   private void queueDraws(int hop, long[] struct, CUstream stream) {
     boolean allByWarps =
         plan.options.weighted || (plan.options.layerNeighbor && plan.largestChoice(hop) > 0);
-    if (!allByWarps) {
-      scratch.launch("draw_edges", capacity.items(hop + 1), stream, struct);
+    // Counting also gives the previous stage's items their positions.
+    long counters = Math.max(segments(hop), capacity.items(hop));
+    if (!allByWarps && plan.mostPerNode(hop) <= MOST_DRAWN_WHILE_SCANNING) {
+      // A power of two per node, so that a small frontier's blocks each draw in one round.
+      long drawers = capacity.nodes(hop) << Sizes.bitsFor(plan.mostPerNode(hop) - 1);
+      scratch.scan(
+          "count_edges", "scan_and_draw_edges", Math.max(counters, drawers), stream, struct);
+    } else {
+      scratch.scan("count_edges", "scan_edges", counters, stream, struct);
+      if (!allByWarps) {
+        scratch.launch("draw_edges", capacity.items(hop + 1), stream, struct);
+      }
     }
     if (allByWarps || filters) {
       long[] ranked =
@@ -125,7 +142,7 @@ final class HopKernels {
     }
   }
 
-  private long[] hopStruct(int hop, long[] hiddenEdges) {
+  private long[] hopStruct(int hop, long[] hiddenEdges, boolean hasColumns) {
     long enoughEligible =
         IntStream.range(0, plan.count())
             .boxed()
@@ -135,13 +152,14 @@ final class HopKernels {
             .orElseThrow();
     return join(
         scratch.stage(hop + 1),
+        scratch.claimed(hop),
         scratch.graph(),
         cache.fields(cachingThreshold),
         scratch.types(),
         hiddenEdges,
         fields(hop, fanouts[hop], flag(plan.typedSegments), flag(plan.fromNewNodes())),
         fields(flag(plan.options.replace), flag(plan.options.mostRecent), plan.options.window),
-        fields(enoughEligible, capacity.items(hop + 1)),
+        fields(enoughEligible, capacity.items(hop + 1), flag(hasColumns)),
         fields(columns, segments, traits, offsets[hop], scratch.out.indptr[hop]),
         scratch.indexes(Part.EDGE_IDS),
         fields(scratch.out.address(Part.EDGE_TYPES)));

@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import jcuda.Pointer;
 import jcuda.driver.CUfunction;
@@ -26,10 +27,11 @@ final class Kernels {
   private static final int MOST_PARAMETER_BYTES = 4096;
   private static final List<String> FILES =
       List.of("seeds", "segments", "draws", "compaction", "split", "gather", "cache");
-  private static final Pattern ENTRY = Pattern.compile("\\.entry (\\w+)");
+  private static final Pattern ENTRY =
+      Pattern.compile("\\.entry (\\w+)\\(\\s*\\.param [^\\[)]*\\[(\\d+)]\\s*\\)");
 
   /** {@code resident} of its blocks fit on a multiprocessor at once. */
-  private record Kernel(CUfunction function, int resident) {}
+  private record Kernel(CUfunction function, int resident, int parameterBytes) {}
 
   private final Map<String, Kernel> byName = new HashMap<>();
   private final int multiprocessors;
@@ -46,7 +48,7 @@ final class Kernels {
       ENTRY
           .matcher(ptx)
           .results()
-          .forEach(entry -> byName.put(entry.group(1), find(module, entry.group(1))));
+          .forEach(entry -> byName.put(entry.group(1), find(module, entry)));
     }
   }
 
@@ -71,7 +73,8 @@ final class Kernels {
     }
   }
 
-  private static Kernel find(CUmodule module, String name) {
+  private static Kernel find(CUmodule module, MatchResult entry) {
+    String name = entry.group(1);
     CUfunction function = new CUfunction();
     check(JCudaDriver.cuModuleGetFunction(function, module, name), "loading " + name);
     int[] resident = new int[1];
@@ -79,7 +82,7 @@ final class Kernels {
         JCudaDriver.cuOccupancyMaxActiveBlocksPerMultiprocessor(
             resident, function, BLOCK_THREADS, 0),
         "sizing " + name);
-    return new Kernel(function, resident[0]);
+    return new Kernel(function, resident[0], Integer.parseInt(entry.group(2)));
   }
 
   /**
@@ -97,11 +100,18 @@ final class Kernels {
 
   /** Queues rows of blocks of a kernel whose one parameter is a struct with these fields. */
   synchronized void launchAsync(String name, int blocks, int rows, CUstream stream, long[] fields) {
+    Kernel kernel = named(name);
+    // The driver would read as many bytes as the kernel takes, whatever was written.
+    if (Long.BYTES * fields.length != kernel.parameterBytes) {
+      throw new IllegalArgumentException(
+          "%s takes %d bytes, and was given %d"
+              .formatted(name, kernel.parameterBytes, Long.BYTES * fields.length));
+    }
     struct.view(0, MOST_PARAMETER_BYTES).asLongBuffer().put(fields);
     Pointer parameters = Pointer.to(Driver.host(struct.address()));
     check(
         JCudaDriver.cuLaunchKernel(
-            named(name).function,
+            kernel.function,
             blocks,
             rows,
             1,

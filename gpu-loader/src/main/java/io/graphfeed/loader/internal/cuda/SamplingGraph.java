@@ -34,6 +34,5 @@ final class SamplingGraph {
   private void compact(int stage, CUstream stream) {
     long items = scratch.out.capacity.items(stage);
     scratch.scan("count_new_nodes", "number_new_nodes", items, stream, scratch.stage(stage));
-    scratch.launch("resolve_positions", items, stream, scratch.stage(stage));
   }
 }

@@ -106,7 +106,7 @@ final class SamplingScratch {
     gpu.kernels().launchAsync(kernel, blocks, 1, stream, struct);
   }
 
-  /** The two kernels of {@code scan.cuh}, which need equal grids. */
+  /** The two kernels of a prefix sum, which need equal grids. */
   void scan(String sums, String emits, long threads, CUstream stream, long[] struct) {
     int blocks = gpu.kernels().blocks(threads, BLOCKS_PER_MULTIPROCESSOR, sums, emits);
     gpu.kernels().launchAsync(sums, blocks, 1, stream, struct);
@@ -125,6 +125,10 @@ final class SamplingScratch {
             stamps,
             out.address(Part.NODE_TIMES),
             out.address(Part.SEED_TIMES)));
+  }
+
+  long[] claimed(int stage) {
+    return fields(control.countsAddress(stage), table, out.positions(stage));
   }
 
   long[] types() {

@@ -61,6 +61,21 @@ final class SeedKernels {
   }
 
   void queue(SplitKernels split, CUstream stream) {
+    if (places != 0 || plan.timed || plan.negatives > 0) {
+      queueInSteps(split, stream);
+    } else {
+      scratch.launch("take_seeds", seeds, stream, seedsStruct());
+    }
+    if (plan.excludes()) {
+      SamplingScratch.empty(hiddenCells, Integer.BYTES * hiddenCellCount, stream);
+      long reverses = flag(plan.exclusion == Exclusion.SEEDS_AND_REVERSES);
+      long[] hiding =
+          join(fields(scratch.control.ticketAddress()), hiddenEdges(), fields(reverses));
+      scratch.launch("hide_edges", 4 * seeds, stream, hiding);
+    }
+  }
+
+  private void queueInSteps(SplitKernels split, CUstream stream) {
     long[] struct = seedsStruct();
     scratch.launch("pick_items", seeds, stream, struct);
     if (places != 0) {
@@ -70,13 +85,6 @@ final class SeedKernels {
     if (plan.timed) {
       SamplingScratch.empty(timeCells, Integer.BYTES * timeCellCount, stream);
       scratch.launch("stamp_seeds", seeds, stream, struct);
-    }
-    if (plan.excludes()) {
-      SamplingScratch.empty(hiddenCells, Integer.BYTES * hiddenCellCount, stream);
-      long reverses = flag(plan.exclusion == Exclusion.SEEDS_AND_REVERSES);
-      long[] hiding =
-          join(fields(scratch.control.ticketAddress()), hiddenEdges(), fields(reverses));
-      scratch.launch("hide_edges", 4 * seeds, stream, hiding);
     }
     if (plan.negatives > 0) {
       long team = plan.avoidsTrueEdges ? SamplingScratch.WARP_THREADS : 1;

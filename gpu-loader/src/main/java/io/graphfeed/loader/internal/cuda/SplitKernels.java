@@ -66,17 +66,21 @@ final class SplitKernels {
       scratch.launch("copy_nodes", nodes, stream, splitStruct());
     }
     if (recipe.plan.splitsEdges) {
-      queueBlocks(hops, stream);
+      queueBlockOffsets(hops, stream);
     }
     long[] closing =
         join(
+            scratch.claimed(recipe.hops()),
             fields(control.countsAddress(0), recipe.hops(), control.tallyAddress(0)),
             fields(
                 Tally.NODES, Tally.EDGES, groups, recipe.groups().size(), control.spanAddress(0)));
-    scratch.launch("close_batch", 1, stream, closing);
+    scratch.launch("close_batch", out.capacity.items(recipe.hops()), stream, closing);
+    for (int hop = 0; recipe.plan.splitsEdges && hop < recipe.hops(); hop++) {
+      scratch.launch("copy_edges", out.capacity.items(hop + 1), stream, hopStruct(hop, hops));
+    }
   }
 
-  private void queueBlocks(HopKernels hops, CUstream stream) {
+  private void queueBlockOffsets(HopKernels hops, CUstream stream) {
     scratch.launch("lay_out_columns", 1, stream, splitStruct());
     for (int hop = 0; hop < recipe.hops(); hop++) {
       long segments = recipe.plan.hops.lanes * out.capacity.nodes(hop);
@@ -84,9 +88,6 @@ final class SplitKernels {
     }
     scratch.scan("sum_columns", "scan_columns", out.capacity.columns(), stream, splitStruct());
     scratch.launch("write_offsets", out.capacity.columns(), stream, splitStruct());
-    for (int hop = 0; hop < recipe.hops(); hop++) {
-      scratch.launch("copy_edges", out.capacity.items(hop + 1), stream, hopStruct(hop, hops));
-    }
   }
 
   private long[] nodePartition() {

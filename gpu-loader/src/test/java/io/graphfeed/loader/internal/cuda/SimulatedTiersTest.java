@@ -84,11 +84,11 @@ class SimulatedTiersTest {
   void theGraphCacheTakesReadsOffTheBus() throws Exception {
     JsonNode uncached = steady("graph=PINNED").stats().get("kernels");
     JsonNode cached = steady("graph=PINNED edges=1000000").stats().get("kernels");
-    assertThat(uncached.at("/draw_edges/bytesRead/host").asLong()).isPositive();
-    assertThat(cached.at("/draw_edges/bytesRead/device").asLong()).isPositive();
-    assertThat(cached.at("/draw_edges/bytesRead/host").asLong()).isZero();
+    assertThat(uncached.at("/scan_and_draw_edges/bytesRead/host").asLong()).isPositive();
+    assertThat(cached.at("/scan_and_draw_edges/bytesRead/device").asLong()).isPositive();
+    assertThat(cached.at("/scan_and_draw_edges/bytesRead/host").asLong()).isZero();
     assertThat(cached.at("/find_columns/bytesRead/host").asLong())
-        .isLessThan(uncached.at("/find_columns/bytesRead/host").asLong());
+        .isLessThan(uncached.at("/count_edges/bytesRead/host").asLong());
   }
 
   @Test
