@@ -111,17 +111,7 @@ final class Kernels {
     Pointer parameters = Pointer.to(Driver.host(struct.address()));
     check(
         JCudaDriver.cuLaunchKernel(
-            kernel.function,
-            blocks,
-            rows,
-            1,
-            BLOCK_THREADS,
-            1,
-            1,
-            0,
-            stream,
-            parameters,
-            null),
+            kernel.function, blocks, rows, 1, BLOCK_THREADS, 1, 1, 0, stream, parameters, null),
         "launching " + name);
   }
 
