@@ -22,6 +22,10 @@ final class Capacity {
   private static final long SEGMENT_BYTES = 48;
   private static final long CANDIDATE_BYTES = Integer.BYTES + Long.BYTES;
 
+  // An estimate can be far too high, so a larger one waits for a batch to confirm it.
+  private static final long MOST_EXPECTED_FACTOR = 4;
+  private static final double EXPECTED_MARGIN = 1.05;
+
   // Half of kSharedCandidates in draws.cu.
   private static final long MAX_SHARED_FANOUT = 64;
 
@@ -49,8 +53,17 @@ final class Capacity {
     }
   }
 
-  /** The worst case where that takes about {@code bytes} or less, and otherwise a first guess. */
+  /**
+   * The worst case where that takes about {@code bytes} or less. Otherwise it is that much, or up
+   * to a few times more if the graph's degrees say that a batch will need it.
+   */
   static Capacity first(BatchRecipe recipe, long bytes) {
+    Capacity least = ofBytes(recipe, bytes);
+    Capacity expected = least.holdingExpectedBatch();
+    return expected.approximateBytes() / MOST_EXPECTED_FACTOR <= bytes ? expected : least;
+  }
+
+  private static Capacity ofBytes(BatchRecipe recipe, long bytes) {
     int hops = recipe.hops();
     long rowBytes = recipe.features().stream().mapToLong(StoredArray::rowBytes).sum();
     long[] items = new long[hops + 1];
@@ -61,6 +74,43 @@ final class Capacity {
     nodes[hops] = bytes / (NODE_BYTES + rowBytes);
     Arrays.fill(rows, nodes[hops]);
     return new Capacity(recipe, items, nodes, rows);
+  }
+
+  /**
+   * With room for a batch whose nodes have the mean degree, and whose sources are spread evenly
+   * over the graph. Hubs and communities make sources repeat, so most batches have fewer nodes.
+   */
+  private Capacity holdingExpectedBatch() {
+    HopPlan plan = recipe.plan.hops;
+    double graph = Math.max(1, recipe.dataset().nodeCount());
+    double degree = recipe.dataset().edgeCount() / graph;
+    long[] moreItems = items.clone();
+    long[] moreNodes = nodes.clone();
+    double expanded = 0;
+    double reached = nodes[0];
+    double allEdges = 0;
+    for (int hop = 0; hop < recipe.hops(); hop++) {
+      boolean takesFanout = plan.options.replace && plan.fanouts(hop).allMatch(one -> one >= 0);
+      double most = (double) plan.mostPerNode(hop);
+      double each = takesFanout ? most : Math.min(most, degree);
+      double edges = (reached - expanded) * each;
+      expanded = plan.fromNewNodes() ? reached : 0;
+      // With times, a node that two seeds reach is two entries.
+      reached += recipe.plan.seeds.timed ? edges : (reached - graph) * Math.expm1(-edges / graph);
+      allEdges += edges;
+      moreItems[hop + 1] = atLeast(items[hop + 1], edges);
+      moreNodes[hop + 1] = atLeast(nodes[hop + 1], reached);
+    }
+    long[] moreRows = rows.clone();
+    for (int group = 0; group < rows.length; group++) {
+      boolean onEdges = recipe.groups().get(group).onEdges();
+      moreRows[group] = atLeast(rows[group], onEdges ? allEdges : reached);
+    }
+    return new Capacity(recipe, moreItems, moreNodes, moreRows);
+  }
+
+  private static long atLeast(long held, double expected) {
+    return Math.max(held, (long) Math.ceil(expected * EXPECTED_MARGIN));
   }
 
   /** This capacity if the batch fits in it, and otherwise one with a quarter to spare. */
