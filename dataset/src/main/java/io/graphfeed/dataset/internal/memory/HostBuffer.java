@@ -12,10 +12,7 @@ import java.nio.ByteBuffer;
  * thread uses it at a time, and its owner closes it.
  */
 public final class HostBuffer implements AutoCloseable {
-  private static final long PAGE = 4096;
-  private static final long HUGE_PAGE = 2 << 20;
-
-  /** Memory of this process alone. */
+  /** Memory of this process alone: a forked child does not have it. */
   public static final HostAllocator PRIVATE =
       new HostAllocator() {
         @Override
@@ -68,8 +65,7 @@ public final class HostBuffer implements AutoCloseable {
   public long reserve(long bytes, long keep) {
     if (bytes > capacity) {
       long wanted = capacity == 0 ? bytes : bytes + bytes / 2;
-      // Linux aligns a mapping to huge pages only if its size is a multiple of them.
-      long rounded = Sizes.roundUp(wanted, wanted < HUGE_PAGE ? PAGE : HUGE_PAGE);
+      long rounded = Posix.inWholePages(wanted);
       long grown = allocator.allocate(rounded);
       Memory.copy(address, grown, keep);
       close();

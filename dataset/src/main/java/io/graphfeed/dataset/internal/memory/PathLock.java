@@ -14,6 +14,7 @@ public final class PathLock implements AutoCloseable {
   private static final int SHARED = 1;
   private static final int EXCLUSIVE = 2;
   private static final int NO_WAIT = 4;
+  private static final int UNLOCK = 8;
   private static final int EWOULDBLOCK = Platform.isLinux() ? 11 : 35;
   private static final long POLL_MILLIS = 20;
 
@@ -77,6 +78,12 @@ public final class PathLock implements AutoCloseable {
   public synchronized void close() {
     if (!closed) {
       closed = true;
+      // Closing alone would leave it locked while a forked child has the descriptor.
+      try {
+        Posix.flock(descriptor, UNLOCK);
+      } catch (LastErrorException e) {
+        // A file system that cannot lock has nothing to unlock.
+      }
       Posix.close(descriptor);
     }
   }

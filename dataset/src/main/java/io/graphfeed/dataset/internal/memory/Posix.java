@@ -3,6 +3,7 @@ package io.graphfeed.dataset.internal.memory;
 import com.sun.jna.LastErrorException;
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
+import io.graphfeed.dataset.internal.Sizes;
 
 /**
  * The C library's calls. Java 17 itself maps at most 2 GiB at once, gives no advice and has no AIO.
@@ -10,16 +11,18 @@ import com.sun.jna.Platform;
 final class Posix {
   static final int O_RDONLY = 0;
   static final int O_RDWR = 2;
+  static final long PAGE = 4096;
+  static final long HUGE_PAGE = 2 << 20;
 
+  private static final int O_CLOEXEC = Platform.isLinux() ? 0x80000 : 0x1000000;
+  private static final int PROT_NONE = 0;
   private static final int PROT_READ = 1;
   private static final int PROT_WRITE = 2;
   private static final int MAP_SHARED = 1;
   private static final int MAP_PRIVATE = 2;
   private static final int MAP_ANONYMOUS = Platform.isLinux() ? 0x20 : 0x1000;
-  private static final int IPC_PRIVATE = 0;
-  private static final int IPC_RMID = 0;
-  private static final int OWNER_ONLY = 0600;
   private static final int MADV_RANDOM = 1;
+  private static final int MADV_DONTFORK = 10;
   private static final int MADV_HUGEPAGE = 14;
 
   static {
@@ -41,23 +44,27 @@ final class Posix {
     return mmap(0, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
   }
 
+  /** Linux aligns a mapping to huge pages only if its size is a multiple of them. */
+  static long inWholePages(long bytes) {
+    return Sizes.roundUp(bytes, bytes < HUGE_PAGE ? PAGE : HUGE_PAGE);
+  }
+
   static long mapAnonymous(long bytes) {
-    return preferHugePages(
-        mmap(0, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0), bytes);
+    long address = mmap(0, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return keepFromForks(preferHugePages(address, bytes), bytes);
   }
 
-  /** Marked for removal, so it goes with its last holder. Linux still lets others attach it. */
-  static long newSegment(long bytes) {
-    int id = shmget(IPC_PRIVATE, bytes, OWNER_ONLY);
-    try {
-      return attachSegment(id, bytes);
-    } finally {
-      shmctl(id, IPC_RMID, 0);
+  /** Addresses that nothing else will be mapped at, and that cannot be used yet. */
+  static long reserve(long bytes) {
+    return mmap(0, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  }
+
+  // A fork would copy pinned pages, and could leave a direct read writing to the child's page.
+  static long keepFromForks(long address, long bytes) {
+    if (Platform.isLinux()) {
+      madvise(address, bytes, MADV_DONTFORK);
     }
-  }
-
-  static long attachSegment(int id, long bytes) {
-    return preferHugePages(shmat(id, 0, 0), bytes);
+    return address;
   }
 
   // Sampling and gathering are random reads, and with small pages most of them miss the TLB.
@@ -68,7 +75,12 @@ final class Posix {
     return address;
   }
 
-  static native int open(String path, int flags) throws LastErrorException;
+  /** A program that this process starts does not get the descriptor. */
+  static int open(String path, int flags) {
+    return open(path, flags | O_CLOEXEC, 0);
+  }
+
+  private static native int open(String path, int flags, int mode) throws LastErrorException;
 
   static native int close(int descriptor);
 
@@ -87,15 +99,15 @@ final class Posix {
 
   static native int shmdt(long address);
 
-  private static native int shmget(int key, long bytes, int flags) throws LastErrorException;
+  static native int shmget(int key, long bytes, int flags) throws LastErrorException;
 
-  private static native long shmat(int id, long address, int flags) throws LastErrorException;
+  static native long shmat(int id, long address, int flags) throws LastErrorException;
 
-  private static native int shmctl(int id, int command, long argument);
+  static native int shmctl(int id, int command, long argument);
 
   private static native long mmap(
       long address, long bytes, int protection, int flags, int descriptor, long offset)
       throws LastErrorException;
 
-  private static native int madvise(long address, long bytes, int advice);
+  static native int madvise(long address, long bytes, int advice);
 }

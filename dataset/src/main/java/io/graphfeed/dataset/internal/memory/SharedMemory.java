@@ -24,7 +24,6 @@ public final class SharedMemory implements AutoCloseable {
   private static final int ID_COLUMN = 1;
   private static final int SIZE_COLUMN = 3;
   private static final int CREATOR_COLUMN = 9;
-  private static final long PAGE = 4096;
   private static final long SEAL_BYTES = 2 * Long.BYTES;
   private static final Path LOCKS = UserFolder.in(Path.of("/dev/shm"));
   private static final int LOCK_COUNT = 256;
@@ -44,7 +43,7 @@ public final class SharedMemory implements AutoCloseable {
         return 0;
       }
       UserFolder.create(LOCKS);
-      Posix.shmdt(Posix.newSegment(PAGE));
+      Posix.shmdt(Segments.create(Posix.PAGE));
       return Double.parseDouble(Files.readAllLines(Path.of("/proc/sys/kernel/shmmax")).get(0));
     } catch (IOException | LastErrorException e) {
       return 0;
@@ -57,13 +56,14 @@ public final class SharedMemory implements AutoCloseable {
   }
 
   private static long capacityFor(long bytes) {
-    return Sizes.roundUp(bytes + SEAL_BYTES, PAGE);
+    return Posix.inWholePages(bytes + SEAL_BYTES);
   }
 
   /**
    * The memory of this name, at an address of its own. The caller closes it.
    *
-   * @param fill gets the address of new memory, if nobody holds it. Others wait meanwhile.
+   * @param fill gets the address of new memory, if nobody holds it. Others wait meanwhile, so it
+   *     must wait for nothing that can wait for them, such as a GPU stream with a collective on it.
    */
   public static SharedMemory open(String name, long bytes, LongConsumer fill) {
     UUID seal = UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8));
@@ -106,7 +106,7 @@ public final class SharedMemory implements AutoCloseable {
   private static @Nullable SharedMemory attachIfSealed(int id, UUID seal, long capacity) {
     SharedMemory memory;
     try {
-      memory = new SharedMemory(Posix.attachSegment(id, capacity), capacity);
+      memory = new SharedMemory(Segments.attach(id, capacity), capacity);
     } catch (LastErrorException e) {
       // Its last holder has left since it was listed.
       return null;
@@ -120,7 +120,7 @@ public final class SharedMemory implements AutoCloseable {
 
   private static SharedMemory create(UUID seal, long capacity, LongConsumer fill) {
     Scope scope = new Scope();
-    SharedMemory memory = scope.own(new SharedMemory(Posix.newSegment(capacity), capacity));
+    SharedMemory memory = scope.own(new SharedMemory(Segments.create(capacity), capacity));
     return scope.orClose(
         () -> {
           fill.accept(memory.address);
