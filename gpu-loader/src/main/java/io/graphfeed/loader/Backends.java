@@ -6,8 +6,8 @@ import io.graphfeed.loader.internal.Backend;
 import io.graphfeed.loader.internal.BatchRecipe;
 import io.graphfeed.loader.internal.Resources;
 import io.graphfeed.loader.internal.cpu.CpuBackend;
-import io.graphfeed.loader.internal.cuda.CudaBackend;
 import io.graphfeed.loader.internal.cuda.NoGpuException;
+import io.graphfeed.loader.internal.cuda.PinFallback;
 import io.graphfeed.loader.internal.place.TierOptions;
 import java.util.EnumSet;
 import java.util.Set;
@@ -25,13 +25,13 @@ final class Backends {
       return new CpuBackend(recipe, resources, reason);
     }
     if (required == Device.CUDA) {
-      return CudaBackend.open(recipe, resources, reason);
+      return PinFallback.open(recipe, resources, reason);
     }
     if (cpuReason != null) {
       return new CpuBackend(recipe, resources, cpuReason);
     }
     try {
-      return CudaBackend.open(recipe, resources, "a GPU was found");
+      return PinFallback.open(recipe, resources, "a GPU was found");
     } catch (NoGpuException e) {
       return new CpuBackend(recipe, resources, "no usable GPU: " + e.reason());
     }

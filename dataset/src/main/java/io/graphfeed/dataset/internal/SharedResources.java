@@ -69,6 +69,21 @@ public final class SharedResources {
       }
     }
 
+    /** As {@link #atomically}. If the calls fail, this lease lets go of what they asked for. */
+    public <T> T orLetGo(Supplier<T> calls) {
+      synchronized (SharedResources.this) {
+        Set<Object> before = Set.copyOf(keys);
+        Scope undo = new Scope();
+        undo.onClose(
+            () -> {
+              keys.retainAll(before);
+              breakable.keySet().retainAll(before);
+              freeUnused();
+            });
+        return undo.orClose(calls);
+      }
+    }
+
     /** Leaves these resources for later loaders. Without it, a failed build would hold memory. */
     public void keep() {
       atomically(

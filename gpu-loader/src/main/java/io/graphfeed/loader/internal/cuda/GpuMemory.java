@@ -2,13 +2,13 @@ package io.graphfeed.loader.internal.cuda;
 
 import static io.graphfeed.loader.internal.cuda.Driver.check;
 
+import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.memory.SharedMemory;
-import java.util.function.Consumer;
+import io.graphfeed.loader.FatalGpuException;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUresult;
@@ -19,7 +19,12 @@ import jcuda.driver.JCudaDriver;
  * Memory that kernels can address: on the device, or pinned on the host. Any thread can close it.
  */
 final class GpuMemory implements AutoCloseable {
+  // Driver 580 refuses to register 512 GiB at once. A batch's buffers, which are copied whole, are
+  // far smaller than this.
+  private static final long CHUNK_BYTES = 64L << 30;
+
   private final Scope scope = new Scope();
+  private long chunkBytes = CHUNK_BYTES;
   private long address;
   private long hostAddress;
 
@@ -47,7 +52,13 @@ final class GpuMemory implements AutoCloseable {
 
   // Registered, because JCuda cannot allocate 2 GiB of pinned memory, and this gets huge pages.
   static GpuMemory pinned(Gpu gpu, long bytes) {
+    return pinned(gpu, bytes, CHUNK_BYTES);
+  }
+
+  /** {@code chunkBytes} is in whole pages. */
+  static GpuMemory pinned(Gpu gpu, long bytes, long chunkBytes) {
     GpuMemory memory = new GpuMemory();
+    memory.chunkBytes = chunkBytes;
     return memory.scope.orClose(() -> memory.pin(gpu, memory.scope.own(new HostBuffer(bytes))));
   }
 
@@ -57,18 +68,14 @@ final class GpuMemory implements AutoCloseable {
     return memory.scope.orClose(() -> memory.pin(gpu, buffer));
   }
 
-  /** Pins the host's one copy of this name, which {@code fill} writes if there is none yet. */
-  static GpuMemory shared(Gpu gpu, String name, long bytes, Consumer<GpuMemory> fill) {
+  /**
+   * Pins the host's one copy of an array, which is read from its file if there is none yet. Other
+   * processes wait for that read, so it makes no CUDA call: a stream may be waiting for them.
+   */
+  static GpuMemory shared(Gpu gpu, String name, StoredArray array) {
     GpuMemory memory = new GpuMemory();
     SharedMemory copy =
-        memory.scope.own(
-            SharedMemory.open(
-                name,
-                bytes,
-                address -> {
-                  memory.hostAddress = address;
-                  fill.accept(memory);
-                }));
+        memory.scope.own(SharedMemory.open(name, array.bytes(), host -> read(array, host)));
     return memory.scope.orClose(() -> memory.pin(gpu, copy.address(), copy.capacity()));
   }
 
@@ -78,38 +85,60 @@ final class GpuMemory implements AutoCloseable {
 
   private GpuMemory pin(Gpu gpu, long start, long bytes) {
     hostAddress = start;
-    Pointer host = Driver.host(hostAddress);
-    check(
-        JCudaDriver.cuMemHostRegister(host, bytes, JCudaDriver.CU_MEMHOSTREGISTER_DEVICEMAP),
-        "pinning " + Sizes.bytes(bytes));
-    scope.own(gpu.cleanup(() -> JCudaDriver.cuMemHostUnregister(host)));
-    CUdeviceptr mapped = new CUdeviceptr();
-    check(JCudaDriver.cuMemHostGetDevicePointer(mapped, host, 0), "cuMemHostGetDevicePointer");
-    address = Driver.addressOf(mapped);
+    for (long offset = 0; offset < bytes; offset += chunkBytes) {
+      Pointer host = Driver.host(start + offset);
+      long size = Math.min(chunkBytes, bytes - offset);
+      checkPinned(
+          JCudaDriver.cuMemHostRegister(host, size, JCudaDriver.CU_MEMHOSTREGISTER_DEVICEMAP),
+          bytes);
+      scope.own(gpu.cleanup(() -> JCudaDriver.cuMemHostUnregister(host)));
+      CUdeviceptr mapped = new CUdeviceptr();
+      checkPinned(JCudaDriver.cuMemHostGetDevicePointer(mapped, host, 0), bytes);
+      if (offset == 0) {
+        address = Driver.addressOf(mapped);
+      } else if (Driver.addressOf(mapped) != address + offset) {
+        throw new PinException(bytes, "the driver maps its parts to separate addresses");
+      }
+    }
     return this;
   }
 
-  GpuMemory fill(StoredArray array) {
+  private static void checkPinned(int result, long bytes) {
+    if (result != CUresult.CUDA_SUCCESS) {
+      String why = "the driver reports " + CUresult.stringFor(result);
+      GraphFeedException failure = FatalErrors.classify(result, "while pinning RAM, " + why);
+      throw failure instanceof FatalGpuException ? failure : new PinException(bytes, why);
+    }
+  }
+
+  private static void read(StoredArray array, long host) {
     array.read(
-        (chunk, offset) -> {
-          long from = Memory.addressOf(chunk);
-          if (isPinned()) {
-            Memory.copy(from, hostAddress + offset, chunk.remaining());
-          } else {
-            upload(from, address + offset, chunk.remaining());
-          }
-        });
-    awaitDefaultStream();
+        (chunk, offset) -> Memory.copy(Memory.addressOf(chunk), host + offset, chunk.remaining()));
+  }
+
+  GpuMemory fill(StoredArray array) {
+    if (isPinned()) {
+      read(array, hostAddress);
+    } else {
+      array.read(
+          (chunk, offset) -> upload(Memory.addressOf(chunk), address + offset, chunk.remaining()));
+      awaitDefaultStream();
+    }
     return this;
   }
 
   /** From memory on the other side of the bus. */
   GpuMemory fill(GpuMemory other, long bytes) {
-    if (isPinned()) {
-      download(other.address, hostAddress, bytes);
-    } else {
-      upload(other.hostAddress, address, bytes);
-      awaitDefaultStream();
+    // A copy may not span two registrations.
+    long step = isPinned() ? chunkBytes : other.chunkBytes;
+    for (long offset = 0; offset < bytes; offset += step) {
+      long size = Math.min(step, bytes - offset);
+      if (isPinned()) {
+        download(other.address + offset, hostAddress + offset, size);
+      } else {
+        upload(other.hostAddress + offset, address + offset, size);
+        awaitDefaultStream();
+      }
     }
     return this;
   }

@@ -1,8 +1,10 @@
 package io.graphfeed.loader.internal.cuda;
 
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.loader.FatalGpuException;
 import io.graphfeed.loader.internal.place.Sharing;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +27,7 @@ final class ResidentArray implements AutoCloseable {
     this.array = array;
     sharedName = Sharing.appliesTo(array, dataset) ? array.hostName() : null;
     GpuMemory device = pinned ? null : onDevice(automatic);
-    memory =
-        device == null ? pin(copy -> copy.fill(array)) : filled(device, copy -> copy.fill(array));
+    memory = device == null ? pinFromFile() : filled(device, copy -> copy.fill(array));
     movable = automatic && device != null;
     offer.own(gpu.space().offer(() -> movable ? array.bytes() : 0, needed -> leaveDevice()));
   }
@@ -50,10 +51,29 @@ final class ResidentArray implements AutoCloseable {
     return array.file().getFileName().toString();
   }
 
-  private GpuMemory pin(Consumer<GpuMemory> fill) {
-    return sharedName != null
-        ? GpuMemory.shared(gpu, sharedName, array.bytes(), fill)
-        : filled(GpuMemory.pinned(gpu, array.bytes()), fill);
+  private GpuMemory pinFromFile() {
+    try {
+      return sharedName != null
+          ? GpuMemory.shared(gpu, sharedName, array)
+          : filled(GpuMemory.pinned(gpu, array.bytes()), copy -> copy.fill(array));
+    } catch (PinException e) {
+      throw new PinException(array, e);
+    }
+  }
+
+  // The shared copy cannot be filled from the GPU; see GpuMemory.shared. If the file has changed or
+  // gone, only the GPU still has what it held, and the copy is private.
+  private GpuMemory pinAgain() {
+    try {
+      if (sharedName != null && sharedName.equals(array.hostName())) {
+        return GpuMemory.shared(gpu, sharedName, array);
+      }
+    } catch (PinException | FatalGpuException e) {
+      throw e;
+    } catch (GraphFeedException e) {
+      // The file cannot be read, or there is no shared RAM.
+    }
+    return filled(GpuMemory.pinned(gpu, array.bytes()), copy -> copy.fill(memory, array.bytes()));
   }
 
   private static GpuMemory filled(GpuMemory empty, Consumer<GpuMemory> fill) {
@@ -68,7 +88,11 @@ final class ResidentArray implements AutoCloseable {
 
   private synchronized void leaveDevice() {
     if (movable) {
-      moveTo(pin(copy -> copy.fill(memory, array.bytes())));
+      try {
+        moveTo(pinAgain());
+      } catch (PinException e) {
+        // It stays, and is no longer on offer, so the room must come from something else.
+      }
       movable = false;
     }
   }

@@ -121,13 +121,17 @@ record CacheSizer(GraphDataset graph, TierOptions options, GpuRooms gpus, Claims
 
   private FeatureCaches sized(List<Placed> offGpu, List<Long> traffic) {
     List<Placed> onDisk = offGpu.stream().filter(one -> one.on() == Placement.DISK).toList();
-    long ramRoom = claims.privateRoom() / gpusWithNoCaches(sources(offGpu));
+    long ramRoom = ramIsUnpinnable() ? 0 : claims.privateRoom() / gpusWithNoCaches(sources(offGpu));
     return new FeatureCaches(
         gpus.ordinals(),
         sources(offGpu),
         onGpus(offGpu, traffic),
         size(onDisk, traffic, options.cpuCache, ramRoom),
         requireNonNullElse(options.cpuCachePolicy, CachePolicy.LOOKAHEAD));
+  }
+
+  boolean ramIsUnpinnable() {
+    return gpus.ordinals().stream().map(Unpinnable::ramCache).anyMatch(claims::exists);
   }
 
   /** Those of the process's GPUs that the RAM must still be divided among. */

@@ -29,16 +29,26 @@ public record Layout(
    * An array's place.
    *
    * @param automatic the planner chose the place
+   * @param unpinnable the planner chose it because the array, or its RAM cache, could not be pinned
    * @param exceedsRam it is mapped, but too large for its pages to stay in memory
    * @param group a feature's number in {@link #groups}
    */
   public record Placed(
-      StoredArray array, Placement on, boolean automatic, boolean exceedsRam, int group) {
+      StoredArray array,
+      Placement on,
+      boolean automatic,
+      boolean unpinnable,
+      boolean exceedsRam,
+      int group) {
     /** The group of what sampling reads. */
     public static final int GRAPH = -1;
 
     Placed inGroup(int number) {
-      return new Placed(array, on, automatic, exceedsRam, number);
+      return new Placed(array, on, automatic, unpinnable, exceedsRam, number);
+    }
+
+    Placed asUnpinnable() {
+      return new Placed(array, on, automatic, true, exceedsRam, group);
     }
   }
 

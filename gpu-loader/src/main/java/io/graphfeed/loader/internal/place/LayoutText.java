@@ -68,11 +68,19 @@ public final class LayoutText {
   }
 
   public static String place(Placed placed, Placement on) {
+    String place = place(on, placed.exceedsRam());
+    if (placed.unpinnable()) {
+      return "could not be pinned, " + place;
+    }
+    return on == Placement.DISK && placed.automatic() ? "too large for RAM, " + place : place;
+  }
+
+  private static String place(Placement on, boolean exceedsRam) {
     return switch (on) {
       case GPU -> "in GPU memory";
       case PINNED -> "in pinned memory";
-      case CPU -> placed.exceedsRam() ? "mapped from a file larger than the RAM budget" : "mapped";
-      case DISK -> placed.automatic() ? "too large for RAM, read from disk" : "read from disk";
+      case CPU -> exceedsRam ? "mapped from a file larger than the RAM budget" : "mapped";
+      case DISK -> "read from disk";
       case AUTO -> throw new IllegalArgumentException("not yet placed");
     };
   }

@@ -97,6 +97,9 @@ public final class Planner {
     List<Placement> choices =
         choices(requireNonNullElse(options.gpuGraphCache, 0L) > 0, Placement.CPU);
     boolean automatic = options.graphOn == Placement.AUTO;
+    if (automatic && arrays.stream().anyMatch(this::isUnpinnable)) {
+      return arrays.stream().map(one -> claim(one, Placement.CPU, true).asUnpinnable()).toList();
+    }
     Placement on = automatic ? choose(choices, arrays) : options.graphOn;
     return arrays.stream().map(array -> claim(array, on, automatic)).toList();
   }
@@ -120,7 +123,17 @@ public final class Planner {
       return claim(array, Placement.DISK, shared.get().automatic());
     }
     boolean cached = options.gpuCache != null && options.gpuCache.amount() > 0;
-    return claim(array, choose(choices(cached, Placement.DISK), List.of(array)), true);
+    boolean unpinnable = isUnpinnable(array);
+    List<Placement> choices =
+        unpinnable ? List.of(Placement.CPU, Placement.DISK) : choices(cached, Placement.DISK);
+    Placed placed = claim(array, choose(choices, List.of(array)), true);
+    boolean lacksRamCache = placed.on() == Placement.DISK && caches.ramIsUnpinnable();
+    return unpinnable || lacksRamCache ? placed.asUnpinnable() : placed;
+  }
+
+  // Such an array had no room on the GPU either, or was to be behind a cache there.
+  private boolean isUnpinnable(StoredArray array) {
+    return gpus.stream().anyMatch(gpu -> claims.exists(Unpinnable.array(gpu, array)));
   }
 
   // Asking for a cache on the GPU is asking for the data to be behind it.
@@ -183,6 +196,6 @@ public final class Planner {
             on == Placement.PINNED ? privateBytesIfPinned(array) : 0,
             on == Placement.CPU && !tooLarge ? bytes : 0);
     return new Placed(
-        array, on, automatic, claims.choice(key, Boolean.class, () -> claim), Placed.GRAPH);
+        array, on, automatic, false, claims.choice(key, Boolean.class, () -> claim), Placed.GRAPH);
   }
 }

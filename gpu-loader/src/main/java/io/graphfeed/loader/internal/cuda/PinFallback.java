@@ -1,0 +1,45 @@
+package io.graphfeed.loader.internal.cuda;
+
+import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.loader.Placement;
+import io.graphfeed.loader.internal.BatchRecipe;
+import io.graphfeed.loader.internal.FeatureGroup;
+import io.graphfeed.loader.internal.Resources;
+import io.graphfeed.loader.internal.place.TierOptions;
+import io.graphfeed.loader.internal.place.Unpinnable;
+
+/** Opens the CUDA back end, and plans again without what the driver refuses to pin. */
+public final class PinFallback {
+  private PinFallback() {}
+
+  /** As {@link CudaBackend#open}. What the user stated has no fallback. */
+  public static CudaBackend open(BatchRecipe recipe, Resources resources, String reason) {
+    TierOptions tiers = resources.tiers();
+    while (true) {
+      try {
+        return resources.shared().orLetGo(() -> CudaBackend.open(recipe, resources, reason));
+      } catch (PinException e) {
+        StoredArray array = e.array;
+        // Batches' buffers come later, so all else that opening pins is the RAM cache.
+        boolean stated = array == null ? tiers.cpuCache != null : isStated(array, recipe, tiers);
+        Unpinnable refused =
+            array == null
+                ? Unpinnable.ramCache(resources.gpu())
+                : Unpinnable.array(resources.gpu(), array);
+        if (stated || !refused.addTo(resources.shared())) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static boolean isStated(StoredArray array, BatchRecipe recipe, TierOptions tiers) {
+    for (FeatureGroup group : recipe.groups()) {
+      int index = group.arrays().indexOf(array);
+      if (index >= 0 && tiers.placementOf(group.names().get(index)) == Placement.PINNED) {
+        return true;
+      }
+    }
+    return tiers.graphOn == Placement.PINNED && recipe.graphArrays().contains(array);
+  }
+}
