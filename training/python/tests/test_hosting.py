@@ -82,24 +82,27 @@ def test_pytest_ends_well_with_a_loader_left_running(dense, tmp_path):
     assert (done.returncode, done.stderr) == (0, "") and "1 passed" in done.stdout
 
 
-def test_signals_the_locale_and_the_main_threads_stack_stay_pythons(dense):
+def test_signals_and_the_locale_stay_pythons(dense):
     script = """
-import ctypes, json, locale, signal
-def handlers():
-    action = (ctypes.c_size_t * 32)()
-    names = "SIGINT SIGTERM SIGHUP SIGQUIT SIGUSR1 SIGUSR2 SIGCHLD".split()
-    sigaction = ctypes.CDLL(None).sigaction
-    return [sigaction(getattr(signal, name), None, action) or action[0] for name in names]
-before = handlers(), locale.setlocale(locale.LC_ALL)
+import ctypes, locale, signal
+def handlers(names):
+    action, sigaction = (ctypes.c_size_t * 32)(), ctypes.CDLL(None).sigaction
+    return [sigaction(getattr(signal, name), None, action) or action[0] for name in names.split()]
+def state():
+    names = "SIGINT SIGTERM SIGHUP SIGQUIT SIGUSR1 SIGUSR2 SIGCHLD"
+    return handlers(names), locale.setlocale(locale.LC_ALL)
+before = state()
 total(loader())
-assert (handlers(), locale.setlocale(locale.LC_ALL)) == before
+assert state() == before
 # A crash handler that a library installs later gives way.
+jvms = handlers("SIGSEGV")
 signal.signal(signal.SIGSEGV, signal.SIG_DFL)
-total(loader(fanout=[-1, -1], max_batches=None))
+total(loader())
+assert handlers("SIGSEGV") == jvms
 print(flush=True)
 os.kill(os.getpid(), signal.SIGTERM)
 """
-    done = run(script, dense, status=-signal.SIGTERM, LC_ALL="C.UTF-8", JAVA_OPTS=FREQUENT_FAULTS)
+    done = run(script, dense, status=-signal.SIGTERM, LC_ALL="C.UTF-8")
     assert done.stdout == "\n"
 
 

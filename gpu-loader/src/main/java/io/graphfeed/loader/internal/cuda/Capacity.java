@@ -65,7 +65,7 @@ final class Capacity {
 
   private static Capacity ofBytes(BatchRecipe recipe, long bytes) {
     int hops = recipe.hops();
-    long rowBytes = recipe.features().stream().mapToLong(StoredArray::rowBytes).sum();
+    long rowBytes = recipe.features().stream().mapToLong(recipe.plan::rowBytesOf).sum();
     long[] items = new long[hops + 1];
     long[] nodes = new long[hops + 1];
     long[] rows = new long[recipe.groups().size()];
@@ -212,7 +212,7 @@ final class Capacity {
     long features = 0;
     for (int group = 0; group < rows.length; group++) {
       for (StoredArray array : recipe.groups().get(group).arrays()) {
-        features += rows[group] * array.rowBytes();
+        features += rows[group] * recipe.plan.rowBytesOf(array);
       }
     }
     return samplingBytes() + features;

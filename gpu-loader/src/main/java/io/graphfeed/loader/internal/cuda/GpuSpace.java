@@ -91,8 +91,10 @@ final class GpuSpace {
     for (List<Offer> open = openOffers(); freed < bytes && !open.isEmpty(); open = openOffers()) {
       Offer newest = open.get(0);
       long before = newest.bytes.getAsLong();
+      long movesBefore = moves();
       newest.shrink.accept(bytes - freed);
-      freed += before - newest.bytes.getAsLong();
+      // An array that cannot be pinned withdraws its offer, and stays.
+      freed += moves() == movesBefore ? 0 : before - newest.bytes.getAsLong();
     }
     return freed;
   }

@@ -31,7 +31,7 @@ public record RamBudget(long limit, long bytes, long mappedBytes, double share) 
     double batchBytes = 0;
     for (int group = 0; group < recipe.groups().size(); group++) {
       for (StoredArray array : recipe.groups().get(group).arrays()) {
-        batchBytes += (double) recipe.mostRows(group) * array.rowBytes();
+        batchBytes += (double) recipe.mostRows(group) * recipe.plan.rowBytesOf(array);
       }
     }
     // Neither a batch's worst case nor the heap's maximum is often reached, hence the bounds.
