@@ -64,7 +64,8 @@ class CapacityTest {
             new SeedPlan(types, SeedChoice.of(data, seeds, null), seeds, false),
             hops,
             FeatureGroups.of(data, types, List.of("f"), Map.of(), List.of(), false),
-            false);
+            false,
+            null);
     recipe =
         new BatchRecipe(
             plan, SamplingArrays.open(plan, SCOPE.own(data.resources().lease()), SCOPE));
