@@ -181,7 +181,7 @@ class SimulatedPoolTest {
   @ValueSource(
       strings = {
         "cuMemAlloc:6,cuMemHostRegister:4,cuCtxEnablePeerAccess:9:711,cuMemcpyHtoD:40:1",
-        "cuMemAlloc:9,cuLaunchKernel:130:701,cuDevicePrimaryCtxRetain:16",
+        "cuMemAlloc:9,cuLaunchKernel:80:701,cuDevicePrimaryCtxRetain:16",
         "cuMemAlloc:40,cuGraphLaunch:12:701"
       })
   void failedCallsAreReportedAndLeakNothing(String faults) throws Exception {

@@ -84,7 +84,7 @@ class SimulatedSamplersTest {
         .filteredOn(kernel -> kernel.at("/bytesRead/host").asLong() >= HUB_DEGREE)
         .hasSize(readers)
         .allSatisfy(kernel -> assertThat(bytesPerRequest(kernel)).isGreaterThan(100));
-    assertThat(bytesPerRequest(kernels.get("close_batch"))).as("a lone thread").isLessThan(17);
+    assertThat(bytesPerRequest(kernels.get("lay_out_columns"))).as("a lone thread").isLessThan(17);
   }
 
   private static long bytesPerRequest(JsonNode kernel) {
