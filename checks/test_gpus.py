@@ -52,7 +52,7 @@ def test_a_unified_cache_reads_less_from_the_host_than_four_copies(graph, tmp_pa
 def segments(bytes_at_least):
     """The host's shared segments of about this size, by id: how many hold each."""
     rows = [line.split() for line in Path("/proc/sysvipc/shm").read_text().splitlines()[1:]]
-    return {row[1]: int(row[6]) for row in rows if 0 <= int(row[3]) - bytes_at_least <= 8192}
+    return {row[1]: int(row[6]) for row in rows if 0 <= int(row[3]) - bytes_at_least <= 2 << 20}
 
 
 def proportional_bytes(process, least):
@@ -60,7 +60,7 @@ def proportional_bytes(process, least):
     fields = [line.split() for line in Path(f"/proc/{process.pid}/smaps").read_text().splitlines()]
     sizes, shares = ([1024 * int(f[1]) for f in fields if f[0] == key] for key in ("Size:", "Pss:"))
     pairs = zip(sizes, shares, strict=True)
-    return sum(share for size, share in pairs if 0 <= size - least <= 8192)
+    return sum(share for size, share in pairs if 0 <= size - least <= 2 << 20)
 
 
 def test_four_processes_hold_the_features_once_and_leave_nothing_if_killed(graph):
@@ -83,5 +83,5 @@ def test_four_processes_hold_the_features_once_and_leave_nothing_if_killed(graph
             process.send_signal(signal.SIGSTOP)
             os.waitpid(process.pid, os.WUNTRACED)
         held = sum(proportional_bytes(process, features) for process in processes)
-        assert held == pytest.approx(features, rel=0.02)
+        assert held == pytest.approx(features, abs=2 << 20)
     assert not segments(features)
