@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.loader.CacheSize;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
@@ -42,6 +43,21 @@ final class BenchCommand implements Callable<Integer> {
       paramLabel = "X",
       description = "1 is 2.5M nodes, 62M edges and 1.3 GB of temporary files. Default: 1.")
   private double scale = 1;
+
+  @Option(
+      names = "--degree",
+      paramLabel = "D",
+      description = "The mean number of in-edges. Default: 24.8.")
+  private double degree = SyntheticGraph.DEFAULT_DEGREE;
+
+  @Option(names = "--width", paramLabel = "N", description = "Floats per node. Default: 100.")
+  private int width = SyntheticGraph.DEFAULT_WIDTH;
+
+  @Option(
+      names = "--generate-only",
+      description =
+          "Write the graph to --out for 'load', with weights and times, and time nothing.")
+  private boolean generateOnly;
 
   @Option(
       names = "--seconds",
@@ -85,11 +101,21 @@ final class BenchCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     require(scale > 0 && scale <= 100, "--scale is above 0 and at most 100");
     require(seconds >= 0 && seconds <= 3600, "--seconds is 0 to 3600");
+    require(degree > 0 && degree <= 1000, "--degree is above 0 and at most 1000");
+    require(width > 0 && width <= 10_000, "--width is 1 to 10000");
+    SyntheticGraph graph = new SyntheticGraph(scale, degree, width);
+    if (generateOnly) {
+      if (out == null) {
+        throw new InvalidOptionException("--generate-only needs --out");
+      }
+      graph.writeWithWeightsAndTimes(out);
+      return ExitCode.OK;
+    }
     CopyBandwidth gpu = measureGpu();
     try (WorkFolder work = WorkFolder.create()) {
       Path directory = out == null ? work.path().resolve("graph") : out;
       output.log().println("Generating the graph");
-      SyntheticGraph.write(directory, scale, out != null);
+      graph.write(directory, out != null);
       try (GraphDataset data = GraphDataset.open(directory)) {
         List<BenchReport.Row> rows = new ArrayList<>();
         for (Setup setup : SETUPS) {

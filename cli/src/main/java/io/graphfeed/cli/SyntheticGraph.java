@@ -26,19 +26,22 @@ import java.util.stream.LongStream;
  */
 final class SyntheticGraph {
   static final String FEATURE = "feat";
+  static final double DEFAULT_DEGREE = 24.8;
+  static final int DEFAULT_WIDTH = 100;
 
   private static final int NODES_AT_SCALE_1 = 2_500_000;
-  private static final double MEAN_DEGREE = 24.8;
   private static final double TAIL_EXPONENT = 1.7;
   private static final double MAX_WEIGHT = 1500;
   private static final int EDGES_PER_PART = 1 << 21;
   private static final int COMMUNITY_SIZE = 2000;
   private static final double LOCAL_SHARE = 0.8;
   private static final double TRAIN_SHARE = 0.08;
-  private static final int WIDTH = 100;
   private static final int CLASSES = 47;
 
   private final SplittableRandom random = new SplittableRandom(0);
+  private final double scale;
+  private final double meanDegree;
+  private final int width;
   private final int nodes;
   // Members are numbered community by community. These map them to rows, and back.
   private final int[] rowOf;
@@ -46,7 +49,10 @@ final class SyntheticGraph {
   // The sum of the weights before each member. Both ends of an edge are drawn by weight.
   private final double[] mass;
 
-  private SyntheticGraph(double scale) {
+  SyntheticGraph(double scale, double meanDegree, int width) {
+    this.scale = scale;
+    this.meanDegree = meanDegree;
+    this.width = width;
     nodes = (int) Math.max(100, NODES_AT_SCALE_1 * scale);
     rowOf = new int[nodes];
     memberOf = new int[nodes];
@@ -64,21 +70,33 @@ final class SyntheticGraph {
   }
 
   static void write(Path directory, double scale, boolean forDgl) {
-    SyntheticGraph graph = new SyntheticGraph(scale);
+    new SyntheticGraph(scale, DEFAULT_DEGREE, DEFAULT_WIDTH).write(directory, forDgl);
+  }
+
+  void write(Path directory, boolean forDgl) {
+    write(directory, forDgl, false);
+  }
+
+  /** So that every way of choosing edges has something to choose by. */
+  void writeWithWeightsAndTimes(Path directory) {
+    write(directory, false, true);
+  }
+
+  private void write(Path directory, boolean forDgl, boolean attributed) {
     try (DatasetWriter writer = DatasetWriter.begin(directory, false)) {
-      writer.nodeType("node", graph.nodes, List.of());
-      graph.writeTopology(writer, forDgl);
+      writer.nodeType("node", nodes, List.of());
+      writeTopology(writer, forDgl, attributed);
       ArrayTarget features =
-          writer.feature("node", "node", FEATURE, null, DType.FLOAT32, graph.nodes, WIDTH);
+          writer.feature("node", "node", FEATURE, null, DType.FLOAT32, nodes, width);
       fill(writer, features, i -> Float.floatToIntBits((float) Hash.unit(Hash.at(0, i))));
-      graph.writeTask(writer);
+      writeTask(writer);
       writer.commit("synthetic", 0, Map.of("scale", scale));
     }
   }
 
-  private void writeTopology(DatasetWriter writer, boolean forDgl) {
+  private void writeTopology(DatasetWriter writer, boolean forDgl, boolean attributed) {
     writer.edgeType("node:edge:node", edgesBefore(nodes));
-    TopologyTarget topology = writer.topology(DType.INT32, forDgl, false, false);
+    TopologyTarget topology = writer.topology(DType.INT32, forDgl, attributed, attributed);
     List<TopologyWriter.Part> parts = new ArrayList<>();
     long firstEdge = 0;
     for (int firstRow = 0, row = 0; row < nodes; firstRow = row) {
@@ -91,13 +109,44 @@ final class SyntheticGraph {
           edges++;
         }
       }
-      EdgeRun run =
-          new EdgeRun.Plain(
-              0, firstEdge, sources.build().toArray(), destinations.build().toArray());
+      EdgeRun run = new Edges(firstEdge, sources.build().toArray(), destinations.build().toArray());
       parts.add(topology.write(firstRow, row < nodes ? row : row + 1L, firstEdge, List.of(run)));
       firstEdge += run.size();
     }
     writer.wroteTopology(parts);
+  }
+
+  private record Edges(long firstId, long[] sources, long[] destinations) implements EdgeRun {
+    @Override
+    public int type() {
+      return 0;
+    }
+
+    @Override
+    public int size() {
+      return sources.length;
+    }
+
+    @Override
+    public long source(int i) {
+      return sources[i];
+    }
+
+    @Override
+    public long destination(int i) {
+      return destinations[i];
+    }
+
+    @Override
+    public float weight(int i) {
+      return (float) Hash.unit(Hash.at(1, firstId + i));
+    }
+
+    // A column must be in order of time, and its sources are sorted.
+    @Override
+    public long time(int i) {
+      return sources[i];
+    }
   }
 
   private int[] drawSources(int member) {
@@ -111,7 +160,7 @@ final class SyntheticGraph {
   }
 
   private long edgesBefore(int member) {
-    return Math.round(mass[member] / mass[nodes] * MEAN_DEGREE * nodes);
+    return Math.round(mass[member] / mass[nodes] * meanDegree * nodes);
   }
 
   private int draw(int first, int end) {

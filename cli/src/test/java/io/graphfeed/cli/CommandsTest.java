@@ -123,6 +123,20 @@ class CommandsTest {
     assertThat(report.at("/rows/1/nodes_per_batch").asDouble()).isBetween(200.0, 2500.0);
   }
 
+  @Test
+  void benchGeneratesAGraphWithWeightsAndTimes() throws IOException {
+    assertThat(run("bench --generate-only").err()).contains("needs --out");
+    run("bench --generate-only --scale 0.001 --degree 4 --width 3 --out TMP/sparse");
+    assertThat(run("verify TMP/sparse --json").json().get("ok").asBoolean()).isTrue();
+    JsonNode dataset = run("inspect TMP/sparse --json").json();
+    assertThat(dataset.at("/edge_types/node:edge:node").asInt()).isEqualTo(10_000);
+    String load = "load TMP/sparse --device cpu --fanout -1 --weighted --json --as-of ";
+    String edges = "/epochs/0/edges_per_batch";
+    assertThat(run(load + 1250).json().at(edges).asDouble())
+        .isPositive()
+        .isLessThan(run(load + 2500).json().at(edges).asDouble());
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
