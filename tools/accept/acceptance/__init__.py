@@ -1,0 +1,1 @@
+"""The acceptance run of the GPU bundle. Only the modules in ``probes`` may import torch."""

@@ -1,0 +1,85 @@
+"""The step that profiles one batch's kernels with ``ncu``."""
+
+import csv
+from collections import defaultdict
+
+from acceptance.cases import IN_GPU_MEMORY, batch_options
+from acceptance.results import Result, StepFailed, StepSkipped, Table
+from acceptance.run import Run
+
+Launch = dict[str, float]
+
+_NANOSECONDS = "gpu__time_duration.sum"
+_BYTES_READ = "dram__bytes_read.sum"
+_BYTES_WRITTEN = "dram__bytes_write.sum"
+_REGISTERS = "launch__registers_per_thread"
+_FLAGS = (
+    # By default it would change the card's clocks, and empty its caches before each kernel.
+    *("--clock-control", "none"),
+    *("--cache-control", "none"),
+    *("--graph-profiling", "node"),
+    *("--target-processes", "all"),
+    *("--metrics", ",".join([_NANOSECONDS, _BYTES_READ, _BYTES_WRITTEN, _REGISTERS])),
+    *("--csv", "--print-units", "base"),
+)
+_REFUSALS = ("ERR_NVGPUCTRPERM", "Failed to initialize the profiler")
+_FIRST_KERNEL_OF_A_BATCH = "pick_items"
+
+
+def profile(run: Run) -> Result:
+    ncu, dense = run.nvidia_tool("ncu"), run.workload.dense
+    # The first epoch's batch may grow the buffers and be made again.
+    options = {**batch_options(dense), **IN_GPU_MEMORY, "epochs": 2, "max_batches": 1}
+    load = run.graphfeed("load", run.graph(dense), device="cuda", **options)
+    finished = run.execute([ncu, *_FLAGS, *load], LC_ALL="C")
+    for refusal in _REFUSALS:
+        if refusal in finished.stdout + finished.stderr:
+            raise StepSkipped(f"`ncu` cannot read this GPU's counters: {refusal}")
+    launches = _last_batch(read_launches(finished.checked().stdout))
+    return Result(f"a batch has {len(launches)} kernel launches", table=_table(launches))
+
+
+def read_launches(printed: str) -> list[tuple[str, Launch]]:
+    """The CSV has a line for each launch and metric, among the program's own lines."""
+    launches: dict[str, tuple[str, Launch]] = {}
+    for line in csv.DictReader(line for line in printed.splitlines() if line.startswith('"')):
+        _, metrics = launches.setdefault(line["ID"], (line["Kernel Name"], {}))
+        value = line["Metric Value"].replace(",", "")
+        metrics[line["Metric Name"]] = float("nan" if value == "n/a" else value)
+    return list(launches.values())
+
+
+def _last_batch(launches: list[tuple[str, Launch]]) -> list[tuple[str, Launch]]:
+    starts = [i for i, (name, _) in enumerate(launches) if _FIRST_KERNEL_OF_A_BATCH in name]
+    if not starts:
+        raise StepFailed(f"none of {len(launches)} launches is `{_FIRST_KERNEL_OF_A_BATCH}`")
+    return launches[starts[-1] :]
+
+
+def _table(launches: list[tuple[str, Launch]]) -> Table:
+    by_kernel = defaultdict(list)
+    for name, launch in launches:
+        by_kernel[name].append(launch)
+
+    def total(name: str, metric: str) -> float:
+        return sum(launch[metric] for launch in by_kernel[name])
+
+    whole = sum(total(name, _NANOSECONDS) for name in by_kernel)
+    return Table(
+        "One batch's kernels",
+        "`ncu` runs the kernels one at a time, so nothing overlaps. With all data in GPU memory,"
+        f" they add up to {whole / 1e3:,.0f} microseconds.",
+        ["Kernel", "Launches", "Microseconds", "Share", "MB read", "MB written", "Registers"],
+        [
+            [
+                f"`{name}`",
+                str(len(by_kernel[name])),
+                f"{total(name, _NANOSECONDS) / 1e3:,.1f}",
+                f"{total(name, _NANOSECONDS) / whole:.0%}",
+                f"{total(name, _BYTES_READ) / 1e6:,.1f}",
+                f"{total(name, _BYTES_WRITTEN) / 1e6:,.1f}",
+                f"{by_kernel[name][0][_REGISTERS]:.0f}",
+            ]
+            for name in sorted(by_kernel, key=lambda name: -total(name, _NANOSECONDS))
+        ],
+    )
