@@ -101,6 +101,4 @@ def _compare_in_python(run: Run, cases: Sequence[Case], consumers: Sequence[str]
 
 def _with_size(run: Run, summary: str) -> Result:
     dense = run.workload.dense
-    return Result(
-        f"{summary}; the generated graph gives {dense.batches} from {dense.nodes:,} nodes"
-    )
+    return Result(f"{summary}, {dense.batches} each on a graph of {dense.nodes:,} nodes")

@@ -1,6 +1,7 @@
 """Batches per second in Python, in the JVM alone, and from a plain torch sampler."""
 
 import subprocess
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -23,7 +24,7 @@ def measure(
     device = tensor_device(simulated)
     plain = PlainSampler.of(Path(graph), device)
     with cuda_loader(graph, options, device) as loader:
-        epochs = {
+        epochs: dict[str, Callable[[], Iterable[Any]]] = {
             "python": lambda: loader,
             "plain": lambda: plain.epoch(options["batch_size"], options["fanout"]),
         }
