@@ -7,6 +7,7 @@ from acceptance.workloads import Sampling
 
 IN_GPU_MEMORY = {"graph_on": "gpu", "features_on": "gpu"}
 PINNED_FEATURES = {"graph_on": "gpu", "features_on": "pinned"}
+_DISK = "the disk behind both caches"
 
 
 @dataclass(frozen=True)
@@ -23,22 +24,22 @@ def batch_options(sampling: Sampling) -> Options:
     return {"batch_size": sampling.batch_size, "fanout": sampling.fanout}
 
 
-def placements(nodes: int) -> dict[str, Options]:
+def _placements(nodes: int) -> dict[str, Options]:
     gpu_cache = {"num_gpu_cached_features": nodes // 5}
     pinned = {"graph_on": "pinned", "features_on": "pinned"}
     return {
+        _DISK: {
+            "graph_on": "gpu",
+            "features_on": "disk",
+            "num_cpu_cached_features": nodes // 2,
+            **gpu_cache,
+        },
         "GPU memory": IN_GPU_MEMORY,
         "pinned features": PINNED_FEATURES,
         "a GPU cache": PINNED_FEATURES | gpu_cache,
         "all pinned": pinned,
         "a graph cache": {**pinned, "num_gpu_cached_edges": 5 * nodes, "overlap_graph_fetch": True},
         "mapped files": {"graph_on": "cpu", "features_on": "cpu", "threads": 4},
-        "the disk behind both caches": {
-            "graph_on": "gpu",
-            "features_on": "disk",
-            "num_cpu_cached_features": nodes // 2,
-            **gpu_cache,
-        },
     }
 
 
@@ -58,12 +59,15 @@ def all_cases(run: Run, sampling: Sampling, every_combination: bool) -> list[Cas
     """Short of every combination, each sampler and each placement is still there once."""
     graph = str(run.graph(sampling))
     common = {**batch_options(sampling), "max_batches": sampling.batches}
-    places = list(placements(sampling.nodes).items())
+    places = list(_placements(sampling.nodes).items())
     samplers = _samplers(sampling)
     cases = []
     for turn, (name, options) in enumerate(samplers.items()):
-        chosen = places if every_combination else places[turn :: len(samplers)]
-        cases.append(Case(name, graph, {**common, **options}, dict(chosen)))
+        chosen = dict(places if every_combination else places[turn :: len(samplers)])
+        if turn > 0:
+            # Every batch reads most of the file, which takes too long to do for each sampler.
+            chosen.pop(_DISK, None)
+        cases.append(Case(name, graph, {**common, **options}, chosen))
     return [*cases, _typed_links(run)]
 
 

@@ -1,6 +1,7 @@
 """The step that profiles one batch's kernels with ``ncu``."""
 
 import csv
+import re
 from collections import defaultdict
 
 from acceptance.cases import IN_GPU_MEMORY, batch_options
@@ -13,14 +14,17 @@ _NANOSECONDS = "gpu__time_duration.sum"
 _BYTES_READ = "dram__bytes_read.sum"
 _BYTES_WRITTEN = "dram__bytes_write.sum"
 _REGISTERS = "launch__registers_per_thread"
+_METRICS = (_NANOSECONDS, _BYTES_READ, _BYTES_WRITTEN, _REGISTERS)
 _FLAGS = (
     # By default it would change the card's clocks, and empty its caches before each kernel.
     *("--clock-control", "none"),
     *("--cache-control", "none"),
     *("--graph-profiling", "node"),
     *("--target-processes", "all"),
-    *("--metrics", ",".join([_NANOSECONDS, _BYTES_READ, _BYTES_WRITTEN, _REGISTERS])),
-    *("--csv", "--print-units", "base"),
+    *("--metrics", ",".join(_METRICS)),
+    *("--page", "raw"),
+    *("--print-units", "base"),
+    "--csv",
 )
 _REFUSALS = ("ERR_NVGPUCTRPERM", "Failed to initialize the profiler")
 _FIRST_KERNEL_OF_A_BATCH = "pick_items"
@@ -35,18 +39,24 @@ def profile(run: Run) -> Result:
     for refusal in _REFUSALS:
         if refusal in finished.stdout + finished.stderr:
             raise StepSkipped(f"`ncu` cannot read this GPU's counters: {refusal}")
+    if error := re.search(r"^==ERROR== (.*)", finished.stdout, re.MULTILINE):
+        raise StepFailed(f"`ncu` says: {error[1]}")
     launches = _last_batch(read_launches(finished.checked().stdout))
     return Result(f"a batch has {len(launches)} kernel launches", table=_table(launches))
 
 
 def read_launches(printed: str) -> list[tuple[str, Launch]]:
-    """The CSV has a line for each launch and metric, among the program's own lines."""
-    launches: dict[str, tuple[str, Launch]] = {}
-    for line in csv.DictReader(line for line in printed.splitlines() if line.startswith('"')):
-        _, metrics = launches.setdefault(line["ID"], (line["Kernel Name"], {}))
-        value = line["Metric Value"].replace(",", "")
-        metrics[line["Metric Name"]] = float("nan" if value == "n/a" else value)
-    return list(launches.values())
+    """The CSV is among the program's own lines. A row of units, with no ID, follows its header."""
+    rows = csv.DictReader(line for line in printed.splitlines() if line.startswith('"'))
+    return [
+        (row["Kernel Name"], {metric: _number(row[metric]) for metric in _METRICS})
+        for row in rows
+        if row["ID"]
+    ]
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", "").replace("n/a", "nan"))
 
 
 def _last_batch(launches: list[tuple[str, Launch]]) -> list[tuple[str, Launch]]:

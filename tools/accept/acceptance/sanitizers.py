@@ -35,6 +35,8 @@ def check(tool: str, run: Run) -> Result:
         # Racecheck's warnings are findings too, whatever the exit status.
         if findings := [summary[0] for summary in summaries if int(summary[1])]:
             raise StepFailed(findings[0].lstrip("= "))
+        if error := re.search(r"^=+ Error: (.*)", printed, re.MULTILINE):
+            raise StepFailed(f"the sanitizer says: {error[1]}")
         finished.checked()
         if not summaries:
             raise StepFailed("the sanitizer printed no summary")

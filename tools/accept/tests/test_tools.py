@@ -34,6 +34,7 @@ def test_a_load_without_findings_passes(run: Run, install: Install) -> None:
     [
         ("echo '========= ERROR SUMMARY: 2 errors'; exit 86", "2 errors"),
         ("echo '========= RACECHECK SUMMARY: 1 hazard displayed (0 errors, 1 warning)'", "hazard"),
+        ("echo '========= Error: the process died'; exit 255", "the process died"),
         ("true", "no summary"),
     ],
 )
@@ -44,14 +45,14 @@ def test_a_finding_or_silence_fails(run: Run, install: Install, script: str, rea
 
 
 def test_only_the_last_batchs_kernels_are_added_up(run: Run, install: Install) -> None:
-    lines = ["==PROF== Connected", '"ID","Kernel Name","Metric Name","Metric Unit","Metric Value"']
+    lines = [
+        "==PROF== Connected to process 1",
+        '"ID","Kernel Name","dram__bytes_read.sum","dram__bytes_write.sum",'
+        '"gpu__time_duration.sum","launch__registers_per_thread"',
+        '"","","byte","byte","ns","register/thread"',
+    ]
     for number, kernel in enumerate(["pick_items", "evict", "pick_items", "gather", "gather"]):
-        lines += [
-            f'"{number}","{kernel}","gpu__time_duration.sum","ns","{number},000"',
-            f'"{number}","{kernel}","dram__bytes_read.sum","byte","1,500,000"',
-            f'"{number}","{kernel}","dram__bytes_write.sum","byte","0"',
-            f'"{number}","{kernel}","launch__registers_per_thread","register/thread","64"',
-        ]
+        lines.append(f'"{number}","{kernel}","1,500,000","0","{number},000","64"')
     install("ncu", "\n".join(["cat <<END", *lines, "END"]))
     table = kernel_times.profile(run).table
     assert table is not None
