@@ -50,7 +50,7 @@ class Run:
         return printed_json(self.execute(command).checked())
 
     def probe(self, name: str, **arguments: Any) -> Any:
-        """Calls ``measure`` of a module in ``probes``, in a process that can be killed."""
+        """Calls ``main`` of a module in ``probes``, in a process that can be killed."""
         encoded = json.dumps(arguments, default=os.fspath)
         return self.ask([sys.executable, "-m", "acceptance.probes", name, encoded])
 

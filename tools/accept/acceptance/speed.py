@@ -2,13 +2,14 @@
 
 import shutil
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from acceptance import machine
 from acceptance.cases import IN_GPU_MEMORY, PINNED_FEATURES, batch_options
 from acceptance.results import Aim, Figure, Result, StepSkipped, Table
-from acceptance.run import Run
+from acceptance.run import Run, in_parallel
 
 # For an H100 on the dense graph.
 _RATE_IN_GPU_MEMORY = Aim(2500, of_ratio=False)
@@ -120,15 +121,20 @@ def large_table(run: Run) -> Result:
     # By default the loader leaves a quarter of the RAM alone.
     ram = size * 3 // 2
     _require_room("RAM", ram, machine.available_ram())
-    # Only the rows matter here, so the graph has few edges and hardly a feature of its own.
-    graph = run.graph(sampling, degree=0.1, width=1)
     parent = machine.folder_for(size, other_ram=ram)
-    _require_room("disk", size, shutil.disk_usage(parent).free)
+    # The graph takes about 3% of the table's bytes, and may be on the same disk.
+    _require_room("disk", size * 21 // 20, shutil.disk_usage(parent).free)
     options = {**batch_options(sampling), **PINNED_FEATURES}
     options |= {"all_nodes": True, "shuffle": True, "max_batches": sampling.batches}
     with tempfile.TemporaryDirectory(prefix="graphfeed-accept-", dir=parent) as folder:
-        table = {"file": Path(folder, "table.npy"), "shape": (sampling.nodes, _TABLE_COLUMNS)}
-        rates = _bus_probe(run, "large_table", graph=graph, options=options, **table)
+        file = Path(folder, "table.npy")
+        inputs: list[Callable[[], object]] = [
+            # Only the rows matter here, so the graph has few edges and hardly a feature.
+            lambda: run.graph(sampling, degree=0.1, width=1),
+            lambda: run.probe("table_file", file=file, rows=sampling.nodes, columns=_TABLE_COLUMNS),
+        ]
+        graph, _ = in_parallel(lambda write: write(), inputs)
+        rates = _bus_probe(run, "large_table", graph=graph, options=options, file=file)
     name = f"A pinned table of {size / 1e9:.3g} GB"
     return Result(
         f"{sampling.batches} batches from a table of {sampling.nodes:,} rows hold the right ones",

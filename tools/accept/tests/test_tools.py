@@ -76,4 +76,4 @@ def test_a_suite_must_run_and_end_well(run: Run, status: int, content: str, reas
     report = run.scratch / "tests.xml"
     report.write_text(f'<suite><testcase classname="a.B" name="c">{content}</testcase></suite>')
     with pytest.raises(StepFailed, match=reason):
-        suites.judge(Finished(status, "", ""), [report])
+        suites.judge([Finished(status, "", "")], [report])

@@ -1,1 +1,1 @@
-"""The steps' work that calls CUDA or torch. Each ``measure`` runs in a process of its own."""
+"""The steps' work that calls CUDA or torch. Each ``main`` runs in a process of its own."""

@@ -14,7 +14,7 @@ from acceptance.probes.digests import digest
 Digests = Sequence[Mapping[str, object]]
 
 
-def measure(
+def main(
     cases: list[dict[str, Any]], consumers: list[str], delay_matrix_width: int, simulated: bool
 ) -> dict[str, str | None]:
     device = tensor_device(simulated)

@@ -6,7 +6,7 @@ import ctypes
 _MULTIPROCESSORS, _CAPABILITY_MAJOR, _CAPABILITY_MINOR = 16, 75, 76
 
 
-def measure() -> dict[str, object]:
+def main() -> dict[str, object]:
     driver = ctypes.CDLL("libcuda.so.1")
 
     def call(function: str, *arguments: object) -> None:

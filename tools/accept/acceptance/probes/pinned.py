@@ -8,7 +8,7 @@ from acceptance.probes.devices import cuda_loader, tensor_device, wait_for_strea
 from acceptance.probes.timing import alternate, timed
 
 
-def measure(
+def main(
     graph: str, options: dict[str, Any], simulated: bool, **timing: Any
 ) -> dict[str, list[float]]:
     with cuda_loader(graph, options, tensor_device(simulated)) as loader:

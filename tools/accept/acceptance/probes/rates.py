@@ -13,7 +13,7 @@ from acceptance.processes import Finished
 from acceptance.run import printed_json
 
 
-def measure(
+def main(
     graph: str,
     options: dict[str, Any],
     jvm_command: list[str],

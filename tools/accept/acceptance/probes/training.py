@@ -13,7 +13,7 @@ from acceptance.probes.timing import alternate, timed
 _READY_BATCHES = 4
 
 
-def measure(
+def main(
     graph: str,
     options: dict[str, Any],
     placements: dict[str, dict[str, Any]],
