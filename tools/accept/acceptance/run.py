@@ -52,7 +52,7 @@ class Run:
     def probe(self, name: str, **arguments: Any) -> Any:
         """Calls ``main`` of a module in ``probes``, in a process that can be killed."""
         encoded = json.dumps(arguments, default=os.fspath)
-        return self.ask([sys.executable, "-m", "acceptance.probes", name, encoded])
+        return self.ask([sys.executable, "-m", "acceptance.probes", name, encoded])["answer"]
 
     def graph(self, sampling: Sampling, **shape: float) -> Path:
         """The first step that needs a graph generates it, and the next one if that failed."""

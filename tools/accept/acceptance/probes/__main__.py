@@ -6,4 +6,4 @@ import sys
 
 name, arguments = sys.argv[1:]
 answer = importlib.import_module(f"acceptance.probes.{name}").main(**json.loads(arguments))
-print(json.dumps(answer))
+print(json.dumps({"answer": answer}))
