@@ -27,13 +27,12 @@ _FLAGS = (
     "--csv",
 )
 _REFUSALS = ("ERR_NVGPUCTRPERM", "Failed to initialize the profiler")
-_FIRST_KERNEL_OF_A_BATCH = "pick_items"
 
 
 def profile(run: Run) -> Result:
     ncu, dense = run.nvidia_tool("ncu"), run.workload.dense
     # The first epoch's batch may grow the buffers and be made again.
-    options = {**batch_options(dense), **IN_GPU_MEMORY, "epochs": 2, "max_batches": 1}
+    options = {**batch_options(dense), **IN_GPU_MEMORY, "epochs": 3, "max_batches": 1}
     load = run.graphfeed("load", run.graph(dense), device="cuda", **options)
     finished = run.execute([ncu, *_FLAGS, *load], LC_ALL="C")
     for refusal in _REFUSALS:
@@ -60,10 +59,15 @@ def _number(text: str) -> float:
 
 
 def _last_batch(launches: list[tuple[str, Launch]]) -> list[tuple[str, Launch]]:
-    starts = [i for i, (name, _) in enumerate(launches) if _FIRST_KERNEL_OF_A_BATCH in name]
-    if not starts:
-        raise StepFailed(f"none of {len(launches)} launches is `{_FIRST_KERNEL_OF_A_BATCH}`")
-    return launches[starts[-1] :]
+    """Every batch launches the same kernels, so the list ends in repeats of one batch's."""
+    names = [name for name, _ in launches]
+    repeats = [n for n in range(1, len(names) // 2 + 1) if names[-n:] == names[-2 * n : -n]]
+    if not repeats:
+        raise StepFailed(f"no batch repeats among {len(launches)} launches")
+    # The longest repeat may be of several batches, and a short one may be of a hop.
+    whole = names[-repeats[-1] :]
+    length = next(n for n in repeats if whole == whole[-n:] * (len(whole) // n))
+    return launches[-length:]
 
 
 def _table(launches: list[tuple[str, Launch]]) -> Table:

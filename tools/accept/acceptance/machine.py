@@ -15,7 +15,7 @@ def cores() -> int:
 
 
 def parallel_loads() -> int:
-    return max(1, min(4, cores() // 4))
+    return max(1, min(6, cores() // 2))
 
 
 def available_ram() -> int:

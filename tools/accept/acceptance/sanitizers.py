@@ -18,6 +18,8 @@ _FLAGS = (
     *("--launch-timeout", "120"),
     # The loader checks every call's result itself, and recovers from some errors.
     *("--report-api-errors", "no"),
+    # Several run at once, and each takes a port.
+    *("--max-connections", "64"),
     *("--print-limit", "10"),
 )
 _SUMMARY = re.compile(r"^=+ (?:ERROR|RACECHECK) SUMMARY: (\d+).*", re.MULTILINE)

@@ -51,14 +51,14 @@ def test_only_the_last_batchs_kernels_are_added_up(run: Run, install: Install) -
         '"gpu__time_duration.sum","launch__registers_per_thread"',
         '"","","byte","byte","ns","register/thread"',
     ]
-    for number, kernel in enumerate(["pick_items", "evict", "pick_items", "gather", "gather"]):
+    for number, kernel in enumerate(["warm"] + ["pick", "gather", "gather"] * 4):
         lines.append(f'"{number}","{kernel}","1,500,000","0","{number},000","64"')
     install("ncu", "\n".join(["cat <<END", *lines, "END"]))
     table = kernel_times.profile(run).table
     assert table is not None
     assert table.rows == [
-        ["`gather`", "2", "7.0", "78%", "3.0", "0.0", "64"],
-        ["`pick_items`", "1", "2.0", "22%", "1.5", "0.0", "64"],
+        ["`gather`", "2", "23.0", "70%", "3.0", "0.0", "64"],
+        ["`pick`", "1", "10.0", "30%", "1.5", "0.0", "64"],
     ]
 
 
