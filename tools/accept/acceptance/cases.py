@@ -60,6 +60,7 @@ def all_cases(run: Run, sampling: Sampling, every_combination: bool) -> list[Cas
     graph = str(run.graph(sampling))
     common = {**batch_options(sampling), "max_batches": sampling.batches}
     places = list(_placements(sampling.nodes).items())
+    cached = dict(places)["a GPU cache"]
     samplers = _samplers(sampling)
     cases = []
     for turn, (name, options) in enumerate(samplers.items()):
@@ -68,7 +69,8 @@ def all_cases(run: Run, sampling: Sampling, every_combination: bool) -> list[Cas
             # Every batch reads most of the file, which takes too long to do for each sampler.
             chosen.pop(_DISK, None)
         cases.append(Case(name, graph, {**common, **options}, chosen))
-    return [*cases, _typed_links(run)]
+    cast = Case("cast to float16", graph, {**common, "cast": "float16"}, {"a GPU cache": cached})
+    return [*cases, cast, _typed_links(run)]
 
 
 def _typed_links(run: Run) -> Case:
