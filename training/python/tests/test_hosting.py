@@ -1,5 +1,6 @@
 """The JVM as a guest in Python's process. Most tests run a program of their own."""
 
+import contextlib
 import gc
 import os
 import pickle
@@ -7,6 +8,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -223,14 +225,21 @@ def test_pyspark_runs_python_workers_while_a_loader_is_open(spark, plain):
         assert next(batches).number == 1
 
 
+def thread_names():
+    # A thread that has been joined takes a moment more to leave the system's list.
+    time.sleep(0.5)
+    for task in Path("/proc/self/task").iterdir():
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            yield Path(task, "comm").read_text()
+
+
 def test_closed_and_dropped_loaders_leave_no_thread_or_file_behind(dense):
     def holdings():
         # The last loader waits for those that were dropped.
         Loader(dense, device="cpu").close()
         files = [link.resolve() for link in Path("/proc/self/fd").iterdir()]
-        names = [Path(task, "comm").read_text() for task in Path("/proc/self/task").iterdir()]
         mapped = Path("/proc/self/maps").read_text().count(dense)
-        workers = [name for name in names if name.startswith("graphfeed-work")]
+        workers = [name for name in thread_names() if name.startswith("graphfeed-work")]
         return len(workers), mapped, [file for file in files if file.is_relative_to(dense)]
 
     gc.collect()

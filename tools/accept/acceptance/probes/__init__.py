@@ -1,0 +1,1 @@
+"""The steps' work that calls CUDA or torch. Each ``main`` runs in a process of its own."""
