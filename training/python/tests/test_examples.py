@@ -69,7 +69,7 @@ def test_graphsage_on_cora_trains_from_kernels_as_from_the_cpu(public):
             weights[device] = model.state_dict()
             sums[device] = [checksum(batch) for batch in loader.epoch(0)]
     assert same(weights["cuda"], weights["cpu"]) and sums["cuda"] == sums["cpu"]
-    assert counts["bytes"]["deviceToHost"] < 10 * 300
+    assert counts["bytes"]["deviceToHost"] < 10 * 400
 
 
 def checksum(data):

@@ -208,7 +208,7 @@ if not REAL:
 
     def test_no_feature_or_index_crosses_the_bus(gpu, dense):
         steps, counts = steady_counts(dense, fanout=[3, 3, 3], batch_size=32)
-        assert counts["bytes"]["deviceToHost"] == 256 * steps
+        assert counts["bytes"]["deviceToHost"] == 320 * steps
         for kernel in counts["kernels"].values():
             assert kernel["bytesRead"]["host"] == kernel["bytesWritten"]["host"] == 0
         assert counts["kernels"]["export_arrays"]["launches"] == steps

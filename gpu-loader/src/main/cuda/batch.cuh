@@ -27,6 +27,8 @@ struct Counts {
   i64 wanted_items;
   i64 wanted_nodes;
   u64 uncached_columns;
+  i64 segments;  // of the nodes that a hop starts from, where a node can have several
+  i64 wanted_segments;
 };
 
 // All mirrored by SamplingScratch.java.

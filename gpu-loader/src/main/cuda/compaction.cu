@@ -31,7 +31,9 @@ KERNEL number_new_nodes(const Stage s) {
         }
       });
   if (holds_scan_total()) {
-    const bool fits = known + added <= s.node_capacity && s.counts->items == s.counts->wanted_items;
+    const bool fits = known + added <= s.node_capacity &&
+                      s.counts->items == s.counts->wanted_items &&
+                      s.counts->segments == s.counts->wanted_segments;
     s.counts->wanted_nodes = known + added;
     s.counts->nodes = fits ? known + added : 0;
   }

@@ -17,7 +17,7 @@ struct Share {
 };
 
 __device__ inline i64 edges_taken(const Hop& p, int segment) {
-  if (p.from_new_nodes && segment < p.known() * p.types.lanes) return 0;
+  if (p.from_new_nodes && segment < p.known_segments()) return 0;
   const Traits own = p.traits_of(segment);
   const i64 fanout = p.fanouts[own.type];
   const i64 eligible = p.filters(own) ? own.eligible : p.segments[segment].degree;
@@ -49,11 +49,6 @@ struct Tile {
 // use(tile) for each of its tiles, with a barrier between two calls.
 template <class Use>
 __device__ void scan_shares(const Hop& p, Use use) {
-  const auto start = [&](int segment, int edge) {
-    p.offsets[segment] = edge;
-    const int entry = p.entry_of(segment);
-    if (p.types.lanes > 1 && segment == entry * p.types.lanes) p.indptr[entry] = edge;
-  };
   i64 earlier = 0, all = 0;
   for (u32 block = threadIdx.x; block < gridDim.x; block += kBlock) {
     const i64 total = p.stage.run_totals[block];
@@ -63,7 +58,7 @@ __device__ void scan_shares(const Hop& p, Use use) {
   const i64 edges = block_scan(all).total;
   const bool fits = edges <= p.edge_capacity;
   if (thread_index() == 0) {
-    start(p.segment_count(), edges);
+    p.offsets[p.segment_count()] = p.indptr[p.frontier()] = edges;
     p.stage.counts->wanted_items = edges;
     p.stage.counts->items = fits ? edges : 0;
   }
@@ -74,7 +69,10 @@ __device__ void scan_shares(const Hop& p, Use use) {
     const int segment = first + threadIdx.x;
     const Scanned scanned = block_scan(segment < share.end ? edges_taken(p, segment) : 0);
     const int offset = carry + scanned.before;
-    if (segment < share.end) start(segment, offset);
+    if (segment < share.end) {
+      p.offsets[segment] = offset;
+      if (p.types.lanes > 1 && p.traits[segment].lane == 0) p.indptr[p.entry_of(segment)] = offset;
+    }
     carry += scanned.total;
     use(Tile{first, min(kBlock, share.end - first), offset, carry});
   }

@@ -1,16 +1,11 @@
-// One hop, as segments.cu and draws.cu see it. A node has a segment for each lane.
+// One hop, as segments.cu and draws.cu see it. A node has a segment for its first lane, and for
+// each other in which it has edges.
 #pragma once
 
 #include "batch.cuh"
 #include "graph_cache.cuh"
 #include "links.cuh"
-
-struct Traits {
-  int type;
-  int hides_edges;
-  int untimed;
-  int eligible;  // of a filtered segment, counted no further than any fanout needs
-};
+#include "traits.cuh"
 
 // Mirrored by HopKernels.java.
 struct Hop {
@@ -30,6 +25,7 @@ struct Hop {
   i64 window;
   i64 enough_eligible;
   i64 edge_capacity;
+  i64 segment_capacity;
   i64 has_columns;  // or else count_edges finds them
   // These three are kept from hop to hop. With no traits, the segments are the columns.
   Column* columns;
@@ -42,13 +38,19 @@ struct Hop {
 
   __device__ int frontier() const { return stage.counts[-1].nodes; }
 
-  __device__ int segment_count() const { return frontier() * types.lanes; }
+  __device__ int segment_count() const {
+    return types.lanes == 1 ? frontier() : stage.counts->segments;
+  }
 
   // The nodes whose columns earlier hops have read.
   __device__ int known() const { return number ? stage.counts[-2].nodes : 0; }
 
+  __device__ int known_segments() const {
+    return types.lanes == 1 ? known() : stage.counts[-1].segments;
+  }
+
   __device__ int entry_of(int segment) const {
-    return types.lanes == 1 ? segment : segment / static_cast<int>(types.lanes);
+    return types.lanes == 1 ? segment : traits[segment].entry;
   }
 
   __device__ Traits traits_of(int segment) const { return traits ? traits[segment] : Traits{}; }

@@ -54,40 +54,80 @@ ROOMY_KERNEL cache_columns(const Hop p) {
   }
 }
 
-// Runs only if there are traits. A thread per segment.
-KERNEL find_segments(const Hop p) {
-  const int lanes = p.types.lanes;
-  for (i64 segment = i64{p.known()} * lanes + thread_index(); segment < p.segment_count();
-       segment += thread_count()) {
-    const int entry = p.entry_of(segment), lane = segment - entry * lanes;
+// A node's edges in one lane, which may be none.
+struct Segment {
+  Column edges;
+  Traits traits;
+
+  __device__ Segment(const Hop& p, int entry, int lane) {
+    const int lanes = p.types.lanes;
     const i64 node = p.stage.nodes.get(entry);
     const Column column = p.columns[entry];
-    const Edges edges = p.edges_of(column);
+    const Edges all = p.edges_of(column);
     const int type = p.typed_segments ? p.types.incoming[p.types.of(node) * lanes + lane] : 0;
     i64 begin = column.place(), end = type < 0 ? begin : begin + column.degree;
     if (lanes > 1) {
-      if (lane > 0) begin = edges.first_of_type(begin, end, type);
-      if (lane + 1 < lanes) end = edges.first_of_type(begin, end, type + 1);
+      if (lane > 0) begin = all.first_of_type(begin, end, type);
+      if (lane + 1 < lanes) end = all.first_of_type(begin, end, type + 1);
     }
     bool untimed = false;
     if (p.stage.node_times) {
       const i64 time = p.stage.node_times[entry];
-      end = edges.first_at_time(begin, end, time);
-      untimed = begin < end && edges.times[begin] == kNoTime;
+      end = all.first_at_time(begin, end, time);
+      untimed = begin < end && all.times[begin] == kNoTime;
       if (p.window && !untimed) {
-        begin = edges.first_at_time(begin, end, max(time, kNoTime + p.window) - p.window);
+        begin = all.first_at_time(begin, end, max(time, kNoTime + p.window) - p.window);
       }
     }
-    p.segments[segment] = {column.cached() ? ~begin : begin, end - begin};
-    p.traits[segment] = {max(type, 0), p.hidden.cells && p.hidden.end_at(node), untimed, 0};
+    edges = {column.cached() ? ~begin : begin, end - begin};
+    traits = {entry, lane, max(type, 0), p.hidden.cells && p.hidden.end_at(node), untimed, 0};
+  }
+
+  __device__ bool is_kept() const { return traits.lane == 0 || edges.degree > 0; }
+
+  __device__ void store(const Hop& p, int index) const {
+    p.segments[index] = edges;
+    p.traits[index] = traits;
+  }
+};
+
+// Runs only if there are traits and one lane. A thread per node.
+KERNEL find_segments(const Hop p) {
+  for (i64 entry = p.known() + thread_index(); entry < p.frontier(); entry += thread_count()) {
+    Segment(p, entry, 0).store(p, entry);
+  }
+}
+
+// With several lanes, a prefix sum over the pairs of a new node and a lane picks the segments.
+__device__ i64 new_pairs(const Hop& p) { return max(0, p.frontier() - p.known()) * p.types.lanes; }
+
+__device__ Segment segment_of(const Hop& p, u32 pair) {
+  const u32 lanes = p.types.lanes;
+  return Segment(p, p.known() + pair / lanes, pair % lanes);
+}
+
+ROOMY_KERNEL count_segments(const Hop p) {
+  sum_runs(new_pairs(p), p.stage.run_totals, [&](u32 i) { return segment_of(p, i).is_kept(); });
+}
+
+ROOMY_KERNEL list_segments(const Hop p) {
+  const i64 known = p.frontier() ? p.known_segments() : 0;
+  const i64 added = scan_runs(
+      new_pairs(p), p.stage.run_totals, [&](u32 i) { return segment_of(p, i).is_kept(); },
+      [&](u32 i, i64 kept, i64 before) {
+        if (kept && known + before < p.segment_capacity) segment_of(p, i).store(p, known + before);
+      });
+  if (holds_scan_total()) {
+    p.stage.counts->wanted_segments = known + added;
+    p.stage.counts->segments = known + added <= p.segment_capacity ? known + added : 0;
   }
 }
 
 // Runs only with weights or exclusion. A warp per segment.
 KERNEL count_eligible(const Hop p) {
   const int lane = threadIdx.x % kWarp;
-  for (i64 segment = p.known() * p.types.lanes + thread_index() / kWarp;
-       segment < p.segment_count(); segment += thread_count() / kWarp) {
+  for (i64 segment = p.known_segments() + thread_index() / kWarp; segment < p.segment_count();
+       segment += thread_count() / kWarp) {
     const Traits own = p.traits[segment];
     if (!p.filters(own)) continue;
     const Column column = p.segments[segment];

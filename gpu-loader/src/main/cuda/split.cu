@@ -2,6 +2,7 @@
 // closes the batch. The words of the tally are laid out by Tally.java, and start at zero.
 #include "batch.cuh"
 #include "scan.cuh"
+#include "traits.cuh"
 
 // All mirrored by SplitKernels.java.
 struct Partition {
@@ -29,7 +30,7 @@ struct Split {
   int* typed_seed_positions;
   i64* column_starts;
   i64* block_starts;
-  int* columns;  // as the blocks' offsets: each one's edges, and then all the edges before it
+  int* columns;  // as the blocks' offsets: zero, then each one's edges, then all edges before it
   int* indptr;
 
   __device__ int place_of(int entry) const {
@@ -40,8 +41,8 @@ struct Split {
 
   __device__ i64 lane_length() const { return column_starts[blocks_per_lane()]; }
 
-  __device__ i64 column_of(i64 hop, int segment) const {
-    const int entry = segment / static_cast<int>(types.lanes), lane = segment - entry * types.lanes;
+  __device__ i64 column_of(i64 hop, const Traits& segment) const {
+    const int entry = segment.entry, lane = segment.lane;
     return lane * lane_length() + column_starts[nodes.classes[entry] * nodes.hops + hop] +
            place_of(entry);
   }
@@ -55,11 +56,17 @@ struct Split {
 struct SplitHop {
   Split split;
   i64 number;
+  const Traits* traits;
   const int* offsets;
   const int* sources;
   Indexes edge_ids;  // no data if batches have none
   int* block_sources;
   Indexes block_edge_ids;
+
+  __device__ i64 segment_count() const {
+    return split.types.lanes == 1 ? split.counts_at(number).nodes
+                                  : split.counts_at(number + 1).segments;
+  }
 };
 
 struct GroupWords {
@@ -125,7 +132,7 @@ KERNEL copy_nodes(const Split p) {
   }
 }
 
-// One block. It turns the marks into counts.
+// One thread. It turns the marks into counts.
 KERNEL lay_out_columns(const Split p) {
   const i64 types = p.types.node_types, hops = p.nodes.hops, blocks = p.blocks_per_lane();
   for (i64 block = 0; threadIdx.x == 0 && block < blocks; block++) {
@@ -133,17 +140,12 @@ KERNEL lay_out_columns(const Split p) {
     count -= p.nodes.starts[block / hops];
     p.column_starts[block + 1] = p.column_starts[block] + count + 1;
   }
-  __syncthreads();
-  // Each block's last offset stands for no node.
-  for (i64 i = threadIdx.x; i < blocks * p.types.lanes; i += kBlock) {
-    p.columns[i / blocks * p.lane_length() + p.column_starts[i % blocks + 1] - 1] = 0;
-  }
 }
 
 KERNEL count_columns(const SplitHop p) {
-  const i64 segments = p.split.counts_at(p.number).nodes * p.split.types.lanes;
+  const i64 segments = p.segment_count();
   for (i64 segment = thread_index(); segment < segments; segment += thread_count()) {
-    p.split.columns[p.split.column_of(p.number, segment)] =
+    p.split.columns[p.split.column_of(p.number, p.traits[segment])] =
         p.offsets[segment + 1] - p.offsets[segment];
   }
 }
@@ -192,13 +194,14 @@ KERNEL close_batch(const Closing p) {
 // A thread per edge. It follows close_batch, which gives the last hop its positions.
 ROOMY_KERNEL copy_edges(const SplitHop p) {
   const Split& s = p.split;
-  const i64 segments = s.counts_at(p.number).nodes * s.types.lanes;
+  const i64 segments = p.segment_count();
   const i64 edges = s.counts_at(p.number + 1).items;
   i64 earlier = 0;
   for (int stage = 1; stage <= p.number; stage++) earlier += s.nodes.stages[stage].items;
   for (i64 edge = thread_index(); edge < edges; edge += thread_count()) {
     const int segment = last_at_most(p.offsets, segments, edge);
-    const i64 place = s.columns[s.column_of(p.number, segment)] + edge - p.offsets[segment];
+    const i64 place =
+        s.columns[s.column_of(p.number, p.traits[segment])] + edge - p.offsets[segment];
     p.block_sources[place] = s.place_of(p.sources[edge]);
     if (p.edge_ids.data) p.block_edge_ids.set(place, p.edge_ids.get(earlier + edge));
   }

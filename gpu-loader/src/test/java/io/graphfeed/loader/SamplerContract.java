@@ -66,6 +66,14 @@ abstract class SamplerContract extends Contract {
             });
   }
 
+  /** More types lead to a node than a GPU's buffers first have room for. */
+  @ParameterizedTest
+  @ValueSource(strings = {"per_type fanout=1,1", "temporal labor task=links fanout=1,1"})
+  void manyEdgeTypes(String scenario) {
+    TypedGraph graph = new RandomGraph(1, 1, 40).nodes(12).hubDegree(20).seeds(6).timed().build();
+    assertThat(assertMatches(graph, scenario)).isNotEmpty();
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

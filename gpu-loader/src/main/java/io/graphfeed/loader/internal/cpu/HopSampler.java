@@ -26,7 +26,7 @@ final class HopSampler implements AutoCloseable {
   private final Entries entries;
   private final int lanes;
   private final Scope scope = new Scope();
-  private final Segments segments;
+  final Segments segments;
   private final Eligibility eligibility;
   private final Draws draws;
 
@@ -67,21 +67,21 @@ final class HopSampler implements AutoCloseable {
     Memory.putInt(offsets, 0, 0);
     for (int entry = 0, end; entry < frontier; entry = end) {
       end = drawChunk(out.nodes(), offsets, entry, frontier, chunk);
-      int first = Memory.getInt(offsets, (long) entry * lanes);
-      int count = Memory.getInt(offsets, (long) end * lanes) - first;
+      int first = Memory.getInt(offsets, segments.first(entry));
+      int count = Memory.getInt(offsets, segments.first(end)) - first;
       if (recipe.plan.edgeIds) {
-        describeEdges(out, offsets, entry * lanes, end * lanes, chunk);
+        describeEdges(out, offsets, segments.first(entry), segments.first(end), chunk);
       }
       loadSources(chunk, count);
       for (int stamped = entry; recipe.plan.seeds.timed && stamped < end; stamped++) {
-        int from = Memory.getInt(offsets, (long) stamped * lanes);
-        int to = Memory.getInt(offsets, (stamped + 1L) * lanes);
+        int from = Memory.getInt(offsets, segments.first(stamped));
+        int to = Memory.getInt(offsets, segments.first(stamped + 1));
         entries.stampLike(stamped, chunk, from - first, to - from);
       }
       entries.number(chunk, count, out.indices(hop) + 4L * first);
     }
-    for (long entry = 0; lanes > 1 && entry <= frontier; entry++) {
-      Memory.putInt(out.indptr(hop), entry, Memory.getInt(offsets, entry * lanes));
+    for (int entry = 0; lanes > 1 && entry <= frontier; entry++) {
+      Memory.putInt(out.indptr(hop), entry, Memory.getInt(offsets, segments.first(entry)));
     }
     out.edgeCounts[hop] = Memory.getInt(offsets, segments.count());
     out.tally()[Tally.EDGES] += out.edgeCounts[hop];
@@ -104,11 +104,11 @@ final class HopSampler implements AutoCloseable {
 
   /** Writes edge positions for entries from {@code start} on, and returns the first one left. */
   private int drawChunk(long nodes, long offsets, int start, int frontier, long out) {
-    int segment = start * lanes;
+    int segment = segments.first(start);
     int first = Memory.getInt(offsets, segment);
     int entry = start;
     for (int filled = 0; entry < frontier && filled < CHUNK; entry++) {
-      for (int lane = 0; lane < lanes; lane++) {
+      for (int end = segments.first(entry + 1); segment < end; ) {
         filled += draws.choose(nodes, entry, segment++, out + 8L * filled);
         Memory.putInt(offsets, segment, first + filled);
       }

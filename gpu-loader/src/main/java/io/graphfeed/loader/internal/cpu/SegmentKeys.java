@@ -25,6 +25,6 @@ final class SegmentKeys {
   }
 
   long of(int segment) {
-    return of(segment, segment / segments.lanes);
+    return of(segment, segments.entry(segment));
   }
 }

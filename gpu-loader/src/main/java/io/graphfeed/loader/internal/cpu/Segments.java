@@ -1,5 +1,7 @@
 package io.graphfeed.loader.internal.cpu;
 
+import io.graphfeed.dataset.internal.Scope;
+import static java.util.Objects.requireNonNull;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.loader.internal.BatchRecipe;
@@ -10,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The runs of edges that a batch's nodes choose from, and how each chooses at the current hop.
- * Every node has as many segments as the plan has lanes, some of them empty.
+ * If the plan has several lanes, a node has a segment for each edge type that it has in-edges of.
+ * Otherwise it has exactly one.
  */
 final class Segments implements AutoCloseable {
   // A segment's traits. The first is that of one hop.
@@ -27,13 +30,20 @@ final class Segments implements AutoCloseable {
   private static final int TAKE = 6;
   private static final int RULE = 7;
 
-  final int lanes;
+  private static final int COLUMN_BYTES = 16;
+
+  private final boolean onePerNode;
   private final HopPlan plan;
   private final GraphTypes types;
   private final MappedSources sources;
   private final @Nullable HiddenEdges hidden;
   private final byte[] rulesByTraits = new byte[2 * UNTIMED];
-  private final HostBuffer buffer = new HostBuffer(0);
+  private final Scope scope = new Scope();
+  private final HostBuffer buffer = scope.own(new HostBuffer(0));
+  // Unless there is one per node: new nodes' columns, each node's first segment, and the reverse.
+  private final HostBuffer columns = scope.own(new HostBuffer(0));
+  private final HostBuffer firsts = scope.own(new HostBuffer(0));
+  private final HostBuffer entries = scope.own(new HostBuffer(0));
   private long records;
   private int count;
 
@@ -46,7 +56,7 @@ final class Segments implements AutoCloseable {
     this.types = recipe.plan.types;
     this.sources = sources;
     this.hidden = hidden;
-    lanes = plan.lanes;
+    onePerNode = plan.lanes == 1;
     for (int set = 0; set < rulesByTraits.length; set++) {
       rulesByTraits[set] =
           Draws.ruleFor(
@@ -59,63 +69,100 @@ final class Segments implements AutoCloseable {
 
   /** Finds the segments of the entries from {@code from} on, and keeps those before. */
   void find(HostBatch batch, int from, int to) {
-    long kept = (long) from * lanes;
-    count = BatchRecipe.checkedCount((long) to * lanes, "pairs of a node and an edge type");
-    records = buffer.reserve((long) RECORD_BYTES * count, RECORD_BYTES * kept);
-    Memory.fill(record(kept), RECORD_BYTES * (count - kept), (byte) 0);
-    loadColumns(batch.nodes(), from, to);
-    if (plan.typedSegments && types.several()) {
-      splitByType(batch.nodes(), from, to);
+    int kept = from == 0 ? 0 : first(from);
+    if (onePerNode) {
+      findWholeColumns(batch.nodes(), from, to);
+    } else {
+      count = kept;
+      findRunsOfEachType(batch.nodes(), from, to);
     }
     if (plan.options.temporal) {
-      cutByTime(batch.address(Part.NODE_TIMES), (int) kept);
+      cutByTime(batch.address(Part.NODE_TIMES), kept);
     }
     for (int entry = from; hidden != null && entry < to; entry++) {
       if (hidden.endAt(Memory.getIndex(batch.nodes(), entry, sources.wideIds))) {
-        for (int segment = entry * lanes; segment < (entry + 1) * lanes; segment++) {
+        for (int segment = first(entry); segment < first(entry + 1); segment++) {
           addTrait(segment, HIDES_EDGES);
         }
       }
     }
   }
 
+  private void findWholeColumns(long nodes, int from, int to) {
+    count = to;
+    records = buffer.reserve((long) RECORD_BYTES * to, (long) RECORD_BYTES * from);
+    Memory.fill(record(from), (long) RECORD_BYTES * (to - from), (byte) 0);
+    loadColumns(nodes, from, to, record(from), RECORD_BYTES);
+    for (int entry = from; plan.typedSegments && types.several() && entry < to; entry++) {
+      int type = types.incoming(types.typeOf(Memory.getIndex(nodes, entry, sources.wideIds)), 0);
+      if (type == GraphTypes.NONE) {
+        setRange(entry, begin(entry), begin(entry));
+      } else {
+        Memory.putInt(record(entry), TYPE, type);
+      }
+    }
+  }
+
   // The first loop is kept bare, so that many of its cache misses overlap.
-  private void loadColumns(long nodes, int from, int to) {
+  private void loadColumns(long nodes, int from, int to, long target, long stride) {
     long indptr = sources.indptr.address();
     boolean wideIds = sources.wideIds;
     boolean wideOffsets = sources.wideOffsets;
-    long stride = (long) RECORD_BYTES * lanes;
-    for (long entry = from, record = records + from * stride;
-        entry < to;
-        entry++, record += stride) {
+    for (long entry = from, column = target; entry < to; entry++, column += stride) {
       long node = Memory.getIndex(nodes, entry, wideIds);
-      Memory.putLong(record, BEGIN, Memory.getIndex(indptr, node, wideOffsets));
-      Memory.putLong(record, END, Memory.getIndex(indptr, node + 1, wideOffsets));
+      Memory.putLong(column, BEGIN, Memory.getIndex(indptr, node, wideOffsets));
+      Memory.putLong(column, END, Memory.getIndex(indptr, node + 1, wideOffsets));
     }
     long negativeIfBad = 0;
-    for (int entry = from; entry < to; entry++) {
-      negativeIfBad |= sources.checkColumn(begin(entry * lanes), end(entry * lanes));
+    for (long entry = from, column = target; entry < to; entry++, column += stride) {
+      negativeIfBad |=
+          sources.checkColumn(Memory.getLong(column, BEGIN), Memory.getLong(column, END));
     }
     MappedSources.checkInRange(sources.indptr, negativeIfBad);
   }
 
-  private void splitByType(long nodes, int from, int to) {
-    for (int entry = from; entry < to; entry++) {
+  private void findRunsOfEachType(long nodes, int from, int to) {
+    long column = columns.reserve((long) COLUMN_BYTES * (to - from), 0);
+    long starts = firsts.reserve(Integer.BYTES * (to + 1L), (long) Integer.BYTES * from);
+    loadColumns(nodes, from, to, column, COLUMN_BYTES);
+    for (int entry = from; entry < to; entry++, column += COLUMN_BYTES) {
+      Memory.putInt(starts, entry, count);
       int nodeType = types.typeOf(Memory.getIndex(nodes, entry, sources.wideIds));
-      long begin = begin(entry * lanes);
-      long end = end(entry * lanes);
-      for (int lane = 0; lane < lanes; lane++) {
-        int type = types.incoming(nodeType, lane);
-        boolean last = lane + 1 == lanes || types.incoming(nodeType, lane + 1) == GraphTypes.NONE;
-        long next =
-            type == GraphTypes.NONE
-                ? begin
-                : last ? end : sources.firstOfType(begin, end, type + 1);
-        setRange(entry * lanes + lane, begin, next);
-        Memory.putInt(record(entry * lanes + lane), TYPE, Math.max(0, type));
-        begin = next;
+      long end = Memory.getLong(column, END);
+      int lane = 0;
+      for (long begin = Memory.getLong(column, BEGIN), next; begin < end; begin = next, lane++) {
+        int type = isLast(nodeType, lane) ? types.incoming(nodeType, lane) : sources.type(begin);
+        checkType(type, nodeType, lane);
+        lane = types.lane(type);
+        next = isLast(nodeType, lane) ? end : sources.firstOfType(begin + 1, end, type + 1);
+        add(entry, type, begin, next);
       }
     }
+    Memory.putInt(starts, to, count);
+  }
+
+  private boolean isLast(int nodeType, int lane) {
+    return lane + 1 == plan.lanes || types.incoming(nodeType, lane + 1) == GraphTypes.NONE;
+  }
+
+  private void checkType(int type, int nodeType, int leastLane) {
+    boolean fits =
+        type >= 0
+            && type < types.edgeTypes()
+            && types.destination(type) == nodeType
+            && types.lane(type) >= leastLane;
+    MappedSources.checkInRange(requireNonNull(sources.types), fits ? 0 : -1);
+  }
+
+  private void add(int entry, int type, long begin, long end) {
+    int segment = count;
+    count = BatchRecipe.checkedCount(segment + 1L, "pairs of a node and an edge type");
+    records = buffer.reserve((long) RECORD_BYTES * count, (long) RECORD_BYTES * segment);
+    long owners = entries.reserve((long) Integer.BYTES * count, (long) Integer.BYTES * segment);
+    Memory.putInt(owners, segment, entry);
+    setRange(segment, begin, end);
+    Memory.putInt(record(segment), TYPE, type);
+    Memory.putInt(record(segment), TRAITS, 0);
   }
 
   private void cutByTime(long times, int first) {
@@ -123,7 +170,7 @@ final class Segments implements AutoCloseable {
       if ((segment - first) % Long.SIZE == 0) {
         warm(segment, Math.min(count, segment + Long.SIZE));
       }
-      long time = Memory.getLong(times, segment / lanes);
+      long time = Memory.getLong(times, entry(segment));
       long begin = begin(segment);
       long end = sources.firstAtTime(begin, end(segment), time);
       if (begin < end && Memory.getLong(sources.times, begin) == HopPlan.NO_TIME) {
@@ -147,14 +194,15 @@ final class Segments implements AutoCloseable {
     sink = sum;
   }
 
-  /** Decides the rules, where entries before {@code first} take nothing. Returns the most edges. */
-  int planHop(int hop, int first) {
-    for (int segment = 0; segment < first * lanes; segment++) {
+  /** Decides the rules, where entries before {@code firstEntry} take nothing. Returns the most edges. */
+  int planHop(int hop, int firstEntry) {
+    int first = first(firstEntry);
+    for (int segment = 0; segment < first; segment++) {
       Memory.putInt(record(segment), TAKE, 0);
     }
     boolean replace = plan.options.replace;
     long total = 0;
-    for (int segment = first * lanes; segment < count; segment++) {
+    for (int segment = first; segment < count; segment++) {
       long fanout = plan.fanout(hop, type(segment));
       long degree = degree(segment);
       long shortfall = (fanout & Long.MAX_VALUE) - degree;
@@ -187,6 +235,15 @@ final class Segments implements AutoCloseable {
 
   int count() {
     return count;
+  }
+
+  /** An entry's first segment. The next entry's ends them, also after the last. */
+  int first(int entry) {
+    return onePerNode ? entry : Memory.getInt(firsts.address(), entry);
+  }
+
+  int entry(int segment) {
+    return onePerNode ? segment : Memory.getInt(entries.address(), segment);
   }
 
   long begin(int segment) {
@@ -222,6 +279,6 @@ final class Segments implements AutoCloseable {
 
   @Override
   public void close() {
-    buffer.close();
+    scope.close();
   }
 }

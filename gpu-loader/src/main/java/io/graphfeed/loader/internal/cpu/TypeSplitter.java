@@ -16,6 +16,7 @@ final class TypeSplitter implements AutoCloseable {
   private final GraphTypes types;
   private final Tally words;
   private final HopSampler hops;
+  private final Segments segments;
   private final int lanes;
   private final boolean wideIds;
   private final Scope scope = new Scope();
@@ -28,6 +29,7 @@ final class TypeSplitter implements AutoCloseable {
   TypeSplitter(BatchRecipe recipe, HopSampler hops) {
     this.recipe = recipe;
     this.hops = hops;
+    segments = hops.segments;
     types = recipe.plan.types;
     words = recipe.tally;
     lanes = recipe.plan.hops.lanes;
@@ -117,22 +119,27 @@ final class TypeSplitter implements AutoCloseable {
     long laneLength = tally[words.laneLength()];
     long columns = BatchRecipe.checkedCount(lanes * laneLength, "pairs of a node and an edge type");
     long indptr = batch.reserve(Part.BLOCK_INDPTR, columns, 0);
+    Memory.fill(indptr, Integer.BYTES * columns, (byte) 0);
     for (int hop = 0; hop < recipe.hops(); hop++) {
       long offsets = hops.offsets(batch, hop);
-      for (int lane = 0; lane < lanes; lane++) {
-        long laneStart = indptr + 4L * lane * laneLength;
-        Arrays.fill(counts, 0);
-        for (long entry = 0, segment = lane;
-            entry < batch.nodeCounts[hop];
-            entry++, segment += lanes) {
-          int type = typeOf(entry);
-          Memory.putInt(
-              laneStart, tally[words.columnStart(type, hop)] + placeOf(entry), counts[type]);
-          counts[type] += Memory.getInt(offsets, segment + 1) - Memory.getInt(offsets, segment);
+      for (int segment = 0; segment < segments.first(batch.nodeCounts[hop]); segment++) {
+        int edges = Memory.getInt(offsets, segment + 1L) - Memory.getInt(offsets, segment);
+        if (edges > 0) {
+          Memory.putInt(indptr, columnOf(batch, hop, segment) + 1, edges);
         }
-        for (int type = 0; type < counts.length; type++) {
-          Memory.putInt(laneStart, tally[words.columnStart(type, hop) + 1] - 1, counts[type]);
-          tally[words.blockStart(lane, type, hop) + 1] = counts[type];
+      }
+    }
+    // The blocks lie in this order, each with its nodes' counts after a zero.
+    long column = 0;
+    for (int lane = 0; lane < lanes; lane++) {
+      for (int type = 0; type < counts.length; type++) {
+        for (int hop = 0; hop < recipe.hops(); hop++) {
+          int sum = 0;
+          for (long end = column + tally[words.nodeCount(hop, type)]; column <= end; column++) {
+            sum += Memory.getInt(indptr, column);
+            Memory.putInt(indptr, column, sum);
+          }
+          tally[words.blockStart(lane, type, hop) + 1] = sum;
         }
       }
     }
@@ -143,28 +150,37 @@ final class TypeSplitter implements AutoCloseable {
     batch.reserve(Part.BLOCK_EDGE_IDS, tally[Tally.EDGES], 0);
   }
 
+  /** Where a segment's offset is among those of all blocks. */
+  private long columnOf(HostBatch batch, int hop, int segment) {
+    int entry = segments.entry(segment);
+    return types.lane(segments.type(segment)) * batch.count(words.laneLength())
+        + batch.count(words.columnStart(typeOf(entry), hop))
+        + placeOf(entry);
+  }
+
   private void copyEdges(HostBatch batch, int hop) {
     long offsets = hops.offsets(batch, hop);
     long sources = batch.indices(hop);
     long indptr = batch.address(Part.BLOCK_INDPTR);
     long indices = batch.address(Part.BLOCK_INDICES);
-    long laneLength = batch.count(words.laneLength());
     long idBytes = Part.BLOCK_EDGE_IDS.elementBytes(recipe);
     long ids = batch.address(Part.EDGE_IDS);
     for (int earlier = 0; earlier < hop; earlier++) {
       ids += idBytes * batch.edgeCounts[earlier];
     }
-    for (long entry = 0, segment = 0, edge = 0; entry < batch.nodeCounts[hop]; entry++) {
-      int type = typeOf(entry);
-      long column = batch.count(words.columnStart(type, hop)) + placeOf(entry);
-      for (int lane = 0; lane < lanes; lane++, column += laneLength) {
-        long at = batch.count(words.blockStart(lane, type, hop)) + Memory.getInt(indptr, column);
-        for (int end = Memory.getInt(offsets, ++segment); edge < end; edge++, at++) {
-          Memory.putInt(indices, at, placeOf(Memory.getInt(sources, edge)));
-          if (idBytes != 0) {
-            long id = Memory.getIndex(ids, edge, idBytes == Long.BYTES);
-            Memory.putIndex(batch.address(Part.BLOCK_EDGE_IDS), at, idBytes == Long.BYTES, id);
-          }
+    for (int segment = 0, edge = 0; edge < batch.edgeCounts[hop]; segment++) {
+      int end = Memory.getInt(offsets, segment + 1L);
+      if (edge == end) {
+        continue;
+      }
+      long block = batch.count(words.blockStart(segments.type(segment), hop));
+      for (long at = block + Memory.getInt(indptr, columnOf(batch, hop, segment));
+          edge < end;
+          edge++, at++) {
+        Memory.putInt(indices, at, placeOf(Memory.getInt(sources, edge)));
+        if (idBytes != 0) {
+          long id = Memory.getIndex(ids, edge, idBytes == Long.BYTES);
+          Memory.putIndex(batch.address(Part.BLOCK_EDGE_IDS), at, idBytes == Long.BYTES, id);
         }
       }
     }

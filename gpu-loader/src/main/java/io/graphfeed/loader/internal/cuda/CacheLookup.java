@@ -123,9 +123,7 @@ final class CacheLookup {
   /** Before the lookup. */
   void queueEmptyBuckets(CUstream stream) {
     if (sorts()) {
-      check(
-          JCudaDriver.cuMemsetD32Async(Driver.device(bucketSizes), 0, buckets, stream),
-          "cuMemsetD32Async");
+      SamplingScratch.fill(bucketSizes, Integer.BYTES * buckets, 0, stream);
     }
   }
 

@@ -20,6 +20,10 @@ final class Capacity {
   private static final long NODE_BYTES = 64;
   private static final long EDGE_BYTES = 32;
   private static final long SEGMENT_BYTES = 48;
+  // An offset of a block, and its scratch.
+  private static final long COLUMN_BYTES = 8;
+  // A node starts with room for this many, since few have in-edges of more types.
+  private static final long FIRST_SEGMENTS_PER_NODE = 8;
   private static final long CANDIDATE_BYTES = Integer.BYTES + Long.BYTES;
 
   // An estimate can be far too high, so a larger one waits for a batch to confirm it.
@@ -33,8 +37,9 @@ final class Capacity {
   private final long[] items;
   private final long[] nodes;
   private final long[] rows;
+  private final long segments;
 
-  private Capacity(BatchRecipe recipe, long[] items, long[] nodes, long[] rows) {
+  private Capacity(BatchRecipe recipe, long[] items, long[] nodes, long[] rows, long segments) {
     this.recipe = recipe;
     this.items = items;
     this.nodes = nodes;
@@ -45,6 +50,7 @@ final class Capacity {
       items[hop + 1] = Math.min(items[hop + 1], recipe.mostEdges(hop, recipe.mostNodes(hop)));
       nodes[hop + 1] = Math.max(nodes[hop], Math.min(nodes[hop + 1], recipe.mostNodes(hop + 1)));
     }
+    this.segments = Math.max(segments, FIRST_SEGMENTS_PER_NODE * nodes[recipe.hops() - 1]);
     for (int group = 0; group < rows.length; group++) {
       FeatureGroup features = recipe.groups().get(group);
       long list = features.onEdges() ? edges() : nodes();
@@ -73,7 +79,7 @@ final class Capacity {
     Arrays.fill(nodes, bytes / (NODE_BYTES + rowBytes + segmentBytes(recipe)));
     nodes[hops] = bytes / (NODE_BYTES + rowBytes);
     Arrays.fill(rows, nodes[hops]);
-    return new Capacity(recipe, items, nodes, rows);
+    return new Capacity(recipe, items, nodes, rows, 0);
   }
 
   /**
@@ -106,7 +112,7 @@ final class Capacity {
       boolean onEdges = recipe.groups().get(group).onEdges();
       moreRows[group] = atLeast(rows[group], onEdges ? allEdges : reached);
     }
-    return new Capacity(recipe, moreItems, moreNodes, moreRows);
+    return new Capacity(recipe, moreItems, moreNodes, moreRows, 0);
   }
 
   private static long atLeast(long held, double expected) {
@@ -125,7 +131,9 @@ final class Capacity {
     BatchRecipe.checkedCount(
         recipe.plan.hops.lanes * batch.wantedNodes(recipe.hops() - 1),
         "pairs of a node and an edge type");
-    return new Capacity(recipe, grownItems, grownNodes, grown(rows, batch::wantedRows, "rows"));
+    long[] grownRows = grown(rows, batch::wantedRows, "rows");
+    long grownSegments = batch.wantedSegments() > segments ? withSpare(batch.wantedSegments()) : segments;
+    return new Capacity(recipe, grownItems, grownNodes, grownRows, grownSegments);
   }
 
   private static long[] grown(long[] held, IntToLongFunction wanted, String what) {
@@ -139,7 +147,7 @@ final class Capacity {
   }
 
   boolean holds(ControlBlock batch) {
-    boolean holds = true;
+    boolean holds = batch.wantedSegments() <= segments;
     for (int stage = 0; stage < items.length; stage++) {
       holds &= batch.wantedItems(stage) <= items[stage] && batch.wantedNodes(stage) <= nodes[stage];
     }
@@ -164,6 +172,11 @@ final class Capacity {
 
   long nodes() {
     return nodes[recipe.hops()];
+  }
+
+  /** Of the nodes that a hop starts from. */
+  long segments(int hop) {
+    return Math.min(segments, recipe.plan.hops.lanes * nodes[hop]);
   }
 
   long rows(int group) {
@@ -221,13 +234,14 @@ final class Capacity {
   /** The same without the features. */
   long samplingBytes() {
     return nodes() * NODE_BYTES
-        + nodes[recipe.hops() - 1] * segmentBytes(recipe)
+        + (recipe.plan.splitsEdges ? segments(recipe.hops() - 1) * SEGMENT_BYTES + columns() * COLUMN_BYTES : 0)
         + (items[0] + edges()) * EDGE_BYTES
         + candidates() * CANDIDATE_BYTES;
   }
 
   /** Per node that a hop starts from. */
   private static long segmentBytes(BatchRecipe recipe) {
-    return recipe.plan.splitsEdges ? recipe.plan.hops.lanes * SEGMENT_BYTES : 0;
+    long lanes = recipe.plan.splitsEdges ? recipe.plan.hops.lanes : 0;
+    return Math.min(lanes, FIRST_SEGMENTS_PER_NODE) * SEGMENT_BYTES + lanes * COLUMN_BYTES;
   }
 }

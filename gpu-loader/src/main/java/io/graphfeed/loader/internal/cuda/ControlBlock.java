@@ -16,7 +16,7 @@ import jcuda.driver.JCudaDriver;
  * stage; and the {@link Tally}. The host keeps what comes back apart from the zeros that it sends.
  */
 final class ControlBlock {
-  private static final long RECORD_BYTES = 40;
+  private static final long RECORD_BYTES = 56;
   private static final long TICKET_BYTES = 72;
   private static final long INPUT_BYTES = TICKET_BYTES + RECORD_BYTES;
   private static final long SPAN_BYTES = 16;
@@ -24,6 +24,7 @@ final class ControlBlock {
   private static final int WANTED_ITEMS = 2;
   private static final int WANTED_NODES = 3;
   private static final int UNCACHED_COLUMNS = 4;
+  private static final int WANTED_SEGMENTS = 6;
 
   private final BatchRecipe recipe;
   private final long stageBytes;
@@ -99,6 +100,15 @@ final class ControlBlock {
 
   long uncachedColumns(int stage) {
     return Memory.getLong(results + stage * RECORD_BYTES, UNCACHED_COLUMNS);
+  }
+
+  /** The most of any hop, or 0 where a node has just one. */
+  long wantedSegments() {
+    long most = 0;
+    for (int stage = 1; stage <= recipe.hops(); stage++) {
+      most = Math.max(most, Memory.getLong(results + stage * RECORD_BYTES, WANTED_SEGMENTS));
+    }
+    return most;
   }
 
   long wantedNodes(int stage) {

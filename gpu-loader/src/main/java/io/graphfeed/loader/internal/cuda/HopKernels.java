@@ -16,7 +16,7 @@ import jcuda.driver.CUstream;
 /** The scratch memory and launches of {@code segments.cu} and {@code draws.cu}. */
 final class HopKernels {
   private static final long COLUMN_BYTES = 16;
-  private static final long TRAITS_BYTES = 16;
+  private static final long TRAITS_BYTES = 24;
 
   // Edges per node. With more, a block whose nodes are hubs would hold up the others.
   private static final long MOST_DRAWN_WHILE_SCANNING = 64;
@@ -83,12 +83,16 @@ final class HopKernels {
   }
 
   private long segments(int hop) {
-    return plan.lanes * capacity.nodes(hop);
+    return capacity.segments(hop);
   }
 
   /** Each segment's first edge at a hop. */
   long offsets(int hop) {
     return offsets[hop];
+  }
+
+  long traits() {
+    return traits;
   }
 
   void queue(int hop, long[] hiddenEdges, CUstream stream) {
@@ -101,7 +105,10 @@ final class HopKernels {
     if (cached) {
       scratch.launch("cache_columns", capacity.nodes(hop), stream, struct);
     }
-    if (traits != 0) {
+    if (plan.lanes > 1) {
+      long pairs = plan.lanes * capacity.nodes(hop);
+      scratch.scan("count_segments", "list_segments", pairs, stream, struct);
+    } else if (traits != 0) {
       scratch.launch("find_segments", segments(hop), stream, struct);
     }
     if (filters) {
@@ -159,7 +166,7 @@ final class HopKernels {
         hiddenEdges,
         fields(hop, fanouts[hop], flag(plan.typedSegments), flag(plan.fromNewNodes())),
         fields(flag(plan.options.replace), flag(plan.options.mostRecent), plan.options.window),
-        fields(enoughEligible, capacity.items(hop + 1), flag(hasColumns)),
+        fields(enoughEligible, capacity.items(hop + 1), segments(hop), flag(hasColumns)),
         fields(columns, segments, traits, offsets[hop], scratch.out.indptr[hop]),
         scratch.indexes(Part.EDGE_IDS),
         fields(scratch.out.address(Part.EDGE_TYPES)));

@@ -92,8 +92,12 @@ final class SamplingScratch {
 
   /** Sets every bit, which is how all hash tables start. */
   static void empty(long cells, long bytes, CUstream stream) {
+    fill(cells, bytes, -1, stream);
+  }
+
+  static void fill(long cells, long bytes, int value, CUstream stream) {
     check(
-        JCudaDriver.cuMemsetD32Async(Driver.device(cells), -1, bytes / 4, stream),
+        JCudaDriver.cuMemsetD32Async(Driver.device(cells), value, bytes / 4, stream),
         "cuMemsetD32Async");
   }
 

@@ -81,10 +81,10 @@ final class SplitKernels {
   }
 
   private void queueBlockOffsets(HopKernels hops, CUstream stream) {
+    SamplingScratch.fill(columns, Integer.BYTES * out.capacity.columns(), 0, stream);
     scratch.launch("lay_out_columns", 1, stream, splitStruct());
     for (int hop = 0; hop < recipe.hops(); hop++) {
-      long segments = recipe.plan.hops.lanes * out.capacity.nodes(hop);
-      scratch.launch("count_columns", segments, stream, hopStruct(hop, hops));
+      scratch.launch("count_columns", out.capacity.segments(hop), stream, hopStruct(hop, hops));
     }
     scratch.scan("sum_columns", "scan_columns", out.capacity.columns(), stream, splitStruct());
     scratch.launch("write_offsets", out.capacity.columns(), stream, splitStruct());
@@ -116,7 +116,7 @@ final class SplitKernels {
   private long[] hopStruct(int hop, HopKernels hops) {
     return join(
         splitStruct(),
-        fields(hop, hops.offsets(hop), out.positions(hop + 1)),
+        fields(hop, hops.traits(), hops.offsets(hop), out.positions(hop + 1)),
         scratch.indexes(Part.EDGE_IDS),
         fields(out.address(Part.BLOCK_INDICES)),
         scratch.indexes(Part.BLOCK_EDGE_IDS));
