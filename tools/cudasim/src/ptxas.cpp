@@ -4,6 +4,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 
 #include "ptx.h"
 
@@ -35,13 +36,28 @@ int assemble(const std::string& text, std::string& log) {
   return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
+// ptxas takes seconds, and tests start hundreds of processes that load the same modules.
+int assembleOnce(const std::string& text, std::string& log) {
+  const char* folder = getenv("CUDASIM_PTXAS_LOGS");
+  if (!folder) return assemble(text, log);
+  const std::string kept = format("%s/sm_%d-%zu-%zx", folder, config().arch, text.size(),
+                                  std::hash<std::string>{}(text));
+  if (readFile(kept.c_str(), log)) return 0;
+  const int status = assemble(text, log);
+  const std::string staged = format("%s.%d", kept.c_str(), getpid());
+  if (status == 0 && std::ofstream(staged).write(log.data(), log.size()).flush()) {
+    rename(staged.c_str(), kept.c_str());
+  }
+  return status;
+}
+
 }  // namespace
 
 std::map<std::string, u32> checkWithPtxas(const std::string& text) {
   static auto& known = *new std::map<std::string, std::map<std::string, u32>>;
   if (auto it = known.find(text); it != known.end()) return it->second;
   std::string log;
-  int status = config().ptxas ? assemble(text, log) : kCommandNotFound;
+  int status = config().ptxas ? assembleOnce(text, log) : kCommandNotFound;
   if (log.find("Unsupported .version") != std::string::npos ||
       log.find("'gpu-name'") != std::string::npos)
     report(

@@ -1,7 +1,8 @@
 package io.graphfeed.loader.internal.cpu;
 
-import io.graphfeed.dataset.internal.Scope;
 import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.loader.internal.BatchRecipe;
@@ -11,8 +12,8 @@ import io.graphfeed.loader.internal.recipe.HopPlan;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The runs of edges that a batch's nodes choose from, and how each chooses at the current hop.
- * If the plan has several lanes, a node has a segment for each edge type that it has in-edges of.
+ * The runs of edges that a batch's nodes choose from, and how each chooses at the current hop. If
+ * the plan has several lanes, a node has a segment for each edge type that it has in-edges of.
  * Otherwise it has exactly one.
  */
 final class Segments implements AutoCloseable {
@@ -194,7 +195,10 @@ final class Segments implements AutoCloseable {
     sink = sum;
   }
 
-  /** Decides the rules, where entries before {@code firstEntry} take nothing. Returns the most edges. */
+  /**
+   * Decides the rules, where entries before {@code firstEntry} take nothing. Returns the most
+   * edges.
+   */
   int planHop(int hop, int firstEntry) {
     int first = first(firstEntry);
     for (int segment = 0; segment < first; segment++) {

@@ -1,7 +1,5 @@
 package io.graphfeed.loader.internal.cuda;
 
-import static io.graphfeed.loader.internal.cuda.Driver.check;
-
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.dataset.internal.memory.Memory;
@@ -10,7 +8,6 @@ import io.graphfeed.loader.internal.FeatureGroup;
 import io.graphfeed.loader.internal.cache.Window;
 import io.graphfeed.loader.internal.place.Layout;
 import jcuda.driver.CUstream;
-import jcuda.driver.JCudaDriver;
 
 /**
  * One fetch's scratch memory for one feature group: the {@code Lookup} of {@code cache.cu}. It

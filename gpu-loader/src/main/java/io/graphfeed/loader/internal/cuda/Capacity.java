@@ -132,7 +132,8 @@ final class Capacity {
         recipe.plan.hops.lanes * batch.wantedNodes(recipe.hops() - 1),
         "pairs of a node and an edge type");
     long[] grownRows = grown(rows, batch::wantedRows, "rows");
-    long grownSegments = batch.wantedSegments() > segments ? withSpare(batch.wantedSegments()) : segments;
+    long grownSegments =
+        batch.wantedSegments() > segments ? withSpare(batch.wantedSegments()) : segments;
     return new Capacity(recipe, grownItems, grownNodes, grownRows, grownSegments);
   }
 
@@ -234,7 +235,9 @@ final class Capacity {
   /** The same without the features. */
   long samplingBytes() {
     return nodes() * NODE_BYTES
-        + (recipe.plan.splitsEdges ? segments(recipe.hops() - 1) * SEGMENT_BYTES + columns() * COLUMN_BYTES : 0)
+        + (recipe.plan.splitsEdges
+            ? segments(recipe.hops() - 1) * SEGMENT_BYTES + columns() * COLUMN_BYTES
+            : 0)
         + (items[0] + edges()) * EDGE_BYTES
         + candidates() * CANDIDATE_BYTES;
   }
