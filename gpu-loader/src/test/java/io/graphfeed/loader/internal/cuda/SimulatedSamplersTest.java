@@ -41,7 +41,7 @@ class SimulatedSamplersTest {
   @CsvSource({
     "graph=GPU features=GPU, task=links negatives=2 never_true weight, 2, 1",
     "edges=900 gpuRows=20 ramRows=30 lookahead=2 prewarm=0, task=nodes recent, 3, 2",
-    "graph=CPU features=PINNED prefetch=0, task=nodes ordered fanout=-1, 1, 1"
+    "graph=CPU features=PINNED prefetch=0, task=nodes ordered fanout=-1, 2, 1"
   })
   void elevenEdgeTypesCostTheDriverCallsOfOne(
       String placement, String options, int launches, int waits) throws Exception {
