@@ -43,9 +43,12 @@ def preprocess(
             result = (run.overwrite() if overwrite else run).writeTo(location(out))
         except Py4JJavaError as failure:
             known = java.dataset.GraphFeedException.findIn(failure.java_exception)
-            if known is None:
+            if known is not None:
+                raise _error(known) from None
+            shown = java.dataset.internal.Secrets.hide(str(failure))
+            if shown == str(failure):
                 raise
-            raise _error(known) from None
+            raise GraphFeedError(shown) from None
     if rejected := result.rejectedRows():
         warnings.warn(f"{rejected:,} rows were dropped or rejected", stacklevel=2)
     return str(result.location())

@@ -1,10 +1,17 @@
 package io.graphfeed.dataset;
 
+import io.graphfeed.dataset.internal.Internal;
+import io.graphfeed.dataset.internal.Secrets;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** A dataset cannot be used. The message names the file and the cause. */
 public final class DatasetException extends GraphFeedException {
   private static final long serialVersionUID = 1;
+  private static final String ACCESS_ADVICE =
+      "; check this user's permissions and the connection to the store, and try again";
 
   /** What is wrong, for callers that react differently to each. */
   public enum Kind {
@@ -14,8 +21,10 @@ public final class DatasetException extends GraphFeedException {
     UNFINISHED,
     /** A later release wrote it. */
     TOO_NEW,
-    /** A file is missing, unreadable or not as it was written. */
-    DAMAGED
+    /** A file is missing, or not as it was written. */
+    DAMAGED,
+    /** A file could not be read, as when the network fails or permission is denied. */
+    UNREADABLE
   }
 
   private final Kind kind;
@@ -29,7 +38,38 @@ public final class DatasetException extends GraphFeedException {
   public DatasetException(Kind kind, String file, String cause) {
     super(file + ": " + cause);
     this.kind = kind;
-    this.file = file;
+    this.file = Secrets.hide(file);
+  }
+
+  private DatasetException(Kind kind, String file, String problem, Exception cause) {
+    super(file + ": " + problem, cause);
+    this.kind = kind;
+    this.file = Secrets.hide(file);
+  }
+
+  /**
+   * For a read that threw. That is damage only if the file is gone, ends early or fails a checksum.
+   *
+   * @hidden
+   */
+  @Internal
+  public static DatasetException ofRead(Object file, Exception failure) {
+    if (failure.getCause() instanceof OutOfMemoryError shortage) {
+      throw shortage;
+    }
+    String name = file.toString();
+    String reason = String.valueOf(failure.getMessage());
+    // java.io says "not found" of any file that it cannot open, and JNA gives errno in brackets.
+    if (failure instanceof NoSuchFileException
+        || (failure instanceof FileNotFoundException && !reason.contains("Permission denied"))
+        || reason.startsWith("[2] ")) {
+      return new DatasetException(Kind.DAMAGED, name, "the file is missing", failure);
+    }
+    String problem = "cannot read the file: " + failure;
+    return failure instanceof EOFException
+            || failure.getClass().getSimpleName().equals("ChecksumException")
+        ? new DatasetException(Kind.DAMAGED, name, problem, failure)
+        : new DatasetException(Kind.UNREADABLE, name, problem + ACCESS_ADVICE, failure);
   }
 
   public static DatasetException damaged(Path file, String cause) {

@@ -2,11 +2,16 @@ package io.graphfeed.loader.internal.options;
 
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.internal.Secrets;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.internal.cuda.NoGpuException;
 
 /** What to tell a user who does not see the stack trace, and whether the options were wrong. */
 public record Failure(String error, boolean usage) {
+  public Failure {
+    error = Secrets.hide(error);
+  }
+
   /** With options named as Python's keywords. */
   public static Failure of(Throwable failure) {
     return of(failure, Spelling.KEYWORD);

@@ -1,7 +1,9 @@
 package io.graphfeed.preprocess.internal.spec;
 
+import io.graphfeed.dataset.internal.Secrets;
 import io.graphfeed.dataset.internal.format.Manifest;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,6 +17,27 @@ import org.jspecify.annotations.Nullable;
 public record JobRecord(Map<String, Object> entries) {
   private static final String SEED = "seed";
   private static final String SPLITS = "splits";
+
+  /** The paths of tables may hold credentials, as may the record of an earlier release. */
+  public JobRecord {
+    entries = withoutSecrets(entries);
+  }
+
+  private static Map<String, Object> withoutSecrets(Map<?, ?> map) {
+    Map<String, Object> clean = new LinkedHashMap<>();
+    map.forEach((key, value) -> clean.put(String.valueOf(key), valueWithoutSecrets(value)));
+    return clean;
+  }
+
+  private static Object valueWithoutSecrets(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      return withoutSecrets(map);
+    }
+    if (value instanceof List<?> list) {
+      return list.stream().map(JobRecord::valueWithoutSecrets).toList();
+    }
+    return value instanceof String text ? Secrets.hide(text) : value;
+  }
 
   public static JobRecord of(GraphSpec graph) {
     Map<String, Object> job = new LinkedHashMap<>();
