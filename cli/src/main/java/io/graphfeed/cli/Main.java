@@ -1,5 +1,6 @@
 package io.graphfeed.cli;
 
+import io.graphfeed.dataset.internal.SecretFilter;
 import io.graphfeed.loader.internal.options.Failure;
 import io.graphfeed.loader.internal.options.Spelling;
 import java.io.PrintWriter;
@@ -49,6 +50,8 @@ public final class Main {
   }
 
   public static void main(String[] arguments) {
+    SecretFilter.coverStandardError();
+    Thread.setDefaultUncaughtExceptionHandler(new OutOfMemoryExit());
     CommandLine command = commandLine(arguments);
     int status;
     try {

@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.dataset.internal.Secrets;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
 import io.graphfeed.preprocess.internal.rejects.Rejects;
 import java.util.List;
@@ -79,7 +80,7 @@ public final class Run implements AutoCloseable {
   }
 
   public void note(String message) {
-    progress.accept("  " + message);
+    progress.accept("  " + Secrets.hide(message));
   }
 
   /** An RDD with one task for each item. */

@@ -7,6 +7,7 @@ import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.DatasetException.Kind;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.Secrets;
 import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.CheckedFile;
@@ -42,7 +43,7 @@ public final class RemoteDataset implements AutoCloseable {
     this.manifest = store.readManifest(uri);
     this.copies = new CopyFolder(settings);
     this.threads = settings.threads();
-    this.log = log;
+    this.log = line -> log.accept(Secrets.hide(line));
   }
 
   public String uri() {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.SecretFilter;
 import io.graphfeed.loader.internal.options.Failure;
 import java.io.IOException;
 import java.util.HashMap;
@@ -28,6 +29,12 @@ public final class Bridge {
   private static final Map<Integer, Feed> FEEDS = new ConcurrentHashMap<>();
   // By loader. Its lock keeps an interrupt from landing after the opening.
   private static final Map<Integer, Thread> OPENING = new HashMap<>();
+
+  static {
+    if (Failure.isLogged()) {
+      SecretFilter.coverStandardError();
+    }
+  }
 
   private Bridge() {}
 

@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.rejects;
 
+import io.graphfeed.dataset.internal.Secrets;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -11,4 +12,8 @@ record Reject(
     @Nullable String value,
     String reason,
     String row)
-    implements Serializable {}
+    implements Serializable {
+  Reject {
+    file = Secrets.hide(file);
+  }
+}
