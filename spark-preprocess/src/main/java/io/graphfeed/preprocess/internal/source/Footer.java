@@ -34,6 +34,9 @@ record Footer(Map<String, String> types) {
     while (cause.getCause() != null) {
       cause = cause.getCause();
     }
+    if (cause instanceof OutOfMemoryError shortage) {
+      throw shortage;
+    }
     String detail = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
     return new BadInputException(
         file,
