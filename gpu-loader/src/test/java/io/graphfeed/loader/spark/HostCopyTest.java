@@ -235,7 +235,7 @@ class HostCopyTest {
         };
     assertThatThrownBy(() -> copyFeature(large))
         .hasMessageStartingWith(WatchedStore.ROOT)
-        .hasMessageEndingWith(FEATURE + ": cannot read the file: connection reset");
+        .hasMessageContainingAll(FEATURE + ": cannot read the file", "connection reset");
 
     WatchedStore.faults = position -> false;
     assertIsLargeFeature(copyFeature(large));

@@ -35,7 +35,7 @@ final class DglFiles {
     } catch (InvalidPathException e) {
       throw path.error("is not a path: " + e.getReason());
     }
-    if (!Files.isRegularFile(file)) {
+    if (Files.notExists(file) || Files.isDirectory(file)) {
       throw DatasetException.damaged(file, "the file is missing");
     }
     File found = file.toFile();

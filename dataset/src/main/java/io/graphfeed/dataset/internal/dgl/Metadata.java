@@ -41,7 +41,7 @@ final class Metadata {
       }
       cause = "it is over 3 MiB";
     } catch (IOException e) {
-      cause = "cannot read the file: " + e;
+      throw DatasetException.ofRead(file, e);
     } catch (MarkedYAMLException e) {
       cause =
           "not valid YAML, at line %d: %s"

@@ -44,7 +44,7 @@ final class ZipIndex {
     } catch (BufferUnderflowException e) {
       throw DatasetException.damaged(path, "its zip directory is cut short");
     } catch (IOException e) {
-      throw DatasetException.damaged(path, "cannot read the file: " + e);
+      throw DatasetException.ofRead(path, e);
     }
   }
 

@@ -8,6 +8,8 @@ import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.OpenFile;
 import io.graphfeed.dataset.internal.memory.SystemCalls;
+import java.io.EOFException;
+import java.io.IOException;
 
 /** A file that is read directly where the system allows that, and otherwise buffered. */
 final class DiskFile implements AutoCloseable {
@@ -78,7 +80,7 @@ final class DiskFile implements AutoCloseable {
   int finishRead(long offset, int bytes, long address, long result) {
     int wanted = (int) Math.min(bytes, bytes() - offset);
     if (result < 0 && result != -EINTR && result != -EINVAL && result != -EAGAIN) {
-      throw unreadable(SystemCalls.describe(result));
+      throw unreadable(new IOException(SystemCalls.describe(result)));
     }
     long done = Math.max(0, result);
     while (done < wanted) {
@@ -92,15 +94,18 @@ final class DiskFile implements AutoCloseable {
         checkUnchanged();
         useBufferedReads();
       } else if (read != -EINTR) {
-        throw unreadable(read == 0 ? "it ends early" : SystemCalls.describe(read));
+        throw unreadable(
+            read == 0
+                ? new EOFException("it ends early")
+                : new IOException(SystemCalls.describe(read)));
       }
     }
     return wanted;
   }
 
-  private DatasetException unreadable(String cause) {
+  private DatasetException unreadable(IOException cause) {
     checkUnchanged();
-    return DatasetException.damaged(file.path(), "cannot read the file: " + cause);
+    return DatasetException.ofRead(file.path(), cause);
   }
 
   void checkUnchanged() {

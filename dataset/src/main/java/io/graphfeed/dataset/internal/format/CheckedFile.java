@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.function.ObjLongConsumer;
@@ -150,10 +149,8 @@ public record CheckedFile(
   }
 
   private DatasetException unreadable(IOException e) {
-    return DatasetException.damaged(
-        path,
-        e instanceof NoSuchFileException
-            ? "the file is missing"
-            : "cannot read the file: " + (e instanceof NpyHeader.Invalid ? e.getMessage() : e));
+    return e instanceof NpyHeader.Invalid
+        ? DatasetException.damaged(path, "cannot read the file: " + e.getMessage())
+        : DatasetException.ofRead(path, e);
   }
 }

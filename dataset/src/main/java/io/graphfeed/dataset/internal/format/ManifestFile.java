@@ -50,7 +50,7 @@ public final class ManifestFile {
 
   public static Manifest read(Path directory) {
     Path file = directory.resolve(NAME);
-    if (!Files.exists(file)) {
+    if (Files.notExists(file) || Files.isRegularFile(directory)) {
       boolean marked = Files.exists(directory.resolve(LOCK_NAME));
       throw absent(
           directory.toString(), marked, Files.isDirectory(directory), Files.exists(directory));
@@ -58,7 +58,7 @@ public final class ManifestFile {
     try {
       return parse(file.toString(), Files.readAllBytes(file));
     } catch (IOException e) {
-      throw DatasetException.damaged(file, "cannot read the file: " + e.getMessage());
+      throw DatasetException.ofRead(file, e);
     }
   }
 

@@ -38,7 +38,7 @@ public interface Store {
       }
       return ManifestFile.parse(file, read(file));
     } catch (IOException e) {
-      throw new DatasetException(Kind.DAMAGED, file, "cannot read the file: " + e);
+      throw DatasetException.ofRead(file, e);
     }
   }
 

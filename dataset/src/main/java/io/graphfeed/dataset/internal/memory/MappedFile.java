@@ -1,7 +1,7 @@
 package io.graphfeed.dataset.internal.memory;
 
 import com.sun.jna.LastErrorException;
-import io.graphfeed.dataset.DatasetException;
+import io.graphfeed.dataset.GraphFeedException;
 
 /** A whole, non-empty file mapped read-only at one address. */
 public final class MappedFile implements AutoCloseable {
@@ -14,7 +14,7 @@ public final class MappedFile implements AutoCloseable {
     try {
       this.address = Posix.mapFile(file.descriptor(), bytes, random);
     } catch (LastErrorException e) {
-      throw DatasetException.damaged(file.path(), "cannot map the file: " + e.getMessage());
+      throw new GraphFeedException("cannot map " + file.path() + ": " + e.getMessage(), e);
     }
   }
 

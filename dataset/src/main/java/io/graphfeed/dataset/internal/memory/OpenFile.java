@@ -20,7 +20,7 @@ public final class OpenFile implements AutoCloseable {
     try {
       this.descriptor = Posix.open(path.toString(), Posix.O_RDONLY);
     } catch (LastErrorException e) {
-      throw DatasetException.damaged(path, "cannot open the file: " + e.getMessage());
+      throw DatasetException.ofRead(path, e);
     }
     this.opened = new File("/dev/fd/" + descriptor);
     this.bytes = opened.length();

@@ -185,9 +185,7 @@ record RemoteFile(Store store, String uri, Manifest.FileEntry entry, int blockBy
   }
 
   private DatasetException unreadable(Exception cause) {
-    DatasetException failure = damaged("cannot read the file: " + cause.getMessage());
-    failure.initCause(cause);
-    return failure;
+    return DatasetException.ofRead(uri, cause);
   }
 
   private DatasetException damaged(String cause) {

@@ -60,7 +60,7 @@ public record DatasetFolder(Storage storage, String root) {
   }
 
   private static DatasetException unreadable(String file, IOException e) {
-    return damaged(file, "cannot read the file: " + e);
+    return DatasetException.ofRead(file, e);
   }
 
   private static DatasetException damaged(String file, String cause) {

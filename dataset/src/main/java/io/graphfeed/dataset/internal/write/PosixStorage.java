@@ -10,6 +10,7 @@ import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,8 +26,15 @@ public enum PosixStorage implements Storage {
   }
 
   @Override
-  public boolean exists(String path) {
-    return Files.exists(Path.of(path));
+  public boolean exists(String path) throws AccessDeniedException {
+    try {
+      Files.size(Path.of(path));
+      return true;
+    } catch (AccessDeniedException e) {
+      throw e;
+    } catch (IOException absent) {
+      return false;
+    }
   }
 
   @Override

@@ -60,7 +60,7 @@ class DiskArrayTest {
       data.assertReads(reader, array, data.randomRows(50));
       Files.delete(file);
       data.assertReads(reader, array, data.rowsEvery(1));
-      assertRefused(() -> data.stored.openOnDisk(false), "cannot open");
+      assertRefused(() -> data.stored.openOnDisk(false), "the file is missing");
     }
   }
 

@@ -101,7 +101,7 @@ public record Attachment(String name, String path, boolean bfloat16) implements 
     try {
       return Files.readAttributes(file, BasicFileAttributes.class);
     } catch (IOException e) {
-      throw DatasetException.damaged(file, "cannot read the file: " + e);
+      throw DatasetException.ofRead(file, e);
     }
   }
 }
