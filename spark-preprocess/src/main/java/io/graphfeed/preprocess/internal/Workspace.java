@@ -3,9 +3,7 @@ package io.graphfeed.preprocess.internal;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
 import io.graphfeed.dataset.internal.write.PartWriter;
 import io.graphfeed.dataset.internal.write.Storage;
-import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -31,14 +29,11 @@ public record Workspace(Storage storage, String scratch, int taskRows) implement
       task.killTaskIfInterrupted();
     }
     String file = scratch + "/" + UUID.randomUUID();
-    try (ObjectOutputStream out =
-        new ObjectOutputStream(
-            new BufferedOutputStream(storage.create(file), Stored.BUFFER_BYTES))) {
-      out.writeObject(value);
+    try {
+      return Stored.write(storage, file, value);
     } catch (IOException e) {
       throw PartWriter.failed(file, e);
     }
-    return new Stored<>(storage, file);
   }
 
   /** An id costs several times what an edge does. */
