@@ -2,6 +2,7 @@ package io.graphfeed.djl;
 
 import ai.djl.ndarray.NDManager;
 import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.internal.memory.LibraryFolder;
 import java.io.IOException;
 import java.net.JarURLConnection;
 import java.net.URL;
@@ -19,17 +20,23 @@ public final class Djl {
           "native/lib/pytorch.properties");
 
   static {
-    // DJL reads both when its first engine starts.
+    // DJL reads these when its first engine starts.
     System.setProperty("OPT_OUT_TRACKING", "true");
     System.getProperties().putIfAbsent("ai.djl.offline", "true");
+    LibraryFolder.offerAs("DJL_CACHE_DIR");
+    LibraryFolder.offerAs("jna.tmpdir");
   }
+
+  private static boolean started;
 
   private Djl() {}
 
   /** A manager of arrays on the CPU. The caller closes it. */
-  public static NDManager newManager() {
+  public static synchronized NDManager newManager() {
     requirePresent();
-    return Torch.newManager();
+    NDManager manager = started ? Torch.newManager() : TorchVersion.hiddenFrom(Torch::newManager);
+    started = true;
+    return manager;
   }
 
   /** The URLs of DJL's jars on this class path, as {@code spark.jars} takes them. */

@@ -24,12 +24,16 @@ public final class UserFolder {
 
   /** Creates it, or throws if what is there could be another user's. */
   public static void create(Path folder) throws IOException {
+    create(folder, Posix.geteuid());
+  }
+
+  static void create(Path folder, int user) throws IOException {
     Files.createDirectories(folder.getParent());
     try {
       Files.createDirectory(folder, PosixFilePermissions.asFileAttribute(OWNER_ONLY));
     } catch (FileAlreadyExistsException e) {
       if (!Files.isDirectory(folder, NOFOLLOW_LINKS)
-          || !Files.getAttribute(folder, "unix:uid", NOFOLLOW_LINKS).equals(Posix.geteuid())
+          || !Files.getAttribute(folder, "unix:uid", NOFOLLOW_LINKS).equals(user)
           || !Files.getPosixFilePermissions(folder, NOFOLLOW_LINKS).equals(OWNER_ONLY)) {
         throw new IOException("it must be a folder of this user's, with mode 700, and no link", e);
       }

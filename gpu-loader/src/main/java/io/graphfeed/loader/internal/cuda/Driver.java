@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.cuda;
 
+import io.graphfeed.dataset.internal.memory.LibraryFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
@@ -36,7 +37,7 @@ public final class Driver {
 
   private static @Nullable String start() {
     try {
-      if (!unpackBinding()) {
+      if (!loadBinding()) {
         return "CUDA is supported on Linux x86-64 only";
       }
       int result = JCudaDriver.cuInit(0);
@@ -49,7 +50,7 @@ public final class Driver {
           : "JCuda did not load: "
               + e.toString().lines().filter(l -> l.contains("Error:")).reduce("", (a, b) -> b);
     } catch (IOException e) {
-      return "JCuda could not be unpacked to java.io.tmpdir: " + e;
+      return "JCuda could not be unpacked to XDG_CACHE_HOME, ~/.cache or java.io.tmpdir: " + e;
     }
   }
 
@@ -62,19 +63,26 @@ public final class Driver {
             .formatted(version[0] / 1000, version[0] % 1000 / 10);
   }
 
-  // JCuda writes its library straight to a fixed name, and loads whatever it finds there, such as
-  // half a file from a process that is starting or was killed. This puts it there in one step.
-  private static boolean unpackBinding() throws IOException {
+  // JCuda loads whatever has its library's name in java.io.tmpdir: another user's file, or half of
+  // one from a killed process. So it is shown a private folder, which holds the whole library.
+  private static boolean loadBinding() throws IOException {
     String name =
         LibUtils.createLibraryFileName(
             LibUtils.createPlatformLibraryName("JCudaDriver-" + JCudaVersion.get()));
-    Path library = Path.of(System.getProperty("java.io.tmpdir"), name);
     try (InputStream packed = LibUtils.class.getResourceAsStream("/lib/" + name)) {
-      if (packed != null) {
-        ensureContents(library, packed.readAllBytes());
+      if (packed == null) {
+        return false;
       }
-      return packed != null;
+      ensureContents(LibraryFolder.get().resolve(name), packed.readAllBytes());
     }
+    String temporary = System.setProperty("java.io.tmpdir", LibraryFolder.get().toString());
+    try {
+      // Any call loads it, and this one changes nothing.
+      JCudaDriver.cuDriverGetVersion(new int[1]);
+    } finally {
+      System.setProperty("java.io.tmpdir", temporary);
+    }
+    return true;
   }
 
   private static void ensureContents(Path file, byte[] bytes) throws IOException {

@@ -97,13 +97,13 @@ class SimulatorTest {
 
   @Test
   void aBindingThatWasLeftHalfWrittenIsReplaced(@TempDir Path temporary) throws Exception {
-    List<String> options = List.of("-Djava.io.tmpdir=" + temporary);
-    String first = ChildJvm.run(Map.of(), options, GpuDiscovery.class);
-    try (Stream<Path> files = Files.list(temporary)) {
+    Map<String, String> cache = Map.of("XDG_CACHE_HOME", temporary.toString());
+    String first = ChildJvm.run(cache, List.of(), GpuDiscovery.class);
+    try (Stream<Path> files = Files.walk(temporary)) {
       Path library = files.filter(file -> file.toString().endsWith(".so")).findAny().orElseThrow();
       Files.write(library, Arrays.copyOf(Files.readAllBytes(library), 5000));
     }
-    assertThat(ChildJvm.run(Map.of(), options, GpuDiscovery.class))
+    assertThat(ChildJvm.run(cache, List.of(), GpuDiscovery.class))
         .contains("[\"0\"")
         .isEqualTo(first);
   }
