@@ -32,7 +32,7 @@ final class Torch {
       return Engine.getEngine("PyTorch").newBaseManager(Device.cpu());
     } catch (EngineException e) {
       throw new GraphFeedException(
-          "cannot start PyTorch: %s (%s); it needs Linux on x86-64, and 450 MB in ~/.djl.ai or in"
+          "cannot start PyTorch: %s (%s); it needs Linux on x86-64, and 450 MB in ~/.cache or in"
                   .formatted(e.getMessage(), e.getCause())
               + " the folder that DJL_CACHE_DIR names",
           e);

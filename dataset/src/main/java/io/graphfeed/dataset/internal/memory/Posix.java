@@ -26,6 +26,7 @@ final class Posix {
   private static final int MADV_HUGEPAGE = 14;
 
   static {
+    LibraryFolder.offerAs("jna.tmpdir");
     Native.register(Platform.C_LIBRARY_NAME);
   }
 
