@@ -23,8 +23,9 @@ for (Thread thread : Thread.getAllStackTraces().keySet()) {
 Displays.install(getKernelInstance().getRenderer(), getKernelInstance()::display);
 
 SparkSession localSpark() {
-  return SparkSession.builder().master("local[*]")
-      .config("spark.ui.enabled", false).config("spark.driver.host", "127.0.0.1").getOrCreate();
+  return io.graphfeed.cli.SparkSessions.startEmbedded(
+      new org.apache.spark.SparkConf().setMaster("local[*]")
+          .set("spark.ui.enabled", "false").set("spark.driver.host", "127.0.0.1"));
 }
 
 void check(boolean holds, String claim) {

@@ -81,6 +81,9 @@ if [[ -s $classes ]]; then
   options+=("-XX:SharedArchiveFile=$classes" "@$config/classes.options")
 fi
 
+# Hadoop finds its settings on the class path. They come last, since an archive fits only its start.
+classpath+=${HADOOP_CONF_DIR:+:$HADOOP_CONF_DIR}
+
 # The heap must be sized before the JVM starts. The command reports a malformed size.
 previous=
 for argument in "$@"; do

@@ -70,4 +70,7 @@ def class_path() -> list[Path]:
     if not home:
         pyspark = importlib.util.find_spec("pyspark")
         home = os.path.dirname(pyspark.origin) if pyspark and pyspark.origin else None
-    return [Path(JAR), *(sorted(Path(home, "jars").glob("*.jar")) if home else [])]
+    jars = sorted(Path(home, "jars").glob("*.jar")) if home else []
+    # Hadoop finds its settings on the class path.
+    settings = os.environ.get("HADOOP_CONF_DIR", "").split(os.pathsep)
+    return [Path(JAR), *jars, *(Path(folder) for folder in settings if folder)]
