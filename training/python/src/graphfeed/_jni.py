@@ -128,12 +128,14 @@ class Env:
         return self._get(name, target, method, (c_void_p * len(values))(*values))
 
     def class_loader(self, jars: list[Path]) -> Reference:
-        """One that sees only these jars and the JDK."""
+        """One that sees only these jars and folders, and the JDK."""
         url = self._get("FindClass", b"java/net/URL")
         new_url = self._get("GetMethodID", url, b"<init>", b"(Ljava/lang/String;)V")
         urls = self._get("NewObjectArray", len(jars), url, None)
         for place, jar in enumerate(jars):
-            text = self._get("NewStringUTF", jar.absolute().as_uri().encode())
+            # Java takes a URL for a folder only if it ends with a slash.
+            uri = jar.absolute().as_uri() + ("/" if jar.is_dir() else "")
+            text = self._get("NewStringUTF", uri.encode())
             element = self._invoke("NewObjectA", url, new_url, text)
             self._run("SetObjectArrayElement", urls, place, element)
             self._run("DeleteLocalRef", text)
