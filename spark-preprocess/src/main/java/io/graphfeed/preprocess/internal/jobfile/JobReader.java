@@ -7,6 +7,7 @@ import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.Preprocess;
 import io.graphfeed.preprocess.Strategy;
 import io.graphfeed.preprocess.internal.source.InputFiles;
+import io.graphfeed.preprocess.internal.source.InputPaths;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -53,7 +54,7 @@ public final class JobReader {
   }
 
   public static JobReader ofText(SparkSession spark, String yaml, String folder) {
-    return new JobReader(spark, YamlFile.parse("the job", yaml), new Path(folder));
+    return new JobReader(spark, YamlFile.parse("the job", yaml), InputPaths.of(folder));
   }
 
   public boolean isGraphBolt() {

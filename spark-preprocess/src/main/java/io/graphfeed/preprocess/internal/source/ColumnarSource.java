@@ -74,7 +74,7 @@ final class ColumnarSource implements Source {
   private Dataset<Row> load(
       SparkSession spark, Configuration conf, String location, List<InputFiles.File> files)
       throws IOException {
-    Path path = new Path(location);
+    Path path = InputPaths.of(location);
     FileSystem system = path.getFileSystem(conf);
     boolean literal = system.exists(path);
     if (literal
@@ -91,7 +91,7 @@ final class ColumnarSource implements Source {
         InputFiles.strictReader(spark)
             .format(format.name().toLowerCase(Locale.ROOT))
             .option("recursiveFileLookup", !partitioned);
-    String glob = literal ? InputFiles.escapeGlob(location) : location;
+    String glob = literal ? InputFiles.escapeGlob(path.toString()) : path.toString();
     Dataset<Row> loaded = reader.load(glob);
     if (loaded.inputFiles().length < files.size()) {
       throw new BadInputException(

@@ -1,7 +1,6 @@
 package io.graphfeed.preprocess.internal.source;
 
 import io.graphfeed.preprocess.BadInputException;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
@@ -42,13 +41,14 @@ public final class InputFiles {
   public static List<File> list(Configuration conf, String location) {
     List<File> files = new ArrayList<>();
     try {
-      Path path = new Path(location);
+      Path path = InputPaths.of(location);
       FileSystem system = path.getFileSystem(conf);
       boolean literal = system.exists(path);
       FileStatus[] roots =
           literal ? new FileStatus[] {system.getFileStatus(path)} : system.globStatus(path);
       if (roots == null || roots.length == 0) {
-        throw new FileNotFoundException();
+        String hint = InputPaths.whereElse(location, conf.get("fs.defaultFS", "file:"));
+        throw new BadInputException(location, "there is no such file" + hint);
       }
       for (FileStatus root : roots) {
         if (literal || isVisible(root)) {
@@ -106,9 +106,7 @@ public final class InputFiles {
   public static BadInputException unreadable(String name, Exception cause) {
     return new BadInputException(
         name,
-        cause instanceof FileNotFoundException && cause.getMessage() == null
-            ? "there is no such file"
-            : "cannot read it: "
-                + (cause.getMessage() == null ? "it is damaged or cut short" : cause.getMessage()));
+        "cannot read it: "
+            + (cause.getMessage() == null ? "it is damaged or cut short" : cause.getMessage()));
   }
 }
