@@ -28,6 +28,7 @@ def preprocess(
     The session needs ``graphfeed.JAR`` in ``spark.jars``.
     """
     from py4j.protocol import Py4JJavaError
+    from pyspark.errors import PySparkException
 
     node_entries = [{"type": "node", **_with_features(entry)} for entry in _entries(nodes)]
     end = node_entries[0]["type"] if len({e["type"] for e in node_entries}) == 1 else "node"
@@ -41,10 +42,11 @@ def preprocess(
         try:
             run = java.preprocess.JobFile.parse(spark._jsparkSession, text, f"file:{os.getcwd()}")
             result = (run.overwrite() if overwrite else run).writeTo(location(out))
-        except Py4JJavaError as failure:
-            known = java.dataset.GraphFeedException.findIn(failure.java_exception)
-            if known is not None:
-                raise _error(known) from None
+        except (Py4JJavaError, PySparkException) as failure:
+            if isinstance(failure, Py4JJavaError):
+                known = java.dataset.GraphFeedException.findIn(failure.java_exception)
+                if known is not None:
+                    raise _error(known) from None
             shown = java.dataset.internal.Secrets.hide(str(failure))
             if shown == str(failure):
                 raise
