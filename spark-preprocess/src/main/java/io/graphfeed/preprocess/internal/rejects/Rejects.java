@@ -19,6 +19,12 @@ public final class Rejects {
     Collections.addAll(batches, more);
   }
 
+  /** Running the result forgets the rows that were added since. */
+  public Runnable savepoint() {
+    int kept = batches.size();
+    return () -> batches.subList(kept, batches.size()).clear();
+  }
+
   public long count() {
     return batches.stream().mapToLong(RejectBatch::rows).sum();
   }
