@@ -157,6 +157,7 @@ final class PreprocessCommand implements Runnable {
 
   @Mixin TableFlags tables;
 
+  @Mixin NotationFlags notation;
   @Mixin RunFlags run;
   @Mixin SparkOptions spark;
   @Mixin Output output;
@@ -174,7 +175,8 @@ final class PreprocessCommand implements Runnable {
           "%s is a table, not a JOB file; put --edges or --nodes before it",
           job);
       refuse(
-          Stream.of(TABLE_FLAGS, EDGE_COLUMN_FLAGS, NODE_FLAGS).flatMap(List::stream),
+          Stream.of(TABLE_FLAGS, NotationFlags.ALL, EDGE_COLUMN_FLAGS, NODE_FLAGS)
+              .flatMap(List::stream),
           "has no effect with a JOB");
     } else {
       require(edges != null || (run.add && nodes != null), "give --edges, or a JOB file");
@@ -187,6 +189,7 @@ final class PreprocessCommand implements Runnable {
             "needs --edges");
       }
     }
+    notation.check();
     if (features.isEmpty()) {
       refuse(Stream.of("--feature-dtype", "--feature-name"), "needs --features");
     }

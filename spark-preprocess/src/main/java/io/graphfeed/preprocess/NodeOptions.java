@@ -3,6 +3,8 @@ package io.graphfeed.preprocess;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.preprocess.internal.notation.NotatedSource;
+import io.graphfeed.preprocess.internal.notation.Notation;
 import io.graphfeed.preprocess.internal.source.Source;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.NodeTable;
@@ -23,6 +25,7 @@ public final class NodeOptions {
   private final List<TaskOptions> tasks = new ArrayList<>();
   private @Nullable String label;
   private @Nullable String time;
+  private Notation notation = Notation.NONE;
   private MissingNodes missingNodes = MissingNodes.FAIL;
 
   NodeOptions() {}
@@ -76,6 +79,32 @@ public final class NodeOptions {
     return this;
   }
 
+  /**
+   * A value, such as {@code -1}, that means "missing" in one column. A column may have several. The
+   * empty marker says that labels such as {@code -1} and {@code NaN} are classes.
+   *
+   * @param column as the other options name it
+   */
+  public NodeOptions nullIn(String column, String marker) {
+    this.notation = notation.withMarker(column, marker);
+    return this;
+  }
+
+  /**
+   * How times are written: a pattern of {@link java.time.format.DateTimeFormatter}, such as {@code
+   * d/M/yyyy H:mm}, or {@code seconds} for numbers that count them. Default: worked out.
+   */
+  public NodeOptions timeFormat(String pattern) {
+    this.notation = notation.withTimeFormat(pattern);
+    return this;
+  }
+
+  /** The thousands separator in numbers that are written as text. Default: worked out. */
+  public NodeOptions thousands(char separator) {
+    this.notation = notation.withThousands(separator);
+    return this;
+  }
+
   /** Adds a task. Features that are fitted on training rows follow their type's first. */
   public NodeOptions task(TaskOptions task) {
     tasks.add(task);
@@ -97,10 +126,10 @@ public final class NodeOptions {
     if (label != null) {
       all.add(0, TaskOptions.classification("node_classification", label));
     }
-    List<TaskSpec> specs = all.stream().map(task -> task.spec(false, split)).toList();
+    List<TaskSpec> specs = all.stream().map(task -> task.spec(false, split, notation)).toList();
     return new NodeTable(
         TypePattern.ofNodes(type, typeColumns),
-        source,
+        NotatedSource.of(source, notation),
         id,
         new AttributeSpec(List.copyOf(features), false, time, specs),
         TaskOptions.lists(spark, all),

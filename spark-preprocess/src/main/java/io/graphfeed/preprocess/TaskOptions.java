@@ -2,6 +2,8 @@ package io.graphfeed.preprocess;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.preprocess.internal.notation.NotatedSource;
+import io.graphfeed.preprocess.internal.notation.Notation;
 import io.graphfeed.preprocess.internal.spec.SplitList;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
@@ -93,21 +95,32 @@ public final class TaskOptions {
     return this;
   }
 
-  TaskSpec spec(boolean onEdges, SplitRule byDefault) {
+  TaskSpec spec(boolean onEdges, SplitRule byDefault, Notation notation) {
     require(onEdges || !linksOnly, "link prediction '%s' belongs on an edge table", name);
     require(
         onEdges || (holdsOut && holdsOutOpposites),
         "task '%s' is on nodes, so it has no edges to keep",
         name);
+    boolean literal = columns.stream().anyMatch(notation::isLiteral);
     LabelCodec label =
         switch (target) {
-          case "classification" -> Codecs.classes(columns.get(0));
-          case MULTI_LABEL -> Codecs.multiLabel(columns, separator);
+          case "classification" -> Codecs.classes(columns.get(0), literal);
+          case MULTI_LABEL -> Codecs.multiLabel(columns, separator, literal);
           case "regression" -> Codecs.regression(columns);
           default -> null;
         };
     SplitRule rule = split == null ? byDefault : split.rule();
     return new TaskSpec(name, target, label, rule, holdsOut, holdsOut && holdsOutOpposites);
+  }
+
+  /** The lists of an edge table, which have its columns. */
+  static List<SplitList> lists(SparkSession spark, List<TaskOptions> tasks, Notation notation) {
+    return lists(spark, tasks).stream()
+        .map(
+            l ->
+                new SplitList(
+                    l.task(), l.split(), NotatedSource.ofList(l.source(), notation), l.id()))
+        .toList();
   }
 
   static List<SplitList> lists(SparkSession spark, List<TaskOptions> tasks) {

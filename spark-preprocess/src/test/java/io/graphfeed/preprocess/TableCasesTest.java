@@ -104,6 +104,7 @@ class TableCasesTest {
                         n.id("i.d")
                             .features("../f: x", "a`b", "2-4")
                             .features("g", DType.INT64, "big")
+                            .nullIn("y", "")
                             .label("y")));
     assertThat(Fixtures.edges(data)).containsExactly("1>0");
     assertThat(doubles(data.feature("../f: x"))).containsExactly(1, 2, 1, 3, 4, 5, 6, 0, 7, -0.5);

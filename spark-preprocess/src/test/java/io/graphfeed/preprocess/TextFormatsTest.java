@@ -152,7 +152,7 @@ class TextFormatsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"1 000", "[0.1 ... 0.9]", "\"[0,5 1,5]\"", "\"[1,,2]\"", "\"1,2,3\""})
+  @ValueSource(strings = {"[0.1 ... 0.9]", "\"[0,5 1,5]\"", "\"[1,,2]\"", "\"1,2,3\""})
   void aDoubtfulVectorIsRefused(String cell) {
     assertBad(
         () ->

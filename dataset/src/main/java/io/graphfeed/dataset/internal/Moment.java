@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A reusable point in time. */
-public final class Moment {
+public class Moment {
   public static final String NOT_A_TIME = "is not an integer or an ISO-8601 date or time";
 
   private static final Pattern INTEGER = Pattern.compile("([+-]?\\d{1,19})(?:\\.0{1,2})?");
@@ -57,15 +57,20 @@ public final class Moment {
 
   /** The same, with no object made for plain digits. */
   public static boolean parse(byte[] text, int start, int end, Moment out) {
-    long value = 0;
+    return out.read(text, start, end);
+  }
+
+  /** Takes the text of a table's cell. A subclass may know more ways to write a time. */
+  protected boolean read(byte[] text, int start, int end) {
+    long number = 0;
     int at = start;
     while (at < end && at - start < PLAIN_DIGITS && text[at] >= '0' && text[at] <= '9') {
-      value = 10 * value + (text[at++] - '0');
+      number = 10 * number + (text[at++] - '0');
     }
     if (at == start || at < end) {
-      return parse(new String(text, start, end - start, ISO_8859_1), out);
+      return parse(new String(text, start, end - start, ISO_8859_1), this);
     }
-    out.set(value, false);
+    set(number, false);
     return true;
   }
 

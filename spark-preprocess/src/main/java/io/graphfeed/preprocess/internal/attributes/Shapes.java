@@ -50,6 +50,7 @@ public record Shapes(int[] widths, String[] seenAt, boolean integerTimes, boolea
         rules.timeUnit() != null
             || tables.stream().noneMatch(Shapes::integerTimes)
             || tables.stream().noneMatch(Shapes::calendarTimes),
-        "some times are integers and some are dates; say what the integers count with time_unit");
+        "some times are integers and some are dates, or seconds with fractions; say what the"
+            + " integers count with time_unit");
   }
 }

@@ -23,7 +23,7 @@ final class EdgeEntry {
                   "time",
                   "features",
                   "tasks"),
-              Table.KEYS.stream())
+              Stream.concat(Table.KEYS.stream(), NotationKeys.ALL.stream()))
           .toList();
 
   private EdgeEntry() {}
@@ -43,6 +43,7 @@ final class EdgeEntry {
     entry.ifPresent("type_from", value -> edges.typeFrom(table.columns(value)));
     entry.ifPresent("weight", value -> edges.weight(table.column(value)));
     entry.ifPresent("time", value -> edges.time(table.column(value)));
+    NotationKeys.apply(entry, edges::nullIn, edges::timeFormat, edges::thousands);
     entry.ifPresent("reverse", value -> edges.reverse(relation(value)));
     entry.ifTrue("undirected", edges::undirected);
     entry.ifTrue("dedup", edges::dedup);

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 final class NodeEntry {
   private static final List<String> TABLE_KEYS =
       Stream.concat(
-              Table.KEYS.stream(),
+              Stream.concat(Table.KEYS.stream(), NotationKeys.ALL.stream()),
               Stream.of("type_from", "id", "time", "label", "features", "tasks", "missing_nodes"))
           .toList();
   static final List<String> KEYS =
@@ -41,6 +41,7 @@ final class NodeEntry {
     entry.ifPresent("id", value -> nodes.id(table.column(value)));
     entry.ifPresent("type_from", value -> nodes.typeFrom(table.column(value)));
     entry.ifPresent("time", value -> nodes.time(table.column(value)));
+    NotationKeys.apply(entry, nodes::nullIn, nodes::timeFormat, nodes::thousands);
     entry.ifPresent("label", value -> nodes.task(TaskEntry.ofLabel(value, table)));
     if (table.context().missingNodes() == MissingNodes.DROP) {
       nodes.missingNodes(MissingNodes.DROP);

@@ -10,6 +10,20 @@ public interface NumberSink {
 
   @Nullable String acceptReal(double value);
 
+  /** Takes a number as text. {@code point} is the decimal mark that the reader expects. */
+  default @Nullable String acceptText(byte[] text, int start, int end, char point) {
+    return Numbers.parsePlain(text, start, end, point, this);
+  }
+
+  /** Takes a number from between brackets. Programs write those, always with a decimal point. */
+  default @Nullable String acceptElement(byte[] text, int start, int end) {
+    return Numbers.parsePlain(text, start, end, '.', this);
+  }
+
+  default boolean isNullMarker(byte[] text, int start, int end) {
+    return false;
+  }
+
   default @Nullable String acceptMissing() {
     return MISSING;
   }

@@ -32,11 +32,17 @@ public final class Numbers {
   private Numbers() {}
 
   public static boolean isNumber(byte[] text, int start, int end, char point) {
-    return parse(text, start, end, point, ANY) == null;
+    return parsePlain(text, start, end, point, ANY) == null;
   }
 
   /** Returns null, or what is wrong with the value. {@code point} is the decimal mark. */
   public static @Nullable String parse(
+      byte[] text, int start, int end, char point, NumberSink out) {
+    return out.acceptText(text, start, end, point);
+  }
+
+  /** The same for a number as a program writes it, to which no table's notation applies. */
+  public static @Nullable String parsePlain(
       byte[] text, int start, int end, char point, NumberSink out) {
     boolean negative = start < end && text[start] == '-';
     long digits = 0;

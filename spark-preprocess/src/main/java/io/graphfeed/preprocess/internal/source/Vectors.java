@@ -7,11 +7,16 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a cell that holds a whole vector: {@code [0.5, 1]}, {@code {0.5,1}} or {@code 0.5 1}. */
+/**
+ * Reads a cell that holds a whole vector: {@code [0.5, 1]}, {@code {0.5,1}}, {@code 0.5;1} or
+ * {@code 0.5 1}.
+ */
 public final class Vectors {
   // 1 000 could be one number.
   private static final Pattern GROUPED = Pattern.compile("[+-]?[1-9]\\d{0,2}( \\d{3})+([.,]\\d+)?");
   private static final int LONGEST_GROUPED = 32;
+  // In place of a decimal mark.
+  private static final char BRACKETED = 0;
   private static final Set<String> MISSING = Set.of("null", "NULL", "None");
 
   private Vectors() {}
@@ -25,11 +30,16 @@ public final class Vectors {
 
   /** The same where a cell is known to hold several values, so that {@code 3 117} is two. */
   public static boolean isList(byte[] text, int start, int end) {
-    int space = indexOf(text, start, end, ' ');
-    return isBracketed(text, start, end)
-        || (space < end
-            && Numbers.isNumber(
-                text, start, space, indexOf(text, start, space, ',') < space ? ',' : '.'));
+    if (isBracketed(text, start, end)) {
+      return true;
+    }
+    int first = start;
+    while (first < end && text[first] != ' ' && text[first] != ';' && text[first] != '|') {
+      first++;
+    }
+    return first < end
+        && Numbers.isNumber(
+            text, start, first, indexOf(text, start, first, ',') < first ? ',' : '.');
   }
 
   private static boolean isBracketed(byte[] text, int start, int end) {
@@ -40,24 +50,37 @@ public final class Vectors {
   /** Returns null, or what is wrong with the cell. */
   public static @Nullable String parse(
       byte[] text, int start, int end, char point, NumberSink out) {
-    // Programs write the bracketed forms, always with a decimal point.
+    if (out.isNullMarker(text, start, end)) {
+      return out.acceptMissingArray();
+    }
     return isBracketed(text, start, end)
-        ? elements(text, start + 1, end - 1, indexOf(text, start, end, ',') < end, '.', out)
-        : elements(text, start, end, false, point, out);
+        ? elements(text, start + 1, end - 1, separator(text, start, end, ";|,"), BRACKETED, out)
+        : elements(text, start, end, separator(text, start, end, ";|"), point, out);
+  }
+
+  /** The first of the candidates that the cell has, or a space. */
+  private static char separator(byte[] text, int start, int end, String candidates) {
+    for (int i = 0; i < candidates.length(); i++) {
+      if (indexOf(text, start, end, candidates.charAt(i)) < end) {
+        return candidates.charAt(i);
+      }
+    }
+    return ' ';
   }
 
   private static @Nullable String elements(
-      byte[] text, int start, int end, boolean commas, char point, NumberSink out) {
+      byte[] text, int start, int end, char separator, char point, NumberSink out) {
+    boolean blanks = separator == ' ';
     int count = 0;
     for (int at = start; at <= end; at++) {
       while (at < end && isBlank(text[at])) {
         at++;
       }
-      if (at == end && !commas) {
+      if (at == end && blanks) {
         break;
       }
       int first = at;
-      while (at < end && (commas ? text[at] != ',' : !isBlank(text[at]))) {
+      while (at < end && (blanks ? !isBlank(text[at]) : text[at] != separator)) {
         at++;
       }
       int last = at;
@@ -67,7 +90,10 @@ public final class Vectors {
       if (++count > Cursor.MAX_VECTOR) {
         return Cursor.TOO_MANY_VALUES;
       }
-      String problem = Numbers.parse(text, first, last, point, out);
+      String problem =
+          point == BRACKETED
+              ? out.acceptElement(text, first, last)
+              : out.acceptText(text, first, last, point);
       if (problem != null) {
         String element = new String(text, first, last - first, UTF_8);
         problem = MISSING.contains(element) ? out.acceptMissing() : problem;

@@ -4,6 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.internal.write.ArrayTarget;
 import io.graphfeed.dataset.internal.write.Piece;
+import io.graphfeed.preprocess.internal.source.Categories;
 import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.values.Step.Op;
 import io.graphfeed.preprocess.internal.values.Step.Stage;
@@ -106,7 +107,8 @@ final class CategoryCodec extends FeatureCodec {
         throw nothingToFit(i);
       }
       String fill = imputesMostFrequent() ? fit.mostFrequent(i) : constantFill();
-      if (!fill.isEmpty()) {
+      if (!fill.isEmpty()
+          && names.stream().map(Categories::key).noneMatch(Categories.key(fill)::equals)) {
         names.add(fill);
       }
       columns.add(column(Vocabulary.inIdOrder(names), fill));

@@ -1,12 +1,14 @@
 package io.graphfeed.preprocess.internal.values;
 
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.source.Categories;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Counts the categories of each column, and stops as soon as there are too many. */
@@ -77,12 +79,25 @@ final class CategoryFit implements Fit {
   }
 
   Set<String> names(int column) {
-    return columns.get(column).keySet();
+    return counts(column).keySet();
+  }
+
+  /** Spellings of one category, such as True and true, count as the least of them. */
+  private Map<String, long[]> counts(int column) {
+    Map<String, String> names = new HashMap<>();
+    Map<String, long[]> counts = new HashMap<>();
+    new TreeMap<>(columns.get(column))
+        .forEach(
+            (spelling, count) -> {
+              String name = names.computeIfAbsent(Categories.key(spelling), key -> spelling);
+              counts.computeIfAbsent(name, unused -> new long[1])[0] += count[0];
+            });
+    return counts;
   }
 
   /** Of several, the first in id order. */
   String mostFrequent(int column) {
-    Map<String, long[]> counts = columns.get(column);
+    Map<String, long[]> counts = counts(column);
     long most = counts.values().stream().max(Comparator.comparingLong(c -> c[0])).orElseThrow()[0];
     List<String> tied =
         counts.entrySet().stream()

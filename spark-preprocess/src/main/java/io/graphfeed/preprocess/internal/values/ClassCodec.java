@@ -14,17 +14,22 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Labels that name classes: one, stored as its code, or {@code several}, stored as 0 and 1. */
+/**
+ * Labels that name classes: one, stored as its code, or {@code several}, stored as 0 and 1.
+ *
+ * @param literal whether the user said that a label such as -1 is a class
+ */
 record ClassCodec(
     List<String> columns,
     boolean several,
     @Nullable String separator,
+    boolean literal,
     Vocabulary earlier,
     @Nullable ClassCodes codes)
     implements LabelCodec {
 
-  ClassCodec(List<String> columns, boolean several, @Nullable String separator) {
-    this(columns, several, separator, Vocabulary.integers(0), null);
+  ClassCodec(List<String> columns, boolean several, @Nullable String separator, boolean literal) {
+    this(columns, several, separator, literal, Vocabulary.integers(0), null);
   }
 
   static String place(List<String> columns) {
@@ -98,11 +103,15 @@ record ClassCodec(
     if (fit.names(0).isEmpty()) {
       throw noLabel(columns);
     }
+    // In an array, a marker would take the whole label away.
+    if (!literal && (!several || separator != null)) {
+      GapClasses.refuse(columns, fit.names(0), earlier);
+    }
     ClassCodes found =
         several && separator == null
             ? ClassCodes.ofArrays(columns, fit, earlier)
             : ClassCodes.ofClasses(columns, fit.names(0), earlier);
-    return new ClassCodec(columns, several, separator, earlier, found);
+    return new ClassCodec(columns, several, separator, literal, earlier, found);
   }
 
   /** The result has yet to be fitted, since the rows may hold new classes. */
@@ -112,7 +121,7 @@ record ClassCodec(
         classes.isEmpty()
             ? Vocabulary.integers(classCount == null ? 0 : classCount)
             : Vocabulary.of(classes);
-    return new ClassCodec(columns, several, separator, known, null);
+    return new ClassCodec(columns, several, separator, literal, known, null);
   }
 
   @Override

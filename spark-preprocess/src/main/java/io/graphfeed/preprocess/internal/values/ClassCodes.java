@@ -32,7 +32,9 @@ record ClassCodes(Vocabulary vocabulary, boolean flags) implements Serializable 
     if (names.isEmpty()) {
       IntStream.range(0, earlier.size()).mapToObj(Integer::toString).forEach(names::add);
     }
-    names.addAll(Vocabulary.inIdOrder(seen));
+    Vocabulary.inIdOrder(seen).stream()
+        .filter(name -> earlier.codeOf(name) == Vocabulary.UNKNOWN)
+        .forEach(names::add);
     if (names.size() > MAX_CATEGORIES) {
       throw new BadInputException(ClassCodec.place(columns), TOO_MANY);
     }

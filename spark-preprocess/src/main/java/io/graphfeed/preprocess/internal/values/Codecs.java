@@ -30,17 +30,19 @@ public final class Codecs {
         (int) Elements.bits(DType.FLOAT32, weights.bytes(), weights.start(row)));
   }
 
-  public static LabelCodec classes(String column) {
-    return new ClassCodec(List.of(column), false, null);
+  /** Unless it is {@code literal}, a class that looks like a gap, such as -1, is refused. */
+  public static LabelCodec classes(String column, boolean literal) {
+    return new ClassCodec(List.of(column), false, null, literal);
   }
 
   /** Several columns with no separator hold 0 or 1 each. Anything else is a list of classes. */
-  public static LabelCodec multiLabel(List<String> columns, @Nullable String separator) {
+  public static LabelCodec multiLabel(
+      List<String> columns, @Nullable String separator, boolean literal) {
     require(!columns.isEmpty(), "a multi-label task needs columns");
     require(separator == null || !separator.isEmpty(), "a separator cannot be empty");
     return columns.size() > 1 && separator == null
         ? new VectorLabelCodec(List.copyOf(columns), true, Codec.ANY_WIDTH, null)
-        : new ClassCodec(List.copyOf(columns), true, separator);
+        : new ClassCodec(List.copyOf(columns), true, separator, literal);
   }
 
   public static LabelCodec regression(List<String> columns) {

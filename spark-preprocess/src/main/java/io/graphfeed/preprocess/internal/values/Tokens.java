@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.preprocess.internal.ids.Id;
+import io.graphfeed.preprocess.internal.source.Categories;
 
 /**
  * A cursor over a raw row of categories, each stored as a 16-bit length and its spelling. An empty
@@ -22,6 +23,18 @@ final class Tokens {
   }
 
   static void put(byte[] utf8, int start, int end, ValueColumn out) {
+    if (Categories.mayDiffer(utf8, start, end)) {
+      String spelling = new String(utf8, start, end - start, UTF_8);
+      String name = Categories.name(spelling);
+      if (!name.equals(spelling)) {
+        putAsSpelt(name.getBytes(UTF_8), 0, name.length(), out);
+        return;
+      }
+    }
+    putAsSpelt(utf8, start, end, out);
+  }
+
+  private static void putAsSpelt(byte[] utf8, int start, int end, ValueColumn out) {
     Elements.putBits(DType.INT16, end - start, out);
     out.append(utf8, start, end - start);
   }

@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.values;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.preprocess.internal.ids.Id;
+import io.graphfeed.preprocess.internal.source.Categories;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.HashMap;
@@ -23,7 +24,10 @@ final class Vocabulary implements Serializable {
   private Vocabulary(int size, List<String> names) {
     this.size = size;
     this.names = List.copyOf(names);
-    names.forEach(name -> codes.put(name, codes.size()));
+    for (int code = 0; code < names.size(); code++) {
+      codes.put(names.get(code), code);
+      codes.putIfAbsent(Categories.key(names.get(code)), code);
+    }
   }
 
   static Vocabulary of(List<String> names) {
@@ -64,7 +68,11 @@ final class Vocabulary implements Serializable {
   }
 
   int codeOf(String name) {
-    return names.isEmpty() ? integerBelow(size, name) : codes.getOrDefault(name, UNKNOWN);
+    if (names.isEmpty()) {
+      return integerBelow(size, name);
+    }
+    Integer code = codes.get(name);
+    return code != null ? code : codes.getOrDefault(Categories.key(name), UNKNOWN);
   }
 
   /** Sets the element of each known category. An absent row has no tokens. */

@@ -17,8 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LabelsTest {
-  private static final LabelCodec CLASSES = Codecs.classes("y");
-  private static final LabelCodec ARRAYS = Codecs.multiLabel(List.of("y"), null);
+  private static final LabelCodec CLASSES = Codecs.classes("y", true);
+  private static final LabelCodec ARRAYS = Codecs.multiLabel(List.of("y"), null, false);
 
   @TempDir Path folder;
 
@@ -52,7 +52,7 @@ class LabelsTest {
 
   @Test
   void severalLabelsComeFromListsOrText() {
-    Encoded text = read(Codecs.multiLabel(List.of("y"), ";"), "b;a;b", ";", null);
+    Encoded text = read(Codecs.multiLabel(List.of("y"), ";", false), "b;a;b", ";", null);
     assertCodes(text, 2, List.of("a", "b"), 1, 1, 0, 0, 0, 0);
     assertThat(IntStream.range(0, 3).filter(text.raw()::isAbsent)).containsExactly(2);
     assertCodes(read(ARRAYS, list(2, 0), list(), "[1]"), 3, List.of(), 1, 0, 1, 0, 0, 0, 0, 1, 0);
@@ -64,7 +64,7 @@ class LabelsTest {
     assertCodes(read(ARRAYS, list(0, "1.0", true), "1 0 0"), 3, List.of(), 0, 1, 1, 1, 0, 0);
     assertThatThrownBy(() -> read(ARRAYS, list(0, 1, 0, 0), list(0, 2, 0, 1)).fit())
         .hasMessageContaining("one is '2'");
-    LabelCodec columns = Codecs.multiLabel(List.of("a", "b"), null);
+    LabelCodec columns = Codecs.multiLabel(List.of("a", "b"), null, false);
     assertCodes(read(columns, list(1, 0), list(1, null)), 2, List.of(), 1, 0, 0, 0);
     assertThatThrownBy(() -> read(columns, list(1, 2))).hasMessageContaining("2 is not 0 or 1");
     for (LabelCodec codec : List.of(ARRAYS, columns)) {
