@@ -62,7 +62,7 @@ final class PreprocessRunner {
       job.edges(
           flags.sourceType() + ":edge:" + flags.destinationType(),
           flags.tables.table(flags.edges),
-          edges -> configure(edges, flags));
+          edges -> configure(flags.notation.applyTo(edges), flags));
     }
     if (flags.nodes != null) {
       job.nodes(
@@ -87,6 +87,7 @@ final class PreprocessRunner {
 
   private static NodeOptions configure(NodeOptions nodes, PreprocessCommand flags) {
     nodes.id(flags.id);
+    flags.notation.applyTo(nodes);
     if (flags.edges == null) {
       nodes.missingNodes(flags.missingNodes);
     }

@@ -1,5 +1,7 @@
 package io.graphfeed.preprocess;
 
+import io.graphfeed.preprocess.internal.notation.NotatedSource;
+import io.graphfeed.preprocess.internal.notation.Notation;
 import io.graphfeed.preprocess.internal.source.Source;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
@@ -24,6 +26,7 @@ public final class EdgeOptions {
   private MissingNodes missingNodes = MissingNodes.FAIL;
   private @Nullable String weight;
   private @Nullable String time;
+  private Notation notation = Notation.NONE;
   private final List<AttributeSpec.Named> features = new ArrayList<>();
   private final List<TaskOptions> tasks = new ArrayList<>();
 
@@ -95,6 +98,32 @@ public final class EdgeOptions {
     return this;
   }
 
+  /**
+   * A value, such as {@code -1}, that means "missing" in one column. A column may have several. The
+   * empty marker says that labels such as {@code -1} and {@code NaN} are classes.
+   *
+   * @param column as the other options name it
+   */
+  public EdgeOptions nullIn(String column, String marker) {
+    this.notation = notation.withMarker(column, marker);
+    return this;
+  }
+
+  /**
+   * How times are written: a pattern of {@link java.time.format.DateTimeFormatter}, such as {@code
+   * d/M/yyyy H:mm}, or {@code seconds} for numbers that count them. Default: worked out.
+   */
+  public EdgeOptions timeFormat(String pattern) {
+    this.notation = notation.withTimeFormat(pattern);
+    return this;
+  }
+
+  /** The thousands separator in numbers that are written as text. Default: worked out. */
+  public EdgeOptions thousands(char separator) {
+    this.notation = notation.withThousands(separator);
+    return this;
+  }
+
   /** Adds a task. Features that are fitted on training rows follow the first. */
   public EdgeOptions task(TaskOptions task) {
     tasks.add(task);
@@ -106,7 +135,7 @@ public final class EdgeOptions {
     if (weight != null) {
       all.add(0, new AttributeSpec.Named(AttributeSpec.WEIGHT, Codecs.weight(weight)));
     }
-    List<TaskSpec> specs = tasks.stream().map(task -> task.spec(true, split)).toList();
+    List<TaskSpec> specs = tasks.stream().map(task -> task.spec(true, split, notation)).toList();
     EdgeSpec spec =
         new EdgeSpec(
             TypePattern.ofEdges(type, typeColumns),
@@ -117,6 +146,7 @@ public final class EdgeOptions {
             dedup,
             missingNodes,
             new AttributeSpec(all, weight != null, time, specs));
-    return new EdgeTable(source, spec, TaskOptions.lists(spark, tasks));
+    return new EdgeTable(
+        NotatedSource.of(source, notation), spec, TaskOptions.lists(spark, tasks, notation));
   }
 }

@@ -3,6 +3,8 @@ package io.graphfeed.preprocess;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.internal.Internal;
+import io.graphfeed.preprocess.internal.notation.NotatedSource;
+import io.graphfeed.preprocess.internal.notation.Notation;
 import io.graphfeed.preprocess.internal.source.Format;
 import io.graphfeed.preprocess.internal.source.Source;
 import io.graphfeed.preprocess.internal.source.Sources;
@@ -104,6 +106,7 @@ public final class FileTable {
   }
 
   Source source(SparkSession spark) {
-    return Sources.at(spark, path, format, textOptions());
+    Source source = Sources.at(spark, path, format, textOptions());
+    return NotatedSource.of(source, Notation.NONE.inFile(nullMarker, decimalComma));
   }
 }

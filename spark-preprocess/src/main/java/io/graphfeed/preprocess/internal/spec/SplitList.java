@@ -1,6 +1,7 @@
 package io.graphfeed.preprocess.internal.spec;
 
 import io.graphfeed.dataset.Split;
+import io.graphfeed.preprocess.internal.notation.NotatedSource;
 import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.source.Source;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.List;
  */
 public record SplitList(int task, Split split, Source source, String id) {
   List<Object> identity() {
-    return List.of(task, split, source instanceof FrameSource ? source : source.name());
+    Source table = source instanceof NotatedSource notated ? notated.table() : source;
+    return List.of(task, split, table instanceof FrameSource ? table : table.name());
   }
 }
