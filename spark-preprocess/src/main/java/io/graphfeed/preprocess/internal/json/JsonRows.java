@@ -112,9 +112,10 @@ final class JsonRows extends LineCursor {
     if (row.kind(value) == JsonLine.Kind.OBJECT) {
       return OBJECT;
     }
-    return row.kind(value) == JsonLine.Kind.TEXT
-            && !row.isArray(column)
-            && Vectors.isVector(row.bytes(), start, end)
+    if (row.kind(value) != JsonLine.Kind.TEXT) {
+      return Numbers.parsePlain(row.bytes(), start, end, '.', out);
+    }
+    return !row.isArray(column) && Vectors.isVector(row.bytes(), start, end)
         ? Vectors.parse(row.bytes(), start, end, '.', out)
         : Numbers.parse(row.bytes(), start, end, '.', out);
   }

@@ -63,6 +63,11 @@ final class NpyRows extends Cursor {
     if (isNan(column, 0)) {
       return false;
     }
+    if (isReal(column) && blocks[column.array()].real(element(column, 0)) % 1 != 0) {
+      byte[] text = spelling(column, 0).getBytes(US_ASCII);
+      check(column, 0, Moment.parse(text, 0, text.length, out) ? null : Moment.NOT_A_TIME);
+      return true;
+    }
     out.set(exactInteger(column), false);
     return true;
   }

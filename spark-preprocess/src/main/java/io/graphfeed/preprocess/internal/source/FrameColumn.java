@@ -125,6 +125,10 @@ record FrameColumn(String name, int ordinal, Shape shape, Kind kind, DataType ty
       case BYTE, SHORT, INT, LONG -> out.acceptInteger(integer(values, at));
       case FLOAT, DOUBLE -> out.acceptReal(real(values, at));
       case BOOLEAN -> out.acceptInteger(values.getBoolean(at) ? 1 : 0);
+      case DECIMAL -> {
+        byte[] text = spelling(values, at);
+        yield Numbers.parsePlain(text, 0, text.length, '.', out);
+      }
       default -> {
         byte[] text = spelling(values, at);
         if (text.length == 0) {
