@@ -52,6 +52,12 @@ public final class Additions {
     return new GraphSpec(nodes, edges, graph.rules(), null);
   }
 
+  /** Whether the dataset has all of the job's features and tasks. */
+  public static boolean areNone(GraphSpec graph, Earlier earlier) {
+    Additions additions = new Additions(graph, earlier);
+    return additions.tables.stream().noneMatch(additions::needs);
+  }
+
   /** A task is kept or replaced whole, so the job must mean the same one by its name. */
   private void checkTypes(String task) {
     List<String> stored =
