@@ -30,6 +30,7 @@ def download(store, folder, target):
             (target / name).write_bytes(stream.read())
     assert graphfeed("verify", target)["ok"]
     assert names - set(manifest(target)["files"]) == {
+        f"data/{manifest(target)['run_id']}/manifest.json",
         "graphfeed.json",
         "graphfeed.lock",
         "metadata.yaml",
@@ -74,7 +75,8 @@ def test_s3_gives_the_local_bytes_and_overwrite_replaces_them(store, tables, dat
     (tmp_path / "metadata.yaml").write_text(json.dumps(job))
     store.upload(tmp_path / "e.npy")
     store.upload(tmp_path / "x.npy")
-    run_json(*preprocess(store, store.upload(tmp_path / "metadata.yaml"), *out, "--overwrite"))
+    replacing = ["--overwrite", "--keep-runs=0"]
+    run_json(*preprocess(store, store.upload(tmp_path / "metadata.yaml"), *out, *replacing))
     graphfeed("preprocess", tmp_path / "metadata.yaml", "--out", tmp_path / "local")
     remote, local = (
         arrays(download(store, "my gräph", tmp_path / "big")),

@@ -19,7 +19,8 @@ def test_a_bare_frame_of_edges_then_replaced_under_an_open_loader(spark, tmp_pat
                 nodes=spark.range(3),
                 overwrite=True,
             )
-        assert Loader(out).edge_types == {("node", "edge", "node"): 2}
+        with pytest.warns(UserWarning, match="written again"):
+            assert Loader(out).edge_types == {("node", "edge", "node"): 2}
         assert [len(batch["indices_0"]) for batch in old] == [5]
 
 

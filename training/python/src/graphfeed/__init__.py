@@ -7,6 +7,7 @@
 
 from graphfeed._batch import Batch
 from graphfeed._errors import GraphFeedError, OptionError
+from graphfeed._graphbolt import on_disk_dataset
 from graphfeed._java import JAR
 from graphfeed._loader import Loader
 from graphfeed._options import Options
@@ -23,5 +24,6 @@ __all__ = [
     "Options",
     "Seeds",
     "Stats",
+    "on_disk_dataset",
     "preprocess",
 ]

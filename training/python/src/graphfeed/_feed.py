@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from graphfeed import _options, _placing, _seeds
+from graphfeed import _options, _placing, _runs, _seeds
 from graphfeed._errors import GraphFeedError
 from graphfeed._memory import GpuMemory, TorchGpuMemory
 from graphfeed._outputs import Delivery, Outputs
@@ -39,6 +39,7 @@ class Feed:
         form: Form,
         retain_limit: int,
         conf: Mapping[str, str],
+        run: str | None,
     ) -> None:
         target = _placing.target(device)
         retain_limit = _options.whole("retain_limit", retain_limit, 1 << 31)
@@ -51,6 +52,8 @@ class Feed:
             )
         request = {
             "location": _options.location(path),
+            "run": run,
+            "written_here": run is None and _runs.take_written(_options.location(path)),
             "conf": dict(conf),
             "options": _options.encode({**options, "device": target.kind}),
             "seeds": listed.encoded,
@@ -72,6 +75,7 @@ class Feed:
             self._session.close_soon()
             raise
         self.device = self._receiver.memory.device
+        self.run: str = described["run"]
         self.steps: int = described["steps"]
         self.warnings += described["warnings"]
         if described["device"] == "cuda" and not target.torch_gpu:

@@ -35,6 +35,8 @@ class Loader(Generic[_T]):
     :param device: where batches are made, and where their tensors are if torch can use it
     :param retain_limit: while you keep this many batches, later ones are copies
     :param conf: Hadoop and copy settings for a URI, as for ``--conf``
+    :param run: the id of a run that the dataset keeps, or ``"latest"``. By default, the run that
+        this program's open loaders read, or else the latest
     :param options: the flags of ``graphfeed load``; see :class:`Options`. The first of
         ``fanout`` is the hop from the seeds, as in PyG and unlike in DGL
     """
@@ -49,6 +51,7 @@ class Loader(Generic[_T]):
         device: str | torch.device = ...,
         retain_limit: int = ...,
         conf: Mapping[str, str] | None = ...,
+        run: str | None = ...,
         **options: Unpack[Options],
     ) -> None: ...
 
@@ -62,6 +65,7 @@ class Loader(Generic[_T]):
         device: str | torch.device = ...,
         retain_limit: int = ...,
         conf: Mapping[str, str] | None = ...,
+        run: str | None = ...,
         **options: Unpack[Options],
     ) -> None: ...
 
@@ -74,13 +78,16 @@ class Loader(Generic[_T]):
         device: str | torch.device = "auto",
         retain_limit: int = 8,
         conf: Mapping[str, str] | None = None,
+        run: str | None = None,
         **options: Unpack[Options],
     ) -> None:
         if output not in _OUTPUTS:
             raise OptionError(f"output is 'tensors', 'pyg' or 'dgl', not {output!r}")
+        if not isinstance(run, str | None):
+            raise OptionError(f"run is a run's id or 'latest', not {run!r}")
         chosen = _OUTPUTS[output] | _options.checked(options)
         module = importlib.import_module(f"graphfeed._{'batch' if output == 'tensors' else output}")
-        self._feed = Feed(path, chosen, seeds, device, module.form, retain_limit, conf or {})
+        self._feed = Feed(path, chosen, seeds, device, module.form, retain_limit, conf or {}, run)
         self._epoch = 0
         try:
             for warning in self._feed.warnings:
@@ -88,6 +95,11 @@ class Loader(Generic[_T]):
         except BaseException:
             self.close()
             raise
+
+    @property
+    def run(self) -> str:
+        """The id of the dataset's run that it reads. Save it with a checkpoint, to resume on it."""
+        return self._feed.run
 
     @property
     def device(self) -> torch.device:

@@ -102,7 +102,7 @@ def checked(given: Mapping[str, object]) -> dict[str, Any]:
     """Those that are not None."""
     for name, value in given.items():
         if name not in _KNOWN:
-            near = difflib.get_close_matches(name, [*_KNOWN, "seeds", "output"], 1)
+            near = difflib.get_close_matches(name, [*_KNOWN, "seeds", "output", "run"], 1)
             meant = _OTHER_LOADERS_OPTIONS.get(name, near[0] if near else None)
             hint = f"; did you mean '{meant}'?" if meant else ""
             raise OptionError(f"the loader has no option '{name}'{hint}")

@@ -1,25 +1,35 @@
 package io.graphfeed.cli;
 
+import io.graphfeed.dataset.DatasetRuns;
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.Verification;
 import io.graphfeed.dataset.internal.JavaVersion;
 import io.graphfeed.dataset.internal.Locations;
 import io.graphfeed.dataset.internal.remote.CopySettings;
 import io.graphfeed.dataset.internal.remote.RemoteDataset;
 import io.graphfeed.loader.spark.internal.HadoopStore;
+import io.graphfeed.preprocess.internal.storage.Location;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The dataset that a command reads, and where a remote one is copied to. */
 final class DatasetFlags {
-  @Parameters(
-      paramLabel = "DIR",
-      description = "The dataset: a folder, or a URI such as s3a://bucket/graph.")
+  static final String LOCATION_HELP = "The dataset: a folder, or a URI such as s3a://bucket/graph.";
+
+  @Parameters(paramLabel = "DIR", description = LOCATION_HELP)
   private String location;
+
+  @Option(
+      names = "--run",
+      paramLabel = "RUN",
+      description = "One of the runs that 'graphfeed runs' lists. Default: the current one.")
+  private @Nullable String runId;
 
   @Option(
       names = "--copy-dir",
@@ -46,15 +56,42 @@ final class DatasetFlags {
 
   /** Adds these flags to {@code conf}, so that a session made from it copies in the same way. */
   GraphDataset open(Map<String, String> conf, PrintWriter log) {
+    return open(runId, conf, log);
+  }
+
+  /** Opens the run that earlier work began on, unless {@code --run} names one or it is gone. */
+  GraphDataset resume(Optional<String> earlierRun, Map<String, String> conf, PrintWriter log) {
+    if (runId == null && earlierRun.isPresent()) {
+      try {
+        GraphDataset data = open(earlierRun.get(), conf, log);
+        log.println("Reading run " + data.runId() + ", on which the checkpoint began");
+        return data;
+      } catch (InvalidOptionException notKept) {
+        // The checkpoint's own refusal says more.
+      }
+    }
+    return open(conf, log);
+  }
+
+  private GraphDataset open(@Nullable String run, Map<String, String> conf, PrintWriter log) {
     return Locations.localPath(location)
-        .map(GraphDataset::open)
-        .orElseGet(() -> GraphDataset.open(remote(conf, log)));
+        .map(path -> GraphDataset.open(path, run))
+        .orElseGet(() -> GraphDataset.open(remote(conf, log).atRun(run)));
   }
 
   Verification verify(Map<String, String> conf, PrintWriter log) {
     return Locations.localPath(location)
-        .map(Verification::of)
-        .orElseGet(() -> Verification.ofRemote(() -> remote(conf, log)));
+        .map(path -> Verification.of(path, runId))
+        .orElseGet(() -> Verification.ofRemote(() -> remote(conf, log).atRun(runId)));
+  }
+
+  static DatasetRuns runsAt(String location, Map<String, String> conf) {
+    Optional<Path> local = Locations.localPath(location);
+    if (local.isPresent()) {
+      return DatasetRuns.at(local.get());
+    }
+    JavaVersion.checkRunsHadoop();
+    return Location.ofUri(location, conf).runs();
   }
 
   private RemoteDataset remote(Map<String, String> conf, PrintWriter log) {

@@ -29,6 +29,8 @@ public final class Main {
           PreprocessCommand.class,
           InspectCommand.class,
           VerifyCommand.class,
+          RunsCommand.class,
+          RestoreCommand.class,
           LoadCommand.class,
           TrainCommand.class,
           BenchCommand.class,
@@ -55,6 +57,11 @@ public final class Main {
       status = command.execute(arguments);
     } catch (NoClassDefFoundError missing) {
       status = report(missing, command);
+    }
+    // Both of these swallow a failed write, such as to a full disk. Asking also flushes them.
+    if (command.getOut().checkError() || System.out.checkError()) {
+      command.getErr().println("graphfeed: cannot write the result to standard output");
+      status = status == ExitCode.OK ? ExitCode.SOFTWARE : status;
     }
     // A cluster manager can take any call to exit for a failure. With a local master there is none,
     // and Spark 3.5's barrier tasks leave a thread that would keep this JVM alive.

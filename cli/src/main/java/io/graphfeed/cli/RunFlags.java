@@ -46,6 +46,12 @@ final class RunFlags {
   private boolean overwrite;
 
   @Option(
+      names = "--keep-runs",
+      paramLabel = "N",
+      description = "Keep the last N replaced runs; 0 deletes them at once. Default: 2.")
+  private @Nullable Integer keepRuns;
+
+  @Option(
       names = "--rapids",
       description = "Number, join and sort on GPUs, with the RAPIDS Accelerator.")
   boolean rapids;
@@ -80,6 +86,9 @@ final class RunFlags {
     }
     if (overwrite) {
       job.overwrite();
+    }
+    if (keepRuns != null) {
+      job.keepRuns(keepRuns);
     }
     if (noDgl) {
       job.withoutDgl();

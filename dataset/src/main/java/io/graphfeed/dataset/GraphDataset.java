@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.graphfeed.dataset.internal.Internal;
 import io.graphfeed.dataset.internal.Names;
 import io.graphfeed.dataset.internal.SharedResources;
-import io.graphfeed.dataset.internal.dgl.DglDataset;
 import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.Contents;
 import io.graphfeed.dataset.internal.format.Manifest;
@@ -89,8 +88,18 @@ public final class GraphDataset implements AutoCloseable {
    * @throws DatasetException if the dataset is absent, unfinished, too new or damaged
    */
   public static GraphDataset open(Path directory) {
+    return open(directory, null);
+  }
+
+  /**
+   * Opens one of the {@linkplain DatasetRuns runs} that the dataset keeps.
+   *
+   * @param runId null for the current one
+   * @throws InvalidOptionException if it keeps no such run
+   */
+  public static GraphDataset open(Path directory, @Nullable String runId) {
     Path absolute = directory.toAbsolutePath();
-    return new GraphDataset(absolute, contentsOf(absolute));
+    return new GraphDataset(absolute, LocalRun.contentsOf(absolute, runId));
   }
 
   /**
@@ -103,10 +112,6 @@ public final class GraphDataset implements AutoCloseable {
     GraphDataset dataset = new GraphDataset(remote.directory(), remote.contents(), remote);
     dataset.resources.closeLast(remote);
     return dataset;
-  }
-
-  static Contents contentsOf(Path directory) {
-    return DglDataset.isAt(directory) ? DglDataset.read(directory) : Contents.read(directory);
   }
 
   /** Of a remote dataset, this is the folder of the host's copies, which is no dataset itself. */
@@ -133,7 +138,7 @@ public final class GraphDataset implements AutoCloseable {
     return manifest.formatVersion();
   }
 
-  /** Differs each time the dataset is written. */
+  /** The run that this object reads, whatever is committed later. */
   public String runId() {
     return manifest.runId();
   }
@@ -298,7 +303,7 @@ public final class GraphDataset implements AutoCloseable {
    */
   @Internal
   public CheckedFile file(String path) {
-    return remote == null ? CheckedFile.of(directory, manifest, path) : remote.file(path);
+    return remote == null ? LocalRun.file(directory, manifest, path) : remote.file(path);
   }
 
   /**

@@ -3,13 +3,19 @@ package io.graphfeed.dataset;
 import io.graphfeed.dataset.internal.Internal;
 import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.Contents;
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.format.Schema;
+import io.graphfeed.dataset.internal.format.Store;
 import io.graphfeed.dataset.internal.remote.RemoteDataset;
+import io.graphfeed.dataset.internal.write.GraphBoltFiles;
+import io.graphfeed.dataset.internal.write.PosixStorage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The result of checking a whole dataset: every checksum, then the structure of its arrays. */
 public final class Verification {
@@ -21,8 +27,17 @@ public final class Verification {
 
   /** Reads the dataset and reports what is wrong with it, instead of throwing. */
   public static Verification of(Path directory) {
+    return of(directory, null);
+  }
+
+  /**
+   * The same, for one of the runs that it keeps.
+   *
+   * @param runId null for the current one
+   */
+  public static Verification of(Path directory, @Nullable String runId) {
     Verification result = new Verification();
-    result.attempt(() -> result.check(directory.toAbsolutePath()));
+    result.attempt(() -> result.check(directory.toAbsolutePath(), runId));
     return result;
   }
 
@@ -41,6 +56,7 @@ public final class Verification {
 
   private void check(RemoteDataset remote) {
     try (GraphDataset data = GraphDataset.open(remote)) {
+      checkGraphBolt(remote.store(), remote.uri(), data.manifest());
       for (var file : data.manifest().files().entrySet()) {
         attempt(() -> remote.verifyInStore(file.getKey()));
         fileCount++;
@@ -52,8 +68,11 @@ public final class Verification {
     }
   }
 
-  private void check(Path directory) {
-    Contents contents = GraphDataset.contentsOf(directory);
+  private void check(Path directory, @Nullable String runId) {
+    Contents contents = LocalRun.contentsOf(directory, runId);
+    if (!Schema.isDgls(contents.manifest())) {
+      checkGraphBolt(PosixStorage.INSTANCE, directory.toString(), contents.manifest());
+    }
     Set<Path> counted = new HashSet<>();
     for (CheckedFile file : contents.files()) {
       attempt(file::verify);
@@ -66,6 +85,13 @@ public final class Verification {
       try (GraphDataset data = new GraphDataset(directory, contents)) {
         StructureCheck.run(data);
       }
+    }
+  }
+
+  /** GraphBolt's metadata is of the current run only. */
+  private void checkGraphBolt(Store store, String root, Manifest manifest) {
+    if (store.readManifest(root).runId().equals(manifest.runId())) {
+      GraphBoltFiles.faultIn(store, root, manifest).ifPresent(problems::add);
     }
   }
 

@@ -123,7 +123,7 @@ class GraphDatasetTest {
   void verificationNamesEachDamagedFile() throws IOException {
     List<Path> files;
     try (Stream<Path> listed = Files.list(feature.getParent())) {
-      files = listed.toList();
+      files = listed.filter(file -> !file.endsWith("manifest.json")).toList();
     }
     assertThat(files).hasSize(5);
     for (Path file : files) {
@@ -151,6 +151,7 @@ class GraphDatasetTest {
   void aMappingKeepsTheOldDataWhenTheDatasetIsReplaced() {
     try (MappedArray old = GraphDataset.open(directory).feature("x").map()) {
       TinyDataset.write(directory, 50);
+      DatasetRuns.at(directory).keep(0);
       assertThat(feature).doesNotExist();
       old.checkUnchanged();
       assertThat(old.getLong(7)).isEqualTo(17);

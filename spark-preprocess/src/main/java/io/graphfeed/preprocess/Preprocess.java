@@ -5,6 +5,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
+import io.graphfeed.dataset.internal.write.OutputFolder;
 import io.graphfeed.preprocess.internal.Additions;
 import io.graphfeed.preprocess.internal.Earlier;
 import io.graphfeed.preprocess.internal.Run;
@@ -74,6 +75,7 @@ public final class Preprocess {
   private @Nullable Location reused;
   private BadRows badRows = BadRows.FAIL;
   private @Nullable Strategy strategy;
+  private @Nullable Integer keepRuns;
   private boolean overwrite;
   private boolean forDgl = true;
   private Consumer<String> progress = message -> {};
@@ -207,6 +209,16 @@ public final class Preprocess {
     return this;
   }
 
+  /**
+   * How many replaced runs stay, for the jobs that read them and to be restored. The rest are
+   * deleted. Default: 2, or a larger number that the dataset was last given.
+   */
+  public Preprocess keepRuns(int count) {
+    OutputFolder.checkKeep(count);
+    this.keepRuns = count;
+    return this;
+  }
+
   /** Leaves out GraphBolt's files, which hold the topology three more times. */
   public Preprocess withoutDgl() {
     this.forDgl = false;
@@ -252,6 +264,9 @@ public final class Preprocess {
     TableJob job = new TableJob(graph.withImpliedNodes(), earlier);
     String chosen = name == null && graphBolt != null ? graphBolt.name() : name;
     try (DatasetWriter writer = out.begin(overwrite)) {
+      if (forDgl) {
+        writer.checkRoomForDgl();
+      }
       return run(job, out, writer, chosen == null ? out.name() : chosen, JobRecord.of(graph));
     }
   }
@@ -270,6 +285,10 @@ public final class Preprocess {
       }
       Manifest before = writer.earlier();
       Earlier earlier = Earlier.extended(out, before, overwrite);
+      if (writer.finishedStoppedCommit() && Additions.areNone(graph(earlier.job()), earlier)) {
+        // This is the stopped job again, and the end of its commit was all that it had left to do.
+        return new PreprocessResult(out, before, 0);
+      }
       GraphSpec additions = Additions.of(graph(earlier.job()), earlier);
       JobRecord record = earlier.job().plus(JobRecord.of(additions), earlier::lacksTask);
       TableJob job = new TableJob(additions, earlier);
@@ -279,6 +298,9 @@ public final class Preprocess {
 
   private PreprocessResult run(
       TableJob job, Location out, DatasetWriter writer, String datasetName, JobRecord record) {
+    if (keepRuns != null) {
+      writer.keepRuns(keepRuns);
+    }
     try (Run run = new Run(spark, writer, forDgl, badRows == BadRows.REJECT, progress)) {
       boolean rapids = spark.conf().get("spark.plugins", "").contains("com.nvidia.spark.SQLPlugin");
       GraphBoltJob raw = graphBolt;

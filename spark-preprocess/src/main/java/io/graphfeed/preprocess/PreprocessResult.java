@@ -42,9 +42,17 @@ public final class PreprocessResult {
     return manifest.rejectedRows();
   }
 
-  /** A remote dataset's files are copied as they are first used, which needs the session. */
+  /** The id of the run that the job committed. */
+  public String runId() {
+    return manifest.runId();
+  }
+
+  /**
+   * Opens the job's own run, even if another has replaced it. A remote dataset's files are copied
+   * as they are first used, which needs the session.
+   */
   public GraphDataset open() {
-    return location.open();
+    return location.open(runId());
   }
 
   /**

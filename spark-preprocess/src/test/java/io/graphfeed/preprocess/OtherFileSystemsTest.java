@@ -62,6 +62,7 @@ class OtherFileSystemsTest {
         .isEqualTo(Fixtures.ids(GraphDataset.open(local)));
     try (Stream<Path> walk = Files.walk(remote.resolve("data"))) {
       assertThat(walk.filter(Files::isRegularFile).map(f -> remote.relativize(f).toString()))
+          .filteredOn(file -> !file.endsWith("/manifest.json"))
           .containsExactlyInAnyOrderElementsOf(ManifestFile.read(remote).files().keySet());
     }
   }

@@ -232,7 +232,7 @@ class RandomTablesTest {
     try (Stream<Path> files =
         Files.list(
             Fixtures.verified(job.writeTo(temp.resolve(name))).indptr().file().getParent())) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
+      for (Path file : files.filter(f -> f.toString().matches(".*\\.(npy|pt|jsonl)")).toList()) {
         contents.put(
             file.getFileName().toString(), new BigInteger(Files.readAllBytes(file)).toString(16));
       }

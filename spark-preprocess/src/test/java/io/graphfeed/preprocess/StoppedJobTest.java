@@ -38,7 +38,7 @@ class StoppedJobTest {
       assertThat(Fixtures.edges(GraphDataset.open(copy))).containsExactly("0>1");
     }
     Path last = copies.get(copies.size() - 1);
-    GraphDataset next = Fixtures.verified(job("2,2,1\n").writeTo(last));
+    GraphDataset next = Fixtures.verified(job("2,2,1\n").keepRuns(0).writeTo(last));
     assertThat(last.resolve("data").toFile().list()).containsExactly(next.runId());
   }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.graphfeed.dataset.DatasetException;
+import io.graphfeed.dataset.DatasetRuns;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.InvalidOptionException;
@@ -279,6 +280,7 @@ class HostCopyTest {
         position -> {
           if (position == 0) {
             small("graph");
+            DatasetRuns.at(stored).keep(0);
           }
           return false;
         };

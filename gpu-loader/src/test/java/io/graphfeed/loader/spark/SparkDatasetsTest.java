@@ -3,6 +3,7 @@ package io.graphfeed.loader.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.graphfeed.dataset.DatasetRuns;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.remote.CopySettings;
 import io.graphfeed.loader.Device;
@@ -170,6 +171,11 @@ class SparkDatasetsTest {
       options(fresh).build().close();
     }
     assertThatThrownBy(options(fresh)::build).hasMessageContaining("closed");
+    try (DatasetRef.Lease retry = old.lease()) {
+      assertThat(retry.dataset().runId()).isEqualTo(old.runId());
+    }
+    OpenDatasets.closeAll();
+    DatasetRuns.at(stored).keep(0);
     assertThatThrownBy(old::lease).hasMessageContaining("written again");
 
     options(shared).build().close();

@@ -128,8 +128,7 @@ class SparkLoaderTest {
     assertThat(SparkLoader.runEpoch(spark, old, 0, 2, Epoch::size)).containsExactly(3L, 3L);
     LoaderBuilder fresh = options(2);
     assertIsWholeEpoch(SparkLoader.runEpoch(spark, fresh, 2, 2, SparkLoaderTest::checksums), fresh);
-    assertThatThrownBy(() -> SparkLoader.runEpoch(spark, old, 0, 2, Epoch::size))
-        .hasMessageContaining("written again");
+    assertIsWholeEpoch(SparkLoader.runEpoch(spark, old, 2, 2, SparkLoaderTest::checksums), old);
   }
 
   private record Steps(int worldSize, int attempt, List<String> met, List<Map<Long, Long>> epochs)

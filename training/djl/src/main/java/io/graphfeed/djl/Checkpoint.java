@@ -23,8 +23,23 @@ record Checkpoint(Header header, float[] weights, float[] means, float[] squares
       EpochResult current,
       long nextBatch) {}
 
+  static final String DATASET = "dataset";
+  static final String VERSION = "version ";
+
+  /** The run of the dataset that it was trained on. */
+  String datasetRun() {
+    return header.settings.getOrDefault(DATASET, "").replace(VERSION, "");
+  }
+
   void requireSettings(Map<String, String> wanted, Path file) {
     Map<String, String> saved = header.settings;
+    InvalidOptionException.require(
+        Objects.equals(saved.get(DATASET), wanted.get(DATASET)),
+        "%s is the checkpoint of another run: its dataset is %s, and this run's is %s; open that"
+            + " run of the dataset if 'graphfeed runs' still lists it, or name a new file",
+        file,
+        saved.getOrDefault(DATASET, "unset"),
+        wanted.getOrDefault(DATASET, "unset"));
     for (String name : Stream.concat(wanted.keySet().stream(), saved.keySet().stream()).toList()) {
       if (!Objects.equals(saved.get(name), wanted.get(name))) {
         throw refusal(

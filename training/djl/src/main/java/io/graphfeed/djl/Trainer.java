@@ -6,10 +6,12 @@ import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Task;
 import io.graphfeed.dataset.internal.Hash;
 import io.graphfeed.loader.LoaderBuilder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +121,16 @@ public final class Trainer {
     return this;
   }
 
+  /**
+   * The run of the dataset that this checkpoint began on, if the file exists. Open that run to
+   * resume, since the dataset may have been written again.
+   */
+  public static Optional<String> datasetRunOf(Path checkpoint) {
+    return Optional.of(checkpoint)
+        .filter(Files::exists)
+        .map(file -> CheckpointFile.read(file).datasetRun());
+  }
+
   /** The steps between two checkpoints. Default: 100. */
   public Trainer checkpointEvery(int steps) {
     require(steps >= 1, "the steps between checkpoints are 1 or more, not %d", steps);
@@ -197,7 +209,7 @@ public final class Trainer {
   private Map<String, String> settings(Layout layout, int ranks, long batches) {
     GraphDataset data = options.dataset();
     Map<String, String> all = new LinkedHashMap<>();
-    all.put("dataset", "version " + data.runId());
+    all.put(Checkpoint.DATASET, Checkpoint.VERSION + data.runId());
     all.put("task", task.name());
     all.putAll(callersSettings);
     all.put("input", layout.inputs().toString());

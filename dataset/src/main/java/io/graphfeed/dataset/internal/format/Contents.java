@@ -1,6 +1,5 @@
 package io.graphfeed.dataset.internal.format;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 
@@ -17,10 +16,8 @@ public record Contents(
     List<CheckedFile> files,
     List<String> omissions) {
 
-  /** Of a folder that graphfeed wrote. */
-  public static Contents read(Path directory) {
-    Manifest manifest = ManifestFile.read(directory);
-    Function<String, CheckedFile> file = path -> CheckedFile.of(directory, manifest, path);
+  /** Of a run that graphfeed wrote. */
+  public static Contents of(Manifest manifest, Function<String, CheckedFile> file) {
     return new Contents(
         manifest,
         array -> ArrayRegion.ofPaddedNpy(file.apply(array.path()), array),

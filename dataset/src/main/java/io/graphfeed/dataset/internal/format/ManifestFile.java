@@ -15,6 +15,9 @@ import io.graphfeed.dataset.internal.Sizes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.zip.CRC32;
 
 /** Reads and writes {@code graphfeed.json}. */
@@ -24,6 +27,8 @@ public final class ManifestFile {
   /** Writers lock this file. It also marks the folder as graphfeed's before the first commit. */
   public static final String LOCK_NAME = "graphfeed.lock";
 
+  private static final String REPLACED_RUNS = "replaced_runs";
+  private static final String KEEP_RUNS = "keep_runs";
   private static final String OWN_CHECKSUM = "manifest_crc32";
   private static final String QUOTED_CHECKSUM = '"' + OWN_CHECKSUM + '"';
 
@@ -38,7 +43,18 @@ public final class ManifestFile {
   private ManifestFile() {}
 
   public static byte[] encode(Manifest manifest) {
-    String object = JSON.valueToTree(manifest).toPrettyString();
+    return encode(new History(manifest, List.of(), History.DEFAULT_KEEP));
+  }
+
+  public static byte[] encode(History history) {
+    ObjectNode tree = JSON.valueToTree(history.current());
+    if (!history.replaced().isEmpty()) {
+      tree.set(REPLACED_RUNS, JSON.valueToTree(history.replaced()));
+    }
+    if (history.keep() != History.DEFAULT_KEEP) {
+      tree.put(KEEP_RUNS, history.keep());
+    }
+    String object = tree.toPrettyString();
     String head = object.substring(0, object.lastIndexOf('}')).stripTrailing() + ",\n  ";
     return (head + QUOTED_CHECKSUM + " : " + checksum(head) + "\n}\n").getBytes(UTF_8);
   }
@@ -64,6 +80,19 @@ public final class ManifestFile {
 
   /** {@code file} names the content in errors. */
   public static Manifest parse(String file, byte[] content) {
+    return parseHistory(file, content).current();
+  }
+
+  /** For a writer, which can also replace a manifest that is absent or damaged. */
+  public static Optional<History> parseIfSound(byte[] content) {
+    try {
+      return Optional.of(parseHistory(NAME, content));
+    } catch (DatasetException e) {
+      return Optional.empty();
+    }
+  }
+
+  static History parseHistory(String file, byte[] content) {
     try {
       String text = new String(content, UTF_8);
       JsonNode tree = JSON.readTree(text);
@@ -75,10 +104,22 @@ public final class ManifestFile {
       addOptionalKeys(tree);
       Manifest manifest = JSON.treeToValue(tree, Manifest.class);
       checkFiles(file, manifest);
-      return manifest;
+      return new History(
+          manifest, replacedRuns(file, tree), tree.path(KEEP_RUNS).asInt(History.DEFAULT_KEEP));
     } catch (JacksonException e) {
       throw damaged(file, "not a valid manifest: " + e.getOriginalMessage());
     }
+  }
+
+  private static List<String> replacedRuns(String file, JsonNode tree) {
+    List<String> ids = new ArrayList<>();
+    for (JsonNode id : tree.path(REPLACED_RUNS)) {
+      if (!History.RUN_ID.matcher(id.asText()).matches()) {
+        throw damaged(file, "not a valid manifest: " + id + " is no run's id");
+      }
+      ids.add(id.asText());
+    }
+    return ids;
   }
 
   // The first release wrote none of these. Every other key is required.

@@ -30,16 +30,24 @@ public interface Store {
   }
 
   default Manifest readManifest(String root) {
+    return readHistory(root).current();
+  }
+
+  default History readHistory(String root) {
     String file = resolve(root, ManifestFile.NAME);
     try {
       if (!exists(file)) {
         boolean marked = exists(resolve(root, ManifestFile.LOCK_NAME));
         throw ManifestFile.absent(root, marked, isFolder(root), exists(root));
       }
-      return ManifestFile.parse(file, read(file));
+      return ManifestFile.parseHistory(file, read(file));
     } catch (IOException e) {
-      throw new DatasetException(Kind.DAMAGED, file, "cannot read the file: " + e);
+      throw unreadable(file, e);
     }
+  }
+
+  static DatasetException unreadable(String file, IOException e) {
+    return new DatasetException(Kind.DAMAGED, file, "cannot read the file: " + e);
   }
 
   /** Throws unless the file exists and has the size that it was written with. */

@@ -11,6 +11,7 @@ import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.Contents;
+import io.graphfeed.dataset.internal.format.History;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.Origin;
 import io.graphfeed.dataset.internal.format.Store;
@@ -22,14 +23,16 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a dataset in a store. It touches this host's disk only when a file is first used. */
 public final class RemoteDataset implements AutoCloseable {
   private final Store store;
   private final String uri;
+  private final History history;
   private final Manifest manifest;
   private final CopyFolder copies;
-  private final int threads;
+  private final CopySettings settings;
   private final Consumer<String> log;
   private final Set<Path> heldRuns = new HashSet<>();
   private final Scope holds = new Scope();
@@ -37,12 +40,32 @@ public final class RemoteDataset implements AutoCloseable {
 
   /** Reads the manifest. {@code log} hears of each copy and each wait. */
   public RemoteDataset(Store store, String uri, CopySettings settings, Consumer<String> log) {
+    this(store, uri, store.readHistory(uri), null, settings, log);
+  }
+
+  private RemoteDataset(
+      Store store,
+      String uri,
+      History history,
+      @Nullable String runId,
+      CopySettings settings,
+      Consumer<String> log) {
     this.store = store;
     this.uri = uri;
-    this.manifest = store.readManifest(uri);
+    this.history = history;
+    this.manifest = runId == null ? history.current() : history.manifestOf(runId, store, uri);
+    this.settings = settings;
     this.copies = new CopyFolder(settings);
-    this.threads = settings.threads();
     this.log = log;
+  }
+
+  /** One of the runs that the dataset kept when this was made. Null is the current one. */
+  public RemoteDataset atRun(@Nullable String runId) {
+    return new RemoteDataset(store, uri, history, runId, settings, log);
+  }
+
+  public Store store() {
+    return store;
   }
 
   public String uri() {
@@ -79,7 +102,7 @@ public final class RemoteDataset implements AutoCloseable {
         Store.resolve(uri, path),
         requireNonNull(manifest.files().get(path)),
         manifest.checksumBlockBytes(),
-        threads);
+        settings.threads());
   }
 
   private final class Copy implements Origin {
@@ -177,9 +200,7 @@ public final class RemoteDataset implements AutoCloseable {
     try {
       transfer.run();
     } catch (DatasetException e) {
-      if (wasReplaced()) {
-        throw new GraphFeedException(uri + " was written again after it was opened; open it anew");
-      }
+      History.checkStillKept(store, uri, manifest.runId());
       throw e;
     } catch (IOException e) {
       throw new GraphFeedException(
@@ -188,15 +209,6 @@ public final class RemoteDataset implements AutoCloseable {
               : "cannot keep copies in %s: %s; mend that, or set %s (--copy-dir) to another folder"
                   .formatted(directory(), e, CopySettings.DIRECTORY),
           e);
-    }
-  }
-
-  private boolean wasReplaced() {
-    try {
-      return !store.readManifest(uri).runId().equals(manifest.runId());
-    } catch (DatasetException e) {
-      // The first failure says more.
-      return false;
     }
   }
 

@@ -3,6 +3,7 @@ package io.graphfeed.dataset.internal.write;
 import io.graphfeed.dataset.GraphFeedException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
@@ -10,6 +11,9 @@ import java.util.concurrent.locks.LockSupport;
 /**
  * Keeps other writers from committing, where there are no file locks. Each writes a claim and then
  * lists the claims, so of two that overlap at least one sees the other, and withdraws.
+ *
+ * <p>An old claim may be a paused writer's, so it is passed over only once that writer can publish
+ * nothing more.
  */
 final class CommitClaim implements AutoCloseable {
   private static final String SUFFIX = ".commit";
@@ -36,7 +40,8 @@ final class CommitClaim implements AutoCloseable {
       }
       if (attempt == ATTEMPTS) {
         throw new GraphFeedException(
-            "another job is committing to %s; if it was killed, wait %d minutes or delete %s"
+            ("another job is committing to %s; try again in %d minutes, or, if you know that it"
+                    + " has ended, delete %s")
                 .formatted(folder.root(), LIFE.toMinutes(), claim.path(rivals.get(0))));
       }
       LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(FIRST_PAUSE_NANOS << attempt));
@@ -70,10 +75,15 @@ final class CommitClaim implements AutoCloseable {
             .findAny()
             .orElseThrow(() -> new IOException("the store does not list a file just written"))
             .modified();
-    return claims.stream()
-        .filter(claim -> !claim.name().equals(name) && now - claim.modified() < LIFE.toMillis())
-        .map(Storage.Entry::name)
-        .toList();
+    List<String> rivals = new ArrayList<>();
+    for (Storage.Entry claim : claims) {
+      if (!claim.name().equals(name)
+          && (now - claim.modified() < LIFE.toMillis()
+              || !RootFile.revokeAll(folder, claim.name().replace(SUFFIX, "")))) {
+        rivals.add(claim.name());
+      }
+    }
+    return rivals;
   }
 
   /** Fails well before another writer could take this claim for a killed job's. */

@@ -31,6 +31,15 @@ public record DatasetFolder(Storage storage, String root) {
     return storage.readManifest(root);
   }
 
+  /** The current run's manifest, and then those of the replaced runs that are still there. */
+  public List<Manifest> readRuns() {
+    try {
+      return new Runs(this).manifestsOf(storage.readHistory(root));
+    } catch (IOException e) {
+      throw Store.unreadable(resolve("data"), e);
+    }
+  }
+
   /** Reads one of the manifest's files, and throws unless it is as it was written. */
   public void verify(Manifest manifest, String path) {
     String file = resolve(path);
@@ -51,16 +60,12 @@ public record DatasetFolder(Storage storage, String root) {
         }
       }
     } catch (IOException e) {
-      throw unreadable(file, e);
+      throw Store.unreadable(file, e);
     }
   }
 
   void checkSize(String path, Manifest.FileEntry entry) throws IOException {
     storage.checkSize(resolve(path), entry.bytes());
-  }
-
-  private static DatasetException unreadable(String file, IOException e) {
-    return damaged(file, "cannot read the file: " + e);
   }
 
   private static DatasetException damaged(String file, String cause) {

@@ -36,6 +36,7 @@ public final class DatasetWriter implements AutoCloseable {
   private @Nullable TopologyTarget target;
   private Manifest.@Nullable Topology topology;
   private @Nullable String rejects;
+  private @Nullable Integer keepRuns;
   private boolean replacing;
   private boolean finished;
 
@@ -96,6 +97,25 @@ public final class DatasetWriter implements AutoCloseable {
   /** Lets a feature or task take the place of an earlier one of its name. */
   public void replacing() {
     replacing = true;
+  }
+
+  /** How many replaced runs the commit keeps, in place of the dataset's own number. */
+  public void keepRuns(int count) {
+    keepRuns = count;
+  }
+
+  /** Whether this writer began by finishing the commit of a job that was stopped. */
+  public boolean finishedStoppedCommit() {
+    return folder.finishedStoppedCommit();
+  }
+
+  /** Throws now what the commit would, if a file of the user's is in the way of GraphBolt's. */
+  public void checkRoomForDgl() {
+    try {
+      new GraphBoltFiles(dataset).checkNoObstacle();
+    } catch (IOException e) {
+      throw PartWriter.failed(dataset.root(), e);
+    }
   }
 
   public Storage storage() {
@@ -238,7 +258,7 @@ public final class DatasetWriter implements AutoCloseable {
   }
 
   /**
-   * Makes this run the dataset, then deletes what it replaces.
+   * Makes this run the dataset, then deletes the replaced runs that are not kept.
    *
    * @param rejectedRows those of this run, which add to an earlier one's
    */
@@ -264,7 +284,7 @@ public final class DatasetWriter implements AutoCloseable {
                   Piece.BLOCK_BYTES,
                   entries)
               .inLowestVersion();
-      folder.commit(manifest);
+      folder.commit(manifest, keepRuns);
       return manifest;
     } catch (IOException e) {
       throw PartWriter.failed(dataset.root(), e);

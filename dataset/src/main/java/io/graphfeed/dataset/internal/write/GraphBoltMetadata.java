@@ -14,9 +14,6 @@ import org.yaml.snakeyaml.Yaml;
 
 /** The two YAML files of an {@code OnDiskDataset}. A graph with one type has no type keys. */
 final class GraphBoltMetadata {
-  static final String NAME = "metadata.yaml";
-  static final String PREPROCESSED = "preprocessed";
-
   private GraphBoltMetadata() {}
 
   static String cooName(boolean typed, int edgeType) {

@@ -1,18 +1,22 @@
 package io.graphfeed.dataset.internal.write;
 
-import io.graphfeed.dataset.DatasetException;
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.format.History;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.ManifestFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One writer's hold on a dataset's folder. A local folder is locked for the whole run. Elsewhere
@@ -25,16 +29,21 @@ public final class OutputFolder implements AutoCloseable {
   private final DatasetFolder dataset;
   private final Storage storage;
   private final Runs runs;
+  private final Publisher publisher;
   private final Scope lock = new Scope();
   // Empty if there was none.
   private byte[] manifestAtStart = new byte[0];
-  private boolean mayBeCommitted;
-  private boolean committed;
+  // The current run first.
+  private List<Manifest> runsAtStart = List.of();
+  private int keepAtStart = History.DEFAULT_KEEP;
+  private boolean finishedStoppedCommit;
+  private boolean publishesOwnRun;
 
   private OutputFolder(DatasetFolder dataset) {
     this.dataset = dataset;
     this.storage = dataset.storage();
     this.runs = new Runs(dataset);
+    this.publisher = new Publisher(dataset, runs.ownId());
   }
 
   /** Starts a new run in the folder. */
@@ -79,31 +88,42 @@ public final class OutputFolder implements AutoCloseable {
     } else if (!storage.exists(mark)) {
       storage.write(mark, new byte[0]);
     }
-    if (!overwrite && storage.exists(dataset.resolve(ManifestFile.NAME))) {
+    manifestAtStart = publisher.manifestNow();
+    if (!overwrite && storage.exists(RootFile.MANIFEST.in(dataset)) && !isStoppedFirstRun()) {
       throw new GraphFeedException(
           dataset.root() + " already holds a dataset; replace it with --overwrite");
     }
-    manifestAtStart = manifestNow();
-    runs.deleteKilled(filesAtStart());
+    Optional<History> history = ManifestFile.parseIfSound(manifestAtStart);
+    keepAtStart = history.map(History::keep).orElse(History.DEFAULT_KEEP);
+    // The runs' own manifests stand in for one that is lost or damaged.
+    runsAtStart =
+        history.isPresent() ? runs.manifestsOf(history.get()) : runs.manifestsOf(runs.others());
+    runs.deleteKilled(runsAtStart);
     storage.createFolder(scratch());
+    try {
+      finishedStoppedCommit = publisher.mendGraphBolt();
+    } catch (GraphFeedException e) {
+      // Another job is committing.
+      abandon();
+      throw e;
+    }
   }
 
-  private byte[] manifestNow() throws IOException {
-    String file = dataset.resolve(ManifestFile.NAME);
-    return storage.exists(file) ? storage.read(file) : new byte[0];
+  /** Its job never ended, so running that again needs no {@code --overwrite}. */
+  private boolean isStoppedFirstRun() throws IOException {
+    History history = ManifestFile.parseIfSound(manifestAtStart).orElse(null);
+    return history != null
+        && history.replaced().isEmpty()
+        && storage.exists(RootFile.DGL_RAW.stagedBy(dataset, history.current().runId()))
+        && GraphBoltFiles.faultIn(storage, dataset.root(), history.current()).isPresent();
   }
 
   Manifest manifestAtStart() {
-    return ManifestFile.parse(dataset.resolve(ManifestFile.NAME), manifestAtStart);
+    return ManifestFile.parse(RootFile.MANIFEST.in(dataset), manifestAtStart);
   }
 
-  private Set<String> filesAtStart() {
-    try {
-      return manifestAtStart().files().keySet();
-    } catch (DatasetException e) {
-      // An absent or damaged dataset can be overwritten too.
-      return Set.of();
-    }
+  boolean finishedStoppedCommit() {
+    return finishedStoppedCommit;
   }
 
   DatasetFolder dataset() {
@@ -122,80 +142,77 @@ public final class OutputFolder implements AutoCloseable {
     return run() + "/" + SCRATCH;
   }
 
-  /** Makes the manifest the dataset's, then deletes what only earlier ones named. */
-  void commit(Manifest manifest) throws IOException {
-    try {
-      publish(manifest);
+  public static void checkKeep(int count) {
+    require(count >= 0, "the number of runs to keep is 0 or more, not %d", count);
+  }
+
+  /** Makes this run the dataset. {@code keep} is of replaced runs, if the user stated it. */
+  void commit(Manifest manifest, @Nullable Integer keep) throws IOException {
+    publishesOwnRun = true;
+    runs.record(manifest);
+    storage.delete(scratch());
+    makeCurrent(Runs.retained(manifest, runsAtStart, keep == null ? keepAtStart : keep), keep);
+  }
+
+  /** Makes one of the kept runs the dataset, and keeps all the others. */
+  public static void restore(DatasetFolder dataset, String runId) {
+    try (OutputFolder folder = claimExisting(dataset)) {
+      List<Manifest> order = new ArrayList<>(folder.runsAtStart);
+      List<String> ids = order.stream().map(Manifest::runId).toList();
+      if (!ids.contains(runId)) {
+        throw History.notKept(dataset.root(), runId, ids);
+      }
+      order.add(0, order.remove(ids.indexOf(runId)));
+      for (Map.Entry<String, Manifest.FileEntry> file : order.get(0).files().entrySet()) {
+        dataset.checkSize(file.getKey(), file.getValue());
+      }
+      folder.makeCurrent(order, null);
     } catch (IOException e) {
-      if (!committed) {
+      throw PartWriter.failed(dataset.root(), e);
+    }
+  }
+
+  /** Leaves the current run, and drops the replaced ones beyond {@code keep}. */
+  public static void trim(DatasetFolder dataset, int keep) {
+    checkKeep(keep);
+    try (OutputFolder folder = claimExisting(dataset)) {
+      Manifest current = folder.manifestAtStart();
+      List<Manifest> replaced = folder.runsAtStart.subList(1, folder.runsAtStart.size());
+      folder.makeCurrent(Runs.retained(current, replaced, keep), keep);
+    } catch (IOException e) {
+      throw PartWriter.failed(dataset.root(), e);
+    }
+  }
+
+  private static OutputFolder claimExisting(DatasetFolder dataset) throws IOException {
+    if (!dataset.storage().exists(dataset.resolve(ManifestFile.LOCK_NAME))) {
+      // Says what is wrong with a path that holds no dataset, before anything is created there.
+      dataset.readManifest();
+    }
+    return claim(dataset, true);
+  }
+
+  /** Publishes the first of these runs, and then deletes what none of them needs. */
+  private void makeCurrent(List<Manifest> kept, @Nullable Integer keep) throws IOException {
+    // Earlier releases gave a run no manifest of its own.
+    if (ManifestFile.parseIfSound(manifestAtStart).isPresent()) {
+      runs.record(runsAtStart.get(0));
+    }
+    List<String> replaced = kept.stream().skip(1).map(Manifest::runId).toList();
+    // A larger number holds for later commits too, since they would otherwise undo it.
+    int laterKeep = keep == null ? keepAtStart : Math.max(keep, History.DEFAULT_KEEP);
+    try {
+      publisher.publish(new History(kept.get(0), replaced, laterKeep), manifestAtStart);
+      runs.deleteDropped(runsAtStart, kept);
+    } catch (IOException e) {
+      if (!publisher.hasPublished()) {
         throw e;
       }
       throw new GraphFeedException(
           dataset.root()
-              + " was written, but GraphBolt's metadata may be stale or old files may remain: "
+              + " was written, but GraphBolt's metadata may be missing or old files may remain: "
               + e,
           e);
-    }
-  }
-
-  private void publish(Manifest manifest) throws IOException {
-    storage.delete(scratch());
-    // All that takes space is written before anything is replaced.
-    String staged = stage(ManifestFile.NAME, ManifestFile.encode(manifest));
-    boolean forDgl = GraphBoltMetadata.graphPath(manifest.files().keySet()).isPresent();
-    if (forDgl) {
-      stage("raw.yaml", GraphBoltMetadata.raw(manifest));
-      stage("preprocessed.yaml", GraphBoltMetadata.preprocessed(manifest));
-    }
-    storage.flush(run());
-    storage.flush(dataset.resolve("data"));
-    try (CommitClaim claim = dataset.isLocal() ? null : CommitClaim.take(dataset, runId())) {
-      if (!Arrays.equals(manifestNow(), manifestAtStart)) {
-        throw new GraphFeedException(
-            "another job wrote %s while this one ran; its dataset is kept, and this one's is not"
-                .formatted(dataset.root()));
-      }
-      if (claim != null) {
-        claim.checkHeld();
-      }
-      // A store can apply a request and still report a failure.
-      mayBeCommitted = true;
-      storage.replace(staged, dataset.resolve(ManifestFile.NAME));
-      committed = true;
-      publishForGraphBolt(forDgl);
-      storage.flush(dataset.root());
-    }
-    runs.deleteReplaced(filesAtStart(), manifest.files().keySet());
-  }
-
-  private String stage(String name, byte[] content) throws IOException {
-    storage.write(staged(name), content);
-    storage.flush(staged(name));
-    return staged(name);
-  }
-
-  private String staged(String name) {
-    return run() + "/staged-" + name;
-  }
-
-  private void publishForGraphBolt(boolean forDgl) throws IOException {
-    String raw = dataset.resolve(GraphBoltMetadata.NAME);
-    String preprocessed = dataset.resolve(GraphBoltMetadata.PREPROCESSED);
-    String ready = preprocessed + "/" + GraphBoltMetadata.NAME;
-    if (!forDgl) {
-      storage.delete(raw);
-      storage.delete(ready);
-      storage.delete(preprocessed);
-      return;
-    }
-    storage.replace(staged("raw.yaml"), raw);
-    storage.createFolder(preprocessed);
-    storage.replace(staged("preprocessed.yaml"), ready);
-    // The rest is what GraphBolt rebuilt from an earlier run.
-    for (Storage.Entry stale : storage.list(preprocessed)) {
-      if (!stale.name().equals(GraphBoltMetadata.NAME)) {
-        storage.delete(preprocessed + "/" + stale.name());
-      }
     }
   }
 
@@ -232,7 +249,7 @@ public final class OutputFolder implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try (lock) {
-      if (!mayBeCommitted) {
+      if (!publishesOwnRun || !publisher.mayHavePublished()) {
         abandon();
       }
     }

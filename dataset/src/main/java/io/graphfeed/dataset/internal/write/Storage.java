@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A file system that the driver and every executor can reach. Paths are absolute. */
@@ -37,11 +38,30 @@ public interface Storage extends Store, Serializable {
   /** Moves {@code staged} over {@code file}, so that readers see the old bytes or the new. */
   void replace(String staged, String file) throws IOException;
 
+  /**
+   * Makes sure that another writer's {@link #replace} takes no effect from now on, wherever in it
+   * that writer has paused. False if this store cannot promise that.
+   */
+  default boolean revoke(String staged, String file) throws IOException {
+    delete(staged);
+    return true;
+  }
+
   /** Makes a file or a folder's entries survive a power cut. */
   void flush(String path) throws IOException;
 
   /** Deletes a file or a whole folder, if it exists. */
   void delete(String path) throws IOException;
+
+  default void deleteIfEmpty(String folder) throws IOException {
+    if (isFolder(folder) && list(folder).isEmpty()) {
+      delete(folder);
+    }
+  }
+
+  default List<String> namesIn(String folder, Pattern wanted) throws IOException {
+    return list(folder).stream().map(Entry::name).filter(wanted.asMatchPredicate()).toList();
+  }
 
   default void write(String file, byte[] content) throws IOException {
     try (OutputStream out = create(file)) {

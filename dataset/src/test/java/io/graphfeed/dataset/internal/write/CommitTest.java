@@ -34,7 +34,7 @@ class CommitTest {
     assertThat(runKilledWriter()).isEqualTo(9);
     assertWhole(1, 2);
     TinyDataset.write(directory, 2);
-    assertWhole(2, 1);
+    assertWhole(2, 2);
   }
 
   @Test

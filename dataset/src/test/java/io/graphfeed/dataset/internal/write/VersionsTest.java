@@ -119,6 +119,7 @@ class VersionsTest {
     for (String line : List.of("{\"row\": 1}\n", "{\"row\": 22}\n")) {
       try (DatasetWriter writer = DatasetWriter.extend(DatasetFolder.local(directory))) {
         writer.wrote(writer.rejects(line.length(), 1).write(line.getBytes(UTF_8)));
+        writer.keepRuns(0);
         writer.commit("g", 1, Map.of());
       }
     }
@@ -141,6 +142,7 @@ class VersionsTest {
 
   private Manifest extend(Consumer<DatasetWriter> additions) {
     try (DatasetWriter writer = DatasetWriter.extend(DatasetFolder.local(directory))) {
+      writer.keepRuns(0);
       additions.accept(writer);
       return writer.commit("g", 0, Map.of());
     }
@@ -163,6 +165,7 @@ class VersionsTest {
     assertThat(Verification.of(directory).problems()).isEmpty();
     try (Stream<Path> walk = Files.walk(directory.resolve("data"))) {
       assertThat(walk.filter(Files::isRegularFile).map(f -> directory.relativize(f).toString()))
+          .filteredOn(file -> !file.endsWith("/manifest.json"))
           .containsExactlyInAnyOrderElementsOf(ManifestFile.read(directory).files().keySet());
     }
     return GraphDataset.open(directory);

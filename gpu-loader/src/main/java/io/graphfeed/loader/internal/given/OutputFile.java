@@ -76,7 +76,7 @@ public record OutputFile(String path, NpyHeader header) implements Serializable 
     byte[] written = new byte[rows.length];
     Arrays.fill(written, WRITTEN);
     try (FileChannel channel = FileChannel.open(partial(), WRITE)) {
-      checkSize(channel);
+      boolean marked = hasMarks(channel);
       for (int first = 0, count; first < rows.length; first += count) {
         count = 1;
         while (first + count < rows.length && rows[first + count] == rows[first] + count) {
@@ -84,7 +84,9 @@ public record OutputFile(String path, NpyHeader header) implements Serializable 
         }
         ByteBuffer run = values.slice(values.position() + first * rowBytes, count * rowBytes);
         write(channel, run, header.dataOffset() + rows[first] * rowBytes);
-        write(channel, ByteBuffer.wrap(written, 0, count), marks() + rows[first]);
+        if (marked) {
+          write(channel, ByteBuffer.wrap(written, 0, count), marks() + rows[first]);
+        }
       }
     } catch (IOException e) {
       throw failure(e);
@@ -104,8 +106,11 @@ public record OutputFile(String path, NpyHeader header) implements Serializable 
     }
     try {
       try (FileChannel channel = FileChannel.open(partial(), READ, WRITE)) {
-        checkSize(channel);
-        requireEveryRow(channel);
+        if (hasMarks(channel)) {
+          requireEveryRow(channel);
+          // Without its marks it counts as whole, so the rows reach the disk first.
+          channel.force(true);
+        }
         channel.truncate(marks()).force(true);
       }
       Files.move(partial(), Path.of(path), StandardCopyOption.ATOMIC_MOVE);
@@ -114,11 +119,14 @@ public record OutputFile(String path, NpyHeader header) implements Serializable 
     }
   }
 
-  private void checkSize(FileChannel channel) throws IOException {
-    if (channel.size() != marks() + header.shape()[0]) {
+  /** It has none if {@link #finish} found every row written, and was stopped before the rename. */
+  private boolean hasMarks(FileChannel channel) throws IOException {
+    long size = channel.size();
+    if (size != marks() && size != marks() + header.shape()[0]) {
       throw new GraphFeedException(
           partial() + " was changed by something else; create the output again");
     }
+    return size != marks();
   }
 
   private void requireEveryRow(FileChannel channel) throws IOException {

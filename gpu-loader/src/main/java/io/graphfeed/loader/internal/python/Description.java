@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param steps this rank's batches in an epoch
  */
 record Description(
+    String run,
     String device,
     long steps,
     int hops,
@@ -32,6 +33,7 @@ record Description(
       LoaderBuilder options, Loader loader, List<String> notes, List<String> warnings) {
     GraphDataset data = options.dataset();
     return new Description(
+        data.runId(),
         loader.device().toString(),
         loader.epoch(0).size(),
         options.hops(),

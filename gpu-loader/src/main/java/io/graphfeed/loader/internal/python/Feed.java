@@ -19,6 +19,7 @@ import io.graphfeed.loader.internal.options.LoaderOptions;
 import io.graphfeed.loader.internal.recipe.GraphTypes;
 import io.graphfeed.loader.spark.internal.HadoopStore;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -28,7 +29,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One of Python's loaders, and its epoch in progress. One thread uses it. */
@@ -52,7 +52,8 @@ final class Feed implements AutoCloseable {
     this.scope = scope;
     List<String> notes = new CopyOnWriteArrayList<>();
     LoaderOptions options = LoaderOptions.ofKeywords(call.options());
-    data = datasets.share(open(call, notes::add), scope);
+    List<String> warnings = new ArrayList<>();
+    data = datasets.open(call, run -> open(call, run, notes::add), warnings::add, scope);
     Seeds listed = call.seeds().stream().map(ListedSeeds::toSeeds).reduce(Seeds::and).orElse(null);
     // Python bounds the batches that it keeps, by having the rest copied.
     LoaderBuilder builder =
@@ -61,19 +62,20 @@ final class Feed implements AutoCloseable {
       builder.preferCpu(call.cpuReason());
     }
     loader = scope.own(builder.build(memory.allocators()));
-    List<String> warnings =
-        Stream.concat(data.omissions().stream(), options.ignoredBy(loader).stream()).toList();
+    warnings.addAll(data.omissions());
+    warnings.addAll(options.ignoredBy(loader));
     description = Description.of(builder, loader, List.copyOf(notes), warnings);
     splitTypes = description.splitTypes();
   }
 
-  private static GraphDataset open(Request.Open call, Consumer<String> notes) {
+  private static GraphDataset open(
+      Request.Open call, @Nullable String run, Consumer<String> notes) {
     Optional<Path> local = Locations.localPath(call.location());
     if (local.isPresent()) {
-      return GraphDataset.open(local.get());
+      return GraphDataset.open(local.get(), run);
     }
     JavaVersion.checkRunsHadoop();
-    return GraphDataset.open(HadoopStore.datasetAt(call.location(), call.conf(), notes));
+    return GraphDataset.open(HadoopStore.datasetAt(call.location(), call.conf(), notes).atRun(run));
   }
 
   /** Gives the reply's result, if the call has one. */

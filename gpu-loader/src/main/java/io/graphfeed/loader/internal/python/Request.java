@@ -24,10 +24,14 @@ record Request(int loader, Call call) {
   sealed interface Call {}
 
   /**
+   * @param run an id, or {@code latest}
+   * @param writtenHere whether this program wrote the dataset since it last opened it
    * @param cpuReason why an automatic device must not be a GPU
    */
   record Open(
       String location,
+      @Nullable String run,
+      boolean writtenHere,
       Map<String, String> conf,
       Map<String, Object> options,
       List<ListedSeeds> seeds,

@@ -65,10 +65,11 @@ public final class DatasetRef implements Serializable {
 
   private GraphDataset open() {
     if (settings != null) {
-      return GraphDataset.open(HadoopStore.datasetAt(location, settings.value().value()));
+      return GraphDataset.open(
+          HadoopStore.datasetAt(location, settings.value().value()).atRun(runId));
     }
     try {
-      return GraphDataset.open(Path.of(location));
+      return GraphDataset.open(Path.of(location), runId);
     } catch (DatasetException e) {
       if (e.kind() == DatasetException.Kind.ABSENT) {
         throw new GraphFeedException(

@@ -87,7 +87,7 @@ final class Assembly {
   }
 
   // The parts of an unfinished upload are invisible, but are paid for.
-  private static void abort(Upload upload) {
+  static void abort(Upload upload) {
     try {
       upload.abort();
     } catch (IOException e) {

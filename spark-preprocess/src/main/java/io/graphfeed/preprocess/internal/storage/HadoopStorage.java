@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.storage;
 import io.graphfeed.dataset.internal.write.FileTarget;
 import io.graphfeed.dataset.internal.write.OutputFolder;
 import io.graphfeed.dataset.internal.write.Storage;
+import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,6 +25,8 @@ import org.apache.hadoop.fs.Path;
 
 /** Any Hadoop file system. Files are written front to back, so parts become fragments. */
 record HadoopStorage(Settings settings) implements Storage {
+  private static final String HANDLE_SUFFIX = ".upload";
+
   /** Small when serialised, unlike the configuration itself. */
   interface Settings extends Serializable {
     Configuration get();
@@ -138,7 +141,31 @@ record HadoopStorage(Settings settings) implements Storage {
       return;
     }
     // A rename would delete the old object first.
-    byte[] content = read(staged);
+    if (takesUploads(file)) {
+      upload(staged, file);
+    } else {
+      put(read(staged), file);
+    }
+    delete(staged);
+  }
+
+  /** Unlike a plain request, an upload can be aborted by another job, which finds its handle. */
+  private void upload(String staged, String file) throws IOException {
+    Upload upload = Upload.start(this, file);
+    try {
+      write(staged + HANDLE_SUFFIX, upload.handle());
+      // Only now, so that a job which deletes this file later also sees the handle.
+      byte[] content = read(staged);
+      upload.complete(
+          List.of(upload.put(1, true, new ByteArrayInputStream(content), content.length)));
+    } catch (IOException e) {
+      Assembly.abort(upload);
+      throw e;
+    }
+    delete(staged + HANDLE_SUFFIX);
+  }
+
+  private void put(byte[] content, String file) throws IOException {
     try (FSDataOutputStream out = systemOf(file).create(new Path(file))) {
       try {
         out.write(content);
@@ -147,7 +174,21 @@ record HadoopStorage(Settings settings) implements Storage {
         throw e;
       }
     }
+  }
+
+  @Override
+  public boolean revoke(String staged, String file) throws IOException {
+    if (isObjectStore(file) && !takesUploads(file)) {
+      // Its writer may hold the bytes in memory already.
+      return !exists(staged);
+    }
     delete(staged);
+    try {
+      new Upload(this, file, read(staged + HANDLE_SUFFIX)).abort();
+    } catch (FileNotFoundException e) {
+      // No upload was begun, or it has ended.
+    }
+    return true;
   }
 
   @Override

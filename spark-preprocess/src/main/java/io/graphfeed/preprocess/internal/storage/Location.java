@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.storage;
 
+import io.graphfeed.dataset.DatasetRuns;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.InvalidOptionException;
@@ -12,10 +13,14 @@ import io.graphfeed.dataset.internal.write.DatasetWriter;
 import io.graphfeed.preprocess.internal.source.InputFiles;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.deploy.SparkHadoopUtil;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 import org.slf4j.LoggerFactory;
@@ -38,6 +43,14 @@ public final class Location {
         JavaSparkContext.fromSparkContext(spark.sparkContext())
             .broadcast(new SerializableConfiguration(spark.sessionState().newHadoopConf()));
     return of(new HadoopStorage(() -> settings.value().value()), pathOrUri);
+  }
+
+  /** With no session, and so only for what the driver does alone. */
+  public static Location ofUri(String uri, Map<String, String> sparkSettings) {
+    SparkConf conf = new SparkConf();
+    sparkSettings.forEach(conf::set);
+    Configuration settings = SparkHadoopUtil.get().newConfiguration(conf);
+    return of(new HadoopStorage(() -> settings), uri);
   }
 
   static Location of(HadoopStorage storage, String uri) {
@@ -70,14 +83,19 @@ public final class Location {
     return folder.isLocal() ? Optional.of(Path.of(folder.root())) : Optional.empty();
   }
 
-  public GraphDataset open() {
+  public GraphDataset open(String runId) {
     if (folder.storage() instanceof HadoopStorage hadoop) {
       CopySettings copies = CopySettings.from(hadoop.settings().get()::getRaw);
       return GraphDataset.open(
           new RemoteDataset(
-              hadoop, folder.root(), copies, LoggerFactory.getLogger(RemoteDataset.class)::info));
+                  hadoop, folder.root(), copies, LoggerFactory.getLogger(RemoteDataset.class)::info)
+              .atRun(runId));
     }
-    return GraphDataset.open(Path.of(folder.root()));
+    return GraphDataset.open(Path.of(folder.root()), runId);
+  }
+
+  public DatasetRuns runs() {
+    return DatasetRuns.in(folder);
   }
 
   public Manifest readManifest() {

@@ -21,7 +21,10 @@ public final class Outputs {
   public static List<Piece> parquet(Run run, Dataset<Row> rows, String folderName) {
     Storage storage = run.writer().storage();
     String folder = run.writer().runDirectory() + "/" + folderName;
-    rows.write().option("parquet.enable.dictionary", false).parquet(storage.uriOf(folder));
+    rows.write()
+        .options(UmaskFileSystem.WRITE_OPTIONS)
+        .option("parquet.enable.dictionary", false)
+        .parquet(storage.uriOf(folder));
     return Boxed.collect(
         run.taskPer(keepOnlyParquet(storage, folder))
             .flatMap(file -> Piece.ofFile(storage, file, Piece.BLOCK_BYTES).iterator()));

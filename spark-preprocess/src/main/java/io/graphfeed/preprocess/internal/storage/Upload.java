@@ -59,8 +59,11 @@ record Upload(HadoopStorage storage, String file, byte[] handle) implements Seri
     // In memory, because the client reads a part again to sign or retry it.
     Buffer buffer = new Buffer(Math.toIntExact(part.bytes()));
     part.copyTo(buffer, storage);
-    List<Object> arguments =
-        new ArrayList<>(List.of(id(), number, new Path(file), buffer.open(), part.bytes()));
+    return put(number, last, buffer.open(), part.bytes());
+  }
+
+  byte[] put(int number, boolean last, InputStream content, long bytes) throws IOException {
+    List<Object> arguments = new ArrayList<>(List.of(id(), number, new Path(file), content, bytes));
     // Hadoop 3.4.2 added a parameter to this method and removed the old form.
     Method putPart =
         Arrays.stream(MultipartUploader.class.getMethods())

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.DatasetRun;
+import io.graphfeed.dataset.DatasetRuns;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.MappedArray;
@@ -13,11 +15,13 @@ import io.graphfeed.dataset.internal.write.EdgeRun;
 import io.graphfeed.dataset.internal.write.PartWriter;
 import io.graphfeed.dataset.internal.write.Piece;
 import io.graphfeed.dataset.internal.write.TopologyTarget;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -85,7 +89,7 @@ class StoreFaultsTest {
         break;
       } catch (GraphFeedException e) {
         assertThat(e).hasMessageContainingAll(folder.toString(), "No space left");
-        outcomes.add(valueIn(folder));
+        outcomes.add(valueAfterFault(folder));
       }
     }
     assertThat(outcomes).contains(1L);
@@ -104,7 +108,7 @@ class StoreFaultsTest {
       assertThatThrownBy(() -> commit(adding)).hasMessageContaining("another job wrote");
     }
     assertThat(valueIn(directory)).isEqualTo(3);
-    assertThat(directory.resolve("data").toFile().list()).hasSize(1);
+    assertThat(directory.resolve("data").toFile().list()).hasSize(2);
   }
 
   @Test
@@ -136,7 +140,39 @@ class StoreFaultsTest {
     Files.setLastModifiedTime(claim, FileTime.from(Instant.now().minusSeconds(301)));
     write(location, 2);
     assertThat(directory.resolve("data").toFile().list())
-        .containsExactly(location.readManifest().runId());
+        .containsExactlyInAnyOrderElementsOf(
+            location.runs().list().stream().map(DatasetRun::id).toList());
+  }
+
+  /** The pause is at the last moment: the store has the request, and has not applied it. */
+  @ParameterizedTest
+  @CsvSource({"files,rename,3", "objects,close,2"})
+  void aWriterThatWakesFromALongPauseReplacesNoLaterCommit(String kind, String last, long winner)
+      throws IOException {
+    Location location = at(kind, directory);
+    write(location, 1);
+    AtomicBoolean paused = new AtomicBoolean();
+    List<String> refusals = new ArrayList<>();
+    StandInStore.faults =
+        (action, path) -> {
+          if (action.equals(last) && path.endsWith("/graphfeed.json") && !paused.getAndSet(true)) {
+            for (File claim : directory.resolve("data").toFile().listFiles(File::isFile)) {
+              Files.setLastModifiedTime(claim.toPath(), FileTime.fromMillis(0));
+            }
+            try {
+              write(location, 3);
+            } catch (GraphFeedException e) {
+              refusals.add("3: " + e.getMessage());
+            }
+          }
+        };
+    try {
+      write(location, 2);
+    } catch (GraphFeedException e) {
+      refusals.add("2: " + e.getMessage());
+    }
+    assertThat(valueIn(directory)).isEqualTo(winner);
+    assertThat(refusals).singleElement().asString().startsWith(5 - winner + ": another job");
   }
 
   @Test
@@ -233,6 +269,16 @@ class StoreFaultsTest {
     Assembly.run(
         STORAGE, writer.finishFiles(), tasks -> tasks.stream().map(Assembly.Task::run).toList());
     writer.commit("g", 0, Map.of());
+  }
+
+  /** DGL has the current run or none, and then {@code verify} says so and a restore mends it. */
+  private static long valueAfterFault(Path folder) throws IOException {
+    if (!Files.exists(folder.resolve("metadata.yaml"))) {
+      assertThat(Verification.of(folder).problems()).hasSize(1);
+      DatasetRuns runs = DatasetRuns.at(folder);
+      runs.restore(runs.list().get(0).id());
+    }
+    return valueIn(folder);
   }
 
   /** Also checks that the dataset is whole, and that GraphBolt would find its files. */
