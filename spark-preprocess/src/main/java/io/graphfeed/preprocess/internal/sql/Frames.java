@@ -4,6 +4,7 @@ import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.source.InputFiles;
+import io.graphfeed.preprocess.internal.storage.UmaskFileSystem;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -28,7 +29,7 @@ record Frames(Run run) {
   Dataset<Row> freeze(Dataset<Row> rows) {
     Workspace workspace = run.workspace();
     String uri = workspace.storage().uriOf(workspace.scratch() + "/" + UUID.randomUUID());
-    rows.write().parquet(uri);
+    rows.write().options(UmaskFileSystem.WRITE_OPTIONS).parquet(uri);
     return InputFiles.strictReader(run.spark())
         .schema(rows.schema())
         .parquet(InputFiles.escapeGlob(uri));
