@@ -24,6 +24,7 @@ public final class JobReader {
           "time_unit",
           "strategy",
           "reuse",
+          "keep_runs",
           "dgl",
           "split",
           "defaults",
@@ -72,6 +73,7 @@ public final class JobReader {
     root.ifPresent("time_unit", value -> job.timeUnit(value.oneOf(TimeUnit.values())));
     root.ifPresent("strategy", value -> job.strategy(value.oneOf(Strategy.values())));
     root.ifPresent("reuse", value -> job.reuse(context.folder().resolveDataset(value)));
+    root.ifPresent("keep_runs", value -> job.keepRuns((int) value.integer(0, Integer.MAX_VALUE)));
     if (root.get("dgl").isPresent() && !root.get("dgl").flag()) {
       job.withoutDgl();
     }
