@@ -60,7 +60,7 @@ final class TrainCommand implements Runnable {
   public void run() {
     OptionValues given = OptionFlags.typed(loaderFlags, LoadOptions.ALL);
     LoadOptions load = check(FlagRules.of(command), given);
-    try (GraphDataset data = dataset.open(spark.conf, output.log());
+    try (GraphDataset data = dataset.resume(model.checkpointsRun(), spark.conf, output.log());
         TrainProgress progress = new TrainProgress(output.log(), load.loader()::nameFor)) {
       data.omissions().forEach(note -> output.log().println("graphfeed: " + note));
       Task task = task(data, given);

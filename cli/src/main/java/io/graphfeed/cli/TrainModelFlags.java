@@ -56,6 +56,10 @@ final class TrainModelFlags {
         "--checkpoint is a file on the driver's host, not a URI");
   }
 
+  Optional<String> checkpointsRun() {
+    return Optional.ofNullable(checkpoint).flatMap(Trainer::datasetRunOf);
+  }
+
   void applyTo(Trainer trainer) {
     Optional.ofNullable(hidden).ifPresent(trainer::hidden);
     Optional.ofNullable(learningRate).ifPresent(trainer::learningRate);
