@@ -24,7 +24,7 @@ record Plan(
   static Plan of(TableOptions options) {
     SparkSession spark = SparkSession.active();
     int slots = spark.sparkContext().defaultParallelism();
-    try (GraphDataset data = SparkDatasets.open(spark, options.path())) {
+    try (GraphDataset data = SparkDatasets.open(spark, options.path(), options.run())) {
       Content<?> content = options.content(data, slots);
       if (content instanceof Batches batches) {
         RapidsRoom.check(spark.sparkContext().getConf(), batches.request().options());

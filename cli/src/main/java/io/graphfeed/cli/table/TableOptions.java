@@ -14,9 +14,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
+import org.jspecify.annotations.Nullable;
 
 /** The dataset and the table that a user's options name, and the {@code rest} for that table. */
-record TableOptions(String path, String table, Map<String, String> rest) {
+record TableOptions(String path, @Nullable String run, String table, Map<String, String> rest) {
   private static final List<String> TABLES = List.of("nodes", "edges", "batches");
 
   static TableOptions of(Map<String, String> ofTable, Map<String, String> ofQuery) {
@@ -40,7 +41,7 @@ record TableOptions(String path, String table, Map<String, String> rest) {
     }
     // The catalog spells a local path as Hadoop does, in which '%' and '#' are ordinary.
     String location = path.startsWith("file:/") ? new Path(path).toUri().getPath() : path;
-    return new TableOptions(location, table, rest);
+    return new TableOptions(location, rest.remove("run"), table, rest);
   }
 
   /** Spark 4's catalog passes all of a table's properties, and marks those that are options. */

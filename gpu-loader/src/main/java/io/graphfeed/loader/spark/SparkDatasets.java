@@ -4,6 +4,7 @@ import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.Locations;
 import io.graphfeed.loader.spark.internal.HadoopStore;
 import org.apache.spark.sql.SparkSession;
+import org.jspecify.annotations.Nullable;
 
 /** Opens datasets on any file system that Spark can read. */
 public final class SparkDatasets {
@@ -15,11 +16,21 @@ public final class SparkDatasets {
    * spark.graphfeed.copy} settings say. The caller closes the dataset.
    */
   public static GraphDataset open(SparkSession spark, String uriOrPath) {
+    return open(spark, uriOrPath, null);
+  }
+
+  /**
+   * The same, for one of the runs that the dataset keeps.
+   *
+   * @param runId null for the current one
+   */
+  public static GraphDataset open(SparkSession spark, String uriOrPath, @Nullable String runId) {
     return Locations.localPath(uriOrPath)
-        .map(GraphDataset::open)
+        .map(path -> GraphDataset.open(path, runId))
         .orElseGet(
             () ->
                 GraphDataset.open(
-                    HadoopStore.datasetAt(uriOrPath, spark.sessionState().newHadoopConf())));
+                    HadoopStore.datasetAt(uriOrPath, spark.sessionState().newHadoopConf())
+                        .atRun(runId)));
   }
 }
