@@ -11,6 +11,7 @@ from typing import Any
 
 from graphfeed._errors import GraphFeedError, OptionError
 from graphfeed._options import location
+from graphfeed._runs import note_written
 
 
 def preprocess(
@@ -46,6 +47,7 @@ def preprocess(
             if known is None:
                 raise
             raise _error(known) from None
+    note_written(location(out))
     if rejected := result.rejectedRows():
         warnings.warn(f"{rejected:,} rows were dropped or rejected", stacklevel=2)
     return str(result.location())
