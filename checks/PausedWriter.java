@@ -3,6 +3,7 @@ import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.preprocess.internal.storage.Location;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -50,7 +51,7 @@ public final class PausedWriter {
     /** Makes the pause a long one. */
     @Override
     public FileStatus[] listStatus(Path folder) throws IOException {
-      FileStatus[] entries = super.listStatus(folder);
+      FileStatus[] entries = List.of(super.listStatus(folder)).toArray(FileStatus[]::new);
       for (int i = 0; i < entries.length; i++) {
         if (entries[i].getPath().getName().equals(pausedClaim)) {
           entries[i] = new FileStatus(0, false, 1, 1, 0, entries[i].getPath());

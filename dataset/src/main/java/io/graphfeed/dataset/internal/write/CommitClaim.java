@@ -19,7 +19,7 @@ final class CommitClaim implements AutoCloseable {
   private static final String SUFFIX = ".commit";
   // After this long, a claim is taken to be a killed job's.
   private static final Duration LIFE = Duration.ofMinutes(5);
-  private static final int ATTEMPTS = 6;
+  private static final int ATTEMPTS = 7;
   private static final long FIRST_PAUSE_NANOS = 50_000_000;
 
   private final DatasetFolder folder;
