@@ -30,13 +30,17 @@ public interface Store {
   }
 
   default Manifest readManifest(String root) {
+    return readHistory(root).current();
+  }
+
+  default History readHistory(String root) {
     String file = resolve(root, ManifestFile.NAME);
     try {
       if (!exists(file)) {
         boolean marked = exists(resolve(root, ManifestFile.LOCK_NAME));
         throw ManifestFile.absent(root, marked, isFolder(root), exists(root));
       }
-      return ManifestFile.parse(file, read(file));
+      return ManifestFile.parseHistory(file, read(file));
     } catch (IOException e) {
       throw DatasetException.ofRead(file, e);
     }
