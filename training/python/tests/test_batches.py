@@ -171,6 +171,10 @@ def test_paths_are_relative_to_the_current_folder(plain, tmp_path, monkeypatch):
 def test_an_option_with_no_effect_warns(plain):
     with pytest.warns(UserWarning, match="^num_gpu_cached_features has no effect"):
         Loader(plain, num_gpu_cached_features=5)
+    with pytest.warns(UserWarning, match="^gpu_reserve has no effect"):
+        Loader(plain, gpu_reserve="1g")
+    with pytest.warns(UserWarning, match="^cast has no effect"):
+        Loader(plain, features=[], cast="float16")
     with warnings.catch_warnings(action="error"):
         assert "feat" not in next(iter(Loader(plain, features=[], task=None)))
 
@@ -216,3 +220,5 @@ def test_bad_data_names_its_cause(plain, tmp_path):
         Loader(plain, seeds=Seeds(ids=["u1", "nobody"]))
     with Loader(plain) as loader, pytest.raises(OptionError, match=f"no row {USERS}"):
         loader.original_ids([USERS])
+    with Loader(plain) as loader, pytest.raises(OptionError, match="an integer, not '1g'"):
+        loader.free_gpu_memory("1g")

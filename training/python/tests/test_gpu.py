@@ -188,11 +188,17 @@ def test_the_loader_makes_room_after_torchs_out_of_memory_error(gpu, dense, tmp_
     assert_like_the_cpus(found, dense, **options)
 
 
-def test_a_reserve_keeps_features_off_the_gpu(gpu, dense):
-    with Loader(dense, gpu_reserve=gpu.free_bytes(), **DENSE) as loader:
+def test_a_reserve_keeps_data_off_the_gpu_even_if_an_earlier_loader_put_it_there(gpu, dense):
+    everything = gpu.free_bytes() + (1 << 30)
+    with Loader(dense, gpu_reserve=everything, **DENSE) as loader:
         assert "in GPU memory" not in loader.plan()
-    with Loader(dense, **DENSE) as loader:
-        assert "pinned" not in loader.plan()
+    with Loader(dense, **DENSE) as first:
+        assert "pinned" not in first.plan()
+        with Loader(dense, gpu_reserve=everything, **DENSE) as second:
+            assert "in GPU memory" not in first.plan() + second.plan()
+            found = [on_host(gpu, batch) for batch in first]
+            torch.cuda.synchronize()
+    assert_like_the_cpus(found, dense, **DENSE)
 
 
 if not REAL:

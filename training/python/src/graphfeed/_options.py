@@ -152,6 +152,8 @@ def location(path: str | os.PathLike[str]) -> str:
 
 
 def whole(name: str, value: Any, limit: int) -> int:
+    if not hasattr(value, "__index__"):
+        raise OptionError(f"{name} is an integer, not {value!r}")
     number = operator.index(value)
     if not 0 <= number < limit:
         raise OptionError(f"{name} is 0 to {limit - 1}, not {number}")

@@ -73,12 +73,14 @@ final class DemoCommand implements Callable<Integer> {
     public String text() {
       return tables.text()
           + format(
-              "Spark turned the tables into a dataset of %,d nodes and %,d edges, %s.%n",
+              "Spark turned the tables into a dataset of %,d nodes and %,d edges (two per citation), %s.%n",
               dataset.nodes(), dataset.edges(), out == null ? "in a temporary folder" : "in " + out)
           + format(
               "Sampled %s and gathered their %,d rows of features, on %s.%n",
               Output.batches(load.batches), load.featureRows, load.device)
-          + format("The batches are the same on every CPU and GPU:%nchecksum %s%n", load.checksum)
+          + format(
+              "Every device and every run should give these batches the same%nchecksum %s%n",
+              load.checksum)
           + NextSteps.text(next);
     }
   }

@@ -11,6 +11,8 @@ import io.graphfeed.loader.internal.ids.OriginalIds;
 import io.graphfeed.loader.internal.place.IgnoredOptions;
 import io.graphfeed.loader.internal.recipe.BatchPlan;
 import io.graphfeed.loader.internal.recipe.SamplingArrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Opens a loader's parts in order, and closes them again if one fails. */
@@ -44,8 +46,14 @@ final class LoaderAssembly {
       warmup.runOnce(() -> presampler.count(pipeline.idleSlots(), run.tiers.prewarm));
     }
     Map<String, String> ignored =
-        IgnoredOptions.of(run.tiers, plan.hops.options, backend.layout(), backend.onGpu());
+        new LinkedHashMap<>(
+            IgnoredOptions.of(run.tiers, plan.hops.options, backend.layout(), backend.onGpu()));
+    if (batches.cast != null
+        && recipe.features().stream().noneMatch(array -> array.dtype().isFloatingPoint())) {
+      ignored.put("cast", "no floating-point feature is fetched");
+    }
     shared.keep();
-    return new Loader(plan, backend, schedule, pipeline, ignored, scope);
+    return new Loader(
+        plan, backend, schedule, pipeline, Collections.unmodifiableMap(ignored), scope);
   }
 }

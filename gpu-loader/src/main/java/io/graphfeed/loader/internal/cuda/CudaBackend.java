@@ -90,6 +90,10 @@ public final class CudaBackend implements Backend {
     int fetched = prefetch + (allocator == null ? 1 : 2);
     long batchBytes =
         fetched * capacity.approximateBytes() + mostSampled * capacity.samplingBytes();
+    Long stated = resources.tiers().gpuReserve;
+    if (stated != null) {
+      gpu.space().raiseReserve(stated);
+    }
     GpuRooms rooms =
         pool.rooms(
             one -> Math.max(0, one.freeBytes() - reserve(one, resources.tiers())) - batchBytes);

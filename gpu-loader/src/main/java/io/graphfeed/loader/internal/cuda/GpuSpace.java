@@ -4,6 +4,7 @@ import static io.graphfeed.loader.internal.cuda.Driver.check;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -24,6 +25,7 @@ final class GpuSpace {
   private final Gpu gpu;
   private final List<Offer> offers = new CopyOnWriteArrayList<>();
   private final List<Runnable> trims = new CopyOnWriteArrayList<>();
+  private final AtomicLong reserve = new AtomicLong();
   private long moves;
 
   GpuSpace(Gpu gpu, CUstream recording) {
@@ -77,7 +79,7 @@ final class GpuSpace {
 
   /** Takes nothing if all the offers together would not be enough; see {@link Gpu#hasPeers}. */
   private boolean makeRoom(long bytes) {
-    List<Offer> open = openOffers().stream().filter(Offer::automatic).toList();
+    List<Offer> open = automaticOffers();
     if (gpu.hasPeers() || open.isEmpty() || bytes > gpu.freeBytes() + bytesOf(open)) {
       return false;
     }
@@ -87,8 +89,22 @@ final class GpuSpace {
 
   /** Takes offers until this much is freed or none is left, and gives the bytes that were. */
   long giveUp(long bytes) {
+    return take(bytes, this::openOffers);
+  }
+
+  /**
+   * Takes automatic offers until this much is free, as earlier loaders may have left less. A
+   * reserve that was stated before takes nothing, since the model may be using it by now.
+   */
+  void raiseReserve(long bytes) {
+    if (reserve.getAndAccumulate(bytes, Math::max) < bytes && !gpu.hasPeers()) {
+      take(bytes - gpu.freeBytes(), this::automaticOffers);
+    }
+  }
+
+  private long take(long bytes, Supplier<List<Offer>> from) {
     long freed = 0;
-    for (List<Offer> open = openOffers(); freed < bytes && !open.isEmpty(); open = openOffers()) {
+    for (List<Offer> open = from.get(); freed < bytes && !open.isEmpty(); open = from.get()) {
       Offer newest = open.get(0);
       long before = newest.bytes.getAsLong();
       long movesBefore = moves();
@@ -101,6 +117,10 @@ final class GpuSpace {
 
   private List<Offer> openOffers() {
     return offers.stream().filter(offer -> offer.bytes.getAsLong() > 0).toList();
+  }
+
+  private List<Offer> automaticOffers() {
+    return openOffers().stream().filter(Offer::automatic).toList();
   }
 
   private static long bytesOf(List<Offer> offers) {

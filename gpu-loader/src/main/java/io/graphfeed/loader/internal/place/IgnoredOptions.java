@@ -27,6 +27,7 @@ public final class IgnoredOptions {
 
   private void findFeatureOptions(TierOptions options, Layout layout, boolean onGpu) {
     boolean noFeatures = layout.features().isEmpty();
+    note("gpuReserve", options.gpuReserve, !onGpu, ON_CPU);
     note("gpuCache", options.gpuCache, !onGpu, ON_CPU);
     note("gpuCache", options.gpuCache, noFeatures, "no features are fetched");
     note(
