@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.matrix;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.source.InputFiles;
 import io.graphfeed.preprocess.internal.source.Rows;
+import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.text.Lines;
 import io.graphfeed.preprocess.internal.text.Span;
 import io.graphfeed.preprocess.internal.text.TextOptions;
@@ -80,6 +81,12 @@ record MatrixHeader(
     }
     long rows = Long.parseLong(size.group(1));
     long columns = Long.parseLong(size.group(2));
+    if (Math.max(rows, columns) > RowRules.MAX_NODES) {
+      throw new BadInputException(
+          at.where(at.number()),
+          "the size line declares %d nodes, and a dataset has at most 2^40"
+              .formatted(Math.max(rows, columns)));
+    }
     if (symmetry != Symmetry.GENERAL && rows != columns) {
       throw new BadInputException(
           at.where(at.number()),
