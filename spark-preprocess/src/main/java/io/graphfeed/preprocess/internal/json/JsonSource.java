@@ -52,7 +52,7 @@ public record JsonSource(
 
   private <R> List<R> scanAll(Run run, Selection selection, Scanner<R> scanner) {
     TextOptions chosen = options;
-    return Scan.ofParts(
+    return Scan.ofSpans(
             run,
             conf,
             Span.all(run, conf, files, options),

@@ -60,7 +60,7 @@ public final class MatrixSource implements Source {
     MatrixHeader shape = header;
     TextOptions chosen = options;
     Scan<R> scan =
-        Scan.ofParts(
+        Scan.ofSpans(
             run,
             conf,
             Span.all(run, conf, List.of(file), options),

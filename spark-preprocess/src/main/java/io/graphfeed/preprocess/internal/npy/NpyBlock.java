@@ -1,6 +1,7 @@
 package io.graphfeed.preprocess.internal.npy;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.preprocess.internal.source.Float16;
 import io.graphfeed.preprocess.internal.source.Reals;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -34,17 +35,9 @@ final class NpyBlock {
 
   /** An element of float32 or float16. */
   float single(int element) {
-    if (dtype == DType.FLOAT32) {
-      return bytes.getFloat(4 * element);
-    }
-    int half = bytes.getShort(2 * element);
-    int magnitude = (half & 0x7FFF) << 13;
-    // Scaling moves the exponent's bias, and makes subnormal values normal.
-    float value =
-        (half & 0x7C00) == 0x7C00
-            ? Float.intBitsToFloat(magnitude | 0x7F800000)
-            : Float.intBitsToFloat(magnitude) * 0x1p112f;
-    return half < 0 ? -value : value;
+    return dtype == DType.FLOAT32
+        ? bytes.getFloat(4 * element)
+        : Float16.toFloat(bytes.getShort(2 * element));
   }
 
   String spelling(int element) {

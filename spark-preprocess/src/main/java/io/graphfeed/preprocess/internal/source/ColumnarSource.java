@@ -2,123 +2,120 @@ package io.graphfeed.preprocess.internal.source;
 
 import io.graphfeed.preprocess.BadInputException;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** Parquet or ORC files, which Spark reads. */
+/**
+ * Parquet or ORC files. Spark's scan is the faster, and reads them unless it lacks a chosen
+ * column's type or would hold too much.
+ */
 final class ColumnarSource implements Source {
-  private static final int FOOTER_THREADS = 16;
+  private static final long BATCH_BYTES = 32 << 20;
+  private static final long GROUP_BYTES = 256 << 20;
 
+  private final SparkSession spark;
+  private final Configuration conf;
+  private final String location;
+  private final List<InputFiles.File> files;
   private final Format format;
+  private final StructType stored;
   private final FrameSource frame;
 
-  /** The first file with each schema. */
-  private final Map<Footer, InputFiles.File> schemas = new LinkedHashMap<>();
+  /** The first file with each set of column types. */
+  private final Map<Map<String, String>, InputFiles.File> schemas = new LinkedHashMap<>();
+
+  /** Each column's largest in any file. */
+  private final Map<String, Footer.Size> sizes = new HashMap<>();
+
+  private boolean sparkCanOpen = true;
 
   ColumnarSource(SparkSession spark, String location, List<InputFiles.File> all, Format format) {
+    this.spark = spark;
+    this.conf = spark.sessionState().newHadoopConf();
+    this.location = location;
+    this.files = all.stream().filter(file -> file.bytes() > 0).toList();
     this.format = format;
-    Configuration conf = spark.sessionState().newHadoopConf();
-    List<InputFiles.File> files = all.stream().filter(file -> file.bytes() > 0).toList();
     if (files.isEmpty()) {
       throw new BadInputException(location, "it is empty");
     }
-    readSchemas(conf, files);
+    Footer first = Footer.read(conf, files.get(0), format);
+    this.stored = first.schema(spark.sessionState().conf());
+    note(files.get(0), first);
+    Parallel.ask(files.subList(1, files.size()), f -> Footer.read(conf, f, format), this::note);
+    this.frame = load(Map.of());
+  }
+
+  private void note(InputFiles.File file, Footer footer) {
+    schemas.putIfAbsent(footer.types(), file);
+    footer.sizes().forEach((column, size) -> sizes.merge(column, size, Footer.Size::max));
+    sparkCanOpen &= footer.sparkCanOpen();
+  }
+
+  private FrameSource load(Map<String, String> settings) {
+    Dataset<Row> loaded;
     try {
-      this.frame = new FrameSource(load(spark, conf, location, files), location);
-    } catch (BadInputException e) {
-      throw e;
+      loaded = read(new HashMap<>(settings));
     } catch (Exception e) {
       // Also Spark's own, which are checked but undeclared.
       throw InputFiles.unreadable(location, e);
     }
-  }
-
-  // In parallel, since each footer is a round trip to an object store.
-  private void readSchemas(Configuration conf, List<InputFiles.File> files) {
-    ExecutorService pool = Executors.newFixedThreadPool(FOOTER_THREADS);
-    try {
-      List<CompletableFuture<Footer>> footers =
-          files.stream()
-              .map(
-                  file ->
-                      CompletableFuture.supplyAsync(() -> Footer.read(conf, file, format), pool))
-              .toList();
-      for (int i = 0; i < files.size(); i++) {
-        schemas.putIfAbsent(footers.get(i).join(), files.get(i));
-      }
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof BadInputException bad ? bad : e;
-    } finally {
-      pool.shutdownNow();
-    }
-  }
-
-  private Dataset<Row> load(
-      SparkSession spark, Configuration conf, String location, List<InputFiles.File> files)
-      throws IOException {
-    Path path = new Path(location);
-    FileSystem system = path.getFileSystem(conf);
-    boolean literal = system.exists(path);
-    if (literal
-        && system.getFileStatus(path).isDirectory()
-        && system.exists(new Path(path, "_delta_log"))) {
-      throw new BadInputException(
-          location, "a Delta table's folder also holds deleted rows; pass it as a DataFrame");
-    }
-    // The folder, not its files, so that Spark finds partition columns. But then it passes over
-    // subfolders that are not partitions.
-    boolean partitioned =
-        files.stream().anyMatch(file -> new Path(file.path()).getParent().getName().contains("="));
-    DataFrameReader reader =
-        InputFiles.strictReader(spark)
-            .format(format.name().toLowerCase(Locale.ROOT))
-            .option("recursiveFileLookup", !partitioned);
-    String glob = literal ? InputFiles.escapeGlob(location) : location;
-    Dataset<Row> loaded = reader.load(glob);
     if (loaded.inputFiles().length < files.size()) {
       throw new BadInputException(
           location, "it mixes partition folders with other files or folders");
     }
-    return partitioned ? reader.schema(withTextPartitions(loaded.schema())).load(glob) : loaded;
+    return new FrameSource(loaded, location);
   }
 
-  // Spark's guess would take the folder 007 for 7, and read a time in the session's zone.
-  private StructType withTextPartitions(StructType guessed) {
-    StructType schema = new StructType();
-    for (StructField field : guessed.fields()) {
-      boolean stored =
-          schemas.keySet().stream().anyMatch(footer -> footer.types().containsKey(field.name()));
-      schema = stored ? schema.add(field) : schema.add(field.name(), DataTypes.StringType);
+  private Dataset<Row> read(Map<String, String> settings) throws IOException {
+    // The folder, not its files, so that Spark finds partition columns. But then it passes over
+    // subfolders that are not partitions.
+    boolean partitioned =
+        files.stream().anyMatch(file -> new Path(file.path()).getParent().getName().contains("="));
+    if (partitioned) {
+      // Spark's guess would take the folder 007 for 7, and read a time in the session's zone.
+      settings.put("spark.sql.sources.partitionColumnTypeInference.enabled", "false");
     }
-    return schema;
+    if (files.size() > spark.sessionState().conf().parallelPartitionDiscoveryThreshold()) {
+      // Spark would list each folder, and each match of a glob, in a task of its own.
+      settings.put(
+          "spark.sql.sources.parallelPartitionDiscovery.parallelism",
+          Integer.toString(4 * spark.sparkContext().defaultParallelism()));
+    }
+    if (Arrays.stream(stored.names()).map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
+        < stored.size()) {
+      settings.put("spark.sql.caseSensitive", "true");
+    }
+    Path path = new Path(location);
+    return StrictReader.with(spark, settings)
+        .format(format.name().toLowerCase(Locale.ROOT))
+        .option("recursiveFileLookup", !partitioned)
+        .schema(stored)
+        .load(path.getFileSystem(conf).exists(path) ? InputFiles.escapeGlob(location) : location);
   }
 
   @Override
   public String name() {
-    return frame.name();
+    return location;
   }
 
   @Override
   public Optional<Dataset<Row>> asFrame() {
-    return frame.asFrame();
+    return sparkCanOpen ? frame.asFrame() : Optional.empty();
   }
 
   @Override
@@ -130,15 +127,51 @@ final class ColumnarSource implements Source {
         requireEverywhere(header.get(position));
       }
     }
-    return frame.select(fields, format);
+    FrameScan scan = frame.select(fields, format);
+    List<StructField> chosen =
+        Arrays.stream(scan.columns())
+            .flatMap(Arrays::stream)
+            .collect(
+                Collectors.toMap(
+                    FrameColumn::ordinal, FrameColumn::name, (a, b) -> a, TreeMap::new))
+            .values()
+            .stream()
+            .map(frame.frame().schema()::apply)
+            .toList();
+    Footer.Size size =
+        chosen.stream()
+            .map(column -> sizes.getOrDefault(column.name(), Footer.Size.NONE))
+            .reduce(Footer.Size.NONE, Footer.Size::plus);
+    if (!sparkCanOpen
+        || !chosen.stream().allMatch(FrameSource::sparkKnows)
+        || size.groupBytes() > GROUP_BYTES) {
+      return pageByPage(scan.columns(), chosen);
+    }
+    String batchSize =
+        "spark.sql.%s.columnarReaderBatchSize".formatted(format.name().toLowerCase(Locale.ROOT));
+    long rows = Math.max(1, BATCH_BYTES / Math.max(1, size.rowBytes()));
+    return rows >= Long.parseLong(spark.conf().get(batchSize))
+        ? scan
+        : load(Map.of(batchSize, Long.toString(rows))).select(fields, format);
+  }
+
+  private Selected pageByPage(FrameColumn[][] columns, List<StructField> chosen) {
+    Set<String> inFiles = Set.copyOf(Arrays.asList(stored.names()));
+    StructField[] own =
+        chosen.stream().filter(c -> inFiles.contains(c.name())).toArray(StructField[]::new);
+    return new ParquetScan(
+        ParquetRecords.configure(conf, spark.sessionState().conf(), new StructType(own)),
+        location,
+        files,
+        columns,
+        chosen.stream().map(StructField::name).filter(name -> !inFiles.contains(name)).toList());
   }
 
   // Spark takes one file's schema, and reads a column that another file lacks as null.
   private void requireEverywhere(String column) {
     Map<String, String> fileOfType = new LinkedHashMap<>();
     schemas.forEach(
-        (footer, file) ->
-            fileOfType.putIfAbsent(footer.types().getOrDefault(column, "absent"), file.name()));
+        (types, file) -> fileOfType.putIfAbsent(types.getOrDefault(column, "absent"), file.name()));
     if (fileOfType.size() > 1) {
       throw new BadInputException(
           name(),

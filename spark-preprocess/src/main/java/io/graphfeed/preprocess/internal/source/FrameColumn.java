@@ -7,22 +7,30 @@ import io.graphfeed.dataset.internal.Moment;
 import io.graphfeed.preprocess.internal.ids.Id;
 import java.io.Serializable;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
+import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
+import org.apache.spark.sql.types.BinaryType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DecimalType;
+import org.apache.spark.sql.types.IntegerType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.UserDefinedType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the values of a DataFrame's column, or the elements of its arrays or vectors. */
-record FrameColumn(String name, int ordinal, Shape shape, Kind kind, DataType type)
+record FrameColumn(String name, int ordinal, Shape shape, Kind kind, DataType type, int scale)
     implements Serializable {
 
   enum Shape {
@@ -43,25 +51,37 @@ record FrameColumn(String name, int ordinal, Shape shape, Kind kind, DataType ty
     DECIMAL,
     STRING,
     DATE,
-    TIMESTAMP
+    TIMESTAMP,
+    // The rest are Parquet's, which arrive as raw values.
+    HALF,
+    NANOS,
+    TIME_OF_DAY,
+    UUID,
+    WIDE_DECIMAL
   }
 
   // Known by its layout, which is all that is left of it where spark-mllib is not installed.
   private static final String VECTOR =
       "struct<type:tinyint,size:int,indices:array<int>,values:array<double>>";
   private static final long MICROS_PER_DAY = 86_400_000_000L;
+  private static final Set<Kind> NOT_NUMBERS =
+      Set.of(Kind.DATE, Kind.TIMESTAMP, Kind.NANOS, Kind.TIME_OF_DAY, Kind.UUID);
+  private static final Set<Kind> NOT_TIMES = Set.of(Kind.BOOLEAN, Kind.TIME_OF_DAY, Kind.UUID);
 
   /** Null if the type cannot be read. */
   static @Nullable FrameColumn of(StructField field, int ordinal) {
     DataType whole =
         field.dataType() instanceof UserDefinedType<?> own ? own.sqlType() : field.dataType();
-    if (whole.catalogString().equals(VECTOR)) {
-      return new FrameColumn(field.name(), ordinal, Shape.VECTOR, Kind.DOUBLE, whole);
+    ForeignType foreign = ForeignType.of(field);
+    if (foreign == null && whole.catalogString().equals(VECTOR)) {
+      return new FrameColumn(field.name(), ordinal, Shape.VECTOR, Kind.DOUBLE, whole, 0);
     }
     DataType type = whole instanceof ArrayType array ? array.elementType() : whole;
-    Kind kind = kindOf(type);
+    boolean raw = type instanceof BinaryType || kindOf(type) != null;
+    Kind kind = foreign == null ? kindOf(type) : raw ? foreign.kind() : null;
+    int scale = foreign == null ? 0 : foreign.scale();
     Shape shape = whole instanceof ArrayType ? Shape.ARRAY : Shape.SCALAR;
-    return kind == null ? null : new FrameColumn(field.name(), ordinal, shape, kind, type);
+    return kind == null ? null : new FrameColumn(field.name(), ordinal, shape, kind, type, scale);
   }
 
   private static @Nullable Kind kindOf(DataType type) {
@@ -85,9 +105,9 @@ record FrameColumn(String name, int ordinal, Shape shape, Kind kind, DataType ty
   boolean suits(Field.Role role) {
     return switch (role) {
       case ID, LABEL -> shape == Shape.SCALAR;
-      case NUMBERS -> kind != Kind.DATE && kind != Kind.TIMESTAMP;
+      case NUMBERS -> !NOT_NUMBERS.contains(kind);
       case TEXTS -> shape != Shape.VECTOR;
-      case TIME -> shape == Shape.SCALAR && kind != Kind.BOOLEAN;
+      case TIME -> shape == Shape.SCALAR && !NOT_TIMES.contains(kind);
     };
   }
 
@@ -96,7 +116,7 @@ record FrameColumn(String name, int ordinal, Shape shape, Kind kind, DataType ty
     return values.isNullAt(at)
         || switch (kind) {
           case STRING -> values.getUTF8String(at).numBytes() == 0;
-          case FLOAT, DOUBLE -> Double.isNaN(real(values, at));
+          case HALF, FLOAT, DOUBLE -> Double.isNaN(real(values, at));
           default -> false;
         };
   }
@@ -105,9 +125,9 @@ record FrameColumn(String name, int ordinal, Shape shape, Kind kind, DataType ty
   @Nullable String readId(SpecializedGetters row, Id out) {
     switch (kind) {
       case BYTE, SHORT, INT, LONG -> out.setNumber(integer(row, ordinal));
-      case FLOAT, DOUBLE -> {
+      case HALF, FLOAT, DOUBLE -> {
         double value = real(row, ordinal);
-        if (!Reals.isExactInteger(value, type.defaultSize())) {
+        if (!Reals.isExactInteger(value, kind == Kind.HALF ? Short.BYTES : type.defaultSize())) {
           return Reals.INEXACT;
         }
         out.setNumber((long) value);
@@ -123,7 +143,7 @@ record FrameColumn(String name, int ordinal, Shape shape, Kind kind, DataType ty
   @Nullable String readNumber(SpecializedGetters values, int at, NumberSink out) {
     return switch (kind) {
       case BYTE, SHORT, INT, LONG -> out.acceptInteger(integer(values, at));
-      case FLOAT, DOUBLE -> out.acceptReal(real(values, at));
+      case HALF, FLOAT, DOUBLE -> out.acceptReal(real(values, at));
       case BOOLEAN -> out.acceptInteger(values.getBoolean(at) ? 1 : 0);
       default -> {
         byte[] text = spelling(values, at);
@@ -141,6 +161,7 @@ record FrameColumn(String name, int ordinal, Shape shape, Kind kind, DataType ty
     switch (kind) {
       case BYTE, SHORT, INT, LONG -> out.set(integer(row, ordinal), false);
       case TIMESTAMP -> out.set(row.getLong(ordinal), true);
+      case NANOS -> out.set(Math.floorDiv(row.getLong(ordinal), 1000), true);
       case DATE -> {
         long days = row.getInt(ordinal);
         if (Math.abs(days) > Long.MAX_VALUE / MICROS_PER_DAY) {
@@ -183,11 +204,15 @@ record FrameColumn(String name, int ordinal, Shape shape, Kind kind, DataType ty
     Object value =
         switch (kind) {
           case BOOLEAN -> values.getBoolean(at);
+          case HALF -> Reals.spelling(real(values, at), Short.BYTES);
           case FLOAT -> Reals.spelling(values.getFloat(at), Float.BYTES);
           case DOUBLE -> Reals.spelling(values.getDouble(at), Double.BYTES);
-          case DECIMAL -> decimal(values, at).stripTrailingZeros().toPlainString();
+          case DECIMAL, WIDE_DECIMAL -> decimal(values, at).stripTrailingZeros().toPlainString();
           case DATE -> LocalDate.ofEpochDay(values.getInt(at));
           case TIMESTAMP -> Instant.EPOCH.plus(values.getLong(at), ChronoUnit.MICROS);
+          case NANOS -> Instant.EPOCH.plusNanos(values.getLong(at));
+          case TIME_OF_DAY -> timeOfDay(values, at);
+          case UUID -> uuid(ByteBuffer.wrap(values.getBinary(at)));
           default -> integer(values, at);
         };
     return value.toString().getBytes(US_ASCII);
@@ -203,10 +228,27 @@ record FrameColumn(String name, int ordinal, Shape shape, Kind kind, DataType ty
   }
 
   private double real(SpecializedGetters values, int at) {
+    if (kind == Kind.HALF) {
+      byte[] half = values.getBinary(at);
+      return Float16.toFloat((short) (half[1] << 8 | (half[0] & 0xFF)));
+    }
     return kind == Kind.FLOAT ? values.getFloat(at) : values.getDouble(at);
   }
 
+  private String timeOfDay(SpecializedGetters values, int at) {
+    long units = type instanceof IntegerType ? values.getInt(at) : values.getLong(at);
+    long nanos = units * (long) Math.pow(10, 9 - scale);
+    return DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plusNanos(nanos));
+  }
+
+  private static UUID uuid(ByteBuffer bytes) {
+    return new UUID(bytes.getLong(0), bytes.getLong(Long.BYTES));
+  }
+
   private BigDecimal decimal(SpecializedGetters values, int at) {
+    if (kind == Kind.WIDE_DECIMAL) {
+      return new BigDecimal(new BigInteger(values.getBinary(at)), scale);
+    }
     DecimalType decimal = (DecimalType) type;
     return values.getDecimal(at, decimal.precision(), decimal.scale()).toJavaBigDecimal();
   }

@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.source;
 import io.graphfeed.dataset.internal.Moment;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.Id;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.stream.Collectors;
@@ -51,7 +52,7 @@ final class FrameRows extends Cursor {
       if (files == null || TaskContext.get().isInterrupted()) {
         throw e;
       }
-      throw Footer.damaged(file(), files, e);
+      throw ReadFailures.of(file(), files, e);
     }
   }
 
@@ -233,5 +234,16 @@ final class FrameRows extends Cursor {
         .distinct()
         .map(column -> column.name() + "=" + column.show(row))
         .collect(Collectors.joining(", "));
+  }
+
+  @Override
+  public void close() {
+    if (rows instanceof ParquetRecords records) {
+      try {
+        records.close();
+      } catch (IOException e) {
+        throw InputFiles.unreadable(file, e);
+      }
+    }
   }
 }

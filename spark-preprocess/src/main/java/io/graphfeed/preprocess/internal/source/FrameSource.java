@@ -61,6 +61,11 @@ public record FrameSource(Dataset<Row> frame, String name) implements Source {
         IntStream.range(0, frame.columns().length).mapToObj(i -> "c" + i).toArray(String[]::new));
   }
 
+  /** False if Spark SQL would see only the column's raw values. */
+  public static boolean sparkKnows(StructField column) {
+    return ForeignType.of(column) == null;
+  }
+
   private FrameColumn column(StructField field, int ordinal, Field.Role role) {
     FrameColumn column = FrameColumn.of(field, ordinal);
     if (column == null || !column.suits(role)) {
@@ -69,7 +74,7 @@ public record FrameSource(Dataset<Row> frame, String name) implements Source {
           "column '%s' has type %s, but %s"
               .formatted(
                   field.name(),
-                  field.dataType().simpleString(),
+                  ForeignType.nameOf(field),
                   switch (role) {
                     case ID, LABEL -> "ids and labels are integers or text";
                     case NUMBERS -> "features are numbers or arrays of numbers";

@@ -5,6 +5,9 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.Serializable;
 import java.net.URI;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,8 +17,6 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.DataFrameReader;
-import org.apache.spark.sql.SparkSession;
 
 /** Finds and opens inputs on any Hadoop file system. */
 public final class InputFiles {
@@ -48,7 +49,7 @@ public final class InputFiles {
       FileStatus[] roots =
           literal ? new FileStatus[] {system.getFileStatus(path)} : system.globStatus(path);
       if (roots == null || roots.length == 0) {
-        throw new FileNotFoundException();
+        throw whyAbsent(system.makeQualified(path).toUri());
       }
       for (FileStatus root : roots) {
         if (literal || isVisible(root)) {
@@ -62,6 +63,18 @@ public final class InputFiles {
       throw new BadInputException(location, "the folder has no files");
     }
     return files;
+  }
+
+  // Hadoop takes a local path in a folder that it may not enter for one that is not there.
+  private static IOException whyAbsent(URI path) {
+    if ("file".equals(path.getScheme())) {
+      try {
+        Files.size(Paths.get(path.getPath()));
+      } catch (IOException e) {
+        return e instanceof AccessDeniedException ? e : new FileNotFoundException();
+      }
+    }
+    return new FileNotFoundException();
   }
 
   private static void collect(FileSystem system, FileStatus status, List<File> files)
@@ -89,26 +102,12 @@ public final class InputFiles {
     return new File(new Path(URI.create(uri)).toString(), 0).name();
   }
 
-  /** A reader that fails on a lost or damaged file, even if the session would pass over it. */
-  public static DataFrameReader strictReader(SparkSession spark) {
-    return spark
-        .read()
-        .option("ignoreCorruptFiles", false)
-        .option("ignoreMissingFiles", false)
-        .option("parquet.page.verify-checksum.enabled", true);
-  }
-
   /** Keeps Spark from reading a literal path as a glob. */
   public static String escapeGlob(String path) {
     return path.replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
   }
 
   public static BadInputException unreadable(String name, Exception cause) {
-    return new BadInputException(
-        name,
-        cause instanceof FileNotFoundException && cause.getMessage() == null
-            ? "there is no such file"
-            : "cannot read it: "
-                + (cause.getMessage() == null ? "it is damaged or cut short" : cause.getMessage()));
+    return ReadFailures.of(name, cause);
   }
 }

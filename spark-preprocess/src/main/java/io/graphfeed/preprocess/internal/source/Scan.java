@@ -5,15 +5,19 @@ import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.rejects.RejectBatch;
 import io.graphfeed.preprocess.internal.rejects.RejectLog;
+import io.graphfeed.preprocess.internal.text.Span;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
 
-/** One pass over a table: a result and an extent for each part, in order. */
+/** One pass over a table: a result for each task and an extent for each part, in order. */
 public record Scan<R>(List<R> results, List<Cursor.Extent> extents) {
   /** Opens a part of a file, on an executor. */
   public interface PartOpener<P> extends Serializable {
@@ -25,46 +29,112 @@ public record Scan<R>(List<R> results, List<Cursor.Extent> extents) {
     Cursor open(Iterator<T> partition);
   }
 
-  private record Outcome<R>(R result, Cursor.Extent extent, List<RejectBatch> rejected)
+  /** A task takes at most this many files, since each costs a round trip to open. */
+  private static final int MOST_FILES = 256;
+
+  private record Outcome<R>(R result, List<Cursor.Extent> extents, List<RejectBatch> rejected)
       implements Serializable {}
+
+  /** Reads what one task is given. */
+  private interface Reading<T, R> extends Serializable {
+    Outcome<R> read(Iterator<T> partition, RejectLog log);
+  }
 
   /** A task for each part. */
   public static <P, R> Scan<R> ofParts(
       Run run, Configuration conf, List<P> parts, PartOpener<P> opener, Source.Scanner<R> scanner) {
-    if (parts.isEmpty()) {
+    return ofGroups(run, conf, parts.stream().map(List::of).toList(), opener, scanner);
+  }
+
+  /** A task for each span of a large file, and for each run of small files. */
+  public static <R> Scan<R> ofSpans(
+      Run run,
+      Configuration conf,
+      List<Span> spans,
+      PartOpener<Span> opener,
+      Source.Scanner<R> scanner) {
+    // Small enough that every core has work, also where files expand as they are read.
+    long total = spans.stream().filter(Scan::isWhole).mapToLong(s -> s.file().bytes()).sum();
+    long share =
+        Math.min(run.workspace().taskBytes(), total / (2L * run.context().defaultParallelism()));
+    List<List<Span>> groups = new ArrayList<>();
+    long room = -1;
+    for (Span span : spans) {
+      room -= span.file().bytes();
+      if (room < 0 || !isWhole(span) || groups.get(groups.size() - 1).size() == MOST_FILES) {
+        groups.add(new ArrayList<>());
+        room = isWhole(span) ? share - span.file().bytes() : -1;
+      }
+      groups.get(groups.size() - 1).add(span);
+    }
+    return ofGroups(run, conf, groups, opener, scanner);
+  }
+
+  private static boolean isWhole(Span span) {
+    return span.start() == 0 && span.end() >= span.file().bytes();
+  }
+
+  private static <P, R> Scan<R> ofGroups(
+      Run run,
+      Configuration conf,
+      List<List<P>> groups,
+      PartOpener<P> opener,
+      Source.Scanner<R> scanner) {
+    if (groups.isEmpty()) {
       return new Scan<>(List.of(), List.of());
     }
     Broadcast<SerializableConfiguration> shared =
         run.context().broadcast(new SerializableConfiguration(conf));
-    return of(
-        run, run.taskPer(parts), part -> opener.open(shared.value().value(), part.next()), scanner);
+    boolean rejects = run.rejectsBadRows();
+    return collect(
+        run,
+        run.taskPer(groups),
+        (partition, log) ->
+            read(
+                partition.next(),
+                part -> opener.open(shared.value().value(), part),
+                scanner,
+                rejects ? log : null));
   }
 
-  /** A task for each partition. The rows that they reject are added to the run's. */
+  /** A task for each partition. */
   public static <T, R> Scan<R> of(
       Run run, JavaRDD<T> partitions, Opener<T> opener, Source.Scanner<R> scanner) {
-    Workspace workspace = run.workspace();
     boolean rejects = run.rejectsBadRows();
+    return collect(
+        run,
+        partitions,
+        (partition, log) -> read(List.of(partition), opener::open, scanner, rejects ? log : null));
+  }
+
+  private static <P, R> Outcome<R> read(
+      List<P> parts, Function<P, Cursor> open, Source.Scanner<R> scanner, @Nullable RejectLog log) {
+    try (ChainedRows<P> rows = new ChainedRows<>(parts, open, log)) {
+      R result = rows.feed(scanner);
+      return new Outcome<>(result, rows.extents(), log == null ? List.of() : log.finish());
+    }
+  }
+
+  /** The rows that the tasks reject are added to the run's. */
+  private static <T, R> Scan<R> collect(Run run, JavaRDD<T> partitions, Reading<T, R> reading) {
+    Workspace workspace = run.workspace();
     List<Outcome<R>> outcomes =
         Boxed.collect(
             partitions.mapPartitions(
-                partition -> {
-                  RejectLog log = new RejectLog(workspace);
-                  try (Cursor rows = opener.open(partition)) {
-                    R result = rows.feed(scanner, rejects ? log : null);
-                    return List.of(new Outcome<>(result, rows.extent(), log.finish())).iterator();
-                  }
-                }));
+                partition ->
+                    List.of(reading.read(partition, new RejectLog(workspace))).iterator()));
     long linesAbove = 0;
     for (Outcome<R> outcome : outcomes) {
-      linesAbove = outcome.extent.startsFile() ? 0 : linesAbove;
+      // Only whole files share a task, so the first extent speaks for the rest.
+      Cursor.Extent first = outcome.extents.get(0);
+      linesAbove = first.startsFile() ? 0 : linesAbove;
       for (RejectBatch batch : outcome.rejected) {
         run.rejects().add(batch.below(linesAbove));
       }
-      linesAbove += outcome.extent.lines();
+      linesAbove += first.lines();
     }
     return new Scan<>(
         outcomes.stream().map(Outcome::result).toList(),
-        outcomes.stream().map(Outcome::extent).toList());
+        outcomes.stream().flatMap(outcome -> outcome.extents.stream()).toList());
   }
 }

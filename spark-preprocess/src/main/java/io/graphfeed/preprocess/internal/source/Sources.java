@@ -27,6 +27,7 @@ public final class Sources {
     InputFiles.File first =
         files.stream().filter(file -> file.bytes() > 0).findFirst().orElse(files.get(0));
     Format chosen = format == null ? Format.of(conf, first, options) : format;
+    ManagedTables.refuse(conf, location, files, chosen);
     return switch (chosen) {
       case TEXT -> new TextSource(conf, location, files, options);
       case JSONL -> new JsonSource(conf, location, files, options);

@@ -4,6 +4,7 @@ import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.source.InputFiles;
+import io.graphfeed.preprocess.internal.source.StrictReader;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -29,9 +30,8 @@ record Frames(Run run) {
     Workspace workspace = run.workspace();
     String uri = workspace.storage().uriOf(workspace.scratch() + "/" + UUID.randomUUID());
     rows.write().parquet(uri);
-    return InputFiles.strictReader(run.spark())
-        .schema(rows.schema())
-        .parquet(InputFiles.escapeGlob(uri));
+    return StrictReader.load(
+        run.spark(), reader -> reader.schema(rows.schema()).parquet(InputFiles.escapeGlob(uri)));
   }
 
   Dataset<Row> table(String schema, List<Row> rows) {

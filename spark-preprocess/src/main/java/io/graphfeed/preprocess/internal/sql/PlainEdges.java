@@ -55,7 +55,8 @@ final class PlainEdges {
             .mapToInt(end -> Field.id(end).resolve(table.source().name(), header.size(), header)[0])
             .toArray();
     if (!Arrays.stream(ends)
-        .allMatch(at -> ID_TYPES.contains(frame.schema().fields()[at].dataType()))) {
+        .mapToObj(at -> frame.schema().fields()[at])
+        .allMatch(end -> ID_TYPES.contains(end.dataType()) && FrameSource.sparkKnows(end))) {
       return Optional.empty();
     }
     Dataset<Row> ids =

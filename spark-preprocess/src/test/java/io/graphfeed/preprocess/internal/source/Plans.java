@@ -7,4 +7,9 @@ public final class Plans {
   public static boolean readsBatches(Source.Selected selected) {
     return FrameScan.columnarScan(((FrameScan) selected).frame()) != null;
   }
+
+  public static int batchRows(Source.Selected selected, String format) {
+    String key = "spark.sql." + format + ".columnarReaderBatchSize";
+    return Integer.parseInt(((FrameScan) selected).frame().sparkSession().conf().get(key));
+  }
 }
