@@ -6,8 +6,8 @@ import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.FrameSource;
-import io.graphfeed.preprocess.internal.source.InputFiles;
 import io.graphfeed.preprocess.internal.source.Rows;
+import io.graphfeed.preprocess.internal.source.StrictReader;
 import io.graphfeed.preprocess.internal.storage.Location;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,8 +26,10 @@ public final class KnownIds {
   public static Dataset<Row> frame(SparkSession spark, Location dataset, Manifest.NodeType type) {
     return type.idMap().isEmpty()
         ? spark.range(type.count()).selectExpr("cast(id as string) as id", "id as row")
-        : InputFiles.strictReader(spark)
-            .parquet(type.idMap().stream().map(dataset::uriOf).toArray(String[]::new));
+        : StrictReader.load(
+            spark,
+            reader ->
+                reader.parquet(type.idMap().stream().map(dataset::uriOf).toArray(String[]::new)));
   }
 
   public static List<Mention> scan(Run run, Dataset<Row> idMap, String name) {
