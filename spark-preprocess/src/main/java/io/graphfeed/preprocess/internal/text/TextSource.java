@@ -39,7 +39,7 @@ public record TextSource(
 
   private <R> List<R> scanAll(Run run, List<Field> fields, Scanner<R> scanner) {
     TextOptions chosen = options;
-    return Scan.ofParts(
+    return Scan.ofSpans(
             run,
             conf,
             Span.all(run, conf, files, options),
