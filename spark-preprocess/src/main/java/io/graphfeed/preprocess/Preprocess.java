@@ -14,6 +14,7 @@ import io.graphfeed.preprocess.internal.graphbolt.GraphBoltJob;
 import io.graphfeed.preprocess.internal.nodes.NodeScan;
 import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.source.TableVersions;
 import io.graphfeed.preprocess.internal.spec.EdgeTable;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.JobRecord;
@@ -325,6 +326,9 @@ public final class Preprocess {
             seed == null ? before.seed() : seed,
             timeUnit == null ? before.timeUnit() : timeUnit,
             Map.copyOf(counts));
+    TableVersions versions = new TableVersions(nodeTables, edgeTables);
+    nodeTables = nodeTables.stream().map(versions::pin).toList();
+    edgeTables = edgeTables.stream().map(versions::pin).toList();
     GraphSpec graph = new GraphSpec(nodeTables, edgeTables, rules, null);
     return graph.tasks().isEmpty() ? new GraphSpec(nodeTables, edgeTables, rules, split) : graph;
   }
