@@ -10,4 +10,9 @@ public final class Plans {
     Source.Selected scan = selected instanceof NotatedScan notated ? notated.table() : selected;
     return FrameScan.columnarScan(((FrameScan) scan).frame()) != null;
   }
+
+  public static int batchRows(Source.Selected selected, String format) {
+    String key = "spark.sql." + format + ".columnarReaderBatchSize";
+    return Integer.parseInt(((FrameScan) selected).frame().sparkSession().conf().get(key));
+  }
 }
