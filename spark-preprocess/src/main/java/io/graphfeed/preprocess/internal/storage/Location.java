@@ -80,6 +80,10 @@ public final class Location {
     return GraphDataset.open(Path.of(folder.root()));
   }
 
+  public DatasetFolder folder() {
+    return folder;
+  }
+
   public Manifest readManifest() {
     return folder.readManifest();
   }
