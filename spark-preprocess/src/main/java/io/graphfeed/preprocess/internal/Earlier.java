@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,10 +69,12 @@ public final class Earlier {
     return nodeTypes().stream().filter(type -> type.name().equals(name)).findFirst();
   }
 
-  List<Mention> knownIds(Run run, Manifest.NodeType type) {
+  /** The ids of those of its node types that are wanted. */
+  Map<String, List<Mention>> knownIds(Run run, Predicate<String> wanted) {
     Location from = requireNonNull(location);
-    type.idMap().forEach(file -> from.verify(requireNonNull(manifest), file));
-    return KnownIds.scan(run, KnownIds.frame(run.spark(), from, type), from.name());
+    List<Manifest.NodeType> types = nodeTypes().stream().filter(type -> wanted.test(type.name())).toList();
+    types.forEach(type -> type.idMap().forEach(file -> from.verify(requireNonNull(manifest), file)));
+    return KnownIds.scan(run, from.folder(), types);
   }
 
   public JobRecord job() {

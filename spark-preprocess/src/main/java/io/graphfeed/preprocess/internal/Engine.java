@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal;
 
+import io.graphfeed.preprocess.internal.edges.Crowds;
 import io.graphfeed.preprocess.internal.edges.EdgeBlock;
 import io.graphfeed.preprocess.internal.edges.EdgeInput;
 import io.graphfeed.preprocess.internal.edges.EdgeSchema;
@@ -34,11 +35,13 @@ public interface Engine {
 
   /**
    * Sorts edges by destination, type, time if asked, and source, and cuts them into at least one
-   * range. Each range's task gets a block for each type, and edges that tie are in one range.
+   * range. Each range's task gets a block for each type, and edges that tie are in one range,
+   * unless the crowds put them in different pieces.
    */
   <R> List<R> sort(
       List<EdgeInput> inputs,
       EdgeSchema schema,
       boolean byTime,
+      Crowds crowds,
       Exchange.Receiver<EdgeBlock, R> receiver);
 }

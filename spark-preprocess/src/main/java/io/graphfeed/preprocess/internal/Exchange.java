@@ -2,8 +2,11 @@ package io.graphfeed.preprocess.internal;
 
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
 import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
@@ -20,15 +23,39 @@ public final class Exchange {
   /** One partition per part, each with one result, also where no block was sent. */
   public static <B, R> JavaRDD<R> deliver(
       JavaRDD<Tuple2<Integer, B>> sent, int parts, Receiver<B, R> receiver) {
-    return sent.mapToPair(pair -> new Tuple2<>(pair._1(), new Boxed<>(pair._2())))
-        .partitionBy(new HashPartitioner(parts))
+    return deliver(sent, parts, part -> 1, 1, receiver);
+  }
+
+  /** A result for each part, in order. Neighbours share a task while they weigh at most the limit. */
+  public static <B, R> JavaRDD<R> deliver(
+      JavaRDD<Tuple2<Integer, B>> sent,
+      int parts,
+      ToLongFunction<Integer> weight,
+      long limit,
+      Receiver<B, R> receiver) {
+    List<List<Integer>> tasks = batches(IntStream.range(0, parts).boxed().toList(), weight, limit);
+    int[] firstPart = IntStream.concat(tasks.stream().mapToInt(own -> own.get(0)), IntStream.of(parts)).toArray();
+    int[] taskOf = new int[parts];
+    for (int task = 0; task < tasks.size(); task++) {
+      Arrays.fill(taskOf, firstPart[task], firstPart[task + 1], task);
+    }
+    return sent.mapToPair(pair -> new Tuple2<>(taskOf[pair._1()], new Boxed<>(pair)))
+        .partitionBy(new HashPartitioner(tasks.size()))
+        .values()
+        .map(Boxed::value)
         .mapPartitionsWithIndex(
-            (part, pairs) -> {
-              List<B> blocks = new ArrayList<>();
-              pairs.forEachRemaining(pair -> blocks.add(pair._2().value()));
-              return List.of(receiver.receive(part, blocks)).iterator();
-            },
-            false);
+            (task, pairs) -> receive(firstPart[task], firstPart[task + 1], pairs, receiver), false);
+  }
+
+  private static <B, R> Iterator<R> receive(
+      int firstPart, int endPart, Iterator<Tuple2<Integer, B>> pairs, Receiver<B, R> receiver) {
+    List<List<B>> blocks = new ArrayList<>();
+    IntStream.range(firstPart, endPart).forEach(part -> blocks.add(new ArrayList<>()));
+    pairs.forEachRemaining(pair -> blocks.get(pair._1() - firstPart).add(pair._2()));
+    return IntStream.range(firstPart, endPart)
+        .mapToObj(part -> receiver.receive(part, blocks.get(part - firstPart)))
+        .toList()
+        .iterator();
   }
 
   /** Joins neighbouring items until they weigh about a task's worth, so small ones share a task. */

@@ -20,6 +20,7 @@ import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -28,10 +29,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers, for each node type, every block that mentions its ids. */
 final class NodeTypes {
+  private record Declared(String type, Dictionary dictionary, List<NumberedIds> blocks) implements Serializable {}
+
   private final GraphSpec graph;
   private final Earlier earlier;
   private final Map<String, List<Mention>> mentions = new TreeMap<>(TypePattern.ORDER);
@@ -101,13 +106,17 @@ final class NodeTypes {
 
   /** What a block's ends of a node type stand for, given its own ids. */
   BiFunction<String, @Nullable IdBlock, EndIds> ends(Run run, Numbering numbering) {
-    Map<String, NumberedIds> numbered = new HashMap<>();
+    List<Declared> all = new ArrayList<>();
     dictionaries.forEach(
         (type, dictionary) ->
-            numbered.put(
-                type,
-                dictionary.numbered(
-                    run, requireNonNull(declared.get(type)).stream().map(numbering::of).toList())));
+            all.add(new Declared(type, dictionary, requireNonNull(declared.get(type)).stream().map(numbering::of).toList())));
+    Workspace workspace = run.workspace();
+    List<NumberedIds> slots =
+        all.isEmpty()
+            ? List.of()
+            : Boxed.collect(run.sharedTasks(all).map(own -> own.dictionary.numbered(workspace, own.blocks)));
+    Map<String, NumberedIds> numbered = new HashMap<>();
+    IntStream.range(0, all.size()).forEach(i -> numbered.put(all.get(i).type, slots.get(i)));
     return (type, own) -> new EndIds(numbered.get(type), own == null ? null : numbering.of(own));
   }
 
@@ -139,15 +148,16 @@ final class NodeTypes {
           before,
           mentions.keySet());
       run.stage("Reading the id map of " + earlier.name());
+      Predicate<String> hasIds = type -> mentions.containsKey(type) && graph.rules().countOf(type) == RowRules.NOT_COUNTED;
+      earlier.knownIds(run, hasIds).forEach((type, known) -> of(type).addAll(known));
     }
     Map<IdSpace, List<Mention>> spaces = new LinkedHashMap<>();
-    mentions.forEach((type, own) -> spaces.put(spaceOf(run, type, own), own));
+    mentions.forEach((type, own) -> spaces.put(spaceOf(type), own));
     run.stage("Numbering nodes");
     return engine.number(spaces);
   }
 
-  /** Adds the ids that the earlier dataset knows. */
-  private IdSpace spaceOf(Run run, String type, List<Mention> own) {
+  private IdSpace spaceOf(String type) {
     Optional<Manifest.NodeType> before = earlier.nodeType(type);
     long count = graph.rules().countOf(type);
     if (count != RowRules.NOT_COUNTED) {
@@ -163,7 +173,6 @@ final class NodeTypes {
                   type));
       return new IdSpace(type, IdSpace.Kind.COUNTED, count);
     }
-    before.ifPresent(old -> own.addAll(earlier.knownIds(run, old)));
     return new IdSpace(
         type,
         earlier.isExtended() ? IdSpace.Kind.CLOSED : IdSpace.Kind.OPEN,

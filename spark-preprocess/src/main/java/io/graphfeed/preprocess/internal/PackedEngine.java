@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal;
 
+import io.graphfeed.preprocess.internal.edges.Crowds;
 import io.graphfeed.preprocess.internal.edges.EdgeBlock;
 import io.graphfeed.preprocess.internal.edges.EdgeInput;
 import io.graphfeed.preprocess.internal.edges.EdgeSchema;
@@ -23,7 +24,8 @@ record PackedEngine(Run run) implements Engine {
       List<EdgeInput> inputs,
       EdgeSchema schema,
       boolean byTime,
+      Crowds crowds,
       Exchange.Receiver<EdgeBlock, R> receiver) {
-    return PackedSort.run(run, inputs, schema, byTime, receiver);
+    return PackedSort.run(run, inputs, schema, byTime, crowds, receiver);
   }
 }

@@ -1,6 +1,7 @@
 package io.graphfeed.preprocess.internal;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.write.Piece;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.internal.attributes.Shapes;
@@ -168,10 +169,7 @@ public final class TableJob {
   }
 
   private void declareNodes(Run run, Numbering numbering) {
-    if (numbering.types().values().stream().anyMatch(nodes -> !nodes.live().isEmpty())) {
-      run.stage("Writing the id map");
-    }
-    int index = 0;
+    Map<String, List<Piece>> idMaps = IdMapStage.run(run, numbering);
     for (String type : numbering.types().keySet()) {
       Numbering.Nodes nodes = numbering.nodes(type);
       if (nodes.undeclared() > 0 && graph.declares(type)) {
@@ -179,7 +177,7 @@ public final class TableJob {
             "added %d ids that are not in %s"
                 .formatted(nodes.undeclared(), graph.declarationOf(type)));
       }
-      run.writer().nodeType(type, nodes.count(), IdMapStage.run(run, index++, nodes));
+      run.writer().nodeType(type, nodes.count(), idMaps.getOrDefault(type, List.of()));
     }
   }
 }

@@ -38,6 +38,13 @@ public record EdgeInput(
     return Workspace.sample(edges.size(), partSize).toArray();
   }
 
+  static List<EdgeKey> samplesOf(List<EdgeInput> inputs, boolean byTime) {
+    return inputs.stream()
+        .flatMap(input -> input.sample.stream())
+        .map(key -> byTime ? key : key.withoutTime())
+        .toList();
+  }
+
   static long bytesOf(EdgeBlock edges) {
     return 8L * edges.size() + (edges.attributes() == null ? 0 : edges.attributes().byteCount());
   }
@@ -48,7 +55,7 @@ public record EdgeInput(
   }
 
   /** The edges between nodes, and their reverses. No block is empty. */
-  public List<EdgeBlock> load() {
+  List<EdgeBlock> load() {
     return expand(block.load(), ends());
   }
 

@@ -22,8 +22,11 @@ final class EdgeRanges implements Serializable {
   private final int[] guide = new int[1 << GUIDE_BITS];
   private final int guideShift;
 
-  EdgeRanges(List<EdgeKey> samples, long nodes, int rangeEdges) {
+  /** {@code pieces} are further cuts, which lie within crowds. */
+  EdgeRanges(List<EdgeKey> samples, List<EdgeKey> pieces, long nodes, int rangeEdges) {
     cuts = Workspace.cuts(samples, EdgeKey.ORDER, rangeEdges);
+    cuts.addAll(pieces);
+    cuts.sort(EdgeKey.ORDER);
     destinations =
         LongStream.concat(cuts.stream().mapToLong(EdgeKey::destination), LongStream.of(nodes))
             .toArray();
@@ -46,14 +49,15 @@ final class EdgeRanges implements Serializable {
   }
 
   /** The range of each edge. {@code offset} is where the destinations' type starts. */
-  int[] rangesOf(EdgeBlock edges, long offset, boolean byTime) {
+  int[] rangesOf(Crowds.Divided block, long offset, boolean byTime) {
+ EdgeBlock edges = block.edges();
     int[] ranges = new int[edges.size()];
     for (int i = 0; i < ranges.length; i++) {
       long destination = offset + edges.destinations().get(i);
       int range = firstNotBefore(guide[(int) (destination >>> guideShift)], destination);
       if (destinations[range] == destination) {
         long time = byTime ? edges.time(i) : 0;
-        EdgeKey key = new EdgeKey(destination, edges.type(), time, edges.sources().get(i));
+        EdgeKey key = new EdgeKey(destination, edges.type(), time, edges.sources().get(i), block.piece(i));
         int found = Collections.binarySearch(cuts, key, EdgeKey.ORDER);
         range = Math.abs(found + 1);
       }

@@ -23,27 +23,24 @@ public final class PackedSort {
       List<EdgeInput> inputs,
       EdgeSchema schema,
       boolean byTime,
+      Crowds crowds,
       Exchange.Receiver<EdgeBlock, R> receiver) {
-    List<EdgeKey> samples =
-        inputs.stream()
-            .flatMap(input -> input.sample().stream())
-            .map(key -> byTime ? key : key.withoutTime())
-            .toList();
-    EdgeRanges ranges = new EdgeRanges(samples, schema.nodes(), run.workspace().taskRows());
+    EdgeRanges ranges = new EdgeRanges(EdgeInput.samplesOf(inputs, byTime), crowds.cuts(), schema.nodes(), run.workspace().taskRows());
     return Boxed.collect(
         Exchange.<EdgeBlock, R>deliver(
             run.taskPer(Exchange.batches(inputs, EdgeInput::bytes, run.workspace().taskBytes()))
                 .flatMap(List::iterator)
-                .flatMap(input -> input.load().iterator())
-                .flatMap(edges -> route(edges, ranges, schema, byTime).iterator()),
+                .flatMap(input -> crowds.load(input).iterator())
+                .flatMap(block -> route(block, ranges, schema, byTime).iterator()),
             ranges.count(),
             (range, blocks) -> receiver.receive(range, sort(blocks, byTime))));
   }
 
   private static List<Tuple2<Integer, EdgeBlock>> route(
-      EdgeBlock edges, EdgeRanges ranges, EdgeSchema schema, boolean byTime) {
+      Crowds.Divided block, EdgeRanges ranges, EdgeSchema schema, boolean byTime) {
+ EdgeBlock edges = block.edges();
     long offset = schema.destinationOffset(edges.type());
-    Routing routing = new Routing(ranges.rangesOf(edges, offset, byTime), ranges.count());
+    Routing routing = new Routing(ranges.rangesOf(block, offset, byTime), ranges.count());
     Longs[] sources = routing.scatter(edges.sources());
     Longs[] destinations = routing.scatter(edges.destinations());
     Attributes attributes = edges.attributes();

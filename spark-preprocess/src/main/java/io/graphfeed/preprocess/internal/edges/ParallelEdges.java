@@ -11,6 +11,7 @@ import io.graphfeed.preprocess.internal.attributes.Seeds;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ final class ParallelEdges {
   private final int[] order;
   private final IntStream.Builder kept = IntStream.builder();
   private final List<IntStream.Builder> seeds = new ArrayList<>();
+  private final Longs groupMarks = new Longs();
   private long shadowed;
   private boolean keptTwins;
 
@@ -46,14 +48,14 @@ final class ParallelEdges {
    */
   record Outcome(EdgeBlock graph, List<Seeds> seeds, long shadowed, boolean hasTwins) {}
 
-  static Outcome resolve(EdgeBlock edges, EdgeSpec spec) {
+  static Outcome resolve(EdgeBlock edges, EdgeSpec spec, Crowds crowds) {
     if (edges.attributes() == null && !spec.dedup()) {
       return new Outcome(edges, List.of(), 0, false);
     }
     ParallelEdges groups = new ParallelEdges(edges, spec);
     for (int start = 0, end; start < edges.size(); start = end) {
       end = groups.sortGroup(start, true);
-      groups.decide(start, end);
+      groups.decide(start, end, crowds.marksOfCopies(edges, start));
     }
     return new Outcome(
         edges.select(groups.kept.build().toArray()),
@@ -107,12 +109,21 @@ final class ParallelEdges {
     return end;
   }
 
-  private void decide(int start, int end) {
+  /** {@code crowd} has the marks of the whole group, if these edges are only a piece of it. */
+  private void decide(int start, int end, long @Nullable [] crowd) {
+    groupMarks.truncate(0);
+    if (crowd == null) {
+      for (int i = start; i < end; i++) {
+        groupMarks.add(edges.marks(order[i]));
+      }
+    } else {
+      Arrays.stream(crowd).forEach(groupMarks::add);
+    }
     boolean heldOut = false;
     for (int task = 0; task < tasks.size(); task++) {
       heldOut |= chooseSeeds(task, start, end);
     }
-    Split listed = listedSplit(start, end);
+    Split listed = listedSplit();
     int count = 0;
     for (int i = start; i < end; i++) {
       if (has(i, Marks.LISTED)) {
@@ -127,16 +138,17 @@ final class ParallelEdges {
           Longs marks = requireNonNull(edges.attributes()).marks();
           marks.set(order[i], Marks.withSplit(marks.get(order[i]), 0, listed));
         }
-        keptTwins |= ++count > 1;
+        keptTwins |= ++count > 1 || crowd != null;
       }
     }
   }
 
   /** The split that a list gives the group in the first task. Evaluation wins over training. */
-  private @Nullable Split listedSplit(int start, int end) {
+  private @Nullable Split listedSplit() {
     Split listed = null;
-    for (int i = start; i < end; i++) {
-      Split split = has(i, Marks.LISTED) ? Marks.split(edges.marks(order[i]), 0) : null;
+    for (int i = 0; i < groupMarks.size(); i++) {
+      long marks = groupMarks.get(i);
+      Split split = (marks & Marks.LISTED) != 0 ? Marks.split(marks, 0) : null;
       listed = split != null && (listed == null || listed == Split.TRAIN) ? split : listed;
     }
     return listed;
@@ -146,10 +158,10 @@ final class ParallelEdges {
   private boolean chooseSeeds(int task, int start, int end) {
     boolean evaluated = false;
     boolean listedForEvaluation = false;
-    for (int i = start; i < end; i++) {
-      boolean own = Marks.isHeldOut(edges.marks(order[i]), task);
+    for (int i = 0; i < groupMarks.size(); i++) {
+      boolean own = Marks.isHeldOut(groupMarks.get(i), task);
       evaluated |= own;
-      listedForEvaluation |= own && has(i, Marks.LISTED);
+      listedForEvaluation |= own && (groupMarks.get(i) & Marks.LISTED) != 0;
     }
     boolean holdsOut = evaluated && tasks.get(task).holdsOut();
     int splitsSeen = 0;

@@ -88,15 +88,14 @@ public final class SortedEdges {
     List<EdgeInput> repeating = requireNonNull(groups.get(true));
     if (!repeating.isEmpty()) {
       run.stage("Finding each pair's first edge");
-      engine
-          .sort(repeating, schema, false, (range, own) -> earliest(own, schema, workspace))
+      Crowds pairs = Crowds.find(run, repeating, schema, false);
+ engine.sort(repeating, schema, false, pairs, (range, own) -> earliest(own, schema, workspace))
           .forEach(inputs::addAll);
       repeating.forEach(input -> input.block().delete());
     }
     run.stage("Sorting edges");
-    List<SortedRange> ranges =
-        engine.sort(
-            inputs, schema, true, (range, own) -> SortedRange.finish(own, schema, workspace));
+    Crowds crowds = Crowds.find(run, inputs, schema, true);
+ List<SortedRange> ranges = engine.sort(inputs, schema, true, crowds, (range, own) -> SortedRange.finish(own, schema, crowds, workspace));
     inputs.forEach(input -> input.block().delete());
     SortedEdges sorted = new SortedEdges(run, schema, ranges);
     long shadowed = Arrays.stream(sorted.totals).mapToLong(SortedRange.Tally::shadowed).sum();

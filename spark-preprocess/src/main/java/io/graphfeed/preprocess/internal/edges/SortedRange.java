@@ -34,7 +34,7 @@ record SortedRange(
     }
   }
 
-  static SortedRange finish(List<EdgeBlock> sorted, EdgeSchema schema, Workspace workspace) {
+  static SortedRange finish(List<EdgeBlock> sorted, EdgeSchema schema, Crowds crowds, Workspace workspace) {
     ArrayList<EdgeBlock> blocks = new ArrayList<>();
     List<Tally> tallies = new ArrayList<>();
     List<Seeds.Part> seeds = new ArrayList<>();
@@ -42,7 +42,7 @@ record SortedRange(
     for (EdgeBlock edges : sorted) {
       int type = edges.type();
       AttributeSpec spec = schema.specOf(type).attributes();
-      ParallelEdges.Outcome outcome = ParallelEdges.resolve(edges, schema.specOf(type));
+      ParallelEdges.Outcome outcome = ParallelEdges.resolve(edges, schema.specOf(type), crowds);
       for (int task = 0; task < spec.tasks().size(); task++) {
         Seeds own = outcome.seeds().get(task);
         if (own.splits().size() > 0) {

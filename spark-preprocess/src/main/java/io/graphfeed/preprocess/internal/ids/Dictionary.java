@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.apache.spark.api.java.JavaRDD;
 
 /**
  * The ids of a node table that is small enough for every executor to hold. An edge's end that it
@@ -97,11 +96,8 @@ public record Dictionary(Stored<IdList> slots, int size, Stored<Longs> slotOfRow
   }
 
   /** The row in each slot, given those of the blocks that it was made from. */
-  public NumberedIds numbered(Run run, List<NumberedIds> blocks) {
-    Workspace workspace = run.workspace();
-    JavaRDD<Stored<Longs>> rows =
-        run.taskPer(List.of(blocks)).map(own -> workspace.store(rowsBySlot(own)));
-    return new NumberedIds(slots, size, Boxed.collect(rows).get(0), 0);
+  public NumberedIds numbered(Workspace workspace, List<NumberedIds> blocks) {
+    return new NumberedIds(slots, size, workspace.store(rowsBySlot(blocks)), 0);
   }
 
   private Longs rowsBySlot(List<NumberedIds> blocks) {

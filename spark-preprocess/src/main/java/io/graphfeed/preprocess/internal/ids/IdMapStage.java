@@ -1,43 +1,74 @@
 package io.graphfeed.preprocess.internal.ids;
 
+import io.graphfeed.dataset.internal.write.PartWriter;
 import io.graphfeed.dataset.internal.write.Piece;
-import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.dataset.internal.write.Storage;
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Run;
-import io.graphfeed.preprocess.internal.storage.Outputs;
+import io.graphfeed.preprocess.internal.Workspace;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
-import org.apache.spark.api.java.JavaRDD;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.types.DataTypes;
-import org.apache.spark.sql.types.StructType;
+import org.apache.hadoop.conf.Configuration;
 
-/** Writes a node type's id map as Parquet. */
+/** Writes the id maps of all node types, in one job. */
 public final class IdMapStage {
-  private static final StructType SCHEMA =
-      new StructType().add("id", DataTypes.StringType, false).add("row", DataTypes.LongType, false);
+  private record Part(String type, NumberedIds nodes, String folder, int number) implements Serializable {}
+
+  private record Written(String type, List<Piece> pieces) implements Serializable {}
 
   private IdMapStage() {}
 
-  /** Returns the checksums of the files. */
-  public static List<Piece> run(Run run, int type, Numbering.Nodes nodes) {
-    List<NumberedIds> all =
-        Stream.concat(nodes.live().stream(), nodes.vanished().stream()).toList();
-    if (all.isEmpty()) {
-      return List.of();
+  /** Returns the checksums of each type's files, if it has any. */
+  public static Map<String, List<Piece>> run(Run run, Numbering numbering) {
+    List<Part> parts = new ArrayList<>();
+    int index = 0;
+    for (String type : numbering.types().keySet()) {
+      String folder = run.writer().runDirectory() + "/ids-" + index++;
+      Numbering.Nodes nodes = numbering.nodes(type);
+      int first = parts.size();
+      Stream.concat(nodes.live().stream(), nodes.vanished().stream())
+          .forEach(own -> parts.add(new Part(type, own, folder, parts.size() - first)));
     }
-    JavaRDD<Row> rows = run.taskPer(all).flatMap(IdMapStage::rows);
-    return Outputs.parquet(run, run.spark().createDataFrame(rows, SCHEMA), "ids-" + type);
+    Map<String, List<Piece>> pieces = new HashMap<>();
+    if (!parts.isEmpty()) {
+      run.stage("Writing the id map");
+      Workspace workspace = run.workspace();
+      Boxed.collect(run.sharedTasks(parts).mapPartitions(own -> writeAll(own, workspace)))
+          .forEach(file -> pieces.computeIfAbsent(file.type, type -> new ArrayList<>()).addAll(file.pieces));
+    }
+    return pieces;
   }
 
-  private static Iterator<Row> rows(NumberedIds nodes) {
-    IdList ids = nodes.ids().load();
-    Longs rows = nodes.rows();
-    Id view = new Id();
-    return IntStream.range(0, ids.size())
-        .mapToObj(i -> RowFactory.create(ids.get(i, view).toText(), rows.get(i)))
-        .iterator();
+  private static Iterator<Written> writeAll(Iterator<Part> parts, Workspace workspace) {
+    Configuration settings = new Configuration(false);
+    List<Written> written = new ArrayList<>();
+    parts.forEachRemaining(part -> written.add(write(part, workspace, settings)));
+    return written.iterator();
+  }
+
+  // By way of a scratch file, so that a failed or late attempt cannot cut a finished one short.
+  private static Written write(Part part, Workspace workspace, Configuration settings) {
+    Storage storage = workspace.storage();
+    String attempt = workspace.scratch() + "/" + UUID.randomUUID();
+    String file = String.format(Locale.ROOT, "%s/part-%05d.parquet", part.folder, part.number);
+    try {
+      try (OutputStream out = storage.create(attempt)) {
+        IdMapFile.write(part.nodes.ids().load(), part.nodes.rows(), out, settings);
+      }
+      storage.createFolder(part.folder);
+      storage.replace(attempt, file);
+      return new Written(part.type, Piece.ofFile(storage, file, Piece.BLOCK_BYTES));
+    } catch (IOException e) {
+      throw PartWriter.failed(file, e);
+    }
   }
 }

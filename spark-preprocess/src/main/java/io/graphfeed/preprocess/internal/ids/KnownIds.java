@@ -1,24 +1,33 @@
 package io.graphfeed.preprocess.internal.ids;
 
 import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.write.DatasetFolder;
+import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Workspace;
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.source.InputFiles;
-import io.graphfeed.preprocess.internal.source.Rows;
 import io.graphfeed.preprocess.internal.storage.Location;
+import java.io.IOException;
+import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a dataset's id map. */
 public final class KnownIds {
-  private static final int ID = 0;
-  private static final int ROW = 1;
+  /** One file of a type's id map; or, with no file, consecutive ids that are their own rows. */
+  private record Part(String type, @Nullable String uri, long firstRow, long endRow) implements Serializable {}
+
+  private record Read(String type, List<Mention> blocks) implements Serializable {}
 
   private KnownIds() {}
 
@@ -30,30 +39,64 @@ public final class KnownIds {
             .parquet(type.idMap().stream().map(dataset::uriOf).toArray(String[]::new));
   }
 
-  public static List<Mention> scan(Run run, Dataset<Row> idMap, String name) {
+  /** Reads the ids of all these types in one job. */
+  public static Map<String, List<Mention>> scan(Run run, DatasetFolder dataset, List<Manifest.NodeType> types) {
     Workspace workspace = run.workspace();
-    return new FrameSource(idMap, name)
-            .select(List.of(Field.id("id"), Field.id("row")))
-            .scan(run, rows -> read(rows, workspace))
-            .stream()
-            .flatMap(List::stream)
-            .toList();
+    List<Part> parts = new ArrayList<>();
+    for (Manifest.NodeType type : types) {
+      for (String file : type.idMap()) {
+        parts.add(new Part(type.name(), dataset.storage().uriOf(dataset.resolve(file)), 0, 0));
+      }
+      for (long row = 0; type.idMap().isEmpty() && row < type.count(); row += workspace.taskIds()) {
+        parts.add(new Part(type.name(), null, row, Math.min(type.count(), row + workspace.taskIds())));
+      }
+    }
+    Broadcast<SerializableConfiguration> settings =
+        run.context().broadcast(new SerializableConfiguration(run.spark().sessionState().newHadoopConf()));
+    Map<String, List<Mention>> known = new HashMap<>();
+    Boxed.collect(run.sharedTasks(parts).map(part -> read(part, settings.value().value(), workspace)))
+        .forEach(read -> known.computeIfAbsent(read.type, type -> new ArrayList<>()).addAll(read.blocks));
+    return known;
   }
 
-  private static List<Mention> read(Rows rows, Workspace workspace) {
-    List<Mention> blocks = new ArrayList<>();
-    Id id = new Id();
-    for (boolean more = rows.next(); more; ) {
-      IdList ids = new IdList();
-      Longs numbers = new Longs();
-      for (; more && !IdBlock.isFull(workspace, ids); more = rows.next()) {
-        rows.id(ID, id);
-        ids.add(id);
-        rows.id(ROW, id);
-        numbers.add(id.number());
-      }
-      blocks.add(Mention.known(IdBlock.store(workspace, ids), workspace.store(numbers)));
+  private static Read read(Part part, Configuration settings, Workspace workspace) throws IOException {
+    Blocks blocks = new Blocks(workspace);
+    if (part.uri != null) {
+      IdMapFile.read(part.uri, settings, blocks::add);
     }
-    return blocks;
+    Id id = new Id();
+    for (long row = part.firstRow; row < part.endRow; row++) {
+      id.setNumber(row);
+      blocks.add(id, row);
+    }
+    blocks.flush();
+    return new Read(part.type, blocks.stored);
+  }
+
+  private static final class Blocks {
+    private final Workspace workspace;
+    private final List<Mention> stored = new ArrayList<>();
+    private IdList ids = new IdList();
+    private Longs rows = new Longs();
+
+    Blocks(Workspace workspace) {
+      this.workspace = workspace;
+    }
+
+    void add(Id id, long row) {
+      ids.add(id);
+      rows.add(row);
+      if (IdBlock.isFull(workspace, ids)) {
+        flush();
+      }
+    }
+
+    void flush() {
+      if (ids.size() > 0) {
+        stored.add(Mention.known(IdBlock.store(workspace, ids), workspace.store(rows)));
+        ids = new IdList();
+        rows = new Longs();
+      }
+    }
   }
 }

@@ -34,6 +34,8 @@ public final class PackedNumbering {
   private final Run run;
   private final List<Ranges> rangesOfType = new ArrayList<>();
   private final List<IdSpace> spaceOfRange = new ArrayList<>();
+  // At most: the count is that of the range's whole type.
+  private final List<Long> idsOfRange = new ArrayList<>();
   private final List<Asker> askers = new ArrayList<>();
 
   private PackedNumbering(Run run, Map<IdSpace, List<Mention>> types) {
@@ -47,6 +49,8 @@ public final class PackedNumbering {
           mentions.forEach(one -> askers.add(new Asker(askers.size(), one, rangesOfType.size())));
           rangesOfType.add(new Ranges(spaceOfRange.size(), cuts));
           spaceOfRange.addAll(Collections.nCopies(cuts.size() + 1, space));
+          long ids = mentions.stream().mapToLong(one -> one.block().size()).sum();
+          idsOfRange.addAll(Collections.nCopies(cuts.size() + 1, ids));
         });
   }
 
@@ -64,8 +68,7 @@ public final class PackedNumbering {
                 run.taskPer(batches(askers))
                     .flatMap(List::iterator)
                     .flatMap(asker -> requests(asker, ranges.get(asker.type)).iterator()),
-                spaces.size(),
-                (range, own) -> new RangeOwner(workspace, spaces.get(range), own).number(range))
+                spaces.size(), idsOfRange::get, workspace.taskIds() / 2, (range, own) -> new RangeOwner(workspace, spaces.get(range), own).number(range))
             .map(Boxed::new)
             .persist(StorageLevel.DISK_ONLY());
     JavaRDD<Outcome> outcomes = kept.map(Boxed::value);

@@ -22,17 +22,21 @@ import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import io.graphfeed.preprocess.internal.values.ValueColumn;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
 import java.util.stream.LongStream;
-import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
 
 /** The task of a job that has a split but no task: all nodes, whether a table has them or not. */
 public final class EveryNode {
   private static final String NAME = "nodes";
+
+  /** Some of a type's nodes: these ids, or else the rows from first to end. */
+  private record Share(String type, @Nullable NumberedIds ids, long first, long end) implements Serializable {}
 
   private EveryNode() {}
 
@@ -42,45 +46,36 @@ public final class EveryNode {
     AttributeSpec spec = new AttributeSpec(List.of(), false, null, List.of(task));
     Workspace workspace = run.workspace();
     Map<String, Long> counts = new TreeMap<>(TypePattern.ORDER);
-    List<Seeds.Part> parts = new ArrayList<>();
-    numbering
-        .types()
-        .forEach(
-            (type, nodes) -> {
-              counts.put(type, nodes.count());
-              JavaRDD<Seeds> seeds =
-                  rules.countOf(type) == RowRules.NOT_COUNTED
-                      ? run.taskPer(nodes.live()).map(own -> listed(own, split, rules))
-                      : counted(run, nodes.count(), split, rules);
-              parts.addAll(Boxed.collect(seeds.map(own -> own.store(workspace, NAME, type))));
-            });
+    List<Share> shares = new ArrayList<>();
+    for (String type : numbering.types().keySet()) {
+      Numbering.Nodes nodes = numbering.nodes(type);
+      counts.put(type, nodes.count());
+      nodes.live().forEach(own -> shares.add(new Share(type, own, 0, 0)));
+      long counted = rules.countOf(type) == RowRules.NOT_COUNTED ? 0 : nodes.count();
+      for (long row = 0; row < counted; row += workspace.taskIds()) {
+        shares.add(new Share(type, null, row, Math.min(counted, row + workspace.taskIds())));
+      }
+    }
+    List<Seeds.Part> parts =
+        Boxed.collect(run.sharedTasks(shares).map(own -> seeds(own, split, rules).store(workspace, NAME, own.type)));
     Features.Table table = new Features.Table(spec, Shapes.none(spec), counts);
     TaskStage.run(run, List.of(table), parts, false, ids, Earlier.NONE);
   }
 
-  private static Seeds listed(NumberedIds nodes, SplitRule.Ratio split, RowRules rules) {
-    IdList ids = nodes.ids().load();
+  private static Seeds seeds(Share share, SplitRule.Ratio split, RowRules rules) {
     Id view = new Id();
-    return seeds(nodes.rows(), i -> ids.get(i, view), split, rules);
-  }
-
-  private static JavaRDD<Seeds> counted(
-      Run run, long count, SplitRule.Ratio split, RowRules rules) {
-    int step = run.workspace().taskIds();
-    return run.taskPer(
-            LongStream.iterate(0, row -> row < count, row -> row + step).boxed().toList())
-        .map(
-            first -> {
-              Longs rows = new Longs();
-              LongStream.range(first, Math.min(count, first + step)).forEach(rows::add);
-              Id view = new Id();
-              IntFunction<Id> idAt =
-                  i -> {
-                    view.setNumber(first + i);
-                    return view;
-                  };
-              return seeds(rows, idAt, split, rules);
-            });
+    if (share.ids != null) {
+      IdList ids = share.ids.ids().load();
+      return seeds(share.ids.rows(), i -> ids.get(i, view), split, rules);
+    }
+    Longs rows = new Longs();
+    LongStream.range(share.first, share.end).forEach(rows::add);
+    IntFunction<Id> idAt =
+        i -> {
+          view.setNumber(share.first + i);
+          return view;
+        };
+    return seeds(rows, idAt, split, rules);
   }
 
   private static Seeds seeds(

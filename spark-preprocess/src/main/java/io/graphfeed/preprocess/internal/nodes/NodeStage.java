@@ -139,11 +139,15 @@ public final class NodeStage {
         run.taskPer(Exchange.batches(senders, Sender::bytes, run.workspace().taskBytes()))
             .flatMap(List::iterator)
             .flatMap(sender -> send(sender).iterator()),
-        slices.size(),
-        (slice, parcels) -> {
+        slices.size(), this::bytesOf, run.workspace().taskBytes(), (slice, parcels) -> {
           Slice.Bounds own = bounds.get(slice);
           return new Slice(own, specs, requireNonNull(cutOfType.get(own.type())).tables, parcels);
         });
+  }
+
+  private long bytesOf(int slice) {
+    Slice.Bounds bounds = slices.get(slice);
+    return run.workspace().taskBytes() * bounds.size() / cut(bounds.type()).sliceRows;
   }
 
   private Cut cut(String type) {

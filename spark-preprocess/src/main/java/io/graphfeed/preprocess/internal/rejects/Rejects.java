@@ -30,7 +30,7 @@ public final class Rejects {
     }
     run.stage("Writing rejected rows");
     // Sizes come first: they depend on line numbers, which no reading task knew.
-    List<Integer> sizes = Boxed.collect(run.taskPer(batches).map(batch -> batch.toJson().length));
+    List<Integer> sizes = Boxed.collect(run.sharedTasks(batches).map(batch -> batch.toJson().length));
     List<Placed> placed = new ArrayList<>();
     long bytes = 0;
     for (int i = 0; i < batches.size(); i++) {
@@ -38,7 +38,7 @@ public final class Rejects {
       bytes += sizes.get(i);
     }
     FileTarget target = run.writer().rejects(bytes, count());
-    Boxed.collect(run.taskPer(placed).map(part -> part.write(target))).forEach(run.writer()::wrote);
+    Boxed.collect(run.sharedTasks(placed).map(part -> part.write(target))).forEach(run.writer()::wrote);
   }
 
   private record Placed(RejectBatch batch, long offset) implements Serializable {

@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal.sql;
 
 import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
+import io.graphfeed.preprocess.internal.edges.Crowds;
 import io.graphfeed.preprocess.internal.edges.EdgeBlock;
 import io.graphfeed.preprocess.internal.edges.EdgeSchema;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns blocks of edges into a DataFrame's rows, and back. */
 final class EdgeRows {
   // The attributes are Base64, because the plugin has no union of binary columns.
-  static final String SCHEMA = "node long, type int, time long, source long, attributes string";
+  static final String SCHEMA = "node long, type int, time long, source long, attributes string, piece long";
   private static final int NODE = 0;
   private static final int TYPE = 1;
   private static final int TIME = 2;
@@ -33,21 +34,24 @@ final class EdgeRows {
 
   static String[] order(boolean byTime) {
     return byTime
-        ? new String[] {"node", "type", "time", "source"}
-        : new String[] {"node", "type", "source"};
+        ? new String[] {"node", "type", "time", "source", "piece"}
+        : new String[] {"node", "type", "source", "piece"};
   }
 
   static Dataset<Row> plain(
       Dataset<Row> edges, String source, String destination, int type, EdgeSchema schema) {
+    // Copies of such an edge are alike, so a range may end among them, unless only one is to stay.
+    String piece = schema.specOf(type).dedup() ? "0L" : "monotonically_increasing_id()";
     return edges.selectExpr(
         destination + " + " + schema.destinationOffset(type) + "L as node",
         type + " as type",
         "0L as time",
         source + " as source",
-        "cast(null as string) as attributes");
+        "cast(null as string) as attributes", piece + " as piece");
   }
 
-  static Iterator<Row> of(EdgeBlock edges, EdgeSchema schema) {
+  static Iterator<Row> of(Crowds.Divided block, EdgeSchema schema) {
+ EdgeBlock edges = block.edges();
     long offset = schema.destinationOffset(edges.type());
     Attributes attributes = edges.attributes();
     return IntStream.range(0, edges.size())
@@ -58,7 +62,7 @@ final class EdgeRows {
                     edges.type(),
                     edges.time(i),
                     edges.sources().get(i),
-                    attributes == null ? null : pack(attributes, i)))
+                    attributes == null ? null : pack(attributes, i), (long) block.piece(i)))
         .iterator();
   }
 
@@ -72,7 +76,7 @@ final class EdgeRows {
     return Base64.getEncoder().encodeToString(packed.array());
   }
 
-  /** A block for each type, with its rows in their order. */
+  /** A block for each type, with its rows in their order, less bare repeats under dedup. */
   static List<EdgeBlock> toBlocks(Iterator<InternalRow> rows, EdgeSchema schema) {
     @Nullable EdgeBlock[] blocks = new EdgeBlock[schema.types().size()];
     while (rows.hasNext()) {
@@ -85,9 +89,14 @@ final class EdgeRows {
         block = new EdgeBlock(type, new Longs(), new Longs(), none);
         blocks[type] = block;
       }
-      block.sources().add(row.getLong(SOURCE));
-      block.destinations().add(row.getLong(NODE) - schema.destinationOffset(type));
+      long source = row.getLong(SOURCE);
+      long destination = row.getLong(NODE) - schema.destinationOffset(type);
       Attributes attributes = block.attributes();
+      if (attributes == null && schema.specOf(type).dedup() && endsIn(block, source, destination)) {
+        continue;
+      }
+      block.sources().add(source);
+      block.destinations().add(destination);
       if (attributes != null) {
         unpack(
             ByteBuffer.wrap(Base64.getDecoder().decode(row.getUTF8String(ATTRIBUTES).getBytes())),
@@ -98,6 +107,11 @@ final class EdgeRows {
       }
     }
     return Arrays.stream(blocks).filter(Objects::nonNull).toList();
+  }
+
+  private static boolean endsIn(EdgeBlock block, long source, long destination) {
+    int last = block.size() - 1;
+    return last >= 0 && block.sources().get(last) == source && block.destinations().get(last) == destination;
   }
 
   private static void unpack(ByteBuffer packed, Attributes out) {

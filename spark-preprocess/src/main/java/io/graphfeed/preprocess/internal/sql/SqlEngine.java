@@ -4,6 +4,7 @@ import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.preprocess.internal.Engine;
 import io.graphfeed.preprocess.internal.Exchange;
 import io.graphfeed.preprocess.internal.Run;
+import io.graphfeed.preprocess.internal.edges.Crowds;
 import io.graphfeed.preprocess.internal.edges.EdgeBlock;
 import io.graphfeed.preprocess.internal.edges.EdgeInput;
 import io.graphfeed.preprocess.internal.edges.EdgeSchema;
@@ -66,13 +67,14 @@ public final class SqlEngine implements Engine {
       List<EdgeInput> inputs,
       EdgeSchema schema,
       boolean byTime,
+      Crowds crowds,
       Exchange.Receiver<EdgeBlock, R> receiver) {
     Run run = frames.run();
     Dataset<Row> edges =
         frames.table(
             EdgeRows.SCHEMA,
             run.sharedTasks(inputs)
-                .flatMap(input -> input.load().iterator())
+                .flatMap(input -> crowds.load(input).iterator())
                 .flatMap(block -> EdgeRows.of(block, schema)));
     long count = 0;
     long widest = 0;

@@ -47,8 +47,8 @@ class WideGraphTest {
             .limit(random.nextBoolean() ? 300 : 40_000)
             .toList();
     EdgeBlock block = block(edges, timed);
-    EdgeRanges ranges = new EdgeRanges(edges.subList(0, 100), nodes, 50);
-    int[] rangeOf = ranges.rangesOf(block, 0, true);
+    EdgeRanges ranges = new EdgeRanges(edges.subList(0, 100), List.of(), nodes, 50);
+    int[] rangeOf = ranges.rangesOf(new Crowds.Divided(block, null), 0, true);
     List<EdgeKey> sorted = new ArrayList<>();
     for (int range = 0; range < ranges.count(); range++) {
       int own = range;
@@ -66,9 +66,9 @@ class WideGraphTest {
   @Test
   void aHubIsSpreadOverRanges() {
     List<EdgeKey> hub = IntStream.range(0, 1000).mapToObj(i -> new EdgeKey(7, 0, 0, i)).toList();
-    EdgeRanges ranges = new EdgeRanges(hub, 1000, 100);
+    EdgeRanges ranges = new EdgeRanges(hub, List.of(), 1000, 100);
     int[] counts = new int[ranges.count()];
-    Arrays.stream(ranges.rangesOf(block(hub, false), 0, true)).forEach(range -> counts[range]++);
+    Arrays.stream(ranges.rangesOf(new Crowds.Divided(block(hub, false), null), 0, true)).forEach(range -> counts[range]++);
     assertThat(counts).hasSize(10).containsOnly(100);
   }
 }
