@@ -31,6 +31,11 @@ public interface Codec extends Serializable {
 
   Reader reader();
 
+  /** False for a row that is written as an absent one is. */
+  default boolean hasValue(ValueColumn raw, int row) {
+    return !raw.isAbsent(row);
+  }
+
   /** A total order by value, in which only equal bytes tie. */
   int compare(ValueColumn a, int rowA, ValueColumn b, int rowB);
 

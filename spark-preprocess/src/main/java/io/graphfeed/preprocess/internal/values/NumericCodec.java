@@ -51,6 +51,16 @@ final class NumericCodec extends FeatureCodec {
   }
 
   @Override
+  public boolean hasValue(ValueColumn raw, int row) {
+    for (int at = raw.start(row); at < raw.end(row); at += Double.BYTES) {
+      if (!Double.isNaN(Double.longBitsToDouble(Elements.bits(DType.FLOAT64, raw.bytes(), at)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
   public int compare(ValueColumn a, int rowA, ValueColumn b, int rowB) {
     return Elements.compare(DType.FLOAT64, a, rowA, b, rowB);
   }
