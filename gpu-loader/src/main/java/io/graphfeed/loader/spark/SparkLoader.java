@@ -22,7 +22,7 @@ import org.apache.spark.sql.types.StructType;
  * <p>Of {@code n} tasks, task {@code i} gets the batches whose number leaves {@code i} when divided
  * by {@code n}, made on the GPU that Spark assigned to it or else with {@code spark.task.cpus}
  * threads. A retried task gets the same batches again. Each executor keeps the dataset open, with
- * its GPU and pinned copies and its caches, for later calls.
+ * its GPU and pinned copies and its caches, for calls that follow soon.
  */
 public final class SparkLoader {
   private SparkLoader() {}

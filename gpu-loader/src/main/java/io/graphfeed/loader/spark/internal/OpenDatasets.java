@@ -4,66 +4,112 @@ import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.Scope;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import org.apache.spark.SparkEnv;
 
-/** The one opened copy of each dataset in an executor's JVM. */
+/**
+ * The one opened copy of each dataset in an executor's JVM. One that no task is using stays open
+ * for later ones, until it has been idle for a while or another dataset may need its room.
+ */
 public final class OpenDatasets {
-  // The map has a hold of its own on each, which keeps it open between tasks.
-  private static final Map<String, Hold> BY_LOCATION = new HashMap<>();
+  public static final String IDLE_TIMEOUT = "spark.graphfeed.idleTimeout";
+  private static final String DEFAULT_IDLE_TIMEOUT = "120s";
+
+  private static final Map<Key, Open> OPEN = new HashMap<>();
 
   private OpenDatasets() {}
 
-  /** One of a dataset's holders. The last to close closes the dataset. */
-  private record Hold(
-      GraphDataset dataset, Object settings, AtomicInteger holders, AtomicBoolean closed)
-      implements DatasetRef.Lease {
+  private record Key(String location, String runId, Object settings) {}
 
-    Hold(GraphDataset dataset, Object settings, AtomicInteger holders) {
-      this(dataset, settings, holders, new AtomicBoolean());
-      holders.incrementAndGet();
+  private static final class Open {
+    private final Key key;
+    private final GraphDataset dataset;
+    private final Set<Hold> holds = new HashSet<>();
+    // Tells a timer whether the dataset has been used since it was set.
+    private long leases;
+
+    Open(Key key, GraphDataset dataset) {
+      this.key = key;
+      this.dataset = dataset;
+    }
+  }
+
+  private static final class Hold implements DatasetRef.Lease {
+    private final Open open;
+    private final long idleMillis;
+
+    Hold(Open open, long idleMillis) {
+      this.open = open;
+      this.idleMillis = idleMillis;
     }
 
-    Hold another() {
-      return new Hold(dataset, settings, holders);
+    @Override
+    public GraphDataset dataset() {
+      return open.dataset;
     }
 
     @Override
     public void close() {
-      if (!closed.getAndSet(true) && holders.decrementAndGet() == 0) {
-        dataset.close();
-      }
+      release(this);
     }
   }
 
   /** A dataset that was opened with other {@code settings} is opened anew. */
   static synchronized DatasetRef.Lease lease(
       String location, String runId, Object settings, Supplier<GraphDataset> opener) {
-    Hold known = BY_LOCATION.get(location);
-    if (known != null && known.dataset.runId().equals(runId) && known.settings.equals(settings)) {
-      return known.another();
+    long idleMillis = SparkEnv.get().conf().getTimeAsMs(IDLE_TIMEOUT, DEFAULT_IDLE_TIMEOUT);
+    Key key = new Key(location, runId, settings);
+    Open open = OPEN.get(key);
+    if (open == null) {
+      // They hold GPU memory, pinned memory and copies on disk that this one may need.
+      forget(other -> other.holds.isEmpty());
+      GraphDataset opened = opener.get();
+      if (!opened.runId().equals(runId)) {
+        opened.close();
+        throw new GraphFeedException(
+            location + " was written again after the driver opened it; open it anew");
+      }
+      open = new Open(key, opened);
+      OPEN.put(key, open);
     }
-    GraphDataset opened = opener.get();
-    if (!opened.runId().equals(runId)) {
-      opened.close();
-      throw new GraphFeedException(
-          location + " was written again after the driver opened it; open it anew");
+    Hold hold = new Hold(open, idleMillis);
+    open.holds.add(hold);
+    open.leases++;
+    return hold;
+  }
+
+  private static synchronized void release(Hold hold) {
+    Open open = hold.open;
+    if (!open.holds.remove(hold) || !open.holds.isEmpty()) {
+      return;
     }
-    Hold kept = new Hold(opened, settings, new AtomicInteger());
-    BY_LOCATION.put(location, kept);
-    if (known != null) {
-      known.close();
+    if (!open.equals(OPEN.get(open.key))) {
+      open.dataset.close();
+      return;
     }
-    return kept.another();
+    long leases = open.leases;
+    CompletableFuture.delayedExecutor(hold.idleMillis, TimeUnit.MILLISECONDS)
+        .execute(() -> forget(other -> other.equals(open) && other.leases == leases));
+  }
+
+  /** Closes these datasets, each as soon as no task has it. */
+  private static synchronized void forget(Predicate<Open> chosen) {
+    try (Scope idle = new Scope()) {
+      OPEN.values().stream()
+          .filter(chosen.and(open -> open.holds.isEmpty()))
+          .forEach(open -> idle.own(open.dataset));
+      OPEN.values().removeIf(chosen);
+    }
   }
 
   /** Closes every dataset, each as soon as no task has it. A later task opens its dataset anew. */
-  public static synchronized void closeAll() {
-    try (Scope all = new Scope()) {
-      BY_LOCATION.values().forEach(all::own);
-      BY_LOCATION.clear();
-    }
+  public static void closeAll() {
+    forget(open -> true);
   }
 }
