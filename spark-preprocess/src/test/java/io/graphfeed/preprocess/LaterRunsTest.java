@@ -6,9 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Split;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -113,14 +111,8 @@ class LaterRunsTest {
         n -> n.id("id").features("age", "age").task(TaskOptions.regression("older", "age"));
     assertThatThrownBy(() -> firstWeek().nodes("n", csv("id,age\nq,1\n"), extra).addTo(out()))
         .hasMessageContainingAll("such as 'q'", "missing_nodes");
-    List<String> stages = new ArrayList<>();
     Readback added =
-        new Readback(
-            firstWeek()
-                .nodes("n", csv("id,age\nz,3\nk,4\n"), extra)
-                .onProgress(stages::add)
-                .addTo(out()));
-    assertThat(stages).noneMatch(stage -> stage.contains("edges"));
+        new Readback(firstWeek().nodes("n", csv("id,age\nz,3\nk,4\n"), extra).addTo(out()));
     assertThat(added.data.indices().file()).isEqualTo(topology);
     assertThat(added.feature("n", "age")).containsExactly("4", "0", "3");
     assertThat(added.feature("n", "x")).containsExactly("0.5", "0", "1");

@@ -12,8 +12,12 @@ import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Finds what a job adds to a dataset, and refuses what would not fit the rest. */
+/** Refuses a job that adds nothing to a dataset, or whose tasks would not fit it. */
 public final class Additions {
+  /** The remedy for rows that adding cannot take. It leaves the dataset as it is. */
+  public static final String FOR_NEW_ROWS =
+      "--add takes no new rows: for those, run the job on the old and new rows together, with --reuse and a new --out";
+
   /** A node or edge table, as far as that matters here. */
   private record Table(String domain, TypePattern type, AttributeSpec attributes) {
     static Table of(NodeTable table) {
@@ -37,19 +41,17 @@ public final class Additions {
             .toList();
   }
 
-  /** The tables that have something which the run writes, or the split that one is fitted on. */
+  /** The graph to read. It has every table, since one with nothing new must still be checked. */
   public static GraphSpec of(GraphSpec graph, Earlier earlier) {
     Additions additions = new Additions(graph, earlier);
     graph.tasks().forEach(task -> additions.checkTypes(task.name()));
-    List<NodeTable> nodes =
-        graph.nodes().stream().filter(t -> additions.needs(Table.of(t))).toList();
-    List<EdgeTable> edges =
-        graph.edges().stream().filter(t -> additions.needs(Table.of(t))).toList();
+    additions.tables.forEach(additions::checkFits);
     require(
-        !nodes.isEmpty() || !edges.isEmpty(),
-        "%s already has all of this job's features and tasks; --overwrite writes them again",
-        earlier.name());
-    return new GraphSpec(nodes, edges, graph.rules(), null);
+        additions.tables.stream().anyMatch(additions::adds),
+        "%s already has all of this job's features and tasks. %s",
+        earlier.name(),
+        FOR_NEW_ROWS);
+    return new GraphSpec(graph.nodes(), graph.edges(), graph.rules(), null);
   }
 
   /** A task is kept or replaced whole, so the job must mean the same one by its name. */
@@ -75,15 +77,17 @@ public final class Additions {
         stored);
   }
 
-  private boolean needs(Table table) {
+  private void checkFits(Table table) {
     List<TaskSpec> tasks = table.attributes.tasks();
-    boolean splitsFits =
-        !tasks.isEmpty() && tables.stream().anyMatch(other -> isFittedOn(other, table));
-    if (splitsFits && !earlier.lacksTask(tasks.get(0).name())) {
+    if (!tasks.isEmpty()
+        && !earlier.lacksTask(tasks.get(0).name())
+        && tables.stream().anyMatch(other -> isFittedOn(other, table))) {
       checkSameSplit(tasks.get(0));
     }
-    return splitsFits
-        || tasks.stream().anyMatch(task -> earlier.lacksTask(task.name()))
+  }
+
+  private boolean adds(Table table) {
+    return table.attributes.tasks().stream().anyMatch(task -> earlier.lacksTask(task.name()))
         || table.attributes.featureNames().stream().anyMatch(name -> lacks(table, name));
   }
 

@@ -1,5 +1,7 @@
 package io.graphfeed.preprocess.internal;
 
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.preprocess.internal.edges.EdgeSchema;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
@@ -12,10 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** What a job may mean to do, but could spoil a model unnoticed. */
+/** What a job may mean to do, but could spoil a model. What only a default would do is refused. */
 final class Cautions {
   private Cautions() {}
 
+  @SuppressWarnings("ReferenceEquality")
   static List<String> about(EdgeSchema schema, GraphSpec graph, Earlier earlier) {
     List<String> cautions = new ArrayList<>(givenReverses(schema));
     if (earlier.isExtended()) {
@@ -31,6 +34,13 @@ final class Cautions {
       if (earlier.task(task.name()).isPresent()
           && task.split() instanceof SplitRule.Ratio
           && !stored.equals(task.split().describe(graph.rules().seed()))) {
+        // The default is one object, so this tells it from the same shares when they are stated.
+        require(
+            task.split() != SplitRule.DEFAULT,
+            "task '%s' was split by %s in %s, so the default split would train on its test rows; state the split",
+            task.name(),
+            stored,
+            earlier.name());
         cautions.add(
             "task '%s' was split by %s, so its rows will change splits"
                 .formatted(task.name(), stored));
@@ -55,7 +65,7 @@ final class Cautions {
           && schema.specOf(schema.indexOf(type)).attributes().tasks().stream()
               .anyMatch(TaskSpec::holdsOut)) {
         cautions.add(
-            "if '%s' mirrors '%s', it gives held-out edges away; make it with 'reverse' instead"
+            "if '%s' mirrors some of '%s', it gives held-out edges away; make it with 'reverse' instead"
                 .formatted(back, type));
       }
     }

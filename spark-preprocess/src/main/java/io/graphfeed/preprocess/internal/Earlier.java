@@ -4,6 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.write.DatasetFolder;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.KnownIds;
 import io.graphfeed.preprocess.internal.ids.Mention;
@@ -53,7 +54,15 @@ public final class Earlier {
     return extended;
   }
 
-  String name() {
+  public DatasetFolder folder() {
+    return requireNonNull(location).folder();
+  }
+
+  public Manifest manifest() {
+    return requireNonNull(manifest);
+  }
+
+  public String name() {
     return requireNonNull(location).name();
   }
 
@@ -72,9 +81,10 @@ public final class Earlier {
   /** The ids of those of its node types that are wanted. */
   Map<String, List<Mention>> knownIds(Run run, Predicate<String> wanted) {
     Location from = requireNonNull(location);
-    List<Manifest.NodeType> types = nodeTypes().stream().filter(type -> wanted.test(type.name())).toList();
-    types.forEach(type -> type.idMap().forEach(file -> from.verify(requireNonNull(manifest), file)));
-    return KnownIds.scan(run, from.folder(), types);
+    List<Manifest.NodeType> types =
+        nodeTypes().stream().filter(type -> wanted.test(type.name())).toList();
+    types.forEach(type -> type.idMap().forEach(file -> from.verify(manifest(), file)));
+    return KnownIds.scan(run, folder(), types);
   }
 
   public JobRecord job() {
@@ -101,7 +111,15 @@ public final class Earlier {
         .filter(feature -> feature.domain().equals(domain) && feature.type().equals(type));
   }
 
-  Optional<Manifest.Task> task(String name) {
+  /** The array that a feature which this run writes takes the place of. */
+  public Optional<Manifest.Array> replacedFeature(String domain, String type, String name) {
+    return features(domain, type)
+        .filter(feature -> replaces && feature.name().equals(name))
+        .map(Manifest.Feature::array)
+        .findFirst();
+  }
+
+  public Optional<Manifest.Task> task(String name) {
     return Stream.ofNullable(manifest)
         .flatMap(own -> own.tasks().stream())
         .filter(task -> task.name().equals(name))
@@ -127,10 +145,11 @@ public final class Earlier {
         .orElse(codec);
   }
 
-  /** Refuses new edge features and held-out edges unless the stored edges match them. */
+  /** Refuses edges that are not the stored ones, unless they only give a task its seeds. */
   public void checkSameEdges(String type, long fingerprint, boolean hasTwins, AttributeSpec spec) {
     List<String> names = spec.featureNames();
     if (names.stream().noneMatch(name -> lacksFeature("edge", type, name))
+        && spec.tasks().stream().anyMatch(task -> lacksTask(task.name()))
         && spec.tasks().stream().noneMatch(task -> task.holdsOut() && lacksTask(task.name()))) {
       return;
     }
@@ -143,10 +162,9 @@ public final class Earlier {
     if (stored == null || stored != fingerprint) {
       throw new BadInputException(
           name(),
-          ("its edges of '%s' are not known to be this job's. Adding keeps the topology, so the"
-                  + " rows, weight, time and held-out edges must be those that built it;"
-                  + " to change them, rebuild it with --reuse")
-              .formatted(type));
+          ("its edges of '%s' are not known to be this job's. Adding keeps the topology, so give the"
+                  + " rows, weight, time and held-out edges that built it, or leave the table out. %s")
+              .formatted(type, Additions.FOR_NEW_ROWS));
     }
     // Twins that tie on these are alike, whatever their order.
     List<String> others =

@@ -26,7 +26,9 @@ public final class Exchange {
     return deliver(sent, parts, part -> 1, 1, receiver);
   }
 
-  /** A result for each part, in order. Neighbours share a task while they weigh at most the limit. */
+  /**
+   * A result for each part, in order. Neighbours share a task while they weigh at most the limit.
+   */
   public static <B, R> JavaRDD<R> deliver(
       JavaRDD<Tuple2<Integer, B>> sent,
       int parts,
@@ -34,7 +36,8 @@ public final class Exchange {
       long limit,
       Receiver<B, R> receiver) {
     List<List<Integer>> tasks = batches(IntStream.range(0, parts).boxed().toList(), weight, limit);
-    int[] firstPart = IntStream.concat(tasks.stream().mapToInt(own -> own.get(0)), IntStream.of(parts)).toArray();
+    int[] firstPart =
+        IntStream.concat(tasks.stream().mapToInt(own -> own.get(0)), IntStream.of(parts)).toArray();
     int[] taskOf = new int[parts];
     for (int task = 0; task < tasks.size(); task++) {
       Arrays.fill(taskOf, firstPart[task], firstPart[task + 1], task);

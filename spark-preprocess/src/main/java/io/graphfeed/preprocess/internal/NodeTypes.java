@@ -35,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers, for each node type, every block that mentions its ids. */
 final class NodeTypes {
-  private record Declared(String type, Dictionary dictionary, List<NumberedIds> blocks) implements Serializable {}
+  private record Declared(String type, Dictionary dictionary, List<NumberedIds> blocks)
+      implements Serializable {}
 
   private final GraphSpec graph;
   private final Earlier earlier;
@@ -109,12 +110,17 @@ final class NodeTypes {
     List<Declared> all = new ArrayList<>();
     dictionaries.forEach(
         (type, dictionary) ->
-            all.add(new Declared(type, dictionary, requireNonNull(declared.get(type)).stream().map(numbering::of).toList())));
+            all.add(
+                new Declared(
+                    type,
+                    dictionary,
+                    requireNonNull(declared.get(type)).stream().map(numbering::of).toList())));
     Workspace workspace = run.workspace();
     List<NumberedIds> slots =
         all.isEmpty()
             ? List.of()
-            : Boxed.collect(run.sharedTasks(all).map(own -> own.dictionary.numbered(workspace, own.blocks)));
+            : Boxed.collect(
+                run.sharedTasks(all).map(own -> own.dictionary.numbered(workspace, own.blocks)));
     Map<String, NumberedIds> numbered = new HashMap<>();
     IntStream.range(0, all.size()).forEach(i -> numbered.put(all.get(i).type, slots.get(i)));
     return (type, own) -> new EndIds(numbered.get(type), own == null ? null : numbering.of(own));
@@ -148,7 +154,8 @@ final class NodeTypes {
           before,
           mentions.keySet());
       run.stage("Reading the id map of " + earlier.name());
-      Predicate<String> hasIds = type -> mentions.containsKey(type) && graph.rules().countOf(type) == RowRules.NOT_COUNTED;
+      Predicate<String> hasIds =
+          type -> mentions.containsKey(type) && graph.rules().countOf(type) == RowRules.NOT_COUNTED;
       earlier.knownIds(run, hasIds).forEach((type, known) -> of(type).addAll(known));
     }
     Map<IdSpace, List<Mention>> spaces = new LinkedHashMap<>();

@@ -16,12 +16,14 @@ import io.graphfeed.preprocess.internal.ids.IdBlock;
 import io.graphfeed.preprocess.internal.ids.IdMapStage;
 import io.graphfeed.preprocess.internal.ids.Numbering;
 import io.graphfeed.preprocess.internal.ids.Strays;
+import io.graphfeed.preprocess.internal.ledger.Ledger;
 import io.graphfeed.preprocess.internal.nodes.EveryNode;
 import io.graphfeed.preprocess.internal.nodes.NodeScan;
 import io.graphfeed.preprocess.internal.nodes.NodeStage;
 import io.graphfeed.preprocess.internal.nodes.StrayNodes;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.JobRecord;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import io.graphfeed.preprocess.internal.sql.SqlEngine;
 import java.util.ArrayList;
@@ -40,14 +42,15 @@ public final class TableJob {
   private final List<NodeScan> nodeScans;
   private final List<EdgeScan> edgeScans;
   private final NodeTypes nodeTypes;
+  private final Ledger ledger;
   private long droppedEdges;
-  private long droppedNodes;
 
   /** Checks every table's columns, so that a wrong one is reported before any work. */
   public TableJob(GraphSpec graph, Earlier earlier) {
     this.graph = graph;
     this.earlier = earlier;
     nodeTypes = new NodeTypes(graph, earlier);
+    ledger = new Ledger(earlier);
     nodeScans = graph.nodes().stream().map(NodeScan::new).toList();
     edgeScans = graph.edges().stream().map(EdgeScan::new).toList();
   }
@@ -57,8 +60,14 @@ public final class TableJob {
     return droppedEdges;
   }
 
+  /** The dropped rows of all tables that the dataset does not count already. */
   public long droppedRows() {
-    return droppedEdges + droppedNodes;
+    return ledger.newlyDropped();
+  }
+
+  /** The manifest's {@code job}, once this one is written. */
+  public Map<String, Object> recordedIn(JobRecord record) {
+    return ledger.recordedIn(record);
   }
 
   /**
@@ -90,9 +99,10 @@ public final class TableJob {
     checkHasNodes(schema);
     Cautions.about(schema, graph, earlier).forEach(run::note);
     for (NodeScan.Result scan : nodes) {
-      droppedNodes +=
+      long dropped =
           StrayNodes.check(
               run, scan, numbering, nodeTypes::takesNewNodes, nodeTypes::declarationOf);
+      ledger.dropped(scan.table().type(), scan.table().source(), dropped);
     }
     List<EdgeInput> inputs = new ArrayList<>();
     BiFunction<String, @Nullable IdBlock, EndIds> ends = nodeTypes.ends(run, numbering);
@@ -106,13 +116,16 @@ public final class TableJob {
     if (!earlier.isExtended()) {
       declareNodes(run, numbering);
     }
-    new NodeStage(run, nodes, numbering).write(ids, earlier);
+    new NodeStage(run, nodes, numbering).write(ids, earlier, ledger);
     if (graph.everyNode() != null) {
       EveryNode.write(run, graph.everyNode(), graph.rules(), numbering, ids);
     }
     moreNodeData.accept(ids);
     if (!edges.isEmpty()) {
-      SortedEdges.sort(run, engine, schema, inputs).write(edgeTypes.shapes(), ids, earlier);
+      SortedEdges.sort(run, engine, schema, inputs).write(edgeTypes.shapes(), ids, earlier, ledger);
+    }
+    if (earlier.isExtended() && earlier.manifest().rejects() != null) {
+      run.rejects().forgetThoseIn(run, earlier.folder().resolve(earlier.manifest().rejects()));
     }
   }
 
@@ -151,7 +164,7 @@ public final class TableJob {
   }
 
   private void report(Run run, EdgeScan.Result scan, Strays strays) {
-    droppedEdges += scan.empty();
+    drop(scan, scan.empty());
     if (strays.rows() == 0 || run.rejectsBadRows()) {
       return;
     }
@@ -162,10 +175,16 @@ public final class TableJob {
           scan.table().source().name() + (scan.table().lists().isEmpty() ? "" : " or its lists"),
           edges
               + "; --missing-nodes drop leaves those edges out"
-              + (canAdd ? ", and add keeps them" : ""));
+              + (canAdd ? ", and add keeps them" : "")
+              + (earlier.isExtended() ? ". " + Additions.FOR_NEW_ROWS : ""));
     }
     run.note("dropped: " + edges);
-    droppedEdges += strays.rows();
+    drop(scan, strays.rows());
+  }
+
+  private void drop(EdgeScan.Result scan, long rows) {
+    droppedEdges += rows;
+    ledger.dropped(scan.table().spec().type(), scan.table().source(), rows);
   }
 
   private void declareNodes(Run run, Numbering numbering) {

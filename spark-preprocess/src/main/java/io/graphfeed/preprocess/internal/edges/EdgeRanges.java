@@ -50,14 +50,15 @@ final class EdgeRanges implements Serializable {
 
   /** The range of each edge. {@code offset} is where the destinations' type starts. */
   int[] rangesOf(Crowds.Divided block, long offset, boolean byTime) {
- EdgeBlock edges = block.edges();
+    EdgeBlock edges = block.edges();
     int[] ranges = new int[edges.size()];
     for (int i = 0; i < ranges.length; i++) {
       long destination = offset + edges.destinations().get(i);
       int range = firstNotBefore(guide[(int) (destination >>> guideShift)], destination);
       if (destinations[range] == destination) {
         long time = byTime ? edges.time(i) : 0;
-        EdgeKey key = new EdgeKey(destination, edges.type(), time, edges.sources().get(i), block.piece(i));
+        EdgeKey key =
+            new EdgeKey(destination, edges.type(), time, edges.sources().get(i), block.piece(i));
         int found = Collections.binarySearch(cuts, key, EdgeKey.ORDER);
         range = Math.abs(found + 1);
       }

@@ -25,7 +25,12 @@ public final class PackedSort {
       boolean byTime,
       Crowds crowds,
       Exchange.Receiver<EdgeBlock, R> receiver) {
-    EdgeRanges ranges = new EdgeRanges(EdgeInput.samplesOf(inputs, byTime), crowds.cuts(), schema.nodes(), run.workspace().taskRows());
+    EdgeRanges ranges =
+        new EdgeRanges(
+            EdgeInput.samplesOf(inputs, byTime),
+            crowds.cuts(),
+            schema.nodes(),
+            run.workspace().taskRows());
     return Boxed.collect(
         Exchange.<EdgeBlock, R>deliver(
             run.taskPer(Exchange.batches(inputs, EdgeInput::bytes, run.workspace().taskBytes()))
@@ -38,7 +43,7 @@ public final class PackedSort {
 
   private static List<Tuple2<Integer, EdgeBlock>> route(
       Crowds.Divided block, EdgeRanges ranges, EdgeSchema schema, boolean byTime) {
- EdgeBlock edges = block.edges();
+    EdgeBlock edges = block.edges();
     long offset = schema.destinationOffset(edges.type());
     Routing routing = new Routing(ranges.rangesOf(block, offset, byTime), ranges.count());
     Longs[] sources = routing.scatter(edges.sources());

@@ -30,6 +30,7 @@ final class ParallelEdges {
   private final Longs groupMarks = new Longs();
   private long shadowed;
   private boolean keptTwins;
+  private boolean lostRows;
 
   private ParallelEdges(EdgeBlock edges, EdgeSpec spec) {
     this.edges = edges;
@@ -45,12 +46,14 @@ final class ParallelEdges {
    * @param seeds for each task
    * @param shadowed the rows that left the graph only because a held-out edge has their ends
    * @param hasTwins whether the graph keeps edges that only their features tell apart
+   * @param lostRows whether a task kept any row out of the graph
    */
-  record Outcome(EdgeBlock graph, List<Seeds> seeds, long shadowed, boolean hasTwins) {}
+  record Outcome(
+      EdgeBlock graph, List<Seeds> seeds, long shadowed, boolean hasTwins, boolean lostRows) {}
 
   static Outcome resolve(EdgeBlock edges, EdgeSpec spec, Crowds crowds) {
     if (edges.attributes() == null && !spec.dedup()) {
-      return new Outcome(edges, List.of(), 0, false);
+      return new Outcome(edges, List.of(), 0, false, false);
     }
     ParallelEdges groups = new ParallelEdges(edges, spec);
     for (int start = 0, end; start < edges.size(); start = end) {
@@ -61,7 +64,8 @@ final class ParallelEdges {
         edges.select(groups.kept.build().toArray()),
         IntStream.range(0, groups.tasks.size()).mapToObj(groups::seedsOf).toList(),
         groups.shadowed,
-        groups.keptTwins);
+        groups.keptTwins,
+        groups.lostRows);
   }
 
   /**
@@ -130,6 +134,7 @@ final class ParallelEdges {
         continue;
       }
       if (heldOut) {
+        lostRows = true;
         shadowed += has(i, Marks.REVERSED) || isHeldOut(i) ? 0 : 1;
       } else if (count == 0 || !spec.dedup()) {
         kept.add(order[i]);

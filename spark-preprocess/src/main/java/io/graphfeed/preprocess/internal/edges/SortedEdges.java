@@ -20,6 +20,9 @@ import io.graphfeed.preprocess.internal.attributes.Seeds;
 import io.graphfeed.preprocess.internal.attributes.Shapes;
 import io.graphfeed.preprocess.internal.attributes.TaskStage;
 import io.graphfeed.preprocess.internal.ids.EndIds;
+import io.graphfeed.preprocess.internal.ledger.Digest;
+import io.graphfeed.preprocess.internal.ledger.FeatureDigests;
+import io.graphfeed.preprocess.internal.ledger.Ledger;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import java.io.Serializable;
@@ -49,7 +52,8 @@ public final class SortedEdges {
       Map<Integer, Long> firstIds)
       implements Serializable {}
 
-  private record Written(TopologyWriter.@Nullable Part topology, List<Piece> features)
+  private record Written(
+      TopologyWriter.@Nullable Part topology, List<Piece> features, List<Digest> digests)
       implements Serializable {}
 
   private final Run run;
@@ -62,7 +66,7 @@ public final class SortedEdges {
     this.run = run;
     this.schema = schema;
     totals = new SortedRange.Tally[schema.types().size()];
-    Arrays.setAll(totals, type -> new SortedRange.Tally(type, 0, 0, 0, false));
+    Arrays.setAll(totals, type -> new SortedRange.Tally(type, 0, 0, 0, false, Mirror.NONE));
     long node = 0;
     long edge = 0;
     for (SortedRange range : ranges) {
@@ -89,15 +93,23 @@ public final class SortedEdges {
     if (!repeating.isEmpty()) {
       run.stage("Finding each pair's first edge");
       Crowds pairs = Crowds.find(run, repeating, schema, false);
- engine.sort(repeating, schema, false, pairs, (range, own) -> earliest(own, schema, workspace))
+      engine
+          .sort(repeating, schema, false, pairs, (range, own) -> earliest(own, schema, workspace))
           .forEach(inputs::addAll);
       repeating.forEach(input -> input.block().delete());
     }
     run.stage("Sorting edges");
     Crowds crowds = Crowds.find(run, inputs, schema, true);
- List<SortedRange> ranges = engine.sort(inputs, schema, true, crowds, (range, own) -> SortedRange.finish(own, schema, crowds, workspace));
+    List<SortedRange> ranges =
+        engine.sort(
+            inputs,
+            schema,
+            true,
+            crowds,
+            (range, own) -> SortedRange.finish(own, schema, crowds, workspace));
     inputs.forEach(input -> input.block().delete());
     SortedEdges sorted = new SortedEdges(run, schema, ranges);
+    Mirror.check(schema, Arrays.stream(sorted.totals).map(SortedRange.Tally::mirror).toList());
     long shadowed = Arrays.stream(sorted.totals).mapToLong(SortedRange.Tally::shadowed).sum();
     if (shadowed > 0) {
       run.note(shadowed + " more rows have the ends of a held-out edge, so they stay out too");
@@ -130,7 +142,7 @@ public final class SortedEdges {
    *
    * @param shapes for each of the schema's specs
    */
-  public void write(List<Shapes> shapes, DType ids, Earlier earlier) {
+  public void write(List<Shapes> shapes, DType ids, Earlier earlier, Ledger ledger) {
     EdgeSchema types = schema;
     TopologyTarget topology = earlier.isExtended() ? null : declareTopology(ids);
     for (int type = 0; type < totals.length && topology == null; type++) {
@@ -144,15 +156,19 @@ public final class SortedEdges {
     JavaRDD<Portion> portions =
         run.taskPer(placed).flatMap(p -> portions(p, p.blocks.load(), types).iterator());
     Features features = Features.prepare(run, "edge", tables(shapes, true), portions, earlier);
+    FeatureDigests digests = ledger.features("edge", tables(shapes, true));
     run.stage("Writing edges");
     List<Written> written =
-        Boxed.collect(run.taskPer(placed).map(range -> write(range, types, topology, features)));
+        Boxed.collect(
+            run.taskPer(placed).map(range -> write(range, types, topology, features, digests)));
     placed.forEach(range -> range.blocks.delete());
     written.forEach(range -> run.writer().wrote(range.features));
     if (topology != null) {
       run.writer().wroteTopology(written.stream().map(w -> requireNonNull(w.topology)).toList());
     }
 
+    ledger.enter(written.stream().flatMap(range -> range.digests.stream()).toList());
+    ledger.tasks(run, tables(shapes, false), seeds);
     TaskStage.run(run, tables(shapes, false), seeds, true, ids, earlier);
   }
 
@@ -205,7 +221,11 @@ public final class SortedEdges {
   }
 
   private static Written write(
-      Placed range, EdgeSchema schema, @Nullable TopologyTarget topology, Features features) {
+      Placed range,
+      EdgeSchema schema,
+      @Nullable TopologyTarget topology,
+      Features features,
+      FeatureDigests digests) {
     List<EdgeBlock> blocks = range.blocks.load();
     List<SortedRange.Writable> runs =
         blocks.stream()
@@ -216,10 +236,12 @@ public final class SortedEdges {
                         schema.specOf(block.type()).attributes().weighted(),
                         requireNonNull(range.firstIds.get(block.type()))))
             .toList();
+    List<Portion> portions = portions(range, blocks, schema);
     return new Written(
         topology == null
             ? null
             : topology.write(range.firstNode, range.endNode, range.firstEdge, runs),
-        portions(range, blocks, schema).stream().flatMap(p -> features.write(p).stream()).toList());
+        portions.stream().flatMap(p -> features.write(p).stream()).toList(),
+        portions.stream().flatMap(p -> digests.of(p).stream()).toList());
   }
 }

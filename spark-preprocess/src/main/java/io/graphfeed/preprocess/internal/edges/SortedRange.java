@@ -8,6 +8,7 @@ import io.graphfeed.preprocess.internal.Stored;
 import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.attributes.Seeds;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.values.Codecs;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -22,7 +23,8 @@ record SortedRange(
     Stored<ArrayList<EdgeBlock>> blocks, List<Tally> tallies, long lastNode, List<Seeds.Part> seeds)
     implements Serializable {
   /** {@code fingerprint} is a sum over edges, so it does not depend on the ranges. */
-  record Tally(int type, long edges, long fingerprint, long shadowed, boolean hasTwins)
+  record Tally(
+      int type, long edges, long fingerprint, long shadowed, boolean hasTwins, Mirror mirror)
       implements Serializable {
     Tally plus(Tally other) {
       return new Tally(
@@ -30,15 +32,21 @@ record SortedRange(
           edges + other.edges,
           fingerprint + other.fingerprint,
           shadowed + other.shadowed,
-          hasTwins || other.hasTwins);
+          hasTwins || other.hasTwins,
+          mirror.plus(other.mirror));
     }
   }
 
-  static SortedRange finish(List<EdgeBlock> sorted, EdgeSchema schema, Crowds crowds, Workspace workspace) {
+  static SortedRange finish(
+      List<EdgeBlock> sorted, EdgeSchema schema, Crowds crowds, Workspace workspace) {
     ArrayList<EdgeBlock> blocks = new ArrayList<>();
     List<Tally> tallies = new ArrayList<>();
     List<Seeds.Part> seeds = new ArrayList<>();
     long lastNode = -1;
+    boolean holdsOut =
+        schema.specs().stream()
+            .flatMap(spec -> spec.attributes().tasks().stream())
+            .anyMatch(TaskSpec::holdsOut);
     for (EdgeBlock edges : sorted) {
       int type = edges.type();
       AttributeSpec spec = schema.specOf(type).attributes();
@@ -52,8 +60,10 @@ record SortedRange(
       }
       EdgeBlock graph = outcome.graph();
       long fingerprint = fingerprint(new Writable(graph, spec.weighted(), 0));
+      Mirror mirror = holdsOut ? Mirror.of(edges, outcome.lostRows()) : Mirror.NONE;
       tallies.add(
-          new Tally(type, graph.size(), fingerprint, outcome.shadowed(), outcome.hasTwins()));
+          new Tally(
+              type, graph.size(), fingerprint, outcome.shadowed(), outcome.hasTwins(), mirror));
       if (graph.size() > 0) {
         blocks.add(graph);
         long last = graph.destinations().get(graph.size() - 1);

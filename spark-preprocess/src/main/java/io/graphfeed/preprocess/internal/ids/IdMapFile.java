@@ -35,7 +35,8 @@ final class IdMapFile {
   private IdMapFile() {}
 
   /** Closes {@code out}. */
-  static void write(IdList ids, Longs rows, OutputStream out, Configuration settings) throws IOException {
+  static void write(IdList ids, Longs rows, OutputStream out, Configuration settings)
+      throws IOException {
     Id view = new Id();
     try (ParquetWriter<Group> writer =
         ExampleParquetWriter.builder(new Target(out))
@@ -54,15 +55,23 @@ final class IdMapFile {
   }
 
   /** Passes on each id, which is valid during the call only, with its row. */
-  static void read(String uri, Configuration settings, ObjLongConsumer<Id> sink) throws IOException {
-    try (ParquetFileReader reader = ParquetFileReader.open(HadoopInputFile.fromPath(new Path(uri), settings))) {
+  static void read(String uri, Configuration settings, ObjLongConsumer<Id> sink)
+      throws IOException {
+    try (ParquetFileReader reader =
+        ParquetFileReader.open(HadoopInputFile.fromPath(new Path(uri), settings))) {
       MessageType schema = reader.getFileMetaData().getSchema();
       Id id = new Id();
       for (PageReadStore group; (group = reader.readNextRowGroup()) != null; ) {
         ColumnReadStore columns =
-            new ColumnReadStoreImpl(group, new GroupRecordConverter(schema).getRootConverter(), schema, reader.getFileMetaData().getCreatedBy());
-        ColumnReader ids = columns.getColumnReader(schema.getColumnDescription(new String[] {"id"}));
-        ColumnReader rows = columns.getColumnReader(schema.getColumnDescription(new String[] {"row"}));
+            new ColumnReadStoreImpl(
+                group,
+                new GroupRecordConverter(schema).getRootConverter(),
+                schema,
+                reader.getFileMetaData().getCreatedBy());
+        ColumnReader ids =
+            columns.getColumnReader(schema.getColumnDescription(new String[] {"id"}));
+        ColumnReader rows =
+            columns.getColumnReader(schema.getColumnDescription(new String[] {"row"}));
         for (long left = group.getRowCount(); left > 0; left--) {
           byte[] text = ids.getBinary().getBytes();
           id.setSpelling(text, 0, text.length);

@@ -21,7 +21,8 @@ import org.apache.hadoop.conf.Configuration;
 
 /** Writes the id maps of all node types, in one job. */
 public final class IdMapStage {
-  private record Part(String type, NumberedIds nodes, String folder, int number) implements Serializable {}
+  private record Part(String type, NumberedIds nodes, String folder, int number)
+      implements Serializable {}
 
   private record Written(String type, List<Piece> pieces) implements Serializable {}
 
@@ -43,7 +44,9 @@ public final class IdMapStage {
       run.stage("Writing the id map");
       Workspace workspace = run.workspace();
       Boxed.collect(run.sharedTasks(parts).mapPartitions(own -> writeAll(own, workspace)))
-          .forEach(file -> pieces.computeIfAbsent(file.type, type -> new ArrayList<>()).addAll(file.pieces));
+          .forEach(
+              file ->
+                  pieces.computeIfAbsent(file.type, type -> new ArrayList<>()).addAll(file.pieces));
     }
     return pieces;
   }

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads a dataset's id map. */
 public final class KnownIds {
   /** One file of a type's id map; or, with no file, consecutive ids that are their own rows. */
-  private record Part(String type, @Nullable String uri, long firstRow, long endRow) implements Serializable {}
+  private record Part(String type, @Nullable String uri, long firstRow, long endRow)
+      implements Serializable {}
 
   private record Read(String type, List<Mention> blocks) implements Serializable {}
 
@@ -40,7 +41,8 @@ public final class KnownIds {
   }
 
   /** Reads the ids of all these types in one job. */
-  public static Map<String, List<Mention>> scan(Run run, DatasetFolder dataset, List<Manifest.NodeType> types) {
+  public static Map<String, List<Mention>> scan(
+      Run run, DatasetFolder dataset, List<Manifest.NodeType> types) {
     Workspace workspace = run.workspace();
     List<Part> parts = new ArrayList<>();
     for (Manifest.NodeType type : types) {
@@ -48,18 +50,24 @@ public final class KnownIds {
         parts.add(new Part(type.name(), dataset.storage().uriOf(dataset.resolve(file)), 0, 0));
       }
       for (long row = 0; type.idMap().isEmpty() && row < type.count(); row += workspace.taskIds()) {
-        parts.add(new Part(type.name(), null, row, Math.min(type.count(), row + workspace.taskIds())));
+        parts.add(
+            new Part(type.name(), null, row, Math.min(type.count(), row + workspace.taskIds())));
       }
     }
     Broadcast<SerializableConfiguration> settings =
-        run.context().broadcast(new SerializableConfiguration(run.spark().sessionState().newHadoopConf()));
+        run.context()
+            .broadcast(new SerializableConfiguration(run.spark().sessionState().newHadoopConf()));
     Map<String, List<Mention>> known = new HashMap<>();
-    Boxed.collect(run.sharedTasks(parts).map(part -> read(part, settings.value().value(), workspace)))
-        .forEach(read -> known.computeIfAbsent(read.type, type -> new ArrayList<>()).addAll(read.blocks));
+    Boxed.collect(
+            run.sharedTasks(parts).map(part -> read(part, settings.value().value(), workspace)))
+        .forEach(
+            read ->
+                known.computeIfAbsent(read.type, type -> new ArrayList<>()).addAll(read.blocks));
     return known;
   }
 
-  private static Read read(Part part, Configuration settings, Workspace workspace) throws IOException {
+  private static Read read(Part part, Configuration settings, Workspace workspace)
+      throws IOException {
     Blocks blocks = new Blocks(workspace);
     if (part.uri != null) {
       IdMapFile.read(part.uri, settings, blocks::add);

@@ -68,7 +68,10 @@ public final class PackedNumbering {
                 run.taskPer(batches(askers))
                     .flatMap(List::iterator)
                     .flatMap(asker -> requests(asker, ranges.get(asker.type)).iterator()),
-                spaces.size(), idsOfRange::get, workspace.taskIds() / 2, (range, own) -> new RangeOwner(workspace, spaces.get(range), own).number(range))
+                spaces.size(),
+                idsOfRange::get,
+                workspace.taskIds() / 2,
+                (range, own) -> new RangeOwner(workspace, spaces.get(range), own).number(range))
             .map(Boxed::new)
             .persist(StorageLevel.DISK_ONLY());
     JavaRDD<Outcome> outcomes = kept.map(Boxed::value);

@@ -36,7 +36,8 @@ public final class EveryNode {
   private static final String NAME = "nodes";
 
   /** Some of a type's nodes: these ids, or else the rows from first to end. */
-  private record Share(String type, @Nullable NumberedIds ids, long first, long end) implements Serializable {}
+  private record Share(String type, @Nullable NumberedIds ids, long first, long end)
+      implements Serializable {}
 
   private EveryNode() {}
 
@@ -57,7 +58,9 @@ public final class EveryNode {
       }
     }
     List<Seeds.Part> parts =
-        Boxed.collect(run.sharedTasks(shares).map(own -> seeds(own, split, rules).store(workspace, NAME, own.type)));
+        Boxed.collect(
+            run.sharedTasks(shares)
+                .map(own -> seeds(own, split, rules).store(workspace, NAME, own.type)));
     Features.Table table = new Features.Table(spec, Shapes.none(spec), counts);
     TaskStage.run(run, List.of(table), parts, false, ids, Earlier.NONE);
   }

@@ -19,6 +19,9 @@ import io.graphfeed.preprocess.internal.attributes.TaskStage;
 import io.graphfeed.preprocess.internal.ids.IdList;
 import io.graphfeed.preprocess.internal.ids.NumberedIds;
 import io.graphfeed.preprocess.internal.ids.Numbering;
+import io.graphfeed.preprocess.internal.ledger.Digest;
+import io.graphfeed.preprocess.internal.ledger.FeatureDigests;
+import io.graphfeed.preprocess.internal.ledger.Ledger;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.io.Serializable;
@@ -48,7 +51,8 @@ public final class NodeStage {
       long bytes)
       implements Serializable {}
 
-  private record Written(List<Piece> pieces, List<Seeds.Part> seeds) implements Serializable {}
+  private record Written(List<Piece> pieces, List<Digest> digests, List<Seeds.Part> seeds)
+      implements Serializable {}
 
   private final Run run;
   private final List<NodeScan.Result> tables;
@@ -88,7 +92,7 @@ public final class NodeStage {
     cuts.put(type, new Cut(first, slices.size() - first, sliceRows, own));
   }
 
-  public void write(DType ids, Earlier earlier) {
+  public void write(DType ids, Earlier earlier, Ledger ledger) {
     if (slices.isEmpty()) {
       return;
     }
@@ -97,6 +101,7 @@ public final class NodeStage {
     Features features =
         Features.prepare(
             run, "node", described, assembled.flatMap(s -> s.portions().iterator()), earlier);
+    FeatureDigests digests = ledger.features("node", described);
     run.stage("Writing node data");
     Workspace workspace = run.workspace();
     List<Written> written =
@@ -105,10 +110,13 @@ public final class NodeStage {
                 slice ->
                     new Written(
                         slice.portions().stream().flatMap(p -> features.write(p).stream()).toList(),
+                        slice.portions().stream().flatMap(p -> digests.of(p).stream()).toList(),
                         slice.storeSeeds(workspace))));
     tables.forEach(table -> table.blocks().forEach(block -> block.values().delete()));
     written.forEach(slice -> run.writer().wrote(slice.pieces));
     List<Seeds.Part> seeds = written.stream().flatMap(slice -> slice.seeds.stream()).toList();
+    ledger.enter(written.stream().flatMap(slice -> slice.digests.stream()).toList());
+    ledger.tasks(run, described, seeds);
     TaskStage.run(run, described, seeds, false, ids, earlier);
   }
 
@@ -139,7 +147,10 @@ public final class NodeStage {
         run.taskPer(Exchange.batches(senders, Sender::bytes, run.workspace().taskBytes()))
             .flatMap(List::iterator)
             .flatMap(sender -> send(sender).iterator()),
-        slices.size(), this::bytesOf, run.workspace().taskBytes(), (slice, parcels) -> {
+        slices.size(),
+        this::bytesOf,
+        run.workspace().taskBytes(),
+        (slice, parcels) -> {
           Slice.Bounds own = bounds.get(slice);
           return new Slice(own, specs, requireNonNull(cutOfType.get(own.type())).tables, parcels);
         });

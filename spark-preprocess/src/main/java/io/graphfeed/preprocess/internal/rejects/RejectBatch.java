@@ -3,9 +3,11 @@ package io.graphfeed.preprocess.internal.rejects;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.graphfeed.preprocess.internal.Stored;
+import io.graphfeed.preprocess.internal.Workspace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.List;
 
 /** Some rejected rows, in the run's scratch folder. */
 public final class RejectBatch implements Serializable {
@@ -29,6 +31,17 @@ public final class RejectBatch implements Serializable {
 
   int rows() {
     return rows;
+  }
+
+  List<Reject> load() {
+    return List.of(stored.load());
+  }
+
+  /** The rows at these places. */
+  RejectBatch select(List<Integer> places, Workspace workspace) {
+    Reject[] all = stored.load();
+    Reject[] chosen = places.stream().sorted().map(place -> all[place]).toArray(Reject[]::new);
+    return new RejectBatch(workspace.store(chosen), chosen.length, linesAbove);
   }
 
   /** The batch's lines of {@code rejects.jsonl}. */

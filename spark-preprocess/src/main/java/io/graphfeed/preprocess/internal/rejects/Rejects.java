@@ -19,6 +19,16 @@ public final class Rejects {
     Collections.addAll(batches, more);
   }
 
+  /** Leaves out the rows that an earlier run's file has, since its table was only read again. */
+  public void forgetThoseIn(Run run, String file) {
+    if (!batches.isEmpty()) {
+      List<RejectBatch> fresh =
+          RepeatedRejects.without(run, batches, run.workspace().storage().uriOf(file));
+      batches.clear();
+      batches.addAll(fresh);
+    }
+  }
+
   public long count() {
     return batches.stream().mapToLong(RejectBatch::rows).sum();
   }
@@ -30,7 +40,8 @@ public final class Rejects {
     }
     run.stage("Writing rejected rows");
     // Sizes come first: they depend on line numbers, which no reading task knew.
-    List<Integer> sizes = Boxed.collect(run.sharedTasks(batches).map(batch -> batch.toJson().length));
+    List<Integer> sizes =
+        Boxed.collect(run.sharedTasks(batches).map(batch -> batch.toJson().length));
     List<Placed> placed = new ArrayList<>();
     long bytes = 0;
     for (int i = 0; i < batches.size(); i++) {
@@ -38,7 +49,8 @@ public final class Rejects {
       bytes += sizes.get(i);
     }
     FileTarget target = run.writer().rejects(bytes, count());
-    Boxed.collect(run.sharedTasks(placed).map(part -> part.write(target))).forEach(run.writer()::wrote);
+    Boxed.collect(run.sharedTasks(placed).map(part -> part.write(target)))
+        .forEach(run.writer()::wrote);
   }
 
   private record Placed(RejectBatch batch, long offset) implements Serializable {

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns blocks of edges into a DataFrame's rows, and back. */
 final class EdgeRows {
   // The attributes are Base64, because the plugin has no union of binary columns.
-  static final String SCHEMA = "node long, type int, time long, source long, attributes string, piece long";
+  static final String SCHEMA =
+      "node long, type int, time long, source long, attributes string, piece long";
   private static final int NODE = 0;
   private static final int TYPE = 1;
   private static final int TIME = 2;
@@ -47,11 +48,12 @@ final class EdgeRows {
         type + " as type",
         "0L as time",
         source + " as source",
-        "cast(null as string) as attributes", piece + " as piece");
+        "cast(null as string) as attributes",
+        piece + " as piece");
   }
 
   static Iterator<Row> of(Crowds.Divided block, EdgeSchema schema) {
- EdgeBlock edges = block.edges();
+    EdgeBlock edges = block.edges();
     long offset = schema.destinationOffset(edges.type());
     Attributes attributes = edges.attributes();
     return IntStream.range(0, edges.size())
@@ -62,7 +64,8 @@ final class EdgeRows {
                     edges.type(),
                     edges.time(i),
                     edges.sources().get(i),
-                    attributes == null ? null : pack(attributes, i), (long) block.piece(i)))
+                    attributes == null ? null : pack(attributes, i),
+                    (long) block.piece(i)))
         .iterator();
   }
 
@@ -111,7 +114,9 @@ final class EdgeRows {
 
   private static boolean endsIn(EdgeBlock block, long source, long destination) {
     int last = block.size() - 1;
-    return last >= 0 && block.sources().get(last) == source && block.destinations().get(last) == destination;
+    return last >= 0
+        && block.sources().get(last) == source
+        && block.destinations().get(last) == destination;
   }
 
   private static void unpack(ByteBuffer packed, Attributes out) {

@@ -68,7 +68,8 @@ class WideGraphTest {
     List<EdgeKey> hub = IntStream.range(0, 1000).mapToObj(i -> new EdgeKey(7, 0, 0, i)).toList();
     EdgeRanges ranges = new EdgeRanges(hub, List.of(), 1000, 100);
     int[] counts = new int[ranges.count()];
-    Arrays.stream(ranges.rangesOf(new Crowds.Divided(block(hub, false), null), 0, true)).forEach(range -> counts[range]++);
+    Arrays.stream(ranges.rangesOf(new Crowds.Divided(block(hub, false), null), 0, true))
+        .forEach(range -> counts[range]++);
     assertThat(counts).hasSize(10).containsOnly(100);
   }
 }
