@@ -257,8 +257,8 @@ public final class Preprocess {
   }
 
   /**
-   * Adds to a dataset the features and tasks that it lacks, and leaves its topology alone. Tables
-   * with nothing new are not read, so the job may be the one that built it, with additions.
+   * Adds to a dataset the features and tasks that it lacks, and leaves its topology alone. The job
+   * may be the one that built it, with additions. It is refused if it would lose or ignore values.
    */
   public PreprocessResult addTo(String location) {
     require(graphBolt == null, "a GraphBolt metadata.yaml cannot be added to a dataset");
@@ -289,7 +289,7 @@ public final class Preprocess {
       run.rejects().write(run);
       run.stage("Committing");
       long rejected = job.droppedRows() + run.rejects().count();
-      Manifest manifest = Outputs.commit(run, datasetName, rejected, record.entries());
+      Manifest manifest = Outputs.commit(run, datasetName, rejected, job.recordedIn(record));
       return new PreprocessResult(out, manifest, job.droppedEdges());
     } catch (Exception failure) {
       // Spark wraps a task's exception in its own, which is checked but undeclared.
