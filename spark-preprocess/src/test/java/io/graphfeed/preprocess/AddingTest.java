@@ -17,14 +17,20 @@ import org.junit.jupiter.api.io.TempDir;
 class AddingTest {
   private static final String NODES = "id,x,y,z\n1,0.5,a,7\n2,1.5,b,8\n3,2.5,a,9\n";
   private static final String EDGES = "src,dst,w\n1,2,4\n2,3,5\n";
-  private static final UnaryOperator<NodeOptions> USUAL =
-      n -> n.id("id").features("x", "x").label("y");
-  private static final UnaryOperator<NodeOptions> MORE = n -> USUAL.apply(n).features("z", "z");
-
-  private static final UnaryOperator<NodeOptions> IMPUTED =
-      n -> n.id("id").feature(Feature.of("x", "x").transform(Transform.imputeMean())).label("y");
 
   @TempDir Path temp;
+
+  private static NodeOptions usual(NodeOptions n) {
+    return n.id("id").features("x", "x").label("y");
+  }
+
+  private static NodeOptions more(NodeOptions n) {
+    return usual(n).features("z", "z");
+  }
+
+  private static NodeOptions imputed(NodeOptions n) {
+    return n.id("id").feature(Feature.of("x", "x").transform(Transform.imputeMean())).label("y");
+  }
 
   private String out() {
     return temp.resolve("out").toString();
@@ -67,64 +73,76 @@ class AddingTest {
 
   @Test
   void oneWeeksRowsBlankNothing() throws IOException {
-    job(NODES, EDGES, USUAL).writeTo(out());
+    job(NODES, EDGES, AddingTest::usual).writeTo(out());
     String week = "id,x,y\n3,9.5,b\n";
-    assertThatThrownBy(() -> job(week, "src,dst,w\n3,1,6\n", USUAL).addTo(out()))
+    assertThatThrownBy(() -> job(week, "src,dst,w\n3,1,6\n", AddingTest::usual).addTo(out()))
         .hasMessageContaining("--reuse")
         .hasMessageNotContaining("--overwrite");
     assertRefused(
-        job(week, "src,dst,w\n3,1,6\n", USUAL).overwrite(), "2 stored rows of the feature 'x'");
+        job(week, "src,dst,w\n3,1,6\n", AddingTest::usual).overwrite(),
+        "2 stored rows of the feature 'x'");
     assertRefused(nodes(week, n -> n.id("id").label("y")).overwrite(), "2 stored rows of the task");
     assertRefused(
-        nodes(NODES.replace("1.5", ""), IMPUTED).overwrite(), "1 stored rows of the feature");
+        nodes(NODES.replace("1.5", ""), AddingTest::imputed).overwrite(),
+        "1 stored rows of the feature");
     assertRefused(
-        nodes(NODES.replace(",b,", ",,"), USUAL).overwrite(), "1 stored rows of the task");
+        nodes(NODES.replace(",b,", ",,"), AddingTest::usual).overwrite(),
+        "1 stored rows of the task");
     assertRefused(
-        job(NODES, EDGES.replace(",5", ","), USUAL).overwrite(),
+        job(NODES, EDGES.replace(",5", ","), AddingTest::usual).overwrite(),
         "1 stored rows of the feature 'w'");
   }
 
   @Test
   void nothingThatIsGivenIsIgnored() throws IOException {
-    job(NODES, EDGES, USUAL).writeTo(out());
+    job(NODES, EDGES, AddingTest::usual).writeTo(out());
     FileTable more = file("more.csv", "src,dst\n1,2\n2,3\n3,1\n");
-    assertRefused(nodes(NODES, USUAL).edges("n:e:n", more, e -> e).overwrite(), "edges of 'n:e:n'");
-    assertRefused(nodes(NODES, MORE).edges("n:other:n", more, e -> e), "edges of 'n:other:n'");
-    assertRefused(job(NODES, EDGES.replace(",5", ",6"), MORE), "feature 'w'", "would be ignored");
-    assertRefused(nodes(NODES.replace("1.5", "4.5"), MORE), "feature 'x'", "would be ignored");
     assertRefused(
-        nodes(NODES.replace(",b,", ",a,"), MORE), "task 'node_classification'", "ignored");
+        nodes(NODES, AddingTest::usual).edges("n:e:n", more, e -> e).overwrite(),
+        "edges of 'n:e:n'");
     assertRefused(
-        nodes(NODES, MORE).nodes("n", file("ids.csv", "id\n4\n"), n -> n.id("id")), "such as '4'");
+        nodes(NODES, AddingTest::more).edges("n:other:n", more, e -> e), "edges of 'n:other:n'");
+    assertRefused(
+        job(NODES, EDGES.replace(",5", ",6"), AddingTest::more), "feature 'w'", "would be ignored");
+    assertRefused(
+        nodes(NODES.replace("1.5", "4.5"), AddingTest::more), "feature 'x'", "would be ignored");
+    assertRefused(
+        nodes(NODES.replace(",b,", ",a,"), AddingTest::more),
+        "task 'node_classification'",
+        "ignored");
+    assertRefused(
+        nodes(NODES, AddingTest::more).nodes("n", file("ids.csv", "id\n4\n"), n -> n.id("id")),
+        "such as '4'");
   }
 
   @Test
   void rowsThatHadNoValueMayStayWithout() throws IOException {
 
-    job("id,x,y\n1,,\n2,4,b\n3,,\n", EDGES, IMPUTED).writeTo(out());
+    job("id,x,y\n1,,\n2,4,b\n3,,\n", EDGES, AddingTest::imputed).writeTo(out());
     Readback again =
-        new Readback(nodes("id,x,y\n2,6,a\n1,2,b\n", IMPUTED).overwrite().addTo(out()));
+        new Readback(nodes("id,x,y\n2,6,a\n1,2,b\n", AddingTest::imputed).overwrite().addTo(out()));
     assertThat(again.feature("n", "x")).containsExactly("2", "6", "4");
     assertThat(again.seeds("node_classification", Split.TRAIN, "n")).containsExactly("1=1", "2=0");
-    assertRefused(nodes("id,x,y\n2,6,a\n", IMPUTED).overwrite(), "1 stored rows of the feature");
+    assertRefused(
+        nodes("id,x,y\n2,6,a\n", AddingTest::imputed).overwrite(), "1 stored rows of the feature");
   }
 
   @Test
   void aRowThatIsLeftOutAgainCountsOnce() {
     String edges = EDGES + "1,9,0\n";
-    assertThat(job(NODES, edges, USUAL).writeTo(out()).rejectedRows()).isEqualTo(1);
-    assertThat(job(NODES, edges, MORE).addTo(out()).rejectedRows()).isEqualTo(1);
+    assertThat(job(NODES, edges, AddingTest::usual).writeTo(out()).rejectedRows()).isEqualTo(1);
+    assertThat(job(NODES, edges, AddingTest::more).addTo(out()).rejectedRows()).isEqualTo(1);
 
     String nodes = NODES.replace(",8", ",eight") + "4,oops,a,1\n";
     assertThat(
-            job(nodes, edges, USUAL)
+            job(nodes, edges, AddingTest::usual)
                 .badRows(BadRows.REJECT)
                 .overwrite()
                 .writeTo(out())
                 .rejectedRows())
         .isEqualTo(2);
     assertThat(
-            job(nodes, edges, USUAL)
+            job(nodes, edges, AddingTest::usual)
                 .badRows(BadRows.REJECT)
                 .overwrite()
                 .addTo(out())
@@ -144,10 +162,10 @@ class AddingTest {
 
   @Test
   void theDefaultSplitMovesNoRowOfAReusedDataset() {
-    job(NODES, EDGES, USUAL).writeTo(out());
+    job(NODES, EDGES, AddingTest::usual).writeTo(out());
     Preprocess next =
         Preprocess.with(Fixtures.spark())
-            .nodes("n", file("nodes.csv", NODES), USUAL)
+            .nodes("n", file("nodes.csv", NODES), AddingTest::usual)
             .edges("n:e:n", file("edges.csv", EDGES), e -> e)
             .reuse(out());
     assertThatThrownBy(() -> next.writeTo(temp.resolve("next")))
