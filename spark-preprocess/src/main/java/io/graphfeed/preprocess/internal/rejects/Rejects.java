@@ -25,6 +25,16 @@ public final class Rejects {
     return () -> batches.subList(kept, batches.size()).clear();
   }
 
+  /** Leaves out the rows that an earlier run's file has, since its table was only read again. */
+  public void forgetThoseIn(Run run, String file) {
+    if (!batches.isEmpty()) {
+      List<RejectBatch> fresh =
+          RepeatedRejects.without(run, batches, run.workspace().storage().uriOf(file));
+      batches.clear();
+      batches.addAll(fresh);
+    }
+  }
+
   public long count() {
     return batches.stream().mapToLong(RejectBatch::rows).sum();
   }
@@ -36,7 +46,8 @@ public final class Rejects {
     }
     run.stage("Writing rejected rows");
     // Sizes come first: they depend on line numbers, which no reading task knew.
-    List<Integer> sizes = Boxed.collect(run.taskPer(batches).map(batch -> batch.toJson().length));
+    List<Integer> sizes =
+        Boxed.collect(run.sharedTasks(batches).map(batch -> batch.toJson().length));
     List<Placed> placed = new ArrayList<>();
     long bytes = 0;
     for (int i = 0; i < batches.size(); i++) {
@@ -44,7 +55,8 @@ public final class Rejects {
       bytes += sizes.get(i);
     }
     FileTarget target = run.writer().rejects(bytes, count());
-    Boxed.collect(run.taskPer(placed).map(part -> part.write(target))).forEach(run.writer()::wrote);
+    Boxed.collect(run.sharedTasks(placed).map(part -> part.write(target)))
+        .forEach(run.writer()::wrote);
   }
 
   private record Placed(RejectBatch batch, long offset) implements Serializable {

@@ -98,6 +98,10 @@ public final class Location {
     return DatasetRuns.in(folder);
   }
 
+  public DatasetFolder folder() {
+    return folder;
+  }
+
   public Manifest readManifest() {
     return folder.readManifest();
   }
