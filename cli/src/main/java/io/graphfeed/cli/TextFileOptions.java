@@ -4,6 +4,7 @@ import io.graphfeed.loader.internal.options.Option;
 import io.graphfeed.loader.internal.options.OptionValues;
 import io.graphfeed.loader.internal.options.ValueType;
 import io.graphfeed.preprocess.FileTable;
+import io.graphfeed.preprocess.Quotes;
 import java.nio.charset.Charset;
 import java.util.List;
 
@@ -28,8 +29,17 @@ final class TextFileOptions {
       Option.negatable("comments", "Whether lines that start with # or % are comments.");
   private static final Option<Boolean> FLOAT_IDS =
       Option.negatable("float-ids", "Whether an id written like 12.0 means 12.");
+  private static final Option<Quotes> QUOTES =
+      Option.of(
+          "quotes",
+          "doubled|backslash|none",
+          ValueType.choice(Quotes.values()),
+          "How a quoted cell holds a quote. Default: worked out per file.");
+  private static final Option<Boolean> TOTALS =
+      Option.negatable("totals", "Whether a row that starts with 'Total' is left out.");
 
-  static final List<Option<?>> ALL = List.of(HEADER, DELIMITER, ENCODING, COMMENTS, FLOAT_IDS);
+  static final List<Option<?>> ALL =
+      List.of(HEADER, DELIMITER, ENCODING, COMMENTS, FLOAT_IDS, QUOTES, TOTALS);
 
   private TextFileOptions() {}
 
@@ -40,6 +50,8 @@ final class TextFileOptions {
     given.ifSet(ENCODING, table::encoding);
     given.ifSet(COMMENTS, table::comments);
     given.ifSet(FLOAT_IDS, table::floatIds);
+    given.ifSet(QUOTES, table::quotes);
+    given.ifSet(TOTALS, table::totals);
     return table;
   }
 

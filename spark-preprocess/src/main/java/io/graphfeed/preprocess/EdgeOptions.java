@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess;
 
+import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.Source;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
@@ -13,10 +14,10 @@ import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
-/** How to read an edge table. A column is a name, or a position from 0. */
+/** How to read an edge table. A column is a name, in any letter case, or a position from 0. */
 public final class EdgeOptions {
-  private String src = "0";
-  private String dst = "1";
+  private String src = Field.SOURCE;
+  private String dst = Field.DESTINATION;
   private List<String> typeColumns = List.of();
   private boolean undirected;
   private @Nullable String reverse;
@@ -29,13 +30,15 @@ public final class EdgeOptions {
 
   EdgeOptions() {}
 
-  /** The column of source ids. Default: the first. */
+  /** The column of source ids. Default: the one that the header calls so, or else the first. */
   public EdgeOptions src(String column) {
     this.src = column;
     return this;
   }
 
-  /** The column of destination ids. Default: the second. */
+  /**
+   * The column of destination ids. Default: the one that the header calls so, or else the second.
+   */
   public EdgeOptions dst(String column) {
     this.dst = column;
     return this;

@@ -27,6 +27,8 @@ public final class FileTable {
   private @Nullable Boolean comments;
   private @Nullable Boolean decimalComma;
   private @Nullable Boolean floatIds;
+  private @Nullable Quotes quotes;
+  private @Nullable Boolean totals;
 
   private FileTable(String path) {
     this.path = path;
@@ -92,6 +94,18 @@ public final class FileTable {
     return this;
   }
 
+  /** How quoted cells are written. Once that is stated, their lines never count as rows. */
+  public FileTable quotes(Quotes style) {
+    this.quotes = style;
+    return this;
+  }
+
+  /** Whether a row that starts with a word such as {@code Total} holds totals, and is left out. */
+  public FileTable totals(boolean present) {
+    this.totals = present;
+    return this;
+  }
+
   /**
    * For graphfeed's own modules.
    *
@@ -100,7 +114,15 @@ public final class FileTable {
   @Internal
   public TextOptions textOptions() {
     return new TextOptions(
-        header, delimiter, encoding.name(), nullMarker, comments, decimalComma, floatIds);
+        header,
+        delimiter,
+        encoding.name(),
+        nullMarker,
+        comments,
+        decimalComma,
+        floatIds,
+        quotes,
+        totals);
   }
 
   Source source(SparkSession spark) {

@@ -85,8 +85,6 @@ class BadRowsTest {
     Tables tables = new Tables(temp, 10);
     Source marked = tables.file("m.csv", "1,2\n#tag,3\n");
     assertBad(() -> tables.scan(marked, ENDS, true), "line 2", "--no-comments");
-    Source broken = tables.file("b.csv", "1,2,x\n".repeat(30) + "3,4,\"two\nlines\"\n");
-    assertBad(() -> tables.scan(broken, ENDS, true), "line 31", "read in parts");
   }
 
   @Test

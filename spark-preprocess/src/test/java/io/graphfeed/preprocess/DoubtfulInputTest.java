@@ -50,20 +50,20 @@ class DoubtfulInputTest {
 
   @Test
   void aFirstEdgeWithABadWeightIsNotTakenForAHeader() {
-    FileTable rows = Fixtures.csv(temp, "alice,bob,NA\nalice,carol,1\nbob,carol,2\n");
+    FileTable rows = Fixtures.csv(temp, "alice,bob,oops\nalice,carol,1\nbob,carol,2\n");
     assertThatThrownBy(() -> write(job().edges("n:e:n", rows, e -> e.weight("2"))))
         .hasMessageContaining("could be a header or a row");
   }
 
   @Test
   void aRowNumberIsAnIdOnlyByName() {
-    FileTable nodes = Fixtures.csv(temp, ",id,y\n0,1,a\n1,0,b\n");
-    assertThatThrownBy(() -> write(edges("0,1\n").nodes("n", nodes, n -> n.label("y"))))
-        .hasMessageContainingAll("line 1", "may be a row number");
+    FileTable nodes = Fixtures.csv(temp, ",id,y\n0,7,a\n1,8,b\n");
+    assertThat(write(edges("7,8\n").nodes("n", nodes, n -> n.label("y"))).edges("n:e:n"))
+        .containsExactly("7>8");
     assertThatThrownBy(() -> write(edges("\"\",\"a\",\"b\"\n\"1\",7,8\n\"2\",8,9\n")))
-        .hasMessageContaining("may be a row number");
+        .hasMessageContaining("--src and --dst");
     assertThatThrownBy(() -> write(edges(",a,b\n0,u,v\n1,v,w\n")))
-        .hasMessageContaining("may be a row number");
+        .hasMessageContaining("--src and --dst");
     FileTable rows = Fixtures.csv(temp, ",a,b\n0,7,8\n1,8,9\n");
     assertThat(write(job().edges("n:e:n", rows, e -> e.src("").dst("b"))).edges("n:e:n"))
         .containsExactly("0>8", "1>9");

@@ -167,7 +167,7 @@ class TextFormatsTest {
     Path folder = Files.createDirectory(temp.resolve("in"));
     Files.writeString(folder.resolve("0.csv"), "");
     Files.writeString(folder.resolve("1.csv"), "# From\tTo\n1\t2\n");
-    assertBad(() -> tables.at(folder).select(List.of(Field.id("from"))), "did you mean 'From'");
+    assertBad(() -> tables.at(folder).select(List.of(Field.id("Frm"))), "did you mean 'From'");
   }
 
   @Test

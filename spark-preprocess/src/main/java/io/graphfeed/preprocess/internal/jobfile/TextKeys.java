@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal.jobfile;
 
 import io.graphfeed.dataset.internal.Names;
 import io.graphfeed.preprocess.FileTable;
+import io.graphfeed.preprocess.Quotes;
 import java.nio.charset.Charset;
 import java.util.List;
 
@@ -16,7 +17,9 @@ final class TextKeys {
           "null",
           "comments",
           "decimal_comma",
-          "float_ids");
+          "float_ids",
+          "quotes",
+          "totals");
 
   private TextKeys() {}
 
@@ -30,6 +33,8 @@ final class TextKeys {
     mapping.ifPresent("comments", value -> table.comments(value.flag()));
     mapping.ifPresent("decimal_comma", value -> table.decimalComma(value.flag()));
     mapping.ifPresent("float_ids", value -> table.floatIds(value.flag()));
+    mapping.ifPresent("quotes", value -> table.quotes(value.oneOf(Quotes.values())));
+    mapping.ifPresent("totals", value -> table.totals(value.flag()));
   }
 
   private static char delimiter(YamlNode value) {

@@ -17,6 +17,13 @@ public interface Source {
    */
   Selected select(List<Field> fields);
 
+  /** Says how the table is read, and which columns are taken as what. */
+  default String describe(List<Field> fields) {
+    return asFrame()
+        .map(frame -> new Columns(name(), List.of(frame.columns())).describe(fields))
+        .orElseGet(() -> Columns.describeAsGiven(fields));
+  }
+
   /** The size line of a MatrixMarket file. */
   default Optional<Declared> declaredNodes() {
     return Optional.empty();

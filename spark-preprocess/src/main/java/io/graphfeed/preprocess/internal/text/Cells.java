@@ -1,63 +1,88 @@
 package io.graphfeed.preprocess.internal.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.graphfeed.preprocess.Quotes;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Splits a line into cells without copying it. Spaces around a cell are not part of it. A quote
- * opens a cell only at its start and closes it only at its end, and two quotes inside mean one.
+ * Splits a row into cells: in place if none is quoted, and else with {@link QuotedRows}. Spaces
+ * around a cell are not part of it.
  */
 public final class Cells {
   /** The delimiter that stands for any run of spaces and tabs. */
   public static final char WHITESPACE = ' ';
 
-  private static final int OPEN = -1;
-  private static final int ESCAPED = -2;
+  // Were the backslash just text, this quote would have to end its cell or be doubled.
+  private static final Pattern ESCAPED_QUOTE = Pattern.compile("\"[^\"]*\\\\\"[\\p{Alnum}:}]");
 
   private final byte delimiter;
+  private final @Nullable Quotes quotes;
+  private final int width;
+  private final QuotedRows doubled;
+  private final QuotedRows backslashed;
   private byte[] line = {};
+  private byte[] unquoted = {};
   private int[] starts = new int[16];
   private int[] ends = new int[16];
   private int count;
-  private boolean copied;
+  private @Nullable List<String> otherReading;
 
   public Cells(char delimiter) {
+    this(delimiter, null, 0);
+  }
+
+  /** Where {@code quotes} is null, a row's {@code width} helps to tell them, unless it is 0. */
+  Cells(char delimiter, @Nullable Quotes quotes, int width) {
     this.delimiter = (byte) delimiter;
+    this.quotes = quotes;
+    this.width = width;
+    this.doubled = new QuotedRows(delimiter, '"');
+    this.backslashed = new QuotedRows(delimiter, '\\');
   }
 
-  /** Returns false if the line ends inside a quoted cell. */
-  public boolean split(byte[] text, int start, int end) {
+  static boolean showsBackslashEscapes(String text) {
+    return text.contains("\\\"") && ESCAPED_QUOTE.matcher(text).find();
+  }
+
+  /** However its backslashes are meant. */
+  static boolean hasUnpairedQuote(String text) {
+    return Stream.of(text, text.replace("\\\"", ""))
+        .allMatch(reading -> reading.chars().filter(c -> c == '"').count() % 2 == 1);
+  }
+
+  /** Returns false if the text ends inside a quoted cell. */
+  public boolean split(byte[] text, int start, int limit) {
     line = text;
-    copied = false;
-    int stop = split(start, end);
-    if (stop == ESCAPED) {
-      // Unescaping shifts bytes, and the caller may need the line again.
-      line = Arrays.copyOfRange(text, start, end);
-      copied = true;
-      stop = split(0, line.length);
-    }
-    return stop != OPEN;
-  }
-
-  private int split(int start, int limit) {
     count = 0;
-    for (int at = skipBlanks(start, limit); ; ) {
-      if (delimiter == WHITESPACE && at == limit) {
-        return at;
+    otherReading = null;
+    for (int at = skipBlanks(start, limit); delimiter != WHITESPACE || at < limit; ) {
+      if (at < limit && line[at] == '"' && quotes != Quotes.NONE) {
+        return take(read(new String(text, start, limit - start, ISO_8859_1)));
       }
-      at = at < limit && line[at] == '"' ? quoted(at + 1, limit) : plain(at, limit);
-      if (at < 0 || at == limit) {
-        return at;
+      at = addPlain(at, limit);
+      if (at == limit) {
+        break;
       }
       at = skipBlanks(at + 1, limit);
     }
+    return true;
   }
 
-  /** Each of these adds a cell and returns the place of the delimiter after it. */
-  private int plain(int start, int limit) {
+  /** Whether a line that starts inside a quoted cell is the last of its row. */
+  boolean endsRow(String line) {
+    return line.indexOf('"') >= 0 && read("\"." + line.replace(QuotedRows.LAST_CELL, ".")).closed();
+  }
+
+  /** Returns the place of the delimiter after the cell. */
+  private int addPlain(int start, int limit) {
     int at = start;
     while (at < limit && !isDelimiter(line[at])) {
       at++;
@@ -70,24 +95,45 @@ public final class Cells {
     return at;
   }
 
-  private int quoted(int start, int limit) {
-    int end = start;
-    for (int at = start; at < limit; at++) {
-      if (line[at] == '"' && at + 1 < limit && line[at + 1] == '"') {
-        if (!copied) {
-          return ESCAPED;
-        }
-        at++;
-      } else if (line[at] == '"') {
-        int after = delimiter == WHITESPACE ? at + 1 : skipBlanks(at + 1, limit);
-        if (after == limit || isDelimiter(line[after])) {
-          add(start, end);
-          return after;
-        }
-      }
-      line[end++] = line[at];
+  private QuotedRows.Reading read(String text) {
+    if (quotes == Quotes.BACKSLASH || (quotes == null && showsBackslashEscapes(text))) {
+      return backslashed.split(text);
     }
-    return OPEN;
+    QuotedRows.Reading usual = doubled.split(text);
+    if (quotes != null || !(text.contains("\\\"") || text.contains("\\\\"))) {
+      return usual;
+    }
+    QuotedRows.Reading other = backslashed.split(text);
+    otherReading = fit(other) == fit(usual) ? other.cells() : null;
+    return fit(other) > fit(usual) ? other : usual;
+  }
+
+  private int fit(QuotedRows.Reading reading) {
+    return !reading.closed() ? 0 : reading.cells().size() == width ? 2 : 1;
+  }
+
+  @SuppressWarnings("deprecation") // That getBytes is meant for chars that stand for bytes.
+  private boolean take(QuotedRows.Reading reading) {
+    count = 0;
+    int end = 0;
+    for (String cell : reading.cells()) {
+      if (end + cell.length() > unquoted.length) {
+        unquoted = Arrays.copyOf(unquoted, 2 * (end + cell.length()));
+      }
+      cell.getBytes(0, cell.length(), unquoted, end);
+      add(end, end + cell.length());
+      end += cell.length();
+    }
+    line = unquoted;
+    return reading.closed();
+  }
+
+  /** Whether nothing tells if backslashes are escapes, and one of these cells depends on that. */
+  boolean dependsOnEscapes(int[] cells) {
+    List<String> other = otherReading;
+    return other != null
+        && Arrays.stream(cells)
+            .anyMatch(at -> at >= other.size() || !other.get(at).equals(text(at, ISO_8859_1)));
   }
 
   private boolean isDelimiter(byte b) {
@@ -141,13 +187,16 @@ public final class Cells {
   }
 
   public String text(int cell) {
-    return new String(line, starts[cell], ends[cell] - starts[cell], UTF_8);
+    return text(cell, UTF_8);
+  }
+
+  private String text(int cell, Charset charset) {
+    return new String(line, starts[cell], ends[cell] - starts[cell], charset);
   }
 
   /** The cells of a line, or as many as come before a quote that it leaves open. */
-  static List<String> of(byte[] line, char delimiter) {
-    Cells cells = new Cells(delimiter);
-    cells.split(line, 0, line.length);
-    return IntStream.range(0, cells.count).mapToObj(cells::text).toList();
+  List<String> of(Head.Line row) {
+    split(row.bytes(), 0, row.bytes().length);
+    return IntStream.range(0, count).mapToObj(this::text).toList();
   }
 }

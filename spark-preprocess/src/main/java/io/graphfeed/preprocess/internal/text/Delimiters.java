@@ -1,12 +1,14 @@
 package io.graphfeed.preprocess.internal.text;
 
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.Quotes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Works out what separates a file's cells. */
 final class Delimiters {
@@ -16,14 +18,17 @@ final class Delimiters {
   private static final Pattern SPACED_ENDS =
       Pattern.compile("^\\s*(-?\\d+ +-?\\d+ |[^\\s,;|]+ [^\\s,;|]+ \\{)");
 
+  private static final Pattern OPENING_QUOTE = Pattern.compile("(^|[\t;|, ])\"");
+
   private Delimiters() {}
 
   /** The candidate that gives the most lines one width. With none in most lines, whitespace. */
-  static char detect(String file, List<Head.Line> lines) {
+  static char detect(String file, Head head) {
+    List<Head.Line> lines = outsideQuotes(head.lines());
     List<Character> best = new ArrayList<>();
     long bestScore = 0;
     for (char candidate : CANDIDATES) {
-      List<Integer> widths = widths(lines, candidate);
+      List<Integer> widths = widths(lines, candidate, head.quotes());
       if (2 * widths.stream().filter(width -> width > 1).count() < lines.size()) {
         continue;
       }
@@ -52,12 +57,26 @@ final class Delimiters {
     return best.get(0);
   }
 
-  static List<Integer> widths(List<Head.Line> lines, char delimiter) {
-    Cells cells = new Cells(delimiter);
+  /** The later lines of a cell would outvote the rows. A miscount only shortens the sample. */
+  private static List<Head.Line> outsideQuotes(List<Head.Line> lines) {
+    List<Head.Line> outside = new ArrayList<>();
+    boolean inside = false;
+    for (Head.Line line : lines) {
+      String text = line.text();
+      if (!inside) {
+        outside.add(line);
+      }
+      inside ^= Cells.hasUnpairedQuote(text) && (inside || OPENING_QUOTE.matcher(text).find());
+    }
+    return outside;
+  }
+
+  static List<Integer> widths(List<Head.Line> lines, char delimiter, @Nullable Quotes quotes) {
+    Cells cells = new Cells(delimiter, quotes, 0);
     List<Integer> widths = new ArrayList<>();
     for (Head.Line line : lines) {
-      cells.split(line.bytes(), 0, line.bytes().length);
-      widths.add(cells.count());
+      boolean closed = cells.split(line.bytes(), 0, line.bytes().length);
+      widths.add(cells.count() + (closed ? 0 : 1));
     }
     return widths;
   }

@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.Quotes;
 import io.graphfeed.preprocess.internal.source.InputFiles;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,10 +14,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file's first lines.
  *
- * @param lines those that are neither blank nor comments
+ * @param lines those that are neither blank nor comments, joined where a quoted cell goes on
  * @param lastComment the comment above the first of them, less its marks: it may name the columns
+ * @param quotes as the user said, or as the lines show
  */
-record Head(List<Line> lines, @Nullable Line lastComment) {
+record Head(List<Line> lines, @Nullable Line lastComment, char delimiter, @Nullable Quotes quotes) {
   private static final int MAX_LINES = 200;
   private static final int MAX_BYTES = 4 << 20;
 
@@ -24,23 +26,30 @@ record Head(List<Line> lines, @Nullable Line lastComment) {
     String text() {
       return new String(bytes, UTF_8);
     }
-
-    /** NumPy wraps a long array, and its later lines would outvote the rows. */
-    boolean endsInArray() {
-      String text = text();
-      return text.lastIndexOf("\"[") > text.lastIndexOf("]\"");
-    }
   }
 
   static Head read(Configuration conf, InputFiles.File file, TextOptions options) {
+    Head head = read(conf, file, options, null);
+    char delimiter =
+        options.delimiter() != null ? options.delimiter() : Delimiters.detect(file.name(), head);
+    Cells cells = new Cells(delimiter, head.quotes, 0);
+    if (!head.lines.stream().allMatch(line -> cells.split(line.bytes, 0, line.bytes.length))) {
+      head = read(conf, file, options, cells);
+    }
+    return new Head(head.lines, head.lastComment, delimiter, head.quotes);
+  }
+
+  /** Without {@code cells}, it cannot tell where a quoted cell goes on. */
+  private static Head read(
+      Configuration conf, InputFiles.File file, TextOptions options, @Nullable Cells cells) {
+    boolean joins = true;
     List<Line> plain = new ArrayList<>();
     List<Line> marked = new ArrayList<>();
     Line lastComment = null;
     long bytes = 0;
     try (Lines lines = new Lines(conf, Span.whole(file), options)) {
-      for (long number = 1;
-          plain.size() < MAX_LINES && bytes < MAX_BYTES && lines.next();
-          number++) {
+      while (plain.size() < MAX_LINES && bytes < MAX_BYTES && lines.next()) {
+        long number = lines.number();
         Line line =
             new Line(
                 number,
@@ -50,12 +59,13 @@ record Head(List<Line> lines, @Nullable Line lastComment) {
         refuseOtherFormats(file, text);
         Comments.Kind kind = Comments.kindOf(line.bytes, 0, line.bytes.length, options);
         bytes += kind == Comments.Kind.COMMENT ? 0 : line.bytes.length;
-        if (text.startsWith(" ") && !plain.isEmpty() && plain.get(plain.size() - 1).endsInArray()) {
-          Line above = plain.remove(plain.size() - 1);
-          plain.add(new Line(above.number, above.offset, (above.text() + text).getBytes(UTF_8)));
-          bytes += above.bytes.length;
-        } else if (kind == Comments.Kind.NONE) {
-          if (!text.replaceAll("[,;|]", "").isBlank()) {
+        if (kind == Comments.Kind.NONE) {
+          if (cells != null && joins && !cells.split(line.bytes, 0, line.bytes.length)) {
+            Line row = withRestOfCell(line, lines, cells);
+            plain.add(row);
+            bytes += row.bytes.length - line.bytes.length;
+            joins = row.bytes.length > line.bytes.length;
+          } else if (!text.replaceAll("[,;|]", "").isBlank()) {
             plain.add(line);
           }
         } else if (plain.isEmpty()) {
@@ -68,8 +78,29 @@ record Head(List<Line> lines, @Nullable Line lastComment) {
         }
       }
     }
+    Quotes quotes = options.quotes();
+    if (quotes == null && plain.stream().map(Line::text).anyMatch(Cells::showsBackslashEscapes)) {
+      quotes = Quotes.BACKSLASH;
+    }
     // Rows that all start with a mark, like hashtags, must reach the reader to be reported.
-    return plain.isEmpty() ? new Head(marked, null) : new Head(plain, lastComment);
+    return plain.isEmpty()
+        ? new Head(marked, null, Cells.WHITESPACE, quotes)
+        : new Head(plain, lastComment, Cells.WHITESPACE, quotes);
+  }
+
+  /** The later lines of a cell would outvote the rows. */
+  private static Line withRestOfCell(Line first, Lines lines, Cells cells) {
+    StringBuilder row = new StringBuilder(first.text());
+    lines.mark();
+    while (row.length() < MAX_BYTES && lines.next()) {
+      row.append('\n').append(lines.text());
+      if (cells.endsRow(lines.text())) {
+        lines.unmark(false);
+        return new Line(first.number, first.offset, row.toString().getBytes(UTF_8));
+      }
+    }
+    lines.unmark(true);
+    return first;
   }
 
   private static void refuseOtherFormats(InputFiles.File file, String line) {

@@ -4,44 +4,59 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.source.ColumnWords;
 import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.Numbers;
 import io.graphfeed.preprocess.internal.source.Rows;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the line of column names, if there is one. What stands above it is a title. */
+/**
+ * Finds the line of column names, if there is one. It holds the names that the job gives. Without
+ * any, the first line below the titles must look like a header or like a row, and not like both.
+ */
 final class HeaderFinder {
-  private static final Set<String> USUAL_ID_NAMES =
-      Set.of(
-          "id", "node", "node_id", "src", "dst", "source", "target", "destination", "from", "to");
+  private static final Pattern MISSING = Pattern.compile("(?i)|na|n/a|nan|null|none|\\\\N|\\?|-");
+  private static final Pattern DIGITS = Pattern.compile("\\d+");
+  private static final int SHORTEST_HASH = 16;
+  private static final int TELLING_ROWS = 20;
 
   private final String file;
   private final Head head;
-  private final char delimiter;
+  private final Cells cells;
+  private final boolean spaced;
   private final int width;
   private final TextOptions options;
   private final List<Field> fields;
-  private final List<List<String>> rows;
+  private final Head.Line first;
+  private final List<String> top;
+  private final List<List<String>> below;
 
-  HeaderFinder(
-      String file, Head head, char delimiter, int width, TextOptions options, List<Field> fields) {
+  HeaderFinder(String file, Head head, int width, TextOptions options, List<Field> fields) {
     this.file = file;
     this.head = head;
-    this.delimiter = delimiter;
+    this.cells = new Cells(head.delimiter(), head.quotes(), width);
+    this.spaced = head.delimiter() == Cells.WHITESPACE;
     this.width = width;
     this.options = options;
     this.fields = fields;
-    this.rows = head.lines().stream().map(this::cells).toList();
+    List<Head.Line> lines = head.lines().stream().dropWhile(this::isTitle).toList();
+    this.first = lines.isEmpty() ? head.lines().get(0) : lines.get(0);
+    this.top = cells.of(first);
+    // A header comes again where files were joined.
+    this.below =
+        lines.stream()
+            .map(cells::of)
+            .filter(row -> !row.equals(top) && !Totals.isWord(cell(row, 0)))
+            .toList();
   }
 
   Head.@Nullable Line find() {
@@ -52,198 +67,155 @@ final class HeaderFinder {
       return null;
     }
     if (!names.isEmpty()) {
-      return byNames(names);
+      return withMostOf(names);
     }
-    int[] numeric =
-        Arrays.stream(
-                columns(
-                    field -> field.role() != Field.Role.LABEL && field.role() != Field.Role.TEXTS))
-            .filter(column -> isNumericFrom(rows.size() / 2, column))
-            .toArray();
-    return numeric.length > 0 ? aboveNumbers(numeric) : aboveText();
+    Head.Line comment = head.lastComment();
+    comment = comment != null && cells.of(comment).size() == width ? comment : null;
+    int[] ids = columns(role -> role == Field.Role.ID);
+    boolean likeHeader = namesIds(ids) || hasTextAboveNumbers();
+    boolean likeRow = any(columns(role -> true), this::isValue) || comesAgain(ids);
+    if (options.header() != null) {
+      if (comment != null && !likeHeader && !likeRow) {
+        throw error(first, "or the comment above it could be the header; give columns by name");
+      }
+      return comment != null && !likeHeader ? comment : first;
+    }
+    // One end that comes again is too little to make a row, but enough for a doubt.
+    boolean endComesAgain = ids.length > 1 && any(ids, id -> comesAgain(id, ids));
+    if (likeHeader == likeRow || (likeHeader && endComesAgain && !namesIds(ids)) || isNumbered()) {
+      throw error(
+          first,
+          "could be a header or a row; say --header or --no-header, or give columns by name");
+    }
+    boolean commentNamesEnds = comment != null && ColumnWords.nameBothEnds(cells.of(comment));
+    return likeHeader ? first : commentNamesEnds ? comment : null;
   }
 
-  /** The first line with the most of the names. If it lacks one, that is reported later. */
-  private Head.Line byNames(List<String> names) {
+  /** If the line lacks one of the names, that is reported later. */
+  private Head.Line withMostOf(List<String> names) {
     Head.Line best =
         Stream.concat(head.lines().stream(), Stream.ofNullable(head.lastComment()))
-            .max(
-                Comparator.<Head.Line>comparingLong(line -> matches(line, names, false))
-                    .thenComparingLong(line -> matches(line, names, true)))
-            .orElseThrow();
-    if (matches(best, names, false) == 0) {
-      return matches(best, names, true) > 0 ? best : head.lines().get(firstUntitled());
-    }
-    for (int row = 0; row < head.lines().indexOf(best); row++) {
-      if (!isTitle(row) && rows.get(row).size() == cells(best).size()) {
-        throw error(
-            row, "is like a row, but stands above the header; move it, or start it with '# '");
-      }
+            .max(Comparator.comparingLong(line -> matches(line, names)))
+            .filter(line -> matches(line, names) > 0)
+            .orElse(first);
+    if (first.number() < best.number() && top.size() == cells.of(best).size()) {
+      throw error(
+          first, "is like a row, but stands above the header; move it, or start it with '# '");
     }
     return best;
   }
 
-  private long matches(Head.Line line, List<String> names, boolean inAnyCase) {
-    Function<String, String> fold = name -> inAnyCase ? name.toLowerCase(Locale.ROOT) : name;
-    Set<String> cells = cells(line).stream().map(fold).collect(Collectors.toSet());
-    return names.stream().map(fold).filter(cells::contains).count();
+  private long matches(Head.Line line, List<String> names) {
+    List<String> row = cells.of(line);
+    return names.stream().filter(name -> row.stream().anyMatch(name::equalsIgnoreCase)).count();
   }
 
-  /** Text above columns of numbers is a header. */
-  private Head.@Nullable Line aboveNumbers(int[] numeric) {
-    int candidate =
-        IntStream.range(0, rows.size())
-            .takeWhile(row -> isTitle(row) || count(row, numeric, this::isText) > 0)
-            .filter(row -> count(row, numeric, this::isText) > 0)
-            .max()
-            .orElse(-1);
-    boolean declared = Boolean.TRUE.equals(options.header());
-    if (candidate < 0) {
-      if (!declared) {
-        return isAboveRowNumbers() ? head.lines().get(0) : null;
-      }
-      return commentIsLikeHeader() ? head.lastComment() : head.lines().get(firstUntitled());
+  /** Only its first cell is filled, or it has another number of words, and is not R's header. */
+  private boolean isTitle(Head.Line line) {
+    List<String> row = cells.of(line);
+    boolean quoted = line.bytes()[0] == '"' && row.size() == width - 1;
+    return (width > 1 && row.stream().skip(1).allMatch(String::isEmpty))
+        || (spaced && row.size() != width && !quoted);
+  }
+
+  private boolean namesIds(int[] ids) {
+    return ids.length > 1
+        ? ColumnWords.nameBothEnds(top)
+        : any(ids, id -> ColumnWords.NODE.matches(cell(top, id)));
+  }
+
+  private boolean hasTextAboveNumbers() {
+    // pandas and R leave the name above their row numbers empty.
+    boolean unnamed =
+        top.size() > 1 && top.indexOf("") == 0 && top.stream().skip(1).allMatch(this::isText);
+    return any(
+        columns(role -> role != Field.Role.LABEL && role != Field.Role.TEXTS),
+        column -> (isText(cell(top, column)) || (column == 0 && unnamed)) && holdsNumbers(column));
+  }
+
+  /** Ids may mix numbers and text. In other columns, a few bad values do not count. */
+  private boolean holdsNumbers(int column) {
+    long numbers = values(column).filter(HeaderFinder::isNumber).count();
+    long texts = values(column).filter(this::isText).count();
+    boolean ids = any(columns(role -> role == Field.Role.ID), id -> id == column);
+    return numbers > texts && (!ids || texts == 0);
+  }
+
+  /** A number, or a text with digits that is written like one below it, as u17 is like u4. */
+  private boolean isValue(int column) {
+    String value = cell(top, column);
+    return (isNumber(value) && !MISSING.matcher(value).matches())
+        || (DIGITS.matcher(value).find()
+            && values(column).map(HeaderFinder::shape).anyMatch(shape(value)::equals));
+  }
+
+  private static String shape(String value) {
+    return value.length() >= SHORTEST_HASH
+            && !value.contains(" ")
+            && value.matches("[\\p{XDigit}x-]+")
+        ? "a hash"
+        : DIGITS.matcher(value).replaceAll("0");
+  }
+
+  /** Whether both ends of an edge come again, or all that is read beside a node's id. */
+  private boolean comesAgain(int[] ids) {
+    int[] used = ids.length > 1 ? ids : columns(role -> role != Field.Role.ID);
+    return used.length > 0 && Arrays.stream(used).allMatch(column -> comesAgain(column, used));
+  }
+
+  private boolean comesAgain(int column, int[] among) {
+    String value = cell(top, column);
+    return isText(value) && any(among, other -> values(other).anyMatch(value::equals));
+  }
+
+  /** pandas calls columns 0, 1, 2 and so on. That shows if the rows are of another kind. */
+  private boolean isNumbered() {
+    int from = top.indexOf("0");
+    if (top.size() < 2
+        || below.isEmpty()
+        || !(from == 0 || (from == 1 && !isNumber(top.get(0))))
+        || IntStream.range(from, top.size())
+            .anyMatch(at -> !top.get(at).equals("" + (at - from)))) {
+      return false;
     }
-    boolean belowTitles = IntStream.range(0, candidate).allMatch(this::isTitle);
-    if (declared) {
-      return head.lines().get(belowTitles ? candidate : firstUntitled());
-    }
-    boolean idsStayNumbers =
-        Arrays.stream(columns(field -> field.role() == Field.Role.ID))
-            .filter(column -> Arrays.binarySearch(numeric, column) >= 0)
-            .allMatch(column -> staysNumericBelow(candidate, column));
-    // An edge whose ends come again is more likely a row with a bad weight or time.
-    int[] ids = columns(field -> field.role() == Field.Role.ID);
-    boolean endsComeAgain = ids.length > 1 && comesAgain(candidate, ids);
-    if (belowTitles
-        && idsStayNumbers
-        && !endsComeAgain
-        && count(candidate, numeric, HeaderFinder::isNumber) == 0) {
-      return head.lines().get(candidate);
-    }
-    throw ambiguous(candidate);
+    List<String> shapes = top.stream().map(HeaderFinder::shape).toList();
+    return below.stream()
+            .noneMatch(row -> row.stream().map(HeaderFinder::shape).toList().equals(shapes))
+        || (below.size() >= TELLING_ROWS
+            && below.stream().allMatch(row -> Collections.disjoint(row, top)));
   }
 
-  /** Whether an unnamed first column counts from 0 or 1, beside at least two named ones. */
-  private boolean isAboveRowNumbers() {
-    List<String> top = rows.get(0);
-    int first = rows.size() > 1 && cell(1, 0).equals("0") ? 0 : 1;
-    return top.size() > 2
-        && top.get(0).isEmpty()
-        && top.stream().skip(1).allMatch(this::isText)
-        && IntStream.range(1, rows.size())
-            .allMatch(row -> cell(row, 0).equals(Integer.toString(first + row - 1)));
-  }
-
-  /** With only text to go by: usual names make a header, and values that come again make a row. */
-  private Head.@Nullable Line aboveText() {
-    int first = firstUntitled();
-    int[] ids = columns(field -> field.role() == Field.Role.ID);
-    if (ids.length > 0 && count(first, ids, HeaderFinder::isUsualIdName) == ids.length) {
-      return head.lines().get(first);
-    }
-    if (Boolean.TRUE.equals(options.header())) {
-      if (commentIsLikeHeader()) {
-        throw error(first, "or the comment above it could be the header; give columns by name");
-      }
-      return head.lines().get(first);
-    }
-    if (comesAgain(first, columns(field -> true))) {
-      return null;
-    }
-    throw ambiguous(first);
-  }
-
-  /** Whether one of a row's values in these columns is also in a different row below it. */
-  private boolean comesAgain(int top, int[] used) {
-    Predicate<String> isBelow =
-        value ->
-            !isMissing(value)
-                && IntStream.range(top + 1, rows.size())
-                    .filter(row -> !rows.get(row).equals(rows.get(top)))
-                    .anyMatch(row -> count(row, used, value::equals) > 0);
-    return count(top, used, isBelow) > 0;
-  }
-
-  static boolean isUsualIdName(String name) {
-    return USUAL_ID_NAMES.contains(name.toLowerCase(Locale.ROOT));
-  }
-
-  private boolean commentIsLikeHeader() {
-    Head.Line comment = head.lastComment();
-    return comment != null && cells(comment).size() == width;
-  }
-
-  private BadInputException ambiguous(int row) {
-    return error(
-        row, "could be a header or a row; say --header or --no-header, or give columns by name");
-  }
-
-  private BadInputException error(int row, String problem) {
-    Head.Line line = head.lines().get(row);
+  private BadInputException error(Head.Line line, String problem) {
     return new BadInputException(
         file + ", line " + line.number(), Rows.quote(line.text()) + " " + problem);
   }
 
-  private int[] columns(Predicate<Field> which) {
+  private int[] columns(Predicate<Field.Role> which) {
     return fields.stream()
-        .filter(which)
+        .filter(field -> which.test(field.role()))
         .flatMapToInt(field -> Arrays.stream(field.resolve(file, width, List.of())))
-        .sorted()
-        .distinct()
         .toArray();
   }
 
-  private boolean isNumericFrom(int firstRow, int column) {
-    // A header may come again, where files were joined.
-    List<String> top = rows.get(firstUntitled());
-    List<String> values =
-        IntStream.range(firstRow, rows.size())
-            .filter(row -> !(rows.get(row).equals(top) && isText(cell(row, column))))
-            .mapToObj(row -> cell(row, column))
-            .filter(value -> !isMissing(value))
-            .toList();
-    return !values.isEmpty() && values.stream().allMatch(HeaderFinder::isNumber);
+  private static boolean any(int[] columns, IntPredicate test) {
+    return Arrays.stream(columns).anyMatch(test);
   }
 
-  private boolean staysNumericBelow(int header, int column) {
-    return IntStream.range(header + 1, rows.size())
-        .filter(row -> !rows.get(row).equals(rows.get(header)))
-        .noneMatch(row -> isText(cell(row, column)));
+  private Stream<String> values(int column) {
+    return below.stream().map(row -> cell(row, column));
   }
 
-  private int firstUntitled() {
-    return IntStream.range(0, rows.size()).filter(row -> !isTitle(row)).findFirst().orElse(0);
-  }
-
-  /** A line with only its first cell filled, or with another number of words than a row. */
-  private boolean isTitle(int row) {
-    List<String> cells = rows.get(row);
-    return (width > 1 && cells.stream().skip(1).allMatch(String::isEmpty))
-        || (delimiter == Cells.WHITESPACE && cells.size() != width);
-  }
-
-  private long count(int row, int[] columns, Predicate<String> test) {
-    return Arrays.stream(columns).filter(column -> test.test(cell(row, column))).count();
-  }
-
-  private String cell(int row, int column) {
-    return column < rows.get(row).size() ? rows.get(row).get(column) : "";
-  }
-
-  private List<String> cells(Head.Line line) {
-    return Cells.of(line.bytes(), delimiter);
-  }
-
-  private boolean isMissing(String value) {
-    return value.isEmpty() || value.equals(options.nullMarker());
+  private static String cell(List<String> row, int column) {
+    return column < row.size() ? row.get(column) : "";
   }
 
   private boolean isText(String value) {
-    return !isMissing(value) && !isNumber(value);
+    return !MISSING.matcher(value).matches()
+        && !value.equals(options.nullMarker())
+        && !isNumber(value);
   }
 
-  private static boolean isNumber(String value) {
+  static boolean isNumber(String value) {
     byte[] text = value.getBytes(UTF_8);
     return Numbers.isNumber(text, 0, text.length, value.contains(",") ? ',' : '.');
   }

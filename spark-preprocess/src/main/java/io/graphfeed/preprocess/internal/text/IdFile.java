@@ -5,12 +5,13 @@ import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.Format;
 import io.graphfeed.preprocess.internal.source.InputFiles;
+import io.graphfeed.preprocess.internal.source.Rows;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.SparkConf;
 import org.apache.spark.deploy.SparkHadoopUtil;
@@ -32,21 +33,21 @@ public final class IdFile {
     this.conf = conf;
     file = onlyFile(location, given);
     headerStated = given.header() != null;
-    List<Head.Line> lines = Head.read(conf, file, given).lines();
+    Head head = Head.read(conf, file, given);
+    List<Head.Line> lines = head.lines();
     if (lines.isEmpty()) {
       throw new BadInputException(file.name(), "it has no ids");
     }
     // Titles and headers come first, so the later lines show what a row is like.
     List<Head.Line> rows = lines.subList(lines.size() / 2, lines.size());
-    char delimiter =
-        given.delimiter() != null ? given.delimiter() : Delimiters.detect(file.name(), lines);
-    boolean oneId = columns.isEmpty() && (width == 1 || usualWidth(rows, delimiter) == 1);
+    char delimiter = head.delimiter();
+    boolean oneId = columns.isEmpty() && (width == 1 || usualWidth(head, rows, delimiter) == 1);
     if (oneId && given.delimiter() == null && delimiter == Cells.WHITESPACE && hasWords(rows)) {
       // An id such as New York is the whole line.
       delimiter = '\t';
     }
     List<String> chosen =
-        columns.isEmpty() ? positions(usualWidth(rows, delimiter), width) : columns;
+        columns.isEmpty() ? defaults(usualWidth(head, rows, delimiter), width) : columns;
     fields = chosen.stream().map(Field::id).toList();
     options = settleHeader(given.with(given.header(), delimiter));
     layout = Layout.of(conf, file, options, fields);
@@ -93,8 +94,8 @@ public final class IdFile {
     return files.get(0);
   }
 
-  private static int usualWidth(List<Head.Line> rows, char delimiter) {
-    Cells cells = new Cells(delimiter);
+  private static int usualWidth(Head head, List<Head.Line> rows, char delimiter) {
+    Cells cells = new Cells(delimiter, head.quotes(), 0);
     return Delimiters.usualWidth(
         rows.stream()
             .map(
@@ -109,7 +110,7 @@ public final class IdFile {
     return rows.stream().anyMatch(row -> row.text().chars().anyMatch(Character::isLetter));
   }
 
-  private List<String> positions(int found, int wanted) {
+  private List<String> defaults(int found, int wanted) {
     if (wanted == 0 ? found != 1 && found != 2 : found != wanted) {
       String expected =
           switch (wanted) {
@@ -122,7 +123,7 @@ public final class IdFile {
           "%s, but most lines have %d; choose with --seed-columns, or check --delimiter"
               .formatted(expected, found));
     }
-    return IntStream.range(0, found).mapToObj(Integer::toString).toList();
+    return found == 1 ? List.of(Field.NODE) : List.of(Field.SOURCE, Field.DESTINATION);
   }
 
   /**
@@ -162,7 +163,12 @@ public final class IdFile {
   public String headerNote() {
     Head.Line header = layout.header();
     if (header != null) {
-      return ", below the header on line " + header.number();
+      return ", below the header on line %d, in %s"
+          .formatted(
+              header.number(),
+              Arrays.stream(layout.columns())
+                  .map(column -> Rows.quote(layout.columnName(column[0])))
+                  .collect(Collectors.joining(" and ")));
     }
     return !headerStated && options.header() != null
         ? ", its first line among them (if that is a header, add --header)"

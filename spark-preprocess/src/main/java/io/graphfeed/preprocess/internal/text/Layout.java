@@ -3,6 +3,8 @@ package io.graphfeed.preprocess.internal.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.Quotes;
+import io.graphfeed.preprocess.internal.source.Columns;
 import io.graphfeed.preprocess.internal.source.Cursor;
 import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.InputFiles;
@@ -11,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -23,16 +26,19 @@ import org.jspecify.annotations.Nullable;
  * @param point the decimal mark
  * @param vectors for each column, whether its cells hold whole vectors
  * @param plain whether it pays, and is right, to try reading each row as plain integers
+ * @param numbered whether the rows stand below a header, and start with a number
  */
 record Layout(
     char delimiter,
+    @Nullable Quotes quotes,
     Head.@Nullable Line header,
     List<String> names,
     int width,
     int[][] columns,
     char point,
     boolean[] vectors,
-    boolean plain) {
+    boolean plain,
+    boolean numbered) {
 
   // Not 1,234, which could be a thousand.
   private static final Pattern DECIMAL_COMMA =
@@ -42,6 +48,8 @@ record Layout(
 
   private static final Predicate<String> DIGITS = Pattern.compile("\\d+").asMatchPredicate();
 
+  private static final Pattern LIST_NAME = Pattern.compile("(?i)list|feat|vector|emb|values");
+
   static Layout of(
       Configuration conf, InputFiles.File file, TextOptions options, List<Field> fields) {
     Head head = Head.read(conf, file, options);
@@ -49,36 +57,31 @@ record Layout(
       return new Layout(
           Cells.WHITESPACE,
           null,
+          null,
           List.of(),
           0,
           new int[fields.size()][1],
           '.',
           new boolean[1],
+          false,
           false);
     }
-    char delimiter =
-        options.delimiter() != null
-            ? options.delimiter()
-            : Delimiters.detect(file.name(), head.lines());
-    int usualWidth = Delimiters.usualWidth(Delimiters.widths(head.lines(), delimiter));
+    char delimiter = head.delimiter();
+    int usualWidth =
+        Delimiters.usualWidth(Delimiters.widths(head.lines(), delimiter, head.quotes()));
     if (usualWidth > Cursor.MAX_VECTOR) {
       throw new BadInputException(file.name(), "a row " + Cursor.TOO_MANY_VALUES);
     }
-    Head.Line header =
-        new HeaderFinder(file.name(), head, delimiter, usualWidth, options, fields).find();
-    List<String> names = header == null ? List.of() : Cells.of(header.bytes(), delimiter);
-    // A header that locates columns by name must match the rows, or the names would be shifted.
-    boolean byName = fields.stream().anyMatch(field -> !field.names().isEmpty());
-    int width = byName ? names.size() : usualWidth;
-    int[][] columns =
-        fields.stream()
-            .map(field -> field.resolve(file.name(), width, names))
-            .toArray(int[][]::new);
+    Head.Line header = new HeaderFinder(file.name(), head, usualWidth, options, fields).find();
+    Cells cells = new Cells(delimiter, head.quotes(), usualWidth);
+    List<String> names = header == null ? List.of() : cells.of(header);
     List<List<String>> rows =
         head.lines().stream()
             .filter(line -> header == null || line.number() > header.number())
-            .map(line -> Cells.of(line.bytes(), delimiter))
+            .map(cells::of)
             .toList();
+    int width = width(file, names, rows, usualWidth, fields);
+    int[][] columns = new Columns(file.name(), width, names).of(fields);
     boolean comma = Boolean.TRUE.equals(options.decimalComma());
     boolean[] vectors = new boolean[width];
     for (int field = 0; field < columns.length; field++) {
@@ -100,7 +103,65 @@ record Layout(
         !Character.isDigit(delimiter)
             && (options.nullMarker() == null || !DIGITS.test(options.nullMarker()))
             && rows.stream().anyMatch(row -> row.size() == width && row.stream().allMatch(DIGITS));
-    return new Layout(delimiter, header, names, width, columns, comma ? ',' : '.', vectors, plain);
+    // The last row may be the totals.
+    List<String> starts = values(rows, new int[] {0}).toList();
+    boolean numbered =
+        header != null
+            && starts.size() > 1
+            && starts.stream()
+                .limit(starts.size() - 1L)
+                .allMatch(start -> HeaderFinder.isNumber(start) || Totals.isWord(start))
+            && HeaderFinder.isNumber(starts.get(0));
+    return new Layout(
+        delimiter,
+        head.quotes(),
+        header,
+        names,
+        width,
+        columns,
+        comma ? ',' : '.',
+        vectors,
+        plain,
+        numbered);
+  }
+
+  /** A header that locates columns must match the rows, or its names could be shifted. */
+  private static int width(
+      InputFiles.File file,
+      List<String> names,
+      List<List<String>> rows,
+      int usual,
+      List<Field> fields) {
+    if (names.isEmpty() || endsInList(names, rows, usual)) {
+      return usual;
+    }
+    if (fields.stream().anyMatch(field -> !field.names().isEmpty())) {
+      return names.size();
+    }
+    // R writes no name above its row names, which never repeat.
+    if (usual == names.size() + 1
+        && fields.stream().anyMatch(Field::isDefault)
+        && values(rows, new int[] {names.size()}).findAny().isPresent()
+        && values(rows, new int[] {0}).distinct().count() == rows.size()) {
+      throw new BadInputException(
+          file.name(),
+          "its rows have one cell more than its header, so the first may be a row's name; give"
+              + " positions with --src and --dst, or --id");
+    }
+    return usual;
+  }
+
+  /** Whether the last name stands for the rest of the row, and not for stray delimiters. */
+  private static boolean endsInList(List<String> names, List<List<String>> rows, int width) {
+    int last = names.size() - 1;
+    if (last + 1 >= width || values(rows, new int[] {width - 1}).findAny().isEmpty()) {
+      return false;
+    }
+    List<String> rest = values(rows, IntStream.range(last, width).toArray()).toList();
+    return 2 * rest.stream().filter(HeaderFinder::isNumber).count() > rest.size()
+        && rest.stream().limit(width - last).allMatch(HeaderFinder::isNumber)
+        && (LIST_NAME.matcher(names.get(last)).find()
+            || (width - last > 2 && rest.stream().anyMatch(value -> value.contains("."))));
   }
 
   private static boolean holdsVectors(List<List<String>> rows, int column, TextOptions options) {
@@ -129,29 +190,31 @@ record Layout(
     }
   }
 
-  /** pandas and R put a row number first, under no name, which is where ids are by default. */
-  void refuseRowNumbersAsIds(InputFiles.File file, List<Field> fields) {
-    if (header == null || !names.get(0).isEmpty() || !fields.contains(Field.id("0"))) {
-      return;
-    }
-    boolean isEdges = fields.contains(Field.id("1"));
-    if (isEdges ? names.size() > 2 : names.stream().anyMatch(HeaderFinder::isUsualIdName)) {
-      throw new BadInputException(
-          file.name() + ", line " + header.number(),
-          "column 0 has no name, so it may be a row number; give the columns of ids by name,"
-              + " where '' means this one");
-    }
+  /** Names each default that the header moved, so that a file without one is not read otherwise. */
+  List<Field> named(List<Field> fields) {
+    return IntStream.range(0, fields.size())
+        .mapToObj(
+            at -> {
+              Field field = fields.get(at);
+              int column = field.isDefault() ? columns[at][0] : -1;
+              return column < 0 || field.withoutHeader().equals(Field.id("" + column))
+                  ? field
+                  : Field.id(names.get(column));
+            })
+        .toList();
   }
 
   String columnName(int position) {
     return position < names.size() ? names.get(position) : Integer.toString(position);
   }
 
-  String description() {
-    return "separated by %s, %s%s"
+  String describe(String table, List<Field> fields) {
+    return "separated by %s, %s%s%s; %s"
         .formatted(
             Delimiters.name(delimiter),
             header == null ? "no header" : "header on line " + header.number(),
-            point == ',' ? ", decimal commas" : "");
+            point == ',' ? ", decimal commas" : "",
+            quotes == Quotes.BACKSLASH ? ", backslash escapes" : "",
+            new Columns(table, width, names).describe(fields));
   }
 }

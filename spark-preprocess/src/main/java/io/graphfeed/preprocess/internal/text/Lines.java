@@ -148,7 +148,7 @@ public final class Lines implements AutoCloseable {
       exhausted = read < 0;
       limit += Math.max(0, read);
     } catch (IOException | RuntimeException e) {
-      // Some of Hadoop's codecs meet damage with an unchecked exception.
+      // Some decoders meet damage with an unchecked exception.
       throw unreadable(e);
     }
   }
@@ -166,6 +166,19 @@ public final class Lines implements AutoCloseable {
       number = markedNumber;
     }
     marked = NO_MARK;
+  }
+
+  /** Whether only blank lines and empty rows follow. It may move the current line's bytes. */
+  boolean isLast() {
+    mark();
+    boolean more = false;
+    while (!more && nextInFile()) {
+      for (int at = start; at < end && !more; at++) {
+        more = ",;| \t".indexOf(buffer[at]) < 0;
+      }
+    }
+    unmark(true);
+    return !more;
   }
 
   /** Holds the current line, from {@link #start} to {@link #end}, until the next is read. */

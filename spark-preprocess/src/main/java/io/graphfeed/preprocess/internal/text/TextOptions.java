@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.text;
 
+import io.graphfeed.preprocess.Quotes;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
@@ -11,15 +12,17 @@ public record TextOptions(
     @Nullable String nullMarker,
     @Nullable Boolean comments,
     @Nullable Boolean decimalComma,
-    @Nullable Boolean floatIds)
+    @Nullable Boolean floatIds,
+    @Nullable Quotes quotes,
+    @Nullable Boolean totals)
     implements Serializable {
 
   public static final TextOptions DEFAULTS =
-      new TextOptions(null, null, "UTF-8", null, null, null, null);
+      new TextOptions(null, null, "UTF-8", null, null, null, null, null, null);
 
   TextOptions with(@Nullable Boolean header, @Nullable Character delimiter) {
     return new TextOptions(
-        header, delimiter, encoding, nullMarker, comments, decimalComma, floatIds);
+        header, delimiter, encoding, nullMarker, comments, decimalComma, floatIds, quotes, totals);
   }
 
   boolean isUtf8() {

@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves through the rows of a delimited file, past comments, headers and malformed lines. */
 abstract class TextRecords extends Cursor {
-  private static final int MAX_LINES_IN_A_ROW = 1000;
-
   final TextOptions options;
   final Layout layout;
 
@@ -24,31 +22,41 @@ abstract class TextRecords extends Cursor {
   /** Whether the row is only canonical integers, and has not been split. */
   boolean plain;
 
+  private final Configuration conf;
   private final Span span;
   private final String file;
   private final Lines lines;
   private final Cells cells;
+  private final Totals totals;
+  private final int[] used;
+  private final long headerBreaks;
   private final int fewestCells;
   private final char delimiter;
   private boolean tryPlain;
   private long rowLine;
 
+  /** No line up to this offset closes a quote, as a search has shown. */
+  private long openUntil = -1;
+
   /** The row, if it is not the current line. */
   private byte @Nullable [] joined;
 
   TextRecords(Configuration conf, Span span, TextOptions options, List<Field> fields) {
+    this.conf = conf;
     this.span = span;
     this.file = span.file().name();
     this.options = options;
     this.layout = Layout.of(conf, span.file(), options, fields);
     this.delimiter = layout.delimiter();
-    this.cells = new Cells(delimiter);
+    this.cells = new Cells(delimiter, layout.quotes(), layout.width());
+    this.totals = new Totals(options.totals(), layout.numbered());
+    this.used = Arrays.stream(layout.columns()).flatMapToInt(IntStream::of).toArray();
+    Head.Line header = layout.header();
+    this.headerBreaks = header == null ? 0 : header.text().chars().filter(c -> c == '\n').count();
     this.integers = new long[layout.plain() ? layout.width() : 0];
     // Between runs of spaces an empty cell leaves no trace, so a short row has shifted columns.
     this.fewestCells =
-        delimiter == Cells.WHITESPACE
-            ? layout.width()
-            : 1 + Arrays.stream(layout.columns()).flatMapToInt(IntStream::of).max().orElse(0);
+        delimiter == Cells.WHITESPACE ? layout.width() : 1 + Arrays.stream(used).max().orElse(0);
     this.lines = new Lines(conf, span, options);
   }
 
@@ -63,6 +71,9 @@ abstract class TextRecords extends Cursor {
       rowLine = lines.number();
       joined = null;
       Comments.Kind kind = Comments.kindOf(lines.bytes(), lines.start(), lines.end(), options);
+      if (headerBreaks > 0 && !span.isWhole()) {
+        throw new QuotedLineBreak(file);
+      }
       if (kind == Comments.Kind.COMMENT || isHeaderOrTitle()) {
         continue;
       }
@@ -73,9 +84,16 @@ abstract class TextRecords extends Cursor {
           throw located(null, "it could be a comment or a row; say --comments or --no-comments");
         }
       } else if (!closed && !readQuotedLines()) {
-        reject(fault(null, null, "a quote is never closed"));
-      } else if (cells.filledCount() > 0) {
+        reject(
+            fault(null, null, "a quote is never closed; if no cell is quoted, say --quotes none"));
+      } else if (cells.filledCount() > 0 && !isTotals()) {
         if (hasRowWidth()) {
+          if (cells.dependsOnEscapes(used)) {
+            throw located(
+                null,
+                "its backslashes could be text, or escapes as Spark writes them; say --quotes"
+                    + " doubled or --quotes backslash");
+          }
           return true;
         }
         reject(fault(null, null, wrongWidth()));
@@ -105,48 +123,68 @@ abstract class TextRecords extends Cursor {
       return false;
     }
     byte[] names = header.bytes();
-    return lines.offset() <= header.offset()
+    // A name may hold a line break.
+    return (span.start() == 0 && lines.number() <= header.number() + headerBreaks)
+        || lines.offset() <= header.offset()
         || (Arrays.equals(lines.bytes(), lines.start(), lines.end(), names, 0, names.length)
             && header.text().chars().anyMatch(Character::isLetter));
+  }
+
+  private boolean isTotals() {
+    if (!totals.mayBeIn(cells)) {
+      return false;
+    }
+    if (joined == null) {
+      // Looking ahead moves the line.
+      joined = Arrays.copyOfRange(lines.bytes(), lines.start(), lines.end());
+      cells.split(joined, 0, joined.length);
+    }
+    Totals.Kind kind = totals.kindOf(cells, lines.isLast());
+    if (kind == Totals.Kind.DOUBTFUL) {
+      throw located(null, "it could be a row or a sheet's totals; say --totals or --no-totals");
+    }
+    return kind == Totals.Kind.TOTALS;
   }
 
   /** Returns false, with only the first line consumed, if the quote is never closed. */
   private boolean readQuotedLines() {
     byte[] first = Arrays.copyOfRange(lines.bytes(), lines.start(), lines.end());
+    joined = first;
+    if (lines.offset() < openUntil) {
+      return false;
+    }
     ByteArrayOutputStream row = new ByteArrayOutputStream();
     row.writeBytes(first);
     lines.mark();
     boolean closed = false;
     boolean lastIsLikeRow = false;
     boolean passedRow = false;
-    for (int count = 1; count < MAX_LINES_IN_A_ROW && !closed; count++) {
-      if (row.size() >= Lines.MAX_BYTES || !lines.nextInFile()) {
-        break;
-      }
+    while (!closed && row.size() < Lines.MAX_BYTES && lines.nextInFile()) {
       row.write('\n');
       row.write(lines.bytes(), lines.start(), lines.end() - lines.start());
       passedRow |= lastIsLikeRow;
       lastIsLikeRow = splitLine() && cells.count() == layout.width();
-      closed = lines.text().contains("\"") && cells.split(row.toByteArray(), 0, row.size());
+      closed = cells.endsRow(lines.text());
     }
+    openUntil = closed ? openUntil : lines.offset();
+    byte[] whole = row.toByteArray();
+    closed = closed && cells.split(whole, 0, whole.length);
     // A stray quote would otherwise swallow whole rows, up to the end of the next quoted cell.
-    if (closed && (passedRow || lastIsLikeRow)) {
-      closed = row.toString(UTF_8).chars().filter(c -> c == '"').count() % 2 == 0;
-    }
-    if (closed && passedRow) {
-      throw located(
-          null,
-          "a quote is never closed on this line, and what follows could be rows or its text;"
-              + " remove the line breaks from the cell, or use Parquet");
+    if (closed && (passedRow || lastIsLikeRow) && options.quotes() == null) {
+      closed = !Cells.hasUnpairedQuote(row.toString(UTF_8));
     }
     lines.unmark(!closed);
-    joined = closed ? row.toByteArray() : first;
     if (closed && !span.isWhole()) {
+      throw new QuotedLineBreak(file);
+    }
+    if (closed && passedRow && options.quotes() == null) {
       throw located(
           null,
-          "a quoted cell goes on past the line, which a file that is read in parts cannot have;"
-              + " gzip the file or use Parquet");
+          "a quote is never closed on this line, and what follows could be rows or its text; if it"
+              + " is text, say --quotes doubled, or --quotes backslash for Spark's files; if no"
+              + " cell is quoted, say --quotes none");
     }
+    joined = closed ? whole : first;
     return closed;
   }
 
@@ -171,7 +209,22 @@ abstract class TextRecords extends Cursor {
 
   @Override
   protected final String where() {
+    if (span.start() > 0) {
+      refuseQuotedLinesAbove();
+    }
     return lines.where(line());
+  }
+
+  /** The fault may only be that this part starts inside a quoted cell. */
+  private void refuseQuotedLinesAbove() {
+    Cells above = new Cells(delimiter, layout.quotes(), layout.width());
+    try (Lines before = new Lines(conf, new Span(span.file(), 0, span.start()), options)) {
+      while (before.next()) {
+        if (!above.split(before.bytes(), before.start(), before.end())) {
+          throw new QuotedLineBreak(file);
+        }
+      }
+    }
   }
 
   @Override

@@ -2,6 +2,6 @@
  * Delimited text, parsed straight from its bytes. Not public API.
  *
  * <p>Each file's {@code Layout} is worked out from its first lines, by the rules in {@code
- * docs/preprocessing.md}.
+ * docs/sources.md}.
  */
 package io.graphfeed.preprocess.internal.text;

@@ -90,7 +90,7 @@ class PlainLinesTest {
 
   private List<String> read(String text, int spanBytes) throws IOException {
     InputFiles.File file = file(text);
-    TextOptions options = new TextOptions(false, null, "UTF-8", null, null, null, null);
+    TextOptions options = new TextOptions(false, null, "UTF-8", null, null, null, null, null, null);
     List<Field> fields =
         List.of(Field.id("1"), Field.id("0"), Field.numbers(List.of("2")), Field.time("2"));
     List<String> result = new ArrayList<>();

@@ -132,7 +132,7 @@ class TextRowsTest {
   void aHeaderAboveTextIsKnownByItsNamesAndARowByItsRepeats() throws IOException {
     assertThat(read("Source,Target\na,b\n", ENDS)).containsExactly("a/b");
     assertThat(read("from,to\na,b\n", ENDS)).containsExactly("a/b");
-    assertThat(read("a,b\nb,c\n", ENDS)).containsExactly("a/b", "b/c");
+    assertThat(read("a,b\nb,a\n", ENDS)).containsExactly("a/b", "b/a");
   }
 
   @ParameterizedTest
@@ -140,9 +140,9 @@ class TextRowsTest {
   void aDoubtfulFirstLineNeedsTheOption(String text) throws IOException {
     assertBad(text, ENDS, "t.csv, line", "--no-header");
     long lines = text.lines().count();
-    options = new TextOptions(false, null, "UTF-8", null, null, null, null);
+    options = new TextOptions(false, null, "UTF-8", null, null, null, null, null, null);
     assertThat(read(text, ENDS)).hasSize((int) lines);
-    options = new TextOptions(true, null, "UTF-8", null, null, null, null);
+    options = new TextOptions(true, null, "UTF-8", null, null, null, null, null, null);
     assertThat(read(text, ENDS)).hasSize((int) lines - 1);
   }
 
@@ -150,10 +150,10 @@ class TextRowsTest {
   void aRowThatStartsWithAMarkNeedsTheOption() throws IOException {
     String text = "1,2\n#tag,3\n";
     assertBad(text, ENDS, "line 2", "--no-comments");
-    assertBad("#a,#b\n#b,#c\n", ENDS, "line 1", "--no-comments");
-    options = new TextOptions(false, null, "UTF-8", null, false, null, null);
+    assertBad("#a,#b\n#b,#a\n", ENDS, "line 1", "--no-comments");
+    options = new TextOptions(false, null, "UTF-8", null, false, null, null, null, null);
     assertThat(read(text, ENDS)).containsExactly("1/2", "#tag/3");
-    options = new TextOptions(null, null, "UTF-8", null, true, null, null);
+    options = new TextOptions(null, null, "UTF-8", null, true, null, null, null, null);
     assertThat(read(text, ENDS)).containsExactly("1/2");
   }
 
@@ -163,9 +163,9 @@ class TextRowsTest {
     assertBad("src,dst\nplay,##ing\n##ing,play\n", ENDS, "line 3", "--no-comments");
     assertBad("src,dst,w\na,b,1\n#tag,b\nb,c,2\n", ENDS, "line 3", "--no-comments");
     assertBad("1,2\n2,3 # checked\n3,4\n4,5\n", ENDS, "line 2", "could end in a comment");
-    assertThat(read("a b {'w': 1, 'c': 2}\nb c {'w': 1, 'c': 2}\n", ENDS))
-        .containsExactly("a/b", "b/c");
-    options = new TextOptions(true, null, "UTF-8", null, null, null, null);
+    assertThat(read("a b {'w': 1, 'c': 2}\nb a {'w': 1, 'c': 2}\n", ENDS))
+        .containsExactly("a/b", "b/a");
+    options = new TextOptions(true, null, "UTF-8", null, null, null, null, null, null);
     assertBad("# x,y\na,b\nc,d\n", ENDS, "line 2", "by name");
     assertThat(read("# x,y\n1,2\n", ENDS)).containsExactly("1/2");
     assertThat(read(",label\n0,1\n1,0\n", List.of(Field.id("0"), Field.label("1"))))
@@ -177,12 +177,12 @@ class TextRowsTest {
     String text = "1,2.0\n2,\n3,1.0\n";
     assertBad(text, ENDS, "column 1", "'2.0'", "--float-ids");
     assertThat(read("1,2.0\n2,2\n", ENDS)).containsExactly("1/2.0", "2/2");
-    options = new TextOptions(null, null, "UTF-8", "NA", null, null, null);
+    options = new TextOptions(null, null, "UTF-8", "NA", null, null, null, null, null);
     assertBad("1,2.0\n2,NA\n3,1.0\n", ENDS, "--float-ids");
-    options = new TextOptions(null, null, "UTF-8", null, null, null, true);
+    options = new TextOptions(null, null, "UTF-8", null, null, null, true, null, null);
     assertThat(read("1,2.000\n", ENDS)).containsExactly("1/2");
     assertThat(read(text, ENDS)).containsExactly("1/2", "2/?", "3/1");
-    options = new TextOptions(null, null, "UTF-8", null, null, null, false);
+    options = new TextOptions(null, null, "UTF-8", null, null, null, false, null, null);
     assertThat(read(text, ENDS)).containsExactly("1/2.0", "2/?", "3/1.0");
   }
 
@@ -217,12 +217,12 @@ class TextRowsTest {
     String text = "1,Zürich\n2,1\n";
     Span latin = Span.whole(file("latin.csv", text.getBytes(ISO_8859_1)));
     Span wide = Span.whole(file("wide.csv", text.getBytes(UTF_16)));
-    options = new TextOptions(false, null, "UTF-8", null, null, null, null);
+    options = new TextOptions(false, null, "UTF-8", null, null, null, null, null, null);
     assertThatThrownBy(() -> read(latin, ENDS)).hasMessageContainingAll("line 1", "--encoding");
     assertThatThrownBy(() -> read(wide, ENDS)).hasMessageContaining("--encoding UTF-16");
-    options = new TextOptions(false, null, "ISO-8859-1", null, null, null, null);
+    options = new TextOptions(false, null, "ISO-8859-1", null, null, null, null, null, null);
     assertThat(read(latin, ENDS)).containsExactly("1/Zürich", "2/1");
-    options = new TextOptions(false, null, "UTF-16", null, null, null, null);
+    options = new TextOptions(false, null, "UTF-16", null, null, null, null, null, null);
     assertThat(read(wide, ENDS)).containsExactly("1/Zürich", "2/1");
   }
 

@@ -1,0 +1,61 @@
+package io.graphfeed.preprocess.internal.text;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a spreadsheet's totals from a row. */
+final class Totals {
+  enum Kind {
+    ROW,
+    TOTALS,
+    DOUBTFUL
+  }
+
+  private static final Pattern WORD =
+      Pattern.compile("(?i)(grand |sub-?)?totals?:?|sum(me|ma)?:?|gesamt:?|totale:?|totaal:?");
+
+  private final @Nullable Boolean stated;
+  private final boolean numbered;
+
+  /** {@code numbered} says that the rows stand below a header, and start with a number. */
+  Totals(@Nullable Boolean stated, boolean numbered) {
+    this.stated = stated;
+    this.numbered = numbered;
+  }
+
+  static boolean isWord(String cell) {
+    return WORD.matcher(cell).matches();
+  }
+
+  /** A quick test that most rows fail. */
+  boolean mayBeIn(Cells row) {
+    int cell = firstFilled(row);
+    byte first = row.bytes()[row.start(cell)];
+    return !Boolean.FALSE.equals(stated)
+        && (numbered
+            ? first < 0 || first > '9'
+            : row.end(cell) - row.start(cell) <= "grand totals:".length()
+                && "tsg".indexOf(first | ' ') >= 0
+                && isWord(row.text(cell)));
+  }
+
+  /** For a row that totals {@link #mayBeIn}. */
+  Kind kindOf(Cells row, boolean last) {
+    int cell = firstFilled(row);
+    if (!isWord(row.text(cell))) {
+      return !last || cell > 0 ? Kind.ROW : stated == null ? Kind.DOUBTFUL : Kind.TOTALS;
+    }
+    if (stated != null || (numbered && last)) {
+      return Kind.TOTALS;
+    }
+    return numbered || last ? Kind.DOUBTFUL : Kind.ROW;
+  }
+
+  private static int firstFilled(Cells row) {
+    int cell = 0;
+    while (row.start(cell) == row.end(cell)) {
+      cell++;
+    }
+    return cell;
+  }
+}
