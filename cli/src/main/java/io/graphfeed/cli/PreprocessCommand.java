@@ -4,6 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.internal.source.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -50,7 +51,9 @@ final class PreprocessCommand implements Runnable {
           "--null",
           "--comments",
           "--decimal-comma",
-          "--float-ids");
+          "--float-ids",
+          "--quotes",
+          "--totals");
 
   @Spec private CommandSpec command;
 
@@ -70,11 +73,17 @@ final class PreprocessCommand implements Runnable {
   @Option(names = "--edges", paramLabel = "PATH", description = "The edge table.")
   @Nullable String edges;
 
-  @Option(names = "--src", paramLabel = "COL", description = "Source ids. Default: 0.")
-  String src = "0";
+  @Option(
+      names = "--src",
+      paramLabel = "COL",
+      description = "Source ids. Default: by the header, or 0.")
+  String src = Field.SOURCE;
 
-  @Option(names = "--dst", paramLabel = "COL", description = "Destination ids. Default: 1.")
-  String dst = "1";
+  @Option(
+      names = "--dst",
+      paramLabel = "COL",
+      description = "Destination ids. Default: by the header, or 1.")
+  String dst = Field.DESTINATION;
 
   @Option(
       names = "--src-type",
@@ -109,8 +118,11 @@ final class PreprocessCommand implements Runnable {
       description = "The type that the node table describes. Default: the sources'.")
   @Nullable String nodeType;
 
-  @Option(names = "--id", paramLabel = "COL", description = "Node ids. Default: 0.")
-  String id = "0";
+  @Option(
+      names = "--id",
+      paramLabel = "COL",
+      description = "Node ids. Default: by the header, or 0.")
+  String id = Field.NODE;
 
   @Option(
       names = "--features",

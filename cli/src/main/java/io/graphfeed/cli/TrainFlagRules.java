@@ -35,7 +35,9 @@ final class TrainFlagRules implements IModelTransformer {
         "--delimiter",
         "--encoding",
         "--comments",
-        "--float-ids");
+        "--float-ids",
+        "--quotes",
+        "--totals");
     refuse(
         "it learns labels of nodes, not links",
         "--negatives",

@@ -3,6 +3,7 @@ package io.graphfeed.preprocess;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.Source;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.NodeTable;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How to read a node table. A column is a name, or a position from 0. */
 public final class NodeOptions {
-  private String id = "0";
+  private String id = Field.NODE;
   private List<String> typeColumns = List.of();
   private final List<AttributeSpec.Named> features = new ArrayList<>();
   private final List<TaskOptions> tasks = new ArrayList<>();
@@ -27,7 +28,7 @@ public final class NodeOptions {
 
   NodeOptions() {}
 
-  /** The column of ids. Default: the first. */
+  /** The column of ids. Default: the one that the header calls so, or else the first. */
   public NodeOptions id(String column) {
     this.id = column;
     return this;

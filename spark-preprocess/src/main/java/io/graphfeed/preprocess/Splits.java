@@ -3,6 +3,7 @@ package io.graphfeed.preprocess;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.Split;
+import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.source.Source;
 import io.graphfeed.preprocess.internal.spec.SplitList;
@@ -64,15 +65,15 @@ public final class Splits {
   }
 
   /**
-   * Lists nodes by their ids in the first column. Edges are listed in the columns that their own
+   * Lists nodes by their ids, in the default column. Edges are listed in the columns that their own
    * table has, less its features, and need not be in it.
    */
   public Splits list(Split split, Dataset<Row> table) {
-    return list(split, table, "0");
+    return list(split, table, Field.NODE);
   }
 
   public Splits list(Split split, FileTable table) {
-    return list(split, table, "0");
+    return list(split, table, Field.NODE);
   }
 
   public Splits list(Split split, Dataset<Row> table, String idColumn) {

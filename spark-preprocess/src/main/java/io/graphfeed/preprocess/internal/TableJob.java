@@ -119,6 +119,7 @@ public final class TableJob {
       Run run, Engine engine, EdgeScan scan, Map<String, Dictionary> dictionaries) {
     EdgeSpec spec = scan.table().spec();
     run.stage("Reading edges of " + spec.type().name());
+    scan.notes().forEach(run::note);
     List<String> parts = spec.type().parts();
     // A reject names its file and line, and a count is checked row by row, so both need a scan.
     if (!run.rejectsBadRows()

@@ -59,6 +59,7 @@ public final class EdgeScan {
 
   private final EdgeTable table;
   private final List<Selection> selections = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
 
   /** Checks the columns, and starts no job. */
   public EdgeScan(EdgeTable table) {
@@ -73,6 +74,12 @@ public final class EdgeScan {
     fields.addAll(TypeReader.fields(spec.type()));
     AttributeFields attributes = AttributeFields.select(spec.attributes(), list, fields);
     selections.add(new Selection(source.select(fields), attributes));
+    notes.add(source.name() + ": " + source.describe(fields));
+  }
+
+  /** Which columns are taken as what, in the table and in each of its lists. */
+  public List<String> notes() {
+    return notes;
   }
 
   public EdgeTable table() {

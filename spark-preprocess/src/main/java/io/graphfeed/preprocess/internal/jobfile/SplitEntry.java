@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal.jobfile;
 
 import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.Splits;
+import io.graphfeed.preprocess.internal.source.Field;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -73,7 +74,7 @@ final class SplitEntry {
       list.allowing(parent.holdsEdges() ? Table.KEYS : NODE_LIST_KEYS);
     }
     String id =
-        list.isMapping() && list.get("id").isPresent() ? parent.column(list.get("id")) : "0";
+        list.isMapping() && list.get("id").isPresent() ? parent.column(list.get("id")) : Field.NODE;
     return parent.open(
         list, file -> splits.list(split, file, id), frame -> splits.list(split, frame, id));
   }

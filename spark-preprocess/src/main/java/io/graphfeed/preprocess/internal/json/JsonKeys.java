@@ -4,6 +4,8 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.source.ColumnWords;
+import io.graphfeed.preprocess.internal.source.Columns;
 import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.InputFiles;
 import io.graphfeed.preprocess.internal.text.Lines;
@@ -113,19 +115,37 @@ final class JsonKeys {
     return arrays.contains(key);
   }
 
-  /** The keys that a field means. A position is that of a key in the first line. */
-  List<String> resolve(String table, Field field) {
-    if (lines == 0 || keys.containsAll(field.columns())) {
-      return field.columns();
+  /** The keys that each field means. A position is that of a key in the first line. */
+  List<List<String>> resolve(String table, List<Field> fields) {
+    if (lines == 0) {
+      return fields.stream().map(Field::columns).toList();
     }
-    if (!ordered && field.names().size() < field.columns().size()) {
+    List<String> names = List.copyOf(keys);
+    int[][] columns = columns(table).of(fields);
+    if (!ordered && !fields.stream().allMatch(field -> isByName(field, names))) {
       throw new BadInputException(
           table, "its lines differ in the order of their keys; give columns by name");
     }
-    List<String> names = List.copyOf(keys);
-    String searched = complete ? table : table + ", lines 1 to " + lines;
-    return Arrays.stream(field.resolve(searched, firstLine.size(), names))
-        .mapToObj(names::get)
+    return Arrays.stream(columns)
+        .map(at -> Arrays.stream(at).mapToObj(names::get).toList())
         .toList();
+  }
+
+  private boolean isByName(Field field, List<String> names) {
+    if (field.isDefault()) {
+      return field.columns().contains(Field.NODE)
+          ? names.stream().filter(ColumnWords.NODE::matches).count() == 1
+          : ColumnWords.nameBothEnds(names);
+    }
+    return keys.containsAll(field.columns()) || field.names().equals(field.columns());
+  }
+
+  Columns columns(String table) {
+    String searched = complete ? table : table + ", lines 1 to " + lines;
+    return new Columns(searched, firstLine.size(), List.copyOf(keys));
+  }
+
+  boolean isEmpty() {
+    return lines == 0;
   }
 }

@@ -35,13 +35,24 @@ public record JsonSource(
     };
   }
 
-  private Selection selection(List<Field> fields) {
+  @Override
+  public String describe(List<Field> fields) {
+    JsonKeys found = keys(fields);
+    return found.isEmpty() ? "no rows" : found.columns(name).describe(fields);
+  }
+
+  private JsonKeys keys(List<Field> fields) {
     List<String> named = fields.stream().flatMap(field -> field.names().stream()).toList();
-    JsonKeys found = new JsonKeys(conf, files, options, named);
+    return new JsonKeys(conf, files, options, named);
+  }
+
+  private Selection selection(List<Field> fields) {
+    JsonKeys found = keys(fields);
+    List<List<String>> resolved = found.resolve(name, fields);
     Map<String, Integer> places = new LinkedHashMap<>();
     int[][] columns = new int[fields.size()][];
     for (int field = 0; field < columns.length; field++) {
-      List<String> keys = found.resolve(name, fields.get(field));
+      List<String> keys = resolved.get(field);
       keys.forEach(key -> places.putIfAbsent(key, places.size()));
       columns[field] = keys.stream().mapToInt(key -> places.getOrDefault(key, 0)).toArray();
     }

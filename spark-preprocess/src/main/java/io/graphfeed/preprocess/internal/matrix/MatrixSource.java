@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal.matrix;
 
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.Run;
+import io.graphfeed.preprocess.internal.source.Columns;
 import io.graphfeed.preprocess.internal.source.Cursor;
 import io.graphfeed.preprocess.internal.source.Declared;
 import io.graphfeed.preprocess.internal.source.Field;
@@ -46,8 +47,7 @@ public final class MatrixSource implements Source {
   @Override
   public Selected select(List<Field> fields) {
     List<String> names = header.names();
-    int[][] columns =
-        fields.stream().map(f -> f.resolve(name(), names.size(), names)).toArray(int[][]::new);
+    int[][] columns = new Columns(name(), names).of(fields);
     return new Selected() {
       @Override
       public <R> List<R> scan(Run run, Scanner<R> scanner) {

@@ -55,6 +55,7 @@ public final class NodeScan {
   private final AttributeFields attributes;
   private final Source.Selected rows;
   private final List<Source.Selected> lists;
+  private final String note;
 
   /** Checks the columns, and starts no job. */
   public NodeScan(NodeTable table) {
@@ -63,11 +64,13 @@ public final class NodeScan {
     fields.addAll(TypeReader.fields(table.type()));
     attributes = AttributeFields.select(table.attributes(), null, fields);
     rows = table.source().select(fields);
+    note = table.source().name() + ": " + table.source().describe(fields);
     lists = table.lists().stream().map(l -> l.source().select(List.of(Field.id(l.id())))).toList();
   }
 
   public Result run(Run run, RowRules rules) {
     run.stage("Reading nodes of " + table.type().name());
+    run.note(note);
     Workspace workspace = run.workspace();
     TypePattern type = table.type();
     AttributeFields fields = attributes;
@@ -82,6 +85,7 @@ public final class NodeScan {
     List<Listed> listed = new ArrayList<>();
     for (int l = 0; l < lists.size(); l++) {
       SplitList list = table.lists().get(l);
+      run.note(list.source().name() + ": " + list.source().describe(List.of(Field.id(list.id()))));
       lists.get(l).scan(run, own -> readList(own, workspace)).stream()
           .flatMap(List::stream)
           .forEach(

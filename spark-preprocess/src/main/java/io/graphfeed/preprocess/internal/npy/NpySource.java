@@ -50,7 +50,8 @@ public final class NpySource implements Source {
   }
 
   @Override
-  public Selected select(List<Field> fields) {
+  public Selected select(List<Field> given) {
+    List<Field> fields = given.stream().map(Field::withoutHeader).toList();
     boolean across = inputs.size() == 1 && isEdgeListInRows(inputs.get(0), fields);
     List<NpyInput> table = across ? List.of(inputs.get(0).transposed()) : inputs;
     List<NpyInput> used = new ArrayList<>();
@@ -102,7 +103,7 @@ public final class NpySource implements Source {
         throw new BadInputException(name, "its columns have no order; name one of " + names);
       }
       int index = alone.resolve(name, 0, names)[0];
-      if (index >= table.size() && column.equals(ROW)) {
+      if (index >= table.size() && names.get(index).equals(ROW)) {
         columns.add(new Column(ROW, -1, 0, 1));
         continue;
       }

@@ -124,9 +124,9 @@ final class ColumnarSource implements Source {
   @Override
   public Selected select(List<Field> fields) {
     List<String> header = List.of(frame.frame().columns());
-    for (Field field : fields) {
-      field.names().forEach(this::requireEverywhere);
-      for (int position : field.resolve(name(), header.size(), header)) {
+    fields.forEach(field -> field.names().forEach(this::requireEverywhere));
+    for (int[] positions : new Columns(name(), header).of(fields)) {
+      for (int position : positions) {
         requireEverywhere(header.get(position));
       }
     }

@@ -21,7 +21,8 @@ public enum Format {
   MTX(List.of("mtx"), "mtx"),
   NPY(List.of("npy"), "npy");
 
-  private static final Pattern EXTENSION = Pattern.compile("\\.(\\w+?)(\\.(gz|bz2|deflate))?$");
+  private static final Pattern EXTENSION =
+      Pattern.compile("\\.(\\w+?)(\\.(gz|bz2|deflate|zstd?|lz4|snappy|sz))?$");
 
   private final List<String> names;
   private final List<String> extensions;

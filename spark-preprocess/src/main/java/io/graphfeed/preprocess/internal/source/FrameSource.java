@@ -27,8 +27,7 @@ public record FrameSource(Dataset<Row> frame, String name) implements Source {
   FrameScan select(List<Field> fields, @Nullable Format files) {
     StructField[] schema = frame.schema().fields();
     List<String> header = List.of(frame.columns());
-    int[][] positions =
-        fields.stream().map(f -> f.resolve(name, header.size(), header)).toArray(int[][]::new);
+    int[][] positions = new Columns(name, header).of(fields);
     List<Integer> used =
         Arrays.stream(positions).flatMapToInt(IntStream::of).distinct().sorted().boxed().toList();
     FrameColumn[][] columns = new FrameColumn[fields.size()][];

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -159,7 +160,8 @@ public record GraphSpec(
       TypePattern type = table.spec().type();
       Optional<Declared> size = table.source().declaredNodes();
       if (size.isPresent() && type.isFixed()) {
-        boolean flipped = List.of("1", "column").contains(table.spec().src());
+        boolean flipped =
+            List.of("1", "column").contains(table.spec().src().toLowerCase(Locale.ROOT));
         imply(widest, type.parts().get(flipped ? 2 : 0), size.get(), size.get().sources());
         imply(widest, type.parts().get(flipped ? 0 : 2), size.get(), size.get().destinations());
       }

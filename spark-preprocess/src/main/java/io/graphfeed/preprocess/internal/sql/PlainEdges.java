@@ -4,6 +4,7 @@ import io.graphfeed.preprocess.internal.edges.EdgeSchema;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.Mention;
 import io.graphfeed.preprocess.internal.ids.Strays;
+import io.graphfeed.preprocess.internal.source.Columns;
 import io.graphfeed.preprocess.internal.source.Field;
 import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
@@ -51,8 +52,10 @@ final class PlainEdges {
     }
     List<String> header = List.of(frame.columns());
     int[] ends =
-        Stream.of(spec.src(), spec.dst())
-            .mapToInt(end -> Field.id(end).resolve(table.source().name(), header.size(), header)[0])
+        Stream.of(
+                new Columns(table.source().name(), header)
+                    .of(List.of(Field.id(spec.src()), Field.id(spec.dst()))))
+            .mapToInt(end -> end[0])
             .toArray();
     if (!Arrays.stream(ends)
         .allMatch(at -> ID_TYPES.contains(frame.schema().fields()[at].dataType()))) {
