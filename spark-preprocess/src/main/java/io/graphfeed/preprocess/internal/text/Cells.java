@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits a row into cells: in place if none is quoted, and else with {@link QuotedRows}. Spaces
+ * Splits a row into cells: in place if none has an escape, and else with {@link QuotedRows}. Spaces
  * around a cell are not part of it.
  */
 public final class Cells {
@@ -64,10 +64,11 @@ public final class Cells {
     count = 0;
     otherReading = null;
     for (int at = skipBlanks(start, limit); delimiter != WHITESPACE || at < limit; ) {
-      if (at < limit && line[at] == '"' && quotes != Quotes.NONE) {
+      boolean quoted = at < limit && line[at] == '"' && quotes != Quotes.NONE;
+      at = quoted ? addSimplyQuoted(at + 1, limit) : addPlain(at, limit);
+      if (at < 0) {
         return take(read(new String(text, start, limit - start, ISO_8859_1)));
       }
-      at = addPlain(at, limit);
       if (at == limit) {
         break;
       }
@@ -93,6 +94,19 @@ public final class Cells {
     }
     add(start, end);
     return at;
+  }
+
+  /** The same, or -1 unless the cell is just its text between two quotes. */
+  private int addSimplyQuoted(int start, int limit) {
+    int at = start;
+    while (at < limit && line[at] != '"' && line[at] != '\\') {
+      at++;
+    }
+    if (at == limit || line[at] != '"' || (at + 1 < limit && !isDelimiter(line[at + 1]))) {
+      return -1;
+    }
+    add(start, at);
+    return at + 1;
   }
 
   private QuotedRows.Reading read(String text) {

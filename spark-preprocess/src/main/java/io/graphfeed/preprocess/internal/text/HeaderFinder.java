@@ -66,11 +66,12 @@ final class HeaderFinder {
           names.isEmpty(), "with --no-header, columns are positions, not names like %s", names);
       return null;
     }
-    if (!names.isEmpty()) {
-      return withMostOf(names);
-    }
     Head.Line comment = head.lastComment();
     comment = comment != null && cells.of(comment).size() == width ? comment : null;
+    if (!names.isEmpty()) {
+      boolean numbers = top.stream().allMatch(HeaderFinder::isNumber);
+      return withMostOf(names, comment != null && numbers ? comment : first);
+    }
     int[] ids = columns(role -> role == Field.Role.ID);
     boolean likeHeader = namesIds(ids) || hasTextAboveNumbers();
     boolean likeRow = any(columns(role -> true), this::isValue) || comesAgain(ids);
@@ -92,12 +93,12 @@ final class HeaderFinder {
   }
 
   /** If the line lacks one of the names, that is reported later. */
-  private Head.Line withMostOf(List<String> names) {
+  private Head.Line withMostOf(List<String> names, Head.Line withNone) {
     Head.Line best =
         Stream.concat(head.lines().stream(), Stream.ofNullable(head.lastComment()))
             .max(Comparator.comparingLong(line -> matches(line, names)))
             .filter(line -> matches(line, names) > 0)
-            .orElse(first);
+            .orElse(withNone);
     if (first.number() < best.number() && top.size() == cells.of(best).size()) {
       throw error(
           first, "is like a row, but stands above the header; move it, or start it with '# '");

@@ -82,6 +82,9 @@ record Layout(
             .toList();
     int width = width(file, names, rows, usualWidth, fields);
     int[][] columns = new Columns(file.name(), width, names).of(fields);
+    if (header != null && options.header() == null && fields.get(0).role() == Field.Role.ID) {
+      refuseUnits(file, rows, columns[0][0]);
+    }
     boolean comma = Boolean.TRUE.equals(options.decimalComma());
     boolean[] vectors = new boolean[width];
     for (int field = 0; field < columns.length; field++) {
@@ -123,6 +126,20 @@ record Layout(
         vectors,
         plain,
         numbered);
+  }
+
+  /** A line of units or types below the header would become a node. */
+  private static void refuseUnits(InputFiles.File file, List<List<String>> rows, int id) {
+    if (rows.size() > 3
+        && rows.get(0).stream().noneMatch(HeaderFinder::isNumber)
+        && rows.get(0).size() > Math.max(1, id)
+        && !rows.get(0).get(id).isEmpty()
+        && values(rows.subList(1, rows.size()), new int[] {id}).allMatch(HeaderFinder::isNumber)) {
+      throw new BadInputException(
+          file.name(),
+          "%s could be a second line of the header; start it with '# ', or say --header if it is a row"
+              .formatted(rows.get(0)));
+    }
   }
 
   /** A header that locates columns must match the rows, or its names could be shifted. */

@@ -36,6 +36,7 @@ final class Totals {
             ? first < 0 || first > '9'
             : row.end(cell) - row.start(cell) <= "grand totals:".length()
                 && "tsg".indexOf(first | ' ') >= 0
+                && row.bytes()[row.end(cell) - 1] > '9'
                 && isWord(row.text(cell)));
   }
 
@@ -43,7 +44,7 @@ final class Totals {
   Kind kindOf(Cells row, boolean last) {
     int cell = firstFilled(row);
     if (!isWord(row.text(cell))) {
-      return !last || cell > 0 ? Kind.ROW : stated == null ? Kind.DOUBTFUL : Kind.TOTALS;
+      return !last || cell > 0 || row.filledCount() == 1 ? Kind.ROW : stated == null ? Kind.DOUBTFUL : Kind.TOTALS;
     }
     if (stated != null || (numbered && last)) {
       return Kind.TOTALS;

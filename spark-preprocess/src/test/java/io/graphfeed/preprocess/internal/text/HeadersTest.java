@@ -63,6 +63,7 @@ class HeadersTest {
           head,tail&neck,head&head,eye&spine,neck | --header
           0,1,2&5,6,0.5                           | --header
           ,0,1&0,5,6&1,6,7                        | --header
+          a,b,w&-,-,kg&1,2,3&2,3,4&3,4,5          | --header
           head,relation,tail&1,2,3                | --src and --dst
           tail,head&1,2                           | --src and --dst
           id,user,item&1,2,3                      | --src and --dst
