@@ -44,7 +44,9 @@ final class Totals {
   Kind kindOf(Cells row, boolean last) {
     int cell = firstFilled(row);
     if (!isWord(row.text(cell))) {
-      return !last || cell > 0 || row.filledCount() == 1 ? Kind.ROW : stated == null ? Kind.DOUBTFUL : Kind.TOTALS;
+      return !last || cell > 0 || row.filledCount() == 1
+          ? Kind.ROW
+          : stated == null ? Kind.DOUBTFUL : Kind.TOTALS;
     }
     if (stated != null || (numbered && last)) {
       return Kind.TOTALS;
