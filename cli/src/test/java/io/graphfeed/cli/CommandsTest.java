@@ -150,9 +150,10 @@ class CommandsTest {
         "1 | demo --tables TMP/e.txt | cannot write the tables",
         "1 | inspect TMP/nothing | no such folder",
         "1 | preprocess --out TMP/x --edges TMP/nothing | no such file",
-        "1 | preprocess --out TMP --edges TMP/e.txt --overwrite | not a graphfeed dataset",
-        "1 | preprocess --out TMP/papers --edges TMP/e.txt | --overwrite",
-        "1 | preprocess --out TMP/x --edges TMP/e.txt --nodes TMP/n.txt --id name | 'zz'"
+        "1 | preprocess --out TMP --edges TMP/e.txt --no-header --overwrite | not a graphfeed dataset",
+        "1 | preprocess --out TMP/papers --edges TMP/e.txt --no-header | --overwrite",
+        "1 | preprocess --out TMP/x --edges TMP/e.txt --nodes TMP/n.txt --no-header"
+            + " --node-header --id name | 'zz'"
       })
   void aMistakePrintsItsCauseAndNoStack(int status, String line, String cause) {
     Outcome outcome = run(line);
