@@ -73,6 +73,11 @@ public record NotatedSource(Source table, Notation notation, boolean isList) imp
   }
 
   @Override
+  public String describe(List<Field> fields) {
+    return table.describe(fields);
+  }
+
+  @Override
   public Optional<Declared> declaredNodes() {
     return table.declaredNodes();
   }
