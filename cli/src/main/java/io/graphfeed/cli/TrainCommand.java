@@ -99,7 +99,7 @@ final class TrainCommand implements Runnable {
         .orElseThrow(
             () ->
                 new GraphFeedException(
-                    "the dataset has no labels to learn; preprocess it with --nodes FILE --label"
+                    "the dataset has no labels to learn; preprocess it with --add --nodes FILE --label"
                         + " COLUMN, or add a task in a job file"));
   }
 

@@ -57,7 +57,7 @@ public final class Additions {
   /** Whether the dataset has all of the job's features and tasks. */
   public static boolean areNone(GraphSpec graph, Earlier earlier) {
     Additions additions = new Additions(graph, earlier);
-    return additions.tables.stream().noneMatch(additions::needs);
+    return additions.tables.stream().noneMatch(additions::adds);
   }
 
   /** A task is kept or replaced whole, so the job must mean the same one by its name. */

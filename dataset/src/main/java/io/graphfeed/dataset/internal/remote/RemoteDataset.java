@@ -69,15 +69,6 @@ public final class RemoteDataset implements AutoCloseable {
     return store;
   }
 
-  /** One of the runs that the dataset kept when this was made. Null is the current one. */
-  public RemoteDataset atRun(@Nullable String runId) {
-    return new RemoteDataset(store, uri, history, runId, settings, log);
-  }
-
-  public Store store() {
-    return store;
-  }
-
   public String uri() {
     return uri;
   }

@@ -40,9 +40,8 @@ final class CommitClaim implements AutoCloseable {
       }
       if (attempt == ATTEMPTS) {
         throw new GraphFeedException(
-            ("another job is committing to %s; try again in %d minutes, or, if you know that it"
-                    + " has ended, delete %s")
-                .formatted(folder.root(), LIFE.toMinutes(), claim.path(rivals.get(0))));
+            "another job is committing to %s; try again. If that job has ended, its claim lapses in %d minutes"
+                .formatted(folder.root(), LIFE.toMinutes()));
       }
       LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(FIRST_PAUSE_NANOS << attempt));
     }

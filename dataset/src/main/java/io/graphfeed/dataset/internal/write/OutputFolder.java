@@ -91,7 +91,8 @@ public final class OutputFolder implements AutoCloseable {
     manifestAtStart = publisher.manifestNow();
     if (!overwrite && storage.exists(RootFile.MANIFEST.in(dataset)) && !isStoppedFirstRun()) {
       throw new GraphFeedException(
-          dataset.root() + " already holds a dataset; replace it with --overwrite");
+          dataset.root()
+              + " already holds a dataset; choose a new folder, or replace it with --overwrite, after which it has only this job's rows");
     }
     Optional<History> history = ManifestFile.parseIfSound(manifestAtStart);
     keepAtStart = history.map(History::keep).orElse(History.DEFAULT_KEEP);

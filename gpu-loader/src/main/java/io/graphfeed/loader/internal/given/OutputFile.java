@@ -124,7 +124,7 @@ public record OutputFile(String path, NpyHeader header) implements Serializable 
     long size = channel.size();
     if (size != marks() && size != marks() + header.shape()[0]) {
       throw new GraphFeedException(
-          partial() + " was changed by something else; create the output again");
+          partial() + " was changed by something else; write to a new output");
     }
     return size != marks();
   }

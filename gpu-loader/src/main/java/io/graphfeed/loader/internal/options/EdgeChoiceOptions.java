@@ -60,7 +60,7 @@ final class EdgeChoiceOptions {
     if (given.has(WEIGHTED)) {
       given.require(
           data.weights().isPresent(),
-          "%s needs a dataset with edge weights; preprocess it with --weight, or name an edge"
+          "%s needs a dataset with edge weights; build one with --weight, or name an edge"
               + " feature with %s",
           WEIGHTED,
           WEIGHT_FEATURE);

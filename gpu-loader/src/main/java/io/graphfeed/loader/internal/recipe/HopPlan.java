@@ -56,7 +56,7 @@ public final class HopPlan {
     } else {
       require(
           !options.weighted || dataset.weights().isPresent(),
-          "the dataset has no weights; preprocess it with a weight column, or weigh by an edge"
+          "the dataset has no weights; build one with a weight column, or weigh by an edge"
               + " feature");
     }
     require(
@@ -65,7 +65,7 @@ public final class HopPlan {
             + " so; preprocess the graph with graphfeed");
     require(
         !options.temporal || dataset.times().isPresent(),
-        "the dataset's edges have no times; preprocess it with a time column");
+        "the dataset's edges have no times; build one with a time column");
   }
 
   public int count() {

@@ -89,7 +89,7 @@ public final class SeedPlan {
     requireOrAdvise(
         !temporal || asOf != null || !parts("times", SeedList::times).isEmpty(),
         "temporal sampling needs a time for each seed, and these have none; use a task that is"
-            + " split by time, or give one time for all with",
+            + " split by time, or give one time for all, before any seed's label was known, with",
         "asOf",
         "as-of");
     require(

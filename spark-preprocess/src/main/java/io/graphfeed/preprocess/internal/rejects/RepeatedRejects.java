@@ -1,12 +1,12 @@
 package io.graphfeed.preprocess.internal.rejects;
 
-import io.graphfeed.preprocess.internal.source.StrictReader;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.graphfeed.preprocess.internal.Boxed;
 import io.graphfeed.preprocess.internal.Exchange;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.source.InputFiles;
+import io.graphfeed.preprocess.internal.source.StrictReader;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -105,7 +105,10 @@ final class ColumnarSource implements Source {
         .format(format.name().toLowerCase(Locale.ROOT))
         .option("recursiveFileLookup", !partitioned)
         .schema(stored)
-        .load(path.getFileSystem(conf).exists(path) ? InputFiles.escapeGlob(path.toString()) : path.toString());
+        .load(
+            path.getFileSystem(conf).exists(path)
+                ? InputFiles.escapeGlob(path.toString())
+                : path.toString());
   }
 
   @Override

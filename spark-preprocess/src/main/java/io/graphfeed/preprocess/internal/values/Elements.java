@@ -17,7 +17,7 @@ final class Elements {
   private static final VarHandle SHORTS = byteArrayViewVarHandle(short[].class, LITTLE_ENDIAN);
   private static final VarHandle INTS = byteArrayViewVarHandle(int[].class, LITTLE_ENDIAN);
   private static final VarHandle LONGS = byteArrayViewVarHandle(long[].class, LITTLE_ENDIAN);
-  private static final String REMEDY = "; choose a type with --feature-dtype";
+  private static final String REMEDY = "; choose a type that holds it with --feature-dtype";
 
   private Elements() {}
 
