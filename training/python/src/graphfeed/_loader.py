@@ -169,7 +169,9 @@ class Loader(Generic[_T]):
         Caches shrink, and then automatically placed arrays move to pinned memory, until ``size``
         bytes are freed or nothing is left to free. The batches stay the same.
         """
-        return int(self._feed.call("free", bytes=_options.whole("the size in bytes", size, 1 << 63)))
+        return int(
+            self._feed.call("free", bytes=_options.whole("the size in bytes", size, 1 << 63))
+        )
 
     def close(self) -> None:
         """Frees the loader. The tensors that you keep stay valid."""

@@ -61,6 +61,25 @@ class GapLabelsTest {
   }
 
   @Test
+  void paddingInArraysOfClassesIsNotTakenForAClass() throws IOException {
+    String nodes =
+        "sql: 'SELECT id, %s AS y FROM VALUES (0, array(2, -1)), (1, array(0, 3)) t(id, y)'";
+    Path job = temp.resolve("job.yaml");
+    String text =
+        """
+        nodes: [{type: n, %s, tasks: [{name: t, kind: multi_label, label: y}]}]
+        edges: [{type: 'n:e:n', sql: 'SELECT 0, 1'}]
+        """
+            .formatted(nodes);
+    Files.writeString(job, text.formatted("y"));
+    assertThatThrownBy(() -> JobFile.read(Fixtures.spark(), job.toString()).writeTo(temp + "/out"))
+        .hasMessageContainingAll("'-1' could be a class", "array_remove");
+    Files.writeString(job, text.formatted("array_remove(y, -1)"));
+    PreprocessResult result = JobFile.read(Fixtures.spark(), job.toString()).writeTo(temp + "/out");
+    assertThat(result.manifest().tasks().get(0).numClasses()).isEqualTo(4);
+  }
+
+  @Test
   void theEmptyMarkerMakesThemClasses() throws IOException {
     Files.writeString(temp.resolve("n.csv"), "id,label\n0,0\n1,-1\n2,nan\n");
     assertThat(run("path: n.csv, null_in: {label: ''}").seeds(TASK, Split.TRAIN, "n"))

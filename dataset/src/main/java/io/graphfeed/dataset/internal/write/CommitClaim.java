@@ -40,8 +40,9 @@ final class CommitClaim implements AutoCloseable {
       }
       if (attempt == ATTEMPTS) {
         throw new GraphFeedException(
-            "another job is committing to %s; try again. If that job has ended, its claim lapses in %d minutes"
-                .formatted(folder.root(), LIFE.toMinutes()));
+            ("another job is committing to %s; try again in %d minutes. Only if that fails too,"
+                    + " make sure that the other job has ended, and delete %s")
+                .formatted(folder.root(), LIFE.toMinutes(), claim.path(rivals.get(0))));
       }
       LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(FIRST_PAUSE_NANOS << attempt));
     }

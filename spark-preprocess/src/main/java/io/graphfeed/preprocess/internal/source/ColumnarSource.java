@@ -35,6 +35,7 @@ final class ColumnarSource implements Source {
   private final Format format;
   private final StructType stored;
   private final FrameSource frame;
+  private final Footer first;
 
   /** The first file with each set of column types. */
   private final Map<Map<String, String>, InputFiles.File> schemas = new LinkedHashMap<>();
@@ -53,7 +54,7 @@ final class ColumnarSource implements Source {
     if (files.isEmpty()) {
       throw new BadInputException(location, "it is empty");
     }
-    Footer first = Footer.read(conf, files.get(0), format);
+    this.first = Footer.read(conf, files.get(0), format);
     this.stored = first.schema(spark.sessionState().conf());
     note(files.get(0), first);
     Parallel.ask(files.subList(1, files.size()), f -> Footer.read(conf, f, format), this::note);
@@ -125,7 +126,11 @@ final class ColumnarSource implements Source {
   public Selected select(List<Field> fields) {
     List<String> header = List.of(frame.frame().columns());
     fields.forEach(field -> field.names().forEach(this::requireEverywhere));
-    for (int[] positions : new Columns(name(), header).of(fields)) {
+    int[][] columns = new Columns(name(), header).of(fields);
+    if (fields.get(0).columns().contains(Field.NODE)) {
+      requireIndexAsIds(header.get(columns[0][0]));
+    }
+    for (int[] positions : columns) {
       for (int position : positions) {
         requireEverywhere(header.get(position));
       }
@@ -156,6 +161,17 @@ final class ColumnarSource implements Source {
     return rows >= Long.parseLong(spark.conf().get(batchSize))
         ? scan
         : load(Map.of(batchSize, Long.toString(rows))).select(fields, format);
+  }
+
+  // pandas stores its index last, so the first column is not the one that its user sees first.
+  private void requireIndexAsIds(String taken) {
+    List<String> index = first.pandasIndex();
+    if (!index.isEmpty() && !index.contains(taken) && !ColumnWords.PERHAPS_NODE.matches(taken)) {
+      throw new BadInputException(
+          name(),
+          "the ids could be column '%s' or pandas' index %s; choose with --id"
+              .formatted(taken, index));
+    }
   }
 
   private Selected pageByPage(FrameColumn[][] columns, List<StructField> chosen) {

@@ -1,6 +1,7 @@
 package io.graphfeed.preprocess.internal.source;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.internal.SQLConf;
@@ -44,6 +45,11 @@ interface Footer {
 
   /** Every column in order, also those of a {@link ForeignType}. */
   StructType schema(SQLConf settings);
+
+  /** The columns that were a pandas DataFrame's named index. */
+  default List<String> pandasIndex() {
+    return List.of();
+  }
 
   /** False if Spark fails on the footer, whichever columns it is asked for. */
   default boolean sparkCanOpen() {

@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal.source;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -146,6 +147,22 @@ record ParquetFooter(
 
   MessageType fileSchema() {
     return metadata.getFileMetaData().getSchema();
+  }
+
+  @Override
+  public List<String> pandasIndex() {
+    String note = metadata.getFileMetaData().getKeyValueMetaData().getOrDefault("pandas", "{}");
+    List<String> names = new ArrayList<>();
+    try {
+      // A range of row numbers is an object here, and has no column.
+      new ObjectMapper().readTree(note).path("index_columns").forEach(c -> names.add(c.asText()));
+    } catch (IOException e) {
+      return List.of();
+    }
+    return names.stream()
+        .filter(fileSchema()::containsField)
+        .filter(name -> !name.startsWith("__index_level_"))
+        .toList();
   }
 
   @Override

@@ -103,12 +103,12 @@ record ClassCodec(
     if (fit.names(0).isEmpty()) {
       throw noLabel(columns);
     }
-    // In an array, a marker would take the whole label away.
-    if (!literal && (!several || separator != null)) {
-      GapClasses.refuse(columns, fit.names(0), earlier);
+    boolean arrays = several && separator == null;
+    if (!literal) {
+      GapClasses.refuse(columns, fit.names(0), earlier, arrays);
     }
     ClassCodes found =
-        several && separator == null
+        arrays
             ? ClassCodes.ofArrays(columns, fit, earlier)
             : ClassCodes.ofClasses(columns, fit.names(0), earlier);
     return new ClassCodec(columns, several, separator, literal, earlier, found);

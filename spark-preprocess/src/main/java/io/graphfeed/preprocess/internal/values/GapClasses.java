@@ -18,7 +18,7 @@ final class GapClasses {
   private GapClasses() {}
 
   /** A class that an earlier dataset has is in no doubt. */
-  static void refuse(List<String> columns, Set<String> seen, Vocabulary earlier) {
+  static void refuse(List<String> columns, Set<String> seen, Vocabulary earlier, boolean arrays) {
     boolean oneNegative =
         seen.stream().filter(NEGATIVE.asMatchPredicate()).count() == 1 && !seen.equals(SIGNS);
     boolean oneName = seen.stream().filter(CODE.asMatchPredicate().negate()).count() == 1;
@@ -37,11 +37,15 @@ final class GapClasses {
       throw new BadInputException(
           ClassCodec.place(columns),
           ("%s could be a class, or mean that a row has no label; say --null-in %s if it means"
-                  + " none, or --null-in %s if it is a class (null_in in a job file)")
+                  + " none, or --null-in %s if it is a class (null_in in a job file)%s")
               .formatted(
                   Rows.quote(doubtful.get(0)),
                   Rows.quote(column + "=" + doubtful.get(0)),
-                  Rows.quote(column + "=")));
+                  Rows.quote(column + "="),
+                  // A marker takes an array's whole label away.
+                  arrays
+                      ? ". If it only pads arrays, take it out with array_remove in a query"
+                      : ""));
     }
   }
 }
