@@ -36,7 +36,7 @@ final class TextFileOptions {
           ValueType.choice(Quotes.values()),
           "How a quoted cell holds a quote. Default: worked out per file.");
   private static final Option<Boolean> TOTALS =
-      Option.negatable("totals", "Whether a row that starts with 'Total' is left out.");
+      Option.negatable("totals", "Whether a row whose first cell is 'Total' is left out.");
 
   static final List<Option<?>> ALL =
       List.of(HEADER, DELIMITER, ENCODING, COMMENTS, FLOAT_IDS, QUOTES, TOTALS);

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,6 +71,19 @@ class AddingTest {
     assertThatThrownBy(() -> job.addTo(out())).hasMessageContainingAll(words);
     assertThat(manifest).hasContent(before);
     assertThat(Verification.of(temp.resolve("out")).problems()).isEmpty();
+  }
+
+  @Test
+  void droppedRowsDoNotHideNodesThatGetZeros() {
+    job(NODES, EDGES, AddingTest::usual).writeTo(out());
+    String strangers = "id,z\n3,1\n7,1\n8,1\n";
+    UnaryOperator<NodeOptions> z = n -> n.id("id").features("z", "z");
+    assertThatThrownBy(() -> nodes(strangers, z).addTo(out())).hasMessageContaining("--reuse");
+    List<String> log = new ArrayList<>();
+    nodes(strangers, n -> z.apply(n).missingNodes(MissingNodes.DROP))
+        .onProgress(log::add)
+        .addTo(out());
+    assertThat(String.join("\n", log)).contains("2 of the 3 nodes of 'n' are not in");
   }
 
   @Test

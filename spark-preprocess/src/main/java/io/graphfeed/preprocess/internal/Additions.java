@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 public final class Additions {
   /** The remedy for rows that adding cannot take. It leaves the dataset as it is. */
   public static final String FOR_NEW_ROWS =
-      "--add takes no new rows: for those, run the job on the old and new rows together, with --reuse and a new --out";
+      "--add takes no new rows: for those, run the whole job that built it, on the old and new rows together, with --reuse and a new --out";
 
   /** A node or edge table, as far as that matters here. */
   private record Table(String domain, TypePattern type, AttributeSpec attributes) {

@@ -101,7 +101,12 @@ public final class TableJob {
     for (NodeScan.Result scan : nodes) {
       long dropped =
           StrayNodes.check(
-              run, scan, numbering, nodeTypes::takesNewNodes, nodeTypes::declarationOf);
+              run,
+              scan,
+              numbering,
+              nodeTypes::takesNewNodes,
+              nodeTypes::declarationOf,
+              remedyForNewRows());
       ledger.dropped(scan.table().type(), scan.table().source(), dropped);
     }
     List<EdgeInput> inputs = new ArrayList<>();
@@ -177,10 +182,14 @@ public final class TableJob {
           edges
               + "; --missing-nodes drop leaves those edges out"
               + (canAdd ? ", and add keeps them" : "")
-              + (earlier.isExtended() ? ". " + Additions.FOR_NEW_ROWS : ""));
+              + remedyForNewRows());
     }
     run.note("dropped: " + edges);
     drop(scan, strays.rows());
+  }
+
+  private String remedyForNewRows() {
+    return earlier.isExtended() ? ". " + Additions.FOR_NEW_ROWS : "";
   }
 
   private void drop(EdgeScan.Result scan, long rows) {

@@ -51,7 +51,8 @@ public final class NodeStage {
       long bytes)
       implements Serializable {}
 
-  private record Written(List<Piece> pieces, List<Digest> digests, List<Seeds.Part> seeds)
+  private record Written(
+      List<Piece> pieces, List<Digest> digests, List<Seeds.Part> seeds, List<Slice.Absent> absent)
       implements Serializable {}
 
   private final Run run;
@@ -76,11 +77,6 @@ public final class NodeStage {
       if (!blocks.isEmpty()) {
         own.add(table);
         long rows = blocks.stream().mapToLong(block -> block.ids().size()).sum();
-        if (rows < count && !tables.get(table).table().attributes().featureNames().isEmpty()) {
-          run.note(
-              "%d of the %d nodes of '%s' are not in %s, so their features are imputed or zero"
-                  .formatted(count - rows, count, type, tables.get(table).table().source().name()));
-        }
         rowBytes += 8 + blocks.stream().mapToLong(NodeScan.Block::bytes).sum() / rows;
       }
     }
@@ -111,13 +107,37 @@ public final class NodeStage {
                     new Written(
                         slice.portions().stream().flatMap(p -> features.write(p).stream()).toList(),
                         slice.portions().stream().flatMap(p -> digests.of(p).stream()).toList(),
-                        slice.storeSeeds(workspace))));
+                        slice.storeSeeds(workspace),
+                        slice.absent())));
+    noteAbsent(written);
     tables.forEach(table -> table.blocks().forEach(block -> block.values().delete()));
     written.forEach(slice -> run.writer().wrote(slice.pieces));
     List<Seeds.Part> seeds = written.stream().flatMap(slice -> slice.seeds.stream()).toList();
     ledger.enter(written.stream().flatMap(slice -> slice.digests.stream()).toList());
     ledger.tasks(run, described, seeds);
     TaskStage.run(run, described, seeds, false, ids, earlier);
+  }
+
+  private void noteAbsent(List<Written> written) {
+    Map<Integer, Map<String, Long>> counts = new TreeMap<>();
+    written.stream()
+        .flatMap(slice -> slice.absent.stream())
+        .forEach(
+            part ->
+                counts
+                    .computeIfAbsent(part.table(), table -> new TreeMap<>())
+                    .merge(part.type(), part.nodes(), Long::sum));
+    counts.forEach(
+        (table, types) ->
+            types.forEach(
+                (type, nodes) ->
+                    run.note(
+                        "%d of the %d nodes of '%s' are not in %s, so their features are imputed or zero"
+                            .formatted(
+                                nodes,
+                                numbering.nodes(type).count(),
+                                type,
+                                tables.get(table).table().source().name()))));
   }
 
   private Features.Table describe(NodeScan.Result scan) {

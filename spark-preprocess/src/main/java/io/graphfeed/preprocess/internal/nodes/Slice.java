@@ -37,6 +37,9 @@ final class Slice {
   /** Some of the nodes in a split's list. */
   record Members(int table, Longs offsets, IdList ids, NodeScan.Listed list) implements Parcel {}
 
+  /** How many of a slice's nodes a table with features has no row for. */
+  record Absent(int table, String type, long nodes) implements Serializable {}
+
   private final Bounds bounds;
   private final List<AttributeSpec> specs;
   private final List<Portion> portions = new ArrayList<>();
@@ -111,6 +114,17 @@ final class Slice {
 
   List<Portion> portions() {
     return portions;
+  }
+
+  List<Absent> absent() {
+    return portions.stream()
+        .filter(portion -> !specs.get(portion.table()).featureNames().isEmpty())
+        .map(
+            p ->
+                new Absent(
+                    p.table(), p.type(), Arrays.stream(p.rows()).filter(row -> row < 0).count()))
+        .filter(absent -> absent.nodes > 0)
+        .toList();
   }
 
   List<Seeds.Part> storeSeeds(Workspace workspace) {

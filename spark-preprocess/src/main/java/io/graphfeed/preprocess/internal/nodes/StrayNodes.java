@@ -34,7 +34,8 @@ public final class StrayNodes {
       NodeScan.Result scan,
       Numbering numbering,
       Predicate<String> takesNewNodes,
-      UnaryOperator<String> declarationOfType) {
+      UnaryOperator<String> declarationOfType,
+      String otherRemedy) {
     List<Checked> checked = new ArrayList<>();
     for (NodeScan.Block block : scan.blocks()) {
       if (!takesNewNodes.test(block.type())) {
@@ -64,7 +65,9 @@ public final class StrayNodes {
               .mapToObj(i -> checked.get(i).file)
               .findFirst()
               .orElseThrow(),
-          rows + "; missing_nodes: drop leaves them out");
+          rows
+              + "; --missing-nodes drop, or missing_nodes in a job file, leaves them out"
+              + otherRemedy);
     }
     run.note("dropped: " + rows);
     return strays.rows();

@@ -61,7 +61,7 @@ public record NotatedSource(Source table, Notation notation, boolean isList) imp
     for (String column : notation.columnMarkers().keySet()) {
       require(
           read.contains(column),
-          "column '%s' has a null marker, but the job reads %s as %s; name it as it is named there",
+          "column '%s' has a null marker, but the job calls the columns of %s %s; spell it as one of those",
           column,
           name(),
           read);

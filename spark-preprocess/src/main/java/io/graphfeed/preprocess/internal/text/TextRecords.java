@@ -143,6 +143,11 @@ abstract class TextRecords extends Cursor {
     if (kind == Totals.Kind.DOUBTFUL) {
       throw located(null, "it could be a row or a sheet's totals; say --totals or --no-totals");
     }
+    if (kind == Totals.Kind.AMID_ROWS) {
+      throw located(
+          null,
+          "it could be a row or a subtotal; delete the totals from the file, and say --no-totals");
+    }
     return kind == Totals.Kind.TOTALS;
   }
 

@@ -8,7 +8,9 @@ final class Totals {
   enum Kind {
     ROW,
     TOTALS,
-    DOUBTFUL
+    DOUBTFUL,
+    /** It could be a row, even though the table is said to have totals. */
+    AMID_ROWS
   }
 
   private static final Pattern WORD =
@@ -48,10 +50,10 @@ final class Totals {
           ? Kind.ROW
           : stated == null ? Kind.DOUBTFUL : Kind.TOTALS;
     }
-    if (stated != null || (numbered && last)) {
-      return Kind.TOTALS;
+    if (!numbered && !last) {
+      return stated == null ? Kind.ROW : Kind.AMID_ROWS;
     }
-    return numbered || last ? Kind.DOUBTFUL : Kind.ROW;
+    return stated != null || (numbered && last) ? Kind.TOTALS : Kind.DOUBTFUL;
   }
 
   private static int firstFilled(Cells row) {

@@ -93,6 +93,9 @@ class HeadersTest {
     String text = "src,dst\na,b\nTotal,1\n";
     assertThat(files.read(text, ENDS, t -> t.totals(true))).containsExactly("a/b");
     assertThat(files.read(text, ENDS, t -> t.totals(false))).containsExactly("a/b", "Total/1");
+    assertThatThrownBy(
+            () -> files.read("src,dst\nTotal,a\na,b\nTotal,1\n", ENDS, t -> t.totals(true)))
+        .hasMessageContainingAll("line 2", "a row or a subtotal");
   }
 
   @ParameterizedTest
