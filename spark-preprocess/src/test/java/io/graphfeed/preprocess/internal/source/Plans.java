@@ -7,12 +7,15 @@ public final class Plans {
   private Plans() {}
 
   public static boolean readsBatches(Source.Selected selected) {
-    Source.Selected scan = selected instanceof NotatedScan notated ? notated.table() : selected;
-    return FrameScan.columnarScan(((FrameScan) scan).frame()) != null;
+    return FrameScan.columnarScan(scanOf(selected).frame()) != null;
   }
 
   public static int batchRows(Source.Selected selected, String format) {
     String key = "spark.sql." + format + ".columnarReaderBatchSize";
-    return Integer.parseInt(((FrameScan) selected).frame().sparkSession().conf().get(key));
+    return Integer.parseInt(scanOf(selected).frame().sparkSession().conf().get(key));
+  }
+
+  private static FrameScan scanOf(Source.Selected selected) {
+    return (FrameScan) (selected instanceof NotatedScan notated ? notated.table() : selected);
   }
 }
