@@ -286,11 +286,8 @@ public final class Preprocess {
       }
       Manifest before = writer.earlier();
       Earlier earlier = Earlier.extended(out, before, overwrite);
-      if (writer.finishedStoppedCommit() && Additions.areNone(graph(earlier.job()), earlier)) {
-        // This is the stopped job again, and the end of its commit was all that it had left to do.
-        return new PreprocessResult(out, before, 0);
-      }
-      GraphSpec additions = Additions.of(graph(earlier.job()), earlier);
+      GraphSpec additions =
+          Additions.of(graph(earlier.job()), earlier, writer.finishedStoppedCommit());
       JobRecord record = earlier.job().plus(JobRecord.of(additions), earlier::lacksTask);
       TableJob job = new TableJob(additions, earlier);
       return run(job, out, writer, name == null ? before.name() : name, record);

@@ -29,16 +29,9 @@ class StoppedCommitTest {
     String out = "standin://files" + folder;
     Preprocess first =
         Preprocess.with(spark).edges("n:e:n", spark.sql("select 0 as s, 1 as d"), e -> e);
-    Preprocess adding =
-        Preprocess.with(spark)
-            .nodes("n", spark.range(2).selectExpr("id", "-id as z"), n -> n.features("x", "z"));
+    Preprocess adding = adding("-id");
     for (Runnable job : new Runnable[] {() -> first.writeTo(out), () -> adding.addTo(out)}) {
-      StandInStore.faults =
-          (action, path) -> {
-            if (action.equals("rename") && path.endsWith("metadata.yaml")) {
-              throw new IOException("stopped");
-            }
-          };
+      stopBeforeGraphBoltsFiles();
       assertThatThrownBy(job::run).hasMessageContaining("was written");
       assertThat(folder.resolve("preprocessed/metadata.yaml")).doesNotExist();
       assertThat(Verification.of(folder).problems()).hasSize(1);
@@ -48,7 +41,36 @@ class StoppedCommitTest {
       assertThatThrownBy(job::run).hasMessageContaining("already");
     }
     DatasetRuns runs = SparkRuns.at(spark, out);
-    runs.restore(runs.list().get(1).id());
-    assertThat(runs.list()).extracting(DatasetRun::features).containsExactly(0, 1, 0);
+    runs.restore(runs.list().get(2).id());
+    assertThat(runs.list()).extracting(DatasetRun::features).containsExactly(0, 1, 1, 0);
+  }
+
+  @Test
+  void aJobWithOtherValuesIsNotTakenForTheStoppedOne() {
+    SparkSession spark = Fixtures.spark();
+    spark.conf().set(StandInStore.SETTING, StandInStore.class.getName());
+    String out = "standin://files" + folder;
+    Preprocess.with(spark).edges("n:e:n", spark.sql("select 0 as s, 1 as d"), e -> e).writeTo(out);
+    stopBeforeGraphBoltsFiles();
+    assertThatThrownBy(() -> adding("-id").addTo(out)).hasMessageContaining("was written");
+    heal();
+    assertThatThrownBy(() -> adding("id + 7").addTo(out)).hasMessageContaining("'x'");
+  }
+
+  private static Preprocess adding(String value) {
+    return Preprocess.with(Fixtures.spark())
+        .nodes(
+            "n",
+            Fixtures.spark().range(2).selectExpr("id", value + " as z"),
+            n -> n.features("x", "z"));
+  }
+
+  private static void stopBeforeGraphBoltsFiles() {
+    StandInStore.faults =
+        (action, path) -> {
+          if (action.equals("rename") && path.endsWith("metadata.yaml")) {
+            throw new IOException("stopped");
+          }
+        };
   }
 }

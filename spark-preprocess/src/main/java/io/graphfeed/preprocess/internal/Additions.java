@@ -41,23 +41,22 @@ public final class Additions {
             .toList();
   }
 
-  /** The graph to read. It has every table, since one with nothing new must still be checked. */
-  public static GraphSpec of(GraphSpec graph, Earlier earlier) {
+  /**
+   * The graph to read. It has every table, since one with nothing new must still be checked.
+   *
+   * @param afterStop whether this may be the rerun of a job that was stopped in its commit, which
+   *     has nothing left to add
+   */
+  public static GraphSpec of(GraphSpec graph, Earlier earlier, boolean afterStop) {
     Additions additions = new Additions(graph, earlier);
     graph.tasks().forEach(task -> additions.checkTypes(task.name()));
     additions.tables.forEach(additions::checkFits);
     require(
-        additions.tables.stream().anyMatch(additions::adds),
+        afterStop || additions.tables.stream().anyMatch(additions::adds),
         "%s already has all of this job's features and tasks. %s",
         earlier.name(),
         FOR_NEW_ROWS);
     return new GraphSpec(graph.nodes(), graph.edges(), graph.rules(), null);
-  }
-
-  /** Whether the dataset has all of the job's features and tasks. */
-  public static boolean areNone(GraphSpec graph, Earlier earlier) {
-    Additions additions = new Additions(graph, earlier);
-    return additions.tables.stream().noneMatch(additions::adds);
   }
 
   /** A task is kept or replaced whole, so the job must mean the same one by its name. */
