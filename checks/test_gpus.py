@@ -30,7 +30,7 @@ def on_four_gpus(graph, stats, *flags):
     env = {**os.environ, "CUDASIM_DEVICES": "4", "CUDASIM_STATS": str(stats)}
     flags += ("--gpus=4", f"--num-gpu-cached-features={NODES // 10}")
     report = run_json(ROOT / "graphfeed", "load", graph, *BATCHES, *flags, env=env)
-    return report, json.loads(stats.read_text())["kernels"]["gather_unified_16"]["bytesRead"]
+    return report, json.loads(stats.read_text())["kernels"]["gather_16"]["bytesRead"]
 
 
 def test_a_unified_cache_reads_less_from_the_host_than_four_copies(graph, tmp_path):
@@ -56,11 +56,11 @@ def segments(bytes_at_least):
 
 
 def proportional_bytes(process, least):
-    """What the kernel charges a process for its mappings of about this size."""
+    """What the kernel charges a process for its mappings of this size, in whole huge pages."""
     fields = [line.split() for line in Path(f"/proc/{process.pid}/smaps").read_text().splitlines()]
     sizes, shares = ([1024 * int(f[1]) for f in fields if f[0] == key] for key in ("Size:", "Pss:"))
     pairs = zip(sizes, shares, strict=True)
-    return sum(share for size, share in pairs if 0 <= size - least <= 2 << 20)
+    return sum(share for size, share in pairs if size == least + -least % (2 << 20))
 
 
 def test_four_processes_hold_the_features_once_and_leave_nothing_if_killed(graph):

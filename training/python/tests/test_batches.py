@@ -49,9 +49,9 @@ def test_tensors_are_those_that_the_command_dumps(case, request, tmp_path):
 def test_every_flag_for_samplers_and_caches_is_an_option():
     listed = re.findall(r"^ {6}--(?:\[no-])?([a-z-]+)", command_line("load", "--help"), re.M)
     elsewhere = """copy-dir copy-limit copy-threads conf device gpu gpus peer-speedup
-        seeds seed-type seed-columns header delimiter encoding comments float-ids
+        seeds seed-type seed-columns header delimiter encoding comments float-ids quotes totals
         epochs start-epoch start-batch checksum dump dump-views executors barrier master
-        memory json"""
+        memory json run"""
     wanted = {flag.replace("-", "_") for flag in set(listed) - set(elsewhere.split())}
     assert wanted == set(graphfeed.Options.__annotations__)
 

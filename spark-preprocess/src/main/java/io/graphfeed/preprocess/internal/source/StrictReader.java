@@ -44,7 +44,9 @@ public final class StrictReader {
         .allMatch(key -> given.getConfString(key).equals(wanted.get(key)))) {
       session = spark.newSession();
       SQLConf own = session.sessionState().conf();
-      given.getAllConfs().foreach(setting -> own.settings().put(setting._1(), setting._2()));
+      synchronized (given.settings()) {
+        own.settings().putAll(given.settings());
+      }
       own.settings().putAll(wanted);
     }
     // Also as options, which hold if the session is made lenient later.
