@@ -1,6 +1,9 @@
 """What the JVM takes from the environment, and what it shows there."""
 
+import pytest
 from test_hosting import run
+
+pytestmark = pytest.mark.needs_spark
 
 SITE = """<configuration><property>
 <name>fs.site.impl</name><value>named.in.CoreSite</value>
