@@ -83,8 +83,42 @@ def test_typed_links_come_as_dgls_edge_sampler_gives_them(shop):
     torch.testing.assert_close(scores(blocks), scores(theirs))
 
 
+def test_each_repeat_of_a_seed_is_a_destination_with_its_own_label(dataset):
+    picks = torch.tensor([0, 0, 1, 2, 1])
+    with graphfeed.Loader(dataset, batch_size=3, **ALL) as loader:
+        _, distinct, once = next(iter(loader))
+    seeds = graphfeed.Seeds(distinct[picks], labels=range(5))
+    with graphfeed.Loader(dataset, seeds=seeds, shuffle=False, **ALL) as loader:
+        [(inputs, outputs, blocks)] = loader
+    assert outputs.equal(distinct[picks]) and inputs[:5].equal(outputs)
+    assert blocks[-1].dstdata["label"].tolist() == [0, 1, 2, 3, 4]
+    for ours, theirs in zip(blocks, once, strict=True):
+        [key] = ours.canonical_etypes
+        assert set(map(tuple, edges_of(ours, key))) == set(map(tuple, edges_of(theirs, key)))
+    first, second = SAGEConv(5, 4, "mean"), SAGEConv(4, 3, "mean")
+    found, expected = (second(b[1], first(b[0], b[0].srcdata["feat"])) for b in (blocks, once))
+    torch.testing.assert_close(found, expected[picks])
+
+
+def test_a_padded_typed_batch_scores_each_seed_as_dgl_does(shop):
+    graph = graph_of(shop.path)
+    kind = graph.canonical_etypes[0][2]
+    seeds = graphfeed.Seeds([0, 1], type=kind, labels=[10, 11])
+    with graphfeed.Loader(shop.path, seeds=seeds, batch_size=5, remainder="pad", **ALL) as loader:
+        [(_, outputs, blocks)] = loader
+    assert len(outputs[kind]) == 5
+    assert blocks[-1].dstnodes[kind].data["label"].equal(outputs[kind] + 10)
+    inputs = {name: torch.randn(graph.num_nodes(name), 4) for name in graph.ntypes}
+    layer = HeteroGraphConv({name: SAGEConv(4, 4, "mean") for name in graph.etypes})
+    hidden = {name: inputs[name][rows] for name, rows in blocks[0].srcdata[dgl.NID].items()}
+    torch.testing.assert_close(
+        layer(blocks[1], layer(blocks[0], hidden))[kind],
+        layer(graph, layer(graph, inputs))[kind][outputs[kind]],
+    )
+
+
 def test_an_empty_batch_has_empty_blocks(dataset):
-    with graphfeed.Loader(dataset, rank=1, ranks=2, **ALL) as loader:
+    with graphfeed.Loader(dataset, rank=1, ranks=2, remainder="empty", **ALL) as loader:
         [(inputs, outputs, blocks)] = loader
     assert len(inputs) == len(outputs) == blocks[0].num_edges() == 0
     assert blocks[0].srcdata["feat"].shape == (0, 5)

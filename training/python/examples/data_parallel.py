@@ -28,26 +28,18 @@ def main(path: str) -> None:
     optimizer = torch.optim.Adam(model.parameters(), lr=0.005, weight_decay=5e-4)
     seen = 0
     for epoch in range(5):
-        # Every rank takes the same number of steps, so a rank's last batch may have no seeds.
+        # Every rank takes the same number of steps, and each step has a full batch.
         for batch in train.epoch(epoch):
-            seeds = torch.tensor(batch.batch_size, device=train.device)
-            distributed.all_reduce(seeds)
             scores = model(batch.x, batch.edge_index)[: batch.batch_size]
-            loss = torch.nn.functional.cross_entropy(scores, batch.y, reduction="sum")
             optimizer.zero_grad()
-            # The ranks' gradients are averaged, and this makes that the mean over all their seeds.
-            (loss * distributed.get_world_size() / seeds).backward()
+            torch.nn.functional.cross_entropy(scores, batch.y).backward()
             optimizer.step()
             seen += batch.batch_size
     sage.eval()
-    counts = torch.zeros(2, device=train.device)
+    # Only training seeds are divided, so each rank has the whole test split.
     with torch.no_grad():
-        for batch in test:
-            scores = sage(batch.x, batch.edge_index)[: batch.batch_size]
-            counts[0] += (scores.argmax(1) == batch.y).sum()
-            counts[1] += batch.batch_size
-    distributed.all_reduce(counts)
-    accuracy = counts[0] / counts[1]
+        hits = [sage(b.x, b.edge_index)[: b.batch_size].argmax(1) == b.y for b in test]
+    accuracy = torch.cat(hits).float().mean()
     print(f"rank {distributed.get_rank()} trained on {seen} seeds; test accuracy {accuracy:.3f}")
     distributed.destroy_process_group()
 

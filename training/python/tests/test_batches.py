@@ -107,16 +107,6 @@ def test_an_older_iterator_fails_and_skips_nothing(plain):
         next(newer)
 
 
-def test_ranks_come_from_the_environment_unless_stated(plain, monkeypatch):
-    monkeypatch.setenv("RANK", "2")
-    monkeypatch.setenv("WORLD_SIZE", "4")
-    options = dict(seeds=torch.arange(500), fanout=[2], batch_size=100)
-    with pytest.warns(match="divided among 4 ranks"):
-        third = Loader(plain, **options)
-    assert [(batch.number, len(batch["seeds"])) for batch in third] == [(2, 100), (6, 0)]
-    assert len(Loader(plain, ranks=1, **options)) == 5
-
-
 @pytest.mark.parametrize(
     "seeds",
     [
@@ -129,6 +119,20 @@ def test_ranks_come_from_the_environment_unless_stated(plain, monkeypatch):
 def test_rows_in_any_container(plain, seeds):
     [batch] = Loader(plain, seeds=seeds, shuffle=False)
     assert batch["seeds"].tolist() == [7, 30]
+
+
+def test_listed_nodes_have_their_tasks_labels(plain, typed):
+    mask = torch.arange(USERS) % 7 == 0
+    for path, prefix, kind in ((plain, "", None), (typed, "user/", "user")):
+        for rows in (mask, [9, 4, 9]):
+            with Loader(path, seeds=Seeds(rows, type=kind)) as loader:
+                [batch] = loader
+                numbers = user_numbers(loader, batch[f"{prefix}seeds"], kind)
+                labels = batch[f"{prefix}labels"]
+                assert loader.num_classes == 3 and labels.shape == numbers.shape
+                assert [loader.class_names[n] for n in labels] == [f"c{n % 3}" for n in numbers]
+    with Loader(plain, seeds=Seeds([1], labels=[7])) as loader:
+        assert next(iter(loader))["labels"].tolist() == [7] and loader.num_classes is None
 
 
 def test_listed_edges_with_all_their_parts(plain):
@@ -188,7 +192,7 @@ def test_an_option_with_no_effect_warns(plain):
         (dict(features=[], features_on="cpu"), "conflicts with features_on"),
         (dict(seeds=("node", [1, 2])), r"Seeds\(rows, type"),
         (dict(seeds=np.ones(3, bool)), "the mask has 3 entries"),
-        (dict(as_of=np.datetime64("2020-01-01", "ns")), "as_of"),
+        (dict(as_of="soon"), "as_of"),
         (dict(fanouts=[1]), "did you mean 'fanout'"),
         (dict(batch_size=0), "the batch size is 1 to"),
         (dict(batch_size="many"), "'batch_size'.*'many'"),

@@ -91,10 +91,10 @@ def test_the_rgcn_beats_the_movies_mean_without_seeing_held_out_ratings(public):
 
 
 @pytest.mark.parametrize("launcher", ["torchrun", "spark"])
-def test_two_ranks_with_unequal_seeds_train_one_model(public, launcher, tmp_path):
+def test_two_ranks_in_step_train_one_model(public, launcher, tmp_path):
     with Loader(public("cora"), batch_size=1, features=[]) as loader:
         seeds = len(loader)
-    assert -(-seeds // 128) % 2, "one rank must end each epoch with an empty batch"
+    assert -(-seeds // 128) % 2, "one rank's last batch must be all padding"
     if launcher == "torchrun":
         command = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--rdzv-backend=c10d"]
         command += ["--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
@@ -116,5 +116,5 @@ def test_two_ranks_with_unequal_seeds_train_one_model(public, launcher, tmp_path
         re.findall(r"rank (\d) trained on (\d+) seeds; test accuracy (0\.\d+)", done.stdout)
     )
     ranks, counts, accuracies = zip(*sorted(lines), strict=True)
-    assert ranks == ("0", "1") and counts[0] != counts[1] and sum(map(int, counts)) == 5 * seeds
-    assert float(min(accuracies)) >= 0.83
+    assert ranks == ("0", "1") and set(counts) == {str(5 * 128 * -(-seeds // 256))}
+    assert accuracies[0] == accuracies[1] and float(accuracies[0]) >= 0.83

@@ -37,9 +37,9 @@ FREQUENT_FAULTS = (
 )
 
 
-def run(script, path, *arguments, status=0, **environment):
+def run(script, path, *arguments, status=0, first="", **environment):
     done = subprocess.run(
-        [sys.executable, "-c", PRELUDE + script, path, *arguments],
+        [sys.executable, "-c", first + PRELUDE + script, path, *arguments],
         env=os.environ | environment,
         capture_output=True,
         text=True,
@@ -259,6 +259,9 @@ def test_closed_and_dropped_loaders_leave_no_thread_or_file_behind(dense):
 
 @pytest.mark.parametrize("device", DEVICES)
 def test_a_program_that_ends_in_an_epoch_is_quiet_and_leaves_no_file(dense, tmp_path, device):
+    # Python ends a daemon thread that wants the GIL back, and if that is within torch, the process
+    # aborts. So the thread is joined, but only after graphfeed's exit handler has stopped it.
+    first = "import atexit; atexit.register(lambda: reader.join())"
     script = """
 import threading
 def forever():
@@ -268,14 +271,29 @@ def forever():
     except graphfeed.GraphFeedError:
         pass
 other = loader(sys.argv[2])
-threading.Thread(target=forever, daemon=True).start()
+(reader := threading.Thread(target=forever, daemon=True)).start()
 kept = next(iter(open_loader := loader(sys.argv[2], num_cpu_cached_features=100)))
 print(kept.number)
 sys.exit(7)
 """
     options = f"-Djna.tmpdir={tmp_path} -XX:ErrorFile={tmp_path}/crash"
-    done = run(script, dense, device, status=7, JAVA_OPTS=options)
+    done = run(script, dense, device, status=7, first=first, JAVA_OPTS=options)
     assert (done.stdout, done.stderr) == ("0\n", "") and list(tmp_path.iterdir()) == []
+
+
+def test_a_program_waits_for_the_thread_of_a_loader_that_it_has_just_dropped(dense):
+    first = "import atexit; atexit.register(lambda: print(thread.is_alive()))"
+    script = """
+import threading, time
+from graphfeed._jvm import Jvm
+detach, detaching = Jvm.detach, threading.Event()
+Jvm.detach = lambda jvm: (detaching.set(), time.sleep(1), detach(jvm))
+dropped = loader()
+[thread] = [t for t in threading.enumerate() if t.name.startswith("graphfeed-loader")]
+del dropped
+assert detaching.wait(60)
+"""
+    assert run(script, dense, first=first).stdout == "False\n"
 
 
 def test_a_jvm_that_another_library_has_started_is_used(dense):

@@ -6,7 +6,7 @@ from conftest import user_numbers
 from graphfeed import Loader, OptionError, Seeds
 from torch_geometric.data import Data, HeteroData
 from torch_geometric.loader import LinkNeighborLoader, NeighborLoader
-from torch_geometric.nn import GraphSAGE, to_hetero
+from torch_geometric.nn import GCN, GraphSAGE, to_hetero
 
 pytestmark = pytest.mark.needs_spark
 BUYS = ("user", "buys", "item")
@@ -103,11 +103,78 @@ def test_several_features_keep_their_names_but_take_none_of_pygs(typed):
     assert batch["shop"].num_nodes == len(batch["shop"].n_id) == 7
 
 
-def test_repeated_seeds_are_one_node_with_one_label(plain):
-    seeds = Seeds([4, 9, 4, 2], labels=[40, 90, 40, 20])
-    [batch] = Loader(plain, seeds=seeds, shuffle=False, output="pyg")
-    assert batch.n_id[: batch.batch_size].tolist() == [4, 9, 2]
-    assert batch.y.tolist() == [40, 90, 20] and batch.seed_positions.tolist() == [0, 1, 0, 2]
+def test_repeated_seeds_keep_a_label_each(plain):
+    [batch] = Loader(plain, seeds=Seeds([5, 5, 7], labels=[0, 1, 2]), shuffle=False, output="pyg")
+    assert batch.batch_size == 3 and batch.n_id[:3].tolist() == [5, 5, 7]
+    assert batch.y.tolist() == batch.seed_positions.tolist() == [0, 1, 2]
+
+
+def in_edges(store, sources, node):
+    own = store.edge_index[1] == node
+    columns = sources.n_id[store.edge_index[0, own]], store.e_id[own]
+    return sorted(zip(*(column.tolist() for column in columns), strict=True))
+
+
+@pytest.mark.parametrize("kind", [GraphSAGE, GCN])
+def test_a_repeated_seed_scores_as_it_does_alone(plain, kind):
+    sources, destinations = whole_graph(plain).edge_index
+    looped = int(sources[sources == destinations][0])
+    neighbour = int(sources[(destinations == looped) & (sources != looped)][0])
+    distinct, picks = torch.tensor([looped, neighbour, 599]), torch.tensor([0, 1, 0, 2, 2, 1, 0])
+    options = dict(fanout=[-1, -1], shuffle=False, edge_features="code", output="pyg")
+    [once], [ours] = (Loader(plain, seeds=rows, **options) for rows in (distinct, distinct[picks]))
+    assert ours.validate() and ours.y.equal(once.y[picks]) and ours.x[:7].equal(once.x[picks])
+    assert ours.num_sampled_nodes == [7, *once.num_sampled_nodes[1:]]
+    assert ours.num_sampled_edges == [(ours.edge_index[1] < 7).sum(), once.num_sampled_edges[1]]
+    for copy, seed in enumerate(picks):
+        assert in_edges(ours, ours, copy) == in_edges(once, once, seed)
+    codes = dict(zip(once.e_id.tolist(), once.edge_attr.tolist(), strict=True))
+    assert ours.edge_attr.tolist() == [codes[edge] for edge in ours.e_id.tolist()]
+    model = kind(once.num_features, 8, 2).double()
+
+    def scores(batch, trim):
+        hops = dict(
+            num_sampled_nodes_per_hop=batch.num_sampled_nodes,
+            num_sampled_edges_per_hop=batch.num_sampled_edges,
+        )
+        return model(batch.x.double(), batch.edge_index, **(hops if trim else {}))
+
+    for trim in (False, True):
+        torch.testing.assert_close(scores(ours, trim)[:7], scores(once, trim)[picks])
+
+
+def test_repeated_seeds_of_two_types_score_as_they_do_alone(typed):
+    picks = {"user": torch.tensor([0, 0, 1, 0]), "item": torch.tensor([0, 1, 1])}
+    options = dict(fanout=[-1, -1], shuffle=False, edge_ids=True, output="pyg")
+
+    def batch_of(rows):
+        seeds = [Seeds(rows[name] * 3 + 2, type=name, labels=rows[name]) for name in rows]
+        return next(iter(Loader(typed, seeds=seeds, **options)))
+
+    once, ours = batch_of({name: rows.unique() for name, rows in picks.items()}), batch_of(picks)
+    assert ours.validate()
+    for key in ours.edge_types:
+        assert sum(ours[key].num_sampled_edges) == ours[key].num_edges
+        for copy, seed in enumerate(picks[key[2]]):
+            assert in_edges(ours[key], ours[key[0]], copy) == in_edges(
+                once[key], once[key[0]], seed
+            )
+    reached = [key for key in ours.edge_types if key[0] != "shop"]
+    model = to_hetero(GraphSAGE(1, 8, 2), (["item", "user"], reached)).double()
+    found, expected = (
+        model({name: b[name].n_id[:, None].double() for name in picks}, b.edge_index_dict)
+        for b in (ours, once)
+    )
+    for name, rows in picks.items():
+        assert ours[name].batch_size == len(rows) and ours[name].y.equal(rows)
+        torch.testing.assert_close(found[name][: len(rows)], expected[name][rows])
+
+
+def test_a_padded_batch_has_a_node_and_a_label_for_each_seed(plain):
+    seeds = Seeds([4, 9, 2], labels=[40, 90, 20], times=[14, 19, 12])
+    [batch] = Loader(plain, seeds=seeds, batch_size=8, rank=1, ranks=2, output="pyg")
+    assert batch.validate() and batch.batch_size == 8 and batch.y.equal(batch.n_id[:8] * 10)
+    assert batch.seed_time[:8].equal(batch.n_id[:8] + 10)
 
 
 def test_links_have_pygs_labels(plain, typed):
@@ -137,7 +204,7 @@ def test_listed_labels_make_room_for_negatives_as_in_pyg(plain, labels):
 
 
 def test_an_empty_batch_gives_a_model_zero_gradients(plain):
-    [batch] = Loader(plain, batch_size=1000, rank=1, ranks=2, output="pyg")
+    [batch] = Loader(plain, batch_size=1000, rank=1, ranks=2, remainder="empty", output="pyg")
     model = GraphSAGE(batch.num_features, 8, 2, 3)
     scores = model(batch.x, batch.edge_index)[: batch.batch_size]
     torch.nn.functional.cross_entropy(scores, batch.y, reduction="sum").backward()

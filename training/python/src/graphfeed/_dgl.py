@@ -8,8 +8,9 @@ import torch
 
 from graphfeed._errors import OptionError
 from graphfeed._outputs import Delivery, Outputs
+from graphfeed._repeats import Repeats, rewire, take
 from graphfeed._schema import Schema, triple
-from graphfeed._stores import NodeStore
+from graphfeed._stores import NodeStore, find_repeats
 
 _ByType = dict[str, torch.Tensor]
 
@@ -24,11 +25,15 @@ def form(schema: Schema, outputs: Outputs) -> Callable[[Delivery], tuple[Any, ..
     links = _Links(schema, outputs) if schema.on_edges else None
 
     def convert(batch: Delivery) -> tuple[Any, ...]:
+        repeats = find_repeats(stores, batch)
+        originals = {name: found.originals for name, found in repeats.items()}
         nodes = {name: batch.tensors[store.rows] for name, store in stores.items()}
-        counts = {name: store.counts(batch) for name, store in stores.items()}
-        blocks = [hop.block(batch, nodes, counts) for hop in hops]
+        nodes |= {name: nodes[name][rows] for name, rows in originals.items()}
+        counts = {name: store.counts(batch, repeats.get(name)) for name, store in stores.items()}
+        blocks = [hop.block(batch, nodes, counts, repeats) for hop in hops]
         for name, store in stores.items():
-            blocks[0].srcnodes[name].data.update(batch.pick(store.features))
+            features = take(batch.pick(store.features), originals.get(name))
+            blocks[0].srcnodes[name].data.update(features)
             if (labels := store.labels(batch)) is not None:
                 blocks[-1].dstnodes[name].data["label"] = labels
         seeds = {name: rows[: counts[name][0]] for name, rows in nodes.items()}
@@ -56,12 +61,24 @@ class _Hop:
             if (ids := schema.key(name, f"edge_ids_{hop}")) is not None:
                 self._data[name][dgl.EID] = outputs.ids(ids)
 
-    def block(self, batch: Delivery, nodes: _ByType, counts: dict[str, list[int]]) -> Any:
-        hop, edges = self._hop, {}
+    def block(
+        self,
+        batch: Delivery,
+        nodes: _ByType,
+        counts: dict[str, list[int]],
+        repeats: dict[str, Repeats],
+    ) -> Any:
+        hop, edges, places = self._hop, {}, {}
         for name, csc in self._csc.items():
             offsets, sources = (batch.tensors[output] for output in csc)
+            source, relation, destination = triple(name)
+            if source in repeats or destination in repeats:
+                sources, degrees, places[name] = rewire(
+                    sources, offsets.diff(), repeats.get(source), repeats.get(destination)
+                )
+                offsets = torch.cat([offsets[:1], degrees.cumsum(0)])
             # An empty list of edge ids keeps the edges in this order.
-            edges[triple(name)] = ("csc", (offsets, sources, sources.new_empty(0)))
+            edges[source, relation, destination] = ("csc", (offsets, sources, sources.new_empty(0)))
         block = dgl.create_block(
             edges,
             num_src_nodes={name: reached[hop + 1] for name, reached in counts.items()},
@@ -71,7 +88,7 @@ class _Hop:
             block.srcnodes[name].data[dgl.NID] = rows[: counts[name][hop + 1]]
             block.dstnodes[name].data[dgl.NID] = rows[: counts[name][hop]]
         for name, data in self._data.items():
-            block.edges[triple(name)].data.update(batch.pick(data))
+            block.edges[triple(name)].data.update(take(batch.pick(data), places.get(name)))
         return block
 
 

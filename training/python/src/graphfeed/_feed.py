@@ -9,8 +9,8 @@ from typing import Any
 
 import torch
 
-from graphfeed import _options, _placing, _runs, _seeds
-from graphfeed._errors import GraphFeedError
+from graphfeed import _options, _placing, _ranks, _runs, _seeds
+from graphfeed._errors import GraphFeedError, OptionError
 from graphfeed._memory import GpuMemory, TorchGpuMemory
 from graphfeed._outputs import Delivery, Outputs
 from graphfeed._pinned import PinnedMemory
@@ -44,12 +44,12 @@ class Feed:
         target = _placing.target(device)
         retain_limit = _options.whole("retain_limit", retain_limit, 1 << 31)
         listed = _seeds.Listed(seeds)
-        self.warnings = []
-        if _placing.add_rank(options) and listed.encoded:
-            self.warnings.append(
-                f"the seeds are divided among {options['ranks']} ranks, so each must list the same"
-                " ones; state rank and ranks if they do, or ranks=1 if these are this rank's own"
-            )
+        _placing.add_threads(options)
+        if options.get("ranks") == 1:
+            options.setdefault("rank", 0)
+        finds_rank = "rank" not in options and "ranks" not in options
+        self._share = (_ranks.find() if finds_rank else None) or _ranks.WHOLE
+        self._is_listed = bool(listed.encoded)
         request = {
             "location": _options.location(path),
             "run": run,
@@ -57,6 +57,7 @@ class Feed:
             "conf": dict(conf),
             "options": _options.encode({**options, "device": target.kind}),
             "seeds": listed.encoded,
+            "found": self._share._asdict() if finds_rank else None,
             "gpu": target.gpu,
             "cpu_reason": None if target.torch_gpu else _NO_CUDA,
         }
@@ -77,7 +78,8 @@ class Feed:
         self.device = self._receiver.memory.device
         self.run: str = described["run"]
         self.steps: int = described["steps"]
-        self.warnings += described["warnings"]
+        self._follows_rank: bool = finds_rank and described["training"]
+        self.warnings: list[str] = self._division_warnings() + described["warnings"]
         if described["device"] == "cuda" and not target.torch_gpu:
             self.warnings.append(f"batches are made on a GPU but arrive on the CPU: {_NO_CUDA}")
         for note in described["notes"]:
@@ -85,6 +87,28 @@ class Feed:
 
     def call(self, action: str, **arguments: object) -> Any:
         return self._session.call(action, **arguments)
+
+    def follow_rank(self) -> list[str]:
+        """Takes the share that this process has now, and gives any warnings about it.
+
+        Lightning's first process makes its loaders before anything shows that others will follow.
+        """
+        if not self._follows_rank or (share := _ranks.find()) == self._share:
+            return []
+        if share is None:
+            raise OptionError(_ranks.UNKNOWN)
+        self._pass += 1
+        self.steps = self.call("divide", **share._asdict())
+        self._share = share
+        return self._division_warnings()
+
+    def _division_warnings(self) -> list[str]:
+        if not (self._follows_rank and self._is_listed and self._share.ranks > 1):
+            return []
+        return [
+            f"the seeds are divided among {self._share.ranks} ranks, so each must list the same"
+            " ones; state rank and ranks if they do, or ranks=1 if these are this rank's own"
+        ]
 
     def start(self, epoch: int, first_batch: int) -> tuple[int, Callable[[], Any]]:
         """The number of batches to come, and what takes each."""
@@ -98,7 +122,7 @@ class Feed:
         if self._receiver is None:
             raise GraphFeedError("the loader is closed")
         if own_pass != self._pass:
-            raise GraphFeedError("a newer iterator of this loader has replaced this one")
+            raise GraphFeedError("a newer iterator of this loader, or a new rank, ended this one")
         return self._form(self._receiver.next_batch())
 
     def close(self) -> None:

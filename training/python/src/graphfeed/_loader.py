@@ -76,7 +76,7 @@ class Loader(Generic[_T]):
         output: str = "tensors",
         seeds: Seeds | Sequence[Seeds] | Values | None = None,
         device: str | torch.device = "auto",
-        retain_limit: int = 8,
+        retain_limit: int = 16,
         conf: Mapping[str, str] | None = None,
         run: str | None = None,
         **options: Unpack[Options],
@@ -133,7 +133,12 @@ class Loader(Generic[_T]):
 
     def __len__(self) -> int:
         """The steps that this rank takes in an epoch."""
+        self._follow_rank()
         return self._feed.steps
+
+    def _follow_rank(self) -> None:
+        for warning in self._feed.follow_rank():
+            warnings.warn(warning, stacklevel=3)
 
     def __iter__(self) -> Iterator[_T]:
         return self.epoch(self._epoch)
@@ -144,6 +149,7 @@ class Loader(Generic[_T]):
 
     def epoch(self, number: int, start_batch: int = 0) -> Iterator[_T]:
         """An epoch, from the batch with that number over all ranks on. It ends any earlier one."""
+        self._follow_rank()
         steps, take = self._feed.start(number, start_batch)
         self._epoch = number + 1
         return Epoch(steps, take)

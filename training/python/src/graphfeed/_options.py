@@ -6,12 +6,13 @@ import operator
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
+from datetime import timedelta
 from typing import Any, Literal, TypedDict
 
 import numpy as np
 import torch
 
+from graphfeed import _times
 from graphfeed._errors import OptionError
 
 _Names = str | Sequence[str]
@@ -42,9 +43,10 @@ class Options(TypedDict, total=False):
     mask: str | None
     per_edge_type: bool
     type_fanout: Mapping[Any, Sequence[int]] | None
-    temporal: Literal["uniform", "recent"] | None
-    window: int | None
-    as_of: int | str | date | None
+    temporal: Literal["uniform", "recent", "off"] | bool | None
+    window: int | str | timedelta | np.timedelta64 | None
+    as_of: int | str | _times.Moment | None
+    equal_times: Literal["include", "exclude"] | None
 
     negatives: int | None
     never_true_negatives: bool
@@ -121,6 +123,12 @@ def encode(options: Mapping[str, Any]) -> dict[str, Any]:
         options["attach"] = {key: os.path.abspath(f) for key, f in options["attach"].items()}
     if "reverse_type" in options:
         options["reverse_type"] = {k: type_name(v) for k, v in options["reverse_type"].items()}
+    if isinstance(options.get("temporal"), bool):
+        options["temporal"] = "uniform" if options["temporal"] else "off"
+    if "as_of" in options:
+        options["as_of"] = _times.moment("as_of", options["as_of"])
+    if "window" in options:
+        options["window"] = _times.duration("window", options["window"])
     return {name: _json_value(value) for name, value in options.items()}
 
 
@@ -132,12 +140,10 @@ def type_name(name: str | tuple[str, str, str]) -> str:
 def _json_value(value: Any) -> Any:
     if isinstance(value, torch.dtype):
         return str(value).removeprefix("torch.")
-    if hasattr(value, "tolist") and not isinstance(value, np.datetime64):
+    if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, str | int) or (isinstance(value, float) and math.isfinite(value)):
         return value
-    if isinstance(value, date):
-        return value.isoformat()
     if isinstance(value, Mapping):
         return {type_name(key): _json_value(entry) for key, entry in value.items()}
     if isinstance(value, Iterable):

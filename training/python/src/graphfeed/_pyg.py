@@ -9,8 +9,9 @@ from torch_geometric.data import Data, HeteroData
 
 from graphfeed._errors import OptionError
 from graphfeed._outputs import Delivery, Outputs
+from graphfeed._repeats import Repeats, rewire, take
 from graphfeed._schema import Schema, triple
-from graphfeed._stores import NodeStore
+from graphfeed._stores import NodeStore, find_repeats
 
 _RESERVED = {
     *("x", "y", "n_id", "batch_size", "seed_positions", "seed_time", "num_nodes", "batch", "ptr"),
@@ -25,6 +26,7 @@ def form(schema: Schema, outputs: Outputs) -> Callable[[Delivery], Any]:
     if len(schema.node_types) > 1 and not schema.has_blocks:
         raise OptionError("a HeteroData needs per_edge_type=True")
     nodes = {name: _Nodes(schema, outputs, name) for name in schema.node_types}
+    seeded = {name: part.store for name, part in nodes.items() if name in schema.seed_types}
     links = {
         name: _Links(schema, outputs, name, nodes[triple(name)[0]])
         for name in schema.seed_types
@@ -36,39 +38,50 @@ def form(schema: Schema, outputs: Outputs) -> Callable[[Delivery], Any]:
             *nodes.items(),
             *((triple(name), part) for name, part in [*edges.items(), *links.items()]),
         ]
-        return lambda batch: _hetero_data(stores, batch)
+        return lambda batch: _hetero_data(stores, batch, find_repeats(seeded, batch))
     if len(links) > 1:
         raise OptionError("seeds of several edge types need per_edge_type=True")
     [only] = nodes.values()
     edge_type = None if schema.typed else next(iter(schema.edge_types))
     parts: list[Any] = [only, _Edges(schema, outputs, edge_type, only.arrays), *links.values()]
-    return lambda batch: Data.from_dict({k: v for part in parts for k, v in part.of(batch).items()})
+    return lambda batch: _data(parts, batch, find_repeats(seeded, batch))
 
 
-def _hetero_data(stores: list[tuple[Any, Any]], batch: Delivery) -> Any:
+def _data(parts: list[Any], batch: Delivery, repeats: dict[str, Repeats]) -> Any:
+    return Data.from_dict({k: v for part in parts for k, v in part.of(batch, repeats).items()})
+
+
+def _hetero_data(
+    stores: list[tuple[Any, Any]], batch: Delivery, repeats: dict[str, Repeats]
+) -> Any:
     data = HeteroData()
     for key, part in stores:
-        data[key].update(part.of(batch))
+        data[key].update(part.of(batch, repeats))
     return data
 
 
 class _Nodes:
     def __init__(self, schema: Schema, outputs: Outputs, node_type: str) -> None:
-        self._store = NodeStore(schema, outputs, node_type)
-        self.arrays = _named(self._store.features, "x", ()) | {"n_id": self._store.rows}
+        self._type = node_type
+        self.store = NodeStore(schema, outputs, node_type)
+        self.arrays = _named(self.store.features, "x", ()) | {"n_id": self.store.rows}
         if (times := schema.key(node_type, "node_times")) is not None:
             self.arrays["seed_time"] = outputs.joined(times)
-        if self._store.seed_positions is not None:
-            self.arrays["seed_positions"] = self._store.seed_positions
 
-    def of(self, batch: Delivery) -> dict[str, Any]:
-        store, counts = batch.pick(self.arrays), self._store.counts(batch)
+    def of(self, batch: Delivery, repeats: dict[str, Repeats]) -> dict[str, Any]:
+        own = repeats.get(self._type)
+        store = take(batch.pick(self.arrays), own.originals if own else None)
+        counts = self.store.counts(batch, own)
         store["num_sampled_nodes"] = [b - a for a, b in itertools.pairwise([0, *counts])]
         if "x" not in store:
             store["num_nodes"] = counts[-1]
-        if "seed_positions" in store:
+        if self.store.seed_positions is not None:
+            positions = batch.tensors[self.store.seed_positions]
+            store["seed_positions"] = (
+                torch.arange(counts[0], device=positions.device) if own else positions
+            )
             store["batch_size"] = counts[0]
-        if (labels := self._store.labels(batch)) is not None:
+        if (labels := self.store.labels(batch)) is not None:
             store["y"] = labels
         return store
 
@@ -83,6 +96,7 @@ class _Edges:
             found = (schema.key(edge_type, f"{part}_{hop}") for hop in range(schema.hops))
             return [name for name in found if name is not None]
 
+        self._ends = triple(edge_type or next(iter(schema.edge_types)))[::2]
         stored = schema.features[edge_type or ""]
         features = {name: outputs.joined(*keys) for name, keys in stored.items()}
         self._sources = [schema.places[name] for name in by_hop("indices")]
@@ -93,9 +107,20 @@ class _Edges:
         if edge_type is None and (types := by_hop("edge_types")):
             self._arrays["edge_type"] = outputs.ids(*types)
 
-    def of(self, batch: Delivery) -> dict[str, Any]:
+    def of(self, batch: Delivery, repeats: dict[str, Repeats]) -> dict[str, Any]:
+        store = batch.pick(self._arrays)
         counts = [batch.rows[sources] for sources in self._sources]
-        return batch.pick(self._arrays) | {"num_sampled_edges": counts}
+        of_sources, of_destinations = map(repeats.get, self._ends)
+        if of_sources or of_destinations:
+            sources, destinations = store.pop("edge_index")
+            nodes = len(of_destinations.firsts) if of_destinations else 0
+            degrees = destinations.bincount(minlength=nodes)
+            sources, degrees, places = rewire(sources, degrees, of_sources, of_destinations)
+            store = take(store, places)
+            store["edge_index"] = torch.stack([sources, torch.repeat_interleave(degrees)])
+            # Only the first hop leads to seeds.
+            counts[0] += len(places) - sum(counts)
+        return store | {"num_sampled_edges": counts}
 
 
 class _Links:
@@ -109,7 +134,7 @@ class _Links:
         if (labels := schema.key(edge_type, "labels")) is not None:
             self._arrays["edge_label"] = outputs.joined(labels)
 
-    def of(self, batch: Delivery) -> dict[str, Any]:
+    def of(self, batch: Delivery, _: dict[str, Repeats]) -> dict[str, Any]:
         store = batch.pick(self._arrays)
         pairs, labels = store["edge_label_index"], store.get("edge_label")
         if self._negatives is not None:

@@ -3,16 +3,24 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import numpy.typing as npt
 import torch
 
+from graphfeed import _times
 from graphfeed._errors import OptionError
 from graphfeed._options import type_name
 
-Values = torch.Tensor | npt.NDArray[Any] | Sequence[Any]
+
+class _ArrayLike(Protocol):
+    """A tensor, a NumPy array, or pandas' Series or Index."""
+
+    def __array__(self) -> Any: ...
+
+
+Values = _ArrayLike | Sequence[Any]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +29,7 @@ class Seeds:
 
     Give either ``rows`` or original ``ids``, with shape (N) for nodes and (N, 2) for edges.
     ``rows`` may also be a boolean mask. ``negatives`` has shape (N, K), and is spelt as the seeds.
+    ``times`` are dates, times or ISO-8601 text, or else integers in the dataset's unit.
     """
 
     rows: Values | None = None
@@ -79,7 +88,7 @@ def _encode(seeds: Seeds) -> dict[str, Any]:
     if seeds.labels is not None:
         encoded |= _labels(_array(seeds.labels))
     if seeds.times is not None:
-        encoded["times"] = integers("times", seeds.times, 1).tolist()
+        encoded |= _seed_times(seeds.times)
     if seeds.negatives is not None and by_row:
         encoded["negative_rows"] = integers("negatives", seeds.negatives, 2).tolist()
     elif seeds.negatives is not None:
@@ -123,6 +132,15 @@ def _ids(values: Any) -> npt.NDArray[Any]:
         if isinstance(one, bool) or not isinstance(one, str | int | np.integer):
             raise OptionError(f"an id is text or an integer, not {one!r}")
     return np.array([str(one) for one in array.flat], object).reshape(array.shape)
+
+
+def _seed_times(values: Any) -> dict[str, Any]:
+    array = _shaped("times", _array(values), 1)
+    if not array.size or array.dtype.kind not in "MOUT":
+        return {"times": integers("times", array).tolist()}
+    # NumPy gives a list's times one unit, which may not hold them all.
+    unit, counts = _times.counted("times", values if isinstance(values, Sequence) else array)
+    return {"times": counts, "time_unit": unit}
 
 
 def _labels(array: npt.NDArray[Any]) -> dict[str, Any]:

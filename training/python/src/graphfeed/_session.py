@@ -15,6 +15,7 @@ from graphfeed._threads import JobThread
 _T = TypeVar("_T")
 
 _numbers = itertools.count()
+# Until its thread is known to have ended, since that frees tensors to the last.
 _live: set["Session"] = set()
 
 
@@ -24,7 +25,7 @@ class Session:
         # A loader that was only dropped may still hold memory that this one should get.
         for other in _live.copy():
             if other._thread.is_ending:
-                other._thread.await_end()
+                other.close()
         self._owner = os.getpid()
         self._number = next(_numbers)
         self._thread: JobThread = JobThread(f"graphfeed-loader-{self._number}")
@@ -58,15 +59,14 @@ class Session:
 
     def close(self) -> None:
         self.close_soon()
-        if self._owner == os.getpid():
-            self._thread.await_end()
+        if self._owner == os.getpid() and self._thread.await_end():
+            _live.discard(self)
 
     def _close(self) -> None:
         try:
             self.request("close")
         finally:
             self.lender.close()
-            _live.discard(self)
             self._jvm.detach()
 
 

@@ -6,12 +6,16 @@ import os
 import re
 import uuid
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
 from graphfeed._errors import GraphFeedError, OptionError
+from graphfeed._limits import spell_limits
 from graphfeed._options import location
 from graphfeed._runs import note_written
+from graphfeed._times import Moment
 
 
 def preprocess(
@@ -26,6 +30,7 @@ def preprocess(
 
     ``edges`` and ``nodes`` are each a DataFrame, an entry of a job file with a DataFrame as its
     ``table``, or a list of those. The other keywords are the job file's too, such as ``split``.
+    A split's limit that is a date or time with no zone means what it does in PySpark.
     The session needs ``graphfeed.JAR`` in ``spark.jars``.
     """
     from py4j.protocol import Py4JJavaError
@@ -37,10 +42,12 @@ def preprocess(
     job["nodes"] = node_entries or None
     with contextlib.ExitStack() as cleanup:
         views = _Views(cleanup)
-        text = json.dumps(views.name_frames(job))
+        job = views.name_frames(job)
         spark = views.session()
         java = _graphfeed_in(spark)
         try:
+            spell_limits(job, spark)
+            text = json.dumps(job)
             run = java.preprocess.JobFile.parse(spark._jsparkSession, text, f"file:{os.getcwd()}")
             result = (run.overwrite() if overwrite else run).writeTo(location(out))
         except (Py4JJavaError, PySparkException) as failure:
@@ -90,10 +97,14 @@ class _Views:
             return self._view(value) if key == "table" else {"table": self._view(value)}
         if isinstance(value, Mapping):
             return {k: self.name_frames(v, k) for k, v in value.items() if v is not None}
-        if isinstance(value, list | tuple):
-            return [self.name_frames(item) for item in value]
         if isinstance(value, str | int | float):
             return value
+        if key == "time" and isinstance(value, Iterable):
+            return [item if isinstance(item, Moment) else self.name_frames(item) for item in value]
+        if isinstance(value, list | tuple):
+            return [self.name_frames(item) for item in value]
+        if isinstance(value, np.integer):
+            return int(value)
         if isinstance(value, os.PathLike) or hasattr(value, "isoformat"):
             return str(value)
         kind = f"{type(value).__module__}.{type(value).__name__}"

@@ -1,8 +1,11 @@
 """What PyG and DGL both want of a node type."""
 
+from collections.abc import Mapping
+
 import torch
 
 from graphfeed._outputs import Delivery, Outputs
+from graphfeed._repeats import Repeats
 from graphfeed._schema import Schema
 
 
@@ -20,18 +23,23 @@ class NodeStore:
             if (labels := schema.key(node_type, "labels")) is not None:
                 self._labels = outputs.joined(labels)
 
-    def counts(self, batch: Delivery) -> list[int]:
+    def counts(self, batch: Delivery, repeats: Repeats | None = None) -> list[int]:
         """The nodes that are reached before each hop and in the end."""
-        return batch.node_counts[self._place]
+        counts = batch.node_counts[self._place]
+        return [count + repeats.added for count in counts] if repeats else counts
 
     def labels(self, batch: Delivery) -> torch.Tensor | None:
-        """A row for each of the type's first nodes, so one for all the repeats of a seed."""
-        if self._labels is None or self.seed_positions is None:
+        """A row for each seed."""
+        return None if self._labels is None else batch.tensors[self._labels]
+
+    def repeats(self, batch: Delivery) -> Repeats | None:
+        """None if no seed is repeated, which the counts show without asking the device."""
+        if self.seed_positions is None:
             return None
-        labels, count = batch.tensors[self._labels], self.counts(batch)[0]
-        if len(labels) == count:
-            return labels
-        positions = batch.tensors[self.seed_positions]
-        order = torch.arange(len(positions), device=positions.device)
-        first = order.new_empty(count)
-        return labels[first.scatter_reduce_(0, positions, order, "amin", include_self=False)]
+        positions, counts = batch.tensors[self.seed_positions], self.counts(batch)
+        return None if len(positions) == counts[0] else Repeats(positions, counts[0], counts[-1])
+
+
+def find_repeats(stores: Mapping[str, NodeStore], batch: Delivery) -> dict[str, Repeats]:
+    """For the node types that have any."""
+    return {name: found for name, store in stores.items() if (found := store.repeats(batch))}

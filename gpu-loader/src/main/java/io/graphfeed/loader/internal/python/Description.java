@@ -13,11 +13,13 @@ import org.jspecify.annotations.Nullable;
  * What holds for all the batches of a loader that was just opened.
  *
  * @param steps this rank's batches in an epoch
+ * @param training whether the seeds are those that a model learns from
  */
 record Description(
     String run,
     String device,
     long steps,
+    boolean training,
     int hops,
     List<TensorSpec> tensors,
     Map<String, Long> nodeTypes,
@@ -30,12 +32,13 @@ record Description(
     List<String> warnings) {
 
   static Description of(
-      LoaderBuilder options, Loader loader, List<String> notes, List<String> warnings) {
+      LoaderBuilder options, Loader loader, boolean training, List<String> notes, List<String> warnings) {
     GraphDataset data = options.dataset();
     return new Description(
         data.runId(),
         loader.device().toString(),
         loader.epoch(0).size(),
+        training,
         options.hops(),
         options.tensors(),
         data.nodeTypes(),

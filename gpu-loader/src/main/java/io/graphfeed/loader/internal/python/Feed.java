@@ -4,6 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.JavaVersion;
 import io.graphfeed.dataset.internal.Locations;
 import io.graphfeed.dataset.internal.Scope;
@@ -38,11 +39,12 @@ final class Feed implements AutoCloseable {
   final Description description;
 
   private final GraphDataset data;
-  private final Loader loader;
+  private final LoaderBuilder builder;
   private final PythonMemory memory;
   private final List<String> splitTypes;
   private final Scope scope;
   private final Map<Long, Minibatch> kept = new HashMap<>();
+  private Loader loader;
   private List<Output> outputs = List.of();
   private Iterator<Minibatch> batches = Collections.emptyIterator();
   private @Nullable Delivery delivery;
@@ -56,16 +58,40 @@ final class Feed implements AutoCloseable {
     data = datasets.open(call, run -> open(call, run, notes::add), warnings::add, scope);
     Seeds listed = call.seeds().stream().map(ListedSeeds::toSeeds).reduce(Seeds::and).orElse(null);
     // Python bounds the batches that it keeps, by having the rest copied.
-    LoaderBuilder builder =
+    builder =
         options.builder(data, listed, notes::add).gpu(call.gpu()).retainLimit(Integer.MAX_VALUE);
     if (call.cpuReason() != null) {
       builder.preferCpu(call.cpuReason());
     }
-    loader = scope.own(builder.build(memory.allocators()));
+    boolean training = isTraining(call, data);
+    if (training && call.found() != null) {
+      builder.rank(call.found().rank(), call.found().ranks());
+    }
+    loader = builder.build(memory.allocators());
+    scope.onClose(() -> loader.close());
     warnings.addAll(data.omissions());
     warnings.addAll(options.ignoredBy(loader));
-    description = Description.of(builder, loader, List.copyOf(notes), warnings);
+    description = Description.of(builder, loader, training, List.copyOf(notes), warnings);
     splitTypes = description.splitTypes();
+  }
+
+  /** A task's train split, or other seeds if they are shuffled. */
+  private static boolean isTraining(Request.Open call, GraphDataset data) {
+    Map<String, Object> options = call.options();
+    Object split = options.get("split");
+    if (split != null) {
+      return Split.TRAIN.toString().equalsIgnoreCase(split.toString());
+    }
+    boolean ofTask =
+        call.seeds().isEmpty()
+            && !isTrue(options.get("all_nodes"))
+            && data.tasks().stream().anyMatch(task -> !task.sets(Split.TRAIN).isEmpty());
+    return !isTrue(options.get("layerwise"))
+        && (ofTask || isTrue(options.getOrDefault("shuffle", true)));
+  }
+
+  private static boolean isTrue(@Nullable Object value) {
+    return Boolean.parseBoolean(String.valueOf(value));
   }
 
   private static GraphDataset open(
@@ -86,6 +112,8 @@ final class Feed implements AutoCloseable {
       deliver(deliver.targets(), deliver.keepAs());
     } else if (call instanceof Request.Arrange arrange) {
       outputs = arrange.outputs();
+    } else if (call instanceof Request.Divide divide) {
+      return divide(divide.rank(), divide.ranks());
     } else if (call instanceof Request.Start start) {
       Epoch epoch = loader.epoch(start.epoch()).from(start.firstBatch());
       batches = epoch.iterator();
@@ -98,6 +126,16 @@ final class Feed implements AutoCloseable {
       return loader.freeGpuMemory(free.bytes());
     }
     return null;
+  }
+
+  /** Gives the steps in an epoch. The new loader finds the arrays and caches that the old holds. */
+  private long divide(int rank, int ranks) {
+    Loader old = loader;
+    loader = builder.rank(rank, ranks).build(memory.allocators());
+    // Python's tensors keep their own memory alive.
+    kept.clear();
+    old.close();
+    return loader.epoch(0).size();
   }
 
   private Delivery.Summary next(List<Long> done) {

@@ -2,9 +2,14 @@ package io.graphfeed.loader.internal.python;
 
 import io.graphfeed.loader.Seeds;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Python's seeds of one type. {@code rows} or {@code ids} has a list for each end. */
+/**
+ * Python's seeds of one type. {@code rows} or {@code ids} has a list for each end.
+ *
+ * @param timeUnit what the times count since 1970, or null if they are in the dataset's unit
+ */
 record ListedSeeds(
     @Nullable String type,
     long @Nullable [][] rows,
@@ -12,6 +17,7 @@ record ListedSeeds(
     long @Nullable [] classes,
     float @Nullable [][] values,
     long @Nullable [] times,
+    @Nullable TimeUnit timeUnit,
     long @Nullable [][] negativeRows,
     @Nullable List<List<String>> negativeIds) {
 
@@ -20,7 +26,9 @@ record ListedSeeds(
     seeds = type == null ? seeds : seeds.type(type);
     seeds = classes == null ? seeds : seeds.labels(classes);
     seeds = values == null ? seeds : seeds.labels(values);
-    seeds = times == null ? seeds : seeds.times(times);
+    if (times != null) {
+      seeds = timeUnit == null ? seeds.times(times) : seeds.times(timeUnit, times);
+    }
     seeds = negativeRows == null ? seeds : seeds.negativesByRow(negativeRows);
     return negativeIds == null ? seeds : seeds.negativesById(negativeIds);
   }

@@ -14,6 +14,7 @@ record Request(int loader, Call call) {
     @JsonSubTypes.Type(name = "interrupt", value = Interrupt.class),
     @JsonSubTypes.Type(name = "close", value = Close.class),
     @JsonSubTypes.Type(name = "arrange", value = Arrange.class),
+    @JsonSubTypes.Type(name = "divide", value = Divide.class),
     @JsonSubTypes.Type(name = "start", value = Start.class),
     @JsonSubTypes.Type(name = "next", value = Next.class),
     @JsonSubTypes.Type(name = "deliver", value = Deliver.class),
@@ -26,6 +27,7 @@ record Request(int loader, Call call) {
   /**
    * @param run an id, or {@code latest}
    * @param writtenHere whether this program wrote the dataset since it last opened it
+   * @param found the process's rank, unless the options state one. It divides only training seeds
    * @param cpuReason why an automatic device must not be a GPU
    */
   record Open(
@@ -35,6 +37,7 @@ record Request(int loader, Call call) {
       Map<String, String> conf,
       Map<String, Object> options,
       List<ListedSeeds> seeds,
+      @Nullable Divide found,
       int gpu,
       @Nullable String cpuReason)
       implements Call {}
@@ -46,6 +49,9 @@ record Request(int loader, Call call) {
 
   /** States the arrays that Python wants of each batch. */
   record Arrange(List<Output> outputs) implements Call {}
+
+  /** Gives the loader another share of each epoch, and ends the epoch in progress. */
+  record Divide(int rank, int ranks) implements Call {}
 
   record Start(int epoch, long firstBatch) implements Call {}
 
