@@ -3,7 +3,8 @@
 
 #include "common.cuh"
 
-constexpr i64 kNoTime = -0x7FFFFFFFFFFFFFFFll - 1;
+constexpr i64 kLastTime = 0x7FFFFFFFFFFFFFFFll;
+constexpr i64 kNoTime = -kLastTime - 1;
 
 // Mirrored by Structs.java. All but the sources are null unless sampling needs them.
 struct Edges {

@@ -23,6 +23,7 @@ struct Hop {
   i64 replace;
   i64 most_recent;
   i64 window;
+  i64 sees_equal_times;
   i64 enough_eligible;
   i64 edge_capacity;
   i64 segment_capacity;

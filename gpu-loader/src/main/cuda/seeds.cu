@@ -37,7 +37,13 @@ struct Negatives {
   Indexes graph_indptr;
   Edges graph;
   HeldOutEdges held_out;
+  const i64* node_times;  // as in NodeTimes.java; null if no destination has a time
+  const i64* rows_by_time;
   u64* stuck_item;
+
+  __device__ bool is_later(i64 node, i64 seed) const {
+    return node_times && node_times[node] > seeds.stage.seed_times[seed];
+  }
 };
 
 struct Hiding {
@@ -127,15 +133,28 @@ __device__ bool is_true_edge(const Negatives& p, int type, i64 source, i64 desti
   return false;
 }
 
-// As NegativeDraws.java: a row of the destination's type, or -1 if all are true edges.
+// Uniform over the rows that exist at the seed's time, if any does.
+__device__ i64 draw_existing(const Negatives& p, u64 hash, const SeedRun& run, i64 seed) {
+  const i64 first = run.destination_offset, row = below(hash, run.destination_count);
+  if (!p.is_later(first + row, seed)) return row;
+  const i64* rows = p.rows_by_time + first;
+  const i64 existing = first_not(0, run.destination_count,
+                                 [&](i64 place) { return !p.is_later(first + rows[place], seed); });
+  return rows[below(hash_at(hash, 0), existing)];
+}
+
+// As NegativeDraws.java: a row of the destination's type, or -1 if none will do.
 __device__ i64 draw_negative(const Negatives& p, u64 key, const SeedRun& run, i64 seed) {
   const i64 rows = run.destination_count;
+  const i64 source = p.seeds.ids.get(2 * seed), destination = p.seeds.ids.get(2 * seed + 1);
   i64 row = 0;
   for (i64 attempt = 0; attempt < p.attempts + rows; attempt++) {
-    row = attempt < p.attempts ? below(hash_at(key, attempt), rows) : row + 1 < rows ? row + 1 : 0;
+    row = attempt < p.attempts ? draw_existing(p, hash_at(key, attempt), run, seed)
+          : row + 1 < rows     ? row + 1
+                               : 0;
     const i64 node = run.destination_offset + row;
-    if (!p.avoids_true_edges || (node != p.seeds.ids.get(2 * seed + 1) &&
-                                 !is_true_edge(p, run.type, p.seeds.ids.get(2 * seed), node))) {
+    if (node == source || p.is_later(node, seed)) continue;
+    if (!p.avoids_true_edges || (node != destination && !is_true_edge(p, run.type, source, node))) {
       return row;
     }
   }

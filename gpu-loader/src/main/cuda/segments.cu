@@ -73,7 +73,7 @@ struct Segment {
     bool untimed = false;
     if (p.stage.node_times) {
       const i64 time = p.stage.node_times[entry];
-      end = all.first_at_time(begin, end, time);
+      end = all.first_at_time(begin, end, time + (p.sees_equal_times && time != kLastTime));
       untimed = begin < end && all.times[begin] == kNoTime;
       if (p.window && !untimed) {
         begin = all.first_at_time(begin, end, max(time, kNoTime + p.window) - p.window);

@@ -1,5 +1,7 @@
 package io.graphfeed.loader;
 
+import io.graphfeed.loader.internal.recipe.SamplerOptions;
+import io.graphfeed.loader.internal.recipe.TimeRule;
 import static java.util.Objects.requireNonNullElse;
 
 import io.graphfeed.dataset.DType;
@@ -27,11 +29,11 @@ final class BatchOptions extends Options<BatchOptions> {
 
   SeedOptions seeds = new SeedOptions();
   @Nullable Seeds listed;
-  @Nullable Sampler sampler;
+  Sampler sampler = Sampler.neighbor(10, 10, 10);
   boolean edgeIds;
   @Nullable DType cast;
-  // Immutable, since copies share them.
-  List<String> features = List.of();
+  // Immutable, since copies share them. Null stands for all features.
+  @Nullable List<String> features;
   List<String> edgeFeatures = List.of();
   List<Attachment> attachments = List.of();
   @Nullable Set<String> neededTensors;
@@ -41,7 +43,7 @@ final class BatchOptions extends Options<BatchOptions> {
   int rank;
   int ranks = 1;
   @Nullable Remainder remainder;
-  Remainder defaultRemainder = Remainder.EMPTY;
+  boolean ranksKeepStep = true;
 
   @Override
   public BatchOptions copy() {
@@ -50,32 +52,44 @@ final class BatchOptions extends Options<BatchOptions> {
     return copy;
   }
 
-  Sampler sampler() {
-    if (sampler == null) {
-      throw new InvalidOptionException("choose a sampler, such as Sampler.neighbor(10, 10)");
-    }
-    return sampler;
-  }
-
   /** Listed seeds are written to temporary files, which close with {@code owner}. */
   BatchPlan plan(GraphDataset dataset, Scope owner) {
-    boolean temporal = sampler().isTemporal();
-    GraphTypes types = new GraphTypes(dataset);
-    Map<String, StoredArray> attached = Attachment.open(dataset, attachments);
-    List<FeatureGroup> groups =
-        FeatureGroups.of(dataset, types, features, attached, edgeFeatures, temporal);
+    SamplerOptions sampling = sampler.options();
     SeedChoice choice =
-        SeedChoice.of(dataset, seeds, listed == null ? null : listed.open(dataset, owner));
-    SeedPlan items = new SeedPlan(types, choice, seeds, temporal);
-    BatchPlan plan =
-        new BatchPlan(dataset, types, items, sampler().options(), groups, edgeIds, cast);
+        listed == null
+            ? SeedChoice.of(dataset, seeds)
+            : SeedChoice.listed(
+                dataset, seeds, listed.open(dataset, owner), sampling.ignoresTime, owner);
+    TimeRule time = TimeRule.of(dataset, sampling, seeds, choice);
+    GraphTypes types = new GraphTypes(dataset);
+    List<FeatureGroup> groups =
+        FeatureGroups.of(
+            dataset,
+            types,
+            features == null ? List.copyOf(dataset.features().keySet()) : features,
+            Attachment.open(dataset, attachments),
+            edgeFeatures,
+            time.temporal());
+    SeedPlan items = new SeedPlan(types, choice, seeds, time, remainder(choice) == Remainder.PAD);
+    BatchPlan plan = new BatchPlan(dataset, types, items, time, sampling, groups, edgeIds, cast);
     return neededTensors == null
         ? plan
         : plan.fetching(new NamedTensors(plan).featuresBehind(neededTensors));
   }
 
+  // In training an empty batch has no mean loss, and in evaluation a repeated seed counts twice.
+  private Remainder remainder(SeedChoice choice) {
+    if (remainder != null) {
+      return remainder;
+    }
+    if (!ranksKeepStep) {
+      return Remainder.UNEVEN;
+    }
+    return ranks > 1 && choice.isForTraining(seeds) ? Remainder.PAD : Remainder.EMPTY;
+  }
+
   Schedule schedule(BatchPlan plan) {
     return new Schedule(
-        plan, seed, maxBatches, rank, ranks, requireNonNullElse(remainder, defaultRemainder));
+        plan, seed, maxBatches, rank, ranks, remainder(plan.seeds.choice), remainder != null);
   }
 }

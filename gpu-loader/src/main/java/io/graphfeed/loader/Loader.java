@@ -58,7 +58,7 @@ public final class Loader implements AutoCloseable {
     return new Epoch(this, pipeline, number, schedule);
   }
 
-  /** The task that the seeds are a split of, unless they were listed or are all the nodes. */
+  /** The task that the seeds are a split of, or that listed nodes are looked up in. */
   public Optional<Task> task() {
     return Optional.ofNullable(plan.seeds.choice.task());
   }

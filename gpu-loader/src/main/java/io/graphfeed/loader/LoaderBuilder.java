@@ -1,5 +1,10 @@
 package io.graphfeed.loader;
 
+import io.graphfeed.loader.internal.recipe.BatchPlan;
+import io.graphfeed.loader.internal.recipe.GivenTimes;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
@@ -25,7 +30,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The options of a {@link Loader}. Only {@link #sample} has no default. */
+/** The options of a {@link Loader}. Their defaults are those of {@code graphfeed load}. */
 public final class LoaderBuilder implements Serializable {
   private static final long serialVersionUID = 2;
   private static final int MAX_THREADS = 1024;
@@ -39,9 +44,8 @@ public final class LoaderBuilder implements Serializable {
   }
 
   /**
-   * The task whose seeds are used. With only a split, it is the first task on nodes, or else the
-   * first. With neither, it is the first on nodes of a graph with one node type, or else every node
-   * is a seed.
+   * The task whose seeds are used, or that gives listed nodes their labels. Default: the first that
+   * has the split, preferring one on nodes. If none has a training split, every node is a seed.
    */
   public LoaderBuilder task(String name) {
     batches.seeds.task = name;
@@ -72,7 +76,10 @@ public final class LoaderBuilder implements Serializable {
     return this;
   }
 
-  /** Seeds that you list, in place of a task's. They are treated as training seeds. */
+  /**
+   * Seeds that you list, in place of a task's. Nodes that lack labels get those of their task, and
+   * their times too if it is split by time.
+   */
   public LoaderBuilder seeds(Seeds seeds) {
     batches.listed = seeds;
     return this;
@@ -89,15 +96,27 @@ public final class LoaderBuilder implements Serializable {
     return this;
   }
 
+  /** Default: {@code Sampler.neighbor(10, 10, 10)}. */
   public LoaderBuilder sample(Sampler sampler) {
     batches.sampler = sampler;
     return this;
   }
 
-  /** One time for all seeds of a temporal sampler, in place of their own. */
+  /** One time for all seeds, in the dataset's unit. It makes the sampler temporal. */
   public LoaderBuilder asOf(long time) {
-    batches.seeds.asOf = time;
+    batches.seeds.asOf = new GivenTimes(new long[] {time}, null);
     return this;
+  }
+
+  /** The same, for a dataset that knows the unit of its times. */
+  public LoaderBuilder asOf(Instant time) {
+    batches.seeds.asOf = GivenTimes.of(time);
+    return this;
+  }
+
+  /** The start of that day in UTC. */
+  public LoaderBuilder asOf(LocalDate day) {
+    return asOf(day.atStartOfDay(ZoneOffset.UTC).toInstant());
   }
 
   /** For seeds that are edges. Default: none. */
@@ -107,8 +126,8 @@ public final class LoaderBuilder implements Serializable {
   }
 
   /**
-   * For seeds that are edges. Default: {@link Exclusion#SEEDS_AND_REVERSES} when training link
-   * prediction or on listed edges, unless the sampler is temporal; otherwise none.
+   * For seeds that are edges. Default: {@link Exclusion#SEEDS_AND_REVERSES} for listed edges, and
+   * for link prediction where time does not hide a seed's own edge; otherwise none.
    */
   public LoaderBuilder exclude(Exclusion exclusion) {
     batches.seeds.exclusion = exclusion;
@@ -137,7 +156,7 @@ public final class LoaderBuilder implements Serializable {
 
   /**
    * The node features to fetch. Where there are several node types, {@code type/name} is one type's
-   * feature, and a bare name stands for every type that has it. Default: none.
+   * feature, and a bare name stands for every type that has it. Default: all. With no names, none is fetched.
    */
   public LoaderBuilder features(String... names) {
     batches.features = List.of(names);
@@ -209,26 +228,29 @@ public final class LoaderBuilder implements Serializable {
    * ranks take the same number of steps, unless the {@link #remainder} says otherwise.
    */
   public LoaderBuilder rank(int index, int count) {
-    return divide("rank", index, count, Remainder.EMPTY);
+    return divide("rank", index, count, /* keepStep= */ true);
   }
 
   /** As {@link #rank}, but by default shares can differ in size by one batch. */
   public LoaderBuilder share(int index, int count) {
-    return divide("share", index, count, Remainder.UNEVEN);
+    return divide("share", index, count, /* keepStep= */ false);
   }
 
-  private LoaderBuilder divide(String part, int index, int count, Remainder byDefault) {
+  private LoaderBuilder divide(String part, int index, int count, boolean keepStep) {
     inRange("the number of " + part + "s", count, 1, Integer.MAX_VALUE);
     batches.rank = inRange("the " + part, index, 0, count - 1);
     batches.ranks = count;
-    batches.defaultRemainder = byDefault;
+    batches.ranksKeepStep = keepStep;
     return this;
   }
 
-  /** Default: {@link Remainder#EMPTY}, or {@link Remainder#UNEVEN} for a {@link #share}. */
+  /**
+   * Default: {@link Remainder#PAD} where several ranks take training seeds, {@link Remainder#UNEVEN}
+   * for a {@link #share}, and otherwise {@link Remainder#EMPTY}. Training seeds are a training split,
+   * and listed seeds or all nodes if they are shuffled.
+   */
   public LoaderBuilder remainder(Remainder remainder) {
     batches.remainder = remainder;
-    batches.seeds.padded = remainder == Remainder.PAD;
     return this;
   }
 
@@ -461,9 +483,19 @@ public final class LoaderBuilder implements Serializable {
     return LoaderAssembly.build(dataset, batches, run, allocators);
   }
 
+  /**
+   * The options as they apply to the dataset, whose temporary files close with {@code owner}.
+   *
+   * @hidden
+   */
+  @Internal
+  public BatchPlan plan(Scope owner) {
+    return batches.plan(dataset, owner);
+  }
+
   /** The number of the sampler's hops. */
   public int hops() {
-    return batches.sampler().fanouts().length;
+    return batches.sampler.fanouts().length;
   }
 
   /** What {@link Minibatch#tensors} will hold, found without making a batch. */

@@ -34,7 +34,7 @@ final class NamedTensors {
   NamedTensors(BatchPlan plan) {
     this.plan = plan;
     ids = plan.dataset.indices().dtype();
-    edgeIds = FeatureGroups.edgeIdType(plan.dataset);
+    edgeIds = plan.types.edgeIdType();
     ends = plan.seeds.width == 1 ? List.of() : List.of(2L);
     addWholeBatch();
     if (plan.byType) {
@@ -83,7 +83,7 @@ final class NamedTensors {
     addLabels("labels", Minibatch::labels);
     add("nodes", ids, Minibatch::nodes);
     add("seed_positions", DType.INT32, ends, Minibatch::seedPositions);
-    if (plan.seeds.timed) {
+    if (plan.time.temporal()) {
       add("seed_times", DType.INT64, Minibatch::seedTimes);
       add("node_times", DType.INT64, Minibatch::nodeTimes);
     }
@@ -144,7 +144,7 @@ final class NamedTensors {
 
   private void addNodes(String type) {
     add(type + "/nodes", ids, batch -> batch.nodes(type));
-    if (plan.seeds.timed) {
+    if (plan.time.temporal()) {
       add(type + "/node_times", DType.INT64, batch -> batch.nodeTimes(type));
     }
   }

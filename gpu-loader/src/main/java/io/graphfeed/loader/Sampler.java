@@ -1,5 +1,6 @@
 package io.graphfeed.loader;
 
+import java.time.Duration;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.loader.internal.recipe.SamplerOptions;
@@ -22,6 +23,8 @@ public final class Sampler implements Serializable {
     require(
         !options.mostRecent || !(options.layerNeighbor || options.replace),
         "the most recent edges are not drawn at random, so they exclude LABOR and replacement");
+    require(
+        !options.ignoresTime || !options.temporal, "a temporal sampler cannot also ignore time");
     this.options = options;
   }
 
@@ -115,11 +118,25 @@ public final class Sampler implements Serializable {
   }
 
   /**
-   * Takes only edges that are strictly earlier than the seed, at every hop. A node reached at two
-   * times is two entries. Fanouts count for each edge type.
+   * Takes only edges and nodes from the seed's past, at every hop. A node reached at two times is
+   * two entries. Fanouts count for each edge type. This is the default where the task is split by
+   * time, or the seeds are given times.
    */
   public Sampler temporal() {
     return with(copy -> copy.temporal = true);
+  }
+
+  /** Lets the seeds of a task that is split by time see their future. Held-out edges stay hidden. */
+  public Sampler ignoringTime() {
+    return with(copy -> copy.ignoresTime = true);
+  }
+
+  /**
+   * As {@link #temporal}, stating whether a seed sees what has its own time. By default a node
+   * does, and an edge does not.
+   */
+  public Sampler equalTimes(boolean seen) {
+    return temporal().with(copy -> copy.seesEqualTimes = seen);
   }
 
   /** As {@link #temporal}, taking the latest edges. Types with no times are drawn at random. */
@@ -130,7 +147,22 @@ public final class Sampler implements Serializable {
   /** As {@link #temporal}, looking back at most this far, in the unit of the dataset's times. */
   public Sampler window(long length) {
     require(length >= 1, "the window is 1 or more, not %d", length);
-    return temporal().with(copy -> copy.window = length);
+    return window(length, null);
+  }
+
+  /** The same, for a dataset that knows the unit of its times. */
+  public Sampler window(Duration length) {
+    require(length.compareTo(Duration.ZERO) > 0, "the window is longer than 0, not %s", length);
+    return window(0, length);
+  }
+
+  private Sampler window(long length, @Nullable Duration duration) {
+    return temporal()
+        .with(
+            copy -> {
+              copy.window = length;
+              copy.windowDuration = duration;
+            });
   }
 
   /** For LABOR: all hops of a batch share their variates, which leaves fewer nodes still. */
@@ -173,6 +205,7 @@ public final class Sampler implements Serializable {
     return options.layerNeighbor;
   }
 
+  /** Whether it was made temporal. The seeds can also make a loader so. */
   public boolean isTemporal() {
     return options.temporal;
   }

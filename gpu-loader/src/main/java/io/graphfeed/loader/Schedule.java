@@ -24,13 +24,15 @@ final class Schedule {
   private final int rank;
   private final int ranks;
   private final Remainder remainder;
+  private final boolean resumesWithinStep;
   private final int batchPeriod;
   private final long uncutSize;
   // The batches from this number on are empty.
   private final long filledSize;
   private final long totalSize;
 
-  Schedule(BatchPlan plan, long seed, long maxBatches, int rank, int ranks, Remainder remainder) {
+  Schedule(BatchPlan plan, long seed, long maxBatches, int rank, int ranks, Remainder remainder, boolean stated) {
+    this.resumesWithinStep = !stated || remainder == Remainder.EMPTY;
     this.plan = plan;
     this.items = plan.seeds.itemCount;
     this.batchSize = plan.seeds.batchSize;
@@ -52,7 +54,7 @@ final class Schedule {
 
   /** Every seed once, for one rank. */
   Schedule wholeEpoch() {
-    return new Schedule(plan, seed, Long.MAX_VALUE, 0, 1, Remainder.UNEVEN);
+    return new Schedule(plan, seed, Long.MAX_VALUE, 0, 1, Remainder.UNEVEN, true);
   }
 
   /** The number of batches of all ranks together. */
@@ -81,7 +83,7 @@ final class Schedule {
     }
     long step = firstBatch / ranks;
     require(
-        remainder == Remainder.EMPTY || firstBatch % ranks == 0,
+        resumesWithinStep || firstBatch % ranks == 0,
         "batch %d is within a step of %d ranks, and the remainder '%s' allows no empty batch to"
             + " stand for those that are done; start from %d or %d",
         firstBatch,

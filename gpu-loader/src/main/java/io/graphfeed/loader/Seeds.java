@@ -1,5 +1,8 @@
 package io.graphfeed.loader;
 
+import io.graphfeed.loader.internal.recipe.GivenTimes;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.GraphDataset;
@@ -77,7 +80,7 @@ public final class Seeds implements Serializable {
     return of(new SeedPart(type, part.ends(), part.labels(), part.times(), part.negatives()));
   }
 
-  /** A class per seed: int64 (N) in a batch. */
+  /** A class per seed: int64 (N) in a batch. By default, nodes have the labels of their task. */
   public Seeds labels(long... classes) {
     return with(new SeedPart.Labels(classes.clone(), 0));
   }
@@ -90,16 +93,19 @@ public final class Seeds implements Serializable {
     return with(new SeedPart.Labels(bits, width));
   }
 
-  /** A time per seed, in the unit of the dataset's times. */
+  /** A time per seed, in the unit of the dataset's times. Times make the sampler temporal. */
   public Seeds times(long... times) {
-    SeedPart part = only();
-    return of(
-        new SeedPart(
-            part.type(),
-            part.ends(),
-            part.labels(),
-            new SeedPart.Times(times.clone()),
-            part.negatives()));
+    return with(new GivenTimes(times.clone(), null));
+  }
+
+  /** The same, for a dataset that knows the unit of its times. */
+  public Seeds times(List<Instant> times) {
+    return with(GivenTimes.of(times.toArray(Instant[]::new)));
+  }
+
+  /** The same, as counts of a unit from 1970 UTC. */
+  public Seeds times(TimeUnit unit, long... sinceEpoch) {
+    return with(new GivenTimes(sinceEpoch.clone(), unit));
   }
 
   /** For each edge, the same number of other destinations to rank it against. */
@@ -134,6 +140,11 @@ public final class Seeds implements Serializable {
     return of(new SeedPart(part.type(), part.ends(), labels, part.times(), part.negatives()));
   }
 
+  private Seeds with(GivenTimes times) {
+    SeedPart part = only();
+    return of(new SeedPart(part.type(), part.ends(), part.labels(), times, part.negatives()));
+  }
+
   private Seeds with(SeedPart.Negatives negatives) {
     SeedPart part = only();
     return of(new SeedPart(part.type(), part.ends(), part.labels(), part.times(), negatives));
@@ -161,7 +172,7 @@ public final class Seeds implements Serializable {
       known = new Found(dataset.runId(), findIn(dataset));
       found = known;
     }
-    return known.parts().stream().map(p -> p.store(dataset.indices().dtype(), owner)).toList();
+    return known.parts().stream().map(p -> p.store(dataset, owner)).toList();
   }
 
   private List<SeedPart> findIn(GraphDataset dataset) {

@@ -25,9 +25,13 @@ public class Moment {
 
   public boolean calendar;
 
+  /** What ISO-8601 text had beyond whole microseconds. */
+  public int nanos;
+
   public void set(long value, boolean calendar) {
     this.value = value;
     this.calendar = calendar;
+    nanos = 0;
   }
 
   /** Reads an integer or ISO-8601 text, in which no zone means UTC. False if it is neither. */
@@ -49,6 +53,7 @@ public class Moment {
               .toEpochSecond(zone);
       String fraction = parts.group(7) == null ? "" : parts.group(7);
       out.set(seconds * 1_000_000 + Integer.parseInt(fraction + "000000", 0, 6, 10), true);
+      out.nanos = Integer.parseInt(fraction + "000000000", 6, 9, 10);
       return true;
     } catch (DateTimeException | NumberFormatException e) {
       return false;

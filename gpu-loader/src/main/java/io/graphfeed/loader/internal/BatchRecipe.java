@@ -45,7 +45,7 @@ public final class BatchRecipe {
   }
 
   public DType edgeIdType() {
-    return FeatureGroups.edgeIdType(plan.dataset);
+    return plan.types.edgeIdType();
   }
 
   /** All that sampling reads. The offsets and the sources come first. */
@@ -60,13 +60,13 @@ public final class BatchRecipe {
   /** The most edges at a hop that starts from this many nodes. */
   public long mostEdges(int hop, long nodes) {
     long most = nodes * Math.min(MAX_COUNT, plan.hops.mostPerNode(hop));
-    boolean repeats = plan.hops.options.replace || plan.seeds.timed;
+    boolean repeats = plan.hops.options.replace || plan.time.temporal();
     return Math.min(MAX_COUNT, repeats ? most : Math.min(most, dataset().edgeCount()));
   }
 
   /** The most entries of the node list after this many hops. */
   public long mostNodes(int hops) {
-    long limit = plan.seeds.timed ? MAX_COUNT : Math.min(MAX_COUNT, dataset().nodeCount());
+    long limit = plan.time.temporal() ? MAX_COUNT : Math.min(MAX_COUNT, dataset().nodeCount());
     long nodes = Math.min(limit, plan.maxSeeds() * plan.seeds.nodesPerSeed());
     for (int hop = 0; hop < hops; hop++) {
       nodes = Math.min(limit, nodes + mostEdges(hop, nodes));

@@ -45,11 +45,11 @@ public enum Part {
     boolean present =
         switch (this) {
           case SEEDS, SEED_POSITIONS, LABELS, NODES -> true;
-          case SEED_TIMES, NODE_TIMES -> plan.seeds.timed;
+          case SEED_TIMES, NODE_TIMES -> plan.time.temporal();
           case EDGE_IDS -> plan.edgeIds;
           case EDGE_TYPES -> plan.edgeIds && plan.types.edgeTypes() > 1;
           case TYPED_SEEDS, TYPED_SEED_POSITIONS, TYPED_NODES -> plan.splitsNodes;
-          case TYPED_NODE_TIMES -> plan.splitsNodes && plan.seeds.timed;
+          case TYPED_NODE_TIMES -> plan.splitsNodes && plan.time.temporal();
           case BLOCK_INDPTR, BLOCK_INDICES -> plan.splitsEdges;
           case BLOCK_EDGE_IDS -> plan.splitsEdges && plan.edgeIds;
         };

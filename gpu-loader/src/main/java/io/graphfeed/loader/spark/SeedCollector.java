@@ -1,5 +1,6 @@
 package io.graphfeed.loader.spark;
 
+import io.graphfeed.loader.internal.recipe.GivenTimes;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.loader.internal.given.Nodes;
 import io.graphfeed.loader.internal.given.SeedPart;
@@ -140,7 +141,7 @@ final class SeedCollector {
         type,
         List.copyOf(nodes.subList(0, endTypes.size())),
         columns.label() == null ? null : new SeedPart.Labels(labels.build().toArray(), labelWidth),
-        columns.time() == null ? null : new SeedPart.Times(times.build().toArray()),
+        columns.time() == null ? null : new GivenTimes(times.build().toArray(), columns.timeUnit()),
         negativeCount == 0
             ? null
             : new SeedPart.Negatives(nodes.get(endTypes.size()), negativeCount));

@@ -1,5 +1,9 @@
 package io.graphfeed.loader.spark;
 
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.TimestampType;
+import org.apache.spark.sql.types.TimestampNTZType;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.internal.Names;
@@ -58,14 +62,25 @@ record SeedColumns(
         && (typeOf(label) instanceof IntegralType || typeOf(label) instanceof BooleanType);
   }
 
+  /** What the selected times count, or null if they are in the dataset's unit. */
+  @Nullable TimeUnit timeUnit() {
+    return time == null || typeOf(time) instanceof IntegralType ? null : TimeUnit.MICROSECONDS;
+  }
+
   private String timeSql() {
     if (time == null) {
       return "0L";
     }
-    check(
-        time,
-        typeOf(time) instanceof IntegralType,
-        "a time is an integer in the dataset's unit, such as unix_micros gives");
+    DataType type = typeOf(time);
+    if (type instanceof TimestampType) {
+      return "unix_micros(%s)".formatted(sql(time));
+    }
+    // With no zone of their own they are UTC, as in preprocessing, and not the session's.
+    if (type instanceof DateType || type instanceof TimestampNTZType) {
+      return "timestampdiff(MICROSECOND, TIMESTAMP_NTZ'1970-01-01', cast(%s as timestamp_ntz))"
+          .formatted(sql(time));
+    }
+    check(time, type instanceof IntegralType, "a time is a date, a timestamp or an integer");
     return "cast(%s as long)".formatted(sql(time));
   }
 

@@ -55,7 +55,7 @@ public final class SparkSeeds {
     return this;
   }
 
-  /** Integers, in the unit of the dataset's times. */
+  /** Dates, timestamps, or integers in the unit of the dataset's times. */
   public SparkSeeds time(String column) {
     this.time = column;
     return this;

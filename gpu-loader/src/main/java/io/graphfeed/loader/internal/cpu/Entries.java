@@ -30,7 +30,7 @@ final class Entries implements AutoCloseable {
 
   Entries(BatchRecipe recipe) {
     this.recipe = recipe;
-    timed = recipe.plan.seeds.timed;
+    timed = recipe.plan.time.temporal();
     wideIds = recipe.idType() == DType.INT64;
     nodeBits = recipe.plan.nodeBits();
     table = scope.own(NodeTable.forGraph(recipe.dataset().nodeCount(), wideIds || timed));

@@ -73,7 +73,7 @@ final class HopSampler implements AutoCloseable {
         describeEdges(out, offsets, segments.first(entry), segments.first(end), chunk);
       }
       loadSources(chunk, count);
-      for (int stamped = entry; recipe.plan.seeds.timed && stamped < end; stamped++) {
+      for (int stamped = entry; recipe.plan.time.temporal() && stamped < end; stamped++) {
         int from = Memory.getInt(offsets, segments.first(stamped));
         int to = Memory.getInt(offsets, segments.first(stamped + 1));
         entries.stampLike(stamped, chunk, from - first, to - from);
@@ -132,7 +132,7 @@ final class HopSampler implements AutoCloseable {
         long id =
             sources.edgeIds == null
                 ? position
-                : MappedSources.idBelow(sources.edgeIds, position, types.edgeCount(type));
+                : MappedSources.idBelow(sources.edgeIds, position, types.edgeIdLimit(type));
         Memory.putIndex(out.address(Part.EDGE_IDS), earlier + edge, wide, id);
         if (out.has(Part.EDGE_TYPES)) {
           Memory.putInt(out.address(Part.EDGE_TYPES), earlier + edge, type);

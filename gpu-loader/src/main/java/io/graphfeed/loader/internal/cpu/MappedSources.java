@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.cpu;
 
+import io.graphfeed.loader.internal.recipe.NodeTimes;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.MappedArray;
@@ -31,6 +32,8 @@ final class MappedSources {
   final long times;
   final long weights;
   final long seedTimes;
+  final long nodeTimes;
+  final long rowsByTime;
 
   final boolean wideIds;
   final boolean wideOffsets;
@@ -52,6 +55,9 @@ final class MappedSources {
     times = addressOf(map.apply(arrays.edges().times()));
     weights = addressOf(map.apply(arrays.edges().weights()));
     seedTimes = addressOf(map.apply(arrays.seedTimes()));
+    NodeTimes timedNodes = arrays.nodeTimes();
+    nodeTimes = timedNodes == null ? 0 : files.mapped(timedNodes.times()).address();
+    rowsByTime = timedNodes == null ? 0 : files.mapped(timedNodes.rowsByTime()).address();
     wideIds = isWide(indices);
     wideOffsets = isWide(indptr);
     typesAddress = addressOf(types);

@@ -7,7 +7,7 @@ import io.graphfeed.loader.internal.Ticket;
 import io.graphfeed.loader.internal.recipe.HeldOutEdges;
 import io.graphfeed.loader.internal.recipe.SeedPlan;
 
-/** The negatives of a seed edge, drawn or looked up. {@code links.cuh} repeats it. */
+/** The negatives of a seed edge, drawn or looked up. {@code seeds.cu} repeats it. */
 final class NegativeDraws {
   private static final long NEGATIVES_STREAM = -1;
 
@@ -22,7 +22,7 @@ final class NegativeDraws {
   }
 
   /** Writes their global numbers as int64. */
-  void fill(Ticket ticket, int seed, long item, long source, long destination, long out) {
+  void fill(Ticket ticket, int seed, long item, long source, long destination, long time, long out) {
     SeedPlan.Run run = plan.runs.get(plan.runOf(item));
     long key =
         plan.fixedNegatives
@@ -33,7 +33,7 @@ final class NegativeDraws {
           sources.negatives != null
               ? MappedSources.idBelow(
                   sources.negatives, item * plan.negatives + j, run.destinationCount())
-              : draw(Hash.at(key, j), run, source, destination);
+              : draw(Hash.at(key, j), run, source, destination, time);
       if (row < 0) {
         throw plan.noNegative(item);
       }
@@ -41,21 +41,46 @@ final class NegativeDraws {
     }
   }
 
-  /** A row of the destination's type, or -1 if all are true edges. */
-  private long draw(long key, SeedPlan.Run run, long source, long destination) {
+  /** A row of the destination's type, or -1 if none will do. */
+  private long draw(long key, SeedPlan.Run run, long source, long destination, long time) {
     long rows = run.destinationCount();
     long row = 0;
     for (long attempt = 0; attempt < SeedPlan.NEGATIVE_ATTEMPTS + rows; attempt++) {
       row =
           attempt < SeedPlan.NEGATIVE_ATTEMPTS
-              ? Hash.below(Hash.at(key, attempt), rows)
+              ? drawExisting(Hash.at(key, attempt), run, time)
               : (row + 1) % rows;
       long node = run.destinationOffset() + row;
-      if (!plan.avoidsTrueEdges || (node != destination && !isTrue(run.type(), source, node))) {
+      if (node != source
+          && !isLater(node, time)
+          && (!plan.avoidsTrueEdges || (node != destination && !isTrue(run.type(), source, node)))) {
         return row;
       }
     }
     return -1;
+  }
+
+  /** Uniform over the rows that exist at a time, if any does. Most draws need no search. */
+  private long drawExisting(long hash, SeedPlan.Run run, long time) {
+    long first = run.destinationOffset();
+    long row = Hash.below(hash, run.destinationCount());
+    if (!isLater(first + row, time)) {
+      return row;
+    }
+    long existing = 0;
+    for (long later = run.destinationCount(); existing < later; ) {
+      long middle = (existing + later) >>> 1;
+      if (isLater(first + Memory.getLong(sources.rowsByTime, first + middle), time)) {
+        later = middle;
+      } else {
+        existing = middle + 1;
+      }
+    }
+    return Memory.getLong(sources.rowsByTime, first + Hash.below(Hash.at(hash, 0), existing));
+  }
+
+  private boolean isLater(long node, long time) {
+    return sources.nodeTimes != 0 && Memory.getLong(sources.nodeTimes, node) > time;
   }
 
   private boolean isTrue(int type, long source, long destination) {

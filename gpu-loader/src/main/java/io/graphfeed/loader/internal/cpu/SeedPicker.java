@@ -45,11 +45,8 @@ final class SeedPicker implements AutoCloseable {
       Memory.putIndex(nodes, i, sources.wideIds, id(i));
     }
     long times = out.reserve(Part.SEED_TIMES, seeds, 0);
-    for (int seed = 0; plan.timed && seed < seeds; seed++) {
-      Memory.putLong(
-          times,
-          seed,
-          plan.asOf != null ? plan.asOf : Memory.getLong(sources.seedTimes, item(seed)));
+    for (int seed = 0; recipe.plan.time.temporal() && seed < seeds; seed++) {
+      Memory.putLong(times, seed, timeOf(item(seed)));
     }
     if (sources.labels != null) {
       long rowBytes = sources.labels.stored().rowBytes();
@@ -107,8 +104,14 @@ final class SeedPicker implements AutoCloseable {
               + MappedSources.idBelow(sources.seeds, 2 * item + 1, run.destinationCount());
       Memory.putLong(ids.address(), 2L * seed + 1, destination);
       long first = 2L * ticket.seedCount + (long) seed * plan.negatives;
-      negatives.fill(ticket, seed, item, source, destination, ids.address() + 8 * first);
+      long time = sources.nodeTimes == 0 ? Long.MAX_VALUE : timeOf(item);
+      negatives.fill(ticket, seed, item, source, destination, time, ids.address() + 8 * first);
     }
+  }
+
+  private long timeOf(long item) {
+    Long asOf = recipe.plan.time.asOf();
+    return asOf != null ? asOf : Memory.getLong(sources.seedTimes, item);
   }
 
   private long item(int seed) {

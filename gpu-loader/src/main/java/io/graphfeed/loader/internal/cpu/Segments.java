@@ -77,7 +77,7 @@ final class Segments implements AutoCloseable {
       count = kept;
       findRunsOfEachType(batch.nodes(), from, to);
     }
-    if (plan.options.temporal) {
+    if (plan.time.temporal()) {
       cutByTime(batch.address(Part.NODE_TIMES), kept);
     }
     for (int entry = from; hidden != null && entry < to; entry++) {
@@ -173,11 +173,11 @@ final class Segments implements AutoCloseable {
       }
       long time = Memory.getLong(times, entry(segment));
       long begin = begin(segment);
-      long end = sources.firstAtTime(begin, end(segment), time);
+      long end = sources.firstAtTime(begin, end(segment), plan.time.endOfPast(time));
       if (begin < end && Memory.getLong(sources.times, begin) == HopPlan.NO_TIME) {
         addTrait(segment, UNTIMED);
-      } else if (plan.options.window > 0) {
-        begin = sources.firstAtTime(begin, end, plan.windowStart(time));
+      } else if (plan.time.window() > 0) {
+        begin = sources.firstAtTime(begin, end, plan.time.windowStart(time));
       }
       setRange(segment, begin, end);
     }

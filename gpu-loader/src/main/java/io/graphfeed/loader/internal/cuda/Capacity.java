@@ -102,7 +102,7 @@ final class Capacity {
       double edges = (reached - expanded) * each;
       expanded = plan.fromNewNodes() ? reached : 0;
       // With times, a node that two seeds reach is two entries.
-      reached += recipe.plan.seeds.timed ? edges : (reached - graph) * Math.expm1(-edges / graph);
+      reached += recipe.plan.time.temporal() ? edges : (reached - graph) * Math.expm1(-edges / graph);
       allEdges += edges;
       moreItems[hop + 1] = atLeast(items[hop + 1], edges);
       moreNodes[hop + 1] = atLeast(nodes[hop + 1], reached);
@@ -206,7 +206,7 @@ final class Capacity {
   /** The most distinct entries that items can claim, also in a batch that overflows. */
   long claims() {
     long claims = Math.min(nodes() + Arrays.stream(items).max().orElse(0), items[0] + edges());
-    return recipe.plan.seeds.timed ? claims : Math.min(claims, recipe.dataset().nodeCount());
+    return recipe.plan.time.temporal() ? claims : Math.min(claims, recipe.dataset().nodeCount());
   }
 
   /** The candidate edges that ranking keeps in device memory: none if shared memory holds them. */

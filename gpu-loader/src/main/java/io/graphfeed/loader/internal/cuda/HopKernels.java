@@ -54,7 +54,7 @@ final class HopKernels {
     offsets = IntStream.range(0, plan.count()).mapToLong(this::allocateOffsets).toArray();
     int last = plan.count() - 1;
     columns = scratch.out.allocate(COLUMN_BYTES * capacity.nodes(last));
-    boolean hasTraits = filters || plan.options.temporal || recipe.plan.splitsEdges;
+    boolean hasTraits = filters || plan.time.temporal() || recipe.plan.splitsEdges;
     segments = hasTraits ? scratch.out.allocate(COLUMN_BYTES * segments(last)) : columns;
     traits = scratch.allocateIf(hasTraits, TRAITS_BYTES * segments(last));
     boolean blends = plan.options.batchPeriod > 1;
@@ -165,7 +165,8 @@ final class HopKernels {
         scratch.types(),
         hiddenEdges,
         fields(hop, fanouts[hop], flag(plan.typedSegments), flag(plan.fromNewNodes())),
-        fields(flag(plan.options.replace), flag(plan.options.mostRecent), plan.options.window),
+        fields(flag(plan.options.replace), flag(plan.options.mostRecent), plan.time.window()),
+        fields(flag(plan.time.seesEqualTimes())),
         fields(enoughEligible, capacity.items(hop + 1), segments(hop), flag(hasColumns)),
         fields(columns, segments, traits, offsets[hop], scratch.out.indptr[hop]),
         scratch.indexes(Part.EDGE_IDS),

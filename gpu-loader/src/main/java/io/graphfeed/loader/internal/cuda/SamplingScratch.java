@@ -49,7 +49,7 @@ final class SamplingScratch {
     runTotals =
         out.allocate(
             (long) Long.BYTES * gpu.kernels().blocks(Long.MAX_VALUE, BLOCKS_PER_MULTIPROCESSOR));
-    boolean timed = recipe.plan.seeds.timed;
+    boolean timed = recipe.plan.time.temporal();
     long cells = 2L << Sizes.bitsFor(3 * out.capacity.claims() / 4);
     long hashedBytes = cells * (Integer.BYTES + Long.BYTES);
     long directBytes = recipe.dataset().nodeCount() * Integer.BYTES;

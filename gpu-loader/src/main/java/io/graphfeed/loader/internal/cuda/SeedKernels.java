@@ -1,5 +1,7 @@
 package io.graphfeed.loader.internal.cuda;
 
+import static java.util.Objects.requireNonNullElse;
+import io.graphfeed.loader.internal.recipe.NodeTimes;
 import static io.graphfeed.loader.internal.cuda.Structs.fields;
 import static io.graphfeed.loader.internal.cuda.Structs.flag;
 import static io.graphfeed.loader.internal.cuda.Structs.join;
@@ -45,8 +47,8 @@ final class SeedKernels {
     places = scratch.allocateIf(recipe.plan.sortsSeeds(), Integer.BYTES * seeds);
     seedRuns = scratch.out.allocate(Integer.BYTES * seeds);
     timeCellCount = 1L << Sizes.bitsFor(2 * seeds);
-    timeCells = scratch.allocateIf(plan.timed, Integer.BYTES * timeCellCount);
-    seedStamps = scratch.allocateIf(plan.timed, Integer.BYTES * seeds);
+    timeCells = scratch.allocateIf(recipe.plan.time.temporal(), Integer.BYTES * timeCellCount);
+    seedStamps = scratch.allocateIf(recipe.plan.time.temporal(), Integer.BYTES * seeds);
     hiddenCellCount = 4 * timeCellCount;
     hiddenCells = scratch.allocateIf(plan.excludes(), Integer.BYTES * hiddenCellCount);
   }
@@ -61,7 +63,7 @@ final class SeedKernels {
   }
 
   void queue(SplitKernels split, CUstream stream) {
-    if (places != 0 || plan.timed || plan.negatives > 0) {
+    if (places != 0 || recipe.plan.time.temporal() || plan.negatives > 0) {
       queueInSteps(split, stream);
     } else {
       scratch.launch("take_seeds", seeds, stream, seedsStruct());
@@ -82,7 +84,7 @@ final class SeedKernels {
       split.queueSeedPlaces(pickedRuns, places, stream);
     }
     scratch.launch("load_seeds", seeds, stream, struct);
-    if (plan.timed) {
+    if (recipe.plan.time.temporal()) {
       SamplingScratch.empty(timeCells, Integer.BYTES * timeCellCount, stream);
       scratch.launch("stamp_seeds", seeds, stream, struct);
     }
@@ -103,18 +105,22 @@ final class SeedKernels {
         scratch.indexes(recipe.arrays.seeds()),
         fields(plan.width, plan.negatives),
         scratch.indexes(Part.SEEDS),
-        fields(scratch.address(recipe.arrays.seedTimes()), plan.asOf == null ? 0 : plan.asOf),
+        fields(scratch.address(recipe.arrays.seedTimes()), requireNonNullElse(recipe.plan.time.asOf(), 0L)),
         fields(timeCells, timeCellCount - 1, seedStamps));
   }
 
   private long[] negatives() {
     StoredArray heldOut = recipe.arrays.heldOut();
+    NodeTimes nodeTimes = recipe.arrays.nodeTimes();
     return join(
         scratch.indexes(recipe.arrays.negatives()),
         fields(flag(plan.fixedNegatives), flag(plan.avoidsTrueEdges), SeedPlan.NEGATIVE_ATTEMPTS),
         fields(flag(recipe.plan.sortedSources())),
         scratch.graph(),
         fields(scratch.address(heldOut), heldOut == null ? 0 : heldOut.rows() - 1),
+        nodeTimes == null
+            ? fields(0, 0)
+            : fields(scratch.address(nodeTimes.times()), scratch.address(nodeTimes.rowsByTime())),
         fields(scratch.control.tallyAddress(Tally.STUCK_ITEM)));
   }
 

@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.given;
 
+import io.graphfeed.loader.internal.recipe.GivenTimes;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
@@ -25,14 +26,12 @@ public record SeedPart(
     @Nullable String type,
     List<Nodes> ends,
     @Nullable Labels labels,
-    @Nullable Times times,
+    @Nullable GivenTimes times,
     @Nullable Negatives negatives)
     implements Serializable {
 
   /** A class per seed if {@code width} is 0, or else that many float32, as their bits. */
   public record Labels(long[] values, int width) implements Serializable {}
-
-  public record Times(long[] values) implements Serializable {}
 
   public record Negatives(Nodes nodes, int perSeed) implements Serializable {}
 
@@ -86,7 +85,8 @@ public record SeedPart(
   }
 
   /** Writes what {@link #findIn} returned to temporary files. */
-  public SeedList store(DType ids, Scope owner) {
+  public SeedList store(GraphDataset dataset, Scope owner) {
+    DType ids = dataset.indices().dtype();
     int columns = ends.size();
     long[][] rows = ends.stream().map(SeedPart::rows).toArray(long[][]::new);
     return new SeedList(
@@ -99,7 +99,8 @@ public record SeedPart(
                 labels.width() == 0 ? DType.INT64 : DType.FLOAT32,
                 labels.width(),
                 in(labels.values())),
-        times == null ? null : store(owner, DType.INT64, 0, in(times.values())),
+        times == null ? null : store(owner, DType.INT64, 0, in(times.in(dataset))),
+        times != null && times.unit() == null,
         negatives == null
             ? null
             : store(owner, ids, negatives.perSeed(), in(rows(negatives.nodes()))));

@@ -61,9 +61,9 @@ final class FeatureOptions {
   }
 
   static void apply(OptionValues given, LoaderBuilder builder) {
-    if (!PlacementOptions.onlySamples(given)) {
-      List<String> all = List.copyOf(builder.dataset().features().keySet());
-      builder.features(given.find(FEATURES).orElse(all).toArray(String[]::new));
+    given.ifSet(FEATURES, names -> builder.features(names.toArray(String[]::new)));
+    if (PlacementOptions.onlySamples(given)) {
+      builder.features();
     }
     builder.edgeFeatures(given.get(EDGE_FEATURES).toArray(String[]::new));
     if (given.has(EDGE_IDS)) {

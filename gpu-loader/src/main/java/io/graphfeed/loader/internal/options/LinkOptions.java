@@ -30,8 +30,8 @@ final class LinkOptions {
           "WHAT",
           choice(Exclusion.values()),
           listed(Exclusion.values())
-              + ": the edges that are never sampled. Default: the last, when training on links"
-              + " without times.");
+              + ": the edges that are never sampled. Default: the last, for listed edges and"
+              + " where a link would otherwise see itself.");
   static final Option<List<Pair<String>>> REVERSE_TYPE =
       Option.of(
               "reverse-type",

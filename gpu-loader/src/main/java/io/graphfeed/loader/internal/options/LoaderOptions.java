@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.options;
 
+import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
@@ -51,6 +52,7 @@ public final class LoaderOptions {
     checkLayerwise(given);
     EdgeChoiceOptions.check(given);
     SeedSourceOptions.check(given);
+    TimeOptions.check(given);
     LinkOptions.check(given);
     RankOptions.check(given);
     PlacementOptions.check(given);
@@ -95,6 +97,7 @@ public final class LoaderOptions {
         SamplingOptions.BATCH_DEPENDENCY,
         SamplingOptions.LAYER_DEPENDENCY,
         TimeOptions.TEMPORAL,
+        TimeOptions.EQUAL_TIMES,
         TimeOptions.WINDOW,
         TimeOptions.AS_OF);
   }
@@ -106,37 +109,42 @@ public final class LoaderOptions {
    * @param notes takes a line for each choice that was made for the caller
    */
   public LoaderBuilder builder(GraphDataset data, @Nullable Seeds listed, Consumer<String> notes) {
-    LoaderBuilder builder = subgraphBuilder(data, listed, notes);
+    LoaderBuilder builder = withSeedsAndSampler(data, listed);
     RankOptions.apply(given, builder);
     PlacementOptions.apply(given, builder);
     CacheOptions.apply(given, builder);
     FeatureOptions.apply(given, builder);
-    return builder;
+    return noting(builder, notes);
   }
 
   /** The same with only the seeds and the sampler, so its batches have no features. */
   public LoaderBuilder subgraphBuilder(
       GraphDataset data, @Nullable Seeds listed, Consumer<String> notes) {
+    return noting(withSeedsAndSampler(data, listed).features(), notes);
+  }
+
+  private LoaderBuilder withSeedsAndSampler(GraphDataset data, @Nullable Seeds listed) {
     Sampler sampler = EdgeChoiceOptions.refine(given, sampler(), data);
     LoaderBuilder builder = Loader.on(data).sample(TimeOptions.refine(given, sampler));
     SamplingOptions.apply(given, builder);
     if (given.has(LAYERWISE)) {
       builder.layerwise();
-    } else {
-      SeedSourceOptions.choose(given, builder, listed == null, notes);
-      if (data.times().isPresent() && !TimeOptions.areSet(given)) {
-        notes.accept(
-            "edges: of any time, even after a seed's; "
-                + given.spell(TimeOptions.TEMPORAL)
-                + " takes only earlier ones");
-      }
     }
     if (listed != null) {
       builder.seeds(listed);
     }
-    given.ifSet(SeedSourceOptions.SHUFFLE, builder::shuffle);
+    SeedSourceOptions.apply(given, builder);
     TimeOptions.apply(given, builder);
     LinkOptions.apply(given, builder);
+    return builder;
+  }
+
+  private LoaderBuilder noting(LoaderBuilder builder, Consumer<String> notes) {
+    try (Scope scope = new Scope()) {
+      if (!given.has(LAYERWISE)) {
+        DefaultNotes.about(builder.plan(scope), given).forEach(notes);
+      }
+    }
     return builder;
   }
 

@@ -24,8 +24,9 @@ public final class RankOptions {
           "RULE",
           choice(Remainder.values()),
           listed(Remainder.values())
-              + ": what becomes of a last step that is not full. Default: empty, or uneven with"
-              + " --gpus, or with --executors and no --barrier.");
+              + ": what becomes of a last step that is not full. Default: pad where several ranks"
+              + " take training seeds; uneven with --gpus, or with --executors and no --barrier; and"
+              + " otherwise empty.");
 
   static final List<Option<?>> ALL = List.of(MAX_BATCHES, RANKS, RANK, REMAINDER);
 

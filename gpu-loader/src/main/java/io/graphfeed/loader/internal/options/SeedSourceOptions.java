@@ -32,32 +32,12 @@ public final class SeedSourceOptions {
     given.conflicts(ALL_NODES, TASK, SPLIT);
   }
 
-  static void choose(
-      OptionValues given, LoaderBuilder builder, boolean needsDefault, Consumer<String> notes) {
+  static void apply(OptionValues given, LoaderBuilder builder) {
     given.ifSet(SPLIT, builder::split);
+    given.ifSet(TASK, builder::task);
+    given.ifSet(SHUFFLE, builder::shuffle);
     if (given.has(ALL_NODES)) {
       builder.allNodes();
-    } else if (given.has(TASK)) {
-      builder.task(given.get(TASK));
-    } else if (needsDefault) {
-      chooseTask(given, builder, notes);
-    }
-  }
-
-  private static void chooseTask(
-      OptionValues given, LoaderBuilder builder, Consumer<String> notes) {
-    Split wanted = given.get(SPLIT);
-    List<Task> tasks = builder.dataset().tasks();
-    Optional<Task> chosen =
-        tasks.stream()
-            .filter(candidate -> !candidate.sets(wanted).isEmpty())
-            .min(Comparator.comparing(Task::onEdges));
-    if (chosen.isPresent()) {
-      builder.task(chosen.get().name());
-      notes.accept("seeds: the " + wanted + " split of task '" + chosen.get().name() + "'");
-    } else if (!given.has(SPLIT)) {
-      builder.allNodes();
-      notes.accept("seeds: every node" + (tasks.isEmpty() ? "" : ", as no task has a train split"));
     }
   }
 }

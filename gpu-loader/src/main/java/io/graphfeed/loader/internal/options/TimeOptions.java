@@ -1,24 +1,28 @@
 package io.graphfeed.loader.internal.options;
 
-import static io.graphfeed.loader.internal.options.ValueType.LONG;
 import static io.graphfeed.loader.internal.options.ValueType.TEXT;
 import static io.graphfeed.loader.internal.options.ValueType.choice;
 
-import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.Moment;
-import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Sampler;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.TimeUnit;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The options of temporal sampling. */
 final class TimeOptions {
   enum Choice {
     UNIFORM,
-    RECENT;
+    RECENT,
+    OFF;
 
     @Override
     public String toString() {
@@ -26,66 +30,127 @@ final class TimeOptions {
     }
   }
 
+  enum EqualTimes {
+    INCLUDE,
+    EXCLUDE;
+
+    @Override
+    public String toString() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  private static final Pattern LENGTH = Pattern.compile("([+-]?\\d{1,19}) ?([a-zA-Z]*)");
+  private static final Pattern SECONDS = Pattern.compile("\\d{1,11}\\.\\d{1,9}");
+
+  // There is no m, which could mean minutes or months.
+  private static final Map<String, ChronoUnit> UNITS =
+      Map.of(
+          "w", ChronoUnit.WEEKS,
+          "d", ChronoUnit.DAYS,
+          "h", ChronoUnit.HOURS,
+          "min", ChronoUnit.MINUTES,
+          "s", ChronoUnit.SECONDS,
+          "ms", ChronoUnit.MILLIS,
+          "us", ChronoUnit.MICROS,
+          "ns", ChronoUnit.NANOS);
+
   static final Option<Choice> TEMPORAL =
       Option.of(
           "temporal",
-          "uniform|recent",
+          "uniform|recent|off",
           choice(Choice.values()),
-          "Take only edges from before the seed's time: any, or the most recent.");
-  static final Option<Long> WINDOW =
+          "Take only edges and nodes from the seed's past: any, or the most recent. Default: uniform"
+              + " if the task is split by time or the seeds are given times, and otherwise off.");
+  static final Option<EqualTimes> EQUAL_TIMES =
+      Option.of(
+          "equal-times",
+          "include|exclude",
+          choice(EqualTimes.values()),
+          "Whether a seed sees what has its own time. Default: a node does, and an edge does not."
+              + " It implies --temporal.");
+  static final Option<UnaryOperator<Sampler>> WINDOW =
       Option.of(
           "window",
-          "N",
-          LONG,
-          "And at most N before it, in the dataset's unit. It implies --temporal.");
+          "LENGTH",
+          ValueType.single(
+              "an integer, or one followed by w, d, h, min, s, ms, us or ns", TimeOptions::window),
+          "Look back at most this far: such as 30d or 12h, or an integer in the dataset's unit. It"
+              + " implies --temporal.");
   static final Option<String> AS_OF =
       Option.of(
           "as-of",
           "TIME",
           TEXT,
-          "One time for all seeds: an integer, or a date. It implies --temporal.");
+          "One time for all seeds: a date, or an integer in the dataset's unit. It implies"
+              + " --temporal.");
 
-  static final List<Option<?>> ALL = List.of(TEMPORAL, WINDOW, AS_OF);
+  static final List<Option<?>> ALL = List.of(TEMPORAL, EQUAL_TIMES, WINDOW, AS_OF);
 
   private TimeOptions() {}
 
-  static boolean areSet(OptionValues given) {
-    return given.has(TEMPORAL) || given.has(WINDOW) || given.has(AS_OF);
+  private static UnaryOperator<Sampler> window(String text) {
+    Matcher parts = LENGTH.matcher(text);
+    if (!parts.matches()) {
+      throw new IllegalArgumentException();
+    }
+    long count = Long.parseLong(parts.group(1));
+    if (parts.group(2).isEmpty()) {
+      return sampler -> sampler.window(count);
+    }
+    ChronoUnit unit = UNITS.get(parts.group(2).toLowerCase(Locale.ROOT));
+    if (unit == null || Math.abs(count * (double) unit.getDuration().getSeconds()) >= 0x1p62) {
+      throw new IllegalArgumentException();
+    }
+    Duration length = unit.getDuration().multipliedBy(count);
+    return sampler -> sampler.window(length);
+  }
+
+  static boolean isOff(OptionValues given) {
+    return given.has(TEMPORAL) && given.get(TEMPORAL) == Choice.OFF;
+  }
+
+  static void check(OptionValues given) {
+    for (Option<?> option : List.of(EQUAL_TIMES, WINDOW, AS_OF)) {
+      given.require(
+          !isOff(given) || !given.has(option),
+          "%s conflicts with %s",
+          option,
+          given.spell(TEMPORAL, Choice.OFF));
+    }
   }
 
   static Sampler refine(OptionValues given, Sampler plain) {
-    if (!areSet(given)) {
-      return plain;
+    Sampler sampler = plain;
+    if (given.has(TEMPORAL)) {
+      sampler =
+          switch (given.get(TEMPORAL)) {
+            case UNIFORM -> plain.temporal();
+            case RECENT -> plain.mostRecent();
+            case OFF -> plain.ignoringTime();
+          };
     }
-    boolean recent = given.has(TEMPORAL) && given.get(TEMPORAL) == Choice.RECENT;
-    Sampler sampler = recent ? plain.mostRecent() : plain.temporal();
-    return given.has(WINDOW) ? sampler.window(given.get(WINDOW)) : sampler;
+    if (given.has(EQUAL_TIMES)) {
+      sampler = sampler.equalTimes(given.get(EQUAL_TIMES) == EqualTimes.INCLUDE);
+    }
+    return given.has(WINDOW) ? given.get(WINDOW).apply(sampler) : sampler;
   }
 
   static void apply(OptionValues given, LoaderBuilder builder) {
-    if (given.has(AS_OF)) {
-      builder.asOf(asOf(given, builder.dataset()));
+    if (!given.has(AS_OF)) {
+      return;
     }
-  }
-
-  private static long asOf(OptionValues given, GraphDataset data) {
     String text = given.get(AS_OF);
     Moment moment = new Moment();
-    given.require(Moment.parse(text, moment), "%s '%s' %s", AS_OF, text, Moment.NOT_A_TIME);
-    if (!moment.calendar) {
-      return moment.value;
+    if (!Moment.parse(text, moment)) {
+      given.require(SECONDS.matcher(text).matches(), "%s '%s' %s", AS_OF, text, Moment.NOT_A_TIME);
+      BigDecimal[] seconds = new BigDecimal(text).divideAndRemainder(BigDecimal.ONE);
+      builder.asOf(
+          Instant.ofEpochSecond(seconds[0].longValue(), seconds[1].movePointRight(9).longValue()));
+    } else if (moment.calendar) {
+      builder.asOf(Instant.EPOCH.plus(moment.value, ChronoUnit.MICROS).plusNanos(moment.nanos));
+    } else {
+      builder.asOf(moment.value);
     }
-    TimeUnit unit = Manifest.timeUnitOf(data.manifest().job());
-    if (unit == null) {
-      throw new InvalidOptionException(
-          String.format(
-              Locale.ROOT,
-              "the dataset was written without --time-unit, so give %s as an integer: %d if its"
-                  + " times were dates, or %d if they count seconds",
-              given.spell(AS_OF),
-              moment.value,
-              Math.floorDiv(moment.value, 1_000_000)));
-    }
-    return Math.floorDiv(moment.value, unit.toMicros(1));
   }
 }

@@ -18,6 +18,7 @@ public final class BatchPlan {
   public final GraphDataset dataset;
   public final GraphTypes types;
   public final SeedPlan seeds;
+  public final TimeRule time;
   public final HopPlan hops;
 
   /** The features that are fetched. */
@@ -45,17 +46,19 @@ public final class BatchPlan {
       GraphDataset dataset,
       GraphTypes types,
       SeedPlan seeds,
+      TimeRule time,
       SamplerOptions sampler,
       List<FeatureGroup> groups,
       boolean edgeIds,
       @Nullable DType cast) {
-    this(dataset, types, seeds, sampler, groups, groups, edgeIds, cast);
+    this(dataset, types, seeds, time, sampler, groups, groups, edgeIds, cast);
   }
 
   private BatchPlan(
       GraphDataset dataset,
       GraphTypes types,
       SeedPlan seeds,
+      TimeRule time,
       SamplerOptions sampler,
       List<FeatureGroup> groups,
       List<FeatureGroup> fetched,
@@ -65,9 +68,10 @@ public final class BatchPlan {
     this.dataset = dataset;
     this.types = types;
     this.seeds = seeds;
+    this.time = time;
     this.groups = fetched;
     this.namedGroups = groups;
-    hops = new HopPlan(dataset, types, sampler, seeds.excludes());
+    hops = new HopPlan(dataset, types, sampler, time, seeds.excludes());
     boolean edgeFeatures = groups.stream().anyMatch(FeatureGroup::onEdges);
     this.edgeIds = edgeIds || edgeFeatures;
     byType =
@@ -75,7 +79,7 @@ public final class BatchPlan {
             || !seeds.everyNode()
             || !groups.isEmpty()
             || sampler.perEdgeType
-            || sampler.temporal;
+            || time.temporal();
     blocks = byType && hops.typedSegments;
     splitsEdges = blocks && types.several();
     splitsNodes = splitsEdges || (byType && types.nodeTypes() > 1);
@@ -91,7 +95,7 @@ public final class BatchPlan {
         maxSeeds() * seeds.nodesPerSeed(),
         BatchRecipe.MAX_COUNT);
     require(
-        !seeds.timed || nodeBits() + Sizes.bitsFor(maxSeeds()) < Long.SIZE,
+        !time.temporal() || nodeBits() + Sizes.bitsFor(maxSeeds()) < Long.SIZE,
         "a temporal batch of %d seeds is too large for this many nodes; lower the batch size",
         maxSeeds());
   }
@@ -103,7 +107,7 @@ public final class BatchPlan {
             .map(group -> group.only(features))
             .filter(group -> !group.arrays().isEmpty())
             .toList();
-    return new BatchPlan(dataset, types, seeds, hops.options, namedGroups, fetched, edgeIds, cast);
+    return new BatchPlan(dataset, types, seeds, time, hops.options, namedGroups, fetched, edgeIds, cast);
   }
 
   /** The type in which a feature arrives. */
@@ -133,11 +137,11 @@ public final class BatchPlan {
 
   /** Whether a batch's seeds are put in order of type. */
   public boolean sortsSeeds() {
-    return byType && seeds.runs.size() > 1;
+    return seeds.runs.size() > 1;
   }
 
   /** Whether each column is in order of source within a type. */
   public boolean sortedSources() {
-    return dataset.formatVersion() > 0 && dataset.times().isEmpty();
+    return dataset.hasOrderedColumns() && dataset.times().isEmpty() && !time.temporal();
   }
 }

@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.recipe;
 
+import org.jspecify.annotations.Nullable;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
@@ -20,14 +21,7 @@ import java.util.Map;
 
 /** Turns an edge feature into what the samplers read: a float32 per edge, in stored order. */
 public final class EdgeWeights {
-  private record Key(Map<String, StoredArray> features, boolean mask) {}
-
-  private record Made(ScratchArray scratch, StoredArray weights) implements AutoCloseable {
-    @Override
-    public void close() {
-      scratch.close();
-    }
-  }
+  private record Key(StoredArray sources, Map<String, StoredArray> features, boolean mask) {}
 
   private EdgeWeights() {}
 
@@ -42,10 +36,22 @@ public final class EdgeWeights {
    * @param edgeFeature {@code type/name}, or a bare name for every type that has it
    * @param mask whether any value but 0 stands for 1
    */
-  public static StoredArray of(
-      GraphDataset dataset, String edgeFeature, boolean mask, SharedResources.Lease shared) {
-    Key key = new Key(byType(dataset, edgeFeature), mask);
-    return shared.get(key, Made.class, () -> make(dataset, edgeFeature, key)).weights();
+  static StoredArray of(
+      GraphDataset dataset,
+      Topology topology,
+      String edgeFeature,
+      boolean mask,
+      SharedResources.Lease shared) {
+    Key key = new Key(topology.sources(), byType(dataset, edgeFeature), mask);
+    List<String> names = List.copyOf(dataset.edgeTypes().keySet());
+    StoredArray types = topology.types();
+    StoredArray ids = topology.ids();
+    return DerivedArray.shared(
+        shared,
+        key,
+        DType.FLOAT32,
+        key.sources.shape(),
+        target -> fill(target, names, types, ids, edgeFeature, key));
   }
 
   private static Map<String, StoredArray> byType(GraphDataset dataset, String wanted) {
@@ -78,24 +84,19 @@ public final class EdgeWeights {
     return found;
   }
 
-  private static Made make(GraphDataset dataset, String name, Key key) {
-    Scope scope = new Scope();
-    ScratchArray scratch = scope.own(ScratchArray.create(DType.FLOAT32, dataset.edgeCount()));
-    return scope.orClose(
-        () -> {
-          fill(scratch.address(), dataset, name, key);
-          return new Made(scratch, scratch.finish());
-        });
-  }
-
-  private static void fill(long target, GraphDataset dataset, String name, Key key) {
-    List<String> types = List.copyOf(dataset.edgeTypes().keySet());
+  private static void fill(
+      long target,
+      List<String> types,
+      @Nullable StoredArray edgeTypes,
+      @Nullable StoredArray edgeIds,
+      String name,
+      Key key) {
     try (Scope scope = new Scope()) {
       MappedArray[] values = new MappedArray[types.size()];
       key.features().forEach((type, array) -> values[types.indexOf(type)] = scope.own(array.map()));
-      MappedArray typeOf = dataset.edgeTypeIndices().map(a -> scope.own(a.map())).orElse(null);
-      MappedArray idOf = dataset.edgeIds().map(a -> scope.own(a.map())).orElse(null);
-      long edges = dataset.edgeCount();
+      MappedArray typeOf = edgeTypes == null ? null : scope.own(edgeTypes.map());
+      MappedArray idOf = edgeIds == null ? null : scope.own(edgeIds.map());
+      long edges = key.sources.rows();
       for (long position = 0; position < edges; position++) {
         int type = typeOf == null ? 0 : (int) typeOf.getLong(position);
         float weight = 1;

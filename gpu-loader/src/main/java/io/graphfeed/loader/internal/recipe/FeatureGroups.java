@@ -52,17 +52,13 @@ public final class FeatureGroups {
               true,
               type,
               types.edgeNames().get(type),
-              types.edgeCount(type),
-              edgeIdType(dataset),
+              types.edgeIdLimit(type),
+              types.edgeIdType(),
               false,
               List.copyOf(onEdges.get(type).keySet()),
               List.copyOf(onEdges.get(type).values())));
     }
     return groups.stream().filter(group -> !group.arrays().isEmpty()).toList();
-  }
-
-  public static DType edgeIdType(GraphDataset dataset) {
-    return dataset.edgeIds().map(StoredArray::dtype).orElse(DType.indexFor(dataset.edgeCount()));
   }
 
   /** What a type's feature is called among those of all these types. */

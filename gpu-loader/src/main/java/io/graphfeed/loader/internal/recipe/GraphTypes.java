@@ -1,5 +1,7 @@
 package io.graphfeed.loader.internal.recipe;
 
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.Names;
@@ -17,6 +19,9 @@ public final class GraphTypes {
   private final List<String> edgeNames;
   private final long[] offsets;
   private final long[] edgeCounts;
+  private final long[] heldOutCounts;
+  private final long[] edgeIdLimits;
+  private final DType edgeIdType;
   private final int[] sources;
   private final int[] destinations;
   private final int[] lanes;
@@ -27,6 +32,16 @@ public final class GraphTypes {
     nodeNames = List.copyOf(dataset.nodeTypes().keySet());
     edgeNames = List.copyOf(dataset.edgeTypes().keySet());
     edgeCounts = dataset.edgeTypes().values().stream().mapToLong(count -> count).toArray();
+    heldOutCounts =
+        edgeNames.stream()
+            .mapToLong(type -> dataset.heldOutEdges(type).map(StoredArray::rows).orElse(0L))
+            .toArray();
+    long edges = dataset.edgeCount() + Arrays.stream(heldOutCounts).sum();
+    edgeIdLimits = new long[edgeCounts.length];
+    Arrays.setAll(
+        edgeIdLimits,
+        type -> dataset.edgeIds().isEmpty() ? edges : edgeCounts[type] + heldOutCounts[type]);
+    edgeIdType = dataset.edgeIds().map(StoredArray::dtype).orElse(DType.indexFor(edges));
     offsets =
         LongStream.concat(LongStream.of(0), dataset.nodeTypes().values().stream().mapToLong(n -> n))
             .toArray();
@@ -99,8 +114,27 @@ public final class GraphTypes {
     return offsets[nodeType + 1] - offsets[nodeType];
   }
 
+  /** Those in the graph. */
   public long edgeCount(int edgeType) {
     return edgeCounts[edgeType];
+  }
+
+  /** The edges that are stored beside the graph, as history for later seeds. */
+  public long heldOutCount(int edgeType) {
+    return heldOutCounts[edgeType];
+  }
+
+  public long heldOutCount() {
+    return Arrays.stream(heldOutCounts).sum();
+  }
+
+  /** What a type's edge ids are below. Where the dataset stores none, they count over all types. */
+  public long edgeIdLimit(int edgeType) {
+    return edgeIdLimits[edgeType];
+  }
+
+  public DType edgeIdType() {
+    return edgeIdType;
   }
 
   // Types come in no order within a batch, so this counts instead of branching.

@@ -21,7 +21,7 @@ public final class HeldOutEdges {
 
   private HeldOutEdges() {}
 
-  static void fill(ScratchArray table, long cells, Task task, BatchPlan plan) {
+  static void fill(long table, long cells, Task task, BatchPlan plan) {
     GraphTypes types = plan.types;
     for (SeedSet set : setsOf(task)) {
       int type = types.edgeType(set.type());
@@ -30,9 +30,9 @@ public final class HeldOutEdges {
         for (long i = 0; i < ends.length(); i += 2) {
           long source = types.offset(types.source(type)) + ends.getLong(i);
           long destination = types.offset(types.destination(type)) + ends.getLong(i + 1);
-          add(table.address(), cells, type, source, destination);
+          add(table, cells, type, source, destination);
           if (bothWays) {
-            add(table.address(), cells, type, /* from= */ destination, /* to= */ source);
+            add(table, cells, type, /* from= */ destination, /* to= */ source);
           }
         }
       }

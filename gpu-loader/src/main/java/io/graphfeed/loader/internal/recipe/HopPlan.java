@@ -17,6 +17,7 @@ public final class HopPlan {
   public static final long NO_TIME = Long.MIN_VALUE;
 
   public final SamplerOptions options;
+  public final TimeRule time;
 
   /** Whether all edges of a segment have one type. */
   public final boolean typedSegments;
@@ -28,11 +29,12 @@ public final class HopPlan {
   private final long maxDegree;
   private final long[][] fanouts;
 
-  public HopPlan(GraphDataset dataset, GraphTypes types, SamplerOptions options, boolean excludes) {
+  public HopPlan(GraphDataset dataset, GraphTypes types, SamplerOptions options, TimeRule time, boolean excludes) {
+    this.time = time;
     this.options = options;
     this.types = types;
-    maxDegree = dataset.maxInDegree();
-    typedSegments = options.perEdgeType || options.temporal || types.edgeTypes() <= 1;
+    maxDegree = dataset.maxInDegree() + (time.temporal() ? types.heldOutCount() : 0);
+    typedSegments = options.perEdgeType || time.temporal() || types.edgeTypes() <= 1;
     lanes = typedSegments ? types.lanes() : 1;
     fanouts = new long[options.fanouts.length][Math.max(1, types.edgeTypes())];
     for (int hop = 0; hop < fanouts.length; hop++) {
@@ -42,11 +44,11 @@ public final class HopPlan {
       }
     }
     require(
-        !(options.layerNeighbor || options.weighted || excludes) || maxDegree <= MAX_RANKED_DEGREE,
+        !(options.layerNeighbor || options.weighted || excludes) || dataset.maxInDegree() <= MAX_RANKED_DEGREE,
         "LABOR, weights and exclusion read every in-edge of a node, up to %d, and one node has %d;"
             + " use uniform neighbour sampling",
         MAX_RANKED_DEGREE,
-        maxDegree);
+        dataset.maxInDegree());
     check(dataset);
   }
 
@@ -59,13 +61,6 @@ public final class HopPlan {
           "the dataset has no weights; build one with a weight column, or weigh by an edge"
               + " feature");
     }
-    require(
-        !options.temporal || dataset.formatVersion() > 0,
-        "temporal sampling needs each node's edges in order of time, and DGL does not store them"
-            + " so; preprocess the graph with graphfeed");
-    require(
-        !options.temporal || dataset.times().isPresent(),
-        "the dataset's edges have no times; build one with a time column");
   }
 
   public int count() {
@@ -117,11 +112,5 @@ public final class HopPlan {
 
   public boolean fromNewNodes() {
     return options.expand == Expand.NEW;
-  }
-
-  /** The earliest time within the window before {@code time}. */
-  public long windowStart(long time) {
-    long start = time - options.window;
-    return start > time ? NO_TIME : start;
   }
 }

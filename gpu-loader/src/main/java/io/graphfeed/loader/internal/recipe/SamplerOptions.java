@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.recipe;
 
+import java.time.Duration;
 import io.graphfeed.loader.Expand;
 import io.graphfeed.loader.internal.Options;
 import java.util.Arrays;
@@ -24,11 +25,18 @@ public final class SamplerOptions extends Options<SamplerOptions> {
   public @Nullable String weightFeature;
 
   public boolean masked;
+
+  /** With neither this nor {@link #ignoresTime}, the seeds decide. */
   public boolean temporal;
+
+  public boolean ignoresTime;
+  public @Nullable Boolean seesEqualTimes;
   public boolean mostRecent;
 
-  /** 0 if there is none. */
+  /** In the dataset's unit: 0 if there is none, or if it is a duration. */
   public long window;
+
+  public @Nullable Duration windowDuration;
 
   public boolean overlapGraphFetch;
 
@@ -45,6 +53,9 @@ public final class SamplerOptions extends Options<SamplerOptions> {
         + (masked ? ", masked" : weighted ? ", weighted" : "")
         + (weightFeature == null ? "" : " by " + weightFeature)
         + (mostRecent ? ", most recent" : temporal ? ", temporal" : "")
-        + (window > 0 ? ", window " + window : "");
+        + (ignoresTime ? ", ignoring time" : "")
+        + (seesEqualTimes == null ? "" : seesEqualTimes ? ", with equal times" : ", strictly earlier")
+        + (window > 0 ? ", window " + window : "")
+        + (windowDuration == null ? "" : ", window " + windowDuration);
   }
 }

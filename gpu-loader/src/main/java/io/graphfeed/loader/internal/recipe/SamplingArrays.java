@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.recipe;
 
+import java.util.function.LongConsumer;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.ScratchArray;
@@ -31,7 +32,8 @@ public record SamplingArrays(
     @Nullable StoredArray labels,
     @Nullable StoredArray seedTimes,
     @Nullable StoredArray negatives,
-    @Nullable StoredArray heldOut) {
+    @Nullable StoredArray heldOut,
+    @Nullable NodeTimes nodeTimes) {
 
   /**
    * Those with an element per edge, which the GPU's graph cache copies.
@@ -59,13 +61,6 @@ public record SamplingArrays(
     }
   }
 
-  private record Derived(ScratchArray scratch, StoredArray array) implements AutoCloseable {
-    @Override
-    public void close() {
-      scratch.close();
-    }
-  }
-
   private record HeldOutKey(Task task) {}
 
   private record JoinedKey(List<StoredArray> parts) {}
@@ -76,45 +71,65 @@ public record SamplingArrays(
   public static SamplingArrays open(BatchPlan plan, SharedResources.Lease shared, Scope owner) {
     SeedPlan seeds = plan.seeds;
     Function<List<StoredArray>, @Nullable StoredArray> join = parts -> join(parts, shared, owner);
+    Topology topology = new Topology.Stored(plan.dataset);
+    if (plan.time.temporal()) {
+      SeedTimes.check(plan);
+      topology =
+          TimeOrderedTopology.of(plan.dataset, plan.types, SeedTimes.historyEnd(plan), shared);
+    }
+    StoredArray negatives = join.apply(seeds.parts("negatives", SeedList::negatives));
     return new SamplingArrays(
-        plan.dataset.indptr(),
-        edges(plan, shared),
+        topology.indptr(),
+        edges(plan, topology, shared),
         join.apply(seeds.parts("seeds", SeedList::seeds)),
         join.apply(seeds.parts("labels", SeedList::labels)),
-        seeds.timed && seeds.asOf == null
+        plan.time.temporal() && plan.time.asOf() == null
             ? join.apply(seeds.parts("times", SeedList::times))
             : null,
-        join.apply(seeds.parts("negatives", SeedList::negatives)),
-        heldOut(plan, shared));
+        negatives,
+        heldOut(plan, shared),
+        negatives == null && needsNodeTimes(plan)
+            ? NodeTimes.of(plan.dataset, plan.types, shared)
+            : null);
   }
 
-  private static Edges edges(BatchPlan plan, SharedResources.Lease shared) {
-    GraphDataset dataset = plan.dataset;
+  private static boolean needsNodeTimes(BatchPlan plan) {
+    GraphTypes types = plan.types;
+    return plan.time.temporal()
+        && plan.seeds.negatives > 0
+        && plan.seeds.runs.stream()
+            .map(run -> types.nodeNames().get(types.destination(run.type())))
+            .anyMatch(type -> plan.dataset.nodeTimes(type).isPresent());
+  }
+
+  private static Edges edges(BatchPlan plan, Topology topology, SharedResources.Lease shared) {
     SamplerOptions sampler = plan.hops.options;
     boolean typesNeeded =
         plan.types.lanes() > 1 && (plan.hops.typedSegments || plan.seeds.avoidsTrueEdges);
     typesNeeded |= !plan.hops.typedSegments && (plan.edgeIds || plan.seeds.excludes());
     return new Edges(
-        dataset.indices(),
-        typesNeeded ? dataset.edgeTypeIndices().orElse(null) : null,
-        sampler.temporal ? dataset.times().orElseThrow() : null,
+        topology.sources(),
+        typesNeeded ? topology.types() : null,
+        plan.time.temporal() ? topology.times() : null,
         sampler.weightFeature != null
-            ? EdgeWeights.of(dataset, sampler.weightFeature, sampler.masked, shared)
-            : sampler.weighted ? dataset.weights().orElseThrow() : null,
-        plan.edgeIds ? dataset.edgeIds().orElse(null) : null,
-        plan.edgeIds ? FeatureGroups.edgeIdType(dataset) : null);
+            ? EdgeWeights.of(plan.dataset, topology, sampler.weightFeature, sampler.masked, shared)
+            : sampler.weighted ? topology.weights() : null,
+        plan.edgeIds ? topology.ids() : null,
+        plan.edgeIds ? plan.types.edgeIdType() : null);
   }
 
   private static @Nullable StoredArray heldOut(BatchPlan plan, SharedResources.Lease shared) {
     Task task = plan.seeds.choice.task();
-    if (task == null || plan.seeds.choice.split() == Split.TRAIN || !plan.seeds.avoidsTrueEdges) {
+    if (task == null || !plan.seeds.choice.isHeldOut() || !plan.seeds.avoidsTrueEdges) {
       return null;
     }
     long[] shape = HeldOutEdges.shape(task, plan);
-    Consumer<ScratchArray> fill = table -> HeldOutEdges.fill(table, shape[0], task, plan);
-    return shared.get(
-            new HeldOutKey(task), Derived.class, () -> derive(DType.INT64, shape, false, fill))
-        .array;
+    return DerivedArray.shared(
+        shared,
+        new HeldOutKey(task),
+        DType.INT64,
+        shape,
+        table -> HeldOutEdges.fill(table, shape[0], task, plan));
   }
 
   private static @Nullable StoredArray join(
@@ -124,13 +139,11 @@ public record SamplingArrays(
     }
     long[] shape = parts.get(0).shape();
     shape[0] = parts.stream().mapToLong(StoredArray::rows).sum();
-    boolean temporary = parts.get(0).isTemporary();
-    Supplier<Derived> joined =
-        () -> derive(parts.get(0).dtype(), shape, temporary, all -> copy(parts, all.address()));
-    return (temporary
-            ? owner.own(joined.get())
-            : shared.get(new JoinedKey(parts), Derived.class, joined))
-        .array;
+    DType dtype = parts.get(0).dtype();
+    LongConsumer fill = all -> copy(parts, all);
+    return parts.get(0).isTemporary()
+        ? DerivedArray.owned(owner, dtype, shape, fill)
+        : DerivedArray.shared(shared, new JoinedKey(parts), dtype, shape, fill);
   }
 
   private static void copy(List<StoredArray> parts, long address) {
@@ -142,17 +155,6 @@ public record SamplingArrays(
               Memory.copy(Memory.addressOf(chunk), start + offset, chunk.remaining()));
       next += part.bytes();
     }
-  }
-
-  private static Derived derive(
-      DType dtype, long[] shape, boolean temporary, Consumer<ScratchArray> fill) {
-    Scope scope = new Scope();
-    ScratchArray scratch = scope.own(ScratchArray.create(dtype, shape));
-    return scope.orClose(
-        () -> {
-          fill.accept(scratch);
-          return new Derived(scratch, temporary ? scratch.finishTemporary() : scratch.finish());
-        });
   }
 
   /** The offsets and the sources come first. */
@@ -168,7 +170,9 @@ public record SamplingArrays(
             labels,
             seedTimes,
             negatives,
-            heldOut)
+            heldOut,
+            nodeTimes == null ? null : nodeTimes.times(),
+            nodeTimes == null ? null : nodeTimes.rowsByTime())
         .filter(Objects::nonNull)
         .toList();
   }

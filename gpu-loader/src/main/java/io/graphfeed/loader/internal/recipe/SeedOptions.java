@@ -17,10 +17,7 @@ public final class SeedOptions extends Options<SeedOptions> {
   public @Nullable Boolean shuffle;
   public int batchSize = 1024;
 
-  /** Whether short batches are filled, so that one can have more seeds than there are items. */
-  public boolean padded;
-
-  public @Nullable Long asOf;
+  public @Nullable GivenTimes asOf;
   public @Nullable Negatives negatives;
   public @Nullable Exclusion exclusion;
 

@@ -51,10 +51,7 @@ public final class SeedPlan {
   /** Nodes per seed: 2 for edges. */
   public final int width;
 
-  /** Whether seeds have times: this one, or else their own. */
-  public final boolean timed;
-
-  public final @Nullable Long asOf;
+  final boolean asOfIsInteger;
 
   /** Per seed, whether given or drawn. */
   public final int negatives;
@@ -64,7 +61,9 @@ public final class SeedPlan {
   public final Exclusion exclusion;
   private final List<SeedList> lists;
 
-  public SeedPlan(GraphTypes types, SeedChoice choice, SeedOptions options, boolean temporal) {
+  /** If {@code padded}, short batches are filled, so one can have more seeds than there are items. */
+  public SeedPlan(
+      GraphTypes types, SeedChoice choice, SeedOptions options, TimeRule time, boolean padded) {
     this.choice = choice;
     boolean edges = choice.onEdges();
     lists =
@@ -77,21 +76,10 @@ public final class SeedPlan {
             ? types.offset(types.nodeTypes())
             : lists.stream().mapToLong(list -> list.seeds().rows()).sum();
     batchSize = options.batchSize;
-    maxSeeds = options.padded ? batchSize : (int) Math.min(batchSize, itemCount);
-    shuffled = options.shuffle != null ? options.shuffle : choice.split() == Split.TRAIN;
+    maxSeeds = padded ? batchSize : (int) Math.min(batchSize, itemCount);
+    shuffled = choice.isShuffled(options.shuffle);
     width = edges ? 2 : 1;
-    timed = temporal;
-    asOf = options.asOf;
-    boolean listedTimes = choice.task() == null && !parts("times", SeedList::times).isEmpty();
-    require(
-        temporal || (asOf == null && !listedTimes),
-        "a time for the seeds needs a temporal sampler");
-    requireOrAdvise(
-        !temporal || asOf != null || !parts("times", SeedList::times).isEmpty(),
-        "temporal sampling needs a time for each seed, and these have none; use a task that is"
-            + " split by time, or give one time for all, before any seed's label was known, with",
-        "asOf",
-        "as-of");
+    asOfIsInteger = options.asOf != null && options.asOf.unit() == null;
     require(
         edges
             || (options.negatives == null
@@ -103,10 +91,9 @@ public final class SeedPlan {
     require(drawn == null || given.isEmpty(), "these seeds have negatives, so none can be drawn");
     negatives =
         drawn != null ? drawn.perSeed() : given.isEmpty() ? 0 : (int) given.get(0).shape()[1];
-    fixedNegatives = drawn != null && (drawn.isFixed() || choice.split() != Split.TRAIN);
+    fixedNegatives = drawn != null && (drawn.isFixed() || choice.isHeldOut());
     avoidsTrueEdges = drawn != null && drawn.avoidsTrueEdges();
-    // At its own time an edge is hidden already, and exclusion would hide the pair's history too.
-    boolean leaks = choice.trainsOnLinks() && (!temporal || asOf != null);
+    boolean leaks = choice.wouldSeeOwnEdges(time);
     exclusion =
         requireNonNullElse(
             options.exclusion, leaks ? Exclusion.SEEDS_AND_REVERSES : Exclusion.NONE);
@@ -118,6 +105,9 @@ public final class SeedPlan {
     options.reverseTypes.forEach((type, reverse) -> checkReverse(types, type, reverse));
     parts("seeds", SeedList::seeds);
     parts("labels", SeedList::labels);
+    if (time.temporal() && time.asOf() == null) {
+      parts("times", SeedList::times);
+    }
   }
 
   private static int typeOf(GraphTypes types, boolean edges, String name) {
@@ -211,12 +201,15 @@ public final class SeedPlan {
     return low;
   }
 
-  /** The error for a seed whose source has an edge to every possible destination. */
+  /** The error for a seed that no node can be a negative of. */
   public GraphFeedException noNegative(long item) {
     Run run = runs.get(runOf(item));
     return new GraphFeedException(
-        ("seed %d of '%s' has no negative that is not a true edge, since its source is linked to"
-                + " every destination; allow true edges among the negatives")
+        (avoidsTrueEdges
+                ? "seed %d of '%s' has no negative that is not a true edge, since its source is"
+                    + " linked to every destination; allow true edges among the negatives"
+                : "seed %d of '%s' has no negative, since every destination is its own source or"
+                    + " is later than the seed")
             .formatted(item - run.firstItem, run.name));
   }
 }

@@ -1,0 +1,34 @@
+package io.graphfeed.loader.internal.options;
+
+import io.graphfeed.dataset.Task;
+import io.graphfeed.loader.internal.recipe.BatchPlan;
+import io.graphfeed.loader.internal.recipe.TimeRule;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Tells the user which seeds and which rule of time the defaults chose. */
+final class DefaultNotes {
+  private DefaultNotes() {}
+
+  static List<String> about(BatchPlan plan, OptionValues given) {
+    List<String> notes = new ArrayList<>();
+    Task task = plan.seeds.choice.task();
+    if (task != null && !given.has(SeedSourceOptions.TASK)) {
+      notes.add(
+          plan.seeds.choice.split() == null
+              ? "seeds: as listed, and looked up in task '%s'".formatted(task.name())
+              : "seeds: the %s split of task '%s'".formatted(plan.seeds.choice.split(), task.name()));
+    } else if (plan.seeds.everyNode() && !given.has(SeedSourceOptions.ALL_NODES)) {
+      boolean noTask = plan.dataset.tasks().isEmpty();
+      notes.add("seeds: every node" + (noTask ? "" : ", as no task has a train split"));
+    }
+    if (TimeOptions.ALL.stream().noneMatch(given::has) && TimeRule.hasTimes(plan.dataset)) {
+      notes.add(
+          plan.time.temporal()
+              ? "edges: only from each seed's past"
+              : "edges: of any time, even after a seed's; %s takes only earlier ones"
+                  .formatted(given.spell(TimeOptions.TEMPORAL)));
+    }
+    return notes;
+  }
+}
