@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,7 @@ public final class GraphDataset implements AutoCloseable {
   private final Map<String, Map<String, StoredArray>> nodeFeatures = new HashMap<>();
   private final Map<String, Map<String, StoredArray>> edgeFeatures = new HashMap<>();
   private final Map<String, StoredArray> features = new LinkedHashMap<>();
+  private final Map<String, StoredArray> heldOut = new HashMap<>();
   private final List<Task> tasks = new ArrayList<>();
   private final SharedResources resources = new SharedResources();
 
@@ -65,6 +67,11 @@ public final class GraphDataset implements AutoCloseable {
     edgeIds = Optional.ofNullable(topology.edgeIds()).map(arrays);
     weights = Optional.ofNullable(topology.weights()).map(arrays);
     times = Optional.ofNullable(topology.times()).map(arrays);
+    for (Manifest.EdgeType type : manifest.edgeTypes()) {
+      if (type.heldOut() != null) {
+        heldOut.put(type.name(), arrays.apply(type.heldOut()));
+      }
+    }
     for (Manifest.Feature feature : manifest.features()) {
       StoredArray array = arrays.apply(feature.array());
       boolean onNodes = Schema.onNodes(feature);
@@ -220,6 +227,30 @@ public final class GraphDataset implements AutoCloseable {
   /** The int64 time of the edge at each position: the least int64 for a type that has none. */
   public Optional<StoredArray> times() {
     return times;
+  }
+
+  /** What the times count since 1970 UTC. Empty if they are integers of no stated unit. */
+  public Optional<TimeUnit> timeUnit() {
+    return manifest.unit();
+  }
+
+  /**
+   * The range of all node and edge times, with those of held-out edges. Empty if there are none, or
+   * if the dataset does not record it, as before format 3.
+   */
+  public Optional<TimeRange> timeRange() {
+    return Optional.ofNullable(manifest.timeRange());
+  }
+
+  /**
+   * The edges of a type that only a split by time keeps out of {@link #indices}, and that are
+   * history for later seeds. The shape is (N, 2), of source and destination rows, ordered by
+   * destination, time and source. Row {@code i} has the id {@code edgeTypes().get(edgeType) + i} in
+   * the type's {@linkplain #edgeFeatures features}, of which {@code timestamp} is its time.
+   */
+  public Optional<StoredArray> heldOutEdges(String edgeType) {
+    requireKnown("edge type", edgeType, edgeTypes().keySet());
+    return Optional.ofNullable(heldOut.get(edgeType));
   }
 
   /** Node features by name, or by {@code type/name} if there are several node types. */

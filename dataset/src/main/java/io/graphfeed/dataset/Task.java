@@ -42,6 +42,11 @@ public final class Task {
     return !kind().startsWith("node");
   }
 
+  /** Whether time divides its splits. For a dataset of DGL's, whether its seeds have times. */
+  public boolean isSplitByTime() {
+    return entry.splitByTime();
+  }
+
   /** The number of classes, if the labels are classes. */
   public OptionalInt classCount() {
     return entry.numClasses() == null ? OptionalInt.empty() : OptionalInt.of(entry.numClasses());

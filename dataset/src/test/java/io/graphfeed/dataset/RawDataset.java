@@ -111,6 +111,8 @@ final class RawDataset {
             List.of(
                 new Manifest.Task("kind", "node_classification", 2, List.of("a", "b"), nodeSets),
                 new Manifest.Task("links", "link_prediction", null, List.of(), List.of(pairs))),
+            null,
+            null,
             0,
             null,
             Map.of(),

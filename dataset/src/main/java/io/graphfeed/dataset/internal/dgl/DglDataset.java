@@ -84,6 +84,8 @@ public final class DglDataset {
             null),
         features,
         tasks,
+        null,
+        null,
         0,
         null,
         Map.of(),

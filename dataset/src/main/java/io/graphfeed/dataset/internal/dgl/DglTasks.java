@@ -46,7 +46,9 @@ record DglTasks(DglTopology topology, Schema schema, DglFiles files, Set<String>
       throw entry.error("has both nodes and pairs of nodes as seeds");
     }
     String kind = pairSets == 0 ? null : LABELLED_EDGES.contains(name) ? name : "link_prediction";
-    return new Manifest.Task(name, kind, classCount(entry.get("num_classes")), List.of(), sets);
+    boolean timed = !sets.isEmpty() && sets.stream().allMatch(set -> set.times() != null);
+    return new Manifest.Task(
+        name, kind, classCount(entry.get("num_classes")), List.of(), sets, timed);
   }
 
   private static @Nullable Integer classCount(Metadata value) {

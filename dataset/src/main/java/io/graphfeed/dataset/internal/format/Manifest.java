@@ -2,11 +2,13 @@ package io.graphfeed.dataset.internal.format;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.Split;
+import io.graphfeed.dataset.TimeRange;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,26 +24,35 @@ public record Manifest(
     Topology topology,
     List<Feature> features,
     List<Task> tasks,
+    @Nullable String timeUnit,
+    @Nullable TimeRange timeRange,
     long rejectedRows,
     @Nullable String rejects,
     Map<String, Object> job,
     int checksumBlockBytes,
     Map<String, FileEntry> files) {
 
-  /** The newest version that this release reads. */
-  public static final int FORMAT_VERSION = 2;
-
-  /** The key of {@link #timeUnitOf} in {@code job}. */
-  public static final String TIME_UNIT = "time_unit";
+  /** The version that this release writes, and the newest that it reads. */
+  public static final int FORMAT_VERSION = 3;
 
   /** {@code idMap} lists Parquet files, or none if the ids are the rows. */
   public record NodeType(String name, long count, List<String> idMap) {}
 
   /**
    * {@code name} is {@code source:relation:destination}, and {@code fingerprint} a hash of the
-   * edges that does not depend on their order.
+   * edges that does not depend on their order. {@code heldOut} has the ends of the edges that only
+   * a split by time keeps out of the topology. Their ids follow the {@code count} others.
    */
-  public record EdgeType(String name, long count, @Nullable Long fingerprint) {}
+  public record EdgeType(
+      String name, long count, @Nullable Long fingerprint, @Nullable Array heldOut) {
+    public EdgeType(String name, long count, @Nullable Long fingerprint) {
+      this(name, count, fingerprint, null);
+    }
+
+    public long heldOutCount() {
+      return heldOut == null ? 0 : heldOut.shape[0];
+    }
+  }
 
   /** The optional arrays have an element for each of {@code indices}. */
   public record Topology(
@@ -70,7 +81,18 @@ public record Manifest(
       @Nullable String kind,
       @Nullable Integer numClasses,
       List<String> classes,
-      List<SeedSet> sets) {
+      List<SeedSet> sets,
+      boolean splitByTime) {
+
+    /** A task that is not split by time. */
+    public Task(
+        String name,
+        @Nullable String kind,
+        @Nullable Integer numClasses,
+        List<String> classes,
+        List<SeedSet> sets) {
+      this(name, kind, numClasses, classes, sets, false);
+    }
 
     public List<Array> arrays() {
       return sets.stream()
@@ -93,11 +115,10 @@ public record Manifest(
     return nodeTypes.size() > 1 || edgeTypes.size() > 1;
   }
 
-  /** The unit in which a {@code job} stored dates, if it stated one. */
-  public static @Nullable TimeUnit timeUnitOf(Map<String, Object> job) {
-    return job.get(TIME_UNIT) instanceof String unit
-        ? TimeUnit.valueOf(unit.toUpperCase(Locale.ROOT))
-        : null;
+  /** What the times count since 1970, if that is known. */
+  public Optional<TimeUnit> unit() {
+    return Optional.ofNullable(timeUnit)
+        .map(unit -> TimeUnit.valueOf(unit.toUpperCase(Locale.ROOT)));
   }
 
   /** Whether the job added each edge's reverse to this same type. */
@@ -118,36 +139,5 @@ public record Manifest(
     return pattern.length == parts.length
         && IntStream.range(0, parts.length)
             .allMatch(i -> pattern[i].equals("*") || pattern[i].equals(parts[i]));
-  }
-
-  /** This manifest, marked with the oldest version whose readers would read it rightly. */
-  public Manifest inLowestVersion() {
-    return new Manifest(
-        fitsVersion1() ? 1 : 2,
-        runId,
-        name,
-        nodeTypes,
-        edgeTypes,
-        topology,
-        features,
-        tasks,
-        rejectedRows,
-        rejects,
-        job,
-        checksumBlockBytes,
-        files);
-  }
-
-  private boolean fitsVersion1() {
-    return !isTyped(nodeTypes, edgeTypes)
-        && topology.weights == null
-        && topology.times == null
-        && features.stream()
-            .allMatch(f -> f.domain.equals("node") && f.array.dtype != DType.BFLOAT16)
-        && tasks.stream()
-            .noneMatch(task -> "node_multi_label".equals(task.kind) && !task.classes.isEmpty())
-        && tasks.stream()
-            .flatMap(task -> task.sets.stream())
-            .allMatch(set -> set.seeds.shape.length == 1 && set.times == null);
   }
 }

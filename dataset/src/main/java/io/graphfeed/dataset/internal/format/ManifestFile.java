@@ -101,7 +101,7 @@ public final class ManifestFile {
       if (tree.path(OWN_CHECKSUM).asLong(-1) != checksum(head)) {
         throw damaged(file, "the manifest does not match its own checksum");
       }
-      addOptionalKeys(tree);
+      OlderManifests.upgrade((ObjectNode) tree);
       Manifest manifest = JSON.treeToValue(tree, Manifest.class);
       checkFiles(file, manifest);
       return new History(
@@ -120,26 +120,6 @@ public final class ManifestFile {
       ids.add(id.asText());
     }
     return ids;
-  }
-
-  // The first release wrote none of these. Every other key is required.
-  private static void addOptionalKeys(JsonNode tree) {
-    addNulls(tree, "rejects");
-    addNulls(tree.path("topology"), "edge_types", "edge_ids", "weights", "times");
-    tree.path("edge_types").forEach(type -> addNulls(type, "fingerprint"));
-    tree.path("features").forEach(feature -> addNulls(feature, "transform"));
-    for (JsonNode task : tree.path("tasks")) {
-      addNulls(task, "kind");
-      task.path("sets").forEach(set -> addNulls(set, "times"));
-    }
-  }
-
-  private static void addNulls(JsonNode node, String... keys) {
-    for (String key : keys) {
-      if (node instanceof ObjectNode object && !object.has(key)) {
-        object.putNull(key);
-      }
-    }
   }
 
   // A copy that changed the line endings is still whole.

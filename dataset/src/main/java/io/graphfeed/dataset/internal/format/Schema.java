@@ -27,7 +27,7 @@ public final class Schema {
       nodes.put(type.name(), new Nodes(type.name(), offset, type.count()));
       offset += type.count();
     }
-    edgeTypes.forEach(type -> edges.put(type.name(), type.count()));
+    edgeTypes.forEach(type -> edges.put(type.name(), type.count() + type.heldOutCount()));
   }
 
   public static Schema of(Path directory, Manifest manifest) {
@@ -48,6 +48,7 @@ public final class Schema {
     return find(nodes, "node", nodeType);
   }
 
+  /** The number of edge ids, and so of rows in a feature: held-out edges have them too. */
   public long edgeCount(String edgeType) {
     return find(edges, "edge", edgeType);
   }

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.Split;
+import io.graphfeed.dataset.TimeRange;
+import io.graphfeed.dataset.internal.TimeScale;
 import io.graphfeed.dataset.internal.format.Manifest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +40,8 @@ public final class DatasetWriter implements AutoCloseable {
   private Manifest.@Nullable Topology topology;
   private @Nullable String rejects;
   private @Nullable Integer keepRuns;
+  private @Nullable TimeUnit timeUnit;
+  private @Nullable TimeRange timeRange;
   private boolean replacing;
   private boolean finished;
 
@@ -84,6 +89,8 @@ public final class DatasetWriter implements AutoCloseable {
     edgeTypes.addAll(manifest.edgeTypes());
     topology = manifest.topology();
     rejects = manifest.rejects();
+    timeUnit = manifest.unit().orElse(null);
+    timeRange = manifest.timeRange();
     manifest.features().forEach(f -> features.put(List.of(f.domain(), f.type(), f.name()), f));
     manifest.tasks().forEach(task -> tasks.put(task.name(), task));
     keptFiles.putAll(manifest.files());
@@ -147,6 +154,22 @@ public final class DatasetWriter implements AutoCloseable {
   /** Declares edges whose fingerprint is unknown. */
   public void edgeType(String name, long count) {
     edgeTypes.add(new Manifest.EdgeType(name, count, null));
+  }
+
+  /** Creates the array of a declared type's held-out edges. Its features have their rows too. */
+  public ArrayTarget heldOutEdges(String edgeType, DType ids, long count) {
+    int index = edgeTypes.stream().map(Manifest.EdgeType::name).toList().indexOf(edgeType);
+    Manifest.EdgeType type = edgeTypes.get(index);
+    ArrayTarget array = files.array("held-out-" + index, ids, count, 2);
+    edgeTypes.set(
+        index, new Manifest.EdgeType(edgeType, type.count(), type.fingerprint(), array.entry()));
+    return array;
+  }
+
+  /** Records what the dataset's times count, and the range of its node and edge times. */
+  public void times(@Nullable TimeUnit unit, @Nullable TimeRange range) {
+    timeUnit = unit;
+    timeRange = range;
   }
 
   /** Creates the files for the types declared so far, with node ids of type {@code ids}. */
@@ -270,20 +293,21 @@ public final class DatasetWriter implements AutoCloseable {
       entries.putAll(files.seal());
       Manifest manifest =
           new Manifest(
-                  Manifest.FORMAT_VERSION,
-                  folder.runId(),
-                  name,
-                  nodeTypes,
-                  edgeTypes,
-                  requireNonNull(topology),
-                  List.copyOf(features.values()),
-                  List.copyOf(tasks.values()),
-                  rejectedRows + (earlier == null ? 0 : earlier.rejectedRows()),
-                  rejects,
-                  job,
-                  Piece.BLOCK_BYTES,
-                  entries)
-              .inLowestVersion();
+              Manifest.FORMAT_VERSION,
+              folder.runId(),
+              name,
+              nodeTypes,
+              edgeTypes,
+              requireNonNull(topology),
+              List.copyOf(features.values()),
+              List.copyOf(tasks.values()),
+              timeUnit == null ? null : TimeScale.name(timeUnit),
+              timeRange,
+              rejectedRows + (earlier == null ? 0 : earlier.rejectedRows()),
+              rejects,
+              job,
+              Piece.BLOCK_BYTES,
+              entries);
       folder.commit(manifest, keepRuns);
       return manifest;
     } catch (IOException e) {

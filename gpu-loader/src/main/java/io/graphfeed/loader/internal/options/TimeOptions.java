@@ -7,7 +7,6 @@ import static io.graphfeed.loader.internal.options.ValueType.choice;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.Moment;
-import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Sampler;
 import java.util.List;
@@ -75,7 +74,7 @@ final class TimeOptions {
     if (!moment.calendar) {
       return moment.value;
     }
-    TimeUnit unit = Manifest.timeUnitOf(data.manifest().job());
+    TimeUnit unit = data.timeUnit().orElse(null);
     if (unit == null) {
       throw new InvalidOptionException(
           String.format(

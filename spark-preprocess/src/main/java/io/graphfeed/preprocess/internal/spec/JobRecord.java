@@ -1,7 +1,6 @@
 package io.graphfeed.preprocess.internal.spec;
 
 import io.graphfeed.dataset.internal.Secrets;
-import io.graphfeed.dataset.internal.format.Manifest;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -46,7 +45,7 @@ public record JobRecord(Map<String, Object> entries) {
     job.put(SEED, graph.rules().seed());
     TimeUnit unit = graph.rules().timeUnit();
     if (unit != null) {
-      job.put(Manifest.TIME_UNIT, unit.name().toLowerCase(Locale.ROOT));
+      job.put("time_unit", unit.name().toLowerCase(Locale.ROOT));
     }
     Map<String, Object> splits = new TreeMap<>();
     graph
@@ -77,7 +76,7 @@ public record JobRecord(Map<String, Object> entries) {
   }
 
   public @Nullable TimeUnit timeUnit() {
-    return Manifest.timeUnitOf(entries);
+    return entries.get("time_unit") instanceof String unit ? TimeUnit.valueOf(unit.toUpperCase(Locale.ROOT)) : null;
   }
 
   /** As {@link SplitRule#describe}. */
