@@ -46,6 +46,10 @@ public final class GraphDataset implements AutoCloseable {
   private final Map<String, Map<String, StoredArray>> edgeFeatures = new HashMap<>();
   private final Map<String, StoredArray> features = new LinkedHashMap<>();
   private final Map<String, StoredArray> heldOut = new HashMap<>();
+  private final Map<String, StoredArray> nodeTimes = new HashMap<>();
+  private final Map<String, StoredArray> edgeTimes = new HashMap<>();
+  private final Map<String, StoredArray> edgeWeights = new HashMap<>();
+  private final Optional<String> unreadTimes;
   private final List<Task> tasks = new ArrayList<>();
   private final SharedResources resources = new SharedResources();
 
@@ -81,7 +85,14 @@ public final class GraphDataset implements AutoCloseable {
       if (onNodes) {
         features.put(Schema.key(manifest, feature), array);
       }
+      if (Schema.holdsTimes(feature)) {
+        (onNodes ? nodeTimes : edgeTimes).put(feature.type(), array);
+      } else if (Schema.holdsWeights(feature)) {
+        edgeWeights.put(feature.type(), array);
+      }
     }
+    contents.nodeTimes().forEach((type, region) -> nodeTimes.put(type, new StoredArray(region)));
+    unreadTimes = Optional.ofNullable(contents.unreadTimes());
     manifest.tasks().forEach(task -> tasks.add(new Task(task, arrays)));
   }
 
@@ -227,6 +238,51 @@ public final class GraphDataset implements AutoCloseable {
   /** The int64 time of the edge at each position: the least int64 for a type that has none. */
   public Optional<StoredArray> times() {
     return times;
+  }
+
+  /** The time of each of a type's nodes, by row: the least int64 for one that has none. */
+  public Optional<StoredArray> nodeTimes(String nodeType) {
+    return Optional.ofNullable(nodeTimes.get(nodeType));
+  }
+
+  /**
+   * The time of each of a type's edges, by id.
+   *
+   * @hidden
+   */
+  @Internal
+  public Optional<StoredArray> edgeTimes(String edgeType) {
+    return Optional.ofNullable(edgeTimes.get(edgeType));
+  }
+
+  /**
+   * The weight of each of a type's edges, by id.
+   *
+   * @hidden
+   */
+  @Internal
+  public Optional<StoredArray> edgeWeights(String edgeType) {
+    return Optional.ofNullable(edgeWeights.get(edgeType));
+  }
+
+  /**
+   * Why some times of a dataset of DGL's cannot be used, if that is so.
+   *
+   * @hidden
+   */
+  @Internal
+  public Optional<String> unreadTimes() {
+    return unreadTimes;
+  }
+
+  /**
+   * Whether a node's in-edges of one type are in order of time and source, as DGL's are not.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean hasOrderedColumns() {
+    return !Schema.isDgls(manifest);
   }
 
   /** What the times count since 1970 UTC. Empty if they are integers of no stated unit. */

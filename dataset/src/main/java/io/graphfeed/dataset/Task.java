@@ -62,6 +62,11 @@ public final class Task {
     return entry.sets().stream().map(Manifest.SeedSet::type).distinct().toList();
   }
 
+  /** The seeds of every split and type. */
+  public List<SeedSet> allSets() {
+    return sets.values().stream().flatMap(byType -> byType.values().stream()).toList();
+  }
+
   /** A split's seeds by type. Empty if the task lacks the split. */
   public Map<String, SeedSet> sets(Split split) {
     return Collections.unmodifiableMap(sets.getOrDefault(split, Map.of()));

@@ -23,6 +23,7 @@ public final class DglDataset {
   private final DglFiles files;
   private final Metadata root;
   private final DglTopology topology;
+  private final DglTimes times;
   private final Schema schema;
   private final Set<String> omissions = new LinkedHashSet<>();
 
@@ -39,7 +40,9 @@ public final class DglDataset {
         dataset.manifest(Objects.toString(directory.normalize().getFileName(), "dataset")),
         dataset.files::regionOf,
         dataset.files.checked,
-        List.copyOf(dataset.omissions));
+        List.copyOf(dataset.omissions),
+        dataset.times.ofNodes,
+        dataset.times.unread);
   }
 
   private DglDataset(Path directory) {
@@ -56,9 +59,10 @@ public final class DglDataset {
     topology = new DglTopology(file, graph);
     schema = new Schema(file, topology.nodeTypes, topology.edgeTypes);
     topology.edgeTypes.forEach(type -> schema.ends(type.name()));
-    for (String group : List.of("node_attributes", DglTopology.EDGE_ATTRIBUTES)) {
+    times = new DglTimes(graph, topology);
+    for (String group : List.of(DglTimes.NODE_ATTRIBUTES, DglTopology.EDGE_ATTRIBUTES)) {
       graph.names(group).stream()
-          .filter(name -> !name.equals(DglTopology.EDGE_IDS))
+          .filter(name -> !name.equals(DglTopology.EDGE_IDS) && !times.wereRead(group, name))
           .forEach(
               name -> omissions.add("'%s' in the graph's %s is left out".formatted(name, group)));
     }
@@ -81,7 +85,7 @@ public final class DglDataset {
             topology.types == null ? null : files.entryFor(topology.types),
             topology.ids == null ? null : files.entryFor(topology.ids),
             null,
-            null),
+            times.ofEdges == null ? null : files.entryFor(times.ofEdges)),
         features,
         tasks,
         null,
@@ -107,6 +111,7 @@ public final class DglDataset {
         omissions.add(
             "the edge feature '%s' is left out: nothing ties its rows to edges".formatted(name)
                 + " unless DGL preprocesses with include_original_edge_id=True");
+        times.missEdgeFeature(name);
       } else {
         Manifest.Feature feature = feature(domain, name, entry);
         if (!seen.add(List.of(domain, feature.type(), name))) {
@@ -129,6 +134,7 @@ public final class DglDataset {
           "feature '%s' has %d rows, but '%s' has %d %ss"
               .formatted(name, array.shape()[0], type, rows, domain));
     }
+    times.checkFeature(name, array);
     return new Manifest.Feature(domain, type, name, files.entryFor(array), null);
   }
 }

@@ -1,5 +1,7 @@
 package io.graphfeed.dataset.internal.format;
 
+import java.util.Objects;
+import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.DatasetException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -9,6 +11,9 @@ import java.util.Map;
 /** What follows from a manifest's names: the ends of edge types, and the keys and kinds shown. */
 public final class Schema {
   public static final String DGL_METADATA = "preprocessed/metadata.yaml";
+
+  /** The feature that holds the times of a type's nodes or edges. */
+  public static final String TIME = "timestamp";
 
   /** A node type's global numbers: {@code count} of them from {@code offset}. */
   public record Nodes(String type, long offset, long count) {}
@@ -86,6 +91,22 @@ public final class Schema {
     return feature.domain().equals("node");
   }
 
+  /** A user's own feature may have the same name, but it also has the state of a transform. */
+  public static boolean holdsTimes(Manifest.Feature feature) {
+    return feature.name().equals(TIME)
+        && feature.transform() == null
+        && isOneInteger(feature.array().dtype(), feature.array().shape());
+  }
+
+  public static boolean holdsWeights(Manifest.Feature feature) {
+    return feature.transform() != null && Objects.equals(feature.transform().get("kind"), "weight");
+  }
+
+  /** Whether that is what each row of such an array has. */
+  public static boolean isOneInteger(DType dtype, long[] shape) {
+    return !dtype.isFloatingPoint() && NpyHeader.padded(dtype, shape).rowBytes() == dtype.bytes();
+  }
+
   /** A feature's name, or {@code type/name} where its domain has several types. */
   public static String key(Manifest manifest, Manifest.Feature feature) {
     int types = (onNodes(feature) ? manifest.nodeTypes() : manifest.edgeTypes()).size();
@@ -105,11 +126,6 @@ public final class Schema {
     List<Manifest.Array> labels =
         task.sets().stream().map(Manifest.SeedSet::labels).filter(array -> array != null).toList();
     return !labels.isEmpty()
-        && labels.stream()
-            .allMatch(
-                array ->
-                    !array.dtype().isFloatingPoint()
-                        && NpyHeader.padded(array.dtype(), array.shape()).rowBytes()
-                            == array.dtype().bytes());
+        && labels.stream().allMatch(array -> isOneInteger(array.dtype(), array.shape()));
   }
 }
