@@ -42,6 +42,11 @@ public final class Task {
     return !kind().startsWith("node");
   }
 
+  /** Whether time divides its splits. For a dataset of DGL's, whether its seeds have times. */
+  public boolean isSplitByTime() {
+    return entry.splitByTime();
+  }
+
   /** The number of classes, if the labels are classes. */
   public OptionalInt classCount() {
     return entry.numClasses() == null ? OptionalInt.empty() : OptionalInt.of(entry.numClasses());
@@ -55,6 +60,11 @@ public final class Task {
   /** The node types, or the edge types, that its seeds have. */
   public List<String> types() {
     return entry.sets().stream().map(Manifest.SeedSet::type).distinct().toList();
+  }
+
+  /** The seeds of every split and type. */
+  public List<SeedSet> allSets() {
+    return sets.values().stream().flatMap(byType -> byType.values().stream()).toList();
   }
 
   /** A split's seeds by type. Empty if the task lacks the split. */
