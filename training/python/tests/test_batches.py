@@ -198,7 +198,7 @@ def test_an_option_with_no_effect_warns(plain):
         (dict(batch_size="many"), "'batch_size'.*'many'"),
         (dict(weighted=True, mask="code"), "^weighted conflicts with mask$"),
         (dict(features="nope"), "'nope'"),
-        (dict(seeds=[1], split="test"), "excludes a task, a split"),
+        (dict(seeds=[1], split="test"), "excludes a split"),
         (dict(seeds=[1.5]), "rows are integers"),
         (dict(seeds=["u1"]), r"not text; original ids go in Seeds\(ids"),
         (dict(seeds="users.txt"), "cannot be a file"),

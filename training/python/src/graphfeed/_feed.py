@@ -47,7 +47,7 @@ class Feed:
         _placing.add_threads(options)
         if options.get("ranks") == 1:
             options.setdefault("rank", 0)
-        finds_rank = "rank" not in options and "ranks" not in options
+        finds_rank = not ("rank" in options or "ranks" in options or options.get("layerwise"))
         self._share = (_ranks.find() if finds_rank else None) or _ranks.WHOLE
         self._is_listed = bool(listed.encoded)
         request = {

@@ -26,8 +26,10 @@ class Schema:
         self.node_types: dict[str, int] = described["node_types"]
         self.edge_types: dict[str, int] = described["edge_types"]
         self.seed_types: list[str] = described["seed_types"]
-        self.class_count: int | None = described["class_count"]
-        self.class_names: list[str] = described["class_names"]
+        # Listed nodes with labels of their own may still have their times from a task.
+        own_labels = listed.label_shape is not None
+        self.class_count: int | None = None if own_labels else described["class_count"]
+        self.class_names: list[str] = [] if own_labels else described["class_names"]
         self.expands_new = expands_new
         self.labels_start_at_zero = (
             listed.labels_start_at_zero or described["task_kind"] == "edge_classification"

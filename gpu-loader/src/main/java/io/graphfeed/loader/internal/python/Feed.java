@@ -4,7 +4,6 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.JavaVersion;
 import io.graphfeed.dataset.internal.Locations;
 import io.graphfeed.dataset.internal.Scope;
@@ -18,6 +17,8 @@ import io.graphfeed.loader.Seeds;
 import io.graphfeed.loader.internal.ids.OriginalIds;
 import io.graphfeed.loader.internal.options.LoaderOptions;
 import io.graphfeed.loader.internal.recipe.GraphTypes;
+import io.graphfeed.loader.internal.recipe.SeedOptions;
+import io.graphfeed.loader.internal.recipe.SeedPlan;
 import io.graphfeed.loader.spark.internal.HadoopStore;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,7 +64,7 @@ final class Feed implements AutoCloseable {
     if (call.cpuReason() != null) {
       builder.preferCpu(call.cpuReason());
     }
-    boolean training = isTraining(call, data);
+    boolean training = isForTraining(builder);
     if (training && call.found() != null) {
       builder.rank(call.found().rank(), call.found().ranks());
     }
@@ -75,23 +76,13 @@ final class Feed implements AutoCloseable {
     splitTypes = description.splitTypes();
   }
 
-  /** A task's train split, or other seeds if they are shuffled. */
-  private static boolean isTraining(Request.Open call, GraphDataset data) {
-    Map<String, Object> options = call.options();
-    Object split = options.get("split");
-    if (split != null) {
-      return Split.TRAIN.toString().equalsIgnoreCase(split.toString());
+  private static boolean isForTraining(LoaderBuilder builder) {
+    try (Scope scope = new Scope()) {
+      SeedPlan seeds = builder.plan(scope).seeds;
+      SeedOptions order = new SeedOptions();
+      order.shuffle = seeds.shuffled;
+      return seeds.choice.isForTraining(order);
     }
-    boolean ofTask =
-        call.seeds().isEmpty()
-            && !isTrue(options.get("all_nodes"))
-            && data.tasks().stream().anyMatch(task -> !task.sets(Split.TRAIN).isEmpty());
-    return !isTrue(options.get("layerwise"))
-        && (ofTask || isTrue(options.getOrDefault("shuffle", true)));
-  }
-
-  private static boolean isTrue(@Nullable Object value) {
-    return Boolean.parseBoolean(String.valueOf(value));
   }
 
   private static GraphDataset open(
