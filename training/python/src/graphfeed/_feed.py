@@ -98,7 +98,7 @@ class Feed:
         if share is None:
             raise OptionError(_ranks.UNKNOWN)
         self._pass += 1
-        self.steps = self.call("divide", **share._asdict())
+        self.steps = self.call("divide", share=share._asdict())
         self._share = share
         return self._division_warnings()
 

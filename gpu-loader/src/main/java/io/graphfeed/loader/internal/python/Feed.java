@@ -104,7 +104,7 @@ final class Feed implements AutoCloseable {
     } else if (call instanceof Request.Arrange arrange) {
       outputs = arrange.outputs();
     } else if (call instanceof Request.Divide divide) {
-      return divide(divide.rank(), divide.ranks());
+      return divide(divide.share());
     } else if (call instanceof Request.Start start) {
       Epoch epoch = loader.epoch(start.epoch()).from(start.firstBatch());
       batches = epoch.iterator();
@@ -120,9 +120,9 @@ final class Feed implements AutoCloseable {
   }
 
   /** Gives the steps in an epoch. The new loader finds the arrays and caches that the old holds. */
-  private long divide(int rank, int ranks) {
+  private long divide(Request.Share share) {
     Loader old = loader;
-    loader = builder.rank(rank, ranks).build(memory.allocators());
+    loader = builder.rank(share.rank(), share.ranks()).build(memory.allocators());
     // Python's tensors keep their own memory alive.
     kept.clear();
     old.close();

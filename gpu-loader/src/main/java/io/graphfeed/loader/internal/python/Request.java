@@ -24,6 +24,8 @@ record Request(int loader, Call call) {
   })
   sealed interface Call {}
 
+  record Share(int rank, int ranks) {}
+
   /**
    * @param run an id, or {@code latest}
    * @param writtenHere whether this program wrote the dataset since it last opened it
@@ -37,7 +39,7 @@ record Request(int loader, Call call) {
       Map<String, String> conf,
       Map<String, Object> options,
       List<ListedSeeds> seeds,
-      @Nullable Divide found,
+      @Nullable Share found,
       int gpu,
       @Nullable String cpuReason)
       implements Call {}
@@ -51,7 +53,7 @@ record Request(int loader, Call call) {
   record Arrange(List<Output> outputs) implements Call {}
 
   /** Gives the loader another share of each epoch, and ends the epoch in progress. */
-  record Divide(int rank, int ranks) implements Call {}
+  record Divide(Share share) implements Call {}
 
   record Start(int epoch, long firstBatch) implements Call {}
 
