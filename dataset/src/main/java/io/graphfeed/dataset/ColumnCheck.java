@@ -172,7 +172,7 @@ final class ColumnCheck {
     long least = from.offset();
     long previousTime = Long.MIN_VALUE;
     // Most of a verification is spent here, so the types are not looked up for each edge.
-    long timeData = times.address;
+    long timeData = sorted ? times.address : 0;
     long sourceData = indices.address;
     boolean wide = indices.dtype == DType.INT64;
     for (long edge = begin; edge < end; edge++) {

@@ -1,5 +1,6 @@
 package io.graphfeed.loader;
 
+import java.util.stream.LongStream;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.format.Manifest;
@@ -24,7 +25,10 @@ record GraphFiles(TypedGraph graph, DatasetWriter writer) {
       GraphFiles files = new GraphFiles(graph, writer);
       files.writeTopology();
       graph.features.forEach(files::writeFeature);
+      graph.nodeTimes.forEach((type, times) -> files.writeTimes("node", type, times));
+      graph.edgeTypes.forEach(files::writeHeldOut);
       graph.tasks.forEach(files::writeTask);
+      writer.times(graph.timeUnit, null);
       writer.commit("test", 0, Map.of());
     }
   }
@@ -33,11 +37,12 @@ record GraphFiles(TypedGraph graph, DatasetWriter writer) {
     graph.nodeTypes.forEach((type, count) -> writer.nodeType(type, count, List.of()));
     List<Run> runs = new ArrayList<>();
     graph.edgeTypes.forEach(
-        (type, edges) -> {
+        (type, listed) -> {
+          List<Edge> edges = listed.stream().filter(edge -> !graph.isHeldOut(edge)).toList();
           writer.edgeType(type, edges.size());
           runs.add(new Run(runs.size(), 0, edges));
         });
-    List<Edge> all = runs.stream().flatMap(run -> run.edges.stream()).toList();
+    List<Edge> all = graph.edgeTypes.values().stream().flatMap(List::stream).toList();
     TopologyTarget topology =
         writer.topology(
             graph.ids(),
@@ -45,6 +50,25 @@ record GraphFiles(TypedGraph graph, DatasetWriter writer) {
             all.stream().anyMatch(edge -> edge.weight() != 1),
             all.stream().anyMatch(edge -> edge.time() != TypedGraph.NO_TIME));
     writer.wroteTopology(List.of(topology.write(0, graph.nodeCount() + 1L, 0, runs)));
+  }
+
+  private void writeHeldOut(String type, List<Edge> edges) {
+    List<Edge> heldOut = edges.stream().filter(graph::isHeldOut).toList();
+    if (heldOut.isEmpty()) {
+      return;
+    }
+    fill(
+        writer.heldOutEdges(type, graph.ids(), heldOut.size()),
+        heldOut.stream().flatMapToLong(e -> LongStream.of(e.source(), e.destination())).toArray());
+    writeTimes("edge", type, edges.stream().mapToLong(Edge::time).toArray());
+    Map<String, Object> state = Map.of("kind", "weight");
+    fill(
+        writer.feature("edge", type, "weight", state, DType.FLOAT32, edges.size(), 1),
+        edges.stream().mapToLong(edge -> Float.floatToRawIntBits(edge.weight())).toArray());
+  }
+
+  private void writeTimes(String domain, String type, long[] times) {
+    fill(writer.feature(domain, type, "timestamp", null, DType.INT64, times.length, 1), times);
   }
 
   private void writeFeature(TestFeature feature) {
@@ -68,7 +92,8 @@ record GraphFiles(TypedGraph graph, DatasetWriter writer) {
     for (Split split : Split.values()) {
       task.of(split).forEach((type, seeds) -> sets.add(writeSet(split, type, seeds)));
     }
-    writer.task(new Manifest.Task(name, task.kind(), null, List.of(), sets));
+    boolean byTime = graph.heldOutFrom != Long.MAX_VALUE;
+    writer.task(new Manifest.Task(name, task.kind(), null, List.of(), sets, byTime));
   }
 
   private Manifest.SeedSet writeSet(Split split, String type, SeedRows seeds) {

@@ -45,7 +45,7 @@ final class NaiveBatch {
     long epochKey = hash(scenario.seed(), 0, epoch);
     key = hash(epochKey, 1, number);
     batchesSoFar = epoch * sampler.seeds.batchCount() + number;
-    List<Seed> items = sampler.seeds.batch(epochKey, number, sampler.hasViews());
+    List<Seed> items = sampler.seeds.batch(epochKey, number);
     exclusion = new NaiveExclusion(sampler, items);
     List<List<Integer>> ends = items.stream().map(seed -> place(seed.ends(), seed)).toList();
     for (int i = 0; i < items.size(); i++) {
@@ -99,7 +99,7 @@ final class NaiveBatch {
       return true;
     }
     BigInteger age = BigInteger.valueOf(time).subtract(BigInteger.valueOf(edge.time()));
-    return age.signum() > 0
+    return sampler.seeds.isPast(edge.time(), time)
         && !(timed
             && scenario.has(Word.WINDOW)
             && age.compareTo(BigInteger.valueOf(scenario.number(Word.WINDOW, 0))) > 0);

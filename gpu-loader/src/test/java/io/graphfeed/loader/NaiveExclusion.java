@@ -16,8 +16,7 @@ final class NaiveExclusion {
 
   NaiveExclusion(NaiveSampler sampler, List<Seed> seeds) {
     Scenario scenario = sampler.scenario;
-    boolean byDefault =
-        sampler.seeds.trainsLinkPrediction() && (!scenario.temporal() || scenario.has(Word.AS_OF));
+    boolean byDefault = sampler.seeds.wouldSeeOwnEdges();
     String kind = scenario.text(Word.EXCLUDE, byDefault ? "seeds_and_reverses" : "none");
     for (Seed seed : kind.equals("none") ? List.<Seed>of() : seeds) {
       links.add(new Link(seed.ends().get(0), seed.ends().get(1), seed.type()));

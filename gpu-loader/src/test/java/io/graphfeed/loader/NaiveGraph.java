@@ -1,5 +1,6 @@
 package io.graphfeed.loader;
 
+import java.util.Comparator;
 import io.graphfeed.loader.TypedGraph.Edge;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -9,11 +10,12 @@ import java.util.Optional;
 
 /** A graph's edges by destination, with global numbers and the weights that a scenario uses. */
 final class NaiveGraph {
+  /** In temporal sampling, {@code time} is the later of its own and its source's. */
   record InEdge(int source, int destination, String type, int id, float weight, long time) {}
 
   private final Map<Integer, List<InEdge>> columns = new HashMap<>();
 
-  NaiveGraph(TypedGraph graph, Scenario scenario) {
+  NaiveGraph(TypedGraph graph, Scenario scenario, NaiveSeeds seeds) {
     graph.edgeTypes.forEach(
         (type, edges) -> {
           int firstSource = graph.offset(TypedGraph.sourceType(type));
@@ -25,6 +27,9 @@ final class NaiveGraph {
                   .findFirst();
           for (int id = 0; id < edges.size(); id++) {
             Edge edge = edges.get(id);
+            if (graph.isHeldOut(edge) && !seeds.maySee(edge)) {
+              continue;
+            }
             float weight = scenario.has(Word.WEIGHT) && name.isEmpty() ? edge.weight() : 1;
             if (feature.isPresent()) {
               float value = feature.get().valuesAt(id)[0];
@@ -32,11 +37,16 @@ final class NaiveGraph {
             }
             int source = firstSource + edge.source();
             int destination = firstDestination + edge.destination();
+            long time = Math.max(edge.time(), graph.nodeTime(TypedGraph.sourceType(type), edge.source()));
             columns
                 .computeIfAbsent(destination, node -> new ArrayList<>())
-                .add(new InEdge(source, destination, type, id, weight, edge.time()));
+                .add(new InEdge(source, destination, type, id, weight, time));
           }
         });
+    if (scenario.temporal()) {
+      Comparator<InEdge> order = Comparator.comparing(InEdge::type).thenComparingLong(InEdge::time);
+      columns.values().forEach(column -> column.sort(order));
+    }
   }
 
   /** In stored order. */

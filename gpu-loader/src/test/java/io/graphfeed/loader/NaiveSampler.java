@@ -15,8 +15,8 @@ final class NaiveSampler {
   NaiveSampler(TypedGraph graph, Scenario scenario) {
     this.graph = graph;
     this.scenario = scenario;
-    edges = new NaiveGraph(graph, scenario);
     seeds = new NaiveSeeds(graph, scenario);
+    edges = new NaiveGraph(graph, scenario, seeds);
   }
 
   /** Uniform sampling, with all of the graph's features. */

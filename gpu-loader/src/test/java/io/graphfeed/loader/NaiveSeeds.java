@@ -70,10 +70,32 @@ final class NaiveSeeds {
     return scenario.task(graph.tasks.keySet().stream());
   }
 
-  boolean trainsLinkPrediction() {
-    return !everyNode()
-        && "link_prediction".equals(task().kind())
-        && scenario.split() == Split.TRAIN;
+  boolean wouldSeeOwnEdges() {
+    boolean seesOwnTime = scenario.temporal() && scenario.seesEqualTimes(true);
+    if (!onEdges() || scenario.split() != Split.TRAIN) {
+      return onEdges() && seesOwnTime && scenario.has(Word.HISTORY);
+    }
+    return "link_prediction".equals(task().kind())
+        && (!scenario.temporal() || scenario.has(Word.AS_OF) || seesOwnTime);
+  }
+
+  private boolean onEdges() {
+    return TypedGraph.isEdgeType(sets.firstKey());
+  }
+
+  boolean isPast(long time, long seedTime) {
+    return time < seedTime || (time == seedTime && time != Long.MAX_VALUE && scenario.seesEqualTimes(onEdges()));
+  }
+
+  /** Whether a held-out edge is history for any seed. */
+  boolean maySee(TypedGraph.Edge edge) {
+    boolean beforeOwnTimes =
+        sets.values().stream()
+            .flatMapToLong(set -> set.times() == null ? null : Arrays.stream(set.times()))
+            .allMatch(own -> isPast(edge.time(), own));
+    return scenario.temporal()
+        && (beforeOwnTimes || !scenario.has(Word.AS_OF))
+        && items.stream().anyMatch(seed -> isPast(edge.time(), seed.time));
   }
 
   List<String> types() {
@@ -88,14 +110,14 @@ final class NaiveSeeds {
     return (items.size() + scenario.batchSize() - 1L) / scenario.batchSize();
   }
 
-  List<Seed> batch(long epochKey, long number, boolean grouped) {
+  List<Seed> batch(long epochKey, long number) {
     long first = number * scenario.batchSize();
     return LongStream.range(first, first + scenario.batchSize())
         .filter(position -> position < items.size() || scenario.has(Word.PAD))
         .map(position -> position % items.size())
         .map(at -> scenario.has(Word.ORDERED) ? at : shuffled(hash(epochKey, 0), at))
         .mapToObj(item -> items.get((int) item))
-        .sorted(Comparator.comparing(seed -> grouped ? seed.type : ""))
+        .sorted(Comparator.comparing(Seed::type))
         .toList();
   }
 
@@ -125,13 +147,25 @@ final class NaiveSeeds {
   private int negative(Seed seed, long key) {
     String type = TypedGraph.destinationType(seed.type);
     int rows = graph.nodeCount(type);
-    int[] attempts = IntStream.range(0, 64).map(a -> NaiveHash.scale(hash(key, a), rows)).toArray();
+    List<Integer> existing =
+        IntStream.range(0, rows)
+            .filter(row -> !scenario.temporal() || graph.nodeTime(type, row) <= seed.time)
+            .boxed()
+            .sorted(Comparator.comparingLong(row -> graph.nodeTime(type, row)))
+            .toList();
+    int[] attempts = new int[64];
+    for (int a = 0; a < attempts.length; a++) {
+      int row = NaiveHash.scale(hash(key, a), rows);
+      attempts[a] =
+          existing.contains(row) ? row : existing.get(NaiveHash.scale(hash(key, a, 0), existing.size()));
+    }
     List<Integer> avoided = scenario.has(Word.NEVER_TRUE) ? trueDestinations(seed) : List.of();
     return graph.offset(type)
         + IntStream.concat(
                 IntStream.of(attempts),
                 IntStream.rangeClosed(1, rows).map(step -> (attempts[63] + step) % rows))
-            .filter(row -> !avoided.contains(row))
+            .filter(row -> existing.contains(row) && !avoided.contains(row))
+            .filter(row -> graph.offset(type) + row != seed.ends.get(0))
             .findFirst()
             .orElseThrow();
   }
@@ -140,8 +174,12 @@ final class NaiveSeeds {
     int source = seed.ends.get(0) - graph.offset(TypedGraph.sourceType(seed.type));
     List<Integer> rows = new ArrayList<>();
     rows.add(seed.ends.get(1) - graph.offset(TypedGraph.destinationType(seed.type)));
+    boolean seesHistory =
+        graph.edgeTypes.values().stream()
+            .flatMap(List::stream)
+            .anyMatch(edge -> graph.isHeldOut(edge) && maySee(edge));
     graph.edges(seed.type).stream()
-        .filter(edge -> edge.source() == source)
+        .filter(edge -> edge.source() == source && (seesHistory || !graph.isHeldOut(edge)))
         .forEach(edge -> rows.add(edge.destination()));
     if (scenario.split() != Split.TRAIN) {
       Stream.of(Split.VALIDATION, Split.TEST)

@@ -44,6 +44,7 @@ public final class RandomGraph {
   private int seeds = 12;
   private boolean weighted;
   private boolean timed;
+  private boolean nodeTimes;
 
   public RandomGraph(long seed, int nodeTypes, int edgeTypes) {
     this.random = new Random(seed * 0x9E3779B97F4A7C15L);
@@ -80,10 +81,26 @@ public final class RandomGraph {
     return this;
   }
 
+  /** Nodes of {@code a} and {@code c} get times, with no regard to those of their edges. */
+  public RandomGraph withNodeTimes() {
+    nodeTimes = true;
+    return this;
+  }
+
+  public RandomGraph heldOutFrom(long time) {
+    graph.heldOutFrom = time;
+    return this;
+  }
+
   public TypedGraph build() {
     for (int index = 0; index < nodeTypes; index++) {
       graph.withNodes(name(index), index == 3 ? 0 : nodes + random.nextInt(nodes / 2 + 1));
       graph.withFeature(name(index), "x", DTYPES[index % DTYPES.length], 3 + 2 * index);
+      if (nodeTimes && index % 2 == 0 && index < 3) {
+        // Half are before every seed, so that each has negatives.
+        LongStream times = random.longs(graph.nodeCount(name(index)), -60, 45);
+        graph.nodeTimes.put(name(index), times.map(time -> time < -8 ? -30 : time).toArray());
+      }
     }
     IntStream.range(0, edgeTypes).forEach(this::addRelation);
     for (Split split : Split.values()) {
@@ -223,6 +240,6 @@ public final class RandomGraph {
         rows,
         LongStream.range(firstLabel, firstLabel + count).toArray(),
         // Few enough that seeds share times.
-        timed ? random.longs(count, -2, 6).map(step -> 9 * step).toArray() : null);
+        timed || nodeTimes ? random.longs(count, -2, 6).map(step -> 9 * step).toArray() : null);
   }
 }

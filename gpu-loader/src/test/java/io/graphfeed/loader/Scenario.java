@@ -75,7 +75,13 @@ public final class Scenario {
   }
 
   boolean temporal() {
-    return has(Word.TEMPORAL) || has(Word.RECENT) || has(Word.WINDOW);
+    return Stream.of(Word.TEMPORAL, Word.RECENT, Word.WINDOW, Word.EQUAL_TIMES, Word.AS_OF)
+            .anyMatch(this::has)
+        || (has(Word.HISTORY) && !has(Word.IGNORE_TIME));
+  }
+
+  boolean seesEqualTimes(boolean onEdges) {
+    return has(Word.EQUAL_TIMES) ? text(Word.EQUAL_TIMES, "").equals("true") : !onEdges;
   }
 
   boolean perType() {
@@ -85,6 +91,12 @@ public final class Scenario {
   public TypedGraph randomGraph() {
     int[] types = numbers(Word.TYPES, 1, 1);
     RandomGraph graph = new RandomGraph(seed(), types[0], types[1]);
+    if (has(Word.NODE_TIMES)) {
+      graph.withNodeTimes();
+    }
+    if (has(Word.HISTORY)) {
+      graph.heldOutFrom(10);
+    }
     return (has(Word.PLAIN) ? graph : graph.weighted().timed())
         .build()
         .withIds(has(Word.INT64) ? DType.INT64 : DType.INT32);
@@ -95,6 +107,7 @@ public final class Scenario {
     String task = task(data.tasks().stream().map(Task::name));
     builder.sample(sampler(data)).seed(seed()).batchSize(batchSize()).shuffle(!has(Word.ORDERED));
     builder.features(list(Word.FEATURES).toArray(String[]::new));
+    builder.remainder(has(Word.PAD) ? Remainder.PAD : Remainder.EMPTY);
     if (task.equals("all")) {
       builder.allNodes();
     } else {
@@ -104,7 +117,6 @@ public final class Scenario {
         (word, value) -> {
           switch (word) {
             case RANK -> builder.rank(numbers(word)[0], numbers(word)[1]);
-            case PAD -> builder.remainder(Remainder.PAD);
             case AS_OF -> builder.asOf(Long.parseLong(value));
             case NEGATIVES -> builder.negatives(negatives());
             case EXCLUDE -> builder.exclude(Exclusion.valueOf(upper(value)));
@@ -140,6 +152,8 @@ public final class Scenario {
             case WEIGHT -> value.isEmpty() ? sampler.weighted() : sampler.weighted(value);
             case MASK -> sampler.masked(value);
             case TEMPORAL -> sampler.temporal();
+            case EQUAL_TIMES -> sampler.equalTimes(Boolean.parseBoolean(value));
+            case IGNORE_TIME -> sampler.ignoringTime();
             case RECENT -> sampler.mostRecent();
             case WINDOW -> sampler.window(Long.parseLong(value));
             default -> sampler;

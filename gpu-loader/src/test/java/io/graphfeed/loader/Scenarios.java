@@ -87,6 +87,19 @@ final class Scenarios {
       types=3,5 task=links temporal negatives=2 never_true edge_ids
       types=3,5 task=ratings recent exclude=seeds_and_reverses as_of=30 edge_ids
       task=links window=30 exclude=seeds negatives=2
+      node_times temporal edge_ids
+      node_times plain recent window=15 edge_ids
+      node_times equal_times=false weight fanout=-1,2 int64
+      node_times task=links temporal negatives=30 fanout=1
+      node_times types=3,5 task=links as_of=3 negatives=3 never_true weight=strength
+      node_times types=5,11 recent features=x edge_features=e
+      history edge_ids fanout=-1,2
+      history ignore_time task=links negatives=2 never_true edge_features=e
+      history task=links split=test weight features=x edge_features=e
+      history task=links split=validation equal_times=true fanout=-1 edge_ids
+      history task=links split=test as_of=60 negatives=2 never_true edge_ids
+      history task=all as_of=25 recent edge_ids
+      history node_times types=3,5 task=ratings mask=mask labor edge_features=e int64
       rank=3,4 batch=5 edge_ids
       rank=1,2 batch=5 pad labor dependency=3
       types=3,5 task=links rank=3,4 temporal negatives=2 never_true exclude=seeds edge_ids
@@ -146,6 +159,9 @@ final class Scenarios {
     }
     if (temporal) {
       maybe(4, "as_of=" + random.nextInt(-25, 45));
+      maybe(2, "node_times");
+      maybe(2, "history");
+      maybe(4, "equal_times=" + random.nextBoolean());
     }
     return String.join(" ", words);
   }

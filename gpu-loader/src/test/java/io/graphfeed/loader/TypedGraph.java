@@ -1,5 +1,6 @@
 package io.graphfeed.loader;
 
+import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
@@ -43,6 +44,14 @@ public final class TypedGraph {
 
   public final List<TestFeature> features = new ArrayList<>();
   public final Map<String, Task> tasks = new LinkedHashMap<>();
+
+  /** Those of the node types that have any, by row. */
+  public final Map<String, long[]> nodeTimes = new TreeMap<>();
+
+  /** Edges from this time on are held out, and come last in their lists. Set it before any. */
+  public long heldOutFrom = Long.MAX_VALUE;
+
+  public @Nullable TimeUnit timeUnit;
   private DType ids = DType.INT32;
 
   /** See {@link RandomGraph} for what it holds, and for weights, times and other sizes. */
@@ -63,7 +72,7 @@ public final class TypedGraph {
   /** Takes edges in any order. Weights and times are written if any edge has one. */
   public TypedGraph withEdges(String type, List<Edge> edges) {
     Comparator<Edge> stored =
-        Comparator.comparingInt(Edge::destination)
+        Comparator.comparing(this::isHeldOut).thenComparingInt(Edge::destination)
             .thenComparingLong(Edge::time)
             .thenComparingInt(Edge::source);
     edgeTypes.put(type, edges.stream().sorted(stored).toList());
@@ -95,6 +104,14 @@ public final class TypedGraph {
   public GraphDataset write(Path directory) {
     GraphFiles.write(this, directory);
     return GraphDataset.open(directory);
+  }
+
+  public boolean isHeldOut(Edge edge) {
+    return edge.time >= heldOutFrom;
+  }
+
+  public long nodeTime(String nodeType, int row) {
+    return nodeTimes.containsKey(nodeType) ? nodeTimes.get(nodeType)[row] : NO_TIME;
   }
 
   public DType ids() {

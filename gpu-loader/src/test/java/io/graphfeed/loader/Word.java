@@ -7,6 +7,10 @@ enum Word {
   INT64,
   /** The random graph has neither weights nor times. */
   PLAIN,
+  /** Its node types {@code a} and {@code c} have times. */
+  NODE_TIMES,
+  /** Its tasks are split by time, and its edges from time 10 on are held out. */
+  HISTORY,
   /** Of the loader and of the random graph. */
   SEED,
   BATCH,
@@ -34,6 +38,9 @@ enum Word {
   TEMPORAL,
   RECENT,
   WINDOW,
+  /** {@code true} or {@code false}. */
+  EQUAL_TIMES,
+  IGNORE_TIME,
   AS_OF,
   NEGATIVES,
   NEVER_TRUE,

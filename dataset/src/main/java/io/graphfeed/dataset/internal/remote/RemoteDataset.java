@@ -83,7 +83,6 @@ public final class RemoteDataset implements AutoCloseable {
     return new Contents(
         manifest,
         array -> ArrayRegion.ofUnreadNpy(file(array.path()), array),
-        List.of(),
         List.of());
   }
 

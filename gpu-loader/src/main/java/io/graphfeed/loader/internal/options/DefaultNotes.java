@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.options;
 
+import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.Task;
 import io.graphfeed.loader.internal.recipe.BatchPlan;
 import io.graphfeed.loader.internal.recipe.TimeRule;
@@ -29,6 +30,17 @@ final class DefaultNotes {
               : "edges: of any time, even after a seed's; %s takes only earlier ones"
                   .formatted(given.spell(TimeOptions.TEMPORAL)));
     }
+    if (plan.time.temporal() && lacksHistory(plan)) {
+      notes.add(
+          "history: this dataset's format has no validation or test edges for later seeds to see;"
+              + " preprocess it again to get them");
+    }
     return notes;
+  }
+
+  private static boolean lacksHistory(BatchPlan plan) {
+    return plan.dataset.formatVersion() == 2
+        && plan.seeds.choice.split() != Split.TRAIN
+        && plan.dataset.tasks().stream().anyMatch(task -> task.onEdges() && task.isSplitByTime());
   }
 }

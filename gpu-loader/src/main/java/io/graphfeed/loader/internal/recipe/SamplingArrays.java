@@ -71,6 +71,7 @@ public record SamplingArrays(
   public static SamplingArrays open(BatchPlan plan, SharedResources.Lease shared, Scope owner) {
     SeedPlan seeds = plan.seeds;
     Function<List<StoredArray>, @Nullable StoredArray> join = parts -> join(parts, shared, owner);
+    KeptLinks.check(plan);
     Topology topology = new Topology.Stored(plan.dataset);
     if (plan.time.temporal()) {
       SeedTimes.check(plan);

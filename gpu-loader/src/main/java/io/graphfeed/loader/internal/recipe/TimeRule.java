@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param asOf the time of all seeds, or null if each has its own
  */
 public record TimeRule(boolean temporal, boolean seesEqualTimes, long window, @Nullable Long asOf) {
+  /** Sampling that ignores time. */
+  public static final TimeRule NONE = new TimeRule(false, false, 0, null);
+
   public static TimeRule of(
       GraphDataset dataset, SamplerOptions sampler, SeedOptions seeds, SeedChoice choice) {
     boolean givenTimes = seeds.asOf != null || choice.hasListedTimes();
@@ -25,7 +28,7 @@ public record TimeRule(boolean temporal, boolean seesEqualTimes, long window, @N
         "the seeds were given a time, which conflicts with a sampler that ignores time");
     boolean byDefault = choice.task() != null && choice.task().isSplitByTime();
     if (sampler.ignoresTime || !(sampler.temporal || givenTimes || byDefault)) {
-      return new TimeRule(false, false, 0, null);
+      return NONE;
     }
     checkHasTimes(dataset, sampler.temporal || givenTimes);
     requireOrAdvise(

@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.cuda;
 
+import io.graphfeed.loader.internal.recipe.TimeRule;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.DType;
@@ -61,7 +62,8 @@ class CapacityTest {
         new BatchPlan(
             data,
             types,
-            new SeedPlan(types, SeedChoice.of(data, seeds, null), seeds, false),
+            new SeedPlan(types, SeedChoice.of(data, seeds), seeds, TimeRule.NONE, false),
+            TimeRule.NONE,
             hops,
             FeatureGroups.of(data, types, List.of("f"), Map.of(), List.of(), false),
             false,

@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.place;
 
+import io.graphfeed.loader.internal.recipe.TimeRule;
 import static io.graphfeed.loader.Placement.CPU;
 import static io.graphfeed.loader.Placement.DISK;
 import static io.graphfeed.loader.Placement.GPU;
@@ -65,7 +66,8 @@ class PlannerTest {
         new BatchPlan(
             data,
             types,
-            new SeedPlan(types, SeedChoice.of(data, seeds, null), seeds, false),
+            new SeedPlan(types, SeedChoice.of(data, seeds), seeds, TimeRule.NONE, false),
+            TimeRule.NONE,
             hops,
             FeatureGroups.of(data, types, List.of(names), Map.of(), List.of(), false),
             false,
