@@ -172,7 +172,7 @@ def test_repeated_seeds_of_two_types_score_as_they_do_alone(typed):
 
 def test_a_padded_batch_has_a_node_and_a_label_for_each_seed(plain):
     seeds = Seeds([4, 9, 2], labels=[40, 90, 20], times=[14, 19, 12])
-    [batch] = Loader(plain, seeds=seeds, batch_size=8, rank=1, ranks=2, output="pyg")
+    [batch] = Loader(plain, seeds=seeds, batch_size=8, remainder="pad", output="pyg")
     assert batch.validate() and batch.batch_size == 8 and batch.y.equal(batch.n_id[:8] * 10)
     assert batch.seed_time[:8].equal(batch.n_id[:8] + 10)
 

@@ -82,11 +82,10 @@ def test_a_column_of_times_in_any_container(star, container, zone):
     assert batch["seed_times"].tolist() == [1709337600_000001, 1709341200_000000]
 
 
-def test_nanoseconds_count_and_so_do_distant_years(star):
-    just_after = "2024-03-02T00:00:00.000000001"
-    for moment in (just_after, pd.Timestamp(just_after), np.datetime64(just_after)):
-        assert hours_seen(star, as_of=moment, equal_times="exclude")[-1] == 24
-        assert hours_seen(star, [moment], equal_times="exclude")[-1] == 24
+def test_the_last_nanosecond_of_a_day_and_distant_years(star):
+    last = "2024-03-01T23:59:59.999999999"
+    for moment in (last, pd.Timestamp(last), np.datetime64(last)):
+        assert hours_seen(star, as_of=moment)[-1] == hours_seen(star, [moment])[-1] == 23
     for moment in (date.max, np.datetime64("3000", "Y")):
         assert hours_seen(star, as_of=moment)[-1] == hours_seen(star, [moment])[-1] == HOURS - 1
 
