@@ -70,7 +70,7 @@ final class BatchOptions extends Options<BatchOptions> {
             Attachment.open(dataset, attachments),
             edgeFeatures,
             time.temporal());
-    SeedPlan items = new SeedPlan(types, choice, seeds, time, remainder(choice) == Remainder.PAD);
+    SeedPlan items = new SeedPlan(types, choice, seeds, time, remainder == Remainder.PAD);
     BatchPlan plan = new BatchPlan(dataset, types, items, time, sampling, groups, edgeIds, cast);
     return neededTensors == null
         ? plan

@@ -108,7 +108,7 @@ final class Schedule {
     if (ticket.number < firstBatch || ticket.number >= filledSize) {
       ticket.seedCount = 0;
     } else if (remainder == Remainder.PAD) {
-      ticket.seedCount = batchSize;
+      ticket.seedCount = plan.maxSeeds();
     } else {
       ticket.seedCount = (int) Math.min(batchSize, items - ticket.firstItem);
     }

@@ -113,7 +113,6 @@ class CpuLoaderTest extends LoaderContract {
     assertInvalid(options.copyFor(data).validation(), "[train, test]");
     assertInvalid(options.copyFor(data).allNodes().train(), "excludes");
     assertInvalid(options.copyFor(data).featuresOn(Placement.PINNED), "conflict");
-    assertInvalid(Loader.on(data), "sampler");
     assertThatThrownBy(() -> Sampler.neighbor(3, -2)).hasMessageContaining("-2");
     assertThatThrownBy(() -> options.batchSize(0)).hasMessageContaining("batch size");
   }

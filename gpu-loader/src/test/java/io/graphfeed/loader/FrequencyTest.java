@@ -113,10 +113,10 @@ class FrequencyTest extends Contract {
     "task=rays, 1 1 0 1 1 1",
     "task=rays labor, 1 1 0 1 1 1",
     "task=rays weight, 2 0 0 8 3 5",
-    "temporal as_of=4, 1 1 1 1 0 0",
-    "window=4 as_of=5, 0 1 1 1 1 0",
-    "window=4 as_of=5 labor, 0 1 1 1 1 0",
-    "temporal as_of=5 weight, 2 0 1 8 3 0"
+    "temporal as_of=3, 1 1 1 1 0 0",
+    "window=3 as_of=4, 0 1 1 1 1 0",
+    "window=3 as_of=4 labor, 0 1 1 1 1 0",
+    "temporal as_of=4 weight, 2 0 1 8 3 0"
   })
   void withoutReplacementEachDrawFollowsTheWeightsThatAreLeft(String options, String text) {
     assertDraws(options, successive(weights(text)), successive(tilted(weights(text))));
@@ -130,7 +130,7 @@ class FrequencyTest extends Contract {
     "weight labor dependency=2, 2 0 1 8 3 5",
     "mask=m, 1 1 0 1 0 1",
     "task=rays, 1 1 0 1 1 1",
-    "window=4 as_of=5, 0 1 1 1 1 0"
+    "window=3 as_of=4, 0 1 1 1 1 0"
   })
   void withReplacementDrawsAreIndependentAndFollowTheWeights(String options, String text) {
     assertDraws(

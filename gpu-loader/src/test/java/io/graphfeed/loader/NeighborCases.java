@@ -189,7 +189,7 @@ abstract class NeighborCases extends Contract {
     TypedGraph graph = oneType(7, edges).withSeeds("t", null, Split.TRAIN, "n", seeds);
     forBatches(
         graph,
-        scenario + " ordered edge_ids",
+        scenario + " ordered edge_ids equal_times=false",
         1,
         batch -> {
           assertThat(batch.seedPositions().toLongArray()).containsExactly(0, 1, 0);

@@ -29,7 +29,7 @@ class SamplingOptionsTest extends Contract {
           window=-3                                           | window
           temporal plain as_of=3                              | times
           temporal task=all                                   | asOf
-          as_of=3                                             | temporal
+          as_of=3 ignore_time                                 | ignores time
           weight plain                                        | weights
           weight=strenth                                      | strength
           mask=nothing                                        | nothing

@@ -102,7 +102,7 @@ abstract class SeedsContract {
     try (GraphDataset timed =
         new TypedGraph().withNodes("n", 3).withEdges("n:e:n", edges).write(directory)) {
       firstBatch(
-          options(Seeds.nodesByRow(0, 0, 0).times(21, 10, 11))
+          options(Seeds.nodesByRow(0, 0, 0).times(20, 9, 10))
               .copyFor(timed)
               .sample(Sampler.inSubgraph().temporal()),
           batch -> assertThat(batch.indptr(0).toLongArray()).containsExactly(0, 2, 2, 3));
@@ -146,7 +146,7 @@ abstract class SeedsContract {
     refused(() -> users.and(users).times(1, 2), "before joining");
     refused(() -> Seeds.nodesById(List.of(7.0)), "not class java.lang.Double");
     refused(() -> Seeds.nodesById(Arrays.asList("a", null)), "not null");
-    refused(options(users.times(1, 2))::validate, "needs a temporal sampler");
+    refused(options(users.times(1, 2))::validate, "have no times");
     refused(options(users.and(users))::validate, "in one list");
     refused(options(Seeds.nodesByRow(1))::validate, "name the node type");
     refused(options(users.type("usr"))::validate, "did you mean 'user'");

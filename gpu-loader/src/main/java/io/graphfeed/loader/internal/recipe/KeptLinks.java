@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.recipe;
 
+import io.graphfeed.dataset.GraphDataset;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.MappedArray;
@@ -27,34 +28,41 @@ final class KeptLinks {
         || (task.isSplitByTime() && plan.time.temporal() && plan.time.asOf() == null)) {
       return;
     }
-    try (TimedEdges edges = TimedEdges.open(plan.dataset, plan.types)) {
-      require(
-          Stream.of(Split.VALIDATION, Split.TEST)
-              .flatMap(split -> task.sets(split).values().stream())
-              .noneMatch(set -> isInGraph(set, edges, plan.types)),
-          "the graph holds the validation and test edges of task '%s', so seeds would see their"
-              + " answers; preprocess it again without keep_held_out_edges",
-          task.name());
-    }
+    require(
+        Stream.of(Split.VALIDATION, Split.TEST)
+            .flatMap(split -> task.sets(split).values().stream())
+            .noneMatch(set -> isInGraph(set, plan.dataset, plan.types)),
+        "the graph holds the validation and test edges of task '%s', so seeds would see their"
+            + " answers; preprocess it again without keep_held_out_edges",
+        task.name());
   }
 
-  private static boolean isInGraph(SeedSet set, TimedEdges edges, GraphTypes types) {
+  private static boolean isInGraph(SeedSet set, GraphDataset dataset, GraphTypes types) {
     int type = types.edgeType(set.type());
-    try (MappedArray ends = set.seeds().map();
-        MappedArray times = set.times().map(StoredArray::map).orElse(null)) {
+    try (MappedArray ends = peek(set.seeds());
+        MappedArray indptr = peek(dataset.indptr());
+        MappedArray sources = peek(dataset.indices());
+        MappedArray edgeTypes = dataset.edgeTypeIndices().map(KeptLinks::peek).orElse(null);
+        MappedArray seedTimes = set.times().map(KeptLinks::peek).orElse(null);
+        MappedArray times = set.times().flatMap(own -> dataset.times()).map(KeptLinks::peek).orElse(null)) {
       long count = set.seeds().rows();
       for (long seed = 0; seed < count; seed += count / PROBES + 1) {
         long source = types.offset(types.source(type)) + ends.getLong(2 * seed);
         long node = types.offset(types.destination(type)) + ends.getLong(2 * seed + 1);
-        long time = times == null ? HopPlan.NO_TIME : times.getLong(seed);
-        if (LongStream.range(edges.indptr.getLong(node), edges.indptr.getLong(node + 1))
-            .map(edges::stored)
-            .filter(edge -> TimedEdges.type(edge) == type && edges.source(edge) == source)
-            .anyMatch(edge -> edges.ownTime(edge) == time)) {
-          return true;
+        for (long edge = indptr.getLong(node); edge < indptr.getLong(node + 1); edge++) {
+          if (sources.getLong(edge) == source
+              && (edgeTypes == null || edgeTypes.getLong(edge) == type)
+              && (times == null || seedTimes == null || times.getLong(edge) == seedTimes.getLong(seed))) {
+            return true;
+          }
         }
       }
     }
     return false;
+  }
+
+  // A few elements are read, so the checksums are left to whatever reads the rest.
+  private static MappedArray peek(StoredArray array) {
+    return array.map(/* verify= */ false, /* random= */ true);
   }
 }

@@ -61,7 +61,7 @@ public final class SeedPlan {
   public final Exclusion exclusion;
   private final List<SeedList> lists;
 
-  /** If {@code padded}, short batches are filled, so one can have more seeds than there are items. */
+  /** If {@code padded}, a batch can have more seeds than there are items. */
   public SeedPlan(
       GraphTypes types, SeedChoice choice, SeedOptions options, TimeRule time, boolean padded) {
     this.choice = choice;

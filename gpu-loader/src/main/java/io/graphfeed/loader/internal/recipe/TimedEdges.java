@@ -57,8 +57,8 @@ final class TimedEdges implements AutoCloseable {
     List<String> edgeNames = types.edgeNames();
     nodeTimes = mapEach(types.nodeTypes(), type -> dataset.nodeTimes(types.nodeNames().get(type)));
     heldOutEnds = mapEach(types.edgeTypes(), type -> dataset.heldOutEdges(edgeNames.get(type)));
-    timesById = mapEach(types.edgeTypes(), type -> dataset.edgeTimes(edgeNames.get(type)));
-    weightsById = mapEach(types.edgeTypes(), type -> dataset.edgeWeights(edgeNames.get(type)));
+    timesById = mapEach(types.edgeTypes(), type -> dataset.edgeTimes(edgeNames.get(type)).filter(times -> storedTimes == null || types.heldOutCount(type) > 0));
+    weightsById = mapEach(types.edgeTypes(), type -> dataset.edgeWeights(edgeNames.get(type)).filter(weights -> types.heldOutCount(type) > 0));
   }
 
   private @Nullable MappedArray map(Optional<StoredArray> array) {

@@ -94,7 +94,7 @@ class LoaderOptionsTest {
     LoaderBuilder builder =
         parse("batch_size: 1").builder(data, Seeds.nodesByRow(3, 4), notes::add);
     assertThat(builder.batchesPerEpoch()).isEqualTo(2);
-    assertThat(notes).isEmpty();
+    assertThat(notes).containsExactly("seeds: as listed, and looked up in task 'task'");
   }
 
   @Test
@@ -147,7 +147,7 @@ class LoaderOptionsTest {
           features: [], features_on: 'cpu'      | features=[] conflicts with features_on
           features: 'f4', features_on: 'none'   | features conflicts with features_on='none'
           mode: 'cpu-cpu-cuda', device: 'cpu'   | mode='cpu-cpu-cuda' conflicts with device='cpu'
-          as_of: '2020-01-01'                   | without --time-unit, so give as_of as an integer
+          as_of: 'yesterday'                    | as_of 'yesterday' is not an integer or
           features: '--batch-size'              | '--batch-size'
           """)
   void aMistakeIsAUsageErrorInPythonsSpelling(String keywords, String message) {
