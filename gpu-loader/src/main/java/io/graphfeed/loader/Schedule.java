@@ -104,7 +104,7 @@ final class Schedule {
     long epochKey = Hash.at(Hash.at(seed, EPOCH_STREAM), epoch);
     ticket.epoch = epoch;
     ticket.number = rank + step * ranks;
-    ticket.firstItem = ticket.number * batchSize % items;
+    ticket.firstItem = ticket.number * plan.maxSeeds() % items;
     if (ticket.number < firstBatch || ticket.number >= filledSize) {
       ticket.seedCount = 0;
     } else if (remainder == Remainder.PAD) {
