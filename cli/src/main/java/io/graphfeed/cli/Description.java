@@ -3,13 +3,17 @@ package io.graphfeed.cli;
 import static io.graphfeed.cli.Output.format;
 
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.TimeRange;
+import io.graphfeed.dataset.internal.TimeScale;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.Schema;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code inspect} and {@code preprocess} say about a dataset. */
@@ -21,6 +25,9 @@ record Description(
     long maxInDegree,
     Map<String, Long> nodeTypes,
     Map<String, Long> edgeTypes,
+    Map<String, Long> heldOutEdges,
+    @Nullable String timeUnit,
+    @Nullable TimeRange timeRange,
     Map<String, Feature> features,
     Map<String, Feature> edgeFeatures,
     Map<String, TaskSummary> tasks,
@@ -35,6 +42,7 @@ record Description(
   /** {@code seeds} counts each split, and {@code seedsByType} each type within it. */
   record TaskSummary(
       String kind,
+      boolean splitByTime,
       @Nullable Integer numClasses,
       List<String> classes,
       Map<String, Long> seeds,
@@ -49,6 +57,10 @@ record Description(
     manifest.nodeTypes().forEach(type -> nodeTypes.put(type.name(), type.count()));
     Map<String, Long> edgeTypes = new LinkedHashMap<>();
     manifest.edgeTypes().forEach(type -> edgeTypes.put(type.name(), type.count()));
+    Map<String, Long> heldOut = new LinkedHashMap<>();
+    manifest.edgeTypes().stream()
+        .filter(type -> type.heldOut() != null)
+        .forEach(type -> heldOut.put(type.name(), type.heldOutCount()));
     Map<String, Feature> features = new LinkedHashMap<>();
     Map<String, Feature> edgeFeatures = new LinkedHashMap<>();
     for (Manifest.Feature feature : manifest.features()) {
@@ -68,6 +80,9 @@ record Description(
         topology.maxInDegree(),
         nodeTypes,
         edgeTypes,
+        heldOut,
+        manifest.timeUnit(),
+        manifest.timeRange(),
         features,
         edgeFeatures,
         tasks,
@@ -86,7 +101,8 @@ record Description(
           .computeIfAbsent(set.split().toString(), split -> new LinkedHashMap<>())
           .put(set.type(), count);
     }
-    return new TaskSummary(Schema.kind(task), task.numClasses(), task.classes(), seeds, byType);
+    return new TaskSummary(
+        Schema.kind(task), task.splitByTime(), task.numClasses(), task.classes(), seeds, byType);
   }
 
   @Override
@@ -95,7 +111,10 @@ record Description(
     StringBuilder text = new StringBuilder(format("%s (%s)%n", name, origin));
     nodeTypes.forEach((type, count) -> line(text, "nodes", format("%,d  %s", count, type)));
     edgeTypes.forEach((type, count) -> line(text, "edges", format("%,d  %s", count, type)));
+    heldOutEdges.forEach((type, count) -> line(text, "held out", format("%,d  %s", count, type)));
     line(text, "max in-degree", format("%,d", maxInDegree));
+    TimeUnit unit = timeUnit == null ? null : TimeUnit.valueOf(timeUnit.toUpperCase(Locale.ROOT));
+    TimeScale.summary(timeRange, unit).ifPresent(times -> line(text, "times", times));
     features.forEach(
         (key, f) -> line(text, "feature", key + "  " + f.dtype + Arrays.toString(f.shape)));
     edgeFeatures.forEach(

@@ -18,6 +18,9 @@ final class StructureCheck {
     Schema schema = Schema.of(data.directory(), data.manifest());
     checkSizes(data, schema);
     ColumnCheck.run(data, schema);
+    for (String type : data.edgeTypes().keySet()) {
+      data.heldOutEdges(type).ifPresent(edges -> checkHeldOut(data, schema, type, edges));
+    }
     for (Task task : data.tasks()) {
       for (Split split : Split.values()) {
         task.sets(split).values().forEach(set -> checkSet(task, set, schema));
@@ -53,6 +56,34 @@ final class StructureCheck {
 
   private static long total(Map<String, Long> counts) {
     return counts.values().stream().mapToLong(Long::longValue).sum();
+  }
+
+  private static void checkHeldOut(
+      GraphDataset data, Schema schema, String type, StoredArray edges) {
+    check(edges, List.of(data.indices().dtype()), edges.rows(), 2);
+    checkRange(edges, "node", schema.seedLimits(type, true));
+    StoredArray timestamps = data.edgeFeatures(type).get("timestamp");
+    if (timestamps == null) {
+      throw DatasetException.damaged(edges.file(), "'" + type + "' has no times for these edges");
+    }
+    check(timestamps, List.of(DType.INT64), schema.edgeCount(type), 1);
+    long firstId = timestamps.rows() - edges.rows();
+    try (MappedArray ends = edges.map();
+        MappedArray times = timestamps.map()) {
+      for (long row = 1; row < edges.rows(); row++) {
+        int order = compareWithLast(ends, 2 * row + 1, 2);
+        order = order != 0 ? order : compareWithLast(times, firstId + row, 1);
+        order = order != 0 ? order : compareWithLast(ends, 2 * row, 2);
+        if (order < 0) {
+          throw DatasetException.damaged(
+              edges.file(), "row " + row + " is out of order by destination, time and source");
+        }
+      }
+    }
+  }
+
+  private static int compareWithLast(MappedArray array, long index, int stride) {
+    return Long.compare(array.getLong(index), array.getLong(index - stride));
   }
 
   private static void checkSet(Task task, SeedSet set, Schema schema) {

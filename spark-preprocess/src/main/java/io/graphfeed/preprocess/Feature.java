@@ -6,6 +6,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.Internal;
 import io.graphfeed.preprocess.internal.values.Codec;
 import io.graphfeed.preprocess.internal.values.FeatureSpec;
+import io.graphfeed.preprocess.internal.values.FitRows;
 import io.graphfeed.preprocess.internal.values.Step;
 import java.io.Serializable;
 import java.util.List;
@@ -32,13 +33,13 @@ public final class Feature implements Serializable {
    */
   public static Feature of(String name, String... columns) {
     return new Feature(
-        new FeatureSpec(name, List.of(columns), null, List.of(), false, Codec.ANY_WIDTH));
+        new FeatureSpec(name, List.of(columns), null, List.of(), FitRows.PAST, Codec.ANY_WIDTH));
   }
 
   /** The stored type. A floating-point one may round. Default: float32, or int64 for indexes. */
   public Feature dtype(DType dtype) {
     return new Feature(
-        new FeatureSpec(name(), columns(), dtype, spec.steps(), spec.fitOnTrain(), spec.width()));
+        new FeatureSpec(name(), columns(), dtype, spec.steps(), spec.fitRows(), spec.width()));
   }
 
   /** Applies these transforms in order, after any that were given before. */
@@ -46,22 +47,32 @@ public final class Feature implements Serializable {
     List<Step> steps =
         Stream.concat(spec.steps().stream(), Stream.of(transforms).map(Transform::step)).toList();
     return new Feature(
-        new FeatureSpec(
-            name(), columns(), spec.chosenType(), steps, spec.fitOnTrain(), spec.width()));
+        new FeatureSpec(name(), columns(), spec.chosenType(), steps, spec.fitRows(), spec.width()));
   }
 
-  /** Takes statistics and categories from the training split alone. Default: from every row. */
+  /**
+   * Takes statistics and categories from the training split alone. By default they come from every
+   * row, or, in a job with a split by time, from those that are earlier than validation.
+   */
   public Feature fitOnTrain() {
+    return fitOn(FitRows.TRAIN);
+  }
+
+  /** Takes statistics and categories from every stored row, even those of the future. */
+  public Feature fitOnAll() {
+    return fitOn(FitRows.ALL);
+  }
+
+  private Feature fitOn(FitRows rows) {
     return new Feature(
-        new FeatureSpec(name(), columns(), spec.chosenType(), spec.steps(), true, spec.width()));
+        new FeatureSpec(name(), columns(), spec.chosenType(), spec.steps(), rows, spec.width()));
   }
 
   /** The number of values that a row has before any transform. Any other row is a bad row. */
   public Feature width(int width) {
     require(width > 0, "feature '%s': a width is at least 1, not %d", name(), width);
     return new Feature(
-        new FeatureSpec(
-            name(), columns(), spec.chosenType(), spec.steps(), spec.fitOnTrain(), width));
+        new FeatureSpec(name(), columns(), spec.chosenType(), spec.steps(), spec.fitRows(), width));
   }
 
   public String name() {

@@ -176,8 +176,9 @@ public final class Preprocess {
   }
 
   /**
-   * What dates and timestamps are stored in, counted from 1970 UTC. Default: microseconds. A job
-   * that also has integer times must give their unit.
+   * What dates and timestamps are stored in, counted from 1970 UTC. Default: microseconds, or the
+   * unit of a dataset that is reused or added to. A job that also has integer times must give their
+   * unit.
    */
   public Preprocess timeUnit(TimeUnit unit) {
     require(TIME_UNITS.contains(unit), "the time unit is microseconds or longer");
@@ -259,7 +260,7 @@ public final class Preprocess {
 
   private PreprocessResult writeTo(Location out) {
     Earlier earlier = reused == null ? Earlier.NONE : Earlier.reused(reused);
-    GraphSpec graph = graph(earlier.job());
+    GraphSpec graph = graph(earlier);
     require(!graph.edges().isEmpty(), "the job has no edge table");
     graph.checkSpelling();
     TableJob job = new TableJob(graph.withImpliedNodes(), earlier);
@@ -286,8 +287,7 @@ public final class Preprocess {
       }
       Manifest before = writer.earlier();
       Earlier earlier = Earlier.extended(out, before, overwrite);
-      GraphSpec additions =
-          Additions.of(graph(earlier.job()), earlier, writer.finishedStoppedCommit());
+      GraphSpec additions = Additions.of(graph(earlier), earlier, writer.finishedStoppedCommit());
       JobRecord record = earlier.job().plus(JobRecord.of(additions), earlier::lacksTask);
       TableJob job = new TableJob(additions, earlier);
       return run(job, out, writer, name == null ? before.name() : name, record);
@@ -330,7 +330,7 @@ public final class Preprocess {
     new EdgeScan(edges.get(edges.size() - 1).apply(SplitRule.DEFAULT));
   }
 
-  private GraphSpec graph(JobRecord before) {
+  private GraphSpec graph(Earlier earlier) {
     if (graphBolt != null) {
       require(
           nodes.isEmpty() && edges.isEmpty() && counts.isEmpty() && split == null,
@@ -342,8 +342,8 @@ public final class Preprocess {
     List<EdgeTable> edgeTables = edges.stream().map(table -> table.apply(rule)).toList();
     RowRules rules =
         new RowRules(
-            seed == null ? before.seed() : seed,
-            timeUnit == null ? before.timeUnit() : timeUnit,
+            seed == null ? earlier.job().seed() : seed,
+            timeUnit == null ? earlier.timeUnit() : timeUnit,
             Map.copyOf(counts));
     TableVersions versions = new TableVersions(nodeTables, edgeTables);
     nodeTables = nodeTables.stream().map(versions::pin).toList();

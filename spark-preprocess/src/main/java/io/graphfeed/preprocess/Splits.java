@@ -8,6 +8,8 @@ import io.graphfeed.preprocess.internal.source.FrameSource;
 import io.graphfeed.preprocess.internal.source.Source;
 import io.graphfeed.preprocess.internal.spec.SplitList;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -54,6 +56,20 @@ public final class Splits {
   /** By the table's time. Each limit is an integer or an ISO-8601 date, and starts its split. */
   public static Splits byTime(String validationFrom, String testFrom) {
     return new Splits(new SplitRule.ByTime(validationFrom, testFrom), List.of());
+  }
+
+  /** By the table's time, in the integers that it holds. */
+  public static Splits byTime(long validationFrom, long testFrom) {
+    return byTime(Long.toString(validationFrom), Long.toString(testFrom));
+  }
+
+  public static Splits byTime(Instant validationFrom, Instant testFrom) {
+    return byTime(validationFrom.toString(), testFrom.toString());
+  }
+
+  /** By the table's time. Each day begins at midnight UTC. */
+  public static Splits byTime(LocalDate validationFrom, LocalDate testFrom) {
+    return byTime(validationFrom.toString(), testFrom.toString());
   }
 
   /**

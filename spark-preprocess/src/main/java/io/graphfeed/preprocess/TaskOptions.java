@@ -80,7 +80,10 @@ public final class TaskOptions {
     return this;
   }
 
-  /** Leaves validation and test edges, and their reverses, in the graph. */
+  /**
+   * Leaves validation and test edges, and their reverses, in the graph, where a label is what is
+   * predicted. A link task refuses it, unless a split by time makes those edges history anyway.
+   */
   public TaskOptions keepHeldOutEdges() {
     this.holdsOut = false;
     return this;
@@ -110,7 +113,13 @@ public final class TaskOptions {
           default -> null;
         };
     SplitRule rule = split == null ? byDefault : split.rule();
-    return new TaskSpec(name, target, label, rule, holdsOut, holdsOut && holdsOutOpposites);
+    require(
+        holdsOut || label != null || rule instanceof SplitRule.ByTime,
+        "task '%s' predicts links, so keep_held_out_edges would show a model its answers. Leave it"
+            + " out; a split by time keeps those edges as history for later seeds",
+        name);
+    boolean out = holdsOut || label == null;
+    return new TaskSpec(name, target, label, rule, out, out && holdsOutOpposites);
   }
 
   /** The lists of an edge table, which have its columns. */

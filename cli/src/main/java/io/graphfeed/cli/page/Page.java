@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.dataset.internal.TimeScale;
 import io.graphfeed.dataset.internal.format.Schema;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,6 +58,8 @@ public final class Page {
         Schema.isDgls(data.manifest())
             ? Html.note("Preprocessed by DGL")
             : Html.note("graphfeed format ", data.formatVersion(), " · run ", data.runId()));
+    TimeScale.summary(data.timeRange().orElse(null), data.timeUnit().orElse(null))
+        .ifPresent(times -> notes.add(Html.note("Times: ", times, ".")));
     data.omissions().forEach(omission -> notes.add(Html.note("Note: ", omission, ".")));
     List<Html> totals =
         List.of(
@@ -103,11 +107,12 @@ public final class Page {
                     Html.row(
                         type,
                         Html.share(count, data.edgeCount()),
+                        data.heldOutEdges(type).map(StoredArray::rows).orElse(0L),
                         String.join(", ", data.edgeFeatures(type).keySet()))));
     return Html.of(
         "%s%s",
         Html.table(List.of("Node type", "Nodes", "#Isolated", "Features"), nodes),
-        Html.table(List.of("Edge type", "Edges", "Features"), edges));
+        Html.table(List.of("Edge type", "Edges", "#Held out by time", "Features"), edges));
   }
 
   private static Html degrees(GraphDataset data, Degrees degrees) {

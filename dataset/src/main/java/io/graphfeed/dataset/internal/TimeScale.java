@@ -4,6 +4,7 @@ import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.TimeRange;
 import java.time.Instant;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -25,10 +26,7 @@ public final class TimeScale {
    */
   public static void check(
       String what, long least, long greatest, TimeRange range, @Nullable TimeUnit unit) {
-    long[] given =
-        LongStream.of(least, greatest)
-            .filter(time -> time != Long.MIN_VALUE && time != Long.MAX_VALUE)
-            .toArray();
+    long[] given = limited(least, greatest).toArray();
     long largest = 0;
     for (long time : given) {
       if (isFarOutside(time, range)) {
@@ -39,6 +37,25 @@ public final class TimeScale {
     if (unit != null && fitsInAFinerUnit(largest, range)) {
       throw refusal(what, largest, range, unit);
     }
+  }
+
+  /** Refuses two tables, each named with its times, that plainly count different units. */
+  public static void checkAlike(String a, TimeRange ofA, String b, TimeRange ofB) {
+    double small = Math.min(magnitude(ofA), magnitude(ofB));
+    double large = Math.max(magnitude(ofA), magnitude(ofB));
+    boolean overlap = covers(ofA, ofB.earliest()) || covers(ofB, ofA.earliest());
+    // The year 9999, which often stands for "never", is about 150 times the present.
+    boolean apart = large >= EPOCH_SIZE && large > 2 * FAR * small;
+    InvalidOptionException.require(
+        !apart || small == 0 || (small < EPOCH_SIZE && overlap),
+        "the times of %s, %s, look like %s, but those of %s, %s, look like %s; give every table's"
+            + " times in one unit, or as dates",
+        a,
+        describe(ofA, null),
+        guess(magnitude(ofA)),
+        b,
+        describe(ofB, null),
+        guess(magnitude(ofB)));
   }
 
   private static boolean isFarOutside(long time, TimeRange range) {
@@ -67,7 +84,11 @@ public final class TimeScale {
   }
 
   private static double magnitude(TimeRange range) {
-    return Math.max(Math.abs((double) range.earliest()), Math.abs((double) range.latest()));
+    return limited(range.earliest(), range.latest()).map(Math::abs).max().orElse(0);
+  }
+
+  private static LongStream limited(long... times) {
+    return LongStream.of(times).filter(time -> time != Long.MIN_VALUE && time != Long.MAX_VALUE);
   }
 
   private static InvalidOptionException refusal(
@@ -99,6 +120,15 @@ public final class TimeScale {
   /** The unit as jobs and manifests spell it. */
   public static String name(TimeUnit unit) {
     return unit.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** What is known of a dataset's times, for people. */
+  public static Optional<String> summary(@Nullable TimeRange range, @Nullable TimeUnit unit) {
+    String counted = unit == null ? "integers of no stated unit" : name(unit);
+    if (range == null) {
+      return unit == null ? Optional.empty() : Optional.of(counted);
+    }
+    return Optional.of(counted + ", " + describe(range, unit));
   }
 
   /** The range's integers, and its dates too if the unit is known. */

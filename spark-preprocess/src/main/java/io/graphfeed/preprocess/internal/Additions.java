@@ -9,6 +9,7 @@ import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.NodeTable;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
+import io.graphfeed.preprocess.internal.values.FitRows;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -99,7 +100,9 @@ public final class Additions {
   private boolean isFittedOn(Table features, Table task) {
     return task.type.matches(features.type.name())
         && features.attributes.features().stream()
-            .anyMatch(feature -> feature.codec().fitsOnTrain() && lacks(features, feature.name()));
+            .anyMatch(
+                feature ->
+                    feature.codec().fitRows() == FitRows.TRAIN && lacks(features, feature.name()));
   }
 
   private void checkSameSplit(TaskSpec task) {

@@ -7,11 +7,8 @@ import io.graphfeed.preprocess.internal.edges.EdgeSchema;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
-import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** What a job may mean to do, but could spoil a model. What only a default would do is refused. */
@@ -20,7 +17,7 @@ final class Cautions {
 
   @SuppressWarnings("ReferenceEquality")
   static List<String> about(EdgeSchema schema, GraphSpec graph, Earlier earlier) {
-    List<String> cautions = new ArrayList<>(givenReverses(schema));
+    List<String> cautions = new ArrayList<>();
     if (earlier.isExtended()) {
       return cautions;
     }
@@ -44,29 +41,6 @@ final class Cautions {
         cautions.add(
             "task '%s' was split by %s, so its rows will change splits"
                 .formatted(task.name(), stored));
-      }
-    }
-    return cautions;
-  }
-
-  private static List<String> givenReverses(EdgeSchema schema) {
-    Map<List<String>, String> byEnds = new HashMap<>();
-    List<String> given =
-        schema.types().stream().filter(t -> !t.generated()).map(EdgeSchema.Type::name).toList();
-    given.forEach(
-        t -> byEnds.putIfAbsent(List.of(TypePattern.sourceOf(t), TypePattern.destinationOf(t)), t));
-    List<String> cautions = new ArrayList<>();
-    for (String type : given) {
-      String from = TypePattern.sourceOf(type);
-      String to = TypePattern.destinationOf(type);
-      String back = byEnds.get(List.of(to, from));
-      if (back != null
-          && !from.equals(to)
-          && schema.specOf(schema.indexOf(type)).attributes().tasks().stream()
-              .anyMatch(TaskSpec::holdsOut)) {
-        cautions.add(
-            "if '%s' mirrors some of '%s', it gives held-out edges away; make it with 'reverse' instead"
-                .formatted(back, type));
       }
     }
     return cautions;

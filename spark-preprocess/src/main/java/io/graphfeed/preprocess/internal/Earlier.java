@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
+import io.graphfeed.dataset.TimeRange;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.write.DatasetFolder;
 import io.graphfeed.preprocess.BadInputException;
@@ -10,6 +11,8 @@ import io.graphfeed.preprocess.internal.ids.KnownIds;
 import io.graphfeed.preprocess.internal.ids.Mention;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.JobRecord;
+import io.graphfeed.preprocess.internal.spec.SplitRule;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.storage.Location;
 import io.graphfeed.preprocess.internal.values.Codec;
 import io.graphfeed.preprocess.internal.values.LabelCodec;
@@ -17,7 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -89,6 +94,35 @@ public final class Earlier {
 
   public JobRecord job() {
     return new JobRecord(manifest == null ? Map.of() : manifest.job());
+  }
+
+  public @Nullable TimeUnit timeUnit() {
+    return manifest == null ? null : manifest.unit().orElse(null);
+  }
+
+  @Nullable TimeRange timeRange() {
+    return manifest == null ? null : manifest.timeRange();
+  }
+
+  /** The splits by time of the tasks that stay in the dataset, beside those of this job. */
+  Stream<SplitRule.ByTime> keptTimeSplits(List<TaskSpec> given) {
+    Set<String> names = given.stream().map(TaskSpec::name).collect(Collectors.toSet());
+    return (extended ? manifest().tasks().stream() : Stream.<Manifest.Task>empty())
+        .filter(task -> !replaces || !names.contains(task.name()))
+        .flatMap(task -> job().timeSplitOf(task.name()).stream());
+  }
+
+  /** The node and edge types whose times are in the dataset that this run adds to. */
+  Stream<String> timedTypes() {
+    return (extended ? manifest().features().stream() : Stream.<Manifest.Feature>empty())
+        .filter(feature -> feature.name().equals(AttributeSpec.TIME) && feature.transform() == null)
+        .map(Manifest.Feature::type);
+  }
+
+  /** Whether the dataset stores the edges of this type that a split by time holds out. */
+  public boolean hasHistory(String edgeType) {
+    return edgeTypes().stream()
+        .anyMatch(own -> own.name().equals(edgeType) && own.heldOut() != null);
   }
 
   boolean replaces() {

@@ -4,7 +4,6 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.write.Piece;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.MissingNodes;
-import io.graphfeed.preprocess.internal.attributes.Shapes;
 import io.graphfeed.preprocess.internal.edges.EdgeInput;
 import io.graphfeed.preprocess.internal.edges.EdgeScan;
 import io.graphfeed.preprocess.internal.edges.EdgeSchema;
@@ -32,7 +31,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a graph from its tables: read, number, check, sort, write. */
@@ -85,12 +83,9 @@ public final class TableJob {
     Map<String, Dictionary> dictionaries = withSql ? Map.of() : nodeTypes.makeDictionaries(run);
     List<EdgeScan.Result> edges =
         edgeScans.stream().map(s -> read(run, engine, s, dictionaries)).toList();
-    Shapes.checkTimes(
-        Stream.concat(
-                nodes.stream().map(NodeScan.Result::shapes),
-                edges.stream().map(EdgeScan.Result::shapes))
-            .toList(),
-        graph.rules());
+    JobTimes times = new JobTimes(graph, earlier, nodes, edges);
+    times.check();
+    times.recordIn(run.writer());
     EdgeTypes edgeTypes = new EdgeTypes(edges, earlier);
     edgeTypes.names().forEach(nodeTypes::addEnds);
 
@@ -121,13 +116,14 @@ public final class TableJob {
     if (!earlier.isExtended()) {
       declareNodes(run, numbering);
     }
-    new NodeStage(run, nodes, numbering).write(ids, earlier, ledger);
+    new NodeStage(run, nodes, numbering).write(ids, earlier, ledger, times.validationFrom());
     if (graph.everyNode() != null) {
       EveryNode.write(run, graph.everyNode(), graph.rules(), numbering, ids);
     }
     moreNodeData.accept(ids);
     if (!edges.isEmpty()) {
-      SortedEdges.sort(run, engine, schema, inputs).write(edgeTypes.shapes(), ids, earlier, ledger);
+      SortedEdges.sort(run, engine, schema, inputs)
+          .write(edgeTypes.shapes(), ids, earlier, ledger, times.validationFrom());
     }
     if (earlier.isExtended() && earlier.manifest().rejects() != null) {
       run.rejects().forgetThoseIn(run, earlier.folder().resolve(earlier.manifest().rejects()));

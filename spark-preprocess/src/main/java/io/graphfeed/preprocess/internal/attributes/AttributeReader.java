@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.attributes;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.Split;
+import io.graphfeed.dataset.TimeRange;
 import io.graphfeed.dataset.internal.Hash;
 import io.graphfeed.dataset.internal.Moment;
 import io.graphfeed.preprocess.BadInputException;
@@ -26,6 +27,8 @@ public final class AttributeReader {
   private final Moment moment = new Moment();
   private boolean integerTimes;
   private boolean calendarTimes;
+  private long earliest = Long.MAX_VALUE;
+  private long latest = Long.MIN_VALUE;
 
   public AttributeReader(AttributeFields fields, RowRules rules) {
     this.fields = fields;
@@ -43,9 +46,6 @@ public final class AttributeReader {
     for (int task = 0; task < splits.length; task++) {
       SplitRule rule = spec.tasks().get(task).split();
       splits[task] = new SplitReader(rule, rules, fields.splits()[task]);
-      if (rule instanceof SplitRule.ByTime limits) {
-        saw(SplitRule.ByTime.moment(limits.testFrom()));
-      }
     }
   }
 
@@ -94,7 +94,6 @@ public final class AttributeReader {
       if (!rows.time(fields.time(), moment)) {
         throw rows.error(fields.time(), "the time is missing");
       }
-      saw(moment);
       time = rules.timeOf(moment);
       out.times().add(time);
     }
@@ -104,11 +103,12 @@ public final class AttributeReader {
       marks = Marks.withSplit(marks, task, Seeds.lacksLabel(spec, out, task, row) ? null : split);
     }
     out.marks().add(marks);
-  }
-
-  private void saw(Moment time) {
-    calendarTimes |= time.calendar;
-    integerTimes |= !time.calendar;
+    if (fields.time() != AttributeFields.NOT_READ) {
+      calendarTimes |= moment.calendar;
+      integerTimes |= !moment.calendar;
+      earliest = Math.min(earliest, time);
+      latest = Math.max(latest, time);
+    }
   }
 
   // Never a reject: which width came first depends on the order of the rows.
@@ -127,6 +127,7 @@ public final class AttributeReader {
   }
 
   public Shapes shapes() {
-    return new Shapes(shapes.widths(), shapes.seenAt(), integerTimes, calendarTimes);
+    TimeRange times = earliest <= latest ? new TimeRange(earliest, latest) : null;
+    return new Shapes(shapes.widths(), shapes.seenAt(), integerTimes, calendarTimes, times);
   }
 }

@@ -11,8 +11,6 @@ import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.Run;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.values.Codec;
-import io.graphfeed.preprocess.internal.values.Fit;
-import io.graphfeed.preprocess.internal.values.ValueColumn;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,11 +41,20 @@ public final class Features implements Serializable {
 
   private Features() {}
 
-  /** Replays or fits each feature that is to be written, and declares its arrays. */
+  /**
+   * Replays or fits each feature that is to be written, and declares its arrays.
+   *
+   * @param validationFrom the earliest time at which a validation split starts, if any is by time
+   */
   public static Features prepare(
-      Run run, String domain, List<Table> tables, JavaRDD<Portion> portions, Earlier earlier) {
+      Run run,
+      String domain,
+      List<Table> tables,
+      JavaRDD<Portion> portions,
+      Earlier earlier,
+      @Nullable Long validationFrom) {
     List<Slot> slots = new ArrayList<>();
-    List<Codec> codecs = new ArrayList<>();
+    List<FeatureFit> fits = new ArrayList<>();
     for (int t = 0; t < tables.size(); t++) {
       Table table = tables.get(t);
       for (int c = 0; c < table.spec.features().size(); c++) {
@@ -56,14 +63,15 @@ public final class Features implements Serializable {
         if (types.stream().anyMatch(type -> earlier.lacksFeature(domain, type, feature.name()))) {
           Codec sized = feature.codec().withWidth(table.shapes.widths()[c]);
           slots.add(new Slot(t, c));
-          codecs.add(earlier.replay(sized, domain, types, feature.name()));
+          Codec codec = earlier.replay(sized, domain, types, feature.name());
+          fits.add(new FeatureFit(feature.name(), t, c, codec, validationFrom));
         }
       }
     }
-    if (codecs.stream().anyMatch(codec -> codec.nextFit() != null)) {
+    if (fits.stream().anyMatch(fit -> fit.codec().nextFit() != null)) {
       run.stage("Fitting " + domain + " features");
     }
-    List<Codec> fitted = Fitting.run(codecs, portions, (p, fits) -> feed(p, slots, codecs, fits));
+    List<Codec> fitted = FeatureFit.run(fits, portions);
     Features features = new Features();
     for (int t = 0; t < tables.size(); t++) {
       Table table = tables.get(t);
@@ -82,26 +90,6 @@ public final class Features implements Serializable {
       }
     }
     return features;
-  }
-
-  private static void feed(
-      Portion portion, List<Slot> slots, List<Codec> codecs, @Nullable Fit[] fits) {
-    for (int s = 0; s < fits.length; s++) {
-      Fit fit = fits[s];
-      if (fit == null || slots.get(s).table != portion.table()) {
-        continue;
-      }
-      boolean everyRow = !codecs.get(s).fitsOnTrain();
-      ValueColumn column = portion.attributes().columns().get(slots.get(s).column);
-      for (int i = 0; i < portion.rows().length; i++) {
-        int row = portion.rows()[i];
-        if (row >= 0
-            && (portion.attributes().marks().get(row) & Marks.REVERSED) == 0
-            && (everyRow || portion.training().test(i))) {
-          fit.add(column, row);
-        }
-      }
-    }
   }
 
   private static ArrayTarget declare(

@@ -1,27 +1,33 @@
 package io.graphfeed.preprocess.internal.attributes;
 
-import static io.graphfeed.dataset.InvalidOptionException.require;
-
+import io.graphfeed.dataset.TimeRange;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
-import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.values.Codec;
 import java.io.Serializable;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a scan learnt about a table's values, and all its rows must agree on.
  *
  * @param widths the number of values in each raw column, where rows have one
  * @param seenAt for each column, the first row that had its width
+ * @param times null if no row has one
  */
-public record Shapes(int[] widths, String[] seenAt, boolean integerTimes, boolean calendarTimes)
+public record Shapes(
+    int[] widths,
+    String[] seenAt,
+    boolean integerTimes,
+    boolean calendarTimes,
+    @Nullable TimeRange times)
     implements Serializable {
   public static Shapes none(AttributeSpec spec) {
     int[] widths = new int[spec.columnCount()];
     Arrays.fill(widths, Codec.ANY_WIDTH);
-    return new Shapes(widths, new String[widths.length], false, false);
+    return new Shapes(widths, new String[widths.length], false, false, null);
   }
 
   public Shapes plus(Shapes other, AttributeSpec spec) {
@@ -36,21 +42,18 @@ public record Shapes(int[] widths, String[] seenAt, boolean integerTimes, boolea
       }
     }
     return new Shapes(
-        joined, places, integerTimes || other.integerTimes, calendarTimes || other.calendarTimes);
+        joined,
+        places,
+        integerTimes || other.integerTimes,
+        calendarTimes || other.calendarTimes,
+        Stream.of(times, other.times)
+            .filter(Objects::nonNull)
+            .reduce(TimeRange::span)
+            .orElse(null));
   }
 
   String unequal(AttributeSpec spec, int column, int found) {
     return "%s has %d values here, but %d at %s"
         .formatted(spec.columnName(column), found, widths[column], seenAt[column]);
-  }
-
-  /** An integer has no unit, so only the user can say how it compares with a date. */
-  public static void checkTimes(List<Shapes> tables, RowRules rules) {
-    require(
-        rules.timeUnit() != null
-            || tables.stream().noneMatch(Shapes::integerTimes)
-            || tables.stream().noneMatch(Shapes::calendarTimes),
-        "some times are integers and some are dates, or seconds with fractions; say what the"
-            + " integers count with time_unit");
   }
 }

@@ -126,7 +126,8 @@ public final class TaskStage {
                 task.kind(onEdges),
                 codec == null ? null : codec.classCount(),
                 codec == null ? List.of() : codec.classes(),
-                sets));
+                sets,
+                task.isSplitByTime()));
   }
 
   private void place(String type, boolean hasTimes, List<Seeds.Part> parts) {

@@ -2,56 +2,81 @@ package io.graphfeed.preprocess.internal.edges;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.dataset.internal.Hash;
-import io.graphfeed.preprocess.internal.attributes.Marks;
+import io.graphfeed.preprocess.internal.Run;
+import io.graphfeed.preprocess.internal.edges.PairCensus.Role;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
-import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.LongStream;
 
-/**
- * Sums over a type's rows, which show whether another type's are the same ones turned round.
- *
- * @param heldOut whether a task took some of the rows out of the graph
- */
-record Mirror(long forwards, long backwards, boolean heldOut) implements Serializable {
-  static final Mirror NONE = new Mirror(0, 0, false);
+/** A type that holds edges out, and another table's that runs the other way and may mirror it. */
+record Mirror(int type, int back) {
+  // Relations that differ can come close: 92% of the pairs that MovieLens has tags for are rated.
+  private static final double NEARLY_ALL = 0.95;
 
-  static Mirror of(EdgeBlock rows, boolean heldOut) {
-    long forwards = 0;
-    long backwards = 0;
-    for (int i = 0; i < rows.size(); i++) {
-      if ((rows.marks(i) & (Marks.REVERSED | Marks.LISTED)) == 0) {
-        long source = rows.sources().get(i);
-        long destination = rows.destinations().get(i);
-        forwards += Hash.at(Hash.at(Hash.at(rows.time(i), 0), source), destination);
-        backwards += Hash.at(Hash.at(Hash.at(rows.time(i), 0), destination), source);
-      }
+  /** Refuses a table that would give away what another holds out. */
+  static void check(Run run, EdgeSchema schema, List<SortedRange> ranges) {
+    List<Mirror> suspects = suspects(schema);
+    if (suspects.isEmpty()) {
+      return;
     }
-    return new Mirror(forwards, backwards, heldOut);
+    Set<Integer> types = new HashSet<>();
+    suspects.forEach(suspect -> types.addAll(List.of(suspect.type, suspect.back)));
+    run.stage("Looking for mirrored tables");
+    PairCensus census = new PairCensus(run, schema, ranges, types);
+    for (Mirror suspect : suspects) {
+      require(
+          !suspect.overlaps(census) || !suspect.givesAway(census),
+          "'%s' mirrors '%s', so it would give held-out edges away; leave its table out, and make it with 'reverse'",
+          schema.types().get(suspect.back).name(),
+          schema.types().get(suspect.type).name());
+    }
   }
 
-  Mirror plus(Mirror other) {
-    return new Mirror(
-        forwards + other.forwards, backwards + other.backwards, heldOut || other.heldOut);
-  }
-
-  /** Refuses a type that would keep in the graph what another holds out. There is one per type. */
-  static void check(EdgeSchema schema, List<Mirror> mirrors) {
-    for (int type = 0; type < mirrors.size(); type++) {
-      Mirror own = mirrors.get(type);
-      String name = schema.types().get(type).name();
-      for (int other = 0; own.heldOut && own.forwards != 0 && other < mirrors.size(); other++) {
-        String back = schema.types().get(other).name();
-        require(
-            mirrors.get(other).backwards != own.forwards
-                || schema.specOf(other).attributes().tasks().stream().anyMatch(TaskSpec::holdsOut)
-                || !TypePattern.sourceOf(back).equals(TypePattern.destinationOf(name))
-                || !TypePattern.destinationOf(back).equals(TypePattern.sourceOf(name)),
-            "'%s' mirrors '%s', so it would give held-out edges away; leave its table out, and make it with 'reverse'",
-            back,
-            name);
+  private static List<Mirror> suspects(EdgeSchema schema) {
+    List<Mirror> suspects = new ArrayList<>();
+    for (int type = 0; type < schema.types().size(); type++) {
+      EdgeSchema.Type own = schema.types().get(type);
+      if (own.generated()
+          || schema.specOf(type).attributes().tasks().stream().noneMatch(TaskSpec::holdsOut)) {
+        continue;
+      }
+      for (int back = 0; back < schema.types().size(); back++) {
+        EdgeSchema.Type other = schema.types().get(back);
+        if (!other.generated()
+            && other.spec() != own.spec()
+            && TypePattern.sourceOf(other.name()).equals(TypePattern.destinationOf(own.name()))
+            && TypePattern.destinationOf(other.name()).equals(TypePattern.sourceOf(own.name()))) {
+          suspects.add(new Mirror(type, back));
+        }
       }
     }
+    return suspects;
+  }
+
+  private boolean overlaps(PairCensus census) {
+    return isWithin(census, type, back) || isWithin(census, back, type);
+  }
+
+  private static boolean isWithin(PairCensus census, int part, int whole) {
+    long shared =
+        census
+            .pairs(part)
+            .filter(key -> census.count(whole, PairSample.turned(key), Role.values()) > 0)
+            .count();
+    return shared >= NEARLY_ALL * census.pairs(part).count();
+  }
+
+  // A pair that repeats may be both a training edge and held out, so only a surplus tells.
+  private boolean givesAway(PairCensus census) {
+    return LongStream.concat(census.heldOutPairs(type), census.pairs(back).map(PairSample::turned))
+        .filter(key -> census.count(type, key, Role.HELD_OUT_SEED) > 0)
+        .anyMatch(
+            key ->
+                census.count(back, PairSample.turned(key), Role.GRAPH, Role.HISTORY)
+                    > census.count(type, key, Role.GRAPH));
   }
 }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides about sorted edges of one type that have the same ends and time: their order, which of
- * them the graph keeps, and which are seeds.
+ * them the graph keeps, which are history, and which are seeds.
  */
 final class ParallelEdges {
   private final EdgeBlock edges;
@@ -26,11 +26,12 @@ final class ParallelEdges {
   private final List<TaskSpec> tasks;
   private final int[] order;
   private final IntStream.Builder kept = IntStream.builder();
+  private final IntStream.Builder history = IntStream.builder();
   private final List<IntStream.Builder> seeds = new ArrayList<>();
   private final Longs groupMarks = new Longs();
   private long shadowed;
   private boolean keptTwins;
-  private boolean lostRows;
+  private boolean historyTwins;
 
   private ParallelEdges(EdgeBlock edges, EdgeSpec spec) {
     this.edges = edges;
@@ -43,17 +44,23 @@ final class ParallelEdges {
   /**
    * What is left of the edges.
    *
+   * @param history the edges that only splits by time keep out of the graph
    * @param seeds for each task
    * @param shadowed the rows that left the graph only because a held-out edge has their ends
    * @param hasTwins whether the graph keeps edges that only their features tell apart
-   * @param lostRows whether a task kept any row out of the graph
+   * @param historyHasTwins the same for {@code history}
    */
   record Outcome(
-      EdgeBlock graph, List<Seeds> seeds, long shadowed, boolean hasTwins, boolean lostRows) {}
+      EdgeBlock graph,
+      EdgeBlock history,
+      List<Seeds> seeds,
+      long shadowed,
+      boolean hasTwins,
+      boolean historyHasTwins) {}
 
   static Outcome resolve(EdgeBlock edges, EdgeSpec spec, Crowds crowds) {
     if (edges.attributes() == null && !spec.dedup()) {
-      return new Outcome(edges, List.of(), 0, false, false);
+      return new Outcome(edges, edges.select(new int[0]), List.of(), 0, false, false);
     }
     ParallelEdges groups = new ParallelEdges(edges, spec);
     for (int start = 0, end; start < edges.size(); start = end) {
@@ -62,10 +69,11 @@ final class ParallelEdges {
     }
     return new Outcome(
         edges.select(groups.kept.build().toArray()),
+        edges.select(groups.history.build().toArray()),
         IntStream.range(0, groups.tasks.size()).mapToObj(groups::seedsOf).toList(),
         groups.shadowed,
         groups.keptTwins,
-        groups.lostRows);
+        groups.historyTwins);
   }
 
   /**
@@ -124,8 +132,12 @@ final class ParallelEdges {
       Arrays.stream(crowd).forEach(groupMarks::add);
     }
     boolean heldOut = false;
+    boolean isHistory = true;
     for (int task = 0; task < tasks.size(); task++) {
-      heldOut |= chooseSeeds(task, start, end);
+      if (chooseSeeds(task, start, end)) {
+        heldOut = true;
+        isHistory &= tasks.get(task).isSplitByTime();
+      }
     }
     Split listed = listedSplit();
     int count = 0;
@@ -134,8 +146,11 @@ final class ParallelEdges {
         continue;
       }
       if (heldOut) {
-        lostRows = true;
         shadowed += has(i, Marks.REVERSED) || isHeldOut(i) ? 0 : 1;
+        if (isHistory && (count == 0 || !spec.dedup())) {
+          history.add(order[i]);
+          historyTwins |= ++count > 1 || crowd != null;
+        }
       } else if (count == 0 || !spec.dedup()) {
         kept.add(order[i]);
         if (listed != null) {

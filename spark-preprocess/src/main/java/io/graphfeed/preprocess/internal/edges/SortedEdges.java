@@ -32,6 +32,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
@@ -43,17 +44,19 @@ public final class SortedEdges {
    * A range that knows its place.
    *
    * @param firstIds for each of its types, the id of its first edge
+   * @param firstHistoryRows the same among each type's held-out edges
    */
   private record Placed(
-      Stored<ArrayList<EdgeBlock>> blocks,
+      Stored<SortedRange.Blocks> blocks,
       long firstNode,
       long endNode,
       long firstEdge,
-      Map<Integer, Long> firstIds)
+      Map<Integer, Long> firstIds,
+      Map<Integer, Long> firstHistoryRows)
       implements Serializable {}
 
   private record Written(
-      TopologyWriter.@Nullable Part topology, List<Piece> features, List<Digest> digests)
+      TopologyWriter.@Nullable Part topology, List<Piece> pieces, List<Digest> digests)
       implements Serializable {}
 
   private final Run run;
@@ -61,27 +64,42 @@ public final class SortedEdges {
   private final List<Placed> placed = new ArrayList<>();
   private final List<Seeds.Part> seeds = new ArrayList<>();
   private final SortedRange.Tally[] totals;
+  private final SortedRange.Tally[] historyTotals;
 
   private SortedEdges(Run run, EdgeSchema schema, List<SortedRange> ranges) {
     this.run = run;
     this.schema = schema;
     totals = new SortedRange.Tally[schema.types().size()];
-    Arrays.setAll(totals, type -> new SortedRange.Tally(type, 0, 0, 0, false, Mirror.NONE));
+    Arrays.setAll(totals, SortedRange.Tally::none);
+    historyTotals = totals.clone();
     long node = 0;
     long edge = 0;
     for (SortedRange range : ranges) {
       boolean isLast = placed.size() == ranges.size() - 1;
       long endNode = isLast ? schema.nodes() + 1 : Math.max(node, range.lastNode() + 1);
-      Map<Integer, Long> firstIds = new HashMap<>();
-      placed.add(new Placed(range.blocks(), node, endNode, edge, firstIds));
-      for (SortedRange.Tally tally : range.tallies()) {
-        firstIds.put(tally.type(), totals[tally.type()].edges());
-        totals[tally.type()] = totals[tally.type()].plus(tally);
-        edge += tally.edges();
-      }
+      placed.add(
+          new Placed(
+              range.blocks(),
+              node,
+              endNode,
+              edge,
+              append(range.graph(), totals),
+              append(range.history(), historyTotals)));
+      edge += range.graph().stream().mapToLong(SortedRange.Tally::edges).sum();
       node = endNode;
       seeds.addAll(range.seeds());
     }
+  }
+
+  /** Adds to each type's total, and returns its count before that. */
+  private static Map<Integer, Long> append(
+      List<SortedRange.Tally> tallies, SortedRange.Tally[] to) {
+    Map<Integer, Long> before = new HashMap<>();
+    for (SortedRange.Tally tally : tallies) {
+      before.put(tally.type(), to[tally.type()].edges());
+      to[tally.type()] = to[tally.type()].plus(tally);
+    }
+    return before;
   }
 
   public static SortedEdges sort(Run run, Engine engine, EdgeSchema schema, List<EdgeInput> all) {
@@ -109,8 +127,8 @@ public final class SortedEdges {
             (range, own) -> SortedRange.finish(own, schema, crowds, workspace));
     inputs.forEach(input -> input.block().delete());
     SortedEdges sorted = new SortedEdges(run, schema, ranges);
-    Mirror.check(schema, Arrays.stream(sorted.totals).map(SortedRange.Tally::mirror).toList());
-    long shadowed = Arrays.stream(sorted.totals).mapToLong(SortedRange.Tally::shadowed).sum();
+    Mirror.check(run, schema, ranges);
+    long shadowed = ranges.stream().mapToLong(SortedRange::shadowed).sum();
     if (shadowed > 0) {
       run.note(shadowed + " more rows have the ends of a held-out edge, so they stay out too");
     }
@@ -141,12 +159,19 @@ public final class SortedEdges {
    * Writes the features, the tasks and, unless the dataset has one, the topology.
    *
    * @param shapes for each of the schema's specs
+   * @param validationFrom the earliest time at which a validation split starts, if any is by time
    */
-  public void write(List<Shapes> shapes, DType ids, Earlier earlier, Ledger ledger) {
+  public void write(
+      List<Shapes> shapes,
+      DType ids,
+      Earlier earlier,
+      Ledger ledger,
+      @Nullable Long validationFrom) {
     EdgeSchema types = schema;
-    TopologyTarget topology = earlier.isExtended() ? null : declareTopology(ids);
+    History history = new History(schema, totals, historyTotals, earlier);
+    TopologyTarget topology = earlier.isExtended() ? null : declareTopology(ids, history);
     for (int type = 0; type < totals.length && topology == null; type++) {
-      SortedRange.Tally own = totals[type];
+      SortedRange.Tally own = history.withGraph(type);
       earlier.checkSameEdges(
           types.types().get(type).name(),
           own.fingerprint(),
@@ -154,29 +179,36 @@ public final class SortedEdges {
           types.specOf(type).attributes());
     }
     JavaRDD<Portion> portions =
-        run.taskPer(placed).flatMap(p -> portions(p, p.blocks.load(), types).iterator());
-    Features features = Features.prepare(run, "edge", tables(shapes, true), portions, earlier);
-    FeatureDigests digests = ledger.features("edge", tables(shapes, true));
+        run.taskPer(placed).flatMap(p -> portions(p, p.blocks.load(), types, history).iterator());
+    List<Features.Table> stored = tables(shapes, history, true);
+    Features features = Features.prepare(run, "edge", stored, portions, earlier, validationFrom);
+    FeatureDigests digests = ledger.features("edge", stored);
     run.stage("Writing edges");
     List<Written> written =
         Boxed.collect(
-            run.taskPer(placed).map(range -> write(range, types, topology, features, digests)));
+            run.taskPer(placed)
+                .map(range -> write(range, types, topology, history, features, digests)));
     placed.forEach(range -> range.blocks.delete());
-    written.forEach(range -> run.writer().wrote(range.features));
+    written.forEach(range -> run.writer().wrote(range.pieces));
     if (topology != null) {
       run.writer().wroteTopology(written.stream().map(w -> requireNonNull(w.topology)).toList());
     }
 
     ledger.enter(written.stream().flatMap(range -> range.digests.stream()).toList());
-    ledger.tasks(run, tables(shapes, false), seeds);
-    TaskStage.run(run, tables(shapes, false), seeds, true, ids, earlier);
+    List<Features.Table> given = tables(shapes, history, false);
+    ledger.tasks(run, given, seeds);
+    TaskStage.run(run, given, seeds, true, ids, earlier);
   }
 
-  private TopologyTarget declareTopology(DType ids) {
+  private TopologyTarget declareTopology(DType ids, History history) {
     for (SortedRange.Tally type : totals) {
       run.writer()
-          .edgeType(schema.types().get(type.type()).name(), type.edges(), type.fingerprint());
+          .edgeType(
+              schema.types().get(type.type()).name(),
+              type.edges(),
+              history.withGraph(type.type()).fingerprint());
     }
+    history.declare(run.writer(), schema, ids);
     List<AttributeSpec> specs = schema.specs().stream().map(EdgeSpec::attributes).toList();
     return run.writer()
         .topology(
@@ -186,14 +218,14 @@ public final class SortedEdges {
             specs.stream().anyMatch(spec -> spec.time() != null));
   }
 
-  private List<Features.Table> tables(List<Shapes> shapes, boolean withReverses) {
+  private List<Features.Table> tables(List<Shapes> shapes, History history, boolean withReverses) {
     List<Features.Table> tables = new ArrayList<>();
     for (int spec = 0; spec < shapes.size(); spec++) {
       Map<String, Long> counts = new LinkedHashMap<>();
       for (SortedRange.Tally total : totals) {
         EdgeSchema.Type type = schema.types().get(total.type());
         if (type.spec() == spec && (withReverses || !type.generated())) {
-          counts.put(type.name(), total.edges());
+          counts.put(type.name(), history.withGraph(total.type()).edges());
         }
       }
       tables.add(
@@ -202,33 +234,49 @@ public final class SortedEdges {
     return tables;
   }
 
-  private static List<Portion> portions(Placed range, List<EdgeBlock> blocks, EdgeSchema schema) {
+  private static List<Portion> portions(
+      Placed range, SortedRange.Blocks blocks, EdgeSchema schema, History history) {
     List<Portion> portions = new ArrayList<>();
-    for (EdgeBlock block : blocks) {
-      EdgeSchema.Type type = schema.types().get(block.type());
+    for (EdgeBlock block : blocks.graph()) {
       if (block.attributes() != null) {
+        long first = requireNonNull(range.firstIds.get(block.type()));
         portions.add(
-            new Portion(
-                type.spec(),
-                type.name(),
-                requireNonNull(range.firstIds.get(block.type())),
-                block.attributes(),
-                IntStream.range(0, block.size()).toArray(),
-                edge -> Marks.split(block.marks(edge), 0) == Split.TRAIN));
+            portion(
+                block, schema, first, edge -> Marks.split(block.marks(edge), 0) == Split.TRAIN));
+      }
+    }
+    for (EdgeBlock block : blocks.history()) {
+      if (history.has(block.type())) {
+        long row = requireNonNull(range.firstHistoryRows.get(block.type()));
+        portions.add(portion(block, schema, history.firstId(block.type()) + row, edge -> false));
       }
     }
     return portions;
+  }
+
+  private static Portion portion(
+      EdgeBlock block, EdgeSchema schema, long firstId, IntPredicate training) {
+    EdgeSchema.Type type = schema.types().get(block.type());
+    return new Portion(
+        type.spec(),
+        type.name(),
+        firstId,
+        requireNonNull(block.attributes()),
+        IntStream.range(0, block.size()).toArray(),
+        training,
+        edge -> block.hasTimes() ? block.time(edge) : Long.MIN_VALUE);
   }
 
   private static Written write(
       Placed range,
       EdgeSchema schema,
       @Nullable TopologyTarget topology,
+      History history,
       Features features,
       FeatureDigests digests) {
-    List<EdgeBlock> blocks = range.blocks.load();
+    SortedRange.Blocks blocks = range.blocks.load();
     List<SortedRange.Writable> runs =
-        blocks.stream()
+        blocks.graph().stream()
             .map(
                 block ->
                     new SortedRange.Writable(
@@ -236,12 +284,17 @@ public final class SortedEdges {
                         schema.specOf(block.type()).attributes().weighted(),
                         requireNonNull(range.firstIds.get(block.type()))))
             .toList();
-    List<Portion> portions = portions(range, blocks, schema);
+    List<Portion> portions = portions(range, blocks, schema, history);
+    List<Piece> pieces = new ArrayList<>();
+    portions.forEach(portion -> pieces.addAll(features.write(portion)));
+    for (EdgeBlock block : topology == null ? List.<EdgeBlock>of() : blocks.history()) {
+      pieces.addAll(history.write(block, requireNonNull(range.firstHistoryRows.get(block.type()))));
+    }
     return new Written(
         topology == null
             ? null
             : topology.write(range.firstNode, range.endNode, range.firstEdge, runs),
-        portions.stream().flatMap(p -> features.write(p).stream()).toList(),
+        pieces,
         portions.stream().flatMap(p -> digests.of(p).stream()).toList());
   }
 }

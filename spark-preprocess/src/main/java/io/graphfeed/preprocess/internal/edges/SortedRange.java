@@ -8,7 +8,6 @@ import io.graphfeed.preprocess.internal.Stored;
 import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.attributes.Seeds;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
-import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.values.Codecs;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -18,35 +17,40 @@ import java.util.List;
  * A range of the graph's edges in their final order, stored as a block for each type it has.
  *
  * @param lastNode the last edge's destination among all nodes, or -1 if there is none
+ * @param shadowed the rows that left the graph only because a held-out edge has their ends
  */
 record SortedRange(
-    Stored<ArrayList<EdgeBlock>> blocks, List<Tally> tallies, long lastNode, List<Seeds.Part> seeds)
+    Stored<Blocks> blocks,
+    List<Tally> graph,
+    List<Tally> history,
+    long lastNode,
+    List<Seeds.Part> seeds,
+    long shadowed)
     implements Serializable {
+
+  /** {@code history} has the edges that only splits by time keep out of {@code graph}. */
+  record Blocks(List<EdgeBlock> graph, List<EdgeBlock> history) implements Serializable {}
+
   /** {@code fingerprint} is a sum over edges, so it does not depend on the ranges. */
-  record Tally(
-      int type, long edges, long fingerprint, long shadowed, boolean hasTwins, Mirror mirror)
-      implements Serializable {
+  record Tally(int type, long edges, long fingerprint, boolean hasTwins) implements Serializable {
+    static Tally none(int type) {
+      return new Tally(type, 0, 0, false);
+    }
+
     Tally plus(Tally other) {
       return new Tally(
-          type,
-          edges + other.edges,
-          fingerprint + other.fingerprint,
-          shadowed + other.shadowed,
-          hasTwins || other.hasTwins,
-          mirror.plus(other.mirror));
+          type, edges + other.edges, fingerprint + other.fingerprint, hasTwins || other.hasTwins);
     }
   }
 
   static SortedRange finish(
       List<EdgeBlock> sorted, EdgeSchema schema, Crowds crowds, Workspace workspace) {
-    ArrayList<EdgeBlock> blocks = new ArrayList<>();
-    List<Tally> tallies = new ArrayList<>();
+    Blocks blocks = new Blocks(new ArrayList<>(), new ArrayList<>());
+    List<Tally> graphTallies = new ArrayList<>();
+    List<Tally> historyTallies = new ArrayList<>();
     List<Seeds.Part> seeds = new ArrayList<>();
     long lastNode = -1;
-    boolean holdsOut =
-        schema.specs().stream()
-            .flatMap(spec -> spec.attributes().tasks().stream())
-            .anyMatch(TaskSpec::holdsOut);
+    long shadowed = 0;
     for (EdgeBlock edges : sorted) {
       int type = edges.type();
       AttributeSpec spec = schema.specOf(type).attributes();
@@ -58,19 +62,26 @@ record SortedRange(
           seeds.add(own.store(workspace, name, schema.types().get(type).name()));
         }
       }
+      shadowed += outcome.shadowed();
       EdgeBlock graph = outcome.graph();
-      long fingerprint = fingerprint(new Writable(graph, spec.weighted(), 0));
-      Mirror mirror = holdsOut ? Mirror.of(edges, outcome.lostRows()) : Mirror.NONE;
-      tallies.add(
-          new Tally(
-              type, graph.size(), fingerprint, outcome.shadowed(), outcome.hasTwins(), mirror));
       if (graph.size() > 0) {
-        blocks.add(graph);
+        blocks.graph.add(graph);
+        graphTallies.add(tally(graph, spec, outcome.hasTwins()));
         long last = graph.destinations().get(graph.size() - 1);
         lastNode = Math.max(lastNode, schema.destinationOffset(type) + last);
       }
+      if (outcome.history().size() > 0) {
+        blocks.history.add(outcome.history());
+        historyTallies.add(tally(outcome.history(), spec, outcome.historyHasTwins()));
+      }
     }
-    return new SortedRange(workspace.store(blocks), tallies, lastNode, seeds);
+    return new SortedRange(
+        workspace.store(blocks), graphTallies, historyTallies, lastNode, seeds, shadowed);
+  }
+
+  private static Tally tally(EdgeBlock edges, AttributeSpec spec, boolean hasTwins) {
+    long fingerprint = fingerprint(new Writable(edges, spec.weighted(), 0));
+    return new Tally(edges.type(), edges.size(), fingerprint, hasTwins);
   }
 
   // Manifests hold it, so it must not change.

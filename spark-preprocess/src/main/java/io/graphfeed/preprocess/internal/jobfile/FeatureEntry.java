@@ -34,9 +34,11 @@ final class FeatureEntry {
             feature = feature.width((int) entry.get("width").count(Integer.MAX_VALUE));
           }
           YamlNode fit = entry.get("fit");
-          boolean onTrain =
-              fit.isPresent() && fit.oneOf(new String[] {"all", "train"}).equals("train");
-          return onTrain ? feature.fitOnTrain() : feature;
+          if (!fit.isPresent()) {
+            return feature;
+          }
+          boolean onTrain = fit.oneOf(new String[] {"all", "train"}).equals("train");
+          return onTrain ? feature.fitOnTrain() : feature.fitOnAll();
         });
   }
 

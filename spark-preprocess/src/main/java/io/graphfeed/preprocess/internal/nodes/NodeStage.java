@@ -88,7 +88,7 @@ public final class NodeStage {
     cuts.put(type, new Cut(first, slices.size() - first, sliceRows, own));
   }
 
-  public void write(DType ids, Earlier earlier, Ledger ledger) {
+  public void write(DType ids, Earlier earlier, Ledger ledger, @Nullable Long validationFrom) {
     if (slices.isEmpty()) {
       return;
     }
@@ -96,7 +96,12 @@ public final class NodeStage {
     JavaRDD<Slice> assembled = assemble();
     Features features =
         Features.prepare(
-            run, "node", described, assembled.flatMap(s -> s.portions().iterator()), earlier);
+            run,
+            "node",
+            described,
+            assembled.flatMap(s -> s.portions().iterator()),
+            earlier,
+            validationFrom);
     FeatureDigests digests = ledger.features("node", described);
     run.stage("Writing node data");
     Workspace workspace = run.workspace();

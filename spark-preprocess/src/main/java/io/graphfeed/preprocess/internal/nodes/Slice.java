@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntPredicate;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,8 @@ final class Slice {
   private final List<AttributeSpec> specs;
   private final List<Portion> portions = new ArrayList<>();
   private IntPredicate training = offset -> false;
+  // One table has a type's times, and they hold for the values in all of its tables.
+  private IntToLongFunction times = offset -> Long.MIN_VALUE;
 
   /** {@code tables} are those that have this slice's type, in ascending order. */
   Slice(Bounds bounds, List<AttributeSpec> specs, List<Integer> tables, List<Parcel> parcels) {
@@ -56,6 +59,10 @@ final class Slice {
         .filter(portion -> !specs.get(portion.table()).tasks().isEmpty())
         .findFirst()
         .ifPresent(portion -> training = offset -> isTraining(portion, offset));
+    portions.stream()
+        .filter(portion -> specs.get(portion.table()).time() != null)
+        .findFirst()
+        .ifPresent(portion -> times = offset -> timeOf(portion, offset));
   }
 
   private Portion assemble(int table, List<Parcel> parcels) {
@@ -75,7 +82,13 @@ final class Slice {
     Attributes attributes = Attributes.joined(parts);
     applyLists(parcels, rows, attributes.marks());
     return new Portion(
-        table, bounds.type, bounds.first, attributes, rows, offset -> training.test(offset));
+        table,
+        bounds.type,
+        bounds.first,
+        attributes,
+        rows,
+        offset -> training.test(offset),
+        offset -> times.applyAsLong(offset));
   }
 
   private void applyLists(List<Parcel> parcels, int[] rows, Longs marks) {
@@ -110,6 +123,11 @@ final class Slice {
     return row >= 0
         && Marks.split(portion.attributes().marks().get(row), 0) == Split.TRAIN
         && !Seeds.lacksLabel(specs.get(portion.table()), portion.attributes(), 0, row);
+  }
+
+  private static long timeOf(Portion portion, int offset) {
+    int row = portion.rows()[offset];
+    return row < 0 ? Long.MIN_VALUE : portion.attributes().times().get(row);
   }
 
   List<Portion> portions() {

@@ -33,7 +33,7 @@ public record AttributeSpec(
     requireDistinct("feature", namesOf(features, time));
     for (TaskSpec task : tasks) {
       require(
-          time != null || !(task.split() instanceof SplitRule.ByTime),
+          time != null || !task.isSplitByTime(),
           "task '%s' is split by time, so its table needs a time column",
           task.name());
     }

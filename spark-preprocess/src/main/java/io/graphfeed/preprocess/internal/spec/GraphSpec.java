@@ -6,6 +6,7 @@ import io.graphfeed.dataset.internal.Names;
 import io.graphfeed.preprocess.internal.source.Declared;
 import io.graphfeed.preprocess.internal.source.Sources;
 import io.graphfeed.preprocess.internal.spec.SplitRule.Ratio;
+import io.graphfeed.preprocess.internal.values.FitRows;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -89,7 +90,7 @@ public record GraphSpec(
   private static void checkFits(AttributeSpec attributes, boolean hasTask) {
     for (AttributeSpec.Named feature : attributes.features()) {
       require(
-          hasTask || !feature.codec().fitsOnTrain(),
+          hasTask || feature.codec().fitRows() != FitRows.TRAIN,
           "feature '%s' is fitted on the training split, so its type needs a task",
           feature.name());
     }
@@ -102,7 +103,7 @@ public record GraphSpec(
           List<Object> own = List.of(domain, task.definition());
           require(
               definitions.computeIfAbsent(task.name(), name -> own).equals(own),
-              "the tasks named '%s' are one task, so they must be of one kind",
+              "the tasks named '%s' are one task, so they must be of one kind, and all or none split by time",
               task.name());
         };
     nodes.forEach(t -> t.attributes().tasks().forEach(task -> check.accept("node", task)));

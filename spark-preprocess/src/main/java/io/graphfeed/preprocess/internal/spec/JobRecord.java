@@ -1,14 +1,14 @@
 package io.graphfeed.preprocess.internal.spec;
 
 import io.graphfeed.dataset.internal.Secrets;
+import io.graphfeed.dataset.internal.TimeScale;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The manifest's {@code job}. People read most of it, and later runs the parts that have methods.
@@ -45,7 +45,7 @@ public record JobRecord(Map<String, Object> entries) {
     job.put(SEED, graph.rules().seed());
     TimeUnit unit = graph.rules().timeUnit();
     if (unit != null) {
-      job.put("time_unit", unit.name().toLowerCase(Locale.ROOT));
+      job.put("time_unit", TimeScale.name(unit));
     }
     Map<String, Object> splits = new TreeMap<>();
     graph
@@ -75,8 +75,8 @@ public record JobRecord(Map<String, Object> entries) {
         : 0;
   }
 
-  public @Nullable TimeUnit timeUnit() {
-    return entries.get("time_unit") instanceof String unit ? TimeUnit.valueOf(unit.toUpperCase(Locale.ROOT)) : null;
+  public Optional<SplitRule.ByTime> timeSplitOf(String task) {
+    return SplitRule.ByTime.described(splitOf(task));
   }
 
   /** As {@link SplitRule#describe}. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The options that apply to the rows of every table.
  *
- * @param timeUnit what dates are counted in, if the user said
+ * @param timeUnit what dates are counted in, if the user or an earlier dataset said
  * @param counts the node types whose ids are the rows below a count
  */
 public record RowRules(long seed, @Nullable TimeUnit timeUnit, Map<String, Long> counts)

@@ -8,6 +8,9 @@ import io.graphfeed.dataset.internal.Moment;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** How a task's rows are divided. No rule lets one row have a say about another. */
@@ -58,6 +61,8 @@ public sealed interface SplitRule extends Serializable {
 
   /** By the table's time. The limits are integers or ISO-8601 text. */
   record ByTime(String validationFrom, String testFrom) implements SplitRule {
+    private static final Pattern DESCRIPTION = Pattern.compile("time from (.+) and (.+)");
+
     public ByTime {
       Moment first = moment(validationFrom);
       Moment second = moment(testFrom);
@@ -71,6 +76,14 @@ public sealed interface SplitRule extends Serializable {
     @Override
     public String describe(long seed) {
       return "time from " + validationFrom + " and " + testFrom;
+    }
+
+    /** The rule that {@link #describe} gave this text, if it is by time. */
+    static Optional<ByTime> described(String text) {
+      Matcher limits = DESCRIPTION.matcher(text);
+      return limits.matches()
+          ? Optional.of(new ByTime(limits.group(1), limits.group(2)))
+          : Optional.empty();
     }
 
     public static Moment moment(String text) {

@@ -28,9 +28,18 @@ public record TaskSpec(
     return (onEdges ? "edge_" : "node_") + target;
   }
 
-  /** Equal for tasks that can be one, whatever their columns and splits. */
+  public boolean isSplitByTime() {
+    return split instanceof SplitRule.ByTime;
+  }
+
+  /** Equal for tasks that can be one, whatever their columns, shares and limits. */
   public List<Object> definition() {
     return List.of(
-        name, target, label == null ? "" : label.definition(), holdsOut, holdsOutOpposites);
+        name,
+        target,
+        label == null ? "" : label.definition(),
+        holdsOut,
+        holdsOutOpposites,
+        isSplitByTime());
   }
 }

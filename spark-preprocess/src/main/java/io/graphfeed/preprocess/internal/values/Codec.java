@@ -42,8 +42,8 @@ public interface Codec extends Serializable {
   /** Takes the width that all rows agreed on, or {@link #ANY_WIDTH} if none said. */
   Codec withWidth(int width);
 
-  default boolean fitsOnTrain() {
-    return false;
+  default FitRows fitRows() {
+    return FitRows.ALL;
   }
 
   /** An empty fit for the next pass over the rows, or null once the codec is ready to write. */

@@ -63,14 +63,14 @@ abstract class FeatureCodec implements Codec {
     return error(
         "no %s has a value%s to fit %s on"
             .formatted(
-                spec.fitOnTrain() ? "training row" : "row",
+                spec.fitRows() == FitRows.TRAIN ? "training row" : "row",
                 width > 1 ? " at position " + column : "",
                 spec.steps()));
   }
 
   @Override
-  public final boolean fitsOnTrain() {
-    return spec.fitOnTrain();
+  public final FitRows fitRows() {
+    return spec.fitRows();
   }
 
   @Override
@@ -80,7 +80,7 @@ abstract class FeatureCodec implements Codec {
 
   @Override
   public final Object definition() {
-    return List.of(spec.name(), dtype(), spec.steps(), spec.fitOnTrain(), spec.width());
+    return List.of(spec.name(), dtype(), spec.steps(), spec.fitRows(), spec.width());
   }
 
   @Override

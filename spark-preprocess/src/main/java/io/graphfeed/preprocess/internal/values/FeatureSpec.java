@@ -18,7 +18,7 @@ public record FeatureSpec(
     List<String> columns,
     @Nullable DType chosenType,
     List<Step> steps,
-    boolean fitOnTrain,
+    FitRows fitRows,
     int width)
     implements Serializable {
 
