@@ -32,7 +32,7 @@ edges:
   - type: user:tags:movie
     path: data/ml-latest-small/tags.csv
     time: timestamp
-    features: [{name: tag, transform: category_index}]
+    features: [{name: tag, transform: category_index, fit: all}]
   - type: user:ever_rates:movie
     path: data/ml-latest-small/ratings.csv
     weight: rating

@@ -7,7 +7,8 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 import pytest
-from real_data import preprocess, raw
+from conftest import graphfeed, manifest
+from real_data import DATA, preprocess, raw
 from test_dgl import open_copy
 
 pytestmark = pytest.mark.skipif("DATA" not in os.environ, reason="DATA names no data folder")
@@ -107,6 +108,37 @@ def test_movielens(movielens, options, tmp_path):
     tmdb = links.set_index("movieId").tmdbId.replace("", "-1").astype(int)
     np.testing.assert_array_equal(seen.feature("movie", "tmdb")[:, 0], tmdb[order])
     assert (seen.feature("movie", "tmdb") == -1).sum() == 8
+
+
+def test_later_ratings_are_stored_beside_the_graph(movielens):
+    stored = manifest(movielens.path)
+    later = raw("ml-latest-small/ratings.csv").astype({"rating": float, "timestamp": int})
+    later = later[later.timestamp >= 1450000000]
+    ends = {"user": later.userId, "movie": later.movieId}
+    history = {kind["name"]: kind for kind in stored["edge_types"] if kind["held_out"]}
+    assert set(history) == {"user:rates:movie", "movie:rated_by:user"}
+    for name, kind in history.items():
+        source, _, destination = name.split(":")
+        pairs = np.load(movielens.path / kind["held_out"]["path"])
+        rating, time = (
+            np.load(movielens.path / feature["array"]["path"])[kind["count"] :, 0]
+            for feature in stored["features"]
+            if feature["type"] == name
+        )
+        found = movielens.ids[source][pairs[:, 0]], movielens.ids[destination][pairs[:, 1]]
+        assert rows(*found, rating, time) == rows(
+            ends[source], ends[destination], later.rating, later.timestamp
+        )
+
+
+def test_tags_that_run_against_ratings_are_no_mirror(tmp_path):
+    folder = DATA / "ml-latest-small"
+    task = {"name": "links", "kind": "link_prediction"}
+    rates = {"type": "user:rates:movie", "path": str(folder / "ratings.csv"), "tasks": [task]}
+    tags = {"type": "movie:tagged_by:user", "path": str(folder / "tags.csv"), "src": 1, "dst": 0}
+    (tmp_path / "job.yaml").write_text(json.dumps({"edges": [rates, tags]}))
+    graphfeed("preprocess", tmp_path / "job.yaml", "--out", tmp_path / "graph")
+    assert manifest(tmp_path / "graph")["edge_types"][0]["count"] == 3683
 
 
 def with_inverses(triples):

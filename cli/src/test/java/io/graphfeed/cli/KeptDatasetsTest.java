@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.Verification;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.loader.Block;
 import io.graphfeed.loader.Device;
@@ -16,6 +17,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -47,6 +51,7 @@ class KeptDatasetsTest {
           """
           1; {user=24}; {user:knows:user=120}
           2; {item=12, user=24}; {item:bought_by:user=93, user:buys:item=93, user:knows:user=80}
+          3; {item=12, user=24}; {item:bought_by:user=93, user:buys:item=93, user:knows:user=80}
           """)
   void itHasItsCounts(int version, String nodes, String edges) {
     try (GraphDataset data = GraphDataset.open(dataset(version))) {
@@ -83,6 +88,42 @@ class KeptDatasetsTest {
     }
     assertThat(users).containsExactlyInAnyOrderElementsOf(firstTwoColumns(version, "users.csv"));
     assertThat(knows).containsExactlyInAnyOrderElementsOf(firstTwoColumns(version, "knows.csv"));
+  }
+
+  @Test
+  void eachVersionTellsWhatItKnowsOfItsTimes() throws IOException {
+    JsonNode old = Outcome.of("inspect TMP --json", dataset(2)).json();
+    assertThat(old.at("/tasks/next/split_by_time").asBoolean()).isTrue();
+    assertThat(old.at("/tasks/tier/split_by_time").asBoolean()).isFalse();
+    assertThat(old.get("held_out_edges")).isEmpty();
+    assertThat(old.path("time_range").isObject()).isFalse();
+
+    JsonNode report = Outcome.of("inspect TMP --json", dataset(3)).json();
+    assertThat(report.at("/held_out_edges/user:buys:item").asLong()).isEqualTo(120 - 93);
+    assertThat(report.get("time_unit").asText()).isEqualTo("days");
+    assertThat(report.get("time_range")).hasToString("{\"earliest\":0,\"latest\":99}");
+  }
+
+  @Test
+  void anEdgeFeatureCanBeAddedToAVersionWithNoHistory(@TempDir Path copy) throws IOException {
+    Path kept = dataset(2).getParent();
+    try (Stream<Path> files = Files.walk(kept)) {
+      for (Path file : files.skip(1).toList()) {
+        Files.copy(file, copy.resolve(kept.relativize(file)));
+      }
+    }
+    Path job = copy.resolve("job.yaml");
+    String stars = "      - {name: stars, dtype: uint8}\n";
+    Files.writeString(
+        job,
+        Files.readString(job).replace(stars, stars + "      - {name: more, columns: stars}\n"));
+    Outcome.of("preprocess TMP/job.yaml --out TMP/dataset --add --overwrite --json", copy).json();
+    assertThat(Verification.of(copy.resolve("dataset")).problems()).isEmpty();
+    try (GraphDataset data = GraphDataset.open(copy.resolve("dataset"))) {
+      assertThat(data.edgeFeatures("user:buys:item").get("more").rows()).isEqualTo(93);
+      assertThat(data.heldOutEdges("user:buys:item")).isEmpty();
+      assertThat(data.task("next").isSplitByTime()).isTrue();
+    }
   }
 
   private static List<String> firstTwoColumns(int version, String table) throws IOException {

@@ -74,8 +74,8 @@ class GraphDatasetTest {
 
   @Test
   void refusesANewerFormat() throws IOException {
-    Files.writeString(manifest, "{\"format_version\": 3, \"anything\": []}");
-    assertRefused(directory, Kind.TOO_NEW, manifest, "version 3");
+    Files.writeString(manifest, "{\"format_version\": 99, \"anything\": []}");
+    assertRefused(directory, Kind.TOO_NEW, manifest, "version 99");
   }
 
   @Test

@@ -62,6 +62,27 @@ final class Readback {
     return edges;
   }
 
+  /** The same for the edges that are stored beside the graph. */
+  List<String> history(String type) {
+    String[] parts = type.split(":", -1);
+    List<String> sources = ids(parts[0]);
+    List<String> destinations = ids(parts[2]);
+    long[] ends = data.heldOutEdges(type).map(Fixtures::longs).orElse(new long[0]);
+    int firstId = data.edgeTypes().get(type).intValue();
+    List<List<String>> features =
+        data.edgeFeatures(type).values().stream().map(Readback::rows).toList();
+    return IntStream.range(0, ends.length / 2)
+        .mapToObj(
+            i ->
+                sources.get((int) ends[2 * i])
+                    + ">"
+                    + destinations.get((int) ends[2 * i + 1])
+                    + features.stream()
+                        .map(f -> " " + f.get(firstId + i))
+                        .collect(Collectors.joining()))
+        .toList();
+  }
+
   /** Each seed as its id or {@code source>destination}, then {@code =label} and {@code @time}. */
   List<String> seeds(String task, Split split, String type) {
     SeedSet set = data.task(task).sets(split).get(type);

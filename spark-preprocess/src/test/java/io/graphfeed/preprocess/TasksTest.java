@@ -165,8 +165,8 @@ class TasksTest {
   @Test
   void aListedTestEdgeThatStaysInTheGraphIsNotFittedOn() {
     TaskOptions task =
-        TaskOptions.linkPrediction("links")
-            .split(Splits.byLists().list(Split.TEST, csv("1,3\n")))
+        TaskOptions.regression("size", "2")
+            .split(Splits.byLists().list(Split.TEST, csv("1,3,40\n")))
             .keepHeldOutEdges();
     Feature scaled = Feature.of("x", "2").transform(Transform.minMax()).fitOnTrain();
     Readback stored =

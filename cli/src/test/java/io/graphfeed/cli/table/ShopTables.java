@@ -104,7 +104,7 @@ abstract class ShopTables {
                 edges ->
                     edges
                         .reverse("liked_by")
-                        .task(TaskOptions.linkPrediction("links").keepHeldOutEdges()))
+                        .task(TaskOptions.linkPrediction("links").split(Splits.byRatio(1, 0, 0))))
             .edges(KNOWS, knows, edges -> edges)
             .split(0.8, 0.1, 0.1)
             .withoutDgl()

@@ -135,9 +135,9 @@ final class JobTimes {
         .map(task -> (ByTime) task.split());
   }
 
-  /** Whether times stay in the dataset that this job does not give again. */
+  /** Whether times stay in the dataset that this job does not replace. */
   private boolean keepsTimes() {
-    return earlier.timedTypes().anyMatch(type -> !timedTypes.contains(type));
+    return earlier.timedTypes().anyMatch(type -> !earlier.replaces() || !timedTypes.contains(type));
   }
 
   private @Nullable TimeUnit unit() {

@@ -53,10 +53,10 @@ class VersionsTest {
   }
 
   @Test
-  void aNodeFeatureKeepsVersion1AndTheOldFiles() throws IOException {
+  void aNodeFeatureKeepsTheOldFiles() throws IOException {
     Manifest before = ManifestFile.read(directory);
     Manifest after = extend(writer -> addNodeFeature(writer, "more", DType.INT16, 7));
-    assertThat(after.formatVersion()).isEqualTo(1);
+    assertThat(after.formatVersion()).isEqualTo(Manifest.FORMAT_VERSION);
     assertThat(after.files().keySet())
         .containsAll(before.files().keySet())
         .hasSize(before.files().size() + 1);
@@ -67,9 +67,9 @@ class VersionsTest {
   }
 
   @Test
-  void bfloat16NeedsVersion2AndIsInt16ToNumPy() throws IOException {
+  void bfloat16IsInt16ToNumPy() throws IOException {
     Manifest after = extend(writer -> addNodeFeature(writer, "half", DType.BFLOAT16, 0xc020));
-    assertThat(after.formatVersion()).isEqualTo(2);
+    assertThat(after.formatVersion()).isEqualTo(Manifest.FORMAT_VERSION);
     try (MappedArray half = whole().feature("half").map();
         InputStream file = Files.newInputStream(whole().feature("half").file())) {
       assertThat(half.getDouble(3)).isEqualTo(-2.5);
@@ -86,7 +86,7 @@ class VersionsTest {
                     writer,
                     writer.feature("edge", "node:edge:node", "e", null, DType.INT8, 5, 1),
                     LongStream.range(0, 5)));
-    assertThat(after.formatVersion()).isEqualTo(2);
+    assertThat(after.formatVersion()).isEqualTo(Manifest.FORMAT_VERSION);
     assertThat(after.files().keySet())
         .filteredOn(file -> file.endsWith("graph.pt"))
         .containsExactly("data/" + after.runId() + "/graph.pt");
