@@ -275,3 +275,21 @@ def test_ranks_refuse_dynamic_allocation(job, dataset):
     load = job(settings, "load", dataset, *LOAD, *RANKS)
     load.run(status=2)
     assert "set spark.dynamicAllocation.enabled=false" in load.log()
+
+
+def test_training_ends_with_the_same_figures_after_an_executor_is_killed(cluster, job, dataset):
+    flags = [dataset, "--fanout=3,3", "--batch-size=32", "--hidden=8", "--epochs=8", *SHARES]
+    flags += ["--model-threads=1", "--device=cpu"]
+    expected = graphfeed("train", *flags)
+    jars = subprocess.check_output([ROOT / "graphfeed", "--djl-jars"], text=True).strip()
+    train = job({"jars": jars}, "train", *flags)
+
+    def kill_after_the_first_epoch():
+        train.wait_for(lambda: "epoch 0: loss" in train.log())
+        os.kill(min(cluster.executors().values()), signal.SIGKILL)
+
+    report = train.run(kill_after_the_first_epoch)
+    assert len(train.tasks("ExecutorLostFailure")) == 1
+    assert len({share["executor"] for share in report["shares"]}) == 2
+    assert [e["loss"] for e in report["epochs"]] == [e["loss"] for e in expected["epochs"]]
+    assert report["test_accuracy"] == expected["test_accuracy"]

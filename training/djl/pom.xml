@@ -35,6 +35,19 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>ai.djl.pytorch</groupId>
+      <artifactId>pytorch-engine</artifactId>
+      <version>${djl.version}</version>
+      <scope>provided</scope>
+      <!-- Spark and graphfeed bring the libraries that DJL needs, as they do at run time. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
       <version>${spark.version}</version>
@@ -52,19 +65,6 @@
         </property>
       </activation>
       <dependencies>
-        <dependency>
-          <groupId>ai.djl.pytorch</groupId>
-          <artifactId>pytorch-engine</artifactId>
-          <version>${djl.version}</version>
-          <scope>test</scope>
-          <!-- Spark and graphfeed bring the libraries that DJL needs, as they do at run time. -->
-          <exclusions>
-            <exclusion>
-              <groupId>*</groupId>
-              <artifactId>*</artifactId>
-            </exclusion>
-          </exclusions>
-        </dependency>
         <dependency>
           <groupId>ai.djl.pytorch</groupId>
           <artifactId>pytorch-jni</artifactId>

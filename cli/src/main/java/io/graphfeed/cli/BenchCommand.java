@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.djl.Totals;
 import io.graphfeed.loader.CacheSize;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
@@ -198,7 +199,7 @@ final class BenchCommand implements Callable<Integer> {
 
   /** Whole epochs, so that no round starts with batches that were made before its clock did. */
   private Round round(Loader loader) {
-    Tally tally = new Tally();
+    Totals totals = Totals.NONE;
     LoaderStats before = loader.stats();
     Duration cpuBefore = cpuTime();
     long start = System.nanoTime();
@@ -206,13 +207,13 @@ final class BenchCommand implements Callable<Integer> {
     int epoch = 0;
     do {
       for (Minibatch batch : loader.epoch(epoch++)) {
-        tally.count(batch, 0);
+        totals = totals.plus(Totals.of(batch, 0, LoaderStats.NONE));
       }
       elapsed = (System.nanoTime() - start) / 1e9;
     } while (elapsed < seconds);
-    tally.stats = loader.stats().minus(before);
+    LoaderStats stats = loader.stats().minus(before);
     double cpuSeconds = cpuTime().minus(cpuBefore).toNanos() / 1e9;
-    return new Round(LoadReport.Rates.of(tally, elapsed), cpuSeconds / elapsed);
+    return new Round(LoadReport.Rates.of(totals, stats, elapsed), cpuSeconds / elapsed);
   }
 
   private static Duration cpuTime() {

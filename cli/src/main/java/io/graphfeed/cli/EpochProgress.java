@@ -1,8 +1,9 @@
 package io.graphfeed.cli;
 
+import io.graphfeed.djl.Totals;
+import io.graphfeed.loader.Epoch;
 import java.io.PrintWriter;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.IdentityHashMap;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -24,7 +25,7 @@ final class EpochProgress implements AutoCloseable {
 
   private final ProgressBar bar;
   private final long start;
-  private final Map<Tally, Tally> shares = new HashMap<>();
+  private final IdentityHashMap<Epoch, Totals> shares = new IdentityHashMap<>();
   private long shown;
   private String drawn = "";
   private volatile String stages = "";
@@ -57,23 +58,19 @@ final class EpochProgress implements AutoCloseable {
   }
 
   /** Each thread reports its own share so far. */
-  void update(Tally share) {
-    Tally copy = new Tally();
-    copy.add(share);
+  void update(Epoch share, Totals soFar) {
     synchronized (shares) {
-      shares.put(share, copy);
+      shares.put(share, soFar);
       if (System.nanoTime() - shown > REFRESH_NANOS) {
-        Tally all = new Tally();
-        shares.values().forEach(all::add);
-        show(all);
+        show(shares.values().stream().reduce(Totals.NONE, Totals::plus));
       }
     }
   }
 
   /** Moves the bar now, and returns the rates so far. */
-  LoadReport.Rates show(Tally tally) {
+  LoadReport.Rates show(Totals totals) {
     shown = System.nanoTime();
-    LoadReport.Rates rates = LoadReport.Rates.of(tally, Math.max(1, shown - start) / 1e9);
+    LoadReport.Rates rates = LoadReport.Rates.of(totals, Math.max(1, shown - start) / 1e9);
     show(rates, "");
     return rates;
   }

@@ -1,5 +1,6 @@
 package io.graphfeed.cli;
 
+import io.graphfeed.djl.Totals;
 import io.graphfeed.loader.Epoch;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.spark.GraphFeedPlugin;
@@ -22,14 +23,14 @@ final class ExecutorLoad {
       String device,
       String plan,
       Map<String, String> ignored,
-      Tally tally,
+      Totals totals,
       double seconds)
       implements Serializable {}
 
   private final SparkSession spark;
   private final LoadJob job;
   private final int tasks;
-  private final Tally total = new Tally();
+  private Totals total = Totals.NONE;
   private final List<LoadReport.Rates> rates = new ArrayList<>();
   private List<Done> last = List.of();
 
@@ -103,21 +104,20 @@ final class ExecutorLoad {
 
   private static Done consume(Epoch epoch, long firstBatch, BatchSink sink) {
     long start = System.nanoTime();
-    Tally tally = sink.consume(epoch, firstBatch, soFar -> {});
+    Totals totals = sink.consume(epoch, firstBatch, soFar -> {});
     return new Done(
         SparkEnv.get().executorId(),
         epoch.loader().device().toString(),
         epoch.loader().plan(),
         epoch.loader().ignoredOptions(),
-        tally,
+        totals,
         Math.max(1, System.nanoTime() - start) / 1e9);
   }
 
   /** Counts an epoch's shares, and returns their sum. */
-  private Tally add(List<Done> shares) {
-    Tally epoch = new Tally();
-    shares.forEach(share -> epoch.add(share.tally));
-    total.add(epoch);
+  private Totals add(List<Done> shares) {
+    Totals epoch = shares.stream().map(Done::totals).reduce(Totals.NONE, Totals::plus);
+    total = total.plus(epoch);
     last = shares;
     return epoch;
   }
@@ -131,6 +131,8 @@ final class ExecutorLoad {
         LoadReport.checksumOf(job.sink(), total),
         job.epochs().first(),
         rates,
-        last.stream().map(d -> new LoadReport.Share(d.executor, d.plan, d.tally.batches)).toList());
+        last.stream()
+            .map(d -> new LoadReport.Share(d.executor, d.plan, d.totals.batches()))
+            .toList());
   }
 }

@@ -4,6 +4,7 @@ import static io.graphfeed.cli.Output.format;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.djl.Totals;
 import io.graphfeed.loader.LoaderStats;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,15 +34,18 @@ record LoadReport(
       Waits waitSeconds,
       @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Reads featureReads) {
 
-    static Rates of(Tally tally, double seconds) {
-      LoaderStats stats = tally.stats;
+    static Rates of(Totals totals, double seconds) {
+      return of(totals, totals.stats(), seconds);
+    }
+
+    static Rates of(Totals totals, LoaderStats stats, double seconds) {
       LoaderStats.Waits waits = stats.waits();
       return new Rates(
-          tally.batches,
+          totals.batches(),
           seconds,
-          tally.batches / seconds,
-          tally.nodesPerBatch(),
-          tally.edgesPerBatch(),
+          totals.batches() / seconds,
+          (double) totals.nodes() / Math.max(1, totals.batches()),
+          (double) totals.edges() / Math.max(1, totals.batches()),
           missRate(stats.gpuCache()),
           missRate(stats.cpuCache()),
           missRate(stats.graphCache()),
@@ -95,8 +99,8 @@ record LoadReport(
   /** Where one share of the last epoch ran. */
   record Share(String executor, String plan, long batches) {}
 
-  static @Nullable String checksumOf(BatchSink sink, Tally total) {
-    return sink.checksum() ? format("%016x", total.checksum) : null;
+  static @Nullable String checksumOf(BatchSink sink, Totals total) {
+    return sink.checksum() ? format("%016x", total.checksum()) : null;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.graphfeed.cli;
 
 import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.Waits;
+import io.graphfeed.djl.Totals;
 import io.graphfeed.loader.Epoch;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
@@ -17,6 +18,7 @@ final class LocalLoad {
   private final LoadJob job;
   private final List<Loader> loaders;
   private final ExecutorService threads;
+  private Totals total = Totals.NONE;
 
   private LocalLoad(LoadJob job, List<LoaderBuilder> options, Scope owner) {
     this.job = job;
@@ -35,10 +37,10 @@ final class LocalLoad {
   private LoadReport run() {
     loaders.forEach(loader -> job.log().println("device: " + loader.plan()));
     loaders.stream().map(Loader::ignoredOptions).distinct().forEach(job::reportIgnored);
-    Tally total = new Tally();
+
     List<LoadReport.Rates> rates = new ArrayList<>();
     for (int number = job.epochs().first(); number < job.epochs().end(); number++) {
-      rates.add(runEpoch(number, total));
+      rates.add(runEpoch(number));
     }
     return new LoadReport(
         loaders.get(0).device().toString(),
@@ -48,18 +50,21 @@ final class LocalLoad {
         null);
   }
 
-  private LoadReport.Rates runEpoch(int number, Tally total) {
+  private LoadReport.Rates runEpoch(int number) {
     long firstBatch = job.epochs().firstBatchOf(number);
     List<Epoch> shares = loaders.stream().map(loader -> loader.epoch(number)).toList();
     long batches = shares.stream().mapToLong(share -> share.from(firstBatch).size()).sum();
     try (EpochProgress progress = new EpochProgress(job.log(), number, batches)) {
-      CompletionService<Tally> running = new ExecutorCompletionService<>(threads);
+      CompletionService<Totals> running = new ExecutorCompletionService<>(threads);
       for (Epoch share : shares) {
-        running.submit(() -> job.sink().consume(share, firstBatch, progress::update));
+        running.submit(
+            () -> job.sink().consume(share, firstBatch, soFar -> progress.update(share, soFar)));
       }
-      Tally epoch = new Tally();
-      shares.forEach(share -> epoch.add(Waits.resultOf("loading", () -> running.take().get())));
-      total.add(epoch);
+      Totals epoch = Totals.NONE;
+      for (int done = 0; done < shares.size(); done++) {
+        epoch = epoch.plus(Waits.resultOf("loading", () -> running.take().get()));
+      }
+      total = total.plus(epoch);
       return progress.show(epoch);
     }
   }

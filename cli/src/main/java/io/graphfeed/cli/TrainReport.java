@@ -56,12 +56,7 @@ record TrainReport(
   }
 
   static LoadReport.Rates rates(EpochResult epoch) {
-    Tally tally = new Tally();
-    tally.batches = epoch.totals().batches();
-    tally.nodes = epoch.totals().nodes();
-    tally.edges = epoch.totals().edges();
-    tally.stats = epoch.totals().stats();
-    return LoadReport.Rates.of(tally, epoch.seconds());
+    return LoadReport.Rates.of(epoch.totals(), epoch.seconds());
   }
 
   static String figures(EpochResult epoch, Metric metric) {

@@ -64,11 +64,11 @@ class ArchitectureTest {
   @CsvSource({
     "jcuda.., .*\\.loader\\.internal\\.cuda\\..*",
     "sun.misc.., .*\\.memory\\.Memory",
-    "com.sun.jna.., .*\\.(dataset\\.internal\\.memory\\..*|djl\\.BatchArrays)",
+    "com.sun.jna.., .*\\.(dataset\\.internal\\.memory\\..*|djl\\.internal\\.batch\\.BatchConverter)",
     "ai.djl.., io\\.graphfeed\\.djl\\..*",
-    "io.graphfeed.djl.., .*\\.(djl\\..*|cli\\.Train.*)",
+    "io.graphfeed.djl.internal.., .*\\.djl\\..*",
     "org.apache.parquet.., .*\\.(preprocess\\..*|loader\\.internal\\.ids\\.ParquetIds.*)",
-    "org.apache.spark.., .*\\.(preprocess\\..*|loader\\.spark\\..*|djl\\.Spark.*|cli\\.(table\\..*|SparkSessions|BufferingCodec|Rapids|PreprocessRunner|TaskBar|ExecutorLoad|TrainOnExecutors))"
+    "org.apache.spark.., .*\\.(preprocess\\..*|loader\\.spark\\..*|djl\\.(internal\\.ranks\\.)?Spark.*|cli\\.(table\\..*|SparkSessions|BufferingCodec|Rapids|PreprocessRunner|TaskBar|ExecutorLoad|TrainOnExecutors))"
   })
   void librariesStayAtTheirEdge(String library, String allowedClasses) {
     noClasses()
@@ -118,7 +118,7 @@ class ArchitectureTest {
         && type.getEnclosingClass().map(ArchitectureTest::isApi).orElse(true);
   }
 
-  /** DJL can free such an operand before the backward pass reads it; Torch.scalar's is kept. */
+  /** DJL can free such an operand before the backward pass reads it; TorchOps.scalar's is kept. */
   @Test
   void noArrayOperationIsGivenANumber() {
     noClasses()

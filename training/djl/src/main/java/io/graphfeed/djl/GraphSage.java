@@ -1,6 +1,10 @@
 package io.graphfeed.djl;
 
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.djl.internal.checkpoint.Checkpoint;
+import io.graphfeed.djl.internal.checkpoint.CheckpointFile;
+import io.graphfeed.djl.internal.engine.TorchEngine;
+import io.graphfeed.djl.internal.model.ModelShape;
 import java.io.Serializable;
 import java.nio.file.Path;
 
@@ -14,24 +18,24 @@ import java.nio.file.Path;
 public final class GraphSage implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private final Layout layout;
+  private final ModelShape shape;
   private final float[] weights;
 
-  GraphSage(Layout layout, float[] weights) {
-    this.layout = layout;
+  GraphSage(ModelShape shape, float[] weights) {
+    this.shape = shape;
     this.weights = weights.clone();
   }
 
   /** The model in a checkpoint, as it was after the last step that was saved. */
   public static GraphSage load(Path checkpoint) {
-    Checkpoint saved = CheckpointFile.read(checkpoint);
-    return new GraphSage(saved.header().layout(), saved.weights());
+    Checkpoint<?> saved = CheckpointFile.read(checkpoint, EpochResult.class);
+    return new GraphSage(saved.header().shape(), saved.weights());
   }
 
   /** Runs it on batches of this dataset. The caller closes the result. */
   public Predictor on(GraphDataset dataset) {
-    Djl.requirePresent();
-    return new Predictor(layout, weights, dataset);
+    TorchEngine.requirePresent();
+    return new Predictor(shape, weights, dataset);
   }
 
   /** A copy of all weights: each layer's W, b and V, between any projections and the head. */

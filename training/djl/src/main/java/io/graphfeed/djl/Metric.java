@@ -1,5 +1,6 @@
 package io.graphfeed.djl;
 
+import io.graphfeed.djl.internal.model.TaskKind;
 import java.util.Locale;
 
 /** How a model is scored, which follows from its task. */
@@ -11,7 +12,15 @@ public enum Metric {
   /** Of regression: the root mean squared error, in the labels' unit. */
   RMSE;
 
-  double of(Totals totals) {
+  static Metric of(TaskKind kind) {
+    return switch (kind) {
+      case CLASSIFICATION -> ACCURACY;
+      case MULTI_LABEL -> F1;
+      case REGRESSION -> RMSE;
+    };
+  }
+
+  double valueOver(Totals totals) {
     // F1 counts nothing if no label is true and none was predicted.
     double ratio = totals.score() / Math.max(1, totals.outOf());
     return this == RMSE ? Math.sqrt(ratio) : ratio;

@@ -6,10 +6,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a rank makes its batches, in the words of its loader.
+ * Where a rank makes its batches, as its loader describes it.
  *
  * @param executor Spark's id for it, or null for a rank in this process
- * @param batches that it takes in a whole epoch
+ * @param batches the number that it takes in a whole epoch
  */
 public record RankPlan(
     @Nullable String executor,

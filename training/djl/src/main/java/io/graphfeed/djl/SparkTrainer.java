@@ -2,6 +2,8 @@ package io.graphfeed.djl;
 
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.djl.internal.engine.TorchOps;
+import io.graphfeed.djl.internal.ranks.SparkRankGroup;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Minibatch;
@@ -29,7 +31,10 @@ public final class SparkTrainer {
     InvalidOptionException.require(ranks > 0, "the number of ranks is 1 or more, not %d", ranks);
     LoaderBuilder options = trainer.optionsOf(trainer.options(), 0, ranks);
     return trainer.run(
-        options, ranks, threadsOfTask(spark, ranks), job -> new SparkRanks(spark, options, job));
+        options,
+        ranks,
+        threadsOfTask(spark, ranks),
+        workers -> new SparkRankGroup<>(spark, options, ranks, workers));
   }
 
   /**
@@ -44,7 +49,8 @@ public final class SparkTrainer {
         options,
         shares,
         StructType.fromDDL("embedding array<float>, outputs array<float>"),
-        new Rows(model, DatasetRef.of(spark, options.dataset()), threadsOfTask(spark, shares)));
+        new SageNodeModel(
+            model, DatasetRef.of(spark, options.dataset()), threadsOfTask(spark, shares)));
   }
 
   private static int threadsOfTask(SparkSession spark, int tasks) {
@@ -53,7 +59,7 @@ public final class SparkTrainer {
         : spark.sparkContext().getConf().getInt("spark.task.cpus", 1);
   }
 
-  private static final class Rows implements NodeModel {
+  private static final class SageNodeModel implements NodeModel {
     private static final long serialVersionUID = 1;
 
     private final GraphSage model;
@@ -62,7 +68,7 @@ public final class SparkTrainer {
     private transient @Nullable Scope scope;
     private transient @Nullable Predictor predictor;
 
-    Rows(GraphSage model, DatasetRef dataset, int threads) {
+    SageNodeModel(GraphSage model, DatasetRef dataset, int threads) {
       this.model = model;
       this.dataset = dataset;
       this.threads = threads;
@@ -73,7 +79,7 @@ public final class SparkTrainer {
       Scope owner = new Scope();
       predictor = owner.orClose(() -> owner.own(model.on(owner.own(dataset.lease()).dataset())));
       scope = owner;
-      Torch.useThreads(threads);
+      TorchOps.useThreads(threads);
     }
 
     @Override

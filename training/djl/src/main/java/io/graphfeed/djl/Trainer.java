@@ -5,6 +5,15 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Task;
 import io.graphfeed.dataset.internal.Hash;
+import io.graphfeed.djl.internal.checkpoint.Checkpoint;
+import io.graphfeed.djl.internal.checkpoint.CheckpointFile;
+import io.graphfeed.djl.internal.engine.TorchEngine;
+import io.graphfeed.djl.internal.model.KeyedDropout;
+import io.graphfeed.djl.internal.model.ModelShape;
+import io.graphfeed.djl.internal.model.OutputSpec;
+import io.graphfeed.djl.internal.model.ResumableAdam;
+import io.graphfeed.djl.internal.ranks.RankGroup;
+import io.graphfeed.djl.internal.ranks.ThreadRankGroup;
 import io.graphfeed.loader.LoaderBuilder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Trainer {
-  // Apart from the streams that the loader takes from the same seed.
+  // Random streams that differ from those that the loader takes from the same seed.
   private static final int WEIGHT_STREAM = 100;
   private static final int DROPOUT_STREAM = 101;
 
@@ -58,7 +67,7 @@ public final class Trainer {
 
   /** Throws, with the cause and remedy, unless the task has labels of nodes to learn from. */
   public static void requireLearnable(Task task) {
-    var unused = Target.metricOf(task);
+    var unused = OutputSpec.kindOf(task);
   }
 
   /** The width of each layer, and of the embeddings. Default: 128. */
@@ -89,7 +98,7 @@ public final class Trainer {
     return this;
   }
 
-  /** In all, with those that a checkpoint holds. Default: 10. */
+  /** The total, including the epochs that a checkpoint holds. Default: 10. */
   public Trainer epochs(int count) {
     require(count >= 1, "the number of epochs is 1 or more, not %d", count);
     epochs = count;
@@ -128,7 +137,7 @@ public final class Trainer {
   public static Optional<String> datasetRunOf(Path checkpoint) {
     return Optional.of(checkpoint)
         .filter(Files::exists)
-        .map(file -> CheckpointFile.read(file).datasetRun());
+        .map(file -> CheckpointFile.read(file, EpochResult.class).datasetRun());
   }
 
   /** The steps between two checkpoints. Default: 100. */
@@ -163,8 +172,9 @@ public final class Trainer {
     require(ranks > 0, "give the options of at least one rank");
     List<LoaderBuilder> own =
         IntStream.range(0, ranks).mapToObj(r -> optionsOf(loaders.get(r), r, ranks)).toList();
-    Djl.requirePresent();
-    return run(own.get(0), ranks, coresForEach(ranks), job -> new LocalRanks(job, own));
+    TorchEngine.requirePresent();
+    return run(
+        own.get(0), ranks, coresForEach(ranks), workers -> new ThreadRankGroup<>(own, workers));
   }
 
   static int coresForEach(int ranks) {
@@ -179,41 +189,46 @@ public final class Trainer {
     return loader.copyFor(loader.dataset()).task(task.name()).train().rank(rank, ranks).validate();
   }
 
-  Training run(LoaderBuilder first, int ranks, int cores, Function<Worker.Job, Ranks> start) {
+  Training run(
+      LoaderBuilder first,
+      int ranks,
+      int cores,
+      Function<RankGroup.WorkerFactory<RankWorker>, RankGroup<RankWorker>> start) {
     long batches = first.batchesPerEpoch();
     require(
         batches > 0,
         "an epoch has no batch; raise the batch limit, or lower the batch size if seeds are dropped");
-    Layout layout = new Layout(Input.of(first), first.hops(), hidden, Target.of(task));
-    Run.Plan plan =
-        new Run.Plan(
+    ModelShape shape = ModelShape.of(first, hidden, task);
+    TrainingLoop.Plan plan =
+        new TrainingLoop.Plan(
             task,
-            layout,
-            new Adam(learningRate, weightDecay),
+            shape,
+            new ResumableAdam(learningRate, weightDecay),
             epochs,
             batches,
             Hash.at(seed, WEIGHT_STREAM),
-            settings(layout, ranks, batches),
+            settings(shape, ranks, batches),
             checkpoint,
             checkpointSteps);
     // Before any rank starts, since it may refuse the checkpoint.
-    Run run = new Run(plan, listener);
-    Dropout masks = new Dropout(dropout, Hash.at(seed, DROPOUT_STREAM));
-    int each = threads == null ? cores : threads;
-    try (Ranks workers = start.apply(new Worker.Job(layout, masks, checksum, ranks, each))) {
-      return run.on(workers);
+    TrainingLoop loop = new TrainingLoop(plan, listener);
+    KeyedDropout masks = new KeyedDropout(dropout, Hash.at(seed, DROPOUT_STREAM));
+    RankWorker.Settings shared =
+        new RankWorker.Settings(shape, masks, checksum, ranks, threads == null ? cores : threads);
+    try (RankGroup<RankWorker> group = start.apply(rank -> new RankWorker(shared, rank))) {
+      return loop.runOn(group);
     }
   }
 
-  /** Causes come before what follows from them, since the first that differs is reported. */
-  private Map<String, String> settings(Layout layout, int ranks, long batches) {
+  /** What a resumed run must repeat. The first that differs is reported, so causes come first. */
+  private Map<String, String> settings(ModelShape shape, int ranks, long batches) {
     GraphDataset data = options.dataset();
     Map<String, String> all = new LinkedHashMap<>();
     all.put(Checkpoint.DATASET, Checkpoint.VERSION + data.runId());
     all.put("task", task.name());
     all.putAll(callersSettings);
-    all.put("input", layout.inputs().toString());
-    all.put("number of layers", Integer.toString(layout.layers()));
+    all.put("input", shape.inputs().toString());
+    all.put("number of layers", Integer.toString(shape.layers()));
     all.put("hidden size", Integer.toString(hidden));
     all.put("learning rate", Double.toString(learningRate));
     all.put("dropout", Double.toString(dropout));

@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
  * Users in three communities, of which a user's own feature "x" says little and its neighbours' say
  * much. Every 50th has no in-edge. The typed graph adds items, which have no feature.
  */
-final class Communities {
+public final class Communities {
   static final int USERS = 300;
   static final int TRAIN = 100;
   private static final int ITEMS = 30;
@@ -52,7 +52,7 @@ final class Communities {
     return GraphDataset.open(folder);
   }
 
-  static LoaderBuilder options(GraphDataset data) {
+  public static LoaderBuilder options(GraphDataset data) {
     return Loader.on(data)
         .device(Device.CPU)
         .threads(1)

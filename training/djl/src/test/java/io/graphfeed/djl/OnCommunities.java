@@ -7,18 +7,18 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Gives a test class both graphs of {@link Communities}. */
-abstract class OnCommunities {
-  static GraphDataset plain;
-  static GraphDataset typed;
+public abstract class OnCommunities {
+  protected static GraphDataset plain;
+  protected static GraphDataset typed;
 
   @BeforeAll
-  static void writeGraphs(@TempDir Path folder) {
+  protected static void writeGraphs(@TempDir Path folder) {
     plain = Communities.write(folder.resolve("plain"), false);
     typed = Communities.write(folder.resolve("typed"), true);
   }
 
   @AfterAll
-  static void closeGraphs() {
+  protected static void closeGraphs() {
     plain.close();
     typed.close();
   }

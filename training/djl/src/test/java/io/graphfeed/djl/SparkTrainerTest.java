@@ -6,18 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.djl.internal.ranks.RankGroup;
+import io.graphfeed.djl.internal.ranks.SparkRankGroup;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Sampler;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.Socket;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeoutException;
+import org.apache.spark.TaskContext;
 import org.apache.spark.scheduler.SparkListener;
 import org.apache.spark.scheduler.SparkListenerTaskStart;
 import org.apache.spark.sql.Row;
@@ -112,13 +114,13 @@ class SparkTrainerTest extends OnCommunities {
   }
 
   @Test
-  void theDriverTellsAPeerWithoutTheSecretNothing() throws IOException {
-    try (Hub hub = new Hub("127.0.0.1", "127.0.0.1", 1);
-        Socket stranger =
-            new Socket(InetAddress.getByName(hub.address().host()), hub.address().port())) {
-      hub.post(new Request.Describe());
-      stranger.getOutputStream().write(new byte[32]);
-      assertThat(stranger.getInputStream().read()).isEqualTo(-1);
+  void aRankThatAlwaysFailsEndsTheRunWithItsCause() {
+    try (RankGroup<Scope> ranks =
+        new SparkRankGroup<>(spark, options(plain), 2, rank -> new Scope())) {
+      assertThat(ranks.callAll(worker -> TaskContext.getPartitionId())).containsExactly(0, 1);
+      assertThatThrownBy(() -> ranks.callAll(worker -> Integer.parseInt("no number")))
+          .isInstanceOf(GraphFeedException.class)
+          .hasMessageContainingAll("failed in every attempt", "no number");
     }
   }
 }

@@ -1,4 +1,4 @@
-package io.graphfeed.djl;
+package io.graphfeed.djl.internal.model;
 
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.TensorSpec;
@@ -9,23 +9,22 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * What the model reads of one node type: these tensors side by side. With none, it reads the node's
- * in-degree if {@code byDegree}, and otherwise a constant.
+ * What the model reads of one node type: these feature tensors, concatenated. With none, it reads
+ * the node's in-degree if {@code byDegree}, and otherwise a constant.
  */
-record Input(String nodeType, List<String> tensors, boolean byDegree, int width)
+public record NodeInputSpec(String nodeType, List<String> tensors, boolean byDegree, int width)
     implements Serializable {
 
-  /** A column for each doubling of the degree. */
+  /** A degree is encoded with a column for each power of two. */
   static final int DEGREE_COLUMNS = 16;
 
   /** One for each node type, in the dataset's order. */
-  static List<Input> of(LoaderBuilder options) {
+  static List<NodeInputSpec> of(LoaderBuilder options, boolean temporal) {
     LoaderBuilder nodesOnly = options.copyFor(options.dataset()).edgeFeatures();
     List<TensorSpec> all = nodesOnly.tensors();
     List<TensorSpec> others = nodesOnly.fetchOnlyFor(List.of()).tensors();
     List<TensorSpec> features = all.stream().filter(spec -> !others.contains(spec)).toList();
-    // A degree counts edges from after a seed's time too.
-    boolean temporal = others.stream().anyMatch(spec -> spec.name().equals("node_times"));
+
     Set<String> types = options.dataset().nodeTypes().keySet();
     return types.stream()
         .map(
@@ -41,15 +40,16 @@ record Input(String nodeType, List<String> tensors, boolean byDegree, int width)
         .toList();
   }
 
-  private static Input of(String type, List<TensorSpec> features, boolean temporal) {
+  private static NodeInputSpec of(String type, List<TensorSpec> features, boolean temporal) {
     if (features.isEmpty()) {
-      return new Input(type, List.of(), !temporal, temporal ? 1 : DEGREE_COLUMNS);
+      // A degree would count edges from a seed's future.
+      return new NodeInputSpec(type, List.of(), !temporal, temporal ? 1 : DEGREE_COLUMNS);
     }
     long width =
         features.stream()
             .mapToLong(spec -> spec.rowShape().stream().reduce(1L, Math::multiplyExact))
             .sum();
-    return new Input(
+    return new NodeInputSpec(
         type, features.stream().map(TensorSpec::name).toList(), false, Math.toIntExact(width));
   }
 

@@ -1,37 +1,45 @@
-package io.graphfeed.djl;
+package io.graphfeed.djl.internal.checkpoint;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.djl.internal.model.ModelShape;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** All the state of a run between two steps. The last two arrays are Adam's moments. */
-record Checkpoint(Header header, float[] weights, float[] means, float[] squares) {
+/**
+ * The state of a training run between two steps: its progress, its weights and Adam's two moments.
+ *
+ * @param <E> the figures of an epoch, which are stored as JSON
+ */
+public record Checkpoint<E>(Header<E> header, float[] weights, float[] means, float[] squares) {
   /**
+   * All but the arrays.
+   *
    * @param settings what must be the same in a run that resumes it
-   * @param fingerprint of the batches, for options that are not among the settings
-   * @param nextBatch of the {@code current} epoch
+   * @param fingerprint a checksum of some batches, which covers options that the settings do not
+   * @param nextBatch the first batch of the {@code current} epoch that no step has learned from
    */
-  record Header(
+  public record Header<E>(
       Map<String, String> settings,
       long fingerprint,
-      Layout layout,
+      @JsonProperty("layout") ModelShape shape,
       long steps,
-      List<EpochResult> finished,
-      EpochResult current,
+      List<E> finished,
+      E current,
       long nextBatch) {}
 
-  static final String DATASET = "dataset";
-  static final String VERSION = "version ";
+  public static final String DATASET = "dataset";
+  public static final String VERSION = "version ";
 
   /** The run of the dataset that it was trained on. */
-  String datasetRun() {
+  public String datasetRun() {
     return header.settings.getOrDefault(DATASET, "").replace(VERSION, "");
   }
 
-  void requireSettings(Map<String, String> wanted, Path file) {
+  public void requireSettings(Map<String, String> wanted, Path file) {
     Map<String, String> saved = header.settings;
     InvalidOptionException.require(
         Objects.equals(saved.get(DATASET), wanted.get(DATASET)),
@@ -51,13 +59,13 @@ record Checkpoint(Header header, float[] weights, float[] means, float[] squares
     }
   }
 
-  void requireFingerprint(long wanted, Path file) {
+  public void requireFingerprint(long wanted, Path file) {
     if (header.fingerprint != wanted) {
       throw refusal(file, "its batches differ, by their seeds, sampler, size or features");
     }
   }
 
-  void requireWithin(int epochs, Path file) {
+  public void requireWithin(int epochs, Path file) {
     int begun = header.finished.size() + (header.nextBatch > 0 ? 1 : 0);
     InvalidOptionException.require(
         begun <= epochs,

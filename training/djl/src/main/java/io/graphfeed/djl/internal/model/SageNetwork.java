@@ -1,4 +1,4 @@
-package io.graphfeed.djl;
+package io.graphfeed.djl.internal.model;
 
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDArrays;
@@ -13,83 +13,89 @@ import ai.djl.nn.core.Linear;
 import ai.djl.nn.norm.LayerNorm;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.djl.internal.batch.BatchConverter;
+import io.graphfeed.djl.internal.batch.MeanAggregator;
+import io.graphfeed.djl.internal.engine.TorchOps;
 import io.graphfeed.loader.Minibatch;
 import java.nio.FloatBuffer;
 import java.util.Iterator;
 import java.util.List;
 
-/** Runs GraphSAGE on batches that have seeds. It keeps no array from one call to the next. */
-final class Network implements AutoCloseable {
-  /** A row for each seed in both. */
-  record Rows(float[] embeddings, float[] predictions) {}
+/**
+ * GraphSAGE's forward and backward passes on a batch with seeds. Each call is given the weights.
+ */
+public final class SageNetwork implements AutoCloseable {
+  /** Two row-major matrices, each with a row for each seed. */
+  public record SeedOutputs(float[] embeddings, float[] predictions) {}
 
   /** The gradient is that of the loss summed over the seeds, in the order of the weights. */
-  record Learned(Score score, float[] gradient) {}
+  public record Backpropagation(BatchScore score, float[] gradient) {}
 
   private record Pass(NDArray embeddings, NDArray outputs) {}
 
   private static final float EPSILON = 1e-5f;
 
-  private final Layout layout;
-  private final NodeInputs inputs;
+  private final ModelShape shape;
+  private final NodeInputReader inputs;
 
-  Network(Layout layout, GraphDataset dataset) {
-    this.layout = layout;
-    this.inputs = new NodeInputs(dataset, layout.inputs());
+  public SageNetwork(ModelShape shape, GraphDataset dataset) {
+    this.shape = shape;
+    this.inputs = new NodeInputReader(dataset, shape.inputs());
   }
 
-  Rows predict(Minibatch batch, float[] weights) {
-    return BatchArrays.borrow(
+  public SeedOutputs predict(Minibatch batch, float[] weights) {
+    return BatchConverter.borrow(
         batch,
         arrays -> {
           Pass pass =
-              forward(batch, arrays, parameters(weights, arrays.getManager()), Dropout.NONE);
-          return new Rows(
+              forward(batch, arrays, parameters(weights, arrays.getManager()), KeyedDropout.NONE);
+          return new SeedOutputs(
               pass.embeddings.toFloatArray(),
-              layout.target().predictions(pass.outputs.toFloatArray()));
+              shape.output().predictions(pass.outputs.toFloatArray()));
         });
   }
 
-  Score evaluate(Minibatch batch, float[] weights) {
-    return BatchArrays.borrow(
+  public BatchScore evaluate(Minibatch batch, float[] weights) {
+    return BatchConverter.borrow(
         batch,
         arrays -> {
           Pass pass =
-              forward(batch, arrays, parameters(weights, arrays.getManager()), Dropout.NONE);
+              forward(batch, arrays, parameters(weights, arrays.getManager()), KeyedDropout.NONE);
           float[] labels = batch.labels().toFloatArray();
-          return score(Score.loss(layout.target(), pass.outputs, labels), pass, labels);
+          return score(BatchScore.loss(shape.output(), pass.outputs, labels), pass, labels);
         });
   }
 
-  Learned learn(Minibatch batch, float[] weights, Dropout dropout) {
-    return BatchArrays.borrow(
-        batch, arrays -> Torch.recordingGradients(() -> learn(batch, arrays, weights, dropout)));
+  public Backpropagation learn(Minibatch batch, float[] weights, KeyedDropout dropout) {
+    return BatchConverter.borrow(
+        batch, arrays -> TorchOps.recordingGradients(() -> learn(batch, arrays, weights, dropout)));
   }
 
-  private Learned learn(Minibatch batch, NDList arrays, float[] weights, Dropout dropout) {
+  private Backpropagation learn(
+      Minibatch batch, NDList arrays, float[] weights, KeyedDropout dropout) {
     NDList parameters = parameters(weights, arrays.getManager());
     parameters.forEach(parameter -> parameter.setRequiresGradient(true));
     Pass pass = forward(batch, arrays, parameters, dropout);
     float[] labels = batch.labels().toFloatArray();
-    NDArray loss = Score.loss(layout.target(), pass.outputs, labels);
-    Torch.backward(loss);
+    NDArray loss = BatchScore.loss(shape.output(), pass.outputs, labels);
+    TorchOps.backward(loss);
     FloatBuffer gradient = FloatBuffer.allocate(weights.length);
     parameters.forEach(one -> gradient.put(one.getGradient().toByteBuffer(true).asFloatBuffer()));
-    return new Learned(score(loss, pass, labels), gradient.array());
+    return new Backpropagation(score(loss, pass, labels), gradient.array());
   }
 
-  private Score score(NDArray loss, Pass pass, float[] labels) {
-    return Score.of(layout.target(), loss.getFloat(), pass.outputs.toFloatArray(), labels);
+  private BatchScore score(NDArray loss, Pass pass, float[] labels) {
+    return BatchScore.of(shape.output(), loss.getFloat(), pass.outputs.toFloatArray(), labels);
   }
 
   private NDList parameters(float[] weights, NDManager manager) {
     NDList parameters = new NDList();
     int next = 0;
-    for (Layout.Parameter one : layout.parameters()) {
+    for (ModelShape.Parameter one : shape.parameters()) {
       int first = next;
       int size = (int) one.size();
       parameters.add(
-          Torch.filled(
+          TorchOps.filled(
               manager,
               one.columns() == 0 ? new Shape(one.rows()) : new Shape(one.rows(), one.columns()),
               DataType.FLOAT32,
@@ -99,18 +105,22 @@ final class Network implements AutoCloseable {
     return parameters;
   }
 
-  private Pass forward(Minibatch batch, NDList arrays, NDList all, Dropout dropout) {
+  private Pass forward(Minibatch batch, NDList arrays, NDList all, KeyedDropout dropout) {
     InvalidOptionException.require(
-        batch.hops() == layout.layers(),
+        batch.hops() == shape.layers(),
         "the model has %d layers, so it needs as many fanouts, not %d",
-        layout.layers(),
+        shape.layers(),
         batch.hops());
+    InvalidOptionException.require(
+        !shape.temporal() || arrays.get(ModelShape.NODE_TIMES) != null,
+        "the model learned from batches that were sampled by time, and this batch may hold its seeds' future;"
+            + " give the loader its task, or Sampler.temporal() and the time to predict at with asOf");
     Iterator<NDArray> parameters = all.iterator();
-    Hops hops = new Hops(batch);
+    MeanAggregator aggregator = new MeanAggregator(batch);
     NDArray state = encode(batch, arrays, parameters);
     for (int hop = batch.hops() - 1; hop >= 0; hop--) {
       // Averaging first leaves the fewest rows to multiply with the weights.
-      NDArray neighbors = hops.mean(hop, arrays.getManager()).matMul(state);
+      NDArray neighbors = aggregator.mean(hop, arrays.getManager()).matMul(state);
       NDArray own = linear(state.get(":{}", batch.nodeCount(hop)), parameters);
       // PyTorch keeps what the gradient needs, and frees the rest now.
       try (own;
@@ -131,23 +141,23 @@ final class Network implements AutoCloseable {
     }
     NDList projected = new NDList();
     byType.forEach(features -> projected.add(linear(features, parameters)));
-    return rows(NDArrays.concat(projected), inputs.placesByType(batch));
+    return rows(NDArrays.concat(projected), inputs.rowsInTypeOrder(batch));
   }
 
   private static NDArray linear(NDArray rows, Iterator<NDArray> parameters) {
     return Linear.linear(rows, parameters.next(), parameters.next()).head();
   }
 
-  // Three layers learn in fewer steps with it, and depend less on the first weights.
+  // Layer normalization lets three layers learn in fewer steps, whatever their initial weights.
   private NDArray normalize(NDArray rows) {
-    Shape row = new Shape(layout.hidden());
+    Shape row = new Shape(shape.hidden());
     NDManager manager = rows.getManager();
     return LayerNorm.layerNorm(rows, row, manager.ones(row), manager.zeros(row), EPSILON).head();
   }
 
-  // Unlike that of indexing, an embedding's gradient adds repeated rows in a fixed order.
+  // An embedding lookup, because the gradient of indexing adds repeated rows in no fixed order.
   private static NDArray rows(NDArray matrix, long[] positions) {
-    NDArray at = Torch.of(matrix.getManager(), positions, positions.length);
+    NDArray at = TorchOps.of(matrix.getManager(), positions, positions.length);
     return Embedding.embedding(at, matrix, SparseFormat.DENSE).head();
   }
 

@@ -1,4 +1,4 @@
-package io.graphfeed.djl;
+package io.graphfeed.djl.internal.engine;
 
 import io.graphfeed.dataset.GraphFeedException;
 import java.lang.reflect.Field;
@@ -7,13 +7,14 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * Container images set {@code PYTORCH_VERSION} to describe Python's PyTorch. DJL takes it as an
- * order to download that version, and no setting outranks it.
+ * Hides the environment variable {@code PYTORCH_VERSION} from DJL. Container images set it to
+ * describe Python's PyTorch. DJL takes it as an order to download that version, and no setting
+ * overrides that.
  */
-final class TorchVersion {
+final class TorchVersionVariable {
   private static final String VARIABLE = "PYTORCH_VERSION";
 
-  private TorchVersion() {}
+  private TorchVersionVariable() {}
 
   /** Runs DJL's start with the variable out of Java's copy of the environment. */
   static <T> T hiddenFrom(Supplier<T> start) {

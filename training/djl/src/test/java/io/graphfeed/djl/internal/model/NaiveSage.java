@@ -1,4 +1,4 @@
-package io.graphfeed.djl;
+package io.graphfeed.djl.internal.model;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.MappedArray;
@@ -11,17 +11,17 @@ import java.util.stream.IntStream;
 final class NaiveSage {
   private final Minibatch batch;
   private final Expand expand;
-  private final Layout layout;
+  private final ModelShape shape;
   private final long firstUser;
   private final long[] nodes;
   private final double[][] inputs;
   private double[] weights = {};
   private int next;
 
-  NaiveSage(GraphDataset data, Minibatch batch, Expand expand, Layout layout) {
+  NaiveSage(GraphDataset data, Minibatch batch, Expand expand, ModelShape shape) {
     this.batch = batch;
     this.expand = expand;
-    this.layout = layout;
+    this.shape = shape;
     firstUser = data.nodeOffset("user");
     nodes = batch.nodes().toLongArray();
     try (MappedArray x = data.nodeFeatures("user").get("x").map()) {
@@ -39,7 +39,7 @@ final class NaiveSage {
   }
 
   private static double[] degreeOfItem(long item) {
-    double[] columns = new double[Input.DEGREE_COLUMNS];
+    double[] columns = new double[NodeInputSpec.DEGREE_COLUMNS];
     if (item != 7) {
       columns[0] = 1;
       columns[1] = 1;
@@ -52,17 +52,17 @@ final class NaiveSage {
   double[][] outputs(double[] allWeights) {
     weights = allWeights;
     next = 0;
-    int hidden = layout.hidden();
+    int hidden = shape.hidden();
     double[][] state = inputs.clone();
     if (firstUser > 0) {
-      double[][][] items = {take(hidden, Input.DEGREE_COLUMNS), take(hidden, 1)};
+      double[][][] items = {take(hidden, NodeInputSpec.DEGREE_COLUMNS), take(hidden, 1)};
       double[][][] users = {take(hidden, 3), take(hidden, 1)};
       Arrays.setAll(state, i -> affine(nodes[i] < firstUser ? items : users, inputs[i]));
     }
     for (int hop = batch.hops() - 1; hop >= 0; hop--) {
       state = layer(state, hop);
     }
-    int width = layout.target().width();
+    int width = shape.output().width();
     double[][][] head = {take(width, hidden), take(width, 1)};
     double[][] last = state;
     return Arrays.stream(batch.seedPositions().toLongArray())
@@ -72,8 +72,8 @@ final class NaiveSage {
 
   private double[][] layer(double[][] state, int hop) {
     int width = state[0].length;
-    double[][][] own = {take(layout.hidden(), width), take(layout.hidden(), 1)};
-    double[][] others = take(layout.hidden(), width);
+    double[][][] own = {take(shape.hidden(), width), take(shape.hidden(), 1)};
+    double[][] others = take(shape.hidden(), width);
     double[][] means = new double[batch.nodeCount(hop)][width];
     // As in PyG, a layer has the edges of all hops up to its own where only new nodes expand.
     for (int from = expand == Expand.NEW ? 0 : hop; from <= hop; from++) {
@@ -105,21 +105,22 @@ final class NaiveSage {
   }
 
   double loss(double[] allWeights) {
-    Target target = layout.target();
+    OutputSpec spec = shape.output();
     double[][] outputs = outputs(allWeights);
     float[] labels = batch.labels().toFloatArray();
     double loss = 0;
     for (int i = 0; i < labels.length; i++) {
       double output =
-          outputs[target.metric() == Metric.ACCURACY ? i : i / target.width()][i % target.width()];
+          outputs[spec.kind() == TaskKind.CLASSIFICATION ? i : i / spec.width()][i % spec.width()];
       loss +=
-          switch (target.metric()) {
-            case ACCURACY ->
+          switch (spec.kind()) {
+            case CLASSIFICATION ->
                 Math.log(Arrays.stream(outputs[i]).map(Math::exp).sum())
                     - outputs[i][(int) labels[i]];
-            case F1 -> Math.log1p(Math.exp(labels[i] == 1 ? -output : output)) / target.width();
-            case RMSE ->
-                Math.pow(output - (labels[i] - target.means()[0]) / target.deviations()[0], 2);
+            case MULTI_LABEL ->
+                Math.log1p(Math.exp(labels[i] == 1 ? -output : output)) / spec.width();
+            case REGRESSION ->
+                Math.pow(output - (labels[i] - spec.means()[0]) / spec.deviations()[0], 2);
           };
     }
     return loss;

@@ -1,4 +1,4 @@
-package io.graphfeed.djl;
+package io.graphfeed.djl.internal.model;
 
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.NDArrays;
@@ -9,20 +9,21 @@ import ai.djl.ndarray.types.Shape;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.MappedArray;
+import io.graphfeed.djl.internal.engine.TorchOps;
 import io.graphfeed.loader.Minibatch;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Makes each node type's {@link Input} from a batch of one dataset. */
-final class NodeInputs implements AutoCloseable {
+/** Builds the model's input matrix for each node type, from a batch's features or from degrees. */
+final class NodeInputReader implements AutoCloseable {
   private final GraphDataset dataset;
-  private final List<Input> inputs;
+  private final List<NodeInputSpec> inputs;
   private final long[] typeEnds;
   private @Nullable MappedArray indptr;
 
-  NodeInputs(GraphDataset dataset, List<Input> inputs) {
-    List<String> types = inputs.stream().map(Input::nodeType).toList();
+  NodeInputReader(GraphDataset dataset, List<NodeInputSpec> inputs) {
+    List<String> types = inputs.stream().map(NodeInputSpec::nodeType).toList();
     InvalidOptionException.require(
         types.equals(List.copyOf(dataset.nodeTypes().keySet())),
         "the model has the node types %s, and the dataset %s",
@@ -46,8 +47,8 @@ final class NodeInputs implements AutoCloseable {
         .toList();
   }
 
-  /** The place of each of the batch's nodes, were they grouped by type. */
-  long[] placesByType(Minibatch batch) {
+  /** The row of each of the batch's nodes in the concatenation of all types' matrices. */
+  long[] rowsInTypeOrder(Minibatch batch) {
     long[] next = new long[inputs.size()];
     for (int type = 1; type < next.length; type++) {
       next[type] = next[type - 1] + batch.nodes(inputs.get(type - 1).nodeType()).rows();
@@ -63,7 +64,7 @@ final class NodeInputs implements AutoCloseable {
     return places;
   }
 
-  private static NDArray features(Input input, NDList arrays) {
+  private static NDArray features(NodeInputSpec input, NDList arrays) {
     NDList parts = new NDList();
     for (String name : input.tensors()) {
       NDArray part = arrays.get(name);
@@ -79,7 +80,7 @@ final class NodeInputs implements AutoCloseable {
     return all;
   }
 
-  private NDArray withoutFeatures(Input input, Minibatch batch, NDManager manager) {
+  private NDArray withoutFeatures(NodeInputSpec input, Minibatch batch, NDManager manager) {
     long[] rows = batch.nodes(input.nodeType()).toLongArray();
     if (!input.byDegree()) {
       return manager.ones(new Shape(rows.length, 1));
@@ -96,7 +97,7 @@ final class NodeInputs implements AutoCloseable {
       }
     }
     offsets.checkUnchanged();
-    return Torch.of(manager, values, rows.length, width);
+    return TorchOps.of(manager, values, rows.length, width);
   }
 
   // The loader that made the batch has verified this file.

@@ -1,4 +1,4 @@
-package io.graphfeed.djl;
+package io.graphfeed.djl.internal.checkpoint;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
@@ -22,17 +22,18 @@ import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 
 /**
- * A checkpoint on disk, little-endian: {@link #MAGIC}, the header's length as int32, the header as
- * JSON, the weights and the two moments as float32, and the CRC-32 of all after the magic.
+ * Reads and writes checkpoint files. A file is little-endian: {@link #MAGIC}, the header's length
+ * as int32, the header as JSON, the weights and the two moments as float32, and the CRC-32 of all
+ * after the magic.
  */
-final class CheckpointFile {
+public final class CheckpointFile {
   private static final byte[] MAGIC = "graphfeed checkpoint 1\n".getBytes(US_ASCII);
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private CheckpointFile() {}
 
   /** Makes its folder, and deletes what a run that was killed while writing left there. */
-  static void prepare(Path file) {
+  public static void prepare(Path file) {
     Pattern partial =
         Pattern.compile(Pattern.quote(file.getFileName() + ".") + "[-0-9a-f]{36}\\.partial");
     try (DirectoryStream<Path> left =
@@ -48,7 +49,7 @@ final class CheckpointFile {
   }
 
   /** Replaces the file in one step, once the new bytes are on the disk. */
-  static void write(Path file, Checkpoint checkpoint) {
+  public static void write(Path file, Checkpoint<?> checkpoint) {
     Path partial = file.resolveSibling(file.getFileName() + "." + UUID.randomUUID() + ".partial");
     try {
       try (FileChannel out = FileChannel.open(partial, CREATE_NEW, WRITE)) {
@@ -69,7 +70,7 @@ final class CheckpointFile {
     return new GraphFeedException("cannot write the checkpoint " + file + ": " + cause, cause);
   }
 
-  private static ByteBuffer encode(Checkpoint checkpoint) throws IOException {
+  private static ByteBuffer encode(Checkpoint<?> checkpoint) throws IOException {
     byte[] header = JSON.writeValueAsBytes(checkpoint.header());
     int arrayBytes = checkpoint.weights().length * Float.BYTES;
     ByteBuffer bytes =
@@ -83,7 +84,7 @@ final class CheckpointFile {
     return bytes.putInt(crc(bytes.array(), MAGIC.length, bytes.position())).flip();
   }
 
-  static Checkpoint read(Path file) {
+  public static <E> Checkpoint<E> read(Path file, Class<E> epochType) {
     try (InputStream in = Files.newInputStream(file)) {
       if (!Arrays.equals(in.readNBytes(MAGIC.length), MAGIC)) {
         throw new GraphFeedException(
@@ -96,19 +97,22 @@ final class CheckpointFile {
             file
                 + " is damaged: its checksum does not match; restore it, or delete it to start again");
       }
-      return decode(bytes);
+      return decode(bytes, epochType);
     } catch (IOException e) {
       throw new GraphFeedException("cannot read the checkpoint " + file + ": " + e, e);
     }
   }
 
-  private static Checkpoint decode(ByteBuffer bytes) throws IOException {
+  private static <E> Checkpoint<E> decode(ByteBuffer bytes, Class<E> epochType) throws IOException {
     byte[] json = new byte[bytes.getInt()];
     bytes.get(json);
-    Checkpoint.Header header = JSON.readValue(json, Checkpoint.Header.class);
-    float[][] arrays = new float[3][header.layout().weightCount()];
+    Checkpoint.Header<E> header =
+        JSON.readValue(
+            json,
+            JSON.getTypeFactory().constructParametricType(Checkpoint.Header.class, epochType));
+    float[][] arrays = new float[3][header.shape().weightCount()];
     bytes.asFloatBuffer().get(arrays[0]).get(arrays[1]).get(arrays[2]);
-    return new Checkpoint(header, arrays[0], arrays[1], arrays[2]);
+    return new Checkpoint<>(header, arrays[0], arrays[1], arrays[2]);
   }
 
   private static int crc(byte[] bytes, int from, int to) {

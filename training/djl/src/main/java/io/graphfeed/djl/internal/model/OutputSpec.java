@@ -1,5 +1,6 @@
-package io.graphfeed.djl;
+package io.graphfeed.djl.internal.model;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.SeedSet;
@@ -12,28 +13,30 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * What a model predicts. For regression it learns each label less its mean and over its deviation,
- * so that one learning rate suits any unit; otherwise those two arrays are empty.
+ * What the model predicts: the kind of task and the number of outputs. Regression learns labels
+ * that are standardized by these means and deviations, so that one learning rate suits any unit.
+ * For the other kinds both arrays are empty.
  */
-record Target(Metric metric, int width, double[] means, double[] deviations)
+public record OutputSpec(
+    @JsonProperty("metric") TaskKind kind, int width, double[] means, double[] deviations)
     implements Serializable {
 
-  private static final Map<String, Metric> METRICS =
+  private static final Map<String, TaskKind> KINDS =
       Map.of(
-          "node_classification", Metric.ACCURACY,
-          "node_multi_label", Metric.F1,
-          "node_regression", Metric.RMSE);
+          "node_classification", TaskKind.CLASSIFICATION,
+          "node_multi_label", TaskKind.MULTI_LABEL,
+          "node_regression", TaskKind.REGRESSION);
 
   /** Throws, with the remedy, unless GraphSAGE can learn the task. */
-  static Metric metricOf(Task task) {
-    Metric metric = METRICS.get(task.kind());
+  public static TaskKind kindOf(Task task) {
+    TaskKind kind = KINDS.get(task.kind());
     if (task.onEdges()) {
       throw new GraphFeedException(
           "task '%s' is %s, and this model learns labels of nodes; choose such a task, or train a"
                   .formatted(task.name(), task.kind())
               + " model of your own on the loader's batches");
     }
-    if (metric == null) {
+    if (kind == null) {
       throw new GraphFeedException(
           "task '%s' has no labels for classification, multi_label or regression; preprocess with"
                   .formatted(task.name())
@@ -44,32 +47,32 @@ record Target(Metric metric, int width, double[] means, double[] deviations)
           "task '%s' has no labelled training seeds; preprocess with a split such as 0.8,0.1,0.1"
               .formatted(task.name()));
     }
-    return metric;
+    return kind;
   }
 
-  static boolean hasLabels(Task task, Split split) {
+  public static boolean hasLabels(Task task, Split split) {
     return task.sets(split).values().stream().allMatch(set -> set.labels().isPresent())
         && task.sets(split).values().stream().anyMatch(set -> set.seeds().rows() > 0);
   }
 
-  static Target of(Task task) {
-    Metric metric = metricOf(task);
+  public static OutputSpec of(Task task) {
+    TaskKind kind = kindOf(task);
     List<StoredArray> labels =
         task.sets(Split.TRAIN).values().stream()
             .map(SeedSet::labels)
             .flatMap(Optional::stream)
             .toList();
     int columns = (int) (labels.get(0).rowBytes() / labels.get(0).dtype().bytes());
-    return switch (metric) {
-      case ACCURACY ->
-          new Target(metric, task.classCount().orElseThrow(), new double[0], new double[0]);
-      case F1 -> new Target(metric, columns, new double[0], new double[0]);
-      case RMSE -> standardizing(labels, columns);
+    return switch (kind) {
+      case CLASSIFICATION ->
+          new OutputSpec(kind, task.classCount().orElseThrow(), new double[0], new double[0]);
+      case MULTI_LABEL -> new OutputSpec(kind, columns, new double[0], new double[0]);
+      case REGRESSION -> standardizing(labels, columns);
     };
   }
 
   // Welford's method.
-  private static Target standardizing(List<StoredArray> labels, int width) {
+  private static OutputSpec standardizing(List<StoredArray> labels, int width) {
     double[] means = new double[width];
     double[] deviations = new double[width];
     long rows = 0;
@@ -89,25 +92,25 @@ record Target(Metric metric, int width, double[] means, double[] deviations)
     for (int column = 0; column < width; column++) {
       deviations[column] = deviations[column] == 0 ? 1 : Math.sqrt(deviations[column] / rows);
     }
-    return new Target(Metric.RMSE, width, means, deviations);
+    return new OutputSpec(TaskKind.REGRESSION, width, means, deviations);
   }
 
-  /** Rows of the network's outputs, in the labels' unit. */
+  /** The network's outputs, with those of a regression turned back into the labels' unit. */
   float[] predictions(float[] outputs) {
     float[] values = outputs.clone();
-    for (int i = 0; metric == Metric.RMSE && i < values.length; i++) {
+    for (int i = 0; kind == TaskKind.REGRESSION && i < values.length; i++) {
       values[i] = (float) (values[i] * deviations[i % width] + means[i % width]);
     }
     return values;
   }
 
-  /** Rows of labels, as the network's outputs should be. A class becomes a row with one 1. */
-  float[] wanted(float[] labels) {
-    if (metric == Metric.ACCURACY) {
+  /** The labels as the loss takes them: one-hot for classes, and standardized for regression. */
+  float[] targets(float[] labels) {
+    if (kind == TaskKind.CLASSIFICATION) {
       return oneHot(labels);
     }
     float[] values = labels.clone();
-    for (int i = 0; metric == Metric.RMSE && i < values.length; i++) {
+    for (int i = 0; kind == TaskKind.REGRESSION && i < values.length; i++) {
       values[i] = (float) ((values[i] - means[i % width]) / deviations[i % width]);
     }
     return values;

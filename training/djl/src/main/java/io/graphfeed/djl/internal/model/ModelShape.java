@@ -1,13 +1,29 @@
-package io.graphfeed.djl;
+package io.graphfeed.djl.internal.model;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.Task;
 import io.graphfeed.dataset.internal.Hash;
+import io.graphfeed.loader.LoaderBuilder;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The shape of a {@link GraphSage}, and the order of its weights in one flat array. */
-record Layout(List<Input> inputs, int layers, int hidden, Target target) implements Serializable {
+/**
+ * The sizes of a GraphSAGE model, and the order of its weights in one flat array.
+ *
+ * @param temporal whether it learns from batches that were sampled by time
+ */
+public record ModelShape(
+    List<NodeInputSpec> inputs,
+    int layers,
+    int hidden,
+    @JsonProperty("target") OutputSpec output,
+    boolean temporal)
+    implements Serializable {
+  /** The tensor that only batches of a temporal sampler have. */
+  static final String NODE_TIMES = "node_times";
+
   /** Weights and the optimizer's two moments must fit one checkpoint, which is under 2 GiB. */
   private static final int MAX_WEIGHTS = 1 << 27;
 
@@ -18,7 +34,14 @@ record Layout(List<Input> inputs, int layers, int hidden, Target target) impleme
     }
   }
 
-  /** With several node types a projection of each, then the layers, then the head. */
+  /** The model that learns a task from the batches of these options. */
+  public static ModelShape of(LoaderBuilder options, int hidden, Task task) {
+    boolean temporal = options.tensors().stream().anyMatch(spec -> spec.name().equals(NODE_TIMES));
+    return new ModelShape(
+        NodeInputSpec.of(options, temporal), options.hops(), hidden, OutputSpec.of(task), temporal);
+  }
+
+  /** In order: each node type's projection if there are several types, the layers, and the head. */
   List<Parameter> parameters() {
     List<Parameter> all = new ArrayList<>();
     if (inputs.size() > 1) {
@@ -29,7 +52,7 @@ record Layout(List<Input> inputs, int layers, int hidden, Target target) impleme
       addLinear(all, hidden, width);
       all.add(new Parameter(hidden, width));
     }
-    addLinear(all, target.width(), hidden);
+    addLinear(all, output.width(), hidden);
     return all;
   }
 
@@ -38,7 +61,7 @@ record Layout(List<Input> inputs, int layers, int hidden, Target target) impleme
     all.add(new Parameter(outputs, 0));
   }
 
-  int weightCount() {
+  public int weightCount() {
     long count = parameters().stream().mapToLong(Parameter::size).sum();
     InvalidOptionException.require(
         count <= MAX_WEIGHTS,
@@ -48,13 +71,13 @@ record Layout(List<Input> inputs, int layers, int hidden, Target target) impleme
     return (int) count;
   }
 
-  /** Uniform within one over the root of the fan-in, as PyTorch starts a linear layer. */
-  float[] initialWeights(long key) {
+  /** Uniform within 1 / sqrt(fan-in) of 0, as PyTorch initializes a linear layer. */
+  public float[] initialWeights(long key) {
     float[] weights = new float[weightCount()];
     int at = 0;
     double bound = 0;
     for (Parameter parameter : parameters()) {
-      // A bias follows its matrix.
+      // A bias keeps the bound of the matrix before it.
       bound = parameter.columns == 0 ? bound : 1 / Math.sqrt(parameter.columns);
       for (long i = 0; i < parameter.size(); i++, at++) {
         weights[at] = (float) (bound * (2 * Hash.unit(Hash.at(key, at)) - 1));

@@ -3,6 +3,13 @@ package io.graphfeed.djl;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.Task;
+import io.graphfeed.djl.internal.checkpoint.Checkpoint;
+import io.graphfeed.djl.internal.checkpoint.CheckpointFile;
+import io.graphfeed.djl.internal.model.ModelShape;
+import io.graphfeed.djl.internal.model.NodeInputSpec;
+import io.graphfeed.djl.internal.model.OutputSpec;
+import io.graphfeed.djl.internal.model.ResumableAdam;
+import io.graphfeed.djl.internal.ranks.RankGroup;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,13 +17,16 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The training loop: it adds the ranks' gradients, updates the weights and saves them. */
-final class Run {
-  /** {@code batches} is of an epoch, over all ranks. */
+/**
+ * The loop over epochs and steps, which averages the ranks' gradients, updates the weights and
+ * saves them.
+ */
+final class TrainingLoop {
+  /** What the loop is to do. {@code batches} is the number in an epoch, over all ranks. */
   record Plan(
       Task task,
-      Layout layout,
-      Adam optimizer,
+      ModelShape shape,
+      ResumableAdam optimizer,
       int epochs,
       long batches,
       long weightKey,
@@ -28,8 +38,8 @@ final class Run {
   private final TrainingListener listener;
   private final boolean resumed;
 
-  /** Its arrays change in place, and the fields below take over from its header. */
-  private final Checkpoint state;
+  /** The weights and moments, which change in place. Its header is only the starting point. */
+  private final Checkpoint<EpochResult> state;
 
   private final List<EpochResult> finished;
   private EpochResult current;
@@ -37,7 +47,7 @@ final class Run {
   private long steps;
   private long fingerprint;
 
-  Run(Plan plan, TrainingListener listener) {
+  TrainingLoop(Plan plan, TrainingListener listener) {
     this.plan = plan;
     this.listener = listener;
     Path file = plan.checkpoint;
@@ -52,27 +62,29 @@ final class Run {
     }
   }
 
-  private static Checkpoint restored(Plan plan, Path file) {
-    Checkpoint saved = CheckpointFile.read(file);
+  private static Checkpoint<EpochResult> restored(Plan plan, Path file) {
+    Checkpoint<EpochResult> saved = CheckpointFile.read(file, EpochResult.class);
     saved.requireSettings(plan.settings, file);
     saved.requireWithin(plan.epochs, file);
     return saved;
   }
 
-  private static Checkpoint initial(Plan plan) {
-    float[] weights = plan.layout.initialWeights(plan.weightKey);
-    return new Checkpoint(
-        new Checkpoint.Header(plan.settings, 0, plan.layout, 0, List.of(), EpochResult.start(0), 0),
+  private static Checkpoint<EpochResult> initial(Plan plan) {
+    float[] weights = plan.shape.initialWeights(plan.weightKey);
+    return new Checkpoint<>(
+        new Checkpoint.Header<>(
+            plan.settings, 0, plan.shape, 0, List.of(), EpochResult.start(0), 0),
         weights,
         new float[weights.length],
         new float[weights.length]);
   }
 
-  Training on(Ranks ranks) {
-    List<RankPlan> places = ranks.ask(new Request.Describe());
-    listener.started(places, plan.layout.inputs().stream().map(Input::toString).toList());
+  Training runOn(RankGroup<RankWorker> ranks) {
+    List<RankPlan> places = ranks.callAll(RankWorker::plan);
+    listener.started(places, plan.shape.inputs().stream().map(NodeInputSpec::toString).toList());
     if (plan.checkpoint != null) {
-      fingerprint = ranks.ask(new Request.Fingerprint()).stream().mapToLong(Long::longValue).sum();
+      fingerprint =
+          ranks.callAll(RankWorker::fingerprint).stream().mapToLong(Long::longValue).sum();
       if (resumed) {
         state.requireFingerprint(fingerprint, plan.checkpoint);
         listener.resumed(current.epoch(), nextBatch);
@@ -85,14 +97,14 @@ final class Run {
       finishEpoch(ranks);
     }
     return new Training(
-        new GraphSage(plan.layout, state.weights()),
+        new GraphSage(plan.shape, state.weights()),
         metric(),
         List.copyOf(finished),
         evaluate(ranks, Split.TEST),
         places);
   }
 
-  private void finishEpoch(Ranks ranks) {
+  private void finishEpoch(RankGroup<RankWorker> ranks) {
     while (nextBatch < plan.batches) {
       step(ranks);
       if (steps % plan.checkpointSteps == 0 && nextBatch < plan.batches) {
@@ -113,11 +125,16 @@ final class Run {
     listener.finished(result, metric());
   }
 
-  private void step(Ranks ranks) {
+  private void step(RankGroup<RankWorker> ranks) {
     long start = System.nanoTime();
-    List<Request.Gradient> parts =
-        ranks.ask(new Request.Step(current.epoch(), nextBatch, state.weights()));
-    Totals totals = parts.stream().map(Request.Gradient::totals).reduce(Totals.NONE, Totals::plus);
+    // Locals, because the call may be serialized and must not hold this loop.
+    int epoch = current.epoch();
+    long firstBatch = nextBatch;
+    float[] weights = state.weights();
+    List<RankWorker.Gradient> parts =
+        ranks.callAll(worker -> worker.step(epoch, firstBatch, weights));
+    Totals totals =
+        parts.stream().map(RankWorker.Gradient::totals).reduce(Totals.NONE, Totals::plus);
     float[] gradient = meanOverSeeds(parts, totals);
     plan.optimizer.update(state.weights(), state.means(), state.squares(), gradient, ++steps);
     nextBatch += parts.size();
@@ -125,12 +142,12 @@ final class Run {
     current = new EpochResult(current.epoch(), current.totals().plus(totals), seconds, null);
   }
 
-  /** In the order of the ranks, so that the rounding does not depend on which was first. */
-  private float[] meanOverSeeds(List<Request.Gradient> parts, Totals totals) {
+  /** Adds in the order of the ranks, so that rounding does not depend on which finished first. */
+  private float[] meanOverSeeds(List<RankWorker.Gradient> parts, Totals totals) {
     float[] mean = new float[state.weights().length];
     float share = 1f / Math.max(1, totals.seeds());
     double sum = totals.lossSum();
-    for (Request.Gradient part : parts) {
+    for (RankWorker.Gradient part : parts) {
       float[] values = part.values();
       for (int i = 0; i < values.length; i++) {
         mean[i] += share * values[i];
@@ -141,15 +158,16 @@ final class Run {
     return mean;
   }
 
-  private @Nullable Double evaluate(Ranks ranks, Split split) {
-    if (!Target.hasLabels(plan.task, split)) {
+  private @Nullable Double evaluate(RankGroup<RankWorker> ranks, Split split) {
+    if (!OutputSpec.hasLabels(plan.task, split)) {
       return null;
     }
+    float[] weights = state.weights();
     Totals totals =
-        ranks.ask(new Request.Evaluate(split, state.weights())).stream()
+        ranks.callAll(worker -> worker.evaluate(split, weights)).stream()
             .reduce(Totals.NONE, Totals::plus);
     requireFinite(totals.lossSum(), "on the " + split + " split");
-    return metric().of(totals);
+    return metric().valueOver(totals);
   }
 
   private static void requireFinite(double value, String where) {
@@ -162,16 +180,17 @@ final class Run {
   }
 
   private Metric metric() {
-    return plan.layout.target().metric();
+    return Metric.of(plan.shape.output().kind());
   }
 
   private void save() {
     if (plan.checkpoint != null) {
-      Checkpoint.Header header =
-          new Checkpoint.Header(
-              plan.settings, fingerprint, plan.layout, steps, finished, current, nextBatch);
+      Checkpoint.Header<EpochResult> header =
+          new Checkpoint.Header<>(
+              plan.settings, fingerprint, plan.shape, steps, finished, current, nextBatch);
       CheckpointFile.write(
-          plan.checkpoint, new Checkpoint(header, state.weights(), state.means(), state.squares()));
+          plan.checkpoint,
+          new Checkpoint<>(header, state.weights(), state.means(), state.squares()));
     }
   }
 }
