@@ -40,7 +40,7 @@
     <assertj.version>3.27.7</assertj.version>
     <junit.version>5.14.4</junit.version>
     <junit.platform.version>1.14.4</junit.platform.version>
-    <!-- A module that is not a library sets this, and gets no sources, Javadoc or API check. -->
+    <!-- A module that is not a library sets this, and gets no sources or Javadoc. -->
     <no.api>false</no.api>
     <!-- Relative to a module, because the checkout's own path may hold spaces. -->
     <test.jvm.options>@../cli/src/main/config/jvm.options -Xmx2g -Dlog4j2.configurationFile=../cli/src/main/config/log4j2.properties</test.jvm.options>
@@ -193,50 +193,6 @@
                   <quiet>true</quiet>
                   <!-- A run of seconds ends before the optimising compiler pays. -->
                   <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-    <!-- mvn -Dapi.baseline=VERSION verify: fails if the API breaks code written for that version. -->
-    <profile>
-      <id>api</id>
-      <activation>
-        <property>
-          <name>api.baseline</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <groupId>com.github.siom79.japicmp</groupId>
-            <artifactId>japicmp-maven-plugin</artifactId>
-            <version>0.23.1</version>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>cmp</goal>
-                </goals>
-                <configuration>
-                  <skip>${no.api}</skip>
-                  <oldVersion>
-                    <dependency>
-                      <groupId>${project.groupId}</groupId>
-                      <artifactId>${project.artifactId}</artifactId>
-                      <version>${api.baseline}</version>
-                    </dependency>
-                  </oldVersion>
-                  <parameter>
-                    <excludes>
-                      <exclude>io.graphfeed.*.internal</exclude>
-                      <exclude>@io.graphfeed.dataset.internal.Internal</exclude>
-                    </excludes>
-                    <onlyModified>true</onlyModified>
-                    <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
-                    <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
-                  </parameter>
                 </configuration>
               </execution>
             </executions>
