@@ -277,12 +277,19 @@ def test_ranks_refuse_dynamic_allocation(job, dataset):
     assert "set spark.dynamicAllocation.enabled=false" in load.log()
 
 
-def test_training_ends_with_the_same_figures_after_an_executor_is_killed(cluster, job, dataset):
-    flags = [dataset, "--fanout=3,3", "--batch-size=32", "--hidden=8", "--epochs=8", *SHARES]
-    flags += ["--model-threads=1", "--device=cpu"]
-    expected = graphfeed("train", *flags)
+TRAIN = ["--fanout=3,3", "--batch-size=32", "--hidden=8", "--model-threads=1", "--device=cpu"]
+
+
+@pytest.fixture(scope="module")
+def trained(dataset):
+    return graphfeed("train", dataset, *TRAIN, *SHARES)
+
+
+def test_training_gives_the_same_figures_though_an_executor_is_killed(
+    cluster, job, dataset, trained
+):
     jars = subprocess.check_output([ROOT / "graphfeed", "--djl-jars"], text=True).strip()
-    train = job({"jars": jars}, "train", *flags)
+    train = job({"jars": jars}, "train", dataset, *TRAIN, *SHARES)
 
     def kill_after_the_first_epoch():
         train.wait_for(lambda: "epoch 0: loss" in train.log())
@@ -291,5 +298,5 @@ def test_training_ends_with_the_same_figures_after_an_executor_is_killed(cluster
     report = train.run(kill_after_the_first_epoch)
     assert len(train.tasks("ExecutorLostFailure")) == 1
     assert len({share["executor"] for share in report["shares"]}) == 2
-    assert [e["loss"] for e in report["epochs"]] == [e["loss"] for e in expected["epochs"]]
-    assert report["test_accuracy"] == expected["test_accuracy"]
+    assert [e["loss"] for e in report["epochs"]] == [e["loss"] for e in trained["epochs"]]
+    assert report["test_accuracy"] == trained["test_accuracy"]

@@ -39,7 +39,7 @@ final class TrainCommand implements Runnable {
       description = "Train on N Spark tasks at once; a step then learns from N batches.")
   private @Nullable Integer executors;
 
-  // The ranks of train always run as those of load do with this flag.
+  // Accepted as in load, but the tasks of train always run in barrier mode.
   @Option(names = "--barrier", hidden = true)
   @SuppressWarnings("UnusedVariable")
   private boolean barrier;
@@ -60,7 +60,8 @@ final class TrainCommand implements Runnable {
   public void run() {
     OptionValues given = OptionFlags.typed(loaderFlags, LoadOptions.ALL);
     LoadOptions load = check(FlagRules.of(command), given);
-    try (GraphDataset data = dataset.resume(model.checkpointsRun(), spark.conf, output.log());
+    try (GraphDataset data =
+            dataset.resume(model.datasetRunOfCheckpoint(), spark.conf, output.log());
         TrainProgress progress = new TrainProgress(output.log(), load.loader()::nameFor)) {
       data.omissions().forEach(note -> output.log().println("graphfeed: " + note));
       Task task = task(data, given);
@@ -87,7 +88,9 @@ final class TrainCommand implements Runnable {
     return load;
   }
 
-  /** The one that {@code load} takes its seeds from, or else any, whose refusal then says why. */
+  /**
+   * The task that {@code load} would use. If none has a training split, any, so that it is refused.
+   */
   private static Task task(GraphDataset data, OptionValues given) {
     if (given.has(SeedSourceOptions.TASK)) {
       return data.task(given.get(SeedSourceOptions.TASK));
@@ -109,7 +112,7 @@ final class TrainCommand implements Runnable {
     trainer.seed(given.get(SamplingOptions.SEED));
     given.ifSet(EpochRange.EPOCHS, trainer::epochs);
     model.applyTo(trainer);
-    TrainFlagRules.forEachOfBatches(given, trainer::setting);
+    TrainFlagRules.forEachBatchFlag(given, trainer::setting);
     return checksum ? trainer.checksum() : trainer;
   }
 }

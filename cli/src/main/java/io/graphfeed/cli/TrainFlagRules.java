@@ -17,7 +17,7 @@ import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** What becomes of the flags of {@code load} in {@code train}, and in its help. */
+/** Which flags of {@code load} are refused by {@code train}, described anew, or checkpointed. */
 final class TrainFlagRules implements IModelTransformer {
   private static final Map<String, String> REFUSED = new LinkedHashMap<>();
 
@@ -52,7 +52,7 @@ final class TrainFlagRules implements IModelTransformer {
   }
 
   /** The flags that change the batches, besides those that the trainer records itself. */
-  private static final List<String> OF_BATCHES =
+  private static final List<String> BATCH_FLAGS =
       List.of(
           "--fanout",
           "--batch-size",
@@ -72,6 +72,7 @@ final class TrainFlagRules implements IModelTransformer {
           "--temporal",
           "--window",
           "--as-of",
+          "--equal-times",
           "--cast");
 
   private static final Map<String, String> DESCRIPTIONS =
@@ -79,7 +80,7 @@ final class TrainFlagRules implements IModelTransformer {
           "--epochs", "In all, with those of a checkpoint. Default: 10.",
           "--seed", "Seeds the shuffle, the draws, the weights and the dropout. Default: 0.",
           "--features-on", "gpu, pinned, cpu or disk, for all features or one. Default: by size.",
-          "--remainder", "empty, pad or drop: what becomes of a last step that is not full.");
+          "--remainder", "empty, pad or drop, for a last step that is not full. Default: empty.");
 
   private static void refuse(String reason, String... flags) {
     Arrays.stream(flags).forEach(flag -> REFUSED.put(flag, reason));
@@ -97,10 +98,10 @@ final class TrainFlagRules implements IModelTransformer {
   }
 
   /** Gives the name and value of each flag that a resumed run must repeat. */
-  static void forEachOfBatches(OptionValues given, BiConsumer<String, String> setting) {
+  static void forEachBatchFlag(OptionValues given, BiConsumer<String, String> setting) {
     for (Option<?> option : LoadOptions.ALL) {
       String flag = Spelling.FLAG.of(option.name);
-      if (OF_BATCHES.contains(flag)) {
+      if (BATCH_FLAGS.contains(flag)) {
         given.find(option).ifPresent(value -> setting.accept(flag, value.toString()));
       }
     }

@@ -56,7 +56,7 @@ final class TrainModelFlags {
         "--checkpoint is a file on the driver's host, not a URI");
   }
 
-  Optional<String> checkpointsRun() {
+  Optional<String> datasetRunOfCheckpoint() {
     return Optional.ofNullable(checkpoint).flatMap(Trainer::datasetRunOf);
   }
 

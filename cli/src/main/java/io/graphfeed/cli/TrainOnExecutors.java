@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.apache.spark.sql.SparkSession;
 
-/** {@code train --executors}. */
+/** Runs {@code train --executors}: starts Spark, sends it DJL's jars, and trains there. */
 final class TrainOnExecutors {
   private TrainOnExecutors() {}
 

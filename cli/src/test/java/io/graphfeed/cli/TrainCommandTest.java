@@ -71,7 +71,8 @@ class TrainCommandTest {
   void theJsonIsThatOfLoadWithScores(String how) throws IOException {
     Outcome outcome = run(TRAIN + "--epochs 2 --checksum " + how);
     JsonNode trained = outcome.json();
-    JsonNode loaded = run("load" + BATCHES + "--epochs 2 --checksum " + how).json();
+    JsonNode loaded =
+        run("load" + BATCHES + "--epochs 2 --checksum --remainder empty " + how).json();
     assertThat(keys(trained)).containsExactlyElementsOf(keys(loaded, "test_accuracy"));
     assertThat(keys(trained.at("/epochs/1")))
         .containsExactlyElementsOf(keys(loaded.at("/epochs/1"), "loss", "validation_accuracy"));

@@ -26,6 +26,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -431,6 +432,11 @@ public final class LoaderBuilder implements Serializable {
 
   public GraphDataset dataset() {
     return dataset;
+  }
+
+  /** The remainder, if one was set. */
+  public Optional<Remainder> remainder() {
+    return Optional.ofNullable(batches.remainder);
   }
 
   /** The thread count, if one was set. */

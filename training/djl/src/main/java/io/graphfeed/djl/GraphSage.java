@@ -38,6 +38,10 @@ public final class GraphSage implements Serializable {
     return new Predictor(shape, weights, dataset);
   }
 
+  ModelShape shape() {
+    return shape;
+  }
+
   /** A copy of all weights: each layer's W, b and V, between any projections and the head. */
   public float[] weights() {
     return weights.clone();

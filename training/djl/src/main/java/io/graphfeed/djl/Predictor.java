@@ -36,6 +36,7 @@ public final class Predictor implements AutoCloseable {
   public List<Prediction> predict(Minibatch batch) {
     InvalidOptionException.require(
         batch.seeds().shape().length == 1, "the model takes seeds that are nodes, not edges");
+    shape.requireFits(batch.hops(), batch.tensors().keySet().stream());
     if (batch.seedCount() == 0) {
       return List.of();
     }

@@ -7,6 +7,7 @@ import io.graphfeed.djl.internal.ranks.SparkRankGroup;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Minibatch;
+import io.graphfeed.loader.TensorSpec;
 import io.graphfeed.loader.spark.NodeModel;
 import io.graphfeed.loader.spark.SparkLoader;
 import io.graphfeed.loader.spark.internal.DatasetRef;
@@ -44,6 +45,7 @@ public final class SparkTrainer {
    */
   public static Dataset<Row> predict(
       SparkSession spark, GraphSage model, LoaderBuilder options, int shares) {
+    model.shape().requireFits(options.hops(), options.tensors().stream().map(TensorSpec::name));
     return SparkLoader.infer(
         spark,
         options,

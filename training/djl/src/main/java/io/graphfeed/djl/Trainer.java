@@ -15,6 +15,7 @@ import io.graphfeed.djl.internal.model.ResumableAdam;
 import io.graphfeed.djl.internal.ranks.RankGroup;
 import io.graphfeed.djl.internal.ranks.ThreadRankGroup;
 import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.Remainder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -186,7 +187,15 @@ public final class Trainer {
   }
 
   LoaderBuilder optionsOf(LoaderBuilder loader, int rank, int ranks) {
-    return loader.copyFor(loader.dataset()).task(task.name()).train().rank(rank, ranks).validate();
+    // Gradients are weighted by their seeds, so an empty batch is harmless and padding is not.
+    Remainder remainder = loader.remainder().orElse(Remainder.EMPTY);
+    return loader
+        .copyFor(loader.dataset())
+        .task(task.name())
+        .train()
+        .rank(rank, ranks)
+        .remainder(remainder)
+        .validate();
   }
 
   Training run(

@@ -11,6 +11,7 @@ import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Minibatch;
+import io.graphfeed.loader.Remainder;
 import io.graphfeed.loader.Sampler;
 import java.util.Collections;
 import java.util.List;
@@ -46,6 +47,13 @@ class TrainerTest extends OnCommunities {
     assertThat(three.epochs().get(3).loss()).isCloseTo(one.epochs().get(3).loss(), within(1e-5));
     assertThat(three.model().weights()).containsExactly(one.model().weights(), within(1e-4f));
     assertThat(three.test()).isEqualTo(one.test());
+  }
+
+  @Test
+  void aRemainderThatTheOptionsStateIsKept() {
+    LoaderBuilder padded = options(plain).batchSize(40).remainder(Remainder.PAD);
+    Training result = trainer(padded, "kind").epochs(1).fit(Collections.nCopies(2, padded));
+    assertThat(result.epochs().get(0).totals().seeds()).isEqualTo(160);
   }
 
   @Test

@@ -5,9 +5,11 @@ import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.Task;
 import io.graphfeed.dataset.internal.Hash;
 import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.TensorSpec;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The sizes of a GraphSAGE model, and the order of its weights in one flat array.
@@ -21,8 +23,6 @@ public record ModelShape(
     @JsonProperty("target") OutputSpec output,
     boolean temporal)
     implements Serializable {
-  /** The tensor that only batches of a temporal sampler have. */
-  static final String NODE_TIMES = "node_times";
 
   /** Weights and the optimizer's two moments must fit one checkpoint, which is under 2 GiB. */
   private static final int MAX_WEIGHTS = 1 << 27;
@@ -36,9 +36,27 @@ public record ModelShape(
 
   /** The model that learns a task from the batches of these options. */
   public static ModelShape of(LoaderBuilder options, int hidden, Task task) {
-    boolean temporal = options.tensors().stream().anyMatch(spec -> spec.name().equals(NODE_TIMES));
+    boolean temporal = hasTimes(options.tensors().stream().map(TensorSpec::name));
     return new ModelShape(
         NodeInputSpec.of(options, temporal), options.hops(), hidden, OutputSpec.of(task), temporal);
+  }
+
+  // Only the batches of a temporal loader have this tensor.
+  private static boolean hasTimes(Stream<String> tensors) {
+    return tensors.anyMatch("node_times"::equals);
+  }
+
+  /** Throws unless the model can predict from batches with these hops and tensors. */
+  public void requireFits(int hops, Stream<String> tensors) {
+    InvalidOptionException.require(
+        hops == layers,
+        "the model has %d layers, so it needs as many fanouts, not %d",
+        layers,
+        hops);
+    InvalidOptionException.require(
+        !temporal || hasTimes(tensors),
+        "the model learned from each seed's past, and these batches would show it the future too;"
+            + " take the seeds from its task, or give the time to predict at with asOf");
   }
 
   /** In order: each node type's projection if there are several types, the layers, and the head. */

@@ -12,7 +12,6 @@ import ai.djl.nn.core.Embedding;
 import ai.djl.nn.core.Linear;
 import ai.djl.nn.norm.LayerNorm;
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.djl.internal.batch.BatchConverter;
 import io.graphfeed.djl.internal.batch.MeanAggregator;
 import io.graphfeed.djl.internal.engine.TorchOps;
@@ -106,15 +105,7 @@ public final class SageNetwork implements AutoCloseable {
   }
 
   private Pass forward(Minibatch batch, NDList arrays, NDList all, KeyedDropout dropout) {
-    InvalidOptionException.require(
-        batch.hops() == shape.layers(),
-        "the model has %d layers, so it needs as many fanouts, not %d",
-        shape.layers(),
-        batch.hops());
-    InvalidOptionException.require(
-        !shape.temporal() || arrays.get(ModelShape.NODE_TIMES) != null,
-        "the model learned from batches that were sampled by time, and this batch may hold its seeds' future;"
-            + " give the loader its task, or Sampler.temporal() and the time to predict at with asOf");
+
     Iterator<NDArray> parameters = all.iterator();
     MeanAggregator aggregator = new MeanAggregator(batch);
     NDArray state = encode(batch, arrays, parameters);
