@@ -2,9 +2,12 @@ package io.graphfeed.djl;
 
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.djl.internal.engine.TorchOps;
+import io.graphfeed.djl.internal.ranks.SparkRankGroup;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Minibatch;
+import io.graphfeed.loader.TensorSpec;
 import io.graphfeed.loader.spark.NodeModel;
 import io.graphfeed.loader.spark.SparkLoader;
 import io.graphfeed.loader.spark.internal.DatasetRef;
@@ -29,7 +32,10 @@ public final class SparkTrainer {
     InvalidOptionException.require(ranks > 0, "the number of ranks is 1 or more, not %d", ranks);
     LoaderBuilder options = trainer.optionsOf(trainer.options(), 0, ranks);
     return trainer.run(
-        options, ranks, threadsOfTask(spark, ranks), job -> new SparkRanks(spark, options, job));
+        options,
+        ranks,
+        threadsOfTask(spark, ranks),
+        workers -> new SparkRankGroup<>(spark, options, ranks, workers));
   }
 
   /**
@@ -39,12 +45,14 @@ public final class SparkTrainer {
    */
   public static Dataset<Row> predict(
       SparkSession spark, GraphSage model, LoaderBuilder options, int shares) {
+    model.shape().requireFits(options.hops(), options.tensors().stream().map(TensorSpec::name));
     return SparkLoader.infer(
         spark,
         options,
         shares,
         StructType.fromDDL("embedding array<float>, outputs array<float>"),
-        new Rows(model, DatasetRef.of(spark, options.dataset()), threadsOfTask(spark, shares)));
+        new SageNodeModel(
+            model, DatasetRef.of(spark, options.dataset()), threadsOfTask(spark, shares)));
   }
 
   private static int threadsOfTask(SparkSession spark, int tasks) {
@@ -53,7 +61,7 @@ public final class SparkTrainer {
         : spark.sparkContext().getConf().getInt("spark.task.cpus", 1);
   }
 
-  private static final class Rows implements NodeModel {
+  private static final class SageNodeModel implements NodeModel {
     private static final long serialVersionUID = 1;
 
     private final GraphSage model;
@@ -62,7 +70,7 @@ public final class SparkTrainer {
     private transient @Nullable Scope scope;
     private transient @Nullable Predictor predictor;
 
-    Rows(GraphSage model, DatasetRef dataset, int threads) {
+    SageNodeModel(GraphSage model, DatasetRef dataset, int threads) {
       this.model = model;
       this.dataset = dataset;
       this.threads = threads;
@@ -73,7 +81,7 @@ public final class SparkTrainer {
       Scope owner = new Scope();
       predictor = owner.orClose(() -> owner.own(model.on(owner.own(dataset.lease()).dataset())));
       scope = owner;
-      Torch.useThreads(threads);
+      TorchOps.useThreads(threads);
     }
 
     @Override
