@@ -32,7 +32,11 @@ record Description(
     List<String> warnings) {
 
   static Description of(
-      LoaderBuilder options, Loader loader, boolean training, List<String> notes, List<String> warnings) {
+      LoaderBuilder options,
+      Loader loader,
+      boolean training,
+      List<String> notes,
+      List<String> warnings) {
     GraphDataset data = options.dataset();
     return new Description(
         data.runId(),
