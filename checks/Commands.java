@@ -8,8 +8,8 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.sql.SparkSession;
 
 /**
- * Runs a command per line of input, with tabs between its words, and prints a line of JSON for each.
- * One that fails ends the process. The command {@code sql} takes a query.
+ * Runs a command per line of input, with tabs between its words, and prints a line of JSON for
+ * each. One that fails ends the process. The command {@code sql} takes a query.
  */
 public final class Commands {
   public static void main(String[] arguments) {

@@ -39,10 +39,11 @@ def commands(tmp_path_factory):
     running.close()
 
 
-@pytest.fixture(scope="module", params=[("typed", 1), ("plain", 2)], ids=lambda shape: shape[0])
+@pytest.fixture(scope="module", params=["typed-1", "typed-4", "plain-2"])
 def graph(request, commands, tmp_path_factory):
-    shape, seed = request.param
-    return getattr(timed_graphs, shape)(tmp_path_factory.mktemp(shape), seed).preprocess(commands)
+    shape, seed = request.param.split("-")
+    made = getattr(timed_graphs, shape)(tmp_path_factory.mktemp(shape), int(seed))
+    return made.preprocess(commands)
 
 
 def request_for(graph, task, split, fanouts=(2, 2), **promised):
@@ -96,6 +97,15 @@ def test_as_of_shows_only_held_out_edges_before_every_seed(commands, graph, time
         promised = {"fanouts": ALL, "as_of": time, "hides_seeds": hides}
         found[task, split] = audit(commands, graph, task, split, f"--as-of={time}", **promised)
     assert_clean(found)
+
+
+def test_listed_edges_are_hidden_and_see_all_other_history(commands, graph, tmp_path):
+    seeds = [s._replace(time=30) for s in graph.splits[graph.tasks("link_prediction")[0]]["test"]]
+    (tmp_path / "seeds.csv").write_text("".join(",".join(seed.ids) + "\n" for seed in seeds))
+    flags = [f"--seeds={tmp_path}/seeds.csv", f"--seed-type={seeds[0].type}", "--no-header"]
+    flags += ["--as-of=30", "--fanout=-1,-1", "--edge-features=key"]
+    promise = Promise(seeds, ALL, equal_times=False, as_of=30, hides_seeds=True)
+    assert not faults(commands.batches(graph.path, *flags), graph.truth, promise)
 
 
 def test_time_off_is_caught_but_shows_no_held_out_edge(commands, graph):
@@ -214,7 +224,10 @@ def made_by_dgl(request, tmp_path_factory):
 
 
 @pytest.mark.parametrize("sampler", [n for n in SAMPLERS if "weighted" not in SAMPLERS[n][1]])
-def test_a_graph_that_dgl_preprocessed_is_sampled_by_time(commands, made_by_dgl, sampler):
+def test_a_graph_that_dgl_preprocessed_is_sampled_by_time(commands, made_by_dgl, sampler, request):
+    if request.node.callspec.params["made_by_dgl"] == "attributes":
+        reason = "DGL keeps edge attributes in its input's order, and they are read in the graph's"
+        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
     flags, promised = SAMPLERS[sampler]
     for task in made_by_dgl.splits:
         assert not audit(commands, made_by_dgl, task, "test", *flags, **promised)

@@ -47,7 +47,9 @@ class Graph:
         for kind, limits in tasks.items():
             task = f"{kind}_{len(self.kinds)}"
             seeds = [Seed(name, tuple(i), t) for i, t in zip(ids, table.t, strict=True)]
-            self.splits[task], self.kinds[task] = by_time(seeds, limits), kind
+            self.splits[task] = by_time(seeds, limits)
+            # Edges with no labels are links to predict.
+            self.kinds[task] = "link_prediction" if (section, kind) == ("edges", "seeds") else kind
             split = {"time": limits}
             entry["tasks"].append({"name": task, "kind": kind, "split": split, **LABELS[kind]})
         self.job[section].append(entry)
