@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import replace
 
 import dgl.graphbolt as gb
+import dgl_made
 import numpy as np
 import pytest
 import timed_graphs
@@ -223,11 +224,26 @@ def made_by_dgl(request, tmp_path_factory):
     return timed_graphs.MadeByDgl(folder, "attributes" in form, "in order" in form)
 
 
+@pytest.mark.parametrize("edge_format", ["numpy", "csv"])
+def test_times_find_their_edges_where_dgl_stored_no_edge_ids(commands, tmp_path, edge_format):
+    raw, rng = dgl_made.Raw(tmp_path), np.random.default_rng(5)
+    ends, times = rng.integers(0, 12, (2, 200)), rng.integers(0, 50, 200)
+    edges = raw.entry("edges", ends)
+    if edge_format == "csv":
+        np.savetxt(tmp_path / "edges.csv", ends.T, fmt="%d", delimiter=",")
+        edges = {"format": "csv", "path": "edges.csv"}
+    seeds = [raw.entry("seeds", np.arange(12)), raw.entry("timestamp", np.full(12, 9))]
+    attributes = [raw.entry("timestamp", times, domain="edge")]
+    graph = {"nodes": [{"num": 12}], "edges": [edges], "feature_data": attributes}
+    raw.preprocess({"graph": graph, "tasks": [{"name": "t", "train_set": [{"data": seeds}]}]})
+    [batch] = commands.batches(tmp_path, "--fanout=-1", "--no-shuffle")
+    destinations = np.repeat(np.arange(12), np.diff(batch["indptr_0"]))
+    sampled = zip(batch["nodes"][batch["indices_0"]], destinations, strict=True)
+    assert sorted(sampled) == sorted(map(tuple, ends.T[times <= 9]))
+
+
 @pytest.mark.parametrize("sampler", [n for n in SAMPLERS if "weighted" not in SAMPLERS[n][1]])
-def test_a_graph_that_dgl_preprocessed_is_sampled_by_time(commands, made_by_dgl, sampler, request):
-    if request.node.callspec.params["made_by_dgl"] == "attributes":
-        reason = "DGL keeps edge attributes in its input's order, and they are read in the graph's"
-        request.applymarker(pytest.mark.xfail(reason=reason, strict=True))
+def test_a_graph_that_dgl_preprocessed_is_sampled_by_time(commands, made_by_dgl, sampler):
     flags, promised = SAMPLERS[sampler]
     for task in made_by_dgl.splits:
         assert not audit(commands, made_by_dgl, task, "test", *flags, **promised)

@@ -147,7 +147,7 @@ class Audit:
         checks = {
             "future edge": not self.is_past(edge.time, now),
             "future node": not self.is_past(self.truth.node_time(source, edge.src), now),
-            "held out": edge.held_out and not self.is_past(edge.time, own_time),
+            "held out": edge.held_out and not self.is_past(since, own_time),
             "too old": ALWAYS < since < now - promise.window,
             "weightless": promise.weighted and edge.weight == 0,
             "seed": (edge.type, edge.src, edge.dst) in self.hidden

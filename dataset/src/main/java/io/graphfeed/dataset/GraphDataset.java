@@ -1,5 +1,6 @@
 package io.graphfeed.dataset;
 
+import io.graphfeed.dataset.internal.format.ExtraTimes;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.Internal;
@@ -49,7 +50,7 @@ public final class GraphDataset implements AutoCloseable {
   private final Map<String, StoredArray> nodeTimes = new HashMap<>();
   private final Map<String, StoredArray> edgeTimes = new HashMap<>();
   private final Map<String, StoredArray> edgeWeights = new HashMap<>();
-  private final Optional<String> unreadTimes;
+  private final ExtraTimes extraTimes;
   private final List<Task> tasks = new ArrayList<>();
   private final SharedResources resources = new SharedResources();
 
@@ -91,8 +92,9 @@ public final class GraphDataset implements AutoCloseable {
         edgeWeights.put(feature.type(), array);
       }
     }
-    contents.nodeTimes().forEach((type, region) -> nodeTimes.put(type, new StoredArray(region)));
-    unreadTimes = Optional.ofNullable(contents.unreadTimes());
+    extraTimes = contents.times();
+    extraTimes.ofNodes().forEach((type, region) -> nodeTimes.put(type, new StoredArray(region)));
+    extraTimes.ofEdges().forEach((type, region) -> edgeTimes.put(type, new StoredArray(region)));
     manifest.tasks().forEach(task -> tasks.add(new Task(task, arrays)));
   }
 
@@ -266,13 +268,13 @@ public final class GraphDataset implements AutoCloseable {
   }
 
   /**
-   * Why some times of a dataset of DGL's cannot be used, if that is so.
+   * For graphfeed's own modules.
    *
    * @hidden
    */
   @Internal
-  public Optional<String> unreadTimes() {
-    return unreadTimes;
+  public ExtraTimes extraTimes() {
+    return extraTimes;
   }
 
   /**

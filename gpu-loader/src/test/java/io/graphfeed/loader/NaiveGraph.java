@@ -27,7 +27,9 @@ final class NaiveGraph {
                   .findFirst();
           for (int id = 0; id < edges.size(); id++) {
             Edge edge = edges.get(id);
-            if (graph.isHeldOut(edge) && !seeds.maySee(edge)) {
+            long sourceTime = graph.nodeTime(TypedGraph.sourceType(type), edge.source());
+            long time = Math.max(edge.time(), sourceTime);
+            if (graph.isHeldOut(edge) && !seeds.maySee(time)) {
               continue;
             }
             float weight = scenario.has(Word.WEIGHT) && name.isEmpty() ? edge.weight() : 1;
@@ -37,7 +39,6 @@ final class NaiveGraph {
             }
             int source = firstSource + edge.source();
             int destination = firstDestination + edge.destination();
-            long time = Math.max(edge.time(), graph.nodeTime(TypedGraph.sourceType(type), edge.source()));
             columns
                 .computeIfAbsent(destination, node -> new ArrayList<>())
                 .add(new InEdge(source, destination, type, id, weight, time));

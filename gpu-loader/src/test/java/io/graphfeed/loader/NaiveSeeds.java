@@ -87,15 +87,15 @@ final class NaiveSeeds {
     return time < seedTime || (time == seedTime && time != Long.MAX_VALUE && scenario.seesEqualTimes(onEdges()));
   }
 
-  /** Whether a held-out edge is history for any seed. */
-  boolean maySee(TypedGraph.Edge edge) {
+  /** Whether a held-out edge of this time is history for any seed. */
+  boolean maySee(long time) {
     boolean beforeOwnTimes =
         sets.values().stream()
             .flatMapToLong(set -> set.times() == null ? null : Arrays.stream(set.times()))
-            .allMatch(own -> isPast(edge.time(), own));
+            .allMatch(own -> isPast(time, own));
     return scenario.temporal()
         && (beforeOwnTimes || !scenario.has(Word.AS_OF))
-        && items.stream().anyMatch(seed -> isPast(edge.time(), seed.time));
+        && items.stream().anyMatch(seed -> isPast(time, seed.time));
   }
 
   List<String> types() {
@@ -177,7 +177,7 @@ final class NaiveSeeds {
     boolean seesHistory =
         graph.edgeTypes.values().stream()
             .flatMap(List::stream)
-            .anyMatch(edge -> graph.isHeldOut(edge) && maySee(edge));
+            .anyMatch(edge -> graph.isHeldOut(edge) && maySee(edge.time()));
     graph.edges(seed.type).stream()
         .filter(edge -> edge.source() == source && (seesHistory || !graph.isHeldOut(edge)))
         .forEach(edge -> rows.add(edge.destination()));

@@ -41,8 +41,7 @@ public final class DglDataset {
         dataset.files::regionOf,
         dataset.files.checked,
         List.copyOf(dataset.omissions),
-        dataset.times.ofNodes,
-        dataset.times.unread);
+        dataset.times.found());
   }
 
   private DglDataset(Path directory) {
@@ -59,10 +58,10 @@ public final class DglDataset {
     topology = new DglTopology(file, graph);
     schema = new Schema(file, topology.nodeTypes, topology.edgeTypes);
     topology.edgeTypes.forEach(type -> schema.ends(type.name()));
-    times = new DglTimes(graph, topology);
+    times = new DglTimes(directory, root, graph, topology);
     for (String group : List.of(DglTimes.NODE_ATTRIBUTES, DglTopology.EDGE_ATTRIBUTES)) {
       graph.names(group).stream()
-          .filter(name -> !name.equals(DglTopology.EDGE_IDS) && !times.wereRead(group, name))
+          .filter(name -> !name.equals(DglTopology.EDGE_IDS) && !times.wereRead(name))
           .forEach(
               name -> omissions.add("'%s' in the graph's %s is left out".formatted(name, group)));
     }
@@ -85,7 +84,7 @@ public final class DglDataset {
             topology.types == null ? null : files.entryFor(topology.types),
             topology.ids == null ? null : files.entryFor(topology.ids),
             null,
-            times.ofEdges == null ? null : files.entryFor(times.ofEdges)),
+            times.byPosition == null ? null : files.entryFor(times.byPosition)),
         features,
         tasks,
         null,
@@ -111,7 +110,6 @@ public final class DglDataset {
         omissions.add(
             "the edge feature '%s' is left out: nothing ties its rows to edges".formatted(name)
                 + " unless DGL preprocesses with include_original_edge_id=True");
-        times.missEdgeFeature(name);
       } else {
         Manifest.Feature feature = feature(domain, name, entry);
         if (!seen.add(List.of(domain, feature.type(), name))) {
@@ -134,7 +132,6 @@ public final class DglDataset {
           "feature '%s' has %d rows, but '%s' has %d %ss"
               .formatted(name, array.shape()[0], type, rows, domain));
     }
-    times.checkFeature(name, array);
     return new Manifest.Feature(domain, type, name, files.entryFor(array), null);
   }
 }

@@ -3,70 +3,117 @@ package io.graphfeed.dataset.internal.dgl;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
+import io.graphfeed.dataset.internal.format.ExtraTimes;
+import io.graphfeed.dataset.internal.format.InputEdges;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.Schema;
+import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The times in a saved graph's attributes, and whether the dataset has any that cannot be used. */
+/**
+ * Finds the times of a dataset that DGL preprocessed. Where they cannot be used it keeps the
+ * reason, since a loader that ignores time can still use the rest.
+ */
 final class DglTimes {
   static final String NODE_ATTRIBUTES = "node_attributes";
 
-  /** By type. */
-  final Map<String, ArrayRegion> ofNodes = new HashMap<>();
+  /** The edges' times, if they are in the order of the CSC. */
+  @Nullable ArrayRegion byPosition;
 
-  /** By position in the CSC. */
-  final @Nullable ArrayRegion ofEdges;
+  private final Path directory;
+  private final DglTopology topology;
+  private final Map<String, ArrayRegion> ofNodes = new HashMap<>();
+  private final Map<String, ArrayRegion> ofEdges = new HashMap<>();
+  private @Nullable InputEdges inputEdges;
+  private @Nullable String unread;
 
-  @Nullable String unread;
-
-  DglTimes(TorchGraph graph, DglTopology topology) {
-    ofEdges = read(graph, DglTopology.EDGE_ATTRIBUTES, topology.indices.shape()[0]);
-    ArrayRegion all = read(graph, NODE_ATTRIBUTES, topology.indptr.shape()[0] - 1);
-    if (all != null) {
-      long offset = all.dataOffset();
-      for (Manifest.NodeType type : topology.nodeTypes) {
-        long[] shape = {type.count()};
-        ofNodes.put(type.name(), new ArrayRegion(all.file(), all.dtype(), shape, offset, null));
-        offset += type.count() * all.dtype().bytes();
-      }
-    }
-  }
-
-  private @Nullable ArrayRegion read(TorchGraph graph, String group, long length) {
-    if (!graph.names(group).contains(Schema.TIME)) {
-      return null;
-    }
-    String unfit = "'%s' in the graph's %s is not a vector of int64".formatted(Schema.TIME, group);
+  DglTimes(Path directory, Metadata root, TorchGraph graph, DglTopology topology) {
+    this.directory = directory;
+    this.topology = topology;
     try {
-      ArrayRegion times = graph.vector(group, Schema.TIME);
-      if (times.dtype() == DType.INT64 && times.shape()[0] == length) {
-        return times;
+      if (graph.names(NODE_ATTRIBUTES).contains(Schema.TIME)) {
+        ArrayRegion all = attribute(graph, NODE_ATTRIBUTES, topology.indptr.shape()[0] - 1);
+        long first = 0;
+        for (Manifest.NodeType type : topology.nodeTypes) {
+          ofNodes.put(type.name(), slice(all, first, type.count()));
+          first += type.count();
+        }
       }
-      unread = unfit;
-    } catch (DatasetException notAVector) {
-      // The rest of the dataset is sound, and a loader that ignores time can use it.
-      unread = unfit;
-    }
-    return null;
-  }
-
-  boolean wereRead(String group, String name) {
-    return name.equals(Schema.TIME)
-        && (group.equals(NODE_ATTRIBUTES) ? !ofNodes.isEmpty() : ofEdges != null);
-  }
-
-  void checkFeature(String name, ArrayRegion array) {
-    if (name.equals(Schema.TIME) && !Schema.isOneInteger(array.dtype(), array.shape())) {
-      unread = "the feature '%s' is not one integer per row".formatted(name);
+      if (graph.names(DglTopology.EDGE_ATTRIBUTES).contains(Schema.TIME)) {
+        takeEdgeAttribute(
+            root, attribute(graph, DglTopology.EDGE_ATTRIBUTES, topology.indices.shape()[0]));
+      }
+      root.get("feature_data").items().stream().filter(DglTimes::isTime).forEach(this::takeFeature);
+      if (!ofEdges.isEmpty() && topology.ids == null) {
+        inputEdges = rawEdges();
+      }
+    } catch (DatasetException e) {
+      unread = "its '%s' cannot be read (%s)".formatted(Schema.TIME, e.getMessage());
     }
   }
 
-  /** For an edge feature that nothing ties to edges. */
-  void missEdgeFeature(String name) {
-    if (name.equals(Schema.TIME) && ofEdges == null) {
-      unread = "the edges' times need DGL to preprocess with include_original_edge_id=True";
+  private ArrayRegion attribute(TorchGraph graph, String group, long length) {
+    ArrayRegion times = graph.vector(group, Schema.TIME);
+    if (times.dtype() != DType.INT64 || times.shape()[0] != length) {
+      throw DatasetException.damaged(times.file().path(), "it is not an int64 for each of them");
     }
+    return times;
+  }
+
+  private static ArrayRegion slice(ArrayRegion all, long first, long count) {
+    long offset = all.dataOffset() + first * all.dtype().bytes();
+    return new ArrayRegion(all.file(), all.dtype(), new long[] {count}, offset, null);
+  }
+
+  // GraphBolt's sampler expects the order of the CSC, but its preprocessing leaves the input's.
+  private void takeEdgeAttribute(Metadata root, ArrayRegion all) {
+    boolean fromInput =
+        root.get("include_original_edge_id").exists()
+            && rawGraph().get("feature_data").items().stream()
+                .anyMatch(entry -> isTime(entry) && entry.get("domain").text().equals("edge"));
+    byPosition = fromInput ? null : all;
+    long first = 0;
+    for (Manifest.EdgeType type : fromInput ? topology.edgeTypes : List.<Manifest.EdgeType>of()) {
+      ofEdges.put(type.name(), slice(all, first, type.count()));
+      first += type.count();
+    }
+  }
+
+  private static boolean isTime(Metadata feature) {
+    return feature.get("name").textOr("").equals(Schema.TIME);
+  }
+
+  private void takeFeature(Metadata entry) {
+    ArrayRegion times = new DglFiles(directory).npy(entry);
+    if (!Schema.isOneInteger(times.dtype(), times.shape())) {
+      throw DatasetException.damaged(times.file().path(), "it is not one integer per row");
+    }
+    if (entry.get("domain").text().equals("edge")) {
+      ofEdges.putIfAbsent(topology.typeOf(entry, false), times);
+    }
+  }
+
+  private Metadata rawGraph() {
+    return Metadata.read(directory.resolve("metadata.yaml")).get("graph");
+  }
+
+  private InputEdges rawEdges() {
+    List<String> names = topology.edgeTypes.stream().map(Manifest.EdgeType::name).toList();
+    Comparator<Metadata> byType =
+        Comparator.comparingInt(entry -> names.indexOf(topology.typeOf(entry, false)));
+    return new RawEdgeFiles(
+        directory, rawGraph().get("edges").items().stream().sorted(byType).toList());
+  }
+
+  boolean wereRead(String attribute) {
+    return attribute.equals(Schema.TIME) && unread == null;
+  }
+
+  ExtraTimes found() {
+    return new ExtraTimes(ofNodes, ofEdges, inputEdges, unread);
   }
 }

@@ -11,26 +11,19 @@ import java.util.function.Function;
  * @param regions finds an array of the manifest, and checks its header
  * @param files everything that has an expected size or checksums
  * @param omissions a sentence for each part of the folder that the manifest leaves out
- * @param nodeTimes by node type, those that are not features
- * @param unreadTimes why times that the folder holds cannot be used, if that is so
  */
 public record Contents(
     Manifest manifest,
     Function<Manifest.Array, ArrayRegion> regions,
     List<CheckedFile> files,
     List<String> omissions,
-    Map<String, ArrayRegion> nodeTimes,
-    @Nullable String unreadTimes) {
-
-  public Contents(Manifest manifest, Function<Manifest.Array, ArrayRegion> regions, List<CheckedFile> files) {
- this(manifest, regions, files, List.of(), Map.of(), null);
-}
+    ExtraTimes times) {
 
   /** Of a run that graphfeed wrote. */
   public static Contents of(Manifest manifest, Function<String, CheckedFile> file) {
     return new Contents(
         manifest,
         array -> ArrayRegion.ofPaddedNpy(file.apply(array.path()), array),
-        manifest.files().keySet().stream().map(file).toList());
+        manifest.files().keySet().stream().map(file).toList(), List.of(), ExtraTimes.NONE);
   }
 }

@@ -1,5 +1,6 @@
 package io.graphfeed.dataset.internal.remote;
 
+import io.graphfeed.dataset.internal.format.ExtraTimes;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.util.Objects.requireNonNull;
 
@@ -83,7 +84,7 @@ public final class RemoteDataset implements AutoCloseable {
     return new Contents(
         manifest,
         array -> ArrayRegion.ofUnreadNpy(file(array.path()), array),
-        List.of());
+        List.of(), List.of(), ExtraTimes.NONE);
   }
 
   /** One of the manifest's files. Using it copies it. */

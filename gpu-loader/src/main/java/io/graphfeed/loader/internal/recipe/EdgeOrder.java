@@ -1,5 +1,7 @@
 package io.graphfeed.loader.internal.recipe;
 
+import java.util.Optional;
+import io.graphfeed.dataset.internal.format.InputEdges;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.ScratchArray;
@@ -34,7 +36,8 @@ final class EdgeOrder implements AutoCloseable {
     ScratchArray sortedTimes = files.own(ScratchArray.create(DType.INT64, count));
     ScratchArray sortedEdges = files.own(ScratchArray.create(DType.INT64, count));
     TimeSort columns = new TimeSort(sortedTimes.address(), sortedEdges.address());
-    try (TimedEdges edges = TimedEdges.open(dataset, types)) {
+    try (Scope scope = new Scope();
+        TimedEdges edges = TimedEdges.open(dataset, types, rowsOfTimes(dataset, types, scope))) {
       ParallelRanges.run(
           dataset.nodeCount(),
           (from, to) -> {
@@ -48,6 +51,12 @@ final class EdgeOrder implements AutoCloseable {
     indptr = offsets.finish();
     times = sortedTimes.finish();
     references = sortedEdges.finish();
+  }
+
+  private static Optional<StoredArray> rowsOfTimes(
+      GraphDataset dataset, GraphTypes types, Scope owner) {
+    InputEdges input = dataset.extraTimes().inputEdges();
+    return input == null ? dataset.edgeIds() : Optional.of(InputRows.of(dataset, types, input, owner));
   }
 
   /** Writes the columns of consecutive nodes. */
@@ -113,10 +122,9 @@ final class EdgeOrder implements AutoCloseable {
 
     // A held-out edge that must stay hidden gets the one time that is in no seed's past.
     private void append(long edge) {
-      long own = edges.ownTime(edge);
-      boolean hidden = edges.isHeldOut(edge) && own >= historyEnd;
-      long time = hidden ? Long.MAX_VALUE : Math.max(own, edges.sourceTime(edge));
-      Memory.putLong(out.times(), position, time);
+      long time = Math.max(edges.ownTime(edge), edges.sourceTime(edge));
+      boolean hidden = edges.isHeldOut(edge) && time >= historyEnd;
+      Memory.putLong(out.times(), position, hidden ? Long.MAX_VALUE : time);
       Memory.putLong(out.values(), position++, edge);
     }
 

@@ -47,7 +47,7 @@ public record TimeRule(boolean temporal, boolean seesEqualTimes, long window, @N
   }
 
   private static void checkHasTimes(GraphDataset dataset, boolean askedFor) {
-    Optional<String> unread = dataset.unreadTimes();
+    Optional<String> unread = Optional.ofNullable(dataset.extraTimes().unread());
     String cause =
         unread.orElse("the dataset's nodes and edges have no times; build one with a time column");
     boolean usable = unread.isEmpty() && hasTimes(dataset);

@@ -40,18 +40,23 @@ final class TimedEdges implements AutoCloseable {
   private final List<@Nullable MappedArray> weightsById;
 
   static TimedEdges open(GraphDataset dataset, GraphTypes types) {
-    Scope scope = new Scope();
-    return scope.orClose(() -> new TimedEdges(dataset, types, scope));
+    return open(dataset, types, dataset.edgeIds());
   }
 
-  private TimedEdges(GraphDataset dataset, GraphTypes types, Scope scope) {
+  /** {@code ids} has each position's row in its type's features and times. */
+  static TimedEdges open(GraphDataset dataset, GraphTypes types, Optional<StoredArray> ids) {
+    Scope scope = new Scope();
+    return scope.orClose(() -> new TimedEdges(dataset, types, ids, scope));
+  }
+
+  private TimedEdges(GraphDataset dataset, GraphTypes types, Optional<StoredArray> ids, Scope scope) {
     this.types = types;
     this.scope = scope;
     storedCount = dataset.edgeCount();
     indptr = scope.own(dataset.indptr().map());
     sources = scope.own(dataset.indices().map());
     storedTypes = map(dataset.edgeTypeIndices());
-    storedIds = map(dataset.edgeIds());
+    storedIds = map(ids);
     storedTimes = map(dataset.times());
     storedWeights = map(dataset.weights());
     List<String> edgeNames = types.edgeNames();
