@@ -105,6 +105,13 @@ class KeptDatasetsTest {
   }
 
   @Test
+  void thePageShowsHistoryAndTimes(@TempDir Path temp) throws IOException {
+    Path page = temp.resolve("page.html");
+    Outcome.of("inspect TMP --json --html " + page, dataset(3)).json();
+    assertThat(page).content().contains("Held out by time", ">27<", "days, from 0 to 99");
+  }
+
+  @Test
   void anEdgeFeatureCanBeAddedToAVersionWithNoHistory(@TempDir Path copy) throws IOException {
     Path kept = dataset(2).getParent();
     try (Stream<Path> files = Files.walk(kept)) {
