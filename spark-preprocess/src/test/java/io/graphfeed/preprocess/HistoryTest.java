@@ -30,7 +30,7 @@ class HistoryTest {
 
   private record Edge(int src, int dst, long time, int weight, int x) {
     Edge turned() {
-      return new Edge(dst, src, time, weight, x);
+      return new Edge(/* src= */ dst, /* dst= */ src, time, weight, x);
     }
 
     String text() {

@@ -23,6 +23,21 @@ import org.junit.jupiter.api.Test;
 /** What the tables have in common: pruning, counts and errors. */
 class TablesTest extends ShopTables {
   @Test
+  void theEdgesTableHasNoHeldOutEdge() throws IOException {
+    Path kept = Path.of("src/test/datasets/format-3").toAbsolutePath();
+    Dataset<Row> edges = read(kept.resolve("dataset"), "edges", "type=user:buys:item");
+    assertThat(edges.selectExpr("src_id", "dst_id", "timestamp", "stars[0]").collectAsList())
+        .extracting(row -> row.mkString(","))
+        .containsExactlyInAnyOrderElementsOf(
+            Files.readAllLines(kept.resolve("buys.csv")).stream()
+                .skip(1)
+                .map(line -> line.split(",", -1))
+                .filter(row -> Integer.parseInt(row[3]) < 80)
+                .map(row -> String.join(",", row[0], row[1], row[3], row[4]))
+                .toList());
+  }
+
+  @Test
   void anUnselectedFeatureIsNotReadAndChangesNothingElse() throws IOException {
     Path copy = folder.resolve("damaged");
     try (Stream<Path> files = Files.walk(data.directory())) {

@@ -1,9 +1,9 @@
 package io.graphfeed.dataset.internal.format;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a folder holds, whether graphfeed or DGL wrote it.
@@ -22,9 +22,10 @@ public record Contents(
     Map<String, ArrayRegion> nodeTimes,
     @Nullable String unreadTimes) {
 
-  public Contents(Manifest manifest, Function<Manifest.Array, ArrayRegion> regions, List<CheckedFile> files) {
- this(manifest, regions, files, List.of(), Map.of(), null);
-}
+  public Contents(
+      Manifest manifest, Function<Manifest.Array, ArrayRegion> regions, List<CheckedFile> files) {
+    this(manifest, regions, files, List.of(), Map.of(), null);
+  }
 
   /** Of a run that graphfeed wrote. */
   public static Contents of(Manifest manifest, Function<String, CheckedFile> file) {

@@ -1,12 +1,12 @@
 package io.graphfeed.dataset.internal.format;
 
-import java.util.Objects;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.DatasetException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** What follows from a manifest's names: the ends of edge types, and the keys and kinds shown. */
 public final class Schema {

@@ -81,9 +81,7 @@ public final class RemoteDataset implements AutoCloseable {
   /** It lists no files, as there are no sizes to check until they are copied. */
   public Contents contents() {
     return new Contents(
-        manifest,
-        array -> ArrayRegion.ofUnreadNpy(file(array.path()), array),
-        List.of());
+        manifest, array -> ArrayRegion.ofUnreadNpy(file(array.path()), array), List.of());
   }
 
   /** One of the manifest's files. Using it copies it. */
