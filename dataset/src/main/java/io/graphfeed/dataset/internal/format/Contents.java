@@ -1,9 +1,9 @@
 package io.graphfeed.dataset.internal.format;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a folder holds, whether graphfeed or DGL wrote it.

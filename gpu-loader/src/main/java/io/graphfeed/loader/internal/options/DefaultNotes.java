@@ -32,15 +32,15 @@ final class DefaultNotes {
     }
     if (plan.time.temporal() && lacksHistory(plan)) {
       notes.add(
-          "history: this dataset's format has no validation or test edges for later seeds to see;"
-              + " preprocess it again to get them");
+          "history: the dataset stores no validation or test edges for later seeds to see;"
+              + " preprocess it with this release to get them");
     }
     return notes;
   }
 
   private static boolean lacksHistory(BatchPlan plan) {
-    return plan.dataset.formatVersion() == 2
+    return plan.types.heldOutCount() == 0
         && plan.seeds.choice.split() != Split.TRAIN
-        && plan.dataset.tasks().stream().anyMatch(task -> task.onEdges() && task.isSplitByTime());
+        && plan.dataset.tasks().stream().anyMatch(task -> task.kind().equals("link_prediction") && task.isSplitByTime());
   }
 }

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /**
  * Refuses a link task whose validation and test edges are in the graph, unless time hides them.
- * Format 2 allowed that and did not record it, so a few of those edges are looked up.
+ * A job of format 2 allowed that and did not record it, and an addition hides the version, so a few of those edges are looked up.
  */
 final class KeptLinks {
   private static final int PROBES = 16;
@@ -23,7 +23,7 @@ final class KeptLinks {
   static void check(BatchPlan plan) {
     Task task = plan.seeds.choice.task();
     if (task == null
-        || plan.dataset.formatVersion() != 2
+        || plan.dataset.manifest().job().isEmpty()
         || !task.kind().equals("link_prediction")
         || (task.isSplitByTime() && plan.time.temporal() && plan.time.asOf() == null)) {
       return;
