@@ -1,6 +1,7 @@
 package io.graphfeed.djl;
 
 import ai.djl.ndarray.NDManager;
+import io.graphfeed.djl.internal.engine.DjlJars;
 import io.graphfeed.djl.internal.engine.TorchEngine;
 import java.util.List;
 
@@ -16,6 +17,6 @@ public final class Djl {
 
   /** The URLs of DJL's jars on this class path, as {@code spark.jars} takes them. */
   public static List<String> jars() {
-    return TorchEngine.jars();
+    return DjlJars.urls();
   }
 }

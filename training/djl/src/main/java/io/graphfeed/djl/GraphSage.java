@@ -3,7 +3,7 @@ package io.graphfeed.djl;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.djl.internal.checkpoint.Checkpoint;
 import io.graphfeed.djl.internal.checkpoint.CheckpointFile;
-import io.graphfeed.djl.internal.engine.TorchEngine;
+import io.graphfeed.djl.internal.engine.DjlJars;
 import io.graphfeed.djl.internal.model.ModelShape;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ public final class GraphSage implements Serializable {
 
   /** Runs it on batches of this dataset. The caller closes the result. */
   public Predictor on(GraphDataset dataset) {
-    TorchEngine.requirePresent();
+    DjlJars.requirePresent();
     return new Predictor(shape, weights, dataset);
   }
 

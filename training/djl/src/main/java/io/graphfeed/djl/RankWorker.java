@@ -2,7 +2,7 @@ package io.graphfeed.djl;
 
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.djl.internal.engine.TorchEngine;
+import io.graphfeed.djl.internal.engine.DjlJars;
 import io.graphfeed.djl.internal.engine.TorchOps;
 import io.graphfeed.djl.internal.model.KeyedDropout;
 import io.graphfeed.djl.internal.model.ModelShape;
@@ -40,7 +40,7 @@ final class RankWorker implements AutoCloseable {
   private LoaderStats statsSoFar;
 
   RankWorker(Settings settings, RankContext rank) {
-    TorchEngine.requirePresent();
+    DjlJars.requirePresent();
     TorchOps.useThreads(settings.threads);
     this.settings = settings;
     this.rank = rank;

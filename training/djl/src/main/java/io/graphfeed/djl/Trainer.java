@@ -7,7 +7,7 @@ import io.graphfeed.dataset.Task;
 import io.graphfeed.dataset.internal.Hash;
 import io.graphfeed.djl.internal.checkpoint.Checkpoint;
 import io.graphfeed.djl.internal.checkpoint.CheckpointFile;
-import io.graphfeed.djl.internal.engine.TorchEngine;
+import io.graphfeed.djl.internal.engine.DjlJars;
 import io.graphfeed.djl.internal.model.KeyedDropout;
 import io.graphfeed.djl.internal.model.ModelShape;
 import io.graphfeed.djl.internal.model.OutputSpec;
@@ -173,7 +173,7 @@ public final class Trainer {
     require(ranks > 0, "give the options of at least one rank");
     List<LoaderBuilder> own =
         IntStream.range(0, ranks).mapToObj(r -> optionsOf(loaders.get(r), r, ranks)).toList();
-    TorchEngine.requirePresent();
+    DjlJars.requirePresent();
     return run(
         own.get(0), ranks, coresForEach(ranks), workers -> new ThreadRankGroup<>(own, workers));
   }
