@@ -7,7 +7,6 @@ import java.util.List;
 
 /** Starts DJL's PyTorch engine from the class path, with no download and no telemetry. */
 public final class Djl {
-
   private Djl() {}
 
   /** A manager of arrays on the CPU. The caller closes it. */

@@ -7,9 +7,8 @@ import ai.djl.ndarray.NDManager;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.memory.LibraryFolder;
 
-/** Starts DJL's PyTorch engine from the class path, with no download and no telemetry. */
+/** Starts the PyTorch engine on first use, after turning off DJL's downloads and telemetry. */
 public final class TorchEngine {
-
   static {
     // DJL reads these when its first engine starts.
     System.setProperty("OPT_OUT_TRACKING", "true");
