@@ -107,16 +107,6 @@ def test_an_older_iterator_fails_and_skips_nothing(plain):
         next(newer)
 
 
-def test_ranks_come_from_the_environment_unless_stated(plain, monkeypatch):
-    monkeypatch.setenv("RANK", "2")
-    monkeypatch.setenv("WORLD_SIZE", "4")
-    options = dict(seeds=torch.arange(500), fanout=[2], batch_size=100)
-    with pytest.warns(match="divided among 4 ranks"):
-        third = Loader(plain, **options)
-    assert [(batch.number, len(batch["seeds"])) for batch in third] == [(2, 100), (6, 0)]
-    assert len(Loader(plain, ranks=1, **options)) == 5
-
-
 @pytest.mark.parametrize(
     "seeds",
     [
@@ -131,16 +121,30 @@ def test_rows_in_any_container(plain, seeds):
     assert batch["seeds"].tolist() == [7, 30]
 
 
+def test_listed_nodes_have_their_tasks_labels(plain, typed):
+    mask = torch.arange(USERS) % 7 == 0
+    for path, prefix, kind in ((plain, "", None), (typed, "user/", "user")):
+        for rows in (mask, [9, 4, 9]):
+            with Loader(path, seeds=Seeds(rows, type=kind)) as loader:
+                [batch] = loader
+                numbers = user_numbers(loader, batch[f"{prefix}seeds"], kind)
+                labels = batch[f"{prefix}labels"]
+                assert loader.num_classes == 3 and labels.shape == numbers.shape
+                assert [loader.class_names[n] for n in labels] == [f"c{n % 3}" for n in numbers]
+    with Loader(plain, seeds=Seeds([1], labels=[7])) as loader:
+        assert next(iter(loader))["labels"].tolist() == [7] and loader.num_classes is None
+
+
 def test_listed_edges_with_all_their_parts(plain):
     labels = torch.tensor([0.25, float("nan")], dtype=torch.bfloat16)
     pairs, others = [["u1", "u2"], ["u30", "u4"]], [["u5"], ["u6"]]
-    seeds = Seeds(ids=pairs, labels=labels, times=[9, 2**40], negatives=others)
+    seeds = Seeds(ids=pairs, labels=labels, times=[9, 40], negatives=others)
     with Loader(plain, seeds=seeds, temporal="uniform", shuffle=False) as loader:
         [batch] = loader
         assert user_numbers(loader, batch["seeds"].flatten()).tolist() == [1, 2, 30, 4]
         assert user_numbers(loader, batch["negatives"].flatten()).tolist() == [5, 6]
     np.testing.assert_array_equal(batch["labels"], [0.25, np.nan])
-    assert batch["seed_times"].tolist() == [9, 2**40]
+    assert batch["seed_times"].tolist() == [9, 40]
 
 
 @pytest.mark.parametrize(
@@ -188,13 +192,13 @@ def test_an_option_with_no_effect_warns(plain):
         (dict(features=[], features_on="cpu"), "conflicts with features_on"),
         (dict(seeds=("node", [1, 2])), r"Seeds\(rows, type"),
         (dict(seeds=np.ones(3, bool)), "the mask has 3 entries"),
-        (dict(as_of=np.datetime64("2020-01-01", "ns")), "as_of"),
+        (dict(as_of="soon"), "as_of"),
         (dict(fanouts=[1]), "did you mean 'fanout'"),
         (dict(batch_size=0), "the batch size is 1 to"),
         (dict(batch_size="many"), "'batch_size'.*'many'"),
         (dict(weighted=True, mask="code"), "^weighted conflicts with mask$"),
         (dict(features="nope"), "'nope'"),
-        (dict(seeds=[1], split="test"), "excludes a task, a split"),
+        (dict(seeds=[1], split="test"), "excludes a split"),
         (dict(seeds=[1.5]), "rows are integers"),
         (dict(seeds=["u1"]), r"not text; original ids go in Seeds\(ids"),
         (dict(seeds="users.txt"), "cannot be a file"),

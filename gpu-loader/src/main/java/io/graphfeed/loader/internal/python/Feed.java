@@ -17,6 +17,8 @@ import io.graphfeed.loader.Seeds;
 import io.graphfeed.loader.internal.ids.OriginalIds;
 import io.graphfeed.loader.internal.options.LoaderOptions;
 import io.graphfeed.loader.internal.recipe.GraphTypes;
+import io.graphfeed.loader.internal.recipe.SeedOptions;
+import io.graphfeed.loader.internal.recipe.SeedPlan;
 import io.graphfeed.loader.spark.internal.HadoopStore;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,11 +40,12 @@ final class Feed implements AutoCloseable {
   final Description description;
 
   private final GraphDataset data;
-  private final Loader loader;
+  private final LoaderBuilder builder;
   private final PythonMemory memory;
   private final List<String> splitTypes;
   private final Scope scope;
   private final Map<Long, Minibatch> kept = new HashMap<>();
+  private Loader loader;
   private List<Output> outputs = List.of();
   private Iterator<Minibatch> batches = Collections.emptyIterator();
   private @Nullable Delivery delivery;
@@ -56,16 +59,30 @@ final class Feed implements AutoCloseable {
     data = datasets.open(call, run -> open(call, run, notes::add), warnings::add, scope);
     Seeds listed = call.seeds().stream().map(ListedSeeds::toSeeds).reduce(Seeds::and).orElse(null);
     // Python bounds the batches that it keeps, by having the rest copied.
-    LoaderBuilder builder =
+    builder =
         options.builder(data, listed, notes::add).gpu(call.gpu()).retainLimit(Integer.MAX_VALUE);
     if (call.cpuReason() != null) {
       builder.preferCpu(call.cpuReason());
     }
-    loader = scope.own(builder.build(memory.allocators()));
+    boolean training = isForTraining(builder);
+    if (training && call.found() != null) {
+      builder.rank(call.found().rank(), call.found().ranks());
+    }
+    loader = builder.build(memory.allocators());
+    scope.onClose(() -> loader.close());
     warnings.addAll(data.omissions());
     warnings.addAll(options.ignoredBy(loader));
-    description = Description.of(builder, loader, List.copyOf(notes), warnings);
+    description = Description.of(builder, loader, training, List.copyOf(notes), warnings);
     splitTypes = description.splitTypes();
+  }
+
+  private static boolean isForTraining(LoaderBuilder builder) {
+    try (Scope scope = new Scope()) {
+      SeedPlan seeds = builder.plan(scope).seeds;
+      SeedOptions order = new SeedOptions();
+      order.shuffle = seeds.shuffled;
+      return seeds.choice.isForTraining(order);
+    }
   }
 
   private static GraphDataset open(
@@ -86,6 +103,8 @@ final class Feed implements AutoCloseable {
       deliver(deliver.targets(), deliver.keepAs());
     } else if (call instanceof Request.Arrange arrange) {
       outputs = arrange.outputs();
+    } else if (call instanceof Request.Divide divide) {
+      return divide(divide.share());
     } else if (call instanceof Request.Start start) {
       Epoch epoch = loader.epoch(start.epoch()).from(start.firstBatch());
       batches = epoch.iterator();
@@ -98,6 +117,16 @@ final class Feed implements AutoCloseable {
       return loader.freeGpuMemory(free.bytes());
     }
     return null;
+  }
+
+  /** Gives the steps in an epoch. The new loader finds the arrays and caches that the old holds. */
+  private long divide(Request.Share share) {
+    Loader old = loader;
+    loader = builder.rank(share.rank(), share.ranks()).build(memory.allocators());
+    // Python's tensors keep their own memory alive.
+    kept.clear();
+    old.close();
+    return loader.epoch(0).size();
   }
 
   private Delivery.Summary next(List<Long> done) {
