@@ -15,6 +15,7 @@ import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.Minibatch;
+import io.graphfeed.loader.Remainder;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -43,7 +44,12 @@ class BatchArraysTest extends OnCommunities {
     try (NDManager manager = Djl.newManager()) {
       for (int rank : new int[] {0, 7}) {
         try (Loader loader =
-            options(plain).device(device).features(features).rank(rank, 8).build()) {
+            options(plain)
+                .device(device)
+                .features(features)
+                .rank(rank, 8)
+                .remainder(Remainder.EMPTY)
+                .build()) {
           Minibatch batch = loader.epoch(0).iterator().next();
           Map<String, float[]> tensors =
               batch.tensors().entrySet().stream()
