@@ -1,12 +1,12 @@
 package io.graphfeed.djl;
 
 import ai.djl.ndarray.NDManager;
+import io.graphfeed.djl.internal.engine.DjlJars;
 import io.graphfeed.djl.internal.engine.TorchEngine;
 import java.util.List;
 
 /** Starts DJL's PyTorch engine from the class path, with no download and no telemetry. */
 public final class Djl {
-
   private Djl() {}
 
   /** A manager of arrays on the CPU. The caller closes it. */
@@ -16,6 +16,6 @@ public final class Djl {
 
   /** The URLs of DJL's jars on this class path, as {@code spark.jars} takes them. */
   public static List<String> jars() {
-    return TorchEngine.jars();
+    return DjlJars.urls();
   }
 }
