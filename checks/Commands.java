@@ -1,5 +1,5 @@
 import io.graphfeed.cli.Main;
-import io.graphfeed.cli.SparkSessions;
+import io.graphfeed.cli.spark.SparkSessions;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.io.PrintStream;

@@ -1,6 +1,6 @@
 import io.graphfeed.dataset.DatasetRuns;
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.preprocess.internal.storage.Location;
+import io.graphfeed.preprocess.internal.storage.DatasetLocation;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;

@@ -23,7 +23,7 @@ for (Thread thread : Thread.getAllStackTraces().keySet()) {
 Displays.install(getKernelInstance().getRenderer(), getKernelInstance()::display);
 
 SparkSession localSpark() {
-  return io.graphfeed.cli.SparkSessions.startEmbedded(
+  return io.graphfeed.cli.spark.SparkSessions.startEmbedded(
       new org.apache.spark.SparkConf().setMaster("local[*]")
           .set("spark.ui.enabled", "false").set("spark.driver.host", "127.0.0.1"));
 }

@@ -19,7 +19,7 @@ archive_classes() {
   local quick=("@$config/jvm.options" -XX:TieredStopAtLevel=1 -cp "$jars")
   find "${jar%/*}" -maxdepth 1 -name '*classes-*.jsa*' ! -newer "$jar" -delete
   # A static archive, because Java 17 leaves picocli's old class files out of a dynamic one.
-  "$java" "${quick[@]}" "-XX:DumpLoadedClassList=$1.list" "$logging" io.graphfeed.cli.Rehearsal "$2" &&
+  "$java" "${quick[@]}" "-XX:DumpLoadedClassList=$1.list" "$logging" io.graphfeed.cli.ClassListRehearsal "$2" &&
     "$java" "${quick[@]}" -Xshare:dump "-XX:SharedClassListFile=$1.list" \
       "-XX:SharedArchiveFile=$1.part" &&
     mv -f "$1.part" "$1" || status=$?

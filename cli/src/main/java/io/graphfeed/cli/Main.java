@@ -1,8 +1,18 @@
 package io.graphfeed.cli;
 
-import io.graphfeed.dataset.internal.SecretFilter;
-import io.graphfeed.loader.internal.options.Failure;
-import io.graphfeed.loader.internal.options.Spelling;
+import io.graphfeed.cli.bench.BenchCommand;
+import io.graphfeed.cli.bench.ReplayCommand;
+import io.graphfeed.cli.dataset.InspectCommand;
+import io.graphfeed.cli.dataset.RestoreCommand;
+import io.graphfeed.cli.dataset.RunsCommand;
+import io.graphfeed.cli.dataset.VerifyCommand;
+import io.graphfeed.cli.demo.DemoCommand;
+import io.graphfeed.cli.load.LoadCommand;
+import io.graphfeed.cli.preprocess.PreprocessCommand;
+import io.graphfeed.cli.train.TrainCommand;
+import io.graphfeed.dataset.internal.util.SecretFilter;
+import io.graphfeed.loader.internal.options.FailureMessage;
+import io.graphfeed.loader.internal.options.model.Spelling;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
@@ -74,7 +84,7 @@ public final class Main {
   }
 
   /** Reflection over the options is slow, so this has only the command that is named, if one is. */
-  static CommandLine commandLine(String... arguments) {
+  public static CommandLine commandLine(String... arguments) {
     String first = arguments.length == 0 ? "" : arguments[0];
     List<Class<?>> named =
         COMMANDS.stream()
@@ -103,9 +113,9 @@ public final class Main {
   }
 
   private static int report(Throwable thrown, CommandLine command) {
-    Failure failure = Failure.of(thrown, Spelling.FLAG);
+    FailureMessage failure = FailureMessage.of(thrown, Spelling.FLAG);
     command.getErr().println("graphfeed: " + failure.error());
-    if (Failure.isLogged()) {
+    if (FailureMessage.isLogged()) {
       thrown.printStackTrace(command.getErr());
     }
     return failure.usage() ? ExitCode.USAGE : ExitCode.SOFTWARE;

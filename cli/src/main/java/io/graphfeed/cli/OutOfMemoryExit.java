@@ -1,7 +1,7 @@
 package io.graphfeed.cli;
 
-import io.graphfeed.loader.internal.options.Failure;
-import io.graphfeed.loader.internal.options.Spelling;
+import io.graphfeed.loader.internal.options.FailureMessage;
+import io.graphfeed.loader.internal.options.model.Spelling;
 import picocli.CommandLine.ExitCode;
 
 /** Ends the command when any of its threads runs out of memory, since others would wait for it. */
@@ -19,8 +19,8 @@ final class OutOfMemoryExit implements Thread.UncaughtExceptionHandler {
     }
     reserve = new byte[0];
     try {
-      System.err.println("graphfeed: " + Failure.of(thrown, Spelling.FLAG).error());
-      if (Failure.isLogged()) {
+      System.err.println("graphfeed: " + FailureMessage.of(thrown, Spelling.FLAG).error());
+      if (FailureMessage.isLogged()) {
         thrown.printStackTrace();
       }
     } finally {

@@ -5,6 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.graphfeed.cli.bench.SyntheticGraph;
+import io.graphfeed.cli.flags.SparkFlags;
+import io.graphfeed.cli.spark.SparkSessions;
 import io.graphfeed.dataset.GraphFeedException;
 import java.io.File;
 import java.io.IOException;
@@ -115,7 +118,7 @@ class ExposureTest {
 
   @Test
   void embeddedSparkIsClosedToOthersAndOutlivesAFullHeap() throws IOException {
-    try (SparkSession spark = SparkSessions.start(new SparkOptions(), "test", "1", false)) {
+    try (SparkSession spark = SparkSessions.start(new SparkFlags(), "test", "1", false)) {
       assertThat(SparkEnv.get().securityManager().isAuthenticationEnabled()).isTrue();
       Path folder = SparkEnv.get().blockManager().diskBlockManager().localDirs()[0].toPath();
       assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)))

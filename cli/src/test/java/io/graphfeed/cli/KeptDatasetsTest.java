@@ -25,12 +25,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Every release reads these datasets, one of each format version, and draws these batches. */
-class KeptDatasetsTest {
+public class KeptDatasetsTest {
   static IntStream versions() {
     return IntStream.rangeClosed(1, Manifest.FORMAT_VERSION);
   }
 
-  static Path dataset(int version) {
+  public static Path dataset(int version) {
     return Path.of("src/test/datasets/format-" + version, "dataset");
   }
 

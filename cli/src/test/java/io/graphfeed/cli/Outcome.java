@@ -11,9 +11,9 @@ import java.nio.file.Path;
 import java.util.Arrays;
 
 /** What a command line printed and returned. */
-record Outcome(int status, String out, String err) {
+public record Outcome(int status, String out, String err) {
   /** {@code TMP} stands for the folder. */
-  static Outcome of(String line, Path folder) {
+  public static Outcome of(String line, Path folder) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     String[] arguments =
@@ -28,7 +28,7 @@ record Outcome(int status, String out, String err) {
     return new Outcome(status, out.toString(), err.toString());
   }
 
-  JsonNode json() throws IOException {
+  public JsonNode json() throws IOException {
     assertThat(status).as(err).isZero();
     return new ObjectMapper().readTree(out);
   }

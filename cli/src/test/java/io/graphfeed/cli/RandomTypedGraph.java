@@ -1,12 +1,13 @@
 package io.graphfeed.cli;
 
+import io.graphfeed.cli.output.Output;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.write.ArrayTarget;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.dataset.internal.write.EdgeRun;
-import io.graphfeed.dataset.internal.write.PartWriter;
+import io.graphfeed.dataset.internal.write.EdgeSequence;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ public final class RandomTypedGraph {
   /** Its ends are rows of their types. */
   public record Edge(long source, long destination, long time) {}
 
-  public record Relation(int type, int from, int to, List<Edge> edges) implements EdgeRun {
+  public record Relation(int type, int from, int to, List<Edge> edges) implements EdgeSequence {
     public String name() {
       return Output.format("n%d:r%02d:n%d", from, type, to);
     }

@@ -2,6 +2,7 @@ package io.graphfeed.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.graphfeed.cli.output.Output;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,12 +12,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A dataset of users u0, u1... who know each other, and buy items with weights and dates. */
-final class Shop {
-  static final int USERS = 40;
-  static final int ITEMS = 25;
-  static final String BUYS = "user:buys:item";
-  static final String BOUGHT_BY = "item:bought_by:user";
-  static final String KNOWS = "user:knows:user";
+public final class Shop {
+  public static final int USERS = 40;
+  public static final int ITEMS = 25;
+  public static final String BUYS = "user:buys:item";
+  public static final String BOUGHT_BY = "item:bought_by:user";
+  public static final String KNOWS = "user:knows:user";
 
   private static final String JOB =
       """
@@ -41,7 +42,7 @@ final class Shop {
   private Shop() {}
 
   /** Writes the tables to a folder, and the dataset to {@code shop} within it. */
-  static void write(Path folder) throws IOException {
+  public static void write(Path folder) throws IOException {
     Random random = new Random(1);
     table(folder, "users", "id,a,b", USERS, row -> "u" + row + "," + row + "," + -row);
     table(folder, "items", "id,a", ITEMS, row -> item(row) + "," + row);
@@ -64,7 +65,7 @@ final class Shop {
     assertThat(outcome.status()).as(outcome.err()).isZero();
   }
 
-  static String item(int number) {
+  public static String item(int number) {
     return number == 0 ? "Zoë's 🙂 mug" : number < 10 ? "i" + number : "" + number;
   }
 

@@ -2,6 +2,7 @@ package io.graphfeed.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.graphfeed.cli.bench.SyntheticGraph;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

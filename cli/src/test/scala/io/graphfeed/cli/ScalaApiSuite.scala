@@ -1,6 +1,6 @@
 package io.graphfeed.cli
 
-import io.graphfeed.dataset.internal.write.OutputFolder
+import io.graphfeed.dataset.internal.commit.OutputFolder
 import io.graphfeed.loader.spark.SparkLoader
 import io.graphfeed.loader.{Device, Epoch, Loader, Sampler}
 import io.graphfeed.preprocess.{BadInputException, IdMaps, Preprocess}

@@ -1,10 +1,10 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.format.Schema;
 import io.graphfeed.dataset.internal.memory.Elements;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Scope;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +33,7 @@ final class ColumnCheck {
   private final GraphDataset data;
   private final boolean sorted;
   private final List<Manifest.EdgeType> edgeTypes;
-  private final Schema.Ends[] ends;
+  private final GraphSchema.Ends[] ends;
   private final Raw indptr;
   private final Raw indices;
   private final Raw types;
@@ -41,11 +41,12 @@ final class ColumnCheck {
   private final Raw weights;
   private final Raw times;
 
-  private ColumnCheck(GraphDataset data, Schema schema, Scope scope) {
+  private ColumnCheck(GraphDataset data, GraphSchema schema, Scope scope) {
     this.data = data;
-    sorted = !Schema.isDgls(data.manifest());
+    sorted = !GraphSchema.isDgls(data.manifest());
     edgeTypes = data.manifest().edgeTypes();
-    ends = edgeTypes.stream().map(type -> schema.ends(type.name())).toArray(Schema.Ends[]::new);
+    ends =
+        edgeTypes.stream().map(type -> schema.ends(type.name())).toArray(GraphSchema.Ends[]::new);
     indptr = map(Optional.of(data.indptr()), scope);
     indices = map(Optional.of(data.indices()), scope);
     types = map(data.edgeTypeIndices(), scope);
@@ -62,7 +63,7 @@ final class ColumnCheck {
         .orElse(new Raw(data.directory(), DType.INT64, 0));
   }
 
-  static void run(GraphDataset data, Schema schema) {
+  static void run(GraphDataset data, GraphSchema schema) {
     try (Scope scope = new Scope()) {
       ColumnCheck check = new ColumnCheck(data, schema, scope);
       check.checkOffsets();
@@ -87,7 +88,7 @@ final class ColumnCheck {
     }
     if (maxDegree != data.maxInDegree()) {
       throw DatasetException.damaged(
-          Schema.sourceOf(data.directory(), data.manifest()),
+          GraphSchema.sourceOf(data.directory(), data.manifest()),
           "max_in_degree is %d, but the graph's is %d".formatted(data.maxInDegree(), maxDegree));
     }
   }
@@ -146,7 +147,7 @@ final class ColumnCheck {
     while (end < columnEnd && types.get(end) == type) {
       end++;
     }
-    Schema.Nodes to = ends[type].destinations();
+    GraphSchema.Nodes to = ends[type].destinations();
     if (node < to.offset() || node >= to.offset() + to.count()) {
       throw (types.exists() ? types : indptr)
           .damaged(
@@ -167,7 +168,7 @@ final class ColumnCheck {
     return end;
   }
 
-  private void checkSources(Schema.Nodes from, long begin, long end) {
+  private void checkSources(GraphSchema.Nodes from, long begin, long end) {
     long limit = from.offset() + from.count();
     long least = from.offset();
     long previousTime = Long.MIN_VALUE;

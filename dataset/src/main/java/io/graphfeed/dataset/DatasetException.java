@@ -1,7 +1,7 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.Internal;
-import io.graphfeed.dataset.internal.Secrets;
+import io.graphfeed.dataset.internal.util.Internal;
+import io.graphfeed.dataset.internal.util.Secrets;
 import java.io.EOFException;
 import java.io.FileNotFoundException;
 import java.nio.file.NoSuchFileException;

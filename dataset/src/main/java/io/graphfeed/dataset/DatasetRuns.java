@@ -1,9 +1,9 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.Internal;
+import io.graphfeed.dataset.internal.commit.OutputFolder;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.write.DatasetFolder;
-import io.graphfeed.dataset.internal.write.OutputFolder;
+import io.graphfeed.dataset.internal.io.DatasetFolder;
+import io.graphfeed.dataset.internal.util.Internal;
 import java.nio.file.Path;
 import java.util.List;
 

@@ -1,16 +1,16 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.format.ExtraTimes;
 import static java.util.Objects.requireNonNull;
 
-import io.graphfeed.dataset.internal.Internal;
-import io.graphfeed.dataset.internal.Names;
-import io.graphfeed.dataset.internal.SharedResources;
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.dataset.internal.format.CheckedFile;
-import io.graphfeed.dataset.internal.format.Contents;
+import io.graphfeed.dataset.internal.format.DatasetContents;
+import io.graphfeed.dataset.internal.format.ExtraTimes;
+import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.format.Schema;
 import io.graphfeed.dataset.internal.remote.RemoteDataset;
+import io.graphfeed.dataset.internal.util.Internal;
+import io.graphfeed.dataset.internal.util.Typos;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -54,11 +54,11 @@ public final class GraphDataset implements AutoCloseable {
   private final List<Task> tasks = new ArrayList<>();
   private final SharedResources resources = new SharedResources();
 
-  GraphDataset(Path directory, Contents contents) {
+  GraphDataset(Path directory, DatasetContents contents) {
     this(directory, contents, null);
   }
 
-  private GraphDataset(Path directory, Contents contents, @Nullable RemoteDataset remote) {
+  private GraphDataset(Path directory, DatasetContents contents, @Nullable RemoteDataset remote) {
     this.directory = directory;
     this.remote = remote;
     this.manifest = contents.manifest();
@@ -79,16 +79,16 @@ public final class GraphDataset implements AutoCloseable {
     }
     for (Manifest.Feature feature : manifest.features()) {
       StoredArray array = arrays.apply(feature.array());
-      boolean onNodes = Schema.onNodes(feature);
+      boolean onNodes = GraphSchema.onNodes(feature);
       (onNodes ? nodeFeatures : edgeFeatures)
           .computeIfAbsent(feature.type(), type -> new LinkedHashMap<>())
           .put(feature.name(), array);
       if (onNodes) {
-        features.put(Schema.key(manifest, feature), array);
+        features.put(GraphSchema.key(manifest, feature), array);
       }
-      if (Schema.holdsTimes(feature)) {
+      if (GraphSchema.holdsTimes(feature)) {
         (onNodes ? nodeTimes : edgeTimes).put(feature.type(), array);
-      } else if (Schema.holdsWeights(feature)) {
+      } else if (GraphSchema.holdsWeights(feature)) {
         edgeWeights.put(feature.type(), array);
       }
     }
@@ -284,7 +284,7 @@ public final class GraphDataset implements AutoCloseable {
    */
   @Internal
   public boolean hasOrderedColumns() {
-    return !Schema.isDgls(manifest);
+    return !GraphSchema.isDgls(manifest);
   }
 
   /** What the times count since 1970 UTC. Empty if they are integers of no stated unit. */
@@ -381,7 +381,7 @@ public final class GraphDataset implements AutoCloseable {
       String listed = names.size() <= NAMES_LISTED ? names.toString() : names.size() + " of them";
       throw new InvalidOptionException(
           "there is no %s '%s'; the dataset has %s%s"
-              .formatted(what, name, listed, Names.nearest(name, names)));
+              .formatted(what, name, listed, Typos.nearest(name, names)));
     }
   }
 

@@ -1,7 +1,7 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.Secrets;
-import io.graphfeed.dataset.internal.Shortage;
+import io.graphfeed.dataset.internal.util.ResourceShortage;
+import io.graphfeed.dataset.internal.util.Secrets;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +25,7 @@ public class GraphFeedException extends RuntimeException {
    */
   public static @Nullable GraphFeedException findIn(Throwable failure) {
     GraphFeedException known = firstIn(failure);
-    String shortage = Shortage.explain(failure, known);
+    String shortage = ResourceShortage.explain(failure, known);
     return shortage == null ? known : new GraphFeedException(shortage, failure);
   }
 

@@ -1,6 +1,6 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.Internal;
+import io.graphfeed.dataset.internal.util.Internal;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;

@@ -1,14 +1,14 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.dgl.DglDataset;
 import io.graphfeed.dataset.internal.format.CheckedFile;
-import io.graphfeed.dataset.internal.format.Contents;
-import io.graphfeed.dataset.internal.format.History;
+import io.graphfeed.dataset.internal.format.DatasetContents;
+import io.graphfeed.dataset.internal.format.FileOrigin;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.ManifestFile;
-import io.graphfeed.dataset.internal.format.Origin;
-import io.graphfeed.dataset.internal.format.Store;
-import io.graphfeed.dataset.internal.write.PosixStorage;
+import io.graphfeed.dataset.internal.format.ReadOnlyStorage;
+import io.graphfeed.dataset.internal.format.RunHistory;
+import io.graphfeed.dataset.internal.graphbolt.DglDataset;
+import io.graphfeed.dataset.internal.io.PosixStorage;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,18 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a run in a local folder, and the files of that run. */
 final class LocalRun {
-  private static final Store STORE = PosixStorage.INSTANCE;
+  private static final ReadOnlyStorage STORE = PosixStorage.INSTANCE;
 
   private LocalRun() {}
 
   /** {@code runId} is null for the current run. */
-  static Contents contentsOf(Path directory, @Nullable String runId) {
+  static DatasetContents contentsOf(Path directory, @Nullable String runId) {
     String root = directory.toString();
     if (DglDataset.isAt(directory)) {
-      Contents contents = DglDataset.read(directory);
+      DatasetContents contents = DglDataset.read(directory);
       String only = contents.manifest().runId();
       if (runId != null && !runId.equals(only)) {
-        throw History.notKept(root, runId, List.of(only));
+        throw RunHistory.notKept(root, runId, List.of(only));
       }
       return contents;
     }
@@ -35,7 +35,7 @@ final class LocalRun {
         runId == null
             ? ManifestFile.read(directory)
             : STORE.readHistory(root).manifestOf(runId, STORE, root);
-    return Contents.of(manifest, path -> file(directory, manifest, path));
+    return DatasetContents.of(manifest, path -> file(directory, manifest, path));
   }
 
   static CheckedFile file(Path directory, Manifest manifest, String path) {
@@ -44,11 +44,11 @@ final class LocalRun {
   }
 
   /** Tells a file that went with its run from a damaged dataset's. */
-  private record InPlace(Path directory, String runId, String path) implements Origin {
+  private record InPlace(Path directory, String runId, String path) implements FileOrigin {
     @Override
     public void fetch() {
       if (!Files.exists(directory.resolve(path))) {
-        History.checkStillKept(STORE, directory.toString(), runId);
+        RunHistory.checkStillKept(STORE, directory.toString(), runId);
       }
     }
 

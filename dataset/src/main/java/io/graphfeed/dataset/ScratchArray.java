@@ -1,10 +1,10 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.Internal;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.NpyHeader;
 import io.graphfeed.dataset.internal.memory.ScratchFile;
+import io.graphfeed.dataset.internal.util.Internal;
 
 /**
  * An array in a temporary file, so that it can be mapped, pinned, uploaded or left on disk like any

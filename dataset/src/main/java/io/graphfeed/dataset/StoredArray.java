@@ -1,9 +1,9 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.Internal;
 import io.graphfeed.dataset.internal.disk.DiskArray;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.NpyHeader;
+import io.graphfeed.dataset.internal.util.Internal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.function.ObjLongConsumer;

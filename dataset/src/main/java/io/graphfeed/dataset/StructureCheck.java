@@ -1,7 +1,7 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.format.IdRange;
-import io.graphfeed.dataset.internal.format.Schema;
+import io.graphfeed.dataset.internal.format.GraphSchema;
+import io.graphfeed.dataset.internal.format.IdRangeCheck;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ final class StructureCheck {
   private StructureCheck() {}
 
   static void run(GraphDataset data) {
-    Schema schema = Schema.of(data.directory(), data.manifest());
+    GraphSchema schema = GraphSchema.of(data.directory(), data.manifest());
     checkSizes(data, schema);
     ColumnCheck.run(data, schema);
     for (String type : data.edgeTypes().keySet()) {
@@ -28,7 +28,7 @@ final class StructureCheck {
     }
   }
 
-  private static void checkSizes(GraphDataset data, Schema schema) {
+  private static void checkSizes(GraphDataset data, GraphSchema schema) {
     check(data.indptr(), INDEXES, total(data.nodeTypes()) + 1);
     long edges = total(data.edgeTypes());
     check(data.indices(), INDEXES, edges);
@@ -38,12 +38,13 @@ final class StructureCheck {
     data.weights().ifPresent(array -> check(array, List.of(DType.FLOAT32), edges));
     if (data.edgeTypes().size() > 1 && data.edgeTypeIndices().isEmpty()) {
       throw DatasetException.damaged(
-          Schema.sourceOf(data.directory(), data.manifest()),
+          GraphSchema.sourceOf(data.directory(), data.manifest()),
           "it has several edge types, but no array of them");
     }
     for (var feature : data.manifest().features()) {
       String type = feature.type();
-      long rows = Schema.onNodes(feature) ? schema.nodes(type).count() : schema.edgeCount(type);
+      long rows =
+          GraphSchema.onNodes(feature) ? schema.nodes(type).count() : schema.edgeCount(type);
       long found = feature.array().shape()[0];
       if (found != rows) {
         throw DatasetException.damaged(
@@ -59,7 +60,7 @@ final class StructureCheck {
   }
 
   private static void checkHeldOut(
-      GraphDataset data, Schema schema, String type, StoredArray edges) {
+      GraphDataset data, GraphSchema schema, String type, StoredArray edges) {
     check(edges, List.of(data.indices().dtype()), edges.rows(), 2);
     checkRange(edges, "node", schema.seedLimits(type, true));
     StoredArray timestamps = data.edgeFeatures(type).get("timestamp");
@@ -86,7 +87,7 @@ final class StructureCheck {
     return Long.compare(array.getLong(index), array.getLong(index - stride));
   }
 
-  private static void checkSet(Task task, SeedSet set, Schema schema) {
+  private static void checkSet(Task task, SeedSet set, GraphSchema schema) {
     long rows = set.seeds().rows();
     check(set.seeds(), INDEXES, task.onEdges() ? new long[] {rows, 2} : new long[] {rows});
     checkRange(set.seeds(), "node", schema.seedLimits(set.type(), task.onEdges()));
@@ -114,6 +115,6 @@ final class StructureCheck {
   }
 
   private static void checkRange(StoredArray array, String what, long... limits) {
-    array.read(new IdRange(array.file(), array.dtype(), what, limits));
+    array.read(new IdRangeCheck(array.file(), array.dtype(), what, limits));
   }
 }

@@ -1,7 +1,7 @@
 package io.graphfeed.dataset;
 
+import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.format.Schema;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
@@ -34,7 +34,7 @@ public final class Task {
    * edge_regression}.
    */
   public String kind() {
-    return Schema.kind(entry);
+    return GraphSchema.kind(entry);
   }
 
   /** Whether its seeds are pairs of nodes. */

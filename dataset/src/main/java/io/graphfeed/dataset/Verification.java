@@ -1,14 +1,14 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.Internal;
+import io.graphfeed.dataset.internal.commit.GraphBoltPublisher;
 import io.graphfeed.dataset.internal.format.CheckedFile;
-import io.graphfeed.dataset.internal.format.Contents;
+import io.graphfeed.dataset.internal.format.DatasetContents;
+import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.format.Schema;
-import io.graphfeed.dataset.internal.format.Store;
+import io.graphfeed.dataset.internal.format.ReadOnlyStorage;
+import io.graphfeed.dataset.internal.io.PosixStorage;
 import io.graphfeed.dataset.internal.remote.RemoteDataset;
-import io.graphfeed.dataset.internal.write.GraphBoltFiles;
-import io.graphfeed.dataset.internal.write.PosixStorage;
+import io.graphfeed.dataset.internal.util.Internal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -69,8 +69,8 @@ public final class Verification {
   }
 
   private void check(Path directory, @Nullable String runId) {
-    Contents contents = LocalRun.contentsOf(directory, runId);
-    if (!Schema.isDgls(contents.manifest())) {
+    DatasetContents contents = LocalRun.contentsOf(directory, runId);
+    if (!GraphSchema.isDgls(contents.manifest())) {
       checkGraphBolt(PosixStorage.INSTANCE, directory.toString(), contents.manifest());
     }
     Set<Path> counted = new HashSet<>();
@@ -89,9 +89,9 @@ public final class Verification {
   }
 
   /** GraphBolt's metadata is of the current run only. */
-  private void checkGraphBolt(Store store, String root, Manifest manifest) {
+  private void checkGraphBolt(ReadOnlyStorage store, String root, Manifest manifest) {
     if (store.readManifest(root).runId().equals(manifest.runId())) {
-      GraphBoltFiles.faultIn(store, root, manifest).ifPresent(problems::add);
+      GraphBoltPublisher.faultIn(store, root, manifest).ifPresent(problems::add);
     }
   }
 

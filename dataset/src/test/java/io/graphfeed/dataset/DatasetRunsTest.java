@@ -4,9 +4,9 @@ import static io.graphfeed.dataset.TinyDataset.values;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.graphfeed.dataset.internal.write.DatasetFolder;
+import io.graphfeed.dataset.internal.io.DatasetFolder;
+import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.dataset.internal.write.PartWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

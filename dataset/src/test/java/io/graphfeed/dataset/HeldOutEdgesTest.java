@@ -2,9 +2,9 @@ package io.graphfeed.dataset;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.graphfeed.dataset.internal.write.ArrayTarget;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.dataset.internal.write.PartWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

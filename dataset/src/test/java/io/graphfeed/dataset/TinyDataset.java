@@ -1,9 +1,9 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.write.ArrayTarget;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.dataset.internal.write.EdgeRun;
-import io.graphfeed.dataset.internal.write.PartWriter;
+import io.graphfeed.dataset.internal.write.EdgeSequence;
 import io.graphfeed.dataset.internal.write.TopologyTarget;
 import io.graphfeed.dataset.internal.write.TopologyWriter;
 import java.nio.file.Path;
@@ -30,8 +30,9 @@ public final class TinyDataset {
     writer.nodeType("n", 4, List.of());
     writer.edgeType("n:e:n", 5);
     TopologyTarget topology = writer.topology(DType.INT32, true, false, false);
-    EdgeRun first = new EdgeRun.Plain(0, 0, new long[] {2, 0}, new long[] {0, 1});
-    EdgeRun second = new EdgeRun.Plain(0, 2, new long[] {2, 3, lastSource}, new long[] {1, 1, 2});
+    EdgeSequence first = new EdgeSequence.Plain(0, 0, new long[] {2, 0}, new long[] {0, 1});
+    EdgeSequence second =
+        new EdgeSequence.Plain(0, 2, new long[] {2, 3, lastSource}, new long[] {1, 1, 2});
     TopologyWriter.Part last = topology.write(2, 5, 2, List.of(second));
     writer.wroteTopology(List.of(topology.write(0, 2, 0, List.of(first)), last));
     ArrayTarget feature = writer.feature("node", "n", "x", null, DType.INT64, 4, 2);

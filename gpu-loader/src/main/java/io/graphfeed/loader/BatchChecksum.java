@@ -1,6 +1,6 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.dataset.internal.Hash;
+import io.graphfeed.dataset.internal.util.Hash;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;

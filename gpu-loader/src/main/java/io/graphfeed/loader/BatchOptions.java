@@ -1,30 +1,26 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.loader.internal.recipe.SamplerOptions;
-import io.graphfeed.loader.internal.recipe.TimeRule;
-import static java.util.Objects.requireNonNullElse;
-
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.InvalidOptionException;
-import io.graphfeed.dataset.StoredArray;
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.loader.internal.FeatureGroup;
-import io.graphfeed.loader.internal.Options;
-import io.graphfeed.loader.internal.given.Attachment;
-import io.graphfeed.loader.internal.recipe.BatchPlan;
-import io.graphfeed.loader.internal.recipe.FeatureGroups;
-import io.graphfeed.loader.internal.recipe.GraphTypes;
-import io.graphfeed.loader.internal.recipe.SeedChoice;
-import io.graphfeed.loader.internal.recipe.SeedOptions;
-import io.graphfeed.loader.internal.recipe.SeedPlan;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.internal.attach.AttachedFeature;
+import io.graphfeed.loader.internal.epoch.EpochSchedule;
+import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.plan.BatchPlan;
+import io.graphfeed.loader.internal.plan.FeatureGroup;
+import io.graphfeed.loader.internal.plan.FeatureGroups;
+import io.graphfeed.loader.internal.seeds.SeedChoice;
+import io.graphfeed.loader.internal.seeds.SeedOptions;
+import io.graphfeed.loader.internal.seeds.SeedPlan;
+import io.graphfeed.loader.internal.seeds.TimeRule;
+import io.graphfeed.loader.internal.settings.CopyableOptions;
+import io.graphfeed.loader.internal.settings.SamplerOptions;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The options that decide which batches a loader makes, and what they hold. */
-final class BatchOptions extends Options<BatchOptions> {
+final class BatchOptions extends CopyableOptions<BatchOptions> {
   private static final long serialVersionUID = 1;
 
   SeedOptions seeds = new SeedOptions();
@@ -35,7 +31,7 @@ final class BatchOptions extends Options<BatchOptions> {
   // Immutable, since copies share them. Null stands for all features.
   @Nullable List<String> features;
   List<String> edgeFeatures = List.of();
-  List<Attachment> attachments = List.of();
+  List<AttachedFeature> attachments = List.of();
   @Nullable Set<String> neededTensors;
 
   long seed;
@@ -67,7 +63,7 @@ final class BatchOptions extends Options<BatchOptions> {
             dataset,
             types,
             features == null ? List.copyOf(dataset.features().keySet()) : features,
-            Attachment.open(dataset, attachments),
+            AttachedFeature.open(dataset, attachments),
             edgeFeatures,
             time.temporal());
     SeedPlan items = new SeedPlan(types, choice, seeds, time, remainder == Remainder.PAD);
@@ -88,8 +84,8 @@ final class BatchOptions extends Options<BatchOptions> {
     return ranks > 1 && choice.isForTraining(seeds) ? Remainder.PAD : Remainder.EMPTY;
   }
 
-  Schedule schedule(BatchPlan plan) {
-    return new Schedule(
+  EpochSchedule schedule(BatchPlan plan) {
+    return new EpochSchedule(
         plan, seed, maxBatches, rank, ranks, remainder(plan.seeds.choice), remainder != null);
   }
 }

@@ -5,17 +5,17 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.StoredArray;
-import io.graphfeed.loader.internal.Backend;
-import io.graphfeed.loader.internal.BatchRecipe;
-import io.graphfeed.loader.internal.FeatureGroup;
-import io.graphfeed.loader.internal.Part;
-import io.graphfeed.loader.internal.SampledArrays;
-import io.graphfeed.loader.internal.Slot;
+import io.graphfeed.loader.internal.backend.Backend;
+import io.graphfeed.loader.internal.batch.BatchSlot;
+import io.graphfeed.loader.internal.batch.SampledArrays;
+import io.graphfeed.loader.internal.plan.BatchArray;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.plan.FeatureGroup;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /** Cuts tensors out of the buffers of one batch. Its user holds that batch's lock. */
-record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, Slot slot) {
+record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchSlot slot) {
   SampledArrays arrays() {
     return slot.arrays();
   }
@@ -29,7 +29,7 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, Slot s
   }
 
   /** From a part's element {@code first} on. */
-  Tensor part(Part part, long first, long... shape) {
+  Tensor part(BatchArray part, long first, long... shape) {
     long bytes = part.elementBytes(recipe);
     if (bytes == 0) {
       throw new InvalidOptionException(
@@ -44,13 +44,13 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, Slot s
   }
 
   /** {@code part} is one of the four with an element for each node of a seed. */
-  Tensor seeds(Part part, long first, long count) {
+  Tensor seeds(BatchArray part, long first, long count) {
     return recipe.plan.seeds.width == 1
         ? part(part, first, count)
         : part(part, 2 * first, count, 2);
   }
 
-  Tensor negatives(Part part, long first, long count) {
+  Tensor negatives(BatchArray part, long first, long count) {
     int each = recipe.plan.seeds.negatives;
     require(each > 0, "these seeds have no negatives");
     return part(part, 2L * slot.ticket().seedCount + first * each, count, each);
@@ -58,7 +58,7 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, Slot s
 
   Tensor labels(long first, long count) {
     StoredArray labels = recipe.arrays.labels();
-    return part(Part.LABELS, first, labels == null ? new long[0] : shapeOf(labels, count));
+    return part(BatchArray.LABELS, first, labels == null ? new long[0] : shapeOf(labels, count));
   }
 
   private static long[] shapeOf(StoredArray source, long rows) {
@@ -68,7 +68,7 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, Slot s
   }
 
   /** One node type's stretch of {@code typed}, or all of {@code whole} if nodes are not split. */
-  Tensor ofNodeType(String name, Part whole, Part typed) {
+  Tensor ofNodeType(String name, BatchArray whole, BatchArray typed) {
     int type = recipe.plan.types.nodeType(name);
     if (!recipe.plan.splitsNodes) {
       return part(whole, 0, batch.nodeCount());

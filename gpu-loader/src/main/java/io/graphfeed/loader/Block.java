@@ -1,9 +1,9 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.loader.internal.Part;
-import io.graphfeed.loader.internal.Tally;
-import io.graphfeed.loader.internal.recipe.FeatureGroups;
-import io.graphfeed.loader.internal.recipe.GraphTypes;
+import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.plan.BatchArray;
+import io.graphfeed.loader.internal.plan.BatchCountLayout;
+import io.graphfeed.loader.internal.plan.FeatureGroups;
 import java.util.List;
 
 /**
@@ -16,7 +16,7 @@ public final class Block {
   private final int type;
   private final Tensor indptr;
   private final Tensor indices;
-  private final Part ids;
+  private final BatchArray ids;
   private final long firstId;
 
   Block(BatchTensors tensors, int hop, int type) {
@@ -25,20 +25,22 @@ public final class Block {
     this.type = type;
     if (tensors.recipe().plan.splitsEdges) {
       GraphTypes types = tensors.recipe().plan.types;
-      Tally words = tensors.recipe().tally;
+      BatchCountLayout words = tensors.recipe().tally;
       int destination = types.destination(type);
       long column =
           types.lane(type) * tensors.count(words.laneLength())
               + tensors.count(words.columnStart(destination, hop));
-      ids = Part.BLOCK_EDGE_IDS;
+      ids = BatchArray.BLOCK_EDGE_IDS;
       firstId = tensors.count(words.blockStart(type, hop));
       long edges = tensors.count(words.blockStart(type, hop) + 1) - firstId;
       indptr =
           tensors.part(
-              Part.BLOCK_INDPTR, column, tensors.count(words.nodeCount(hop, destination)) + 1);
-      indices = tensors.part(Part.BLOCK_INDICES, firstId, edges);
+              BatchArray.BLOCK_INDPTR,
+              column,
+              tensors.count(words.nodeCount(hop, destination)) + 1);
+      indices = tensors.part(BatchArray.BLOCK_INDICES, firstId, edges);
     } else {
-      ids = Part.EDGE_IDS;
+      ids = BatchArray.EDGE_IDS;
       firstId = tensors.edgesBefore(hop);
       indptr = tensors.batch().indptr(hop);
       indices = tensors.batch().indices(hop);

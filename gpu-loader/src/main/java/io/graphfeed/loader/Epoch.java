@@ -1,5 +1,6 @@
 package io.graphfeed.loader;
 
+import io.graphfeed.loader.internal.epoch.EpochSchedule;
 import java.util.Iterator;
 
 /** A loader's batches for one epoch, in the order of their numbers. */
@@ -7,15 +8,16 @@ public final class Epoch implements Iterable<Minibatch> {
   private final Loader loader;
   private final Pipeline pipeline;
   private final int number;
-  private final Schedule schedule;
+  private final EpochSchedule schedule;
   private final long firstBatch;
   private final long firstStep;
 
-  Epoch(Loader loader, Pipeline pipeline, int number, Schedule schedule) {
+  Epoch(Loader loader, Pipeline pipeline, int number, EpochSchedule schedule) {
     this(loader, pipeline, number, schedule, 0);
   }
 
-  private Epoch(Loader loader, Pipeline pipeline, int number, Schedule schedule, long firstBatch) {
+  private Epoch(
+      Loader loader, Pipeline pipeline, int number, EpochSchedule schedule, long firstBatch) {
     this.loader = loader;
     this.pipeline = pipeline;
     this.number = number;

@@ -7,9 +7,9 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.format.NpyHeader;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
-import io.graphfeed.loader.internal.given.Attachment;
-import io.graphfeed.loader.internal.given.OutputFile;
-import io.graphfeed.loader.internal.given.Types;
+import io.graphfeed.loader.internal.attach.AttachedFeature;
+import io.graphfeed.loader.internal.attach.LayerFile;
+import io.graphfeed.loader.internal.graph.TypeChoice;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -38,7 +38,7 @@ public final class LayerOutput implements Serializable {
   private final String runId;
   private final String type;
   private final long firstNode;
-  private final OutputFile file;
+  private final LayerFile file;
 
   private LayerOutput(GraphDataset dataset, String nodeType, Path path, DType dtype, int width) {
     require(width > 0 && width <= MAX_WIDTH, "the width is 1 to %d, not %d", MAX_WIDTH, width);
@@ -47,12 +47,12 @@ public final class LayerOutput implements Serializable {
     this.firstNode = dataset.nodeOffset(nodeType);
     long rows = requireNonNull(dataset.nodeTypes().get(nodeType));
     this.file =
-        new OutputFile(path.toAbsolutePath().toString(), NpyHeader.padded(dtype, rows, width));
+        new LayerFile(path.toAbsolutePath().toString(), NpyHeader.padded(dtype, rows, width));
   }
 
   /** For a dataset with one node type. */
   public static LayerOutput create(GraphDataset dataset, Path file, DType dtype, int width) {
-    return create(dataset, Types.choose(dataset, false, null), file, dtype, width);
+    return create(dataset, TypeChoice.choose(dataset, false, null), file, dtype, width);
   }
 
   /** Starts an output with {@code width} values per node, and deletes any earlier file. */
@@ -142,8 +142,8 @@ public final class LayerOutput implements Serializable {
     return Path.of(file.path());
   }
 
-  Attachment finishAs(String name) {
+  AttachedFeature finishAs(String name) {
     String typed = name.startsWith(type + "/") ? name : type + "/" + name;
-    return new Attachment(typed, finish().toString(), file.header().dtype() == DType.BFLOAT16);
+    return new AttachedFeature(typed, finish().toString(), file.header().dtype() == DType.BFLOAT16);
   }
 }

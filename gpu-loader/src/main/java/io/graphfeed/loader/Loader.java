@@ -4,10 +4,11 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Task;
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.loader.internal.Backend;
-import io.graphfeed.loader.internal.recipe.BatchPlan;
-import io.graphfeed.loader.internal.recipe.SeedPlan;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.internal.backend.Backend;
+import io.graphfeed.loader.internal.epoch.EpochSchedule;
+import io.graphfeed.loader.internal.plan.BatchPlan;
+import io.graphfeed.loader.internal.seeds.SeedPlan;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,7 +29,7 @@ import java.util.function.Consumer;
 public final class Loader implements AutoCloseable {
   private final BatchPlan plan;
   private final Backend backend;
-  private final Schedule schedule;
+  private final EpochSchedule schedule;
   private final Pipeline pipeline;
   private final Map<String, String> ignoredOptions;
   private final Scope scope;
@@ -36,7 +37,7 @@ public final class Loader implements AutoCloseable {
   Loader(
       BatchPlan plan,
       Backend backend,
-      Schedule schedule,
+      EpochSchedule schedule,
       Pipeline pipeline,
       Map<String, String> ignoredOptions,
       Scope scope) {

@@ -1,16 +1,19 @@
 package io.graphfeed.loader;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.SharedResources;
-import io.graphfeed.loader.internal.Allocators;
-import io.graphfeed.loader.internal.Backend;
-import io.graphfeed.loader.internal.BatchRecipe;
-import io.graphfeed.loader.internal.cache.Warmup;
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.internal.backend.Backend;
+import io.graphfeed.loader.internal.batch.Allocators;
+import io.graphfeed.loader.internal.cache.CacheWarmup;
+import io.graphfeed.loader.internal.device.DeviceOptions;
+import io.graphfeed.loader.internal.epoch.EpochSchedule;
+import io.graphfeed.loader.internal.epoch.Presampler;
 import io.graphfeed.loader.internal.ids.OriginalIds;
-import io.graphfeed.loader.internal.place.IgnoredOptions;
-import io.graphfeed.loader.internal.recipe.BatchPlan;
-import io.graphfeed.loader.internal.recipe.SamplingArrays;
+import io.graphfeed.loader.internal.placement.IgnoredOptions;
+import io.graphfeed.loader.internal.plan.BatchPlan;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.plan.SamplingArrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -35,11 +38,11 @@ final class LoaderAssembly {
     run.check(plan);
     SharedResources.Lease shared = scope.own(dataset.resources().lease());
     BatchRecipe recipe = new BatchRecipe(plan, SamplingArrays.open(plan, shared, scope));
-    Schedule schedule = batches.schedule(plan);
+    EpochSchedule schedule = batches.schedule(plan);
     OriginalIds ids = OriginalIds.of(dataset, shared);
     Backend backend = scope.own(run.open(recipe, shared, allocators));
     Pipeline pipeline = scope.own(new Pipeline(backend, recipe, ids, schedule, run.retainLimit));
-    Warmup warmup = backend.warmup();
+    CacheWarmup warmup = backend.warmup();
     if (warmup != null && schedule.size() > 0) {
       Presampler presampler =
           new Presampler(backend, recipe, schedule.wholeEpoch(), schedule.totalSize());

@@ -1,26 +1,28 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.loader.internal.recipe.BatchPlan;
-import io.graphfeed.loader.internal.recipe.GivenTimes;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.HostAllocator;
 import io.graphfeed.dataset.Split;
-import io.graphfeed.dataset.internal.Internal;
-import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
-import io.graphfeed.loader.internal.Allocators;
-import io.graphfeed.loader.internal.BatchRecipe;
-import io.graphfeed.loader.internal.cache.Frequencies;
-import io.graphfeed.loader.internal.cache.Window;
-import io.graphfeed.loader.internal.given.Attachment;
+import io.graphfeed.dataset.internal.util.Internal;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.internal.attach.AttachedFeature;
+import io.graphfeed.loader.internal.batch.Allocators;
+import io.graphfeed.loader.internal.cache.LookaheadWindow;
+import io.graphfeed.loader.internal.cache.RowFrequencies;
+import io.graphfeed.loader.internal.device.BackendChooser;
+import io.graphfeed.loader.internal.device.DeviceOptions;
+import io.graphfeed.loader.internal.plan.BatchPlan;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.seeds.GivenTimes;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
@@ -157,7 +159,8 @@ public final class LoaderBuilder implements Serializable {
 
   /**
    * The node features to fetch. Where there are several node types, {@code type/name} is one type's
-   * feature, and a bare name stands for every type that has it. Default: all. With no names, none is fetched.
+   * feature, and a bare name stands for every type that has it. Default: all. With no names, none
+   * is fetched.
    */
   public LoaderBuilder features(String... names) {
     batches.features = List.of(names);
@@ -183,7 +186,7 @@ public final class LoaderBuilder implements Serializable {
    * @param name {@code type/name} where there are several node types
    */
   public LoaderBuilder attach(String name, Path file) {
-    return attach(new Attachment(name, file.toAbsolutePath().toString(), false));
+    return attach(new AttachedFeature(name, file.toAbsolutePath().toString(), false));
   }
 
   /** Finishes a layer's output, and fetches it as one more feature of its node type. */
@@ -191,7 +194,7 @@ public final class LoaderBuilder implements Serializable {
     return attach(output.finishAs(name));
   }
 
-  private LoaderBuilder attach(Attachment added) {
+  private LoaderBuilder attach(AttachedFeature added) {
     batches.attachments = Stream.concat(batches.attachments.stream(), Stream.of(added)).toList();
     return this;
   }
@@ -246,9 +249,9 @@ public final class LoaderBuilder implements Serializable {
   }
 
   /**
-   * Default: {@link Remainder#PAD} where several ranks take training seeds, {@link Remainder#UNEVEN}
-   * for a {@link #share}, and otherwise {@link Remainder#EMPTY}. Training seeds are a training split,
-   * and listed seeds or all nodes if they are shuffled.
+   * Default: {@link Remainder#PAD} where several ranks take training seeds, {@link
+   * Remainder#UNEVEN} for a {@link #share}, and otherwise {@link Remainder#EMPTY}. Training seeds
+   * are a training split, and listed seeds or all nodes if they are shuffled.
    */
   public LoaderBuilder remainder(Remainder remainder) {
     batches.remainder = remainder;
@@ -339,7 +342,7 @@ public final class LoaderBuilder implements Serializable {
 
   /** How many batches {@link CachePolicy#LOOKAHEAD} sees ahead, up to 15. Default: 8. */
   public LoaderBuilder lookahead(int batches) {
-    run.tiers.lookahead = inRange("the look-ahead", batches, 0, Window.MAX_BATCHES);
+    run.tiers.lookahead = inRange("the look-ahead", batches, 0, LookaheadWindow.MAX_BATCHES);
     return this;
   }
 
@@ -349,7 +352,7 @@ public final class LoaderBuilder implements Serializable {
    */
   public LoaderBuilder prewarm(int batches) {
     run.tiers.prewarm =
-        inRange("the number of pre-sampled batches", batches, 0, Frequencies.MAX_BATCHES);
+        inRange("the number of pre-sampled batches", batches, 0, RowFrequencies.MAX_BATCHES);
     return this;
   }
 
@@ -446,7 +449,7 @@ public final class LoaderBuilder implements Serializable {
 
   /** False if the options settle on the CPU. It touches no device. */
   public boolean mayUseGpu() {
-    Device required = Backends.required(run.device, run.tiers);
+    Device required = BackendChooser.required(run.device, run.tiers);
     return required == Device.CUDA || (required == Device.AUTO && run.cpuReason == null);
   }
 

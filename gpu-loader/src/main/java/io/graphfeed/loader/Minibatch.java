@@ -4,15 +4,15 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.internal.Internal;
-import io.graphfeed.loader.internal.ArrayCopy;
-import io.graphfeed.loader.internal.Backend;
-import io.graphfeed.loader.internal.BatchRecipe;
-import io.graphfeed.loader.internal.Part;
-import io.graphfeed.loader.internal.Slot;
-import io.graphfeed.loader.internal.Tally;
-import io.graphfeed.loader.internal.recipe.GraphTypes;
-import io.graphfeed.loader.internal.recipe.SeedPlan;
+import io.graphfeed.dataset.internal.util.Internal;
+import io.graphfeed.loader.internal.backend.Backend;
+import io.graphfeed.loader.internal.batch.ArrayCopy;
+import io.graphfeed.loader.internal.batch.BatchSlot;
+import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.plan.BatchArray;
+import io.graphfeed.loader.internal.plan.BatchCountLayout;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.seeds.SeedPlan;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,11 +34,11 @@ public final class Minibatch {
   private final Pipeline pipeline;
   private final BatchRecipe recipe;
   private final Backend backend;
-  private final Slot slot;
+  private final BatchSlot slot;
   private @Nullable LazyViews lazy;
   private volatile boolean valid = true;
 
-  Minibatch(Pipeline pipeline, Backend backend, BatchRecipe recipe, Slot slot) {
+  Minibatch(Pipeline pipeline, Backend backend, BatchRecipe recipe, BatchSlot slot) {
     this.pipeline = pipeline;
     this.recipe = recipe;
     this.backend = backend;
@@ -84,22 +84,22 @@ public final class Minibatch {
 
   /** The sampled edges of all hops. */
   public synchronized long edgeCount() {
-    return slot().arrays().count(Tally.EDGES);
+    return slot().arrays().count(BatchCountLayout.EDGES);
   }
 
   /** Shape (N) for nodes, and (N, 2) for the sources and destinations of edges. */
   public synchronized Tensor seeds() {
-    return cut().seeds(Part.SEEDS, 0, seedCount());
+    return cut().seeds(BatchArray.SEEDS, 0, seedCount());
   }
 
   /** The position in {@link #nodes()} of each of {@link #seeds()}. */
   public synchronized Tensor seedPositions() {
-    return cut().seeds(Part.SEED_POSITIONS, 0, seedCount());
+    return cut().seeds(BatchArray.SEED_POSITIONS, 0, seedCount());
   }
 
   /** In temporal sampling. */
   public synchronized Tensor seedTimes() {
-    return cut().part(Part.SEED_TIMES, 0, seedCount());
+    return cut().part(BatchArray.SEED_TIMES, 0, seedCount());
   }
 
   public boolean hasLabels() {
@@ -117,21 +117,21 @@ public final class Minibatch {
 
   /** Shape (N, K): the destinations that each seed's source is contrasted with. */
   public synchronized Tensor negatives() {
-    return cut().negatives(Part.SEEDS, 0, seedCount());
+    return cut().negatives(BatchArray.SEEDS, 0, seedCount());
   }
 
   public synchronized Tensor negativePositions() {
-    return cut().negatives(Part.SEED_POSITIONS, 0, seedCount());
+    return cut().negatives(BatchArray.SEED_POSITIONS, 0, seedCount());
   }
 
   /** All reached nodes in the order reached, the seeds first. Each is there once for each time. */
   public synchronized Tensor nodes() {
-    return cut().part(Part.NODES, 0, nodeCount());
+    return cut().part(BatchArray.NODES, 0, nodeCount());
   }
 
   /** In temporal sampling, the time of the seed that each of {@link #nodes()} serves. */
   public synchronized Tensor nodeTimes() {
-    return cut().part(Part.NODE_TIMES, 0, nodeCount());
+    return cut().part(BatchArray.NODE_TIMES, 0, nodeCount());
   }
 
   /**
@@ -154,12 +154,12 @@ public final class Minibatch {
 
   /** The row of each of a hop's edges in the features of its type. */
   public synchronized Tensor edgeIds(int hop) {
-    return cut().part(Part.EDGE_IDS, cut().edgesBefore(checked(hop)), edgesAt(hop));
+    return cut().part(BatchArray.EDGE_IDS, cut().edgesBefore(checked(hop)), edgesAt(hop));
   }
 
   /** The place of each one's type in the dataset's edge types, as int32. */
   public synchronized Tensor edgeTypes(int hop) {
-    return cut().part(Part.EDGE_TYPES, cut().edgesBefore(checked(hop)), edgesAt(hop));
+    return cut().part(BatchArray.EDGE_TYPES, cut().edgesBefore(checked(hop)), edgesAt(hop));
   }
 
   /** As {@code type/name} where there are several node types. */
@@ -205,12 +205,12 @@ public final class Minibatch {
   /** The rows, within their type, of those of {@link #nodes()} that have this type. */
   public synchronized Tensor nodes(String type) {
     requireViews(recipe.plan.byType);
-    return cut().ofNodeType(type, Part.NODES, Part.TYPED_NODES);
+    return cut().ofNodeType(type, BatchArray.NODES, BatchArray.TYPED_NODES);
   }
 
   public synchronized Tensor nodeTimes(String type) {
     requireViews(recipe.plan.byType);
-    return cut().ofNodeType(type, Part.NODE_TIMES, Part.TYPED_NODE_TIMES);
+    return cut().ofNodeType(type, BatchArray.NODE_TIMES, BatchArray.TYPED_NODE_TIMES);
   }
 
   /** The id that each of {@link #nodes()} had in the input. The first call reads the id map. */
@@ -312,7 +312,7 @@ public final class Minibatch {
     return new BatchTensors(this, backend, recipe, slot);
   }
 
-  private Slot slot() {
+  private BatchSlot slot() {
     checkValid();
     return slot;
   }
@@ -331,7 +331,7 @@ public final class Minibatch {
   }
 
   /** Waits for any read in progress, since those hold this batch's lock. */
-  synchronized Slot invalidate() {
+  synchronized BatchSlot invalidate() {
     valid = false;
     return slot;
   }

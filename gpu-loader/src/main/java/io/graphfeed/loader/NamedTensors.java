@@ -2,10 +2,9 @@ package io.graphfeed.loader;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.StoredArray;
-import io.graphfeed.loader.internal.FeatureGroup;
-import io.graphfeed.loader.internal.recipe.BatchPlan;
-import io.graphfeed.loader.internal.recipe.FeatureGroups;
-import io.graphfeed.loader.internal.recipe.SeedPlan;
+import io.graphfeed.loader.internal.plan.BatchPlan;
+import io.graphfeed.loader.internal.plan.FeatureGroup;
+import io.graphfeed.loader.internal.seeds.SeedPlan;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;

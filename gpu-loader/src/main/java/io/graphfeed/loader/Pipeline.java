@@ -1,10 +1,12 @@
 package io.graphfeed.loader;
 
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.loader.internal.Backend;
-import io.graphfeed.loader.internal.BatchRecipe;
-import io.graphfeed.loader.internal.Slot;
+import io.graphfeed.loader.internal.backend.Backend;
+import io.graphfeed.loader.internal.batch.BatchSlot;
+import io.graphfeed.loader.internal.epoch.EpochSchedule;
+import io.graphfeed.loader.internal.epoch.StatsMeter;
 import io.graphfeed.loader.internal.ids.OriginalIds;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,18 +20,18 @@ import org.jspecify.annotations.Nullable;
  * The prefetch queue, and the owner of every slot that is free, in flight or lent as a batch. The
  * consumer's own thread drives it: taking a batch starts the next one.
  */
-final class Pipeline implements AutoCloseable {
+public final class Pipeline implements AutoCloseable {
   final NamedTensors names;
 
   private final Backend backend;
   private final BatchRecipe recipe;
   private final OriginalIds ids;
-  private final Schedule schedule;
+  private final EpochSchedule schedule;
   private final int retainLimit;
-  private final ArrayDeque<Slot> free = new ArrayDeque<>();
+  private final ArrayDeque<BatchSlot> free = new ArrayDeque<>();
   // In order of batch: those whose fetch is queued, and then those that are only being sampled.
-  private final ArrayDeque<Slot> fetching = new ArrayDeque<>();
-  private final List<Slot> sampling = new ArrayList<>();
+  private final ArrayDeque<BatchSlot> fetching = new ArrayDeque<>();
+  private final List<BatchSlot> sampling = new ArrayList<>();
   private final StatsMeter stats = new StatsMeter();
   private final List<Minibatch> retained = new ArrayList<>();
   private Consumer<Minibatch> watchers = batch -> {};
@@ -38,7 +40,11 @@ final class Pipeline implements AutoCloseable {
   private boolean closed;
 
   Pipeline(
-      Backend backend, BatchRecipe recipe, OriginalIds ids, Schedule schedule, int retainLimit) {
+      Backend backend,
+      BatchRecipe recipe,
+      OriginalIds ids,
+      EpochSchedule schedule,
+      int retainLimit) {
     this.backend = backend;
     this.recipe = recipe;
     this.names = new NamedTensors(recipe.plan);
@@ -53,7 +59,7 @@ final class Pipeline implements AutoCloseable {
   }
 
   /** The slots, before the first epoch. */
-  Collection<Slot> idleSlots() {
+  Collection<BatchSlot> idleSlots() {
     return free;
   }
 
@@ -138,11 +144,11 @@ final class Pipeline implements AutoCloseable {
     while (true) {
       boolean more = pass.started < schedule.size();
       if (fetching.size() < depth && sampling.size() > (more ? depths.lookahead() : 0)) {
-        Slot slot = sampling.remove(0);
+        BatchSlot slot = sampling.remove(0);
         fetching.add(slot);
         slot.fetch(sampling, Math.min(depths.lookahead(), sampling.size()));
       } else if (more && fetching.size() + sampling.size() < depth + depths.sampled()) {
-        Slot slot = free.isEmpty() ? backend.newSlot() : free.pop();
+        BatchSlot slot = free.isEmpty() ? backend.newSlot() : free.pop();
         schedule.fill(slot.ticket(), pass.epoch, pass.started++, pass.firstBatch);
         sampling.add(slot);
         slot.start();
@@ -152,7 +158,7 @@ final class Pipeline implements AutoCloseable {
     }
   }
 
-  static void await(Slot slot) {
+  public static void await(BatchSlot slot) {
     try {
       if (Thread.interrupted()) {
         throw new InterruptedException();
@@ -183,7 +189,7 @@ final class Pipeline implements AutoCloseable {
     } else if (!retained.remove(batch)) {
       return;
     }
-    Slot slot = batch.invalidate();
+    BatchSlot slot = batch.invalidate();
     slot.releaseAfter(stream);
     free.push(slot);
   }

@@ -1,10 +1,10 @@
 package io.graphfeed.loader;
 
-import java.time.Duration;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.loader.internal.recipe.SamplerOptions;
+import io.graphfeed.loader.internal.settings.SamplerOptions;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -126,7 +126,9 @@ public final class Sampler implements Serializable {
     return with(copy -> copy.temporal = true);
   }
 
-  /** Lets the seeds of a task that is split by time see their future. Held-out edges stay hidden. */
+  /**
+   * Lets the seeds of a task that is split by time see their future. Held-out edges stay hidden.
+   */
   public Sampler ignoringTime() {
     return with(copy -> copy.ignoresTime = true);
   }

@@ -1,7 +1,7 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.loader.internal.BatchRecipe;
-import io.graphfeed.loader.internal.Part;
+import io.graphfeed.loader.internal.plan.BatchArray;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
 
 /**
  * A batch's seeds of one node type or edge type, valid as long as the batch. Rows are within each
@@ -11,8 +11,8 @@ public final class SeedView {
   private final BatchTensors tensors;
   private final long first;
   private final int count;
-  private final Part rows;
-  private final Part positions;
+  private final BatchArray rows;
+  private final BatchArray positions;
 
   SeedView(BatchTensors tensors, int run) {
     this.tensors = tensors;
@@ -23,8 +23,9 @@ public final class SeedView {
         sorted
             ? (int) (tensors.count(recipe.tally.seedStart(run + 1)) - first)
             : tensors.slot().ticket().seedCount;
-    rows = recipe.plan.splitsNodes ? Part.TYPED_SEEDS : Part.SEEDS;
-    positions = recipe.plan.splitsNodes ? Part.TYPED_SEED_POSITIONS : Part.SEED_POSITIONS;
+    rows = recipe.plan.splitsNodes ? BatchArray.TYPED_SEEDS : BatchArray.SEEDS;
+    positions =
+        recipe.plan.splitsNodes ? BatchArray.TYPED_SEED_POSITIONS : BatchArray.SEED_POSITIONS;
   }
 
   public int count() {
@@ -45,7 +46,7 @@ public final class SeedView {
   }
 
   public Tensor times() {
-    return tensors.batch().whileValid(() -> tensors.part(Part.SEED_TIMES, first, count));
+    return tensors.batch().whileValid(() -> tensors.part(BatchArray.SEED_TIMES, first, count));
   }
 
   /** Shape (N, K): nodes of the destination's type. */

@@ -1,21 +1,21 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.loader.internal.recipe.GivenTimes;
-import java.time.Instant;
-import java.util.concurrent.TimeUnit;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.internal.Internal;
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.loader.internal.given.Nodes;
-import io.graphfeed.loader.internal.given.SeedPart;
-import io.graphfeed.loader.internal.given.Types;
-import io.graphfeed.loader.internal.recipe.SeedList;
+import io.graphfeed.dataset.internal.util.Internal;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.internal.graph.TypeChoice;
+import io.graphfeed.loader.internal.seeds.GivenTimes;
+import io.graphfeed.loader.internal.seeds.ListedNodes;
+import io.graphfeed.loader.internal.seeds.ListedSeeds;
+import io.graphfeed.loader.internal.seeds.SeedArrays;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +33,13 @@ import org.jspecify.annotations.Nullable;
 public final class Seeds implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private record Found(String runId, List<SeedPart> parts) implements Serializable {}
+  private record Found(String runId, List<ListedSeeds> parts) implements Serializable {}
 
-  private final List<SeedPart> parts;
+  private final List<ListedSeeds> parts;
   // Serialized too, so that executors do not each read the id map again.
   private volatile @Nullable Found found;
 
-  private Seeds(List<SeedPart> parts) {
+  private Seeds(List<ListedSeeds> parts) {
     this.parts = parts;
   }
 
@@ -49,40 +49,40 @@ public final class Seeds implements Serializable {
    * @hidden
    */
   @Internal
-  public static Seeds of(SeedPart part) {
+  public static Seeds of(ListedSeeds part) {
     return new Seeds(List.of(part));
   }
 
-  private static Seeds of(Nodes... ends) {
-    return of(new SeedPart(null, List.of(ends), null, null, null));
+  private static Seeds of(ListedNodes... ends) {
+    return of(new ListedSeeds(null, List.of(ends), null, null, null));
   }
 
   public static Seeds nodesByRow(long... rows) {
-    return of(new Nodes.ByRow(rows.clone()));
+    return of(new ListedNodes.ByRow(rows.clone()));
   }
 
   public static Seeds nodesById(List<?> ids) {
-    return of(Nodes.ById.of(ids.stream()));
+    return of(ListedNodes.ById.of(ids.stream()));
   }
 
   /** Pairs of nodes, which need not be edges of the graph. */
   public static Seeds edgesByRow(long[] sources, long[] destinations) {
-    return of(new Nodes.ByRow(sources.clone()), new Nodes.ByRow(destinations.clone()));
+    return of(new ListedNodes.ByRow(sources.clone()), new ListedNodes.ByRow(destinations.clone()));
   }
 
   public static Seeds edgesById(List<?> sources, List<?> destinations) {
-    return of(Nodes.ById.of(sources.stream()), Nodes.ById.of(destinations.stream()));
+    return of(ListedNodes.ById.of(sources.stream()), ListedNodes.ById.of(destinations.stream()));
   }
 
   /** The node or edge type. It is needed where the dataset has several. */
   public Seeds type(String type) {
-    SeedPart part = only();
-    return of(new SeedPart(type, part.ends(), part.labels(), part.times(), part.negatives()));
+    ListedSeeds part = only();
+    return of(new ListedSeeds(type, part.ends(), part.labels(), part.times(), part.negatives()));
   }
 
   /** A class per seed: int64 (N) in a batch. By default, nodes have the labels of their task. */
   public Seeds labels(long... classes) {
-    return with(new SeedPart.Labels(classes.clone(), 0));
+    return with(new ListedSeeds.Labels(classes.clone(), 0));
   }
 
   /** The same number of values for each seed: float32 (N, k) in a batch. */
@@ -90,7 +90,7 @@ public final class Seeds implements Serializable {
     int width = width("labels", Arrays.stream(values).mapToInt(row -> row.length));
     long[] bits = new long[Math.multiplyExact(values.length, width)];
     Arrays.setAll(bits, i -> Float.floatToRawIntBits(values[i / width][i % width]));
-    return with(new SeedPart.Labels(bits, width));
+    return with(new ListedSeeds.Labels(bits, width));
   }
 
   /** A time per seed, in the unit of the dataset's times. Times make the sampler temporal. */
@@ -111,15 +111,15 @@ public final class Seeds implements Serializable {
   /** For each edge, the same number of other destinations to rank it against. */
   public Seeds negativesByRow(long[][] rows) {
     return with(
-        new SeedPart.Negatives(
-            new Nodes.ByRow(Arrays.stream(rows).flatMapToLong(Arrays::stream).toArray()),
+        new ListedSeeds.Negatives(
+            new ListedNodes.ByRow(Arrays.stream(rows).flatMapToLong(Arrays::stream).toArray()),
             width("negatives", Arrays.stream(rows).mapToInt(row -> row.length))));
   }
 
   public Seeds negativesById(List<? extends List<?>> ids) {
     return with(
-        new SeedPart.Negatives(
-            Nodes.ById.of(ids.stream().flatMap(List::stream)),
+        new ListedSeeds.Negatives(
+            ListedNodes.ById.of(ids.stream().flatMap(List::stream)),
             width("negatives", ids.stream().mapToInt(List::size))));
   }
 
@@ -135,22 +135,22 @@ public final class Seeds implements Serializable {
     return new Seeds(Stream.concat(parts.stream(), others.parts.stream()).toList());
   }
 
-  private Seeds with(SeedPart.Labels labels) {
-    SeedPart part = only();
-    return of(new SeedPart(part.type(), part.ends(), labels, part.times(), part.negatives()));
+  private Seeds with(ListedSeeds.Labels labels) {
+    ListedSeeds part = only();
+    return of(new ListedSeeds(part.type(), part.ends(), labels, part.times(), part.negatives()));
   }
 
   private Seeds with(GivenTimes times) {
-    SeedPart part = only();
-    return of(new SeedPart(part.type(), part.ends(), part.labels(), times, part.negatives()));
+    ListedSeeds part = only();
+    return of(new ListedSeeds(part.type(), part.ends(), part.labels(), times, part.negatives()));
   }
 
-  private Seeds with(SeedPart.Negatives negatives) {
-    SeedPart part = only();
-    return of(new SeedPart(part.type(), part.ends(), part.labels(), part.times(), negatives));
+  private Seeds with(ListedSeeds.Negatives negatives) {
+    ListedSeeds part = only();
+    return of(new ListedSeeds(part.type(), part.ends(), part.labels(), part.times(), negatives));
   }
 
-  private SeedPart only() {
+  private ListedSeeds only() {
     require(parts.size() == 1, "describe each type's seeds before joining them with and()");
     return parts.get(0);
   }
@@ -166,7 +166,7 @@ public final class Seeds implements Serializable {
   }
 
   /** A list per type, in the dataset's order, in temporary files that close with the owner. */
-  List<SeedList> open(GraphDataset dataset, Scope owner) {
+  List<SeedArrays> open(GraphDataset dataset, Scope owner) {
     Found known = found;
     if (known == null || !known.runId().equals(dataset.runId())) {
       known = new Found(dataset.runId(), findIn(dataset));
@@ -175,14 +175,15 @@ public final class Seeds implements Serializable {
     return known.parts().stream().map(p -> p.store(dataset, owner)).toList();
   }
 
-  private List<SeedPart> findIn(GraphDataset dataset) {
+  private List<ListedSeeds> findIn(GraphDataset dataset) {
     boolean edges = parts.get(0).edges();
-    List<String> types = parts.stream().map(p -> Types.choose(dataset, edges, p.type())).toList();
+    List<String> types =
+        parts.stream().map(p -> TypeChoice.choose(dataset, edges, p.type())).toList();
     require(
         types.stream().distinct().count() == types.size(),
         "the seeds have the types %s; give each type's in one list",
         types);
-    List<String> order = Types.all(dataset, edges);
+    List<String> order = TypeChoice.all(dataset, edges);
     return parts.stream()
         .map(part -> part.findIn(dataset))
         .sorted(Comparator.comparingInt(part -> order.indexOf(part.type())))

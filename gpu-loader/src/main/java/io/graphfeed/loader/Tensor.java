@@ -4,7 +4,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.memory.Elements;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
-import io.graphfeed.loader.internal.Backend;
+import io.graphfeed.loader.internal.backend.Backend;
 import java.nio.ByteBuffer;
 import java.nio.ReadOnlyBufferException;
 import java.util.Arrays;

@@ -8,7 +8,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
-import io.graphfeed.loader.internal.Gaussian;
+import io.graphfeed.loader.internal.sample.ranked.Gaussian;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.lang.management.ManagementFactory;

@@ -2,7 +2,7 @@ package io.graphfeed.loader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.graphfeed.loader.internal.cache.Trace;
+import io.graphfeed.loader.internal.cache.policy.AccessTrace;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -69,7 +69,7 @@ class CudaTiersTest extends TierContract {
   @ParameterizedTest
   @ValueSource(ints = {5, 60, 130})
   void theKernelsMissAsOftenAsTheHostsPolicy(int rows) {
-    try (Trace trace = new Trace(NODES)) {
+    try (AccessTrace trace = new AccessTrace(NODES)) {
       nodesOfEachBatch().forEach(trace::add);
       assertThat(
               run(options().gpuCache(CacheSize.rows(rows)).prewarm(0).lookahead(BATCHES))

@@ -1,13 +1,12 @@
 package io.graphfeed.loader;
 
-import java.util.stream.LongStream;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.write.ArrayTarget;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.dataset.internal.write.EdgeRun;
-import io.graphfeed.dataset.internal.write.PartWriter;
+import io.graphfeed.dataset.internal.write.EdgeSequence;
 import io.graphfeed.dataset.internal.write.TopologyTarget;
 import io.graphfeed.loader.TypedGraph.Edge;
 import io.graphfeed.loader.TypedGraph.SeedRows;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a {@link TypedGraph} as a dataset. */
@@ -123,7 +123,7 @@ record GraphFiles(TypedGraph graph, DatasetWriter writer) {
     return file.entry();
   }
 
-  private record Run(int type, long firstId, List<Edge> edges) implements EdgeRun {
+  private record Run(int type, long firstId, List<Edge> edges) implements EdgeSequence {
     @Override
     public int size() {
       return edges.size();

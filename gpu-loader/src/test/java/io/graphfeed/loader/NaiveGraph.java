@@ -1,8 +1,8 @@
 package io.graphfeed.loader;
 
-import java.util.Comparator;
 import io.graphfeed.loader.TypedGraph.Edge;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

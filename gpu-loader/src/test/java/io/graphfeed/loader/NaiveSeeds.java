@@ -84,7 +84,8 @@ final class NaiveSeeds {
   }
 
   boolean isPast(long time, long seedTime) {
-    return time < seedTime || (time == seedTime && time != Long.MAX_VALUE && scenario.seesEqualTimes(onEdges()));
+    return time < seedTime
+        || (time == seedTime && time != Long.MAX_VALUE && scenario.seesEqualTimes(onEdges()));
   }
 
   /** Whether a held-out edge of this time is history for any seed. */
@@ -157,7 +158,9 @@ final class NaiveSeeds {
     for (int a = 0; a < attempts.length; a++) {
       int row = NaiveHash.scale(hash(key, a), rows);
       attempts[a] =
-          existing.contains(row) ? row : existing.get(NaiveHash.scale(hash(key, a, 0), existing.size()));
+          existing.contains(row)
+              ? row
+              : existing.get(NaiveHash.scale(hash(key, a, 0), existing.size()));
     }
     List<Integer> avoided = scenario.has(Word.NEVER_TRUE) ? trueDestinations(seed) : List.of();
     return graph.offset(type)

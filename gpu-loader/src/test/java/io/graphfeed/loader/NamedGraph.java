@@ -2,9 +2,9 @@ package io.graphfeed.loader;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.internal.io.FilePiece;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.dataset.internal.write.EdgeRun;
-import io.graphfeed.dataset.internal.write.Piece;
+import io.graphfeed.dataset.internal.write.EdgeSequence;
 import io.graphfeed.dataset.internal.write.TopologyTarget;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,18 +37,19 @@ public final class NamedGraph {
 
   public static GraphDataset write(Path directory) throws IOException {
     try (DatasetWriter writer = DatasetWriter.begin(directory, true)) {
-      List<Piece> idMap = new ArrayList<>();
+      List<FilePiece> idMap = new ArrayList<>();
       for (int part = 0; part < 2; part++) {
         Path file = Path.of(writer.runDirectory(), "ids-" + part + ".parquet");
         writeIds(file, part);
-        idMap.addAll(Piece.ofFile(writer.storage(), file.toString(), Piece.BLOCK_BYTES));
+        idMap.addAll(FilePiece.ofFile(writer.storage(), file.toString(), FilePiece.BLOCK_BYTES));
       }
       writer.nodeType("item", ITEMS, List.of());
       writer.nodeType("user", USERS.size(), idMap);
       writer.edgeType(LIKES, USERS.size());
       long[] users = LongStream.range(0, USERS.size()).toArray();
-      EdgeRun edges =
-          new EdgeRun.Plain(0, 0, LongStream.of(users).map(row -> row % ITEMS).toArray(), users);
+      EdgeSequence edges =
+          new EdgeSequence.Plain(
+              0, 0, LongStream.of(users).map(row -> row % ITEMS).toArray(), users);
       TopologyTarget topology = writer.topology(DType.INT32, false, false, false);
       writer.wroteTopology(
           List.of(topology.write(0, ITEMS + users.length + 1L, 0, List.of(edges))));

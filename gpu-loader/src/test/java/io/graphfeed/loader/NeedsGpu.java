@@ -1,7 +1,7 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.loader.internal.cuda.CopyBandwidth;
-import io.graphfeed.loader.internal.cuda.NoGpuException;
+import io.graphfeed.loader.internal.cuda.driver.CopyBandwidth;
+import io.graphfeed.loader.internal.cuda.driver.NoGpuException;
 import org.junit.jupiter.api.extension.ConditionEvaluationResult;
 import org.junit.jupiter.api.extension.ExecutionCondition;
 import org.junit.jupiter.api.extension.ExtensionContext;

@@ -3,8 +3,8 @@ package io.graphfeed.loader;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.internal.Hash;
-import io.graphfeed.loader.internal.Shuffle;
+import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.loader.internal.seeds.Shuffle;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;

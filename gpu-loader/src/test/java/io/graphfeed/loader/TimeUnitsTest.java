@@ -65,8 +65,10 @@ class TimeUnitsTest {
                   with(data, Map.of("as_of", THIRD.getEpochSecond() + ".25"))))
           .allSatisfy(options -> assertThat(seen(options)).containsExactly(0, 1, 2, 3));
       Sampler day = Sampler.neighbor(9).window(Duration.ofDays(1));
-      assertThat(seen(Loader.on(data).seeds(node).asOf(THIRD).sample(day))).containsExactly(0, 2, 3);
-      assertThat(seen(with(data, Map.of("as_of", THIRD, "window", "24h", "equal_times", "exclude"))))
+      assertThat(seen(Loader.on(data).seeds(node).asOf(THIRD).sample(day)))
+          .containsExactly(0, 2, 3);
+      assertThat(
+              seen(with(data, Map.of("as_of", THIRD, "window", "24h", "equal_times", "exclude"))))
           .containsExactly(0, 2);
     }
   }

@@ -1,6 +1,5 @@
 package io.graphfeed.loader;
 
-import java.util.concurrent.TimeUnit;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** A graph of any number of types on the heap, for references to read, which can write itself. */
@@ -72,7 +72,8 @@ public final class TypedGraph {
   /** Takes edges in any order. Weights and times are written if any edge has one. */
   public TypedGraph withEdges(String type, List<Edge> edges) {
     Comparator<Edge> stored =
-        Comparator.comparing(this::isHeldOut).thenComparingInt(Edge::destination)
+        Comparator.comparing(this::isHeldOut)
+            .thenComparingInt(Edge::destination)
             .thenComparingLong(Edge::time)
             .thenComparingInt(Edge::source);
     edgeTypes.put(type, edges.stream().sorted(stored).toList());

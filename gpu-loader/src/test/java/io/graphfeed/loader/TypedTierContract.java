@@ -176,7 +176,13 @@ abstract class TypedTierContract {
   void aBatchWithNoSeedsFetchesNothing() {
     CacheSize size = CacheSize.rows(200);
     // Five batches leave the last of three ranks an empty one.
-    try (Loader loader = options(TEMPORAL).gpuCache(size).cpuCache(size).rank(2, 3).remainder(Remainder.EMPTY).build()) {
+    try (Loader loader =
+        options(TEMPORAL)
+            .gpuCache(size)
+            .cpuCache(size)
+            .rank(2, 3)
+            .remainder(Remainder.EMPTY)
+            .build()) {
       assertThat(run(loader).listed).isPositive();
       List<Long> seeds = new ArrayList<>();
       loader.epoch(1).forEach(batch -> seeds.add(batch.seeds().rows()));

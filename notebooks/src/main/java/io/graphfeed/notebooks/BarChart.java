@@ -27,8 +27,8 @@ public final class BarChart extends Chart {
   // Below 1, so that a count of 1 has a bar.
   private static final double LOG_FLOOR = 0.5;
 
-  private final Map<String, Name> series = new LinkedHashMap<>();
-  private final Map<String, Name> categories = new LinkedHashMap<>();
+  private final Map<String, ChartKey> series = new LinkedHashMap<>();
+  private final Map<String, ChartKey> categories = new LinkedHashMap<>();
   private final DefaultCategoryDataset values = new DefaultCategoryDataset();
   private boolean logarithmic;
   private double highest = 1;
@@ -43,8 +43,9 @@ public final class BarChart extends Chart {
   }
 
   public BarChart bar(String seriesName, String category, double value) {
-    Name row = series.computeIfAbsent(seriesName, name -> new Name(series.size(), name));
-    Name column = categories.computeIfAbsent(category, name -> new Name(categories.size(), name));
+    ChartKey row = series.computeIfAbsent(seriesName, name -> new ChartKey(series.size(), name));
+    ChartKey column =
+        categories.computeIfAbsent(category, name -> new ChartKey(categories.size(), name));
     if (row.place() < MAX_SERIES && column.place() < MAX_CATEGORIES) {
       boolean finite = Double.isFinite(value);
       boolean drawn = finite && (value > 0 || !logarithmic);

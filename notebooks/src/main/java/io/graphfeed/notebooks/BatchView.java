@@ -1,6 +1,6 @@
 package io.graphfeed.notebooks;
 
-import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.Tensor;
 import java.util.Arrays;

@@ -16,14 +16,14 @@ import org.jfree.chart.renderer.xy.XYLineAndShapeRenderer;
 public final class LineChart extends Chart {
   private static final int MAX_MARKED_POINTS = 40;
 
-  private final List<Points> series = new ArrayList<>();
+  private final List<PointSeries> series = new ArrayList<>();
 
   LineChart(String title, String xLabel, String yLabel) {
     super(title, xLabel, yLabel);
   }
 
   public LineChart series(String name, double[] x, double[] y) {
-    series.add(new Points(name, x.clone(), y.clone()));
+    series.add(new PointSeries(name, x.clone(), y.clone()));
     return this;
   }
 
@@ -38,7 +38,7 @@ public final class LineChart extends Chart {
 
   @Override
   Plot plot(List<String> omissions) {
-    List<Points> shown = series.stream().limit(MAX_SERIES).toList();
+    List<PointSeries> shown = series.stream().limit(MAX_SERIES).toList();
     omit(omissions, shown.size(), series.size(), "series");
     int longest = shown.stream().mapToInt(points -> points.x().length).max().orElse(0);
     XYLineAndShapeRenderer renderer = new XYLineAndShapeRenderer(true, false);
@@ -48,7 +48,8 @@ public final class LineChart extends Chart {
       renderer.setSeriesShape(place, new Ellipse2D.Double(-2.5, -2.5, 5, 5));
       renderer.setSeriesShapesVisible(place, shown.get(place).x().length <= MAX_MARKED_POINTS);
     }
-    XYPlot plot = Points.plot(this, shown, Points.strideFor(longest), renderer, omissions);
+    XYPlot plot =
+        PointSeries.plot(this, shown, PointSeries.strideFor(longest), renderer, omissions);
     if (shown.stream()
         .flatMapToDouble(p -> Arrays.stream(p.x()))
         .allMatch(x -> x == Math.rint(x))) {

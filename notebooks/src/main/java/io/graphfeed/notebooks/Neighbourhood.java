@@ -3,8 +3,8 @@ package io.graphfeed.notebooks;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.internal.SharedResources;
-import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
+import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.Tensor;
 import io.graphfeed.loader.internal.ids.OriginalIds;

@@ -2,8 +2,8 @@ package io.graphfeed.notebooks;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.cli.page.Degrees;
-import io.graphfeed.cli.page.Histogram;
+import io.graphfeed.cli.html.DegreeHistogram;
+import io.graphfeed.cli.html.Degrees;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.loader.Minibatch;
 import java.util.ArrayList;
@@ -52,7 +52,8 @@ public final class Plots {
     return chart;
   }
 
-  private static void addBins(BarChart chart, String side, String nodeType, Histogram degrees) {
+  private static void addBins(
+      BarChart chart, String side, String nodeType, DegreeHistogram degrees) {
     long[] bins = degrees.bins();
     for (int bin = 0; bin < bins.length; bin++) {
       long low = bin == 0 ? 0 : 1L << (bin - 1);

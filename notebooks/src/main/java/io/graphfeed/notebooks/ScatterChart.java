@@ -55,17 +55,17 @@ public final class ScatterChart extends Chart {
       smallest.clear();
       all.add(Map.entry("others", others));
     }
-    List<Points> series = new ArrayList<>();
+    List<PointSeries> series = new ArrayList<>();
     XYLineAndShapeRenderer renderer = new XYLineAndShapeRenderer(false, true);
     renderer.setDrawOutlines(false);
     long count = 0;
     for (var entry : all) {
       List<double[]> points = entry.getValue();
       renderer.setSeriesShape(series.size(), new Ellipse2D.Double(-2.5, -2.5, 5, 5));
-      series.add(new Points(entry.getKey(), coordinate(points, 0), coordinate(points, 1)));
+      series.add(new PointSeries(entry.getKey(), coordinate(points, 0), coordinate(points, 1)));
       count += points.size();
     }
-    return Points.plot(this, series, Points.strideFor(count), renderer, omissions);
+    return PointSeries.plot(this, series, PointSeries.strideFor(count), renderer, omissions);
   }
 
   private static double[] coordinate(List<double[]> points, int axis) {

@@ -3,7 +3,7 @@ package io.graphfeed.notebooks;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.internal.format.Schema;
+import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.notebooks.Diagram.Box;
 import io.graphfeed.notebooks.Diagram.Link;
 import java.util.Comparator;
@@ -22,13 +22,13 @@ final class SchemaDiagram {
   private static final int MAX_NAME_CHARS = 16;
 
   private final GraphDataset data;
-  private final Schema schema;
+  private final GraphSchema schema;
   private final List<String> nodeTypes;
   private final Diagram diagram = new Diagram("Node and edge types", BOX_WIDTH);
 
   private SchemaDiagram(GraphDataset data) {
     this.data = data;
-    schema = Schema.of(data.directory(), data.manifest());
+    schema = GraphSchema.of(data.directory(), data.manifest());
     nodeTypes = List.copyOf(data.nodeTypes().keySet());
   }
 
@@ -44,11 +44,12 @@ final class SchemaDiagram {
             .map(Map.Entry::getKey)
             .sorted()
             .toList();
-    List<Schema.Ends> ends = edgeTypes.stream().map(schema::ends).toList();
-    Map<String, Box> sources = addNodeTypes("Source", ends, Schema.Ends::sources);
+    List<GraphSchema.Ends> ends = edgeTypes.stream().map(schema::ends).toList();
+    Map<String, Box> sources = addNodeTypes("Source", ends, GraphSchema.Ends::sources);
     diagram.addColumn("Relation");
     List<Box> relations = edgeTypes.stream().map(this::addRelation).toList();
-    Map<String, Box> destinations = addNodeTypes("Destination", ends, Schema.Ends::destinations);
+    Map<String, Box> destinations =
+        addNodeTypes("Destination", ends, GraphSchema.Ends::destinations);
     for (int i = 0; i < ends.size(); i++) {
       Box source = requireNonNull(sources.get(ends.get(i).sources().type()));
       Box destination = requireNonNull(destinations.get(ends.get(i).destinations().type()));
@@ -71,10 +72,12 @@ final class SchemaDiagram {
   }
 
   private Map<String, Box> addNodeTypes(
-      String heading, List<Schema.Ends> ends, Function<Schema.Ends, Schema.Nodes> end) {
+      String heading,
+      List<GraphSchema.Ends> ends,
+      Function<GraphSchema.Ends, GraphSchema.Nodes> end) {
     diagram.addColumn(heading);
     Map<String, Box> boxes = new HashMap<>();
-    for (Schema.Nodes nodes : ends.stream().map(end).distinct().toList()) {
+    for (GraphSchema.Nodes nodes : ends.stream().map(end).distinct().toList()) {
       String label = label(nodes.type(), nodes.count());
       boxes.put(
           nodes.type(),

@@ -4,7 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.github.spencerpark.jupyter.kernel.display.DisplayData;
 import io.github.spencerpark.jupyter.kernel.display.mime.MIMEType;
-import io.graphfeed.cli.page.Html;
+import io.graphfeed.cli.html.Html;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,6 +1,6 @@
 package io.graphfeed.notebooks;
 
-import io.graphfeed.cli.page.Html;
+import io.graphfeed.cli.html.Html;
 import java.util.Locale;
 
 /** Short text for labels. */

@@ -3,11 +3,11 @@ package io.graphfeed.notebooks;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.graphfeed.cli.page.Degrees;
+import io.graphfeed.cli.html.Degrees;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.dataset.internal.write.EdgeRun;
+import io.graphfeed.dataset.internal.write.EdgeSequence;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
@@ -91,12 +91,12 @@ class GraphViewsTest {
   void manyTypesAreCutToTheLargest() {
     Path wide = folder.resolve("wide");
     try (DatasetWriter writer = DatasetWriter.begin(wide, false)) {
-      List<EdgeRun> runs = new ArrayList<>();
+      List<EdgeSequence> runs = new ArrayList<>();
       for (int type = 0; type < 30; type++) {
         writer.nodeType("n" + (10 + type), 2, List.of());
         writer.edgeType("n%d:r:n%1$d".formatted(10 + type), 1 + type);
         long[] sources = LongStream.rangeClosed(0, type).map(Long::signum).toArray();
-        runs.add(new EdgeRun.Plain(type, 0, sources, new long[1 + type]));
+        runs.add(new EdgeSequence.Plain(type, 0, sources, new long[1 + type]));
       }
       writer.wroteTopology(
           List.of(writer.topology(DType.INT32, false, false, false).write(0, 61, 0, runs)));

@@ -1,16 +1,16 @@
 package io.graphfeed.preprocess;
 
-import io.graphfeed.preprocess.internal.notation.NotatedSource;
-import io.graphfeed.preprocess.internal.notation.Notation;
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.features.codec.Codecs;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
+import io.graphfeed.preprocess.internal.read.notation.Notation;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.EdgeTable;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
-import io.graphfeed.preprocess.internal.values.Codecs;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
@@ -133,7 +133,7 @@ public final class EdgeOptions {
     return this;
   }
 
-  EdgeTable table(SparkSession spark, String type, Source source, SplitRule split) {
+  EdgeTable table(SparkSession spark, String type, TableSource source, SplitRule split) {
     List<AttributeSpec.Named> all = new ArrayList<>(features);
     if (weight != null) {
       all.add(0, new AttributeSpec.Named(AttributeSpec.WEIGHT, Codecs.weight(weight)));

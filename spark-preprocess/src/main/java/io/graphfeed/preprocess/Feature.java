@@ -3,11 +3,11 @@ package io.graphfeed.preprocess;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
-import io.graphfeed.dataset.internal.Internal;
-import io.graphfeed.preprocess.internal.values.Codec;
-import io.graphfeed.preprocess.internal.values.FeatureSpec;
-import io.graphfeed.preprocess.internal.values.FitRows;
-import io.graphfeed.preprocess.internal.values.Step;
+import io.graphfeed.dataset.internal.util.Internal;
+import io.graphfeed.preprocess.internal.features.Codec;
+import io.graphfeed.preprocess.internal.features.FeatureSpec;
+import io.graphfeed.preprocess.internal.features.FitRows;
+import io.graphfeed.preprocess.internal.features.TransformStep;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -44,7 +44,7 @@ public final class Feature implements Serializable {
 
   /** Applies these transforms in order, after any that were given before. */
   public Feature transform(Transform... transforms) {
-    List<Step> steps =
+    List<TransformStep> steps =
         Stream.concat(spec.steps().stream(), Stream.of(transforms).map(Transform::step)).toList();
     return new Feature(
         new FeatureSpec(name(), columns(), spec.chosenType(), steps, spec.fitRows(), spec.width()));

@@ -2,13 +2,13 @@ package io.graphfeed.preprocess;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.dataset.internal.Internal;
-import io.graphfeed.preprocess.internal.notation.NotatedSource;
-import io.graphfeed.preprocess.internal.notation.Notation;
-import io.graphfeed.preprocess.internal.source.Format;
-import io.graphfeed.preprocess.internal.source.Source;
-import io.graphfeed.preprocess.internal.source.Sources;
-import io.graphfeed.preprocess.internal.text.TextOptions;
+import io.graphfeed.dataset.internal.util.Internal;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.file.FileFormat;
+import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
+import io.graphfeed.preprocess.internal.read.notation.Notation;
+import io.graphfeed.preprocess.internal.read.open.TableSources;
+import io.graphfeed.preprocess.internal.read.text.TextOptions;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import org.apache.spark.sql.SparkSession;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FileTable {
   private final String path;
-  private @Nullable Format format;
+  private @Nullable FileFormat format;
   private @Nullable Boolean header;
   private @Nullable Character delimiter;
   private Charset encoding = StandardCharsets.UTF_8;
@@ -47,7 +47,7 @@ public final class FileTable {
    * and {@code npy}. Default: told from the first file's content and name.
    */
   public FileTable format(String name) {
-    this.format = Format.named(name);
+    this.format = FileFormat.named(name);
     return this;
   }
 
@@ -127,8 +127,8 @@ public final class FileTable {
         totals);
   }
 
-  Source source(SparkSession spark) {
-    Source source = Sources.at(spark, path, format, textOptions());
+  TableSource source(SparkSession spark) {
+    TableSource source = TableSources.at(spark, path, format, textOptions());
     return NotatedSource.of(source, Notation.NONE.inFile(nullMarker, decimalComma));
   }
 }

@@ -3,16 +3,16 @@ package io.graphfeed.preprocess;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
-import io.graphfeed.preprocess.internal.notation.NotatedSource;
-import io.graphfeed.preprocess.internal.notation.Notation;
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.features.codec.Codecs;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
+import io.graphfeed.preprocess.internal.read.notation.Notation;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.NodeTable;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
-import io.graphfeed.preprocess.internal.values.Codecs;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;
@@ -122,7 +122,7 @@ public final class NodeOptions {
     return this;
   }
 
-  NodeTable table(SparkSession spark, String type, Source source, SplitRule split) {
+  NodeTable table(SparkSession spark, String type, TableSource source, SplitRule split) {
     List<TaskOptions> all = new ArrayList<>(tasks);
     if (label != null) {
       all.add(0, TaskOptions.classification("node_classification", label));

@@ -3,19 +3,20 @@ package io.graphfeed.preprocess;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.internal.commit.OutputFolder;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.dataset.internal.write.OutputFolder;
-import io.graphfeed.preprocess.internal.Additions;
-import io.graphfeed.preprocess.internal.Earlier;
-import io.graphfeed.preprocess.internal.Run;
-import io.graphfeed.preprocess.internal.TableJob;
+import io.graphfeed.preprocess.internal.base.AdditionCheck;
+import io.graphfeed.preprocess.internal.base.BaseDataset;
+import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.edges.EdgeScan;
 import io.graphfeed.preprocess.internal.graphbolt.GraphBoltJob;
+import io.graphfeed.preprocess.internal.job.JobCommit;
+import io.graphfeed.preprocess.internal.job.TableJob;
 import io.graphfeed.preprocess.internal.nodes.NodeScan;
-import io.graphfeed.preprocess.internal.source.FrameSource;
-import io.graphfeed.preprocess.internal.source.Source;
-import io.graphfeed.preprocess.internal.source.TableVersions;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.frame.FrameSource;
+import io.graphfeed.preprocess.internal.read.lakehouse.TableVersions;
 import io.graphfeed.preprocess.internal.spec.EdgeTable;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.JobRecord;
@@ -23,8 +24,7 @@ import io.graphfeed.preprocess.internal.spec.NodeTable;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
-import io.graphfeed.preprocess.internal.storage.Location;
-import io.graphfeed.preprocess.internal.storage.Outputs;
+import io.graphfeed.preprocess.internal.storage.DatasetLocation;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -73,7 +73,7 @@ public final class Preprocess {
   private @Nullable Long seed;
   private @Nullable String name;
   private @Nullable TimeUnit timeUnit;
-  private @Nullable Location reused;
+  private @Nullable DatasetLocation reused;
   private BadRows badRows = BadRows.FAIL;
   private @Nullable Strategy strategy;
   private @Nullable Integer keepRuns;
@@ -101,7 +101,7 @@ public final class Preprocess {
     return nodes(type, table.source(spark), options);
   }
 
-  private Preprocess nodes(String type, Source source, UnaryOperator<NodeOptions> options) {
+  private Preprocess nodes(String type, TableSource source, UnaryOperator<NodeOptions> options) {
     NodeOptions chosen = options.apply(new NodeOptions());
     nodes.add(rule -> chosen.table(spark, type, source, rule));
     return this;
@@ -130,7 +130,7 @@ public final class Preprocess {
     return edges(type, table.source(spark), options);
   }
 
-  private Preprocess edges(String type, Source source, UnaryOperator<EdgeOptions> options) {
+  private Preprocess edges(String type, TableSource source, UnaryOperator<EdgeOptions> options) {
     EdgeOptions chosen = options.apply(new EdgeOptions());
     edges.add(rule -> chosen.table(spark, type, source, rule));
     return this;
@@ -192,7 +192,7 @@ public final class Preprocess {
    * ones. A node that has vanished stays, isolated and in no split.
    */
   public Preprocess reuse(String earlierDataset) {
-    this.reused = Location.of(spark, earlierDataset);
+    this.reused = DatasetLocation.of(spark, earlierDataset);
     return this;
   }
 
@@ -235,7 +235,7 @@ public final class Preprocess {
 
   /** Takes a local path, or a URI on any Hadoop file system. */
   public PreprocessResult writeTo(String location) {
-    return writeTo(Location.of(spark, location));
+    return writeTo(DatasetLocation.of(spark, location));
   }
 
   public PreprocessResult writeTo(URI location) {
@@ -255,11 +255,11 @@ public final class Preprocess {
    * @throws BadInputException if the data is at fault
    */
   public PreprocessResult writeTo(Path directory) {
-    return writeTo(Location.of(directory));
+    return writeTo(DatasetLocation.of(directory));
   }
 
-  private PreprocessResult writeTo(Location out) {
-    Earlier earlier = reused == null ? Earlier.NONE : Earlier.reused(reused);
+  private PreprocessResult writeTo(DatasetLocation out) {
+    BaseDataset earlier = reused == null ? BaseDataset.NONE : BaseDataset.reused(reused);
     GraphSpec graph = graph(earlier);
     require(!graph.edges().isEmpty(), "the job has no edge table");
     graph.checkSpelling();
@@ -280,14 +280,15 @@ public final class Preprocess {
   public PreprocessResult addTo(String location) {
     require(graphBolt == null, "a GraphBolt metadata.yaml cannot be added to a dataset");
     require(reused == null, "a job that adds to a dataset uses its numbering, and reuses no other");
-    Location out = Location.of(spark, location);
+    DatasetLocation out = DatasetLocation.of(spark, location);
     try (DatasetWriter writer = out.extend()) {
       if (overwrite) {
         writer.replacing();
       }
       Manifest before = writer.earlier();
-      Earlier earlier = Earlier.extended(out, before, overwrite);
-      GraphSpec additions = Additions.of(graph(earlier), earlier, writer.finishedStoppedCommit());
+      BaseDataset earlier = BaseDataset.extended(out, before, overwrite);
+      GraphSpec additions =
+          AdditionCheck.of(graph(earlier), earlier, writer.finishedStoppedCommit());
       JobRecord record = earlier.job().plus(JobRecord.of(additions), earlier::lacksTask);
       TableJob job = new TableJob(additions, earlier);
       return run(job, out, writer, name == null ? before.name() : name, record);
@@ -295,11 +296,16 @@ public final class Preprocess {
   }
 
   private PreprocessResult run(
-      TableJob job, Location out, DatasetWriter writer, String datasetName, JobRecord record) {
+      TableJob job,
+      DatasetLocation out,
+      DatasetWriter writer,
+      String datasetName,
+      JobRecord record) {
     if (keepRuns != null) {
       writer.keepRuns(keepRuns);
     }
-    try (Run run = new Run(spark, writer, forDgl, badRows == BadRows.REJECT, progress)) {
+    try (JobContext run =
+        new JobContext(spark, writer, forDgl, badRows == BadRows.REJECT, progress)) {
       boolean rapids = spark.conf().get("spark.plugins", "").contains("com.nvidia.spark.SQLPlugin");
       GraphBoltJob raw = graphBolt;
       job.write(
@@ -309,7 +315,7 @@ public final class Preprocess {
       run.rejects().write(run);
       run.stage("Committing");
       long rejected = job.droppedRows() + run.rejects().count();
-      Manifest manifest = Outputs.commit(run, datasetName, rejected, job.recordedIn(record));
+      Manifest manifest = JobCommit.commit(run, datasetName, rejected, job.recordedIn(record));
       return new PreprocessResult(out, manifest, job.droppedEdges());
     } catch (Exception failure) {
       // Spark wraps a task's exception in its own, which is checked but undeclared.
@@ -330,7 +336,7 @@ public final class Preprocess {
     new EdgeScan(edges.get(edges.size() - 1).apply(SplitRule.DEFAULT));
   }
 
-  private GraphSpec graph(Earlier earlier) {
+  private GraphSpec graph(BaseDataset earlier) {
     if (graphBolt != null) {
       require(
           nodes.isEmpty() && edges.isEmpty() && counts.isEmpty() && split == null,

@@ -2,18 +2,18 @@ package io.graphfeed.preprocess;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.dataset.internal.Internal;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.preprocess.internal.storage.Location;
+import io.graphfeed.dataset.internal.util.Internal;
+import io.graphfeed.preprocess.internal.storage.DatasetLocation;
 import java.nio.file.Path;
 
 /** A committed dataset. */
 public final class PreprocessResult {
-  private final Location location;
+  private final DatasetLocation location;
   private final Manifest manifest;
   private final long droppedEdges;
 
-  PreprocessResult(Location location, Manifest manifest, long droppedEdges) {
+  PreprocessResult(DatasetLocation location, Manifest manifest, long droppedEdges) {
     this.location = location;
     this.manifest = manifest;
     this.droppedEdges = droppedEdges;

@@ -3,9 +3,9 @@ package io.graphfeed.preprocess;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.Split;
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.FrameSource;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.frame.FrameSource;
 import io.graphfeed.preprocess.internal.spec.SplitList;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import java.time.Instant;
@@ -21,7 +21,7 @@ import org.apache.spark.sql.SparkSession;
 
 /** How a task's rows are divided into training, validation and test. Immutable. */
 public final class Splits {
-  private record Listed(Split split, Function<SparkSession, Source> source, String id) {}
+  private record Listed(Split split, Function<SparkSession, TableSource> source, String id) {}
 
   private final SplitRule rule;
   private final List<Listed> lists;

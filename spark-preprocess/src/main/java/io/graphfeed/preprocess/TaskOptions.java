@@ -2,13 +2,13 @@ package io.graphfeed.preprocess;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.preprocess.internal.notation.NotatedSource;
-import io.graphfeed.preprocess.internal.notation.Notation;
+import io.graphfeed.preprocess.internal.features.LabelCodec;
+import io.graphfeed.preprocess.internal.features.codec.Codecs;
+import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
+import io.graphfeed.preprocess.internal.read.notation.Notation;
 import io.graphfeed.preprocess.internal.spec.SplitList;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
-import io.graphfeed.preprocess.internal.values.Codecs;
-import io.graphfeed.preprocess.internal.values.LabelCodec;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.SparkSession;

@@ -1,8 +1,8 @@
 package io.graphfeed.preprocess;
 
-import io.graphfeed.preprocess.internal.values.Step;
-import io.graphfeed.preprocess.internal.values.Step.Op;
-import io.graphfeed.preprocess.internal.values.StepSpelling;
+import io.graphfeed.preprocess.internal.features.TransformStep;
+import io.graphfeed.preprocess.internal.features.TransformStep.Op;
+import io.graphfeed.preprocess.internal.features.TransformSyntax;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
@@ -15,23 +15,23 @@ import org.jspecify.annotations.Nullable;
 public final class Transform implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private final Step step;
+  private final TransformStep step;
 
-  private Transform(Step step) {
+  private Transform(TransformStep step) {
     this.step = step;
   }
 
   private static Transform of(Op op) {
-    return new Transform(Step.of(op));
+    return new Transform(TransformStep.of(op));
   }
 
   private static Transform of(Op op, @Nullable String text, @Nullable Integer size) {
-    return new Transform(new Step(op, List.of(), text, size));
+    return new Transform(new TransformStep(op, List.of(), text, size));
   }
 
   /** Replaces a missing value or NaN. */
   public static Transform impute(double value) {
-    return new Transform(new Step(Op.IMPUTE_NUMBER, List.of(value), null, null));
+    return new Transform(new TransformStep(Op.IMPUTE_NUMBER, List.of(value), null, null));
   }
 
   /** Replaces a missing category, before {@link #oneHot} or {@link #categoryIndex}. */
@@ -76,7 +76,7 @@ public final class Transform implements Serializable {
   /** The number of edges that are at most the value. Write a single edge as a double. */
   public static Transform buckets(double... edges) {
     return new Transform(
-        new Step(Op.GIVEN_BUCKETS, Arrays.stream(edges).boxed().toList(), null, null));
+        new TransformStep(Op.GIVEN_BUCKETS, Arrays.stream(edges).boxed().toList(), null, null));
   }
 
   /** The index of the value's bucket, among this many that hold equal shares of the rows. */
@@ -129,10 +129,10 @@ public final class Transform implements Serializable {
    * @param argument as YAML is parsed: nothing, a number, text, a list or a map
    */
   public static Transform named(String name, @Nullable Object argument) {
-    return new Transform(StepSpelling.parse(name, argument));
+    return new Transform(TransformSyntax.parse(name, argument));
   }
 
-  Step step() {
+  TransformStep step() {
     return step;
   }
 

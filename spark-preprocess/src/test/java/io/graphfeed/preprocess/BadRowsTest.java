@@ -7,9 +7,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.FrameSource;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.frame.FrameSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -68,14 +68,14 @@ class BadRowsTest {
   @Test
   void anErrorInALaterSpanNamesItsTrueLine() throws IOException {
     Tables tables = new Tables(temp, 10);
-    Source source = tables.file("e.csv", "10,20\n".repeat(80) + "1,2,3\n");
+    TableSource source = tables.file("e.csv", "10,20\n".repeat(80) + "1,2,3\n");
     assertBad(() -> tables.read(source, ENDS), "e.csv, line 81:", "3 cells");
   }
 
   @Test
   void manyRejectsSpillInOrder() throws IOException {
     Tables tables = new Tables(temp, 1_000_000);
-    Source source = tables.file("e.csv", "1,2\n".repeat(200) + "1,\n".repeat(40_000));
+    TableSource source = tables.file("e.csv", "1,2\n".repeat(200) + "1,\n".repeat(40_000));
     assertThat(tables.scan(source, ENDS, true).rejectedLines())
         .isEqualTo(LongStream.rangeClosed(201, 40_200).boxed().toList());
   }
@@ -83,14 +83,14 @@ class BadRowsTest {
   @Test
   void aDoubtAboutTheLayoutStillEndsTheJob() throws IOException {
     Tables tables = new Tables(temp, 10);
-    Source marked = tables.file("m.csv", "1,2\n#tag,3\n");
+    TableSource marked = tables.file("m.csv", "1,2\n#tag,3\n");
     assertBad(() -> tables.scan(marked, ENDS, true), "line 2", "--no-comments");
   }
 
   @Test
   void aDataFramesRowIsKnownByItsValues() throws IOException {
     Tables tables = new Tables(temp, 10);
-    Source source =
+    TableSource source =
         new FrameSource(
             Fixtures.table(
                 "id string, x string, at long",

@@ -2,7 +2,7 @@ package io.graphfeed.preprocess;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.graphfeed.preprocess.internal.source.Field;
+import io.graphfeed.preprocess.internal.read.Field;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

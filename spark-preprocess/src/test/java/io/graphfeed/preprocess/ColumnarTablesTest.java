@@ -6,10 +6,10 @@ import static io.graphfeed.preprocess.Tables.numbers;
 import static io.graphfeed.preprocess.Tables.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.FrameSource;
-import io.graphfeed.preprocess.internal.source.Plans;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.frame.FrameSource;
+import io.graphfeed.preprocess.internal.read.frame.Plans;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +56,7 @@ class ColumnarTablesTest {
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "orc", "rows"})
   void batchesAndRowsGiveTheSameValues(String format) throws IOException {
-    Source source =
+    TableSource source =
         format.equals("rows")
             ? new FrameSource(Fixtures.spark().sql(TYPES), "the table")
             : tables.at(write(TYPES, format, "in"));
@@ -85,7 +85,7 @@ class ColumnarTablesTest {
   void aFilterAboveTheScanIsHonoured() throws IOException {
     Path path =
         write("select id a, timestamp_ntz'1970-01-01 00:00:02' b from range(4)", "parquet", "in");
-    Source source =
+    TableSource source =
         new FrameSource(Fixtures.spark().read().parquet(path.toString()).where("a % 2 = 1"), "t");
     assertThat(tables.read(source, Field.id("a"), Field.time("b")))
         .containsExactly("1/2000000us", "3/2000000us");
@@ -95,7 +95,7 @@ class ColumnarTablesTest {
   @ValueSource(strings = {"parquet", "orc"})
   void filesMustAgreeOnTheColumnsThatAreRead(String format) throws IOException {
     write("select 1 a, 2 b, 3 c, 4 d", format, "in");
-    Source source = tables.at(write("select 6 b, 5 a, date'2024-01-01' c", format, "in"));
+    TableSource source = tables.at(write("select 6 b, 5 a, date'2024-01-01' c", format, "in"));
     assertThat(tables.read(source, Field.id("a"), Field.id("b")))
         .containsExactlyInAnyOrder("1/2", "5/6");
     assertBad(() -> source.select(List.of(Field.id("c"))), "column 'c'", "date in", " but ");

@@ -5,7 +5,7 @@ import static io.graphfeed.preprocess.Tables.assertBad;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.preprocess.internal.source.Field;
+import io.graphfeed.preprocess.internal.read.Field;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

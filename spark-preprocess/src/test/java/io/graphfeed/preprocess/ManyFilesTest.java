@@ -5,10 +5,10 @@ import static io.graphfeed.preprocess.Tables.numbers;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.preprocess.internal.Run;
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.Source;
-import io.graphfeed.preprocess.internal.source.Spellings;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.Spellings;
+import io.graphfeed.preprocess.internal.read.TableSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,9 +42,9 @@ class ManyFilesTest {
   void smallFilesShareTasks(String template) throws IOException {
     List<String> rows = write(template);
     List<Field> fields = List.of(Field.id("id"));
-    Source source = new Tables(temp, 1000).at(temp.resolve("in"));
+    TableSource source = new Tables(temp, 1000).at(temp.resolve("in"));
     try (DatasetWriter writer = DatasetWriter.begin(temp.resolve("out"), false);
-        Run run = new Run(Fixtures.spark(), writer, false, false, message -> {})) {
+        JobContext run = new JobContext(Fixtures.spark(), writer, false, false, message -> {})) {
       List<List<String>> tasks = source.select(fields).scan(run, r -> Spellings.ofRows(r, fields));
       assertThat(tasks).hasSizeBetween(2, 6);
       assertThat(tasks.stream().flatMap(List::stream)).isEqualTo(rows);
@@ -57,7 +57,7 @@ class ManyFilesTest {
     Files.writeString(temp.resolve("in/part103"), "id,x\n1,1\n2,2\n3,oops\n");
     Files.writeString(temp.resolve("in/part104"), "id,x\n4,oops\n5,5\n");
     Tables tables = new Tables(temp, 1000);
-    Source source = tables.at(temp.resolve("in"));
+    TableSource source = tables.at(temp.resolve("in"));
     List<Field> fields = List.of(Field.id("id"), numbers("x"));
     assertBad(() -> tables.read(source, fields), "part103, line 4, column 'x'");
     Tables.Result result = tables.scan(source, fields, true);

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.graphfeed.dataset.InvalidOptionException;
-import io.graphfeed.preprocess.internal.notation.NotatedSource;
-import io.graphfeed.preprocess.internal.notation.Notation;
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.FrameSource;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.frame.FrameSource;
+import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
+import io.graphfeed.preprocess.internal.read.notation.Notation;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
@@ -43,7 +43,7 @@ class NotationTest {
   }
 
   /** A task for each cell, so that none sees what another's shows. */
-  private static Source column(String cells, Notation notation) {
+  private static TableSource column(String cells, Notation notation) {
     String[] values = cells.split(" ¦ ", -1);
     var frame =
         Fixtures.spark()
@@ -88,7 +88,7 @@ class NotationTest {
         Fri, 15 Mar 2024 13:05:00 GMT
         15/Mar/2024:05:05:00.000 -0800
         """;
-    Source source = tables.file("t.tsv", ("v\n" + days + times).replace("\n", "\t1\n"));
+    TableSource source = tables.file("t.tsv", ("v\n" + days + times).replace("\n", "\t1\n"));
     assertThat(instants(tables.read(source, TIME)) + " ")
         .isEqualTo("2024-03-15 ".repeat(11) + "2024-03-15T13:05:00Z ".repeat(5));
   }
@@ -139,7 +139,7 @@ class NotationTest {
   @Test
   void secondsWithAFractionComeFromTextAndFromDoubles() throws IOException {
     List<String> expected = List.of("1300000000250000us", "1300000001000000us");
-    Source text = tables.file("t.csv", "id,v\n1,1300000000.25\n2,1300000001\n");
+    TableSource text = tables.file("t.csv", "id,v\n1,1300000000.25\n2,1300000001\n");
     assertThat(tables.read(text, TIME)).isEqualTo(expected);
     var doubles =
         Fixtures.table(
@@ -150,7 +150,7 @@ class NotationTest {
 
   @Test
   void aSecondScanRejectsNoRowTwice() throws IOException {
-    Source source = tables.file("t.csv", "id,v\n1,03/04/2024\n2,soon\n3,04/15/2024\n");
+    TableSource source = tables.file("t.csv", "id,v\n1,03/04/2024\n2,soon\n3,04/15/2024\n");
     Tables.Result result = tables.scan(source, List.of(TIME), true);
     assertThat(instants(result.rows())).isEqualTo("2024-03-04 2024-04-15");
     assertThat(result.rejectedLines()).containsExactly(3L);
@@ -191,7 +191,7 @@ class NotationTest {
   @Test
   void aTypedNumberHasNoSeparator() throws IOException {
     Notation points = Notation.NONE.withThousands('.');
-    Source json = tables.file("t.jsonl", "{\"v\": 1.234}\n{\"v\": \"1.234\"}\n");
+    TableSource json = tables.file("t.jsonl", "{\"v\": 1.234}\n{\"v\": \"1.234\"}\n");
     assertThat(tables.read(NotatedSource.of(json, points), numbers("v")))
         .containsExactly("1.234", "1234");
     var decimals = Fixtures.table("v decimal(5,3)", RowFactory.create(new BigDecimal("1.234")));
@@ -201,7 +201,7 @@ class NotationTest {
 
   @Test
   void aColumnsMarkerLeavesTheOthersAlone() throws IOException {
-    Source file = tables.file("t.csv", "a,b,c,d,e\nNA,-9,-9,-9,-9\nx,NA,-9.0,-9,NaN\n");
+    TableSource file = tables.file("t.csv", "a,b,c,d,e\nNA,-9,-9,-9,-9\nx,NA,-9.0,-9,NaN\n");
     Notation notation = Notation.NONE.withMarker("2", "-9").withMarker("1", "NA");
     assertThat(tables.read(NotatedSource.of(file, notation), texts("a", "e"), numbers("1-3")))
         .containsExactly("NA/-9/-9/?/-9", "x/?/?/?/-9");
@@ -217,7 +217,7 @@ class NotationTest {
             RowFactory.create(-999, -999f, "-999", List.of(1f, -999f), -999L))
         .write()
         .parquet(path);
-    Source source = FileTable.at(path).nullMarker("-999").source(Fixtures.spark());
+    TableSource source = FileTable.at(path).nullMarker("-999").source(Fixtures.spark());
     assertThat(
             tables.read(
                 source, Field.label("i"), numbers("i", "f", "s", "a"), texts("s"), Field.time("t")))

@@ -6,8 +6,8 @@ import static io.graphfeed.preprocess.Tables.numbers;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -57,7 +57,7 @@ class NpyTablesTest {
             npy("|u1", true, "2, 12", paired))) {
       assertThat(tables.read(tables.file("e", file), ENDS)).isEqualTo(edges);
     }
-    Source square = tables.file("s.npy", npy("<i8", false, "2, 2", 1, 2, 3, 4));
+    TableSource square = tables.file("s.npy", npy("<i8", false, "2, 2", 1, 2, 3, 4));
     assertThat(tables.read(square, ENDS)).containsExactly("1/3", "2/4");
     assertThat(tables.read(square, Field.id("row"), numbers("values")))
         .containsExactly("0/1/2", "1/3/4");
@@ -66,7 +66,7 @@ class NpyTablesTest {
 
   @Test
   void readsHalfFloats() throws IOException {
-    Source source =
+    TableSource source =
         tables.file("h.npy", npy("<f2", true, "2, 3", 0x3C00, 0xC100, 1, 0x7BFF, 0xFC00, 0x7E00));
     assertThat(tables.read(source, numbers("values")))
         .containsExactly("[1.0, " + 0x1p-24f + ", -Infinity]", "[-2.5, 65504.0, NaN]");
@@ -80,7 +80,7 @@ class NpyTablesTest {
     Files.write(folder.resolve("src.npy"), npy("<i8", false, "2,", 5, 16_777_217));
     Files.write(folder.resolve("dst.npy"), npy("|i1", false, "2,", -1, 3));
     Files.write(folder.resolve("x.npy"), npy("|b1", false, "2, 2", 1, 0, 0, 1));
-    Source source = tables.at(folder);
+    TableSource source = tables.at(folder);
     assertThat(tables.read(source, Field.id("src"), Field.id("dst"), numbers("x", "row")))
         .containsExactly("5/-1/1/0/0", "16777217/3/0/1/1");
     assertBad(() -> source.select(ENDS), "no order");

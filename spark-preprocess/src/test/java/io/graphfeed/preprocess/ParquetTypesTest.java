@@ -6,9 +6,9 @@ import static io.graphfeed.preprocess.Tables.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.Plans;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.frame.Plans;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -42,16 +42,16 @@ class ParquetTypesTest {
 
   @Test
   void unusedColumnsOfAnyTypeKeepTheirPositions() throws IOException {
-    Source source = tables.at(copy("types", "in"));
+    TableSource source = tables.at(copy("types", "in"));
     assertThat(tables.read(source, Field.id("1"), texts("dst")))
         .containsExactly("1/a", "2/b", "3/?");
-    Source nanos = tables.at(copy("pages-1.0", "nanos"));
+    TableSource nanos = tables.at(copy("pages-1.0", "nanos"));
     assertThat(Plans.readsBatches(nanos.select(List.of(Field.id("text"))))).isTrue();
   }
 
   @Test
   void typesThatSparkLacksAreIdsTimesAndNumbers() throws IOException {
-    Source source = tables.at(copy("types", "in"));
+    TableSource source = tables.at(copy("types", "in"));
     assertThat(tables.read(source, Field.id("nanos"), Field.time("nanos"), Field.id("uuid")))
         .containsExactly(
             "2024-01-01T00:00:01.000000001Z/1704067201000000us/01000000-0000-0000-0000-0000000000ff",
@@ -86,7 +86,7 @@ class ParquetTypesTest {
   void partitionFoldersAreColumnsBesideThem() throws IOException {
     copy("types", "in/k=007/j=a%3Ab/part");
     copy("types", "in/k=1/j=__HIVE_DEFAULT_PARTITION__/part");
-    Source source = tables.at(temp.resolve("in"));
+    TableSource source = tables.at(temp.resolve("in"));
     assertThat(tables.read(source, texts("j"), numbers("half"), Field.id("k")))
         .hasSize(6)
         .contains("a:b/7.0/007", "?/2047.0/1");
@@ -99,7 +99,7 @@ class ParquetTypesTest {
   @ValueSource(strings = {"pages-1.0", "pages-2.0"})
   void pagesGiveWhatSparkReadsAndAreChecked(String resource) throws IOException {
     Path file = copy(resource, "in");
-    Source source = tables.at(file);
+    TableSource source = tables.at(file);
     List<String> expected = new ArrayList<>();
     for (String row : tables.read(source, numbers("list"), Field.id("text"))) {
       expected.add(expected.size() + "us/" + row);
@@ -121,7 +121,7 @@ class ParquetTypesTest {
         .write()
         .format(format)
         .save(path.toString());
-    Source source = tables.at(path);
+    TableSource source = tables.at(path);
     assertThat(Plans.batchRows(source.select(List.of(numbers("x"))), format)).isBetween(50, 110);
     assertThat(Plans.batchRows(source.select(List.of(Field.id("id"))), format)).isEqualTo(4096);
   }

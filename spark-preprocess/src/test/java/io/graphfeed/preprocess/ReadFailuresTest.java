@@ -3,8 +3,8 @@ package io.graphfeed.preprocess;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.StrictReader;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.file.StrictSparkReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;
@@ -87,7 +87,7 @@ class ReadFailuresTest {
     spark.conf().set("spark.sql.files.ignoreMissingFiles", true);
     spark.conf().set("fs.own.setting", "kept");
     Dataset<Row> frame =
-        StrictReader.load(spark, reader -> reader.schema("a int").parquet(temp.toString()));
+        StrictSparkReader.load(spark, reader -> reader.schema("a int").parquet(temp.toString()));
     LogicalRelation leaf = (LogicalRelation) frame.queryExecution().optimizedPlan();
     SparkSession scans = ((HadoopFsRelation) leaf.relation()).sparkSession();
     assertThat(scans.conf().get("spark.sql.files.ignoreCorruptFiles")).isEqualTo("false");

@@ -5,7 +5,7 @@ import static io.graphfeed.preprocess.Tables.texts;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.graphfeed.preprocess.internal.source.Field;
+import io.graphfeed.preprocess.internal.read.Field;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -8,10 +8,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.preprocess.internal.Run;
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.Source;
-import io.graphfeed.preprocess.internal.source.Spellings;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.Spellings;
+import io.graphfeed.preprocess.internal.read.TableSource;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -59,30 +59,30 @@ final class Tables {
     return packed.toByteArray();
   }
 
-  Source file(String name, String text) throws IOException {
+  TableSource file(String name, String text) throws IOException {
     return file(name, text.getBytes(UTF_8));
   }
 
-  Source file(String name, byte[] bytes) throws IOException {
+  TableSource file(String name, byte[] bytes) throws IOException {
     return at(Files.write(temp.resolve(name), bytes));
   }
 
-  Source at(Path path) {
+  TableSource at(Path path) {
     return FileTable.at(path.toString()).source(spark);
   }
 
-  List<String> read(Source source, Field... fields) throws IOException {
+  List<String> read(TableSource source, Field... fields) throws IOException {
     return read(source, List.of(fields));
   }
 
-  List<String> read(Source source, List<Field> fields) throws IOException {
+  List<String> read(TableSource source, List<Field> fields) throws IOException {
     return scan(source, fields, false).rows();
   }
 
-  Result scan(Source source, List<Field> fields, boolean rejects) throws IOException {
-    Source.Selected selected = source.select(fields);
+  Result scan(TableSource source, List<Field> fields, boolean rejects) throws IOException {
+    TableSource.Selected selected = source.select(fields);
     try (DatasetWriter writer = DatasetWriter.begin(Files.createTempDirectory(temp, "out"), false);
-        Run run = new Run(spark, writer, false, rejects, message -> {})) {
+        JobContext run = new JobContext(spark, writer, false, rejects, message -> {})) {
       List<String> rows = new ArrayList<>();
       selected.scan(run, part -> Spellings.ofRows(part, fields)).forEach(rows::addAll);
       run.rejects().write(run);

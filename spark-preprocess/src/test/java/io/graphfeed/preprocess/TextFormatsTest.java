@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.graphfeed.dataset.InvalidOptionException;
-import io.graphfeed.preprocess.internal.source.Declared;
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.Source;
-import io.graphfeed.preprocess.internal.source.Sources;
+import io.graphfeed.preprocess.internal.read.DeclaredNodes;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.open.TableSources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ class TextFormatsTest {
         {"id": 123456789012345678901234, "v": "[1, 2]", "tags": null}
         {"id": 8.0, "v": true, "tags": "é"}
         """;
-    for (Source source :
+    for (TableSource source :
         List.of(tables.file("t.jsonl", text), tables.file("t", Tables.gzip(text)))) {
       assertThat(tables.read(source, Field.id("id"), numbers("v"), texts("tags"), Field.time("at")))
           .containsExactly(
@@ -63,7 +63,7 @@ class TextFormatsTest {
 
   @Test
   void jsonColumnsAreCheckedBeforeTheScan() throws IOException {
-    Source sparse =
+    TableSource sparse =
         tables.file("s.jsonl", "{\"id\":1}\n".repeat(300) + "{\"id\":2,\"label\":\"x\"}\n");
     assertThat(sparse.select(List.of(Field.label("label")))).isNotNull();
     assertBad(() -> sparse.select(List.of(Field.label("lable"))), "did you mean 'label'");
@@ -90,11 +90,12 @@ class TextFormatsTest {
             "{\"a\":[1],\"b\":2}",
             "{\"a\":{},\"b\":2}",
             "{\"a\":\"\\ud800\",\"b\":2}");
-    Source source = tables.file("t.jsonl", good.repeat(20) + String.join("\n", bad) + "\n" + good);
+    TableSource source =
+        tables.file("t.jsonl", good.repeat(20) + String.join("\n", bad) + "\n" + good);
     Tables.Result result = tables.scan(source, ENDS, true);
     assertThat(result.rows()).hasSize(21);
     assertThat(result.rejectedLines()).isEqualTo(LongStream.rangeClosed(21, 29).boxed().toList());
-    Source longest =
+    TableSource longest =
         tables.file("l.jsonl.gz", Tables.gzip("{\"a\":[" + "1,".repeat(1 << 20) + "1]}"));
     assertBad(() -> tables.read(longest, numbers("a")), "line 1", "1,048,576");
   }
@@ -102,15 +103,16 @@ class TextFormatsTest {
   @Test
   void aMatrixIsExpandedByItsSymmetry() throws IOException {
     String entries = "\n% note\n\n5 5 3\n2 1 .5\n3 3 2\n  4\t1  -1e1\n";
-    Source symmetric = tables.file("m.gz", Tables.gzip(BANNER + "real symmetric" + entries));
-    assertThat(symmetric.declaredNodes()).contains(new Declared(1, 5, 5));
+    TableSource symmetric = tables.file("m.gz", Tables.gzip(BANNER + "real symmetric" + entries));
+    assertThat(symmetric.declaredNodes()).contains(new DeclaredNodes(1, 5, 5));
     assertThat(tables.read(symmetric, WEIGHTED))
         .containsExactly("2/1/0.5", "1/2/0.5", "3/3/2", "4/1/-10.0", "1/4/-10.0");
-    Source skew = tables.file("k.mtx", BANNER + "integer skew-symmetric\n3 3 2\n2 1 7\n3 1 -4\n");
+    TableSource skew =
+        tables.file("k.mtx", BANNER + "integer skew-symmetric\n3 3 2\n2 1 7\n3 1 -4\n");
     assertThat(tables.read(skew, WEIGHTED)).containsExactly("2/1/7", "1/2/-7", "3/1/-4", "1/3/4");
-    Source wide =
+    TableSource wide =
         tables.file("p.txt", BANNER + "Pattern General\r\n2 90 80\r\n" + "2 90\r\n".repeat(80));
-    assertThat(wide.declaredNodes()).contains(new Declared(1, 2, 90));
+    assertThat(wide.declaredNodes()).contains(new DeclaredNodes(1, 2, 90));
     assertThat(tables.read(wide, ENDS)).hasSize(80).containsOnly("2/90");
   }
 
@@ -137,7 +139,8 @@ class TextFormatsTest {
 
   @Test
   void aRejectedEntryTakesItsMirrorWithIt() throws IOException {
-    Source source = tables.file("m.mtx", BANNER + "real symmetric\n3 3 3\n2 1 x\n9 1 1\n3 1 1\n");
+    TableSource source =
+        tables.file("m.mtx", BANNER + "real symmetric\n3 3 3\n2 1 x\n9 1 1\n3 1 1\n");
     Tables.Result result = tables.scan(source, WEIGHTED, true);
     assertThat(result.rows()).containsExactly("3/1/1", "1/3/1");
     assertThat(result.rejectedLines()).containsExactly(3L, 4L);
@@ -146,7 +149,7 @@ class TextFormatsTest {
   @ParameterizedTest
   @ValueSource(strings = {"\"[0.5, 1]\"", "[0.5 1 ]", "\"[ 0.5\n  1]\"", "0.5 1", "\"{0.5,1}\""})
   void aCellMayHoldAVector(String cell) throws IOException {
-    Source source = tables.file("v.csv", "id,v\n1," + cell + "\n2,\n");
+    TableSource source = tables.file("v.csv", "id,v\n1," + cell + "\n2,\n");
     assertThat(tables.read(source, Field.id("id"), numbers("v")))
         .containsExactly("1/0.5/1", "2/??");
   }
@@ -183,7 +186,7 @@ class TextFormatsTest {
 
   @Test
   void aRangeCountsAcrossTasks() throws IOException {
-    assertThat(tables.read(Sources.range("ids", 1, 12), Field.id("0")))
+    assertThat(tables.read(TableSources.range("ids", 1, 12), Field.id("0")))
         .isEqualTo(IntStream.rangeClosed(1, 12).mapToObj(Integer::toString).toList());
   }
 }

@@ -2,7 +2,7 @@ package io.graphfeed.loader.spark;
 
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.spark.internal.DatasetRef;
-import io.graphfeed.loader.spark.internal.RapidsRoom;
+import io.graphfeed.loader.spark.internal.RapidsMemoryCheck;
 import io.graphfeed.loader.spark.internal.TaskLoaders;
 import java.io.Serializable;
 import org.apache.spark.sql.SparkSession;
@@ -17,7 +17,7 @@ final class LoaderJob implements Serializable {
   /** Checks the options, and copies them, since a DataFrame's tasks start later. */
   LoaderJob(SparkSession spark, LoaderBuilder options) {
     this.options = options.validate().copyFor(options.dataset());
-    RapidsRoom.check(spark.sparkContext().getConf(), options);
+    RapidsMemoryCheck.check(spark.sparkContext().getConf(), options);
     this.dataset = DatasetRef.of(spark, options.dataset());
   }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Minibatch;

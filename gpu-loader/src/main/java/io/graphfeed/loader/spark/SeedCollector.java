@@ -1,10 +1,10 @@
 package io.graphfeed.loader.spark;
 
-import io.graphfeed.loader.internal.recipe.GivenTimes;
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.loader.internal.given.Nodes;
-import io.graphfeed.loader.internal.given.SeedPart;
 import io.graphfeed.loader.internal.ids.IdMap;
+import io.graphfeed.loader.internal.seeds.GivenTimes;
+import io.graphfeed.loader.internal.seeds.ListedNodes;
+import io.graphfeed.loader.internal.seeds.ListedSeeds;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -105,7 +105,7 @@ final class SeedCollector {
         straysByType.computeIfAbsent(
             endTypes.get(Math.min(place, endTypes.size() - 1)), type -> new Strays());
     strays.count++;
-    if (strays.examples.size() < Nodes.EXAMPLES) {
+    if (strays.examples.size() < ListedNodes.EXAMPLES) {
       strays.examples.add(text);
     }
   }
@@ -130,20 +130,24 @@ final class SeedCollector {
     }
   }
 
-  SeedPart finish(String type) {
+  ListedSeeds finish(String type) {
     straysByType.forEach(
         (nodeType, strays) -> {
           throw IdMap.unknown(nodeType, strays.count, List.copyOf(strays.examples));
         });
-    List<Nodes> nodes =
-        rows.stream().<Nodes>map(list -> new Nodes.ByRow(list.build().toArray())).toList();
-    return new SeedPart(
+    List<ListedNodes> nodes =
+        rows.stream()
+            .<ListedNodes>map(list -> new ListedNodes.ByRow(list.build().toArray()))
+            .toList();
+    return new ListedSeeds(
         type,
         List.copyOf(nodes.subList(0, endTypes.size())),
-        columns.label() == null ? null : new SeedPart.Labels(labels.build().toArray(), labelWidth),
+        columns.label() == null
+            ? null
+            : new ListedSeeds.Labels(labels.build().toArray(), labelWidth),
         columns.time() == null ? null : new GivenTimes(times.build().toArray(), columns.timeUnit()),
         negativeCount == 0
             ? null
-            : new SeedPart.Negatives(nodes.get(endTypes.size()), negativeCount));
+            : new ListedSeeds.Negatives(nodes.get(endTypes.size()), negativeCount));
   }
 }

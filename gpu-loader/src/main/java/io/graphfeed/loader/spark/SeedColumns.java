@@ -1,24 +1,24 @@
 package io.graphfeed.loader.spark;
 
-import java.util.concurrent.TimeUnit;
-import org.apache.spark.sql.types.DateType;
-import org.apache.spark.sql.types.TimestampType;
-import org.apache.spark.sql.types.TimestampNTZType;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.dataset.internal.Names;
+import io.graphfeed.dataset.internal.util.Typos;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.BooleanType;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.DateType;
 import org.apache.spark.sql.types.DecimalType;
 import org.apache.spark.sql.types.IntegralType;
 import org.apache.spark.sql.types.NumericType;
 import org.apache.spark.sql.types.StringType;
+import org.apache.spark.sql.types.TimestampNTZType;
+import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
 /** The names of a DataFrame's columns that describe seeds. */
@@ -128,7 +128,7 @@ record SeedColumns(
         "the seeds have no column '%s'; they have %s%s",
         column,
         names,
-        Names.nearest(column, names));
+        Typos.nearest(column, names));
     require(at == names.lastIndexOf(column), "the seeds have several columns named '%s'", column);
     return at;
   }

@@ -1,8 +1,8 @@
 package io.graphfeed.loader.spark;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.internal.Locations;
-import io.graphfeed.loader.spark.internal.HadoopStore;
+import io.graphfeed.dataset.internal.remote.Locations;
+import io.graphfeed.loader.spark.internal.storage.RemoteDatasets;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +30,7 @@ public final class SparkDatasets {
         .orElseGet(
             () ->
                 GraphDataset.open(
-                    HadoopStore.datasetAt(uriOrPath, spark.sessionState().newHadoopConf())
+                    RemoteDatasets.datasetAt(uriOrPath, spark.sessionState().newHadoopConf())
                         .atRun(runId)));
   }
 }

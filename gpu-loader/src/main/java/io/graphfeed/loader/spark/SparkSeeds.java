@@ -4,7 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.loader.Seeds;
-import io.graphfeed.loader.internal.given.Types;
+import io.graphfeed.loader.internal.graph.TypeChoice;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -78,8 +78,8 @@ public final class SparkSeeds {
 
   Seeds collect(GraphDataset dataset, int maxValues) {
     boolean edges = ends.size() == 2;
-    String named = Types.choose(dataset, edges, type);
-    List<String> endTypes = Types.ends(dataset, edges, named);
+    String named = TypeChoice.choose(dataset, edges, type);
+    List<String> endTypes = TypeChoice.ends(dataset, edges, named);
     SeedColumns columns = new SeedColumns(frame, ends, negatives, time, label);
     SeedCollector collector = new SeedCollector(columns, endTypes, maxValues);
     collector.checkCount(SeedJoin.countUpTo(frame, collector.maxSeeds()));

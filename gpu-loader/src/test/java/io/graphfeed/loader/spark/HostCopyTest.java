@@ -1,6 +1,6 @@
 package io.graphfeed.loader.spark;
 
-import static io.graphfeed.dataset.internal.write.Piece.BLOCK_BYTES;
+import static io.graphfeed.dataset.internal.io.FilePiece.BLOCK_BYTES;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,7 +17,7 @@ import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.Sampler;
 import io.graphfeed.loader.TestGraph;
-import io.graphfeed.loader.spark.internal.HadoopStore;
+import io.graphfeed.loader.spark.internal.storage.RemoteDatasets;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -78,7 +78,7 @@ class HostCopyTest {
   }
 
   private RemoteDataset remote(Path stored) {
-    return HadoopStore.datasetAt(WatchedStore.ROOT + stored, settings, log::add);
+    return RemoteDatasets.datasetAt(WatchedStore.ROOT + stored, settings, log::add);
   }
 
   private GraphDataset open(Path stored) {

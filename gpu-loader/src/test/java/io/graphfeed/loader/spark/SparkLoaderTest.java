@@ -7,7 +7,7 @@ import com.codahale.metrics.MetricRegistry;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.InvalidOptionException;
-import io.graphfeed.dataset.internal.SharedResources;
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.loader.CacheSize;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Epoch;
@@ -20,7 +20,7 @@ import io.graphfeed.loader.Remainder;
 import io.graphfeed.loader.Sampler;
 import io.graphfeed.loader.TestGraph;
 import io.graphfeed.loader.spark.internal.DatasetRef;
-import io.graphfeed.loader.spark.internal.RapidsRoom;
+import io.graphfeed.loader.spark.internal.RapidsMemoryCheck;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -348,10 +348,11 @@ class SparkLoaderTest {
     conf.set("spark.rapids." + setting.substring(0, equals), setting.substring(equals + 1));
     LoaderBuilder options = options(1).device(device);
     if (verdict.equals("refused")) {
-      assertThatThrownBy(() -> RapidsRoom.check(conf, options))
+      assertThatThrownBy(() -> RapidsMemoryCheck.check(conf, options))
           .hasMessageContainingAll("gpu.allocFraction", "gpu.maxAllocFraction");
     } else {
-      assertThat(RapidsRoom.warning(conf, options).isPresent()).isEqualTo(verdict.equals("warned"));
+      assertThat(RapidsMemoryCheck.warning(conf, options).isPresent())
+          .isEqualTo(verdict.equals("warned"));
     }
   }
 }

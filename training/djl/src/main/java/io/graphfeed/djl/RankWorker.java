@@ -1,7 +1,7 @@
 package io.graphfeed.djl;
 
 import io.graphfeed.dataset.Split;
-import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.djl.internal.engine.DjlJars;
 import io.graphfeed.djl.internal.engine.TorchOps;
 import io.graphfeed.djl.internal.model.KeyedDropout;

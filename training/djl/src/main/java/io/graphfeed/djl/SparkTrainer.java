@@ -1,7 +1,7 @@
 package io.graphfeed.djl;
 
 import io.graphfeed.dataset.InvalidOptionException;
-import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.djl.internal.engine.TorchOps;
 import io.graphfeed.djl.internal.ranks.SparkRankGroup;
 import io.graphfeed.loader.Loader;

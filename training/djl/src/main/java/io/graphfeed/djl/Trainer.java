@@ -4,7 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Task;
-import io.graphfeed.dataset.internal.Hash;
+import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.djl.internal.checkpoint.Checkpoint;
 import io.graphfeed.djl.internal.checkpoint.CheckpointFile;
 import io.graphfeed.djl.internal.engine.DjlJars;

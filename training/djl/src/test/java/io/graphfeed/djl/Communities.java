@@ -4,10 +4,10 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.write.ArrayTarget;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.dataset.internal.write.EdgeRun;
-import io.graphfeed.dataset.internal.write.PartWriter;
+import io.graphfeed.dataset.internal.write.EdgeSequence;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
@@ -66,7 +66,7 @@ public final class Communities {
   }
 
   private void topology(boolean typed) {
-    List<EdgeRun> runs = new ArrayList<>();
+    List<EdgeSequence> runs = new ArrayList<>();
     if (typed) {
       writer.nodeType("item", ITEMS, List.of());
     }
@@ -81,7 +81,7 @@ public final class Communities {
         List.of(writer.topology(DType.INT32, false, false, false).write(0, nodes + 1L, 0, runs)));
   }
 
-  private EdgeRun edges(String name, int type, int sources, int destinations, int degree) {
+  private EdgeSequence edges(String name, int type, int sources, int destinations, int degree) {
     long[] to =
         IntStream.range(0, destinations * degree)
             .mapToLong(edge -> edge / degree)
@@ -92,7 +92,7 @@ public final class Communities {
       Arrays.sort(from, first, first + degree);
     }
     writer.edgeType(name, to.length);
-    return new EdgeRun.Plain(type, 0, from, to);
+    return new EdgeSequence.Plain(type, 0, from, to);
   }
 
   private void features() {

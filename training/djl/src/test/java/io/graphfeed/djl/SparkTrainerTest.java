@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.InvalidOptionException;
-import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.djl.internal.ranks.RankGroup;
 import io.graphfeed.djl.internal.ranks.SparkRankGroup;
 import io.graphfeed.loader.Loader;

@@ -1,10 +1,10 @@
 package io.graphfeed.dataset.internal.disk;
 
 import io.graphfeed.dataset.StoredArray;
-import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.format.BlockChecksums;
 import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.memory.SystemCalls;
+import io.graphfeed.dataset.internal.util.Scope;
 
 /**
  * An array that stays on disk, for {@link DiskReader}s to read. It holds one descriptor.

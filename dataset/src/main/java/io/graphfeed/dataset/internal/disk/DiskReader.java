@@ -1,8 +1,8 @@
 package io.graphfeed.dataset.internal.disk;
 
-import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.memory.SystemCalls;
+import io.graphfeed.dataset.internal.util.Scope;
 
 /**
  * Gathers rows of any {@link DiskArray}: it sorts them, merges neighbours into one request, and

@@ -1,8 +1,8 @@
 package io.graphfeed.dataset.internal.disk;
 
-import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.SystemCalls;
+import io.graphfeed.dataset.internal.util.Scope;
 import java.nio.ByteBuffer;
 
 /**

@@ -1,8 +1,8 @@
 package io.graphfeed.dataset.internal.disk;
 
-import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Sizes;
 import java.util.Arrays;
 
 /** A copy of (row, place) pairs, radix-sorted by row, in 24 bytes a pair. */

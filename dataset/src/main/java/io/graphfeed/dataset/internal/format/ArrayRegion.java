@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param range for ids that native code will follow, if no writer of graphfeed's vouches for them
  */
 public record ArrayRegion(
-    CheckedFile file, DType dtype, long[] shape, long dataOffset, @Nullable IdRange range) {
+    CheckedFile file, DType dtype, long[] shape, long dataOffset, @Nullable IdRangeCheck range) {
 
   /** Throws unless the file's header and size agree with the manifest's entry. */
   static ArrayRegion ofPaddedNpy(CheckedFile file, Manifest.Array entry) {
@@ -66,7 +66,7 @@ public record ArrayRegion(
   /** The same array, whose entries must be below these limits, one for each column. */
   public ArrayRegion below(String what, long... limits) {
     return new ArrayRegion(
-        file, dtype, shape, dataOffset, new IdRange(file.path(), dtype, what, limits));
+        file, dtype, shape, dataOffset, new IdRangeCheck(file.path(), dtype, what, limits));
   }
 
   /** For its sizes and wording. */

@@ -17,11 +17,16 @@ import java.util.function.ObjLongConsumer;
  * entry.bytes()} from {@code start}. That is all of a file that graphfeed wrote.
  */
 public record CheckedFile(
-    Path path, long bytes, long start, Manifest.FileEntry entry, long blockBytes, Origin origin) {
+    Path path,
+    long bytes,
+    long start,
+    Manifest.FileEntry entry,
+    long blockBytes,
+    FileOrigin origin) {
   private static final int CHUNK_BYTES = 1 << 20;
 
   public CheckedFile(Path path, long bytes, long start, Manifest.FileEntry entry, long blockBytes) {
-    this(path, bytes, start, entry, blockBytes, Origin.NONE);
+    this(path, bytes, start, entry, blockBytes, FileOrigin.NONE);
   }
 
   public CheckedFile(Path path, Manifest.FileEntry entry, long blockBytes) {
@@ -44,7 +49,7 @@ public record CheckedFile(
   }
 
   /** The same file as a copy, which each use of its bytes first fetches. */
-  public CheckedFile from(Origin source) {
+  public CheckedFile from(FileOrigin source) {
     return new CheckedFile(path, bytes, start, entry, blockBytes, source);
   }
 

@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.DatasetException.Kind;
-import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.dataset.internal.util.Sizes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,15 +43,15 @@ public final class ManifestFile {
   private ManifestFile() {}
 
   public static byte[] encode(Manifest manifest) {
-    return encode(new History(manifest, List.of(), History.DEFAULT_KEEP));
+    return encode(new RunHistory(manifest, List.of(), RunHistory.DEFAULT_KEEP));
   }
 
-  public static byte[] encode(History history) {
+  public static byte[] encode(RunHistory history) {
     ObjectNode tree = JSON.valueToTree(history.current());
     if (!history.replaced().isEmpty()) {
       tree.set(REPLACED_RUNS, JSON.valueToTree(history.replaced()));
     }
-    if (history.keep() != History.DEFAULT_KEEP) {
+    if (history.keep() != RunHistory.DEFAULT_KEEP) {
       tree.put(KEEP_RUNS, history.keep());
     }
     String object = tree.toPrettyString();
@@ -84,7 +84,7 @@ public final class ManifestFile {
   }
 
   /** For a writer, which can also replace a manifest that is absent or damaged. */
-  public static Optional<History> parseIfSound(byte[] content) {
+  public static Optional<RunHistory> parseIfSound(byte[] content) {
     try {
       return Optional.of(parseHistory(NAME, content));
     } catch (DatasetException e) {
@@ -92,7 +92,7 @@ public final class ManifestFile {
     }
   }
 
-  static History parseHistory(String file, byte[] content) {
+  static RunHistory parseHistory(String file, byte[] content) {
     try {
       String text = new String(content, UTF_8);
       JsonNode tree = JSON.readTree(text);
@@ -104,8 +104,8 @@ public final class ManifestFile {
       OlderManifests.upgrade((ObjectNode) tree);
       Manifest manifest = JSON.treeToValue(tree, Manifest.class);
       checkFiles(file, manifest);
-      return new History(
-          manifest, replacedRuns(file, tree), tree.path(KEEP_RUNS).asInt(History.DEFAULT_KEEP));
+      return new RunHistory(
+          manifest, replacedRuns(file, tree), tree.path(KEEP_RUNS).asInt(RunHistory.DEFAULT_KEEP));
     } catch (JacksonException e) {
       throw damaged(file, "not a valid manifest: " + e.getOriginalMessage());
     }
@@ -114,7 +114,7 @@ public final class ManifestFile {
   private static List<String> replacedRuns(String file, JsonNode tree) {
     List<String> ids = new ArrayList<>();
     for (JsonNode id : tree.path(REPLACED_RUNS)) {
-      if (!History.RUN_ID.matcher(id.asText()).matches()) {
+      if (!RunHistory.RUN_ID.matcher(id.asText()).matches()) {
         throw damaged(file, "not a valid manifest: " + id + " is no run's id");
       }
       ids.add(id.asText());

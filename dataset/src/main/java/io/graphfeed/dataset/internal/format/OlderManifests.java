@@ -2,7 +2,7 @@ package io.graphfeed.dataset.internal.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.graphfeed.dataset.internal.Moment;
+import io.graphfeed.dataset.internal.time.Moment;
 
 /** Gives the manifest of an earlier version the keys of the newest. */
 final class OlderManifests {

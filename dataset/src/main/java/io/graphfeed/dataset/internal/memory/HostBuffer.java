@@ -4,7 +4,7 @@ import com.sun.jna.LastErrorException;
 import com.sun.jna.Pointer;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.HostAllocator;
-import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.dataset.internal.util.Sizes;
 import java.nio.ByteBuffer;
 
 /**

@@ -3,7 +3,7 @@ package io.graphfeed.dataset.internal.memory;
 import com.sun.jna.LastErrorException;
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
-import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.dataset.internal.util.Sizes;
 
 /**
  * The C library's calls. Java 17 itself maps at most 2 GiB at once, gives no advice and has no AIO.

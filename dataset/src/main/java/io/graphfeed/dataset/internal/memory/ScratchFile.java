@@ -2,7 +2,7 @@ package io.graphfeed.dataset.internal.memory;
 
 import com.sun.jna.LastErrorException;
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.dataset.internal.util.Sizes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -2,8 +2,8 @@ package io.graphfeed.dataset.internal.memory;
 
 import com.sun.jna.LastErrorException;
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.dataset.internal.util.Sizes;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -43,7 +43,7 @@ public final class SharedMemory implements AutoCloseable {
         return 0;
       }
       UserFolder.create(LOCKS);
-      Posix.shmdt(Segments.create(Posix.PAGE));
+      Posix.shmdt(SystemVSegments.create(Posix.PAGE));
       return Double.parseDouble(Files.readAllLines(Path.of("/proc/sys/kernel/shmmax")).get(0));
     } catch (IOException | LastErrorException e) {
       return 0;
@@ -106,7 +106,7 @@ public final class SharedMemory implements AutoCloseable {
   private static @Nullable SharedMemory attachIfSealed(int id, UUID seal, long capacity) {
     SharedMemory memory;
     try {
-      memory = new SharedMemory(Segments.attach(id, capacity), capacity);
+      memory = new SharedMemory(SystemVSegments.attach(id, capacity), capacity);
     } catch (LastErrorException e) {
       // Its last holder has left since it was listed.
       return null;
@@ -120,7 +120,7 @@ public final class SharedMemory implements AutoCloseable {
 
   private static SharedMemory create(UUID seal, long capacity, LongConsumer fill) {
     Scope scope = new Scope();
-    SharedMemory memory = scope.own(new SharedMemory(Segments.create(capacity), capacity));
+    SharedMemory memory = scope.own(new SharedMemory(SystemVSegments.create(capacity), capacity));
     return scope.orClose(
         () -> {
           fill.accept(memory.address);

@@ -1,11 +1,11 @@
 package io.graphfeed.dataset.internal.remote;
 
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.dataset.internal.commit.OutputFolder;
 import io.graphfeed.dataset.internal.memory.PathLock;
 import io.graphfeed.dataset.internal.memory.UserFolder;
-import io.graphfeed.dataset.internal.write.OutputFolder;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.dataset.internal.util.Sizes;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.FileStore;

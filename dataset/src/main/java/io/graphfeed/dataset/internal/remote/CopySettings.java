@@ -3,7 +3,7 @@ package io.graphfeed.dataset.internal.remote;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.InvalidOptionException;
-import io.graphfeed.dataset.internal.Sizes;
+import io.graphfeed.dataset.internal.util.Sizes;
 import java.nio.file.Path;
 import java.util.OptionalLong;
 import java.util.function.Function;

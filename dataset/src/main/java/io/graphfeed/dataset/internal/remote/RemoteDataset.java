@@ -1,23 +1,23 @@
 package io.graphfeed.dataset.internal.remote;
 
-import io.graphfeed.dataset.internal.format.ExtraTimes;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.DatasetException.Kind;
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.Secrets;
-import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.CheckedFile;
-import io.graphfeed.dataset.internal.format.Contents;
-import io.graphfeed.dataset.internal.format.History;
+import io.graphfeed.dataset.internal.format.DatasetContents;
+import io.graphfeed.dataset.internal.format.ExtraTimes;
+import io.graphfeed.dataset.internal.format.FileOrigin;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.format.Origin;
-import io.graphfeed.dataset.internal.format.Store;
+import io.graphfeed.dataset.internal.format.ReadOnlyStorage;
+import io.graphfeed.dataset.internal.format.RunHistory;
 import io.graphfeed.dataset.internal.memory.PathLock;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.dataset.internal.util.Secrets;
+import io.graphfeed.dataset.internal.util.Sizes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a dataset in a store. It touches this host's disk only when a file is first used. */
 public final class RemoteDataset implements AutoCloseable {
-  private final Store store;
+  private final ReadOnlyStorage store;
   private final String uri;
-  private final History history;
+  private final RunHistory history;
   private final Manifest manifest;
   private final CopyFolder copies;
   private final CopySettings settings;
@@ -41,14 +41,15 @@ public final class RemoteDataset implements AutoCloseable {
   private boolean closed;
 
   /** Reads the manifest. {@code log} hears of each copy and each wait. */
-  public RemoteDataset(Store store, String uri, CopySettings settings, Consumer<String> log) {
+  public RemoteDataset(
+      ReadOnlyStorage store, String uri, CopySettings settings, Consumer<String> log) {
     this(store, uri, store.readHistory(uri), null, settings, log);
   }
 
   private RemoteDataset(
-      Store store,
+      ReadOnlyStorage store,
       String uri,
-      History history,
+      RunHistory history,
       @Nullable String runId,
       CopySettings settings,
       Consumer<String> log) {
@@ -66,7 +67,7 @@ public final class RemoteDataset implements AutoCloseable {
     return new RemoteDataset(store, uri, history, runId, settings, log);
   }
 
-  public Store store() {
+  public ReadOnlyStorage store() {
     return store;
   }
 
@@ -80,11 +81,13 @@ public final class RemoteDataset implements AutoCloseable {
   }
 
   /** It lists no files, as there are no sizes to check until they are copied. */
-  public Contents contents() {
-    return new Contents(
+  public DatasetContents contents() {
+    return new DatasetContents(
         manifest,
         array -> ArrayRegion.ofUnreadNpy(file(array.path()), array),
-        List.of(), List.of(), ExtraTimes.NONE);
+        List.of(),
+        List.of(),
+        ExtraTimes.NONE);
   }
 
   /** One of the manifest's files. Using it copies it. */
@@ -100,13 +103,13 @@ public final class RemoteDataset implements AutoCloseable {
   private RemoteFile inStore(String path) {
     return new RemoteFile(
         store,
-        Store.resolve(uri, path),
+        ReadOnlyStorage.resolve(uri, path),
         requireNonNull(manifest.files().get(path)),
         manifest.checksumBlockBytes(),
         settings.threads());
   }
 
-  private final class Copy implements Origin {
+  private final class Copy implements FileOrigin {
     private final RemoteFile source;
     private final Path relative;
     private final Path file;
@@ -201,7 +204,7 @@ public final class RemoteDataset implements AutoCloseable {
     try {
       transfer.run();
     } catch (DatasetException e) {
-      History.checkStillKept(store, uri, manifest.runId());
+      RunHistory.checkStillKept(store, uri, manifest.runId());
       throw e;
     } catch (IOException e) {
       throw new GraphFeedException(

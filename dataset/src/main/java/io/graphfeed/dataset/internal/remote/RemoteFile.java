@@ -6,7 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.DatasetException.Kind;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.format.Store;
+import io.graphfeed.dataset.internal.format.ReadOnlyStorage;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InterruptedIOException;
@@ -27,7 +27,8 @@ import java.util.zip.CRC32;
  * A file in a store, read a checksum block per thread. A fault of the store's is a {@link
  * DatasetException}, and one of this host's an {@link IOException}.
  */
-record RemoteFile(Store store, String uri, Manifest.FileEntry entry, int blockBytes, int threads) {
+record RemoteFile(
+    ReadOnlyStorage store, String uri, Manifest.FileEntry entry, int blockBytes, int threads) {
   private static final int CHUNK_BYTES = 1 << 20;
   private static final long POLL_MILLIS = 100;
   // For bytes that were damaged on the way. Connectors retry failed requests themselves.

@@ -6,8 +6,19 @@ import static java.util.Objects.requireNonNull;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.TimeRange;
-import io.graphfeed.dataset.internal.TimeScale;
+import io.graphfeed.dataset.internal.commit.GraphBoltPublisher;
+import io.graphfeed.dataset.internal.commit.OutputFolder;
 import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.graphbolt.GraphBoltMetadata;
+import io.graphfeed.dataset.internal.graphbolt.TorchGraphWriter;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.DatasetFolder;
+import io.graphfeed.dataset.internal.io.FilePiece;
+import io.graphfeed.dataset.internal.io.FileTarget;
+import io.graphfeed.dataset.internal.io.PartWriter;
+import io.graphfeed.dataset.internal.io.RunFiles;
+import io.graphfeed.dataset.internal.io.Storage;
+import io.graphfeed.dataset.internal.time.TimeScale;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -119,7 +130,7 @@ public final class DatasetWriter implements AutoCloseable {
   /** Throws now what the commit would, if a file of the user's is in the way of GraphBolt's. */
   public void checkRoomForDgl() {
     try {
-      new GraphBoltFiles(dataset).checkNoObstacle();
+      new GraphBoltPublisher(dataset).checkNoObstacle();
     } catch (IOException e) {
       throw PartWriter.failed(dataset.root(), e);
     }
@@ -140,7 +151,7 @@ public final class DatasetWriter implements AutoCloseable {
   }
 
   /** Types are declared in sorted order. {@code idMap} has the checksums of complete files. */
-  public void nodeType(String name, long count, List<Piece> idMap) {
+  public void nodeType(String name, long count, List<FilePiece> idMap) {
     files.add(idMap);
     List<String> paths =
         idMap.stream().map(piece -> dataset.relative(piece.file())).distinct().sorted().toList();
@@ -246,7 +257,7 @@ public final class DatasetWriter implements AutoCloseable {
     return file.skip(kept);
   }
 
-  public void wrote(List<Piece> pieces) {
+  public void wrote(List<FilePiece> pieces) {
     files.add(pieces);
   }
 
@@ -254,7 +265,7 @@ public final class DatasetWriter implements AutoCloseable {
    * Ends the writing, and returns each file that was written in parts with its pieces in order.
    * Where pieces are fragments, the caller assembles the files before it commits.
    */
-  public Map<String, List<Piece>> finishFiles() {
+  public Map<String, List<FilePiece>> finishFiles() {
     if (!finished) {
       finished = true;
       try {
@@ -268,11 +279,11 @@ public final class DatasetWriter implements AutoCloseable {
 
   private void finishGraphFile() throws IOException {
     boolean typed = Manifest.isTyped(nodeTypes, edgeTypes);
-    boolean ids = TorchGraphFile.needsEdgeIds(typed, List.copyOf(features.values()));
-    TorchGraphFile graph = target == null ? null : target.graph();
+    boolean ids = TorchGraphWriter.needsEdgeIds(typed, List.copyOf(features.values()));
+    TorchGraphWriter graph = target == null ? null : target.graph();
     String old = GraphBoltMetadata.graphPath(keptFiles.keySet()).orElse(null);
-    if (old != null && ids != TorchGraphFile.needsEdgeIds(typed, earlier().features())) {
-      graph = TorchGraphFile.copyOf(dataset, earlier(), files);
+    if (old != null && ids != TorchGraphWriter.needsEdgeIds(typed, earlier().features())) {
+      graph = TorchGraphWriter.copyOf(dataset, earlier(), files);
       replacedFiles.add(old);
     }
     if (graph != null) {
@@ -306,7 +317,7 @@ public final class DatasetWriter implements AutoCloseable {
               rejectedRows + (earlier == null ? 0 : earlier.rejectedRows()),
               rejects,
               job,
-              Piece.BLOCK_BYTES,
+              FilePiece.BLOCK_BYTES,
               entries);
       folder.commit(manifest, keepRuns);
       return manifest;

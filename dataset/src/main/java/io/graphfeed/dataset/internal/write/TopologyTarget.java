@@ -4,6 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.format.TopologyArray;
+import io.graphfeed.dataset.internal.graphbolt.GraphBoltMetadata;
+import io.graphfeed.dataset.internal.graphbolt.TorchGraphWriter;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.FileTarget;
+import io.graphfeed.dataset.internal.io.PartWriter;
+import io.graphfeed.dataset.internal.io.RunFiles;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -25,7 +32,7 @@ public final class TopologyTarget implements Serializable {
 
   private final EnumMap<TopologyArray, ArrayTarget> arrays = new EnumMap<>(TopologyArray.class);
   private final ArrayList<Type> types = new ArrayList<>();
-  private final @Nullable TorchGraphFile graph;
+  private final @Nullable TorchGraphWriter graph;
 
   TopologyTarget(
       RunFiles files,
@@ -65,7 +72,7 @@ public final class TopologyTarget implements Serializable {
               typed ? requireNonNull(firstIds.get(names[2]), type.name()) : 0,
               forDgl ? files.array(coo, ids, 2, type.count()) : null));
     }
-    graph = forDgl ? new TorchGraphFile(files, entry(0)) : null;
+    graph = forDgl ? new TorchGraphWriter(files, entry(0)) : null;
   }
 
   private void create(RunFiles files, TopologyArray role, DType dtype, long length) {
@@ -85,7 +92,7 @@ public final class TopologyTarget implements Serializable {
    * @param runs at most one for each edge type
    */
   public TopologyWriter.Part write(
-      long firstNode, long endNode, long firstEdge, List<? extends EdgeRun> runs) {
+      long firstNode, long endNode, long firstEdge, List<? extends EdgeSequence> runs) {
     try (TopologyWriter writer = new TopologyWriter(this, firstNode, endNode, firstEdge)) {
       return writer.write(runs);
     }
@@ -116,7 +123,7 @@ public final class TopologyTarget implements Serializable {
     return arrays.containsKey(TopologyArray.EDGE_TYPES);
   }
 
-  @Nullable TorchGraphFile graph() {
+  @Nullable TorchGraphWriter graph() {
     return graph;
   }
 

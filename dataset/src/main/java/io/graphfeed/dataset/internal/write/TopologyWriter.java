@@ -2,7 +2,11 @@ package io.graphfeed.dataset.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
-import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.format.TopologyArray;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.FilePiece;
+import io.graphfeed.dataset.internal.io.PartWriter;
+import io.graphfeed.dataset.internal.util.Scope;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class TopologyWriter implements AutoCloseable {
   private final Scope scope = new Scope();
   private final List<PartWriter> writers = new ArrayList<>();
-  private final List<Piece> pieces = new ArrayList<>();
+  private final List<FilePiece> pieces = new ArrayList<>();
   private final long[] chunk = new long[1024];
   private final TopologyTarget target;
   private final long firstNode;
@@ -35,7 +39,7 @@ public final class TopologyWriter implements AutoCloseable {
    * began. If it began any itself, the last of those has {@code openDegree} edges so far.
    */
   public record Part(
-      List<Piece> pieces,
+      List<FilePiece> pieces,
       long carriedDegree,
       boolean startedColumn,
       long openDegree,
@@ -56,7 +60,8 @@ public final class TopologyWriter implements AutoCloseable {
   }
 
   /** The next edge of a run, and its global destination. */
-  private record Cursor(EdgeRun run, int edge, long destination) implements Comparable<Cursor> {
+  private record Cursor(EdgeSequence run, int edge, long destination)
+      implements Comparable<Cursor> {
     @Override
     public int compareTo(Cursor other) {
       int order = Long.compare(destination, other.destination);
@@ -86,7 +91,7 @@ public final class TopologyWriter implements AutoCloseable {
     return writer;
   }
 
-  Part write(List<? extends EdgeRun> runs) {
+  Part write(List<? extends EdgeSequence> runs) {
     PriorityQueue<Cursor> cursors = new PriorityQueue<>();
     runs.forEach(run -> enqueue(cursors, run, 0));
     while (!cursors.isEmpty()) {
@@ -107,7 +112,7 @@ public final class TopologyWriter implements AutoCloseable {
     return new Part(pieces, carriedDegree, nextNode > firstNode, nextEdge - columnStart, maxDegree);
   }
 
-  private void enqueue(PriorityQueue<Cursor> cursors, EdgeRun run, int edge) {
+  private void enqueue(PriorityQueue<Cursor> cursors, EdgeSequence run, int edge) {
     if (edge < run.size()) {
       long destination = target.type(run.type()).firstDestination() + run.destination(edge);
       cursors.add(new Cursor(run, edge, destination));
@@ -115,7 +120,7 @@ public final class TopologyWriter implements AutoCloseable {
   }
 
   /** Takes the run's edges whose destination is before {@code stop}, and returns their end. */
-  private int writeOffsets(EdgeRun run, int start, long stop) {
+  private int writeOffsets(EdgeSequence run, int start, long stop) {
     long firstDestination = target.type(run.type()).firstDestination();
     int size = run.size();
     int edge = start;
@@ -151,7 +156,7 @@ public final class TopologyWriter implements AutoCloseable {
     }
   }
 
-  private void writeEdges(EdgeRun run, int start, int end) {
+  private void writeEdges(EdgeSequence run, int start, int end) {
     putSources(sources, run, start, end, target.type(run.type()).firstSource());
     for (int i = start; types != null && ids != null && i < end; i++) {
       types.putIndex(run.type());
@@ -165,7 +170,7 @@ public final class TopologyWriter implements AutoCloseable {
     }
   }
 
-  private void writeCoo(EdgeRun run) {
+  private void writeCoo(EdgeSequence run) {
     ArrayTarget coo = target.type(run.type()).coo();
     if (coo == null) {
       return;
@@ -184,7 +189,7 @@ public final class TopologyWriter implements AutoCloseable {
     }
   }
 
-  private void putSources(PartWriter out, EdgeRun run, int start, int end, long firstSource) {
+  private void putSources(PartWriter out, EdgeSequence run, int start, int end, long firstSource) {
     for (int at = start; at < end; at += chunk.length) {
       int count = Math.min(chunk.length, end - at);
       for (int i = 0; i < count; i++) {
@@ -194,7 +199,7 @@ public final class TopologyWriter implements AutoCloseable {
     }
   }
 
-  private void putDestinations(PartWriter out, EdgeRun run) {
+  private void putDestinations(PartWriter out, EdgeSequence run) {
     for (int at = 0; at < run.size(); at += chunk.length) {
       int count = Math.min(chunk.length, run.size() - at);
       for (int i = 0; i < count; i++) {

@@ -9,6 +9,11 @@ import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.TinyDataset;
 import io.graphfeed.dataset.internal.disk.DiskArray;
 import io.graphfeed.dataset.internal.disk.DiskReader;
+import io.graphfeed.dataset.internal.graphbolt.ZipLayout;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.FilePiece;
+import io.graphfeed.dataset.internal.io.FileTarget;
+import io.graphfeed.dataset.internal.io.PosixStorage;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -72,7 +77,7 @@ class LargeFileTest {
     ZipLayout zip = new ZipLayout();
     ZipLayout.Entry big = zip.add("big", FOUR_GIB + 1);
     ZipLayout.Entry small = zip.add("small", 3);
-    List<Piece> data = hole(file, big.dataOffset(), big.dataOffset() + big.bytes());
+    List<FilePiece> data = hole(file, big.dataOffset(), big.dataOffset() + big.bytes());
     data.addAll(target.skip(small.dataOffset()).write(new byte[] {7, 8, 9}));
     zip.finish(target, data);
     try (ZipFile read = new ZipFile(file)) {
@@ -84,13 +89,13 @@ class LargeFileTest {
     }
   }
 
-  private static List<Piece> hole(String file, long start, long end) {
-    List<Piece> pieces = new ArrayList<>();
-    long wholeBlock = crcOfZeros(Piece.BLOCK_BYTES);
+  private static List<FilePiece> hole(String file, long start, long end) {
+    List<FilePiece> pieces = new ArrayList<>();
+    long wholeBlock = crcOfZeros(FilePiece.BLOCK_BYTES);
     for (long at = start; at < end; ) {
-      int bytes = (int) Math.min(end - at, Piece.BLOCK_BYTES - at % Piece.BLOCK_BYTES);
-      long crc = bytes == Piece.BLOCK_BYTES ? wholeBlock : crcOfZeros(bytes);
-      pieces.add(new Piece(file, at, bytes, (int) crc));
+      int bytes = (int) Math.min(end - at, FilePiece.BLOCK_BYTES - at % FilePiece.BLOCK_BYTES);
+      long crc = bytes == FilePiece.BLOCK_BYTES ? wholeBlock : crcOfZeros(bytes);
+      pieces.add(new FilePiece(file, at, bytes, (int) crc));
       at += bytes;
     }
     return pieces;

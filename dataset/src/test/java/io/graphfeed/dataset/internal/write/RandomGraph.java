@@ -6,6 +6,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.DatasetFolder;
+import io.graphfeed.dataset.internal.io.PartWriter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,7 +37,7 @@ public final class RandomGraph {
       float weight,
       long tag) {}
 
-  private record Run(int type, long firstId, List<Edge> edges) implements EdgeRun {
+  private record Run(int type, long firstId, List<Edge> edges) implements EdgeSequence {
     @Override
     public int size() {
       return edges.size();
@@ -165,7 +168,7 @@ public final class RandomGraph {
     writer.task(new Manifest.Task("links", "link_prediction", null, List.of(), sets));
   }
 
-  static void fill(DatasetWriter writer, ArrayTarget array, LongStream values) {
+  public static void fill(DatasetWriter writer, ArrayTarget array, LongStream values) {
     try (PartWriter part = array.openAtRow(0)) {
       values.forEachOrdered(part::putIndex);
       writer.wrote(part.finish());

@@ -80,7 +80,7 @@ class TopologyTest {
       writer.nodeType("n", 1000, List.of());
       writer.edgeType("n:e:n", sources.length);
       TopologyTarget target = writer.topology(DType.INT32, true, false, false);
-      EdgeRun run = new EdgeRun.Plain(0, 0, sources, destinations);
+      EdgeSequence run = new EdgeSequence.Plain(0, 0, sources, destinations);
       writer.wroteTopology(List.of(target.write(0, 1001, 0, List.of(run))));
       String indices = writer.commit("g", 0, Map.of()).topology().indices().path();
       long[] coo =
@@ -98,7 +98,7 @@ class TopologyTest {
       writer.nodeType("n", 3, List.of());
       writer.edgeType("n:e:n", 2);
       TopologyTarget target = writer.topology(DType.INT32, false, false, false);
-      EdgeRun run = new EdgeRun.Plain(0, 0, new long[] {0, 0}, new long[] {2, 1});
+      EdgeSequence run = new EdgeSequence.Plain(0, 0, new long[] {0, 0}, new long[] {2, 1});
       assertThatThrownBy(() -> target.write(0, 4, 0, List.of(run))).hasMessageContaining("node 1");
     }
   }

@@ -1,11 +1,11 @@
 package io.graphfeed.loader.internal.cache;
 
-import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Sizes;
 
 /** Finds the first occurrence of each row of a list, in memory that follows the list's length. */
-final class DistinctRows implements AutoCloseable {
+public final class DistinctRows implements AutoCloseable {
   private static final long SCATTER = 0x9E3779B97F4A7C15L;
 
   private final HostBuffer scratch = new HostBuffer(0);
@@ -13,7 +13,7 @@ final class DistinctRows implements AutoCloseable {
   private long places;
 
   /** Each row once, in order of first occurrence. The result holds until the next call. */
-  RowList of(RowList rows) {
+  public RowList of(RowList rows) {
     if (rows.distinct) {
       return rows;
     }
@@ -46,7 +46,7 @@ final class DistinctRows implements AutoCloseable {
   /**
    * Where an entry of the last list with repeats is in the result; for a repeat, {@code ~} that.
    */
-  int placeOf(int index) {
+  public int placeOf(int index) {
     return Memory.getInt(places, index);
   }
 

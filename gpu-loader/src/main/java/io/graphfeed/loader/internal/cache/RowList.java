@@ -5,7 +5,7 @@ import io.graphfeed.dataset.internal.memory.Memory;
 /** A reusable view of the rows that a batch wants from one feature group. It does not own them. */
 public final class RowList {
   /** Whether no row is ever listed twice. */
-  final boolean distinct;
+  public final boolean distinct;
 
   private long address;
   private boolean wide;

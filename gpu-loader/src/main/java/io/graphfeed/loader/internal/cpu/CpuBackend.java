@@ -5,22 +5,23 @@ import static java.util.Objects.requireNonNullElse;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.HostAllocator;
 import io.graphfeed.dataset.StoredArray;
-import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
-import io.graphfeed.loader.internal.Backend;
-import io.graphfeed.loader.internal.BatchRecipe;
-import io.graphfeed.loader.internal.Resources;
-import io.graphfeed.loader.internal.Slot;
-import io.graphfeed.loader.internal.cache.Warmup;
-import io.graphfeed.loader.internal.host.FloatCast;
-import io.graphfeed.loader.internal.host.OpenFiles;
-import io.graphfeed.loader.internal.host.Workers;
-import io.graphfeed.loader.internal.place.FeatureCaches;
-import io.graphfeed.loader.internal.place.Layout;
-import io.graphfeed.loader.internal.place.LayoutText;
-import io.graphfeed.loader.internal.place.Planner;
-import io.graphfeed.loader.internal.place.RamBudget;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.internal.backend.Backend;
+import io.graphfeed.loader.internal.backend.BackendResources;
+import io.graphfeed.loader.internal.backend.WorkerPool;
+import io.graphfeed.loader.internal.batch.BatchSlot;
+import io.graphfeed.loader.internal.cache.CacheWarmup;
+import io.graphfeed.loader.internal.features.FloatCast;
+import io.graphfeed.loader.internal.features.OpenFiles;
+import io.graphfeed.loader.internal.features.SharedRamCache;
+import io.graphfeed.loader.internal.placement.FeatureCaches;
+import io.graphfeed.loader.internal.placement.PlacementPlan;
+import io.graphfeed.loader.internal.placement.PlacementPlanner;
+import io.graphfeed.loader.internal.placement.PlacementText;
+import io.graphfeed.loader.internal.placement.RamBudget;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
 import java.util.ArrayDeque;
 import java.util.EnumMap;
 import java.util.List;
@@ -32,9 +33,9 @@ import org.jspecify.annotations.Nullable;
 public final class CpuBackend implements Backend {
   final BatchRecipe recipe;
   final HostAllocator allocator;
-  final Workers<CpuSlot> workers;
+  final WorkerPool<CpuSlot> workers;
 
-  private final Layout layout;
+  private final PlacementPlan layout;
   private final @Nullable SharedRamCache cache;
   private final Depths depths;
   private final OpenFiles files;
@@ -43,13 +44,13 @@ public final class CpuBackend implements Backend {
   private final Scope scope = new Scope();
 
   /** Call it within {@code resources.shared().atomically}. */
-  public CpuBackend(BatchRecipe recipe, Resources resources, String reason) {
+  public CpuBackend(BatchRecipe recipe, BackendResources resources, String reason) {
     int threads = resources.threadsOrDefault();
     int prefetch = requireNonNullElse(resources.prefetch(), threads);
     this.recipe = recipe;
     allocator = resources.allocators().host();
     layout =
-        Planner.forCpu(
+        PlacementPlanner.forCpu(
             recipe,
             resources.tiers(),
             resources.shared(),
@@ -60,7 +61,7 @@ public final class CpuBackend implements Backend {
     device = "cpu (%s), %d thread%s".formatted(reason, threads, threads == 1 ? "" : "s");
     List<Optional<FloatCast>> casts = casts(recipe);
     workers =
-        new Workers<>(
+        new WorkerPool<>(
             threads,
             () -> new CpuWorker(recipe, layout, files, casts, cache),
             files::checkUnchanged);
@@ -80,7 +81,7 @@ public final class CpuBackend implements Backend {
         .toList();
   }
 
-  private SharedRamCache shareCache(Resources resources) {
+  private SharedRamCache shareCache(BackendResources resources) {
     FeatureCaches key = layout.caches();
     return resources
         .shared()
@@ -92,7 +93,7 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
-  public Slot newSlot() {
+  public BatchSlot newSlot() {
     return scope.own(new CpuSlot(this));
   }
 
@@ -114,12 +115,12 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
-  public Layout layout() {
+  public PlacementPlan layout() {
     return layout;
   }
 
   @Override
-  public @Nullable Warmup warmup() {
+  public @Nullable CacheWarmup warmup() {
     return cache == null ? null : cache.warmup;
   }
 
@@ -135,7 +136,7 @@ public final class CpuBackend implements Backend {
 
   @Override
   public String plan() {
-    return device + ", " + LayoutText.of(layout, files::placeOf);
+    return device + ", " + PlacementText.of(layout, files::placeOf);
   }
 
   @Override

@@ -3,15 +3,16 @@ package io.graphfeed.loader.internal.cpu;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.memory.HostBuffer;
-import io.graphfeed.loader.internal.ArrayCopy;
-import io.graphfeed.loader.internal.SampledArrays;
-import io.graphfeed.loader.internal.Slot;
-import io.graphfeed.loader.internal.host.Job;
+import io.graphfeed.loader.internal.backend.WorkerSlot;
+import io.graphfeed.loader.internal.batch.ArrayCopy;
+import io.graphfeed.loader.internal.batch.BatchSlot;
+import io.graphfeed.loader.internal.batch.SampledArrays;
+import io.graphfeed.loader.internal.cpu.sample.HostBatch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A batch that worker threads make in host memory. */
-final class CpuSlot extends Job<CpuSlot> implements AutoCloseable {
+final class CpuSlot extends WorkerSlot<CpuSlot> implements AutoCloseable {
   final HostBatch batch;
 
   private final CpuBackend backend;
@@ -31,7 +32,7 @@ final class CpuSlot extends Job<CpuSlot> implements AutoCloseable {
   }
 
   @Override
-  public void fetch(List<Slot> later, int count) {
+  public void fetch(List<BatchSlot> later, int count) {
     if (!backend.recipe.features().isEmpty()) {
       setUpcoming(later, count, CpuSlot.class);
       features = backend.lendFeatureBuffers();

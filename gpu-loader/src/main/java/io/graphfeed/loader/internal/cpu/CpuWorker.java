@@ -2,21 +2,23 @@ package io.graphfeed.loader.internal.cpu;
 
 import static java.util.Objects.requireNonNull;
 
-import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Placement;
-import io.graphfeed.loader.internal.BatchRecipe;
-import io.graphfeed.loader.internal.cache.Moves;
-import io.graphfeed.loader.internal.cache.RamCache;
+import io.graphfeed.loader.internal.backend.WorkerPool;
+import io.graphfeed.loader.internal.cache.RowCopyList;
 import io.graphfeed.loader.internal.cache.RowList;
-import io.graphfeed.loader.internal.cpu.SharedRamCache.Lookup;
-import io.graphfeed.loader.internal.host.DiskFetch;
-import io.graphfeed.loader.internal.host.FloatCast;
-import io.graphfeed.loader.internal.host.OpenFiles;
-import io.graphfeed.loader.internal.host.RowGather;
-import io.graphfeed.loader.internal.host.Workers;
-import io.graphfeed.loader.internal.place.Layout;
-import io.graphfeed.loader.internal.recipe.BatchPlan;
+import io.graphfeed.loader.internal.cpu.sample.HostSampler;
+import io.graphfeed.loader.internal.features.DiskRowSource;
+import io.graphfeed.loader.internal.features.FloatCast;
+import io.graphfeed.loader.internal.features.OpenFiles;
+import io.graphfeed.loader.internal.features.RamCache;
+import io.graphfeed.loader.internal.features.RowGather;
+import io.graphfeed.loader.internal.features.SharedRamCache;
+import io.graphfeed.loader.internal.features.SharedRamCache.Lookup;
+import io.graphfeed.loader.internal.placement.PlacementPlan;
+import io.graphfeed.loader.internal.plan.BatchPlan;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,13 +26,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One thread of the CPU back end: it samples, and fetches through the RAM cache and the files. */
-final class CpuWorker implements Workers.Worker<CpuSlot> {
-  private final Layout layout;
+final class CpuWorker implements WorkerPool.Worker<CpuSlot> {
+  private final PlacementPlan layout;
   private final OpenFiles files;
   private final @Nullable SharedRamCache shared;
   private final Scope scope = new Scope();
   private final HostSampler sampler;
-  private final DiskFetch disk;
+  private final DiskRowSource disk;
   // By group; only those on disk have one.
   private final Lookup[] lookups;
   private final RowGather gather = new RowGather();
@@ -45,7 +47,7 @@ final class CpuWorker implements Workers.Worker<CpuSlot> {
 
   CpuWorker(
       BatchRecipe recipe,
-      Layout layout,
+      PlacementPlan layout,
       OpenFiles files,
       List<Optional<FloatCast>> casts,
       @Nullable SharedRamCache shared) {
@@ -55,7 +57,7 @@ final class CpuWorker implements Workers.Worker<CpuSlot> {
     this.files = files;
     this.shared = shared;
     sampler = scope.own(new HostSampler(recipe, files));
-    disk = scope.own(new DiskFetch(files.onDisk()));
+    disk = scope.own(new DiskRowSource(files.onDisk()));
     targets = new long[files.onDisk().size()];
     lookups = new Lookup[layout.groups().size()];
     for (int group : disk.groups) {
@@ -63,8 +65,8 @@ final class CpuWorker implements Workers.Worker<CpuSlot> {
     }
   }
 
-  private Moves moves() {
-    return scope.own(new Moves());
+  private RowCopyList moves() {
+    return scope.own(new RowCopyList());
   }
 
   @Override
@@ -104,7 +106,7 @@ final class CpuWorker implements Workers.Worker<CpuSlot> {
 
   /** Gathers a mapped feature, or converts one that was read from disk. */
   private void deliver(CpuSlot slot, int index) {
-    Layout.Placed feature = layout.features().get(index);
+    PlacementPlan.Placed feature = layout.features().get(index);
     RowList rows = slot.rows.of(feature.group());
     FloatCast cast = casts.get(index).orElse(null);
     if (feature.on() == Placement.CPU && cast == null) {
@@ -122,7 +124,7 @@ final class CpuWorker implements Workers.Worker<CpuSlot> {
     if (casts.get(index).isEmpty()) {
       return reserve(slot, index);
     }
-    Layout.Placed feature = layout.features().get(index);
+    PlacementPlan.Placed feature = layout.features().get(index);
     return unconverted
         .computeIfAbsent(index, absent -> scope.own(new HostBuffer(0)))
         .reserve(slot.rows.of(feature.group()).count() * feature.array().rowBytes(), 0);
@@ -162,7 +164,7 @@ final class CpuWorker implements Workers.Worker<CpuSlot> {
   }
 
   private long reserve(CpuSlot slot, int index) {
-    Layout.Placed feature = layout.features().get(index);
+    PlacementPlan.Placed feature = layout.features().get(index);
     long bytes = slot.rows.of(feature.group()).count() * plan.rowBytesOf(feature.array());
     return slot.featureBuffer(index).reserve(bytes, 0);
   }

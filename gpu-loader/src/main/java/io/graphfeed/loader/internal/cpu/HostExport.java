@@ -1,7 +1,7 @@
 package io.graphfeed.loader.internal.cpu;
 
 import io.graphfeed.dataset.internal.memory.Memory;
-import io.graphfeed.loader.internal.ArrayCopy;
+import io.graphfeed.loader.internal.batch.ArrayCopy;
 
 /** Carries out an {@link ArrayCopy} in host memory. */
 final class HostExport {

@@ -1,28 +1,40 @@
 package io.graphfeed.loader.internal.cuda;
 
-import static io.graphfeed.loader.internal.cuda.Driver.check;
+import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 import static java.util.Objects.requireNonNullElse;
 
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.SharedResources;
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Placement;
-import io.graphfeed.loader.internal.Backend;
-import io.graphfeed.loader.internal.BatchRecipe;
-import io.graphfeed.loader.internal.DeviceAllocator;
-import io.graphfeed.loader.internal.Resources;
-import io.graphfeed.loader.internal.Slot;
-import io.graphfeed.loader.internal.cache.Warmup;
-import io.graphfeed.loader.internal.cache.Window;
-import io.graphfeed.loader.internal.host.OpenFiles;
-import io.graphfeed.loader.internal.host.Workers;
-import io.graphfeed.loader.internal.place.FeatureCaches;
-import io.graphfeed.loader.internal.place.GpuRooms;
-import io.graphfeed.loader.internal.place.Layout;
-import io.graphfeed.loader.internal.place.LayoutText;
-import io.graphfeed.loader.internal.place.Planner;
-import io.graphfeed.loader.internal.place.RamBudget;
-import io.graphfeed.loader.internal.place.TierOptions;
-import io.graphfeed.loader.internal.recipe.SamplingArrays;
+import io.graphfeed.loader.internal.backend.Backend;
+import io.graphfeed.loader.internal.backend.BackendResources;
+import io.graphfeed.loader.internal.backend.WorkerPool;
+import io.graphfeed.loader.internal.batch.BatchSlot;
+import io.graphfeed.loader.internal.batch.DeviceAllocator;
+import io.graphfeed.loader.internal.cache.CacheWarmup;
+import io.graphfeed.loader.internal.cache.LookaheadWindow;
+import io.graphfeed.loader.internal.cuda.cache.GpuPool;
+import io.graphfeed.loader.internal.cuda.cache.ResidentArrays;
+import io.graphfeed.loader.internal.cuda.cache.UnifiedCache;
+import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
+import io.graphfeed.loader.internal.cuda.driver.Driver;
+import io.graphfeed.loader.internal.cuda.driver.Gpu;
+import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
+import io.graphfeed.loader.internal.cuda.driver.NoGpuException;
+import io.graphfeed.loader.internal.cuda.fetch.FeatureFetcher;
+import io.graphfeed.loader.internal.cuda.fetch.FetchQueue;
+import io.graphfeed.loader.internal.cuda.sample.BatchCapacity;
+import io.graphfeed.loader.internal.cuda.sample.GpuGraphCache;
+import io.graphfeed.loader.internal.features.OpenFiles;
+import io.graphfeed.loader.internal.placement.FeatureCaches;
+import io.graphfeed.loader.internal.placement.GpuBudgets;
+import io.graphfeed.loader.internal.placement.PlacementPlan;
+import io.graphfeed.loader.internal.placement.PlacementPlanner;
+import io.graphfeed.loader.internal.placement.PlacementText;
+import io.graphfeed.loader.internal.placement.RamBudget;
+import io.graphfeed.loader.internal.placement.TierOptions;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.plan.SamplingArrays;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,34 +56,34 @@ public final class CudaBackend implements Backend {
 
   private record GraphCacheKey(Gpu gpu, SamplingArrays.Edges arrays, long edges) {}
 
-  final Gpu gpu;
-  final BatchRecipe recipe;
-  final ResidentArrays sources;
-  final OpenFiles files;
-  final GpuGraphCache graphCache;
-  final int graphCachingThreshold;
-  final FetchLane lane;
-  final @Nullable Workers<CudaSlot> workers;
-  final @Nullable DeviceAllocator allocator;
-  final CUstream allocatorStream;
+  public final Gpu gpu;
+  public final BatchRecipe recipe;
+  public final ResidentArrays sources;
+  public final OpenFiles files;
+  public final GpuGraphCache graphCache;
+  public final int graphCachingThreshold;
+  public final FetchQueue lane;
+  final @Nullable WorkerPool<CudaSlot> workers;
+  public final @Nullable DeviceAllocator allocator;
+  public final CUstream allocatorStream;
 
   /** What the largest batch so far has needed. Each slot catches up when it next starts. */
-  Capacity capacity;
+  public BatchCapacity capacity;
 
   private final GpuPool pool;
-  private final Layout layout;
+  private final PlacementPlan layout;
   private final Depths depths;
   private final List<CUstream> sampling;
   private final AtomicLong sampled = new AtomicLong();
   private final String device;
-  private final ArrayDeque<Fetcher> freeFetchers = new ArrayDeque<>();
+  private final ArrayDeque<FeatureFetcher> freeFetchers = new ArrayDeque<>();
   private final List<CudaSlot> slots = new ArrayList<>();
   private final Scope scope;
   private final Scope retired;
   private int fetchers;
 
   private CudaBackend(
-      GpuPool pool, BatchRecipe recipe, Resources resources, String reason, Scope scope) {
+      GpuPool pool, BatchRecipe recipe, BackendResources resources, String reason, Scope scope) {
     this.pool = pool;
     this.gpu = pool.own();
     this.recipe = recipe;
@@ -84,8 +96,9 @@ public final class CudaBackend implements Backend {
     }
     device = "cuda:%d, %s (%s)".formatted(resources.gpu(), gpu.name(), reason);
     int prefetch = requireNonNullElse(resources.prefetch(), DEFAULT_PREFETCH);
-    capacity = Capacity.first(recipe, resources.firstGpuBufferBytes());
-    int mostSampled = requireNonNullElse(resources.tiers().lookahead, Window.DEFAULT_BATCHES) + 1;
+    capacity = BatchCapacity.first(recipe, resources.firstGpuBufferBytes());
+    int mostSampled =
+        requireNonNullElse(resources.tiers().lookahead, LookaheadWindow.DEFAULT_BATCHES) + 1;
     // A framework still holds its last batch while it asks for the next.
     int fetched = prefetch + (allocator == null ? 1 : 2);
     long batchBytes =
@@ -94,11 +107,11 @@ public final class CudaBackend implements Backend {
     if (stated != null) {
       gpu.space().raiseReserve(stated);
     }
-    GpuRooms rooms =
+    GpuBudgets rooms =
         pool.rooms(
             one -> Math.max(0, one.freeBytes() - reserve(one, resources.tiers())) - batchBytes);
     RamBudget ram = RamBudget.of(recipe, resources.tiers(), prefetch + 1);
-    layout = Planner.forGpu(recipe, resources.tiers(), resources.shared(), ram, rooms);
+    layout = PlacementPlanner.forGpu(recipe, resources.tiers(), resources.shared(), ram, rooms);
     files = new OpenFiles(layout, resources);
     sources = new ResidentArrays(gpu, recipe.dataset(), resources.shared());
     sources.add(layout.graph());
@@ -116,7 +129,9 @@ public final class CudaBackend implements Backend {
     boolean overlapped =
         recipe.plan.hops.options.overlapGraphFetch && layout.graphOn() == Placement.PINNED;
     sampling =
-        Stream.generate(() -> Queues.stream(gpu, scope, true)).limit(overlapped ? 2 : 1).toList();
+        Stream.generate(() -> CudaStreams.stream(gpu, scope, true))
+            .limit(overlapped ? 2 : 1)
+            .toList();
 
     int lookahead = resources.lookahead(layout);
     int samplers = layout.graphOn() == Placement.CPU ? resources.threadsOrDefault() : 0;
@@ -129,7 +144,7 @@ public final class CudaBackend implements Backend {
     workers =
         threads == 0
             ? null
-            : new Workers<>(threads, () -> new CudaWorker(this), files::checkUnchanged);
+            : new WorkerPool<>(threads, () -> new CudaWorker(this), files::checkUnchanged);
   }
 
   /**
@@ -138,7 +153,7 @@ public final class CudaBackend implements Backend {
    *
    * @throws NoGpuException if that GPU cannot be used at all
    */
-  public static CudaBackend open(BatchRecipe recipe, Resources resources, String reason) {
+  public static CudaBackend open(BatchRecipe recipe, BackendResources resources, String reason) {
     GpuPool pool = GpuPool.open(resources);
     Scope scope = new Scope();
     try (Gpu.Entered unused = pool.own().enter()) {
@@ -154,7 +169,7 @@ public final class CudaBackend implements Backend {
   }
 
   /** Frees buffers that a batch has outgrown, now or at the end; see {@link Gpu#hasPeers}. */
-  void retire(Scope outgrown) {
+  public void retire(Scope outgrown) {
     if (gpu.hasPeers()) {
       synchronized (retired) {
         retired.adopt(outgrown);
@@ -164,7 +179,7 @@ public final class CudaBackend implements Backend {
     }
   }
 
-  private FetchLane openLane(SharedResources.Lease shared) {
+  private FetchQueue openLane(SharedResources.Lease shared) {
     FeatureCaches caches = layout.caches();
     if (!caches.exist()) {
       return scope.own(newLane(null));
@@ -175,7 +190,7 @@ public final class CudaBackend implements Backend {
             : null;
     return shared.get(
         caches.key(gpu),
-        FetchLane.class,
+        FetchQueue.class,
         () -> newLane(unified),
         found -> found.deliveries.failed());
   }
@@ -185,20 +200,20 @@ public final class CudaBackend implements Backend {
     return owner.orClose(() -> new UnifiedCache(pool, owner, layout.caches()));
   }
 
-  private FetchLane newLane(@Nullable UnifiedCache unified) {
+  private FetchQueue newLane(@Nullable UnifiedCache unified) {
     Scope owner = new Scope();
     return owner.orClose(
-        () -> new FetchLane(pool, owner, layout.caches(), unified, sources, files));
+        () -> new FetchQueue(pool, owner, layout.caches(), unified, sources, files));
   }
 
-  boolean hostServes() {
+  public boolean hostServes() {
     return layout.caches().sources().stream().anyMatch(one -> one.on() != Placement.PINNED);
   }
 
   /** Kernels' buffers have their spare room already, and the CPU's counts are exact. */
-  long roomFor(int group, long rows) {
+  public long roomFor(int group, long rows) {
     return layout.graphOn() == Placement.CPU
-        ? Math.max(rows, Math.min(recipe.mostRows(group), Capacity.withSpare(rows)))
+        ? Math.max(rows, Math.min(recipe.mostRows(group), BatchCapacity.withSpare(rows)))
         : rows;
   }
 
@@ -208,12 +223,12 @@ public final class CudaBackend implements Backend {
   }
 
   @Override
-  public Slot newSlot() {
+  public BatchSlot newSlot() {
     try (Gpu.Entered unused = gpu.enter()) {
       CudaSlot slot = new CudaSlot(this, scope);
       slots.add(slot);
       if (fetchers <= depths.prefetch() && !recipe.features().isEmpty()) {
-        Fetcher fetcher = newFetcher();
+        FeatureFetcher fetcher = newFetcher();
         fetcher.reserve(capacity::rows);
         fetcher.record();
         freeFetchers.push(fetcher);
@@ -222,16 +237,16 @@ public final class CudaBackend implements Backend {
     }
   }
 
-  private Fetcher newFetcher() {
+  private FeatureFetcher newFetcher() {
     fetchers++;
-    return new Fetcher(this, scope);
+    return new FeatureFetcher(this, scope);
   }
 
-  Fetcher lendFetcher() {
+  FeatureFetcher lendFetcher() {
     return freeFetchers.isEmpty() ? newFetcher() : freeFetchers.remove();
   }
 
-  void takeBack(Fetcher fetcher) {
+  void takeBack(FeatureFetcher fetcher) {
     freeFetchers.add(fetcher);
   }
 
@@ -250,12 +265,12 @@ public final class CudaBackend implements Backend {
   }
 
   @Override
-  public Layout layout() {
+  public PlacementPlan layout() {
     return layout;
   }
 
   @Override
-  public @Nullable Warmup warmup() {
+  public @Nullable CacheWarmup warmup() {
     return layout.caches().exist() && !lane.isWarm() ? lane.warmup : null;
   }
 
@@ -278,21 +293,21 @@ public final class CudaBackend implements Backend {
 
   @Override
   public String plan() {
-    Layout now = layout.shrunkTo(lane.gpuCache.slots(), graphCache.capacity() > 0);
-    return device + ", " + LayoutText.of(now, this::placeOf) + pooling();
+    PlacementPlan now = layout.shrunkTo(lane.gpuCache.slots(), graphCache.capacity() > 0);
+    return device + ", " + PlacementText.of(now, this::placeOf) + pooling();
   }
 
   private String pooling() {
     if (lane.unified != null) {
-      return ", " + LayoutText.pool(layout, lane.unified.bands());
+      return ", " + PlacementText.pool(layout, lane.unified.bands());
     }
     return pool.isAlone() && layout.caches().gpu().exists()
         ? ", not pooled for lack of a fast link"
         : "";
   }
 
-  private String placeOf(Layout.Placed placed) {
-    Layout.Cache inFront =
+  private String placeOf(PlacementPlan.Placed placed) {
+    PlacementPlan.Cache inFront =
         layout.graph().contains(placed) ? layout.graphCache() : layout.caches().gpu();
     return sources.holds(placed.array())
         ? sources.placeOf(placed, inFront.exists() && !inFront.automatic())

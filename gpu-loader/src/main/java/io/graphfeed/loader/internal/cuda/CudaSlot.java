@@ -2,14 +2,21 @@ package io.graphfeed.loader.internal.cuda;
 
 import static java.util.Objects.requireNonNull;
 
-import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Placement;
-import io.graphfeed.loader.internal.ArrayCopy;
-import io.graphfeed.loader.internal.SampledArrays;
-import io.graphfeed.loader.internal.Slot;
-import io.graphfeed.loader.internal.cpu.HostSampler;
-import io.graphfeed.loader.internal.host.Job;
-import io.graphfeed.loader.internal.place.Layout;
+import io.graphfeed.loader.internal.backend.WorkerSlot;
+import io.graphfeed.loader.internal.batch.ArrayCopy;
+import io.graphfeed.loader.internal.batch.BatchSlot;
+import io.graphfeed.loader.internal.batch.SampledArrays;
+import io.graphfeed.loader.internal.cpu.sample.HostSampler;
+import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
+import io.graphfeed.loader.internal.cuda.driver.Driver;
+import io.graphfeed.loader.internal.cuda.driver.Gpu;
+import io.graphfeed.loader.internal.cuda.fetch.FeatureFetcher;
+import io.graphfeed.loader.internal.cuda.sample.DeviceSample;
+import io.graphfeed.loader.internal.cuda.sample.KernelSample;
+import io.graphfeed.loader.internal.cuda.sample.UploadedSample;
+import io.graphfeed.loader.internal.placement.PlacementPlan;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import jcuda.driver.CUevent;
@@ -21,16 +28,16 @@ import org.jspecify.annotations.Nullable;
  * A batch in GPU memory. It costs the same few driver calls whatever the number of hops. Its public
  * methods enter the GPU themselves.
  */
-final class CudaSlot extends Job<CudaSlot> {
-  final DeviceSample sample;
-  final IntToLongFunction rowCapacities;
+public final class CudaSlot extends WorkerSlot<CudaSlot> {
+  public final DeviceSample sample;
+  public final IntToLongFunction rowCapacities;
 
   private final CudaBackend backend;
   private final Gpu gpu;
   private final CUevent sampled;
   private final CUevent released;
   private final DeviceExport export;
-  private @Nullable Fetcher fetcher;
+  private @Nullable FeatureFetcher fetcher;
   private boolean precedesFetches;
   private long consumerHandle;
   private CUstream consumer = Driver.stream(0);
@@ -39,8 +46,8 @@ final class CudaSlot extends Job<CudaSlot> {
     super(backend.layout().newRows(backend));
     this.backend = backend;
     this.gpu = backend.gpu;
-    sampled = Queues.event(gpu, owner);
-    released = Queues.event(gpu, owner);
+    sampled = CudaStreams.event(gpu, owner);
+    released = CudaStreams.event(gpu, owner);
     export = new DeviceExport(gpu, owner);
     sample =
         backend.layout().graphOn() == Placement.CPU
@@ -63,7 +70,7 @@ final class CudaSlot extends Job<CudaSlot> {
     if (sample instanceof KernelSample kernels) {
       CUstream stream = backend.nextSamplingStream();
       kernels.launchAsync(ticket(), released, stream);
-      Queues.record(sampled, stream);
+      CudaStreams.record(sampled, stream);
     } else {
       requireNonNull(backend.workers).sample(this);
     }
@@ -75,19 +82,19 @@ final class CudaSlot extends Job<CudaSlot> {
     sampler.fill(upload.batch);
     CUstream stream = backend.nextSamplingStream();
     upload.uploadAsync(released, stream);
-    Queues.record(sampled, stream);
+    CudaStreams.record(sampled, stream);
   }
 
   /** Makes the loader's later fetches follow this batch's sampling. */
-  void precede(CUstream fetching) {
+  public void precede(CUstream fetching) {
     if (!precedesFetches) {
-      Queues.follow(fetching, sampled);
+      CudaStreams.follow(fetching, sampled);
       precedesFetches = true;
     }
   }
 
   @Override
-  public void fetch(List<Slot> later, int count) {
+  public void fetch(List<BatchSlot> later, int count) {
     if (!backend.recipe.features().isEmpty()) {
       setUpcoming(later, count, CudaSlot.class);
       try (Gpu.Entered unused = gpu.enter()) {
@@ -110,7 +117,7 @@ final class CudaSlot extends Job<CudaSlot> {
   }
 
   /** Once they are sampled: points this batch's lists, and the upcoming ones', at host memory. */
-  void showRows() {
+  public void showRows() {
     showOwnRows();
     for (int i = 0; i < upcoming.size(); i++) {
       upcoming.get(i).showOwnRows();
@@ -118,13 +125,13 @@ final class CudaSlot extends Job<CudaSlot> {
   }
 
   private void showOwnRows() {
-    List<Layout.Group> groups = backend.layout().groups();
+    List<PlacementPlan.Group> groups = backend.layout().groups();
     for (int group = 0; group < groups.size(); group++) {
       sample.showRows(groups.get(group).inRecipe(), rows.of(group));
     }
   }
 
-  Fetcher fetcher() {
+  public FeatureFetcher fetcher() {
     return requireNonNull(fetcher);
   }
 
@@ -154,7 +161,7 @@ final class CudaSlot extends Job<CudaSlot> {
       backend.workers.await(this);
     }
     if (fetcher == null) {
-      Queues.await(sampled);
+      CudaStreams.await(sampled);
     } else {
       fetcher.await();
     }
@@ -192,7 +199,7 @@ final class CudaSlot extends Job<CudaSlot> {
   @Override
   public void releaseAfter(long stream) {
     try (Gpu.Entered unused = gpu.enter()) {
-      Queues.record(released, consumerStream(stream));
+      CudaStreams.record(released, consumerStream(stream));
       if (fetcher != null) {
         fetcher.releaseAfter(consumer);
       }

@@ -1,11 +1,14 @@
 package io.graphfeed.loader.internal.cuda;
 
-import static io.graphfeed.loader.internal.cuda.Driver.check;
+import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.dataset.internal.memory.Memory;
-import io.graphfeed.loader.internal.ArrayCopy;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.dataset.internal.util.Sizes;
+import io.graphfeed.loader.internal.batch.ArrayCopy;
+import io.graphfeed.loader.internal.cuda.driver.Driver;
+import io.graphfeed.loader.internal.cuda.driver.Gpu;
+import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import java.util.List;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;

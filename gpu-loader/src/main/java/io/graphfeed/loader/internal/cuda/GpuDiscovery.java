@@ -1,5 +1,7 @@
 package io.graphfeed.loader.internal.cuda;
 
+import io.graphfeed.loader.internal.cuda.driver.Driver;
+import io.graphfeed.loader.internal.cuda.driver.NoGpuException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jcuda.driver.JCudaDriver;

@@ -1,12 +1,14 @@
 package io.graphfeed.loader.internal.cuda;
 
-import static io.graphfeed.loader.internal.cuda.Driver.check;
+import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.dataset.internal.util.Sizes;
+import io.graphfeed.loader.internal.cuda.driver.Driver;
+import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -22,7 +24,7 @@ import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
 /** The kernels on one GPU, by name, and the size of their grids. It is thread-safe. */
-final class Kernels {
+public final class Kernels {
   private static final int BLOCK_THREADS = 256;
   private static final int MOST_PARAMETER_BYTES = 4096;
   private static final List<String> FILES =
@@ -37,7 +39,7 @@ final class Kernels {
   private final int multiprocessors;
   private final HostBuffer struct;
 
-  Kernels(Gpu gpu, Scope owner, int multiprocessors) {
+  public Kernels(Gpu gpu, Scope owner, int multiprocessors) {
     this.multiprocessors = multiprocessors;
     struct = owner.own(new HostBuffer(MOST_PARAMETER_BYTES));
     for (String file : FILES) {
@@ -89,7 +91,7 @@ final class Kernels {
    * Enough blocks for these threads, but at most {@code perMultiprocessor}, and no more than run at
    * once of each named kernel. Blocks share the work equally, so a late one would double its time.
    */
-  int blocks(long threads, int perMultiprocessor, String... names) {
+  public int blocks(long threads, int perMultiprocessor, String... names) {
     long resident = perMultiprocessor;
     for (String name : names) {
       resident = Math.min(resident, named(name).resident);
@@ -99,7 +101,8 @@ final class Kernels {
   }
 
   /** Queues rows of blocks of a kernel whose one parameter is a struct with these fields. */
-  synchronized void launchAsync(String name, int blocks, int rows, CUstream stream, long[] fields) {
+  public synchronized void launchAsync(
+      String name, int blocks, int rows, CUstream stream, long[] fields) {
     Kernel kernel = named(name);
     // The driver would read as many bytes as the kernel takes, whatever was written.
     if (Long.BYTES * fields.length != kernel.parameterBytes) {

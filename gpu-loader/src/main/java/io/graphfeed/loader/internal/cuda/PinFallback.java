@@ -2,18 +2,19 @@ package io.graphfeed.loader.internal.cuda;
 
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.loader.Placement;
-import io.graphfeed.loader.internal.BatchRecipe;
-import io.graphfeed.loader.internal.FeatureGroup;
-import io.graphfeed.loader.internal.Resources;
-import io.graphfeed.loader.internal.place.TierOptions;
-import io.graphfeed.loader.internal.place.Unpinnable;
+import io.graphfeed.loader.internal.backend.BackendResources;
+import io.graphfeed.loader.internal.cuda.driver.PinException;
+import io.graphfeed.loader.internal.placement.PinRefusal;
+import io.graphfeed.loader.internal.placement.TierOptions;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.plan.FeatureGroup;
 
 /** Opens the CUDA back end, and plans again without what the driver refuses to pin. */
 public final class PinFallback {
   private PinFallback() {}
 
   /** As {@link CudaBackend#open}. What the user stated has no fallback. */
-  public static CudaBackend open(BatchRecipe recipe, Resources resources, String reason) {
+  public static CudaBackend open(BatchRecipe recipe, BackendResources resources, String reason) {
     TierOptions tiers = resources.tiers();
     while (true) {
       try {
@@ -22,10 +23,10 @@ public final class PinFallback {
         StoredArray array = e.array;
         // Batches' buffers come later, so all else that opening pins is the RAM cache.
         boolean stated = array == null ? tiers.cpuCache != null : isStated(array, recipe, tiers);
-        Unpinnable refused =
+        PinRefusal refused =
             array == null
-                ? Unpinnable.ramCache(resources.gpu())
-                : Unpinnable.array(resources.gpu(), array);
+                ? PinRefusal.ramCache(resources.gpu())
+                : PinRefusal.array(resources.gpu(), array);
         if (stated || !refused.addTo(resources.shared())) {
           throw e;
         }

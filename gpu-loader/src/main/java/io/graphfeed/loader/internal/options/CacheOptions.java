@@ -1,15 +1,17 @@
 package io.graphfeed.loader.internal.options;
 
-import static io.graphfeed.loader.internal.options.ValueType.DOUBLE;
-import static io.graphfeed.loader.internal.options.ValueType.INT;
-import static io.graphfeed.loader.internal.options.ValueType.LONG;
-import static io.graphfeed.loader.internal.options.ValueType.SIZE;
-import static io.graphfeed.loader.internal.options.ValueType.choice;
-import static io.graphfeed.loader.internal.options.ValueType.listed;
+import static io.graphfeed.loader.internal.options.model.ValueType.DOUBLE;
+import static io.graphfeed.loader.internal.options.model.ValueType.INT;
+import static io.graphfeed.loader.internal.options.model.ValueType.LONG;
+import static io.graphfeed.loader.internal.options.model.ValueType.SIZE;
+import static io.graphfeed.loader.internal.options.model.ValueType.choice;
+import static io.graphfeed.loader.internal.options.model.ValueType.listed;
 
 import io.graphfeed.loader.CachePolicy;
 import io.graphfeed.loader.CacheSize;
 import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.internal.options.model.Option;
+import io.graphfeed.loader.internal.options.model.OptionValues;
 import java.util.List;
 
 /** The options for caches, by GraphBolt's names where it has them. */

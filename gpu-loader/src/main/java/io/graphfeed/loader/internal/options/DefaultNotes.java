@@ -2,8 +2,9 @@ package io.graphfeed.loader.internal.options;
 
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.Task;
-import io.graphfeed.loader.internal.recipe.BatchPlan;
-import io.graphfeed.loader.internal.recipe.TimeRule;
+import io.graphfeed.loader.internal.options.model.OptionValues;
+import io.graphfeed.loader.internal.plan.BatchPlan;
+import io.graphfeed.loader.internal.seeds.TimeRule;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,7 +19,8 @@ final class DefaultNotes {
       notes.add(
           plan.seeds.choice.split() == null
               ? "seeds: as listed, and looked up in task '%s'".formatted(task.name())
-              : "seeds: the %s split of task '%s'".formatted(plan.seeds.choice.split(), task.name()));
+              : "seeds: the %s split of task '%s'"
+                  .formatted(plan.seeds.choice.split(), task.name()));
     } else if (plan.seeds.everyNode() && !given.has(SeedSourceOptions.ALL_NODES)) {
       boolean noTask = plan.dataset.tasks().isEmpty();
       notes.add("seeds: every node" + (noTask ? "" : ", as no task has a train split"));
@@ -41,6 +43,7 @@ final class DefaultNotes {
   private static boolean lacksHistory(BatchPlan plan) {
     return plan.types.heldOutCount() == 0
         && plan.seeds.choice.split() != Split.TRAIN
-        && plan.dataset.tasks().stream().anyMatch(task -> task.kind().equals("link_prediction") && task.isSplitByTime());
+        && plan.dataset.tasks().stream()
+            .anyMatch(task -> task.kind().equals("link_prediction") && task.isSplitByTime());
   }
 }

@@ -1,13 +1,16 @@
 package io.graphfeed.loader.internal.options;
 
-import static io.graphfeed.loader.internal.options.ValueType.INT;
-import static io.graphfeed.loader.internal.options.ValueType.TEXT;
-import static io.graphfeed.loader.internal.options.ValueType.choice;
+import static io.graphfeed.loader.internal.options.model.ValueType.INT;
+import static io.graphfeed.loader.internal.options.model.ValueType.TEXT;
+import static io.graphfeed.loader.internal.options.model.ValueType.choice;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.loader.Expand;
 import io.graphfeed.loader.Sampler;
-import io.graphfeed.loader.internal.options.ValueType.Shape;
+import io.graphfeed.loader.internal.options.model.KeyValue;
+import io.graphfeed.loader.internal.options.model.Option;
+import io.graphfeed.loader.internal.options.model.OptionValues;
+import io.graphfeed.loader.internal.options.model.ValueType.Shape;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -30,7 +33,7 @@ final class EdgeChoiceOptions {
       Option.of("mask", "NAME", TEXT, "Draw only edges at which this edge feature is not 0.");
   static final Option<Boolean> PER_EDGE_TYPE =
       Option.ofSwitch("per-edge-type", "The fanout counts for each edge type apart.");
-  static final Option<List<Pair<List<Integer>>>> TYPE_FANOUT =
+  static final Option<List<KeyValue<List<Integer>>>> TYPE_FANOUT =
       Option.of(
               "type-fanout",
               "ETYPE=N,N",
@@ -38,7 +41,7 @@ final class EdgeChoiceOptions {
                   .pairs(
                       Shape.REPEATED,
                       "user:rates:movie=5,5",
-                      text -> Pair.splitAt(text, text.lastIndexOf('='))),
+                      text -> KeyValue.splitAt(text, text.lastIndexOf('='))),
               "One edge type's fanouts; may be repeated. It implies --per-edge-type.")
           .byDefault(List.of());
 
@@ -79,7 +82,7 @@ final class EdgeChoiceOptions {
     Sampler sampler = plain;
     int hops = plain.fanouts().length;
     Set<String> seen = new HashSet<>();
-    for (Pair<List<Integer>> entry : given.get(TYPE_FANOUT)) {
+    for (KeyValue<List<Integer>> entry : given.get(TYPE_FANOUT)) {
       given.require(seen.add(entry.key()), "%s is given twice for '%s'", TYPE_FANOUT, entry.key());
       given.require(
           entry.value().size() == hops,

@@ -1,12 +1,15 @@
 package io.graphfeed.loader.internal.options;
 
 import static io.graphfeed.loader.internal.options.PlacementOptions.FEATURES_ON;
-import static io.graphfeed.loader.internal.options.ValueType.TEXT;
-import static io.graphfeed.loader.internal.options.ValueType.choice;
+import static io.graphfeed.loader.internal.options.model.ValueType.TEXT;
+import static io.graphfeed.loader.internal.options.model.ValueType.choice;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.loader.LoaderBuilder;
-import io.graphfeed.loader.internal.options.ValueType.Shape;
+import io.graphfeed.loader.internal.options.model.KeyValue;
+import io.graphfeed.loader.internal.options.model.Option;
+import io.graphfeed.loader.internal.options.model.OptionValues;
+import io.graphfeed.loader.internal.options.model.ValueType.Shape;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -18,14 +21,14 @@ final class FeatureOptions {
           "NAME",
           TEXT.commaSeparated(),
           "Node features: TYPE/NAME, or NAME for every type that has it. Default: all.");
-  static final Option<List<Pair<String>>> ATTACH =
+  static final Option<List<KeyValue<String>>> ATTACH =
       Option.of(
               "attach",
               "NAME=FILE",
               TEXT.pairs(
                   Shape.REPEATED,
                   "hidden=layer1.npy",
-                  text -> Pair.splitAt(text, text.indexOf('='))),
+                  text -> KeyValue.splitAt(text, text.indexOf('='))),
               "Fetch a .npy file with a row per node as a feature; may be repeated.")
           .byDefault(List.of());
   static final Option<Boolean> EDGE_IDS =
@@ -69,7 +72,7 @@ final class FeatureOptions {
     if (given.has(EDGE_IDS)) {
       builder.edgeIds();
     }
-    for (Pair<String> entry : given.get(ATTACH)) {
+    for (KeyValue<String> entry : given.get(ATTACH)) {
       builder.attach(entry.key(), Path.of(entry.value()));
     }
     given.ifSet(CAST, builder::cast);

@@ -1,14 +1,17 @@
 package io.graphfeed.loader.internal.options;
 
-import static io.graphfeed.loader.internal.options.ValueType.INT;
-import static io.graphfeed.loader.internal.options.ValueType.TEXT;
-import static io.graphfeed.loader.internal.options.ValueType.choice;
-import static io.graphfeed.loader.internal.options.ValueType.listed;
+import static io.graphfeed.loader.internal.options.model.ValueType.INT;
+import static io.graphfeed.loader.internal.options.model.ValueType.TEXT;
+import static io.graphfeed.loader.internal.options.model.ValueType.choice;
+import static io.graphfeed.loader.internal.options.model.ValueType.listed;
 
 import io.graphfeed.loader.Exclusion;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Negatives;
-import io.graphfeed.loader.internal.options.ValueType.Shape;
+import io.graphfeed.loader.internal.options.model.KeyValue;
+import io.graphfeed.loader.internal.options.model.Option;
+import io.graphfeed.loader.internal.options.model.OptionValues;
+import io.graphfeed.loader.internal.options.model.ValueType.Shape;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -32,12 +35,14 @@ final class LinkOptions {
           listed(Exclusion.values())
               + ": the edges that are never sampled. Default: the last, for listed edges and"
               + " where a link would otherwise see itself.");
-  static final Option<List<Pair<String>>> REVERSE_TYPE =
+  static final Option<List<KeyValue<String>>> REVERSE_TYPE =
       Option.of(
               "reverse-type",
               "ETYPE=REVERSE",
               TEXT.pairs(
-                  Shape.REPEATED, "a:to:b=b:from:a", text -> Pair.splitAt(text, text.indexOf('='))),
+                  Shape.REPEATED,
+                  "a:to:b=b:from:a",
+                  text -> KeyValue.splitAt(text, text.indexOf('='))),
               "The one type that holds a type's reverses; may be repeated. Default: any.")
           .byDefault(List.of());
 
@@ -57,7 +62,7 @@ final class LinkOptions {
     }
     given.ifSet(EXCLUDE, builder::exclude);
     Set<String> seen = new HashSet<>();
-    for (Pair<String> entry : given.get(REVERSE_TYPE)) {
+    for (KeyValue<String> entry : given.get(REVERSE_TYPE)) {
       // A type's name may hold an equals sign too, so the dataset says where the first one ends.
       String text = entry.toString();
       String type =

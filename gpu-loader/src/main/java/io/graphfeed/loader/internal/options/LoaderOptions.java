@@ -1,13 +1,16 @@
 package io.graphfeed.loader.internal.options;
 
-import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Remainder;
 import io.graphfeed.loader.Sampler;
 import io.graphfeed.loader.Seeds;
+import io.graphfeed.loader.internal.options.model.Option;
+import io.graphfeed.loader.internal.options.model.OptionValues;
+import io.graphfeed.loader.internal.options.model.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -1,16 +1,19 @@
 package io.graphfeed.loader.internal.options;
 
 import static io.graphfeed.loader.internal.options.SamplingOptions.DEVICE;
-import static io.graphfeed.loader.internal.options.ValueType.INT;
-import static io.graphfeed.loader.internal.options.ValueType.SIZE;
-import static io.graphfeed.loader.internal.options.ValueType.TEXT;
-import static io.graphfeed.loader.internal.options.ValueType.choice;
+import static io.graphfeed.loader.internal.options.model.ValueType.INT;
+import static io.graphfeed.loader.internal.options.model.ValueType.SIZE;
+import static io.graphfeed.loader.internal.options.model.ValueType.TEXT;
+import static io.graphfeed.loader.internal.options.model.ValueType.choice;
 
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Placement;
-import io.graphfeed.loader.internal.options.ValueType.Shape;
+import io.graphfeed.loader.internal.options.model.KeyValue;
+import io.graphfeed.loader.internal.options.model.Option;
+import io.graphfeed.loader.internal.options.model.OptionValues;
+import io.graphfeed.loader.internal.options.model.ValueType.Shape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +24,7 @@ public final class PlacementOptions {
   static final Option<Placement> GRAPH_ON =
       Option.of("graph-on", "gpu|pinned|cpu", choice(Placement.values()), "Default: by size.")
           .byDefault(Placement.AUTO);
-  static final Option<List<Pair<String>>> FEATURES_ON =
+  static final Option<List<KeyValue<String>>> FEATURES_ON =
       Option.of(
               "features-on",
               "[NAME=]PLACE",
@@ -61,9 +64,9 @@ public final class PlacementOptions {
 
   private PlacementOptions() {}
 
-  private static @Nullable Pair<String> splitPlace(String text) {
+  private static @Nullable KeyValue<String> splitPlace(String text) {
     int equals = text.lastIndexOf('=');
-    return equals < 0 ? new Pair<>(EVERY_FEATURE, text) : Pair.splitAt(text, equals);
+    return equals < 0 ? new KeyValue<>(EVERY_FEATURE, text) : KeyValue.splitAt(text, equals);
   }
 
   /** Whether the features' place is {@code none}. */
@@ -108,7 +111,7 @@ public final class PlacementOptions {
         "%s conflicts with %s",
         given.spell(MODE, mode),
         given.spell(DEVICE, stated));
-    for (Pair<String> entry : places(given)) {
+    for (KeyValue<String> entry : places(given)) {
       given.require(
           !entry.key().equals(EVERY_FEATURE),
           "%s conflicts with %s",
@@ -132,7 +135,7 @@ public final class PlacementOptions {
           .graphOn(placement(given, parts[0]))
           .featuresOn(onDisk ? Placement.DISK : features);
     }
-    for (Pair<String> entry : places(given)) {
+    for (KeyValue<String> entry : places(given)) {
       Placement place = placement(given, entry.value());
       if (entry.key().equals(EVERY_FEATURE)) {
         builder.featuresOn(place);
@@ -142,7 +145,7 @@ public final class PlacementOptions {
     }
   }
 
-  private static List<Pair<String>> places(OptionValues given) {
+  private static List<KeyValue<String>> places(OptionValues given) {
     return onlySamples(given) ? List.of() : given.get(FEATURES_ON);
   }
 

@@ -1,12 +1,14 @@
 package io.graphfeed.loader.internal.options;
 
-import static io.graphfeed.loader.internal.options.ValueType.INT;
-import static io.graphfeed.loader.internal.options.ValueType.LONG;
-import static io.graphfeed.loader.internal.options.ValueType.choice;
-import static io.graphfeed.loader.internal.options.ValueType.listed;
+import static io.graphfeed.loader.internal.options.model.ValueType.INT;
+import static io.graphfeed.loader.internal.options.model.ValueType.LONG;
+import static io.graphfeed.loader.internal.options.model.ValueType.choice;
+import static io.graphfeed.loader.internal.options.model.ValueType.listed;
 
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Remainder;
+import io.graphfeed.loader.internal.options.model.Option;
+import io.graphfeed.loader.internal.options.model.OptionValues;
 import java.util.List;
 
 /** The options that say which batches of an epoch this process makes. */

@@ -1,12 +1,14 @@
 package io.graphfeed.loader.internal.options;
 
-import static io.graphfeed.loader.internal.options.ValueType.INT;
-import static io.graphfeed.loader.internal.options.ValueType.LONG;
-import static io.graphfeed.loader.internal.options.ValueType.choice;
+import static io.graphfeed.loader.internal.options.model.ValueType.INT;
+import static io.graphfeed.loader.internal.options.model.ValueType.LONG;
+import static io.graphfeed.loader.internal.options.model.ValueType.choice;
 
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Sampler;
+import io.graphfeed.loader.internal.options.model.Option;
+import io.graphfeed.loader.internal.options.model.OptionValues;
 import java.util.List;
 import java.util.Locale;
 

@@ -1,15 +1,13 @@
 package io.graphfeed.loader.internal.options;
 
-import static io.graphfeed.loader.internal.options.ValueType.TEXT;
-import static io.graphfeed.loader.internal.options.ValueType.choice;
+import static io.graphfeed.loader.internal.options.model.ValueType.TEXT;
+import static io.graphfeed.loader.internal.options.model.ValueType.choice;
 
 import io.graphfeed.dataset.Split;
-import io.graphfeed.dataset.Task;
 import io.graphfeed.loader.LoaderBuilder;
-import java.util.Comparator;
+import io.graphfeed.loader.internal.options.model.Option;
+import io.graphfeed.loader.internal.options.model.OptionValues;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Consumer;
 
 /** The options that say where the seeds come from, and in which order. */
 public final class SeedSourceOptions {

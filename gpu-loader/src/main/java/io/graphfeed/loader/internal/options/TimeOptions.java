@@ -1,11 +1,14 @@
 package io.graphfeed.loader.internal.options;
 
-import static io.graphfeed.loader.internal.options.ValueType.TEXT;
-import static io.graphfeed.loader.internal.options.ValueType.choice;
+import static io.graphfeed.loader.internal.options.model.ValueType.TEXT;
+import static io.graphfeed.loader.internal.options.model.ValueType.choice;
 
-import io.graphfeed.dataset.internal.Moment;
+import io.graphfeed.dataset.internal.time.Moment;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Sampler;
+import io.graphfeed.loader.internal.options.model.Option;
+import io.graphfeed.loader.internal.options.model.OptionValues;
+import io.graphfeed.loader.internal.options.model.ValueType;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;

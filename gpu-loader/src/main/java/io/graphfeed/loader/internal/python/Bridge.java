@@ -6,9 +6,9 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.SecretFilter;
-import io.graphfeed.loader.internal.options.Failure;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.dataset.internal.util.SecretFilter;
+import io.graphfeed.loader.internal.options.FailureMessage;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,28 +25,28 @@ public final class Bridge {
           .enable(SerializationFeature.WRITE_ENUMS_USING_TO_STRING)
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .build();
-  private static final Datasets DATASETS = new Datasets();
-  private static final Map<Integer, Feed> FEEDS = new ConcurrentHashMap<>();
+  private static final SharedDatasets DATASETS = new SharedDatasets();
+  private static final Map<Integer, PythonLoader> FEEDS = new ConcurrentHashMap<>();
   // By loader. Its lock keeps an interrupt from landing after the opening.
   private static final Map<Integer, Thread> OPENING = new HashMap<>();
 
   static {
-    if (Failure.isLogged()) {
+    if (FailureMessage.isLogged()) {
       SecretFilter.coverStandardError();
     }
   }
 
   private Bridge() {}
 
-  /** Takes a {@link Request}, and gives a result or a {@link Failure}. */
+  /** Takes a {@link Request}, and gives a result or a {@link FailureMessage}. */
   public static byte[] call(byte[] request) throws IOException {
     try {
       return JSON.writeValueAsBytes(new Reply(answer(JSON.readValue(request, Request.class))));
     } catch (IOException | RuntimeException | Error failure) {
-      if (Failure.isLogged()) {
+      if (FailureMessage.isLogged()) {
         failure.printStackTrace();
       }
-      return JSON.writeValueAsBytes(Failure.of(failure));
+      return JSON.writeValueAsBytes(FailureMessage.of(failure));
     }
   }
 
@@ -57,7 +57,7 @@ public final class Bridge {
     } else if (request.call() instanceof Request.Interrupt) {
       interrupt(loader);
     } else if (request.call() instanceof Request.Close) {
-      Feed feed = FEEDS.remove(loader);
+      PythonLoader feed = FEEDS.remove(loader);
       if (feed != null) {
         feed.close();
       }
@@ -67,7 +67,7 @@ public final class Bridge {
     return null;
   }
 
-  private static Description open(int loader, Request.Open call) {
+  private static LoaderDescription open(int loader, Request.Open call) {
     // Hadoop and Parquet look for their classes there, and the loader's threads inherit it.
     Thread.currentThread().setContextClassLoader(Bridge.class.getClassLoader());
     synchronized (OPENING) {
@@ -75,7 +75,8 @@ public final class Bridge {
     }
     try {
       Scope scope = new Scope();
-      Feed feed = scope.orClose(() -> new Feed(call, DATASETS, new PythonMemory(loader), scope));
+      PythonLoader feed =
+          scope.orClose(() -> new PythonLoader(call, DATASETS, new PythonMemory(loader), scope));
       FEEDS.put(loader, feed);
       return feed.description;
     } finally {

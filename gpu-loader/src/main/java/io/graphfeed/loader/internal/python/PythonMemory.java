@@ -2,9 +2,9 @@ package io.graphfeed.loader.internal.python;
 
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.HostAllocator;
-import io.graphfeed.dataset.internal.Sizes;
-import io.graphfeed.loader.internal.Allocators;
-import io.graphfeed.loader.internal.DeviceAllocator;
+import io.graphfeed.dataset.internal.util.Sizes;
+import io.graphfeed.loader.internal.batch.Allocators;
+import io.graphfeed.loader.internal.batch.DeviceAllocator;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;

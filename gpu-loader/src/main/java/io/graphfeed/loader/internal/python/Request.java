@@ -38,7 +38,7 @@ record Request(int loader, Call call) {
       boolean writtenHere,
       Map<String, String> conf,
       Map<String, Object> options,
-      List<ListedSeeds> seeds,
+      List<SeedsMessage> seeds,
       @Nullable Share found,
       int gpu,
       @Nullable String cpuReason)
@@ -50,7 +50,7 @@ record Request(int loader, Call call) {
   record Close() implements Call {}
 
   /** States the arrays that Python wants of each batch. */
-  record Arrange(List<Output> outputs) implements Call {}
+  record Arrange(List<OutputArray> outputs) implements Call {}
 
   /** Gives the loader another share of each epoch, and ends the epoch in progress. */
   record Divide(Share share) implements Call {}

@@ -4,6 +4,7 @@ import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.remote.CopySettings;
+import io.graphfeed.loader.spark.internal.storage.RemoteDatasets;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -66,7 +67,7 @@ public final class DatasetRef implements Serializable {
   private GraphDataset open() {
     if (settings != null) {
       return GraphDataset.open(
-          HadoopStore.datasetAt(location, settings.value().value()).atRun(runId));
+          RemoteDatasets.datasetAt(location, settings.value().value()).atRun(runId));
     }
     try {
       return GraphDataset.open(Path.of(location), runId);

@@ -1,7 +1,7 @@
 package io.graphfeed.loader.spark.internal;
 
 import io.graphfeed.loader.FatalGpuException;
-import io.graphfeed.loader.internal.cuda.FatalErrors;
+import io.graphfeed.loader.internal.cuda.driver.FatalErrors;
 import org.apache.spark.SparkEnv;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -3,7 +3,7 @@ package io.graphfeed.loader.spark.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.internal.format.Store;
+import io.graphfeed.dataset.internal.format.ReadOnlyStorage;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -17,7 +17,9 @@ public final class IdMapFrames {
   public static Dataset<Row> read(SparkSession spark, GraphDataset dataset, String nodeType) {
     String root = (dataset.isRemote() ? "" : "file:") + dataset.location();
     List<String> files =
-        dataset.idMapPaths(nodeType).stream().map(path -> Store.resolve(root, path)).toList();
+        dataset.idMapPaths(nodeType).stream()
+            .map(path -> ReadOnlyStorage.resolve(root, path))
+            .toList();
     return files.isEmpty()
         ? spark
             .range(requireNonNull(dataset.nodeTypes().get(nodeType)))

@@ -2,7 +2,7 @@ package io.graphfeed.loader.spark.internal;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.util.Scope;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

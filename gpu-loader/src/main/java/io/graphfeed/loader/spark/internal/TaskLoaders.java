@@ -1,7 +1,7 @@
 package io.graphfeed.loader.spark.internal;
 
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.dataset.internal.SharedResources;
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import org.apache.spark.SparkConf;

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs a test class's main method in a process of its own. */
-final class ChildJvm {
+public final class ChildJvm {
   private ChildJvm() {}
 
   /** Its output. It must succeed. */
-  static String run(
+  public static String run(
       Map<String, String> environment, List<String> options, Class<?> main, String... arguments)
       throws IOException, InterruptedException {
     Path java = Path.of(System.getProperty("java.home"), "bin", "java");

@@ -1,8 +1,10 @@
 package io.graphfeed.loader.internal.cuda;
 
-import io.graphfeed.dataset.internal.Scope;
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.NeedsGpu;
+import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
+import io.graphfeed.loader.internal.cuda.driver.Driver;
 import java.nio.file.Path;
 import jcuda.driver.CUstream;
 import org.junit.jupiter.api.Tag;
@@ -19,7 +21,7 @@ class ConsumerStreamTest {
   void aSlotIsNotReusedBeforeTheConsumersWorkHasRun(boolean ownStream, @TempDir Path directory) {
     try (Scope scope = new Scope()) {
       RacingConsumer consumer = new RacingConsumer(directory, scope);
-      CUstream stream = ownStream ? Queues.stream(consumer.gpu, scope, false) : new CUstream();
+      CUstream stream = ownStream ? CudaStreams.stream(consumer.gpu, scope, false) : new CUstream();
       for (Minibatch batch : consumer.loader.epoch(0)) {
         consumer.readAsync(batch.number(), batch.seeds().address(), stream);
         if (ownStream) {

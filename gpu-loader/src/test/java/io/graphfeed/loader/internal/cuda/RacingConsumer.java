@@ -3,12 +3,15 @@ package io.graphfeed.loader.internal.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.Sampler;
 import io.graphfeed.loader.TestGraph;
+import io.graphfeed.loader.internal.cuda.driver.Driver;
+import io.graphfeed.loader.internal.cuda.driver.Gpu;
+import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import java.nio.file.Path;
 import java.util.stream.LongStream;
 import jcuda.driver.CUstream;

@@ -1,11 +1,15 @@
 package io.graphfeed.loader.internal.cuda;
 
-import static io.graphfeed.loader.internal.cuda.Driver.check;
+import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.Sizes;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.dataset.internal.util.Sizes;
+import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
+import io.graphfeed.loader.internal.cuda.driver.GatherKernel;
+import io.graphfeed.loader.internal.cuda.driver.Gpu;
+import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import java.io.File;
 import java.io.IOException;
 import java.util.Random;
@@ -55,9 +59,9 @@ final class SimulatedKernels {
         least += Sizes.ceilDiv((row + 1) * rowBytes, SECTOR_BYTES) - row * rowBytes / SECTOR_BYTES;
       }
       Memory.putLong(rows.hostAddress(), ROWS, ROWS);
-      CUstream stream = Queues.stream(gpu, scope, false);
-      RowCopy copy =
-          new RowCopy(gpu, rows.address() + Long.BYTES * ROWS, ROWS)
+      CUstream stream = CudaStreams.stream(gpu, scope, false);
+      GatherKernel copy =
+          new GatherKernel(gpu, rows.address() + Long.BYTES * ROWS, ROWS)
               .fromRows(rows.address())
               .toSlots(places.address());
       Runnable launch = () -> copy.queue(source, target, rowBytes, stream);

@@ -5,8 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.StoredArray;
-import io.graphfeed.dataset.internal.Scope;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.internal.cuda.cache.ResidentArray;
+import io.graphfeed.loader.internal.cuda.driver.GatherKernel;
+import io.graphfeed.loader.internal.cuda.driver.Gpu;
+import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
+import io.graphfeed.loader.internal.cuda.driver.GpuMemoryException;
+import io.graphfeed.loader.internal.cuda.driver.PinException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -48,7 +54,7 @@ final class SimulatedPins {
     LongStream.range(0, WORDS).forEach(i -> Memory.putLong(first.hostAddress(), i, WORDS - i));
     second.fill(device.fill(first, BYTES), BYTES);
     Memory.fill(first.hostAddress(), BYTES, (byte) 0);
-    new RowCopy(gpu, device.address(), WORDS).queue(second, first, Long.BYTES, new CUstream());
+    new GatherKernel(gpu, device.address(), WORDS).queue(second, first, Long.BYTES, new CUstream());
     GpuMemory.awaitDefaultStream();
     assertThat(LongStream.range(0, WORDS))
         .allMatch(i -> Memory.getLong(first.hostAddress(), i) == WORDS - i);

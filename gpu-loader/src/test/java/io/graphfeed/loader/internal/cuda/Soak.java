@@ -1,6 +1,6 @@
 package io.graphfeed.loader.internal.cuda;
 
-import static io.graphfeed.loader.internal.cuda.Driver.check;
+import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.GraphDataset;

@@ -16,6 +16,8 @@ import io.graphfeed.loader.Sampler;
 import io.graphfeed.loader.Seeds;
 import io.graphfeed.loader.TensorSpec;
 import io.graphfeed.loader.TestGraph;
+import io.graphfeed.loader.internal.options.model.OptionValues;
+import io.graphfeed.loader.internal.options.model.Spelling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -151,7 +153,7 @@ class LoaderOptionsTest {
           features: '--batch-size'              | '--batch-size'
           """)
   void aMistakeIsAUsageErrorInPythonsSpelling(String keywords, String message) {
-    Failure failure = Failure.of(catchThrowable(() -> builder(keywords).validate()));
+    FailureMessage failure = FailureMessage.of(catchThrowable(() -> builder(keywords).validate()));
     assertThat(failure.error()).contains(message);
     assertThat(failure.usage()).isTrue();
   }
@@ -163,7 +165,8 @@ class LoaderOptionsTest {
             () ->
                 InvalidOptionException.requireOrAdvise(false, "give a time with", "asOf", "as-of"));
     assertThat(thrown).hasMessage("give a time with asOf");
-    assertThat(Failure.of(thrown).error()).isEqualTo("give a time with as_of");
-    assertThat(Failure.of(thrown, Spelling.FLAG).error()).isEqualTo("give a time with --as-of");
+    assertThat(FailureMessage.of(thrown).error()).isEqualTo("give a time with as_of");
+    assertThat(FailureMessage.of(thrown, Spelling.FLAG).error())
+        .isEqualTo("give a time with --as-of");
   }
 }

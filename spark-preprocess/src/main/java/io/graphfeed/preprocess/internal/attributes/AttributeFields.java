@@ -1,10 +1,10 @@
 package io.graphfeed.preprocess.internal.attributes;
 
-import io.graphfeed.preprocess.internal.source.Field;
+import io.graphfeed.preprocess.internal.features.Codec;
+import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.SplitList;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
-import io.graphfeed.preprocess.internal.values.Codec;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ public record AttributeFields(
               ? append(fields, Field.label(rule.column()))
               : NOT_READ;
     }
-    long listed = list == null ? 0 : Marks.withSplit(Marks.LISTED, list.task(), list.split());
+    long listed = list == null ? 0 : RowFlags.withSplit(RowFlags.LISTED, list.task(), list.split());
     return new AttributeFields(spec, columns, time, splits, listed);
   }
 

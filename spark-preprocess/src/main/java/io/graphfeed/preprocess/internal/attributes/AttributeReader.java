@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.TimeRange;
-import io.graphfeed.dataset.internal.Hash;
-import io.graphfeed.dataset.internal.Moment;
+import io.graphfeed.dataset.internal.time.Moment;
+import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.features.Codec;
 import io.graphfeed.preprocess.internal.ids.Id;
-import io.graphfeed.preprocess.internal.source.Rows;
+import io.graphfeed.preprocess.internal.read.Rows;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
-import io.graphfeed.preprocess.internal.values.Codec;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the attributes of one partition's rows. */
@@ -23,7 +23,7 @@ public final class AttributeReader {
   private final Codec.@Nullable Reader[] readers;
   private final SplitReader[] splits;
   private final int[] rowWidths;
-  private final Shapes shapes;
+  private final ValueShapes shapes;
   private final Moment moment = new Moment();
   private boolean integerTimes;
   private boolean calendarTimes;
@@ -34,7 +34,7 @@ public final class AttributeReader {
     this.fields = fields;
     this.spec = fields.spec();
     this.rules = rules;
-    shapes = Shapes.none(spec);
+    shapes = ValueShapes.none(spec);
     rowWidths = shapes.widths().clone();
     readers = new Codec.Reader[spec.columnCount()];
     for (int c = 0; c < readers.length; c++) {
@@ -100,7 +100,8 @@ public final class AttributeReader {
     long marks = fields.listed();
     for (int task = 0; task < splits.length && fields.listed() == 0; task++) {
       Split split = splits[task].read(rows, hash, time);
-      marks = Marks.withSplit(marks, task, Seeds.lacksLabel(spec, out, task, row) ? null : split);
+      marks =
+          RowFlags.withSplit(marks, task, SeedRows.lacksLabel(spec, out, task, row) ? null : split);
     }
     out.marks().add(marks);
     if (fields.time() != AttributeFields.NOT_READ) {
@@ -126,8 +127,8 @@ public final class AttributeReader {
     }
   }
 
-  public Shapes shapes() {
+  public ValueShapes shapes() {
     TimeRange times = earliest <= latest ? new TimeRange(earliest, latest) : null;
-    return new Shapes(shapes.widths(), shapes.seenAt(), integerTimes, calendarTimes, times);
+    return new ValueShapes(shapes.widths(), shapes.seenAt(), integerTimes, calendarTimes, times);
   }
 }

@@ -1,9 +1,9 @@
 package io.graphfeed.preprocess.internal.attributes;
 
-import io.graphfeed.preprocess.internal.Longs;
+import io.graphfeed.preprocess.internal.blocks.LongList;
+import io.graphfeed.preprocess.internal.features.Codec;
+import io.graphfeed.preprocess.internal.features.ValueColumn;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
-import io.graphfeed.preprocess.internal.values.Codec;
-import io.graphfeed.preprocess.internal.values.ValueColumn;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -14,11 +14,13 @@ import java.util.stream.Stream;
  * @param columns as {@link AttributeSpec#codec} numbers them
  * @param times empty if the table has none
  */
-public record Attributes(List<ValueColumn> columns, Longs times, Longs marks)
+public record Attributes(List<ValueColumn> columns, LongList times, LongList marks)
     implements Serializable {
   public static Attributes empty(int columnCount) {
     return new Attributes(
-        Stream.generate(ValueColumn::new).limit(columnCount).toList(), new Longs(), new Longs());
+        Stream.generate(ValueColumn::new).limit(columnCount).toList(),
+        new LongList(),
+        new LongList());
   }
 
   /** The rows of all parts, which are at least one, in order. */

@@ -2,7 +2,7 @@ package io.graphfeed.preprocess.internal.attributes;
 
 import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.internal.ids.Id;
-import io.graphfeed.preprocess.internal.source.Rows;
+import io.graphfeed.preprocess.internal.read.Rows;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import java.util.List;

@@ -3,9 +3,9 @@ package io.graphfeed.preprocess.internal.edges;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.Split;
-import io.graphfeed.preprocess.internal.Longs;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
-import io.graphfeed.preprocess.internal.attributes.Marks;
+import io.graphfeed.preprocess.internal.attributes.RowFlags;
+import io.graphfeed.preprocess.internal.blocks.LongList;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param attributes null if the table has none
  */
 public record EdgeBlock(
-    int type, Longs sources, Longs destinations, @Nullable Attributes attributes)
+    int type, LongList sources, LongList destinations, @Nullable Attributes attributes)
     implements Serializable {
   /** The edges of all blocks, which are at least one and of one type, in order. */
   public static EdgeBlock joined(List<EdgeBlock> blocks) {
     int size = Math.toIntExact(blocks.stream().mapToLong(EdgeBlock::size).sum());
-    Longs sources = new Longs(size);
-    Longs destinations = new Longs(size);
+    LongList sources = new LongList(size);
+    LongList destinations = new LongList(size);
     List<Attributes> attributes = new ArrayList<>();
     for (EdgeBlock block : blocks) {
       sources.addAll(block.sources);
@@ -52,11 +52,11 @@ public record EdgeBlock(
     return attributes != null && attributes.hasTimes() ? attributes.times().get(edge) : 0;
   }
 
-  long marks(int edge) {
+  public long marks(int edge) {
     return attributes == null ? 0 : attributes.marks().get(edge);
   }
 
-  EdgeBlock select(int[] edges) {
+  public EdgeBlock select(int[] edges) {
     return new EdgeBlock(
         type,
         sources.select(edges),
@@ -75,20 +75,22 @@ public record EdgeBlock(
             : new Attributes(List.of(), attributes.times(), attributes.marks()));
   }
 
-  EdgeBlock filter(IntPredicate keeps) {
+  public EdgeBlock filter(IntPredicate keeps) {
     return select(IntStream.range(0, size()).filter(keeps).toArray());
   }
 
   /** The edges that one of these tasks holds out, turned round, and in no other task's split. */
   EdgeBlock opposites(List<Integer> tasks) {
     EdgeBlock turned =
-        filter(i -> tasks.stream().anyMatch(task -> Marks.isHeldOut(marks(i), task)))
+        filter(i -> tasks.stream().anyMatch(task -> RowFlags.isHeldOut(marks(i), task)))
             .reversed(type);
-    Longs marks = requireNonNull(turned.attributes).marks();
+    LongList marks = requireNonNull(turned.attributes).marks();
     for (int i = 0; i < marks.size(); i++) {
-      long own = Marks.OPPOSITE | Marks.LISTED | Marks.REVERSED;
+      long own = RowFlags.OPPOSITE | RowFlags.LISTED | RowFlags.REVERSED;
       for (int task : tasks) {
-        own = Marks.withSplit(own, task, Marks.isHeldOut(marks.get(i), task) ? Split.TEST : null);
+        own =
+            RowFlags.withSplit(
+                own, task, RowFlags.isHeldOut(marks.get(i), task) ? Split.TEST : null);
       }
       marks.set(i, own);
     }
@@ -99,9 +101,9 @@ public record EdgeBlock(
   EdgeBlock reversed(int reverseType) {
     EdgeBlock copy = filter(i -> reverseType != type || sources.get(i) != destinations.get(i));
     if (copy.attributes != null) {
-      Longs marks = copy.attributes.marks();
+      LongList marks = copy.attributes.marks();
       for (int i = 0; i < marks.size(); i++) {
-        marks.set(i, marks.get(i) | Marks.REVERSED);
+        marks.set(i, marks.get(i) | RowFlags.REVERSED);
       }
     }
     return new EdgeBlock(

@@ -1,13 +1,13 @@
 package io.graphfeed.preprocess.internal.edges;
 
-import io.graphfeed.preprocess.internal.Longs;
-import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
-import io.graphfeed.preprocess.internal.ids.Dictionary;
-import io.graphfeed.preprocess.internal.ids.EndIndex;
+import io.graphfeed.preprocess.internal.blocks.LongList;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
 import io.graphfeed.preprocess.internal.ids.IdList;
+import io.graphfeed.preprocess.internal.numbering.EndpointIndex;
+import io.graphfeed.preprocess.internal.numbering.IdDictionary;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
@@ -22,11 +22,11 @@ final class EdgeCollector {
   static final class End {
     final String type;
     final long count;
-    private final EndIndex index;
+    private final EndpointIndex index;
     private final IdList pending = new IdList();
-    private Longs values = new Longs();
+    private LongList values = new LongList();
 
-    private End(String type, RowRules rules, EndIndex index) {
+    private End(String type, RowRules rules, EndpointIndex index) {
       this.type = type;
       this.count = rules.countOf(type);
       this.index = index;
@@ -56,25 +56,28 @@ final class EdgeCollector {
   final End destination;
   private final String type;
   private final AttributeSpec spec;
-  private final List<EndIndex> indexes;
+  private final List<EndpointIndex> indexes;
   private @Nullable Attributes attributes;
 
   EdgeCollector(
-      String type, AttributeSpec spec, RowRules rules, Map<String, Dictionary> dictionaries) {
+      String type, AttributeSpec spec, RowRules rules, Map<String, IdDictionary> dictionaries) {
     this.type = type;
     this.spec = spec;
     String from = TypePattern.sourceOf(type);
     String to = TypePattern.destinationOf(type);
     indexes =
-        Stream.of(from, to).distinct().map(end -> new EndIndex(dictionaries.get(end))).toList();
+        Stream.of(from, to)
+            .distinct()
+            .map(end -> new EndpointIndex(dictionaries.get(end)))
+            .toList();
     source = new End(from, rules, indexes.get(0));
     destination = new End(to, rules, indexes.get(indexes.size() - 1));
     reset();
   }
 
   private void reset() {
-    source.values = new Longs();
-    destination.values = new Longs();
+    source.values = new LongList();
+    destination.values = new LongList();
     attributes = spec.isEmpty() ? null : Attributes.empty(spec.columnCount());
   }
 

@@ -1,8 +1,8 @@
 package io.graphfeed.preprocess.internal.edges;
 
-import io.graphfeed.preprocess.internal.Stored;
-import io.graphfeed.preprocess.internal.Workspace;
-import io.graphfeed.preprocess.internal.ids.EndIds;
+import io.graphfeed.preprocess.internal.blocks.SpillFile;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
+import io.graphfeed.preprocess.internal.numbering.EndpointIds;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -15,10 +15,10 @@ import java.util.stream.Stream;
  * @param sample a key for about each 64th of a task's worth of its edges, reverses included
  */
 public record EdgeInput(
-    Stored<EdgeBlock> block,
+    SpillFile<EdgeBlock> block,
     int type,
-    EndIds sources,
-    EndIds destinations,
+    EndpointIds sources,
+    EndpointIds destinations,
     int reverse,
     List<Integer> opposed,
     int size,
@@ -26,36 +26,36 @@ public record EdgeInput(
     List<EdgeKey> sample)
     implements Serializable {
   /** The rows for the two ends of a block's edges. */
-  record Ends(EndIds.Loaded sources, EndIds.Loaded destinations) {
+  record Ends(EndpointIds.Loaded sources, EndpointIds.Loaded destinations) {
     boolean areAllNodes() {
       return sources.areAllNodes() && destinations.areAllNodes();
     }
   }
 
   /** Which edges of a block to sample. */
-  static int[] sampled(EdgeBlock edges, Workspace workspace) {
+  public static int[] sampled(EdgeBlock edges, Workspace workspace) {
     int partSize = workspace.rowsOf(bytesOf(edges) / edges.size());
     return Workspace.sample(edges.size(), partSize).toArray();
   }
 
-  static List<EdgeKey> samplesOf(List<EdgeInput> inputs, boolean byTime) {
+  public static List<EdgeKey> samplesOf(List<EdgeInput> inputs, boolean byTime) {
     return inputs.stream()
         .flatMap(input -> input.sample.stream())
         .map(key -> byTime ? key : key.withoutTime())
         .toList();
   }
 
-  static long bytesOf(EdgeBlock edges) {
+  public static long bytesOf(EdgeBlock edges) {
     return 8L * edges.size() + (edges.attributes() == null ? 0 : edges.attributes().byteCount());
   }
 
   Ends ends() {
-    EndIds.Loaded from = sources.load();
+    EndpointIds.Loaded from = sources.load();
     return new Ends(from, destinations.equals(sources) ? from : destinations.load());
   }
 
   /** The edges between nodes, and their reverses. No block is empty. */
-  List<EdgeBlock> load() {
+  public List<EdgeBlock> load() {
     return expand(block.load(), ends());
   }
 

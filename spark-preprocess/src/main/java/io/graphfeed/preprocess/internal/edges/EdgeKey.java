@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.edges;
 
+import io.graphfeed.preprocess.internal.sort.HeavyKeys;
 import java.io.Serializable;
 import java.util.Comparator;
 import java.util.List;
@@ -8,22 +9,22 @@ import java.util.stream.IntStream;
 /**
  * A place in the order of all edges. The destination counts among the nodes of all types.
  *
- * @param piece 0, unless the edge is in one of the {@link Crowds}
+ * @param piece 0, unless the edge is in one of the {@link HeavyKeys}
  */
 public record EdgeKey(long destination, int type, long time, long source, int piece)
     implements Serializable {
-  static final Comparator<EdgeKey> ORDER =
+  public static final Comparator<EdgeKey> ORDER =
       Comparator.comparingLong(EdgeKey::destination)
           .thenComparingInt(EdgeKey::type)
           .thenComparingLong(EdgeKey::time)
           .thenComparingLong(EdgeKey::source)
           .thenComparingInt(EdgeKey::piece);
 
-  EdgeKey(long destination, int type, long time, long source) {
+  public EdgeKey(long destination, int type, long time, long source) {
     this(destination, type, time, source, 0);
   }
 
-  static EdgeKey of(EdgeBlock edges, int edge, EdgeSchema schema) {
+  public static EdgeKey of(EdgeBlock edges, int edge, EdgeSchema schema) {
     return new EdgeKey(
         schema.destinationOffset(edges.type()) + edges.destinations().get(edge),
         edges.type(),
@@ -31,15 +32,15 @@ public record EdgeKey(long destination, int type, long time, long source, int pi
         edges.sources().get(edge));
   }
 
-  static List<EdgeKey> of(EdgeBlock edges, EdgeSchema schema) {
+  public static List<EdgeKey> of(EdgeBlock edges, EdgeSchema schema) {
     return IntStream.range(0, edges.size()).mapToObj(edge -> of(edges, edge, schema)).toList();
   }
 
-  EdgeKey withoutTime() {
+  public EdgeKey withoutTime() {
     return new EdgeKey(destination, type, 0, source, piece);
   }
 
-  EdgeKey inPiece(int number) {
+  public EdgeKey inPiece(int number) {
     return new EdgeKey(destination, type, time, source, number);
   }
 }

@@ -1,16 +1,16 @@
 package io.graphfeed.preprocess.internal.edges;
 
-import io.graphfeed.preprocess.internal.Run;
-import io.graphfeed.preprocess.internal.Stored;
-import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.attributes.AttributeFields;
-import io.graphfeed.preprocess.internal.attributes.Shapes;
 import io.graphfeed.preprocess.internal.attributes.TypeReader;
-import io.graphfeed.preprocess.internal.ids.Dictionary;
+import io.graphfeed.preprocess.internal.attributes.ValueShapes;
+import io.graphfeed.preprocess.internal.blocks.SpillFile;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
+import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
-import io.graphfeed.preprocess.internal.ids.Strays;
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.numbering.IdDictionary;
+import io.graphfeed.preprocess.internal.numbering.UnknownIds;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.EdgeTable;
 import io.graphfeed.preprocess.internal.spec.RowRules;
@@ -35,7 +35,7 @@ public final class EdgeScan {
   public record Block(
       String type,
       String file,
-      Stored<EdgeBlock> edges,
+      SpillFile<EdgeBlock> edges,
       @Nullable IdBlock sources,
       @Nullable IdBlock destinations,
       EdgeBlock sample,
@@ -45,7 +45,7 @@ public final class EdgeScan {
 
   /** A scanned table. It lacks {@code empty} rows with an empty end, and the strays. */
   public record Result(
-      EdgeTable table, List<Block> blocks, Shapes shapes, long empty, Strays strays) {
+      EdgeTable table, List<Block> blocks, ValueShapes shapes, long empty, UnknownIds strays) {
     /** A type with a fixed name counts even with no edges. */
     public Set<String> types() {
       TypePattern type = table.spec().type();
@@ -55,7 +55,7 @@ public final class EdgeScan {
     }
   }
 
-  private record Selection(Source.Selected rows, AttributeFields fields) {}
+  private record Selection(TableSource.Selected rows, AttributeFields fields) {}
 
   private final EdgeTable table;
   private final List<Selection> selections = new ArrayList<>();
@@ -68,7 +68,7 @@ public final class EdgeScan {
     table.lists().forEach(list -> select(list.source(), list));
   }
 
-  private void select(Source source, @Nullable SplitList list) {
+  private void select(TableSource source, @Nullable SplitList list) {
     EdgeSpec spec = table.spec();
     List<Field> fields = new ArrayList<>(List.of(Field.id(spec.src()), Field.id(spec.dst())));
     fields.addAll(TypeReader.fields(spec.type()));
@@ -88,30 +88,34 @@ public final class EdgeScan {
 
   /** The result for a table whose edges do not go through blocks. */
   public Result skipped() {
-    return new Result(table, List.of(), Shapes.none(table.spec().attributes()), 0, Strays.NONE);
+    return new Result(
+        table, List.of(), ValueShapes.none(table.spec().attributes()), 0, UnknownIds.NONE);
   }
 
-  public Result run(Run run, RowRules rules, Map<String, Dictionary> dictionaries) {
+  public Result run(JobContext run, RowRules rules, Map<String, IdDictionary> dictionaries) {
     EdgeSpec spec = table.spec();
     Workspace workspace = run.workspace();
     boolean rejects = run.rejectsBadRows();
-    List<EdgePartition.Result> parts = new ArrayList<>();
+    List<EdgePartitionReader.Result> parts = new ArrayList<>();
     for (Selection selection : selections) {
       AttributeFields fields = selection.fields;
       parts.addAll(
           selection.rows.scan(
               run,
               rows ->
-                  new EdgePartition(rows, spec, fields, rules, dictionaries, workspace, rejects)
+                  new EdgePartitionReader(
+                          rows, spec, fields, rules, dictionaries, workspace, rejects)
                       .read()));
     }
     return new Result(
         table,
         parts.stream().flatMap(part -> part.blocks().stream()).toList(),
         parts.stream()
-            .map(EdgePartition.Result::shapes)
-            .reduce(Shapes.none(spec.attributes()), (a, b) -> a.plus(b, spec.attributes())),
-        parts.stream().mapToLong(EdgePartition.Result::empty).sum(),
-        parts.stream().map(EdgePartition.Result::strays).reduce(Strays.NONE, Strays::plus));
+            .map(EdgePartitionReader.Result::shapes)
+            .reduce(ValueShapes.none(spec.attributes()), (a, b) -> a.plus(b, spec.attributes())),
+        parts.stream().mapToLong(EdgePartitionReader.Result::empty).sum(),
+        parts.stream()
+            .map(EdgePartitionReader.Result::strays)
+            .reduce(UnknownIds.NONE, UnknownIds::plus));
   }
 }

@@ -4,19 +4,19 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.write.ArrayTarget;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
 import io.graphfeed.preprocess.MissingNodes;
-import io.graphfeed.preprocess.internal.Boxed;
-import io.graphfeed.preprocess.internal.Run;
-import io.graphfeed.preprocess.internal.npy.NpyInput;
-import io.graphfeed.preprocess.internal.npy.NpySource;
-import io.graphfeed.preprocess.internal.source.InputFiles;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.csv.CsvSource;
+import io.graphfeed.preprocess.internal.read.file.InputFiles;
+import io.graphfeed.preprocess.internal.read.npy.NpyInput;
+import io.graphfeed.preprocess.internal.read.npy.NpySource;
+import io.graphfeed.preprocess.internal.read.text.TextOptions;
 import io.graphfeed.preprocess.internal.spec.EdgeTable;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
-import io.graphfeed.preprocess.internal.text.TextOptions;
-import io.graphfeed.preprocess.internal.text.TextSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +35,7 @@ public final class GraphBoltJob {
 
   /** {@code table} applies the user's options to the edges' type and rows. */
   public GraphBoltJob(
-      SparkSession spark, String location, BiFunction<String, Source, EdgeTable> table) {
+      SparkSession spark, String location, BiFunction<String, TableSource, EdgeTable> table) {
     conf = spark.sessionState().newHadoopConf();
     raw = new RawMetadata(conf, location);
     List<InputFiles.File> file = List.of(raw.edgeFile);
@@ -43,7 +43,7 @@ public final class GraphBoltJob {
         table.apply(
             raw.edgeType,
             raw.edgeArray == null
-                ? new TextSource(conf, raw.edgeFile.name(), file, TextOptions.DEFAULTS)
+                ? new CsvSource(conf, raw.edgeFile.name(), file, TextOptions.DEFAULTS)
                 : new NpySource(conf, raw.edgeFile.name(), file));
     require(
         edges.spec().missingNodes() != MissingNodes.ADD,
@@ -59,20 +59,20 @@ public final class GraphBoltJob {
     return new GraphSpec(List.of(), List.of(edges), rules, null);
   }
 
-  public void copyArrays(Run run, DType ids) {
+  public void copyArrays(JobContext run, DType ids) {
     run.stage("Copying node data");
     Broadcast<SerializableConfiguration> shared =
         run.context().broadcast(new SerializableConfiguration(conf));
-    List<ArrayCopy> copies = new ArrayList<>();
+    List<NpyCopyTask> copies = new ArrayList<>();
     raw.features.forEach((name, array) -> copies.addAll(feature(run, name, array)));
     raw.tasks.forEach(task -> copies.addAll(task(run, task, ids)));
     run.writer()
         .wrote(
-            Boxed.collect(
+            JavaSerialized.collect(
                 run.taskPer(copies).flatMap(c -> c.run(shared.value().value()).iterator())));
   }
 
-  private List<ArrayCopy> feature(Run run, String name, NpyInput array) {
+  private List<NpyCopyTask> feature(JobContext run, String name, NpyInput array) {
     long[] shape = array.header().shape();
     ArrayTarget target =
         run.writer()
@@ -83,22 +83,22 @@ public final class GraphBoltJob {
                 null,
                 array.header().dtype(),
                 shape.length == 1 ? new long[] {shape[0], 1} : shape);
-    return ArrayCopy.tasks(run.workspace(), array, target, 0);
+    return NpyCopyTask.tasks(run.workspace(), array, target, 0);
   }
 
-  private List<ArrayCopy> task(Run run, RawMetadata.Task task, DType ids) {
-    List<ArrayCopy> copies = new ArrayList<>();
+  private List<NpyCopyTask> task(JobContext run, RawMetadata.Task task, DType ids) {
+    List<NpyCopyTask> copies = new ArrayList<>();
     List<Manifest.SeedSet> sets = new ArrayList<>();
     for (RawMetadata.SeedSet set : task.sets()) {
       ArrayTarget seeds = run.writer().taskArray(set.split(), "seeds", ids, set.seeds().rows());
-      copies.addAll(ArrayCopy.tasks(run.workspace(), set.seeds(), seeds, raw.nodeCount));
+      copies.addAll(NpyCopyTask.tasks(run.workspace(), set.seeds(), seeds, raw.nodeCount));
       Manifest.Array labelEntry = null;
       NpyInput labels = set.labels();
       if (labels != null) {
         DType dtype = labels.holdsIntegers() ? DType.INT64 : labels.header().dtype();
         ArrayTarget target =
             run.writer().taskArray(set.split(), "labels", dtype, labels.header().shape());
-        copies.addAll(ArrayCopy.tasks(run.workspace(), labels, target, 0));
+        copies.addAll(NpyCopyTask.tasks(run.workspace(), labels, target, 0));
         labelEntry = target.entry();
       }
       sets.add(new Manifest.SeedSet(set.split(), raw.nodeType, seeds.entry(), labelEntry, null));

@@ -2,11 +2,11 @@ package io.graphfeed.preprocess.internal.graphbolt;
 
 import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.BadInputException;
-import io.graphfeed.preprocess.internal.jobfile.YamlFile;
-import io.graphfeed.preprocess.internal.jobfile.YamlNode;
-import io.graphfeed.preprocess.internal.npy.NpyInput;
-import io.graphfeed.preprocess.internal.source.InputFiles;
+import io.graphfeed.preprocess.internal.read.file.InputFiles;
+import io.graphfeed.preprocess.internal.read.npy.NpyInput;
 import io.graphfeed.preprocess.internal.spec.RowRules;
+import io.graphfeed.preprocess.internal.yaml.YamlFile;
+import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.graphfeed.preprocess.internal.ids;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.graphfeed.dataset.internal.Hash;
+import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.preprocess.BadInputException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;

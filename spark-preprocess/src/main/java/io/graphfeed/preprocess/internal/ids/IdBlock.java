@@ -1,11 +1,11 @@
 package io.graphfeed.preprocess.internal.ids;
 
-import io.graphfeed.preprocess.internal.Stored;
-import io.graphfeed.preprocess.internal.Workspace;
+import io.graphfeed.preprocess.internal.blocks.SpillFile;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
 import java.io.Serializable;
 
 /** The ids of one scanned block. Its sample is for cutting the id order into ranges. */
-public record IdBlock(Stored<IdList> ids, int size, int textBytes, IdList sample)
+public record IdBlock(SpillFile<IdList> ids, int size, int textBytes, IdList sample)
     implements Serializable {
   public static boolean isFull(Workspace workspace, IdList ids) {
     return ids.size() >= workspace.taskIds() || ids.textBytes() >= workspace.taskBytes();

@@ -1,7 +1,7 @@
 package io.graphfeed.preprocess.internal.ids;
 
-import io.graphfeed.dataset.internal.Hash;
-import io.graphfeed.preprocess.internal.IndexSort;
+import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.preprocess.internal.blocks.IndexSort;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
@@ -43,14 +43,14 @@ public final class IdList implements Serializable {
   }
 
   /** A list whose entries are all vacant. */
-  static IdList vacant(int size) {
+  public static IdList vacant(int size) {
     IdList list = new IdList(size);
     list.size = size;
     return list;
   }
 
   /** Such an entry reads as an empty text, which no id is. */
-  boolean isVacant(int index) {
+  public boolean isVacant(int index) {
     return tail(index) == 0;
   }
 
@@ -79,7 +79,7 @@ public final class IdList implements Serializable {
     set(extend(), from, index);
   }
 
-  void set(int at, IdList from, int index) {
+  public void set(int at, IdList from, int index) {
     long tail = from.tail(index);
     if (tag(tail) == LONG_TEXT) {
       setLong(at, from.text, offset(tail), length(tail));
@@ -158,7 +158,7 @@ public final class IdList implements Serializable {
   }
 
   /** For tables in memory; unlike {@link Id#hash}, it may change between releases. */
-  int hash(int index) {
+  public int hash(int index) {
     long tail = tail(index);
     long hash = head(index);
     if (tag(tail) == LONG_TEXT) {
@@ -171,7 +171,7 @@ public final class IdList implements Serializable {
     return (int) Hash.at(hash, tail ^ (tail >>> 29));
   }
 
-  boolean isSame(int index, IdList other, int otherIndex) {
+  public boolean isSame(int index, IdList other, int otherIndex) {
     long tail = tail(index);
     return tag(tail) == LONG_TEXT
         ? compare(index, other, otherIndex) == 0
@@ -201,7 +201,7 @@ public final class IdList implements Serializable {
   }
 
   /** Brings entries into the processor's cache, and returns a number of no meaning. */
-  long warm(int[] indexes, int count) {
+  public long warm(int[] indexes, int count) {
     long sum = 0;
     for (int i = 0; i < count && size > 0; i++) {
       sum += head(indexes[i]) + tail(indexes[i]);
@@ -239,7 +239,7 @@ public final class IdList implements Serializable {
   }
 
   /** For each of the other list's ids, how many of this sorted list's are at most it. */
-  int[] countAtMost(IdList other) {
+  public int[] countAtMost(IdList other) {
     long[] keys = new long[Integer.highestOneBit(size + 1) * 2];
     Arrays.setAll(keys, i -> i < size ? coarseKey(i) : Long.MAX_VALUE);
     int[] counts = new int[other.size];

@@ -56,7 +56,7 @@ public final class IdTable {
     return indexOf(single, 0);
   }
 
-  int indexOf(IdList batch, int at) {
+  public int indexOf(IdList batch, int at) {
     return indexOf(batch, at, batch.hash(at));
   }
 

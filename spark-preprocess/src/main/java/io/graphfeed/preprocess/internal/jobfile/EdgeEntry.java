@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.jobfile;
 import io.graphfeed.preprocess.EdgeOptions;
 import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.Preprocess;
+import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -23,21 +24,21 @@ final class EdgeEntry {
                   "time",
                   "features",
                   "tasks"),
-              Stream.concat(Table.KEYS.stream(), NotationKeys.ALL.stream()))
+              Stream.concat(TableEntry.KEYS.stream(), NotationKeys.ALL.stream()))
           .toList();
 
   private EdgeEntry() {}
 
-  static void add(YamlNode entry, Table.Context context, Preprocess job, Runnable check) {
+  static void add(YamlNode entry, TableEntry.Context context, Preprocess job, Runnable check) {
     String type = entry.get("type").text();
-    Table table = new Table(context, entry);
+    TableEntry table = new TableEntry(context, entry);
     table.addTo(
         file -> job.edges(type, file, edges -> configure(edges, entry, table)),
         frame -> job.edges(type, frame, edges -> configure(edges, entry, table)),
         check);
   }
 
-  private static EdgeOptions configure(EdgeOptions edges, YamlNode entry, Table table) {
+  private static EdgeOptions configure(EdgeOptions edges, YamlNode entry, TableEntry table) {
     entry.ifPresent("src", value -> edges.src(table.column(value)));
     entry.ifPresent("dst", value -> edges.dst(table.column(value)));
     entry.ifPresent("type_from", value -> edges.typeFrom(table.columns(value)));

@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.jobfile;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.preprocess.Feature;
 import io.graphfeed.preprocess.Transform;
+import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,7 @@ final class FeatureEntry {
 
   private FeatureEntry() {}
 
-  static Feature read(YamlNode entry, Table table) {
+  static Feature read(YamlNode entry, TableEntry table) {
     entry.allowing(KEYS);
     YamlNode name = entry.get("name");
     YamlNode columns = entry.get("columns").isPresent() ? entry.get("columns") : name;

@@ -1,6 +1,7 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
-import io.graphfeed.preprocess.internal.source.InputFiles;
+import io.graphfeed.preprocess.internal.read.file.InputFiles;
+import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;

@@ -6,8 +6,10 @@ import io.graphfeed.preprocess.FileTable;
 import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.Preprocess;
 import io.graphfeed.preprocess.Strategy;
-import io.graphfeed.preprocess.internal.source.InputFiles;
-import io.graphfeed.preprocess.internal.source.InputPaths;
+import io.graphfeed.preprocess.internal.read.file.InputFiles;
+import io.graphfeed.preprocess.internal.read.file.InputPaths;
+import io.graphfeed.preprocess.internal.yaml.YamlFile;
+import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -33,7 +35,7 @@ public final class JobReader {
           "edges");
 
   private final YamlNode root;
-  private final Table.Context context;
+  private final TableEntry.Context context;
 
   private JobReader(SparkSession spark, YamlNode root, Path start) {
     if (!root.isMapping()) {
@@ -41,7 +43,7 @@ public final class JobReader {
     }
     this.root = root;
     JobFolder folder = new JobFolder(spark.sessionState().newHadoopConf(), start);
-    context = new Table.Context(spark, folder, root.get("defaults"), root.get("split"));
+    context = new TableEntry.Context(spark, folder, root.get("defaults"), root.get("split"));
   }
 
   public static JobReader ofFile(SparkSession spark, String location) {
@@ -84,7 +86,7 @@ public final class JobReader {
     List<YamlNode> edges = root.get("edges").items();
     nodes.forEach(entry -> entry.allowing(NodeEntry.KEYS));
     edges.forEach(entry -> entry.allowing(EdgeEntry.KEYS));
-    TypeNames.check(nodes, edges);
+    TypeNameCheck.check(nodes, edges);
     root.ifPresent(
         "split", split -> defaultSplit(split, job, Stream.concat(nodes.stream(), edges.stream())));
     nodes.forEach(entry -> NodeEntry.add(entry, context, job, checkNodeTable));

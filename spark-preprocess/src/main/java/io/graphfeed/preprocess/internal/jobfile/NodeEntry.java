@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.jobfile;
 import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.NodeOptions;
 import io.graphfeed.preprocess.Preprocess;
+import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -10,7 +11,7 @@ import java.util.stream.Stream;
 final class NodeEntry {
   private static final List<String> TABLE_KEYS =
       Stream.concat(
-              Stream.concat(Table.KEYS.stream(), NotationKeys.ALL.stream()),
+              Stream.concat(TableEntry.KEYS.stream(), NotationKeys.ALL.stream()),
               Stream.of("type_from", "id", "time", "label", "features", "tasks", "missing_nodes"))
           .toList();
   static final List<String> KEYS =
@@ -23,13 +24,13 @@ final class NodeEntry {
     return entry.entries().size() == 1;
   }
 
-  static void add(YamlNode entry, Table.Context context, Preprocess job, Runnable check) {
+  static void add(YamlNode entry, TableEntry.Context context, Preprocess job, Runnable check) {
     String type = entry.get("type").text();
     if (entry.get("count").isPresent()) {
       entry.refusing(TABLE_KEYS, "a count has no table; give one in another entry of this type");
       entry.ifPresent("count", count -> job.nodes(type, count.count(Long.MAX_VALUE)));
     } else if (!isBare(entry)) {
-      Table table = new Table(context, entry);
+      TableEntry table = new TableEntry(context, entry);
       table.addTo(
           file -> job.nodes(type, file, nodes -> configure(nodes, entry, table)),
           frame -> job.nodes(type, frame, nodes -> configure(nodes, entry, table)),
@@ -37,7 +38,7 @@ final class NodeEntry {
     }
   }
 
-  private static NodeOptions configure(NodeOptions nodes, YamlNode entry, Table table) {
+  private static NodeOptions configure(NodeOptions nodes, YamlNode entry, TableEntry table) {
     entry.ifPresent("id", value -> nodes.id(table.column(value)));
     entry.ifPresent("type_from", value -> nodes.typeFrom(table.column(value)));
     entry.ifPresent("time", value -> nodes.time(table.column(value)));

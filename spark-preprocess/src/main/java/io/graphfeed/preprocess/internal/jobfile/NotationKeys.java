@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
+import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;

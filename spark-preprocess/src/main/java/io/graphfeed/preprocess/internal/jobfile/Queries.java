@@ -1,7 +1,8 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
-import io.graphfeed.dataset.internal.Names;
+import io.graphfeed.dataset.internal.util.Typos;
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.List;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
@@ -24,7 +25,7 @@ final class Queries {
           && "TABLE_OR_VIEW_NOT_FOUND".equals(analysis.getErrorClass())) {
         throw name.error(
             "the catalog has no table '%s'%s"
-                .formatted(table, Names.nearest(table, List.of(spark.sqlContext().tableNames()))));
+                .formatted(table, Typos.nearest(table, List.of(spark.sqlContext().tableNames()))));
       }
       throw refused(name, e);
     }

@@ -2,7 +2,8 @@ package io.graphfeed.preprocess.internal.jobfile;
 
 import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.Splits;
-import io.graphfeed.preprocess.internal.source.Field;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -14,11 +15,11 @@ final class SplitEntry {
   private static final List<String> FORMS = List.of("column", "time", "lists");
   private static final List<String> KEYS = List.of("column", "values", "time", "lists");
   private static final List<String> NODE_LIST_KEYS =
-      Stream.concat(Table.KEYS.stream(), Stream.of("id")).toList();
+      Stream.concat(TableEntry.KEYS.stream(), Stream.of("id")).toList();
 
   private SplitEntry() {}
 
-  static Splits read(YamlNode split, Table parent) {
+  static Splits read(YamlNode split, TableEntry parent) {
     if (!split.isMapping()) {
       double[] shares = shares(split);
       return Splits.byRatio(shares[0], shares[1], shares[2]);
@@ -59,7 +60,7 @@ final class SplitEntry {
     return Splits.byColumn(column, splits);
   }
 
-  private static Splits byLists(YamlNode lists, Table parent) {
+  private static Splits byLists(YamlNode lists, TableEntry parent) {
     lists.allowing(Stream.of(Split.values()).map(Split::toString).toList());
     Splits splits = Splits.byLists();
     for (Map.Entry<String, YamlNode> list : lists.entries().entrySet()) {
@@ -69,9 +70,9 @@ final class SplitEntry {
     return splits;
   }
 
-  private static Splits withList(Splits splits, Split split, YamlNode list, Table parent) {
+  private static Splits withList(Splits splits, Split split, YamlNode list, TableEntry parent) {
     if (list.isMapping()) {
-      list.allowing(parent.holdsEdges() ? Table.KEYS : NODE_LIST_KEYS);
+      list.allowing(parent.holdsEdges() ? TableEntry.KEYS : NODE_LIST_KEYS);
     }
     String id =
         list.isMapping() && list.get("id").isPresent() ? parent.column(list.get("id")) : Field.NODE;

@@ -1,6 +1,7 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
 import io.graphfeed.preprocess.TaskOptions;
+import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.List;
 
 /** An entry of {@code tasks}. */
@@ -26,7 +27,7 @@ final class TaskEntry {
 
   private TaskEntry() {}
 
-  static TaskOptions read(YamlNode entry, Table table) {
+  static TaskOptions read(YamlNode entry, TableEntry table) {
     entry.allowing(KEYS);
     TaskOptions task = entry.blaming(() -> ofKind(entry, table));
     entry.ifPresent("separator", value -> task.separator(value.text()));
@@ -37,21 +38,21 @@ final class TaskEntry {
   }
 
   /** The short form, which is {@link io.graphfeed.preprocess.NodeOptions#label}. */
-  static TaskOptions ofLabel(YamlNode column, Table table) {
+  static TaskOptions ofLabel(YamlNode column, TableEntry table) {
     return withJobSplit(
         TaskOptions.classification("node_classification", table.column(column)), table);
   }
 
-  private static TaskOptions withJobSplit(TaskOptions task, Table table) {
+  private static TaskOptions withJobSplit(TaskOptions task, TableEntry table) {
     YamlNode split = table.context().split();
     return split.isMapping() ? withSplit(task, split, table) : task;
   }
 
-  private static TaskOptions withSplit(TaskOptions task, YamlNode split, Table table) {
+  private static TaskOptions withSplit(TaskOptions task, YamlNode split, TableEntry table) {
     return split.blaming(() -> task.split(SplitEntry.read(split, table)));
   }
 
-  private static TaskOptions ofKind(YamlNode entry, Table table) {
+  private static TaskOptions ofKind(YamlNode entry, TableEntry table) {
     String name = entry.get("name").text();
     Kind kind = entry.get("kind").oneOf(Kind.values());
     if (kind == Kind.SEEDS || kind == Kind.LINK_PREDICTION) {

@@ -1,8 +1,9 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
-import io.graphfeed.dataset.internal.Names;
+import io.graphfeed.dataset.internal.util.Typos;
 import io.graphfeed.preprocess.FileTable;
 import io.graphfeed.preprocess.Quotes;
+import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.nio.charset.Charset;
 import java.util.List;
 
@@ -56,7 +57,7 @@ final class TextKeys {
       return Charset.forName(name);
     } catch (IllegalArgumentException e) {
       throw value.error(
-          "there is no such encoding" + Names.nearest(name, Charset.availableCharsets().keySet()));
+          "there is no such encoding" + Typos.nearest(name, Charset.availableCharsets().keySet()));
     }
   }
 }

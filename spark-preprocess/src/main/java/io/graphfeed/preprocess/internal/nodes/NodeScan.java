@@ -2,21 +2,21 @@ package io.graphfeed.preprocess.internal.nodes;
 
 import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.BadInputException;
-import io.graphfeed.preprocess.internal.Run;
-import io.graphfeed.preprocess.internal.Stored;
-import io.graphfeed.preprocess.internal.Workspace;
 import io.graphfeed.preprocess.internal.attributes.AttributeFields;
 import io.graphfeed.preprocess.internal.attributes.AttributeReader;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
-import io.graphfeed.preprocess.internal.attributes.Shapes;
 import io.graphfeed.preprocess.internal.attributes.TypeReader;
+import io.graphfeed.preprocess.internal.attributes.ValueShapes;
+import io.graphfeed.preprocess.internal.blocks.SpillFile;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
+import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
 import io.graphfeed.preprocess.internal.ids.IdTable;
-import io.graphfeed.preprocess.internal.ids.Numbering;
-import io.graphfeed.preprocess.internal.source.Field;
-import io.graphfeed.preprocess.internal.source.Rows;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.numbering.Numbering;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.Rows;
+import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.spec.NodeTable;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitList;
@@ -33,14 +33,16 @@ public final class NodeScan {
   private static final int FIRST_TYPE_FIELD = 1;
 
   /** Rows of one type, from one file. */
-  public record Block(String type, String file, IdBlock ids, Stored<Attributes> values, long bytes)
+  public record Block(
+      String type, String file, IdBlock ids, SpillFile<Attributes> values, long bytes)
       implements Serializable {}
 
   /** Some of the ids in one split of a task. */
   public record Listed(IdBlock ids, int task, Split split, String source) implements Serializable {}
 
   /** A scanned table. */
-  public record Result(NodeTable table, List<Block> blocks, List<Listed> lists, Shapes shapes) {
+  public record Result(
+      NodeTable table, List<Block> blocks, List<Listed> lists, ValueShapes shapes) {
     /** A type with a fixed name counts even with no rows. */
     public Set<String> types() {
       return table.type().isFixed()
@@ -49,12 +51,12 @@ public final class NodeScan {
     }
   }
 
-  private record Part(List<Block> blocks, Shapes shapes) implements Serializable {}
+  private record Part(List<Block> blocks, ValueShapes shapes) implements Serializable {}
 
   private final NodeTable table;
   private final AttributeFields attributes;
-  private final Source.Selected rows;
-  private final List<Source.Selected> lists;
+  private final TableSource.Selected rows;
+  private final List<TableSource.Selected> lists;
   private final String note;
 
   /** Checks the columns, and starts no job. */
@@ -68,7 +70,7 @@ public final class NodeScan {
     lists = table.lists().stream().map(l -> l.source().select(List.of(Field.id(l.id())))).toList();
   }
 
-  public Result run(Run run, RowRules rules) {
+  public Result run(JobContext run, RowRules rules) {
     run.stage("Reading nodes of " + table.type().name());
     run.note(note);
     Workspace workspace = run.workspace();
@@ -91,7 +93,7 @@ public final class NodeScan {
           .forEach(
               ids -> listed.add(new Listed(ids, list.task(), list.split(), list.source().name())));
     }
-    Shapes shapes =
+    ValueShapes shapes =
         parts.stream().map(Part::shapes).reduce((a, b) -> a.plus(b, fields.spec())).orElseThrow();
     return new Result(table, blocks, listed, shapes);
   }

@@ -1,6 +1,6 @@
 package io.graphfeed.preprocess.internal.rejects;
 
-import io.graphfeed.dataset.internal.Secrets;
+import io.graphfeed.dataset.internal.util.Secrets;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 

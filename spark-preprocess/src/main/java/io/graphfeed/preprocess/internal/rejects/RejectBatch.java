@@ -2,8 +2,8 @@ package io.graphfeed.preprocess.internal.rejects;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.graphfeed.preprocess.internal.Stored;
-import io.graphfeed.preprocess.internal.Workspace;
+import io.graphfeed.preprocess.internal.blocks.SpillFile;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Serializable;
@@ -14,11 +14,11 @@ public final class RejectBatch implements Serializable {
   private static final long serialVersionUID = 1;
   private static final JsonFactory JSON = new JsonFactory();
 
-  private final Stored<Reject[]> stored;
+  private final SpillFile<Reject[]> stored;
   private final int rows;
   private final long linesAbove;
 
-  RejectBatch(Stored<Reject[]> stored, int rows, long linesAbove) {
+  RejectBatch(SpillFile<Reject[]> stored, int rows, long linesAbove) {
     this.stored = stored;
     this.rows = rows;
     this.linesAbove = linesAbove;

@@ -1,6 +1,6 @@
 package io.graphfeed.preprocess.internal.rejects;
 
-import io.graphfeed.preprocess.internal.Workspace;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package io.graphfeed.preprocess.internal.rejects;
 
-import io.graphfeed.dataset.internal.write.FileTarget;
-import io.graphfeed.dataset.internal.write.PartWriter;
-import io.graphfeed.dataset.internal.write.Piece;
-import io.graphfeed.preprocess.internal.Boxed;
-import io.graphfeed.preprocess.internal.Run;
+import io.graphfeed.dataset.internal.io.FilePiece;
+import io.graphfeed.dataset.internal.io.FileTarget;
+import io.graphfeed.dataset.internal.io.PartWriter;
+import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
+import io.graphfeed.preprocess.internal.context.JobContext;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ public final class Rejects {
   }
 
   /** Leaves out the rows that an earlier run's file has, since its table was only read again. */
-  public void forgetThoseIn(Run run, String file) {
+  public void forgetThoseIn(JobContext run, String file) {
     if (!batches.isEmpty()) {
       List<RejectBatch> fresh =
           RepeatedRejects.without(run, batches, run.workspace().storage().uriOf(file));
@@ -40,14 +40,14 @@ public final class Rejects {
   }
 
   /** Writes {@code rejects.jsonl}, if any row was rejected. */
-  public void write(Run run) {
+  public void write(JobContext run) {
     if (batches.isEmpty()) {
       return;
     }
     run.stage("Writing rejected rows");
     // Sizes come first: they depend on line numbers, which no reading task knew.
     List<Integer> sizes =
-        Boxed.collect(run.sharedTasks(batches).map(batch -> batch.toJson().length));
+        JavaSerialized.collect(run.sharedTasks(batches).map(batch -> batch.toJson().length));
     List<Placed> placed = new ArrayList<>();
     long bytes = 0;
     for (int i = 0; i < batches.size(); i++) {
@@ -55,12 +55,12 @@ public final class Rejects {
       bytes += sizes.get(i);
     }
     FileTarget target = run.writer().rejects(bytes, count());
-    Boxed.collect(run.sharedTasks(placed).map(part -> part.write(target)))
+    JavaSerialized.collect(run.sharedTasks(placed).map(part -> part.write(target)))
         .forEach(run.writer()::wrote);
   }
 
   private record Placed(RejectBatch batch, long offset) implements Serializable {
-    List<Piece> write(FileTarget target) throws IOException {
+    List<FilePiece> write(FileTarget target) throws IOException {
       byte[] json = batch.toJson();
       try (PartWriter out = target.openAtByte(offset)) {
         out.put(json, 0, json.length);

@@ -1,12 +1,12 @@
 package io.graphfeed.preprocess.internal.rejects;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.graphfeed.preprocess.internal.Boxed;
-import io.graphfeed.preprocess.internal.Exchange;
-import io.graphfeed.preprocess.internal.Run;
-import io.graphfeed.preprocess.internal.Workspace;
-import io.graphfeed.preprocess.internal.source.InputFiles;
-import io.graphfeed.preprocess.internal.source.StrictReader;
+import io.graphfeed.preprocess.internal.blocks.BlockShuffle;
+import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.read.file.InputFiles;
+import io.graphfeed.preprocess.internal.read.file.StrictSparkReader;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -21,11 +21,11 @@ final class RepeatedRejects {
   private RepeatedRejects() {}
 
   /** The batches, less the rows that a {@code rejects.jsonl} at this URI has. */
-  static List<RejectBatch> without(Run run, List<RejectBatch> batches, String uri) {
+  static List<RejectBatch> without(JobContext run, List<RejectBatch> batches, String uri) {
     List<RejectBatch> all = List.copyOf(batches);
     Workspace workspace = run.workspace();
     JavaPairRDD<String, Boolean> recorded =
-        StrictReader.load(run.spark(), reader -> reader.text(InputFiles.escapeGlob(uri)))
+        StrictSparkReader.load(run.spark(), reader -> reader.text(InputFiles.escapeGlob(uri)))
             .javaRDD()
             .map(line -> JSON.readTree(line.getString(0)))
             .mapToPair(
@@ -36,8 +36,8 @@ final class RepeatedRejects {
             .flatMapToPair(batch -> places(batch, all.get(batch).load()))
             .subtractByKey(recorded, all.size())
             .values();
-    return Boxed.collect(
-        Exchange.<Integer, RejectBatch>deliver(
+    return JavaSerialized.collect(
+        BlockShuffle.<Integer, RejectBatch>deliver(
                 fresh, all.size(), (batch, places) -> all.get(batch).select(places, workspace))
             .filter(batch -> batch.rows() > 0));
   }

@@ -2,7 +2,7 @@ package io.graphfeed.preprocess.internal.spec;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.preprocess.internal.values.Codec;
+import io.graphfeed.preprocess.internal.features.Codec;
 import java.io.Serializable;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

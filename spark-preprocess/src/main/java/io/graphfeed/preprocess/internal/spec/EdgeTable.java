@@ -1,12 +1,12 @@
 package io.graphfeed.preprocess.internal.spec;
 
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.read.TableSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A table with a row per edge. */
-public record EdgeTable(Source source, EdgeSpec spec, List<SplitList> lists) {
+public record EdgeTable(TableSource source, EdgeSpec spec, List<SplitList> lists) {
   Map<String, Object> description() {
     Map<String, Object> description = new LinkedHashMap<>();
     description.put("type", spec.type().name());

@@ -2,11 +2,11 @@ package io.graphfeed.preprocess.internal.spec;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.dataset.internal.Names;
-import io.graphfeed.preprocess.internal.source.Declared;
-import io.graphfeed.preprocess.internal.source.Sources;
+import io.graphfeed.dataset.internal.util.Typos;
+import io.graphfeed.preprocess.internal.features.FitRows;
+import io.graphfeed.preprocess.internal.read.DeclaredNodes;
+import io.graphfeed.preprocess.internal.read.open.TableSources;
 import io.graphfeed.preprocess.internal.spec.SplitRule.Ratio;
-import io.graphfeed.preprocess.internal.values.FitRows;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -133,7 +133,7 @@ public record GraphSpec(
     List<String> bare = ends.stream().filter(end -> !declares(end)).toList();
     unused.removeAll(ends);
     for (String type : unused) {
-      require(bare.isEmpty(), "no edge has the node type '%s'%s", type, Names.nearest(type, bare));
+      require(bare.isEmpty(), "no edge has the node type '%s'%s", type, Typos.nearest(type, bare));
     }
   }
 
@@ -156,10 +156,10 @@ public record GraphSpec(
 
   /** Adds a table for each node type that only a size line in an edge file declares. */
   public GraphSpec withImpliedNodes() {
-    Map<String, Declared> widest = new TreeMap<>();
+    Map<String, DeclaredNodes> widest = new TreeMap<>();
     for (EdgeTable table : edges) {
       TypePattern type = table.spec().type();
-      Optional<Declared> size = table.source().declaredNodes();
+      Optional<DeclaredNodes> size = table.source().declaredNodes();
       if (size.isPresent() && type.isFixed()) {
         boolean flipped =
             List.of("1", "column").contains(table.spec().src().toLowerCase(Locale.ROOT));
@@ -172,15 +172,16 @@ public record GraphSpec(
         (type, ids) ->
             all.add(
                 NodeTable.ofIds(
-                    type, Sources.range("the size line", ids.firstId(), ids.sources()))));
+                    type, TableSources.range("the size line", ids.firstId(), ids.sources()))));
     return new GraphSpec(all, edges, rules, everyNode);
   }
 
-  private void imply(Map<String, Declared> widest, String type, Declared size, long count) {
+  private void imply(
+      Map<String, DeclaredNodes> widest, String type, DeclaredNodes size, long count) {
     if (!declares(type)) {
       widest.merge(
           type,
-          new Declared(size.firstId(), count, count),
+          new DeclaredNodes(size.firstId(), count, count),
           (a, b) -> a.sources() >= b.sources() ? a : b);
     }
   }

@@ -1,7 +1,7 @@
 package io.graphfeed.preprocess.internal.spec;
 
-import io.graphfeed.dataset.internal.Secrets;
-import io.graphfeed.dataset.internal.TimeScale;
+import io.graphfeed.dataset.internal.time.TimeScale;
+import io.graphfeed.dataset.internal.util.Secrets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,7 @@ package io.graphfeed.preprocess.internal.spec;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.preprocess.MissingNodes;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.read.TableSource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +11,7 @@ import java.util.Map;
 /** A table with a row per node. */
 public record NodeTable(
     TypePattern type,
-    Source source,
+    TableSource source,
     String id,
     AttributeSpec attributes,
     List<SplitList> lists,
@@ -24,7 +24,7 @@ public record NodeTable(
   }
 
   /** A table that only says which nodes there are. */
-  public static NodeTable ofIds(String type, Source source) {
+  public static NodeTable ofIds(String type, TableSource source) {
     return new NodeTable(
         TypePattern.ofNodes(type, List.of()),
         source,

@@ -1,6 +1,6 @@
 package io.graphfeed.preprocess.internal.spec;
 
-import io.graphfeed.dataset.internal.Moment;
+import io.graphfeed.dataset.internal.time.Moment;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;

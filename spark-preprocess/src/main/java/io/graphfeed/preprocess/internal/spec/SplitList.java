@@ -1,9 +1,9 @@
 package io.graphfeed.preprocess.internal.spec;
 
 import io.graphfeed.dataset.Split;
-import io.graphfeed.preprocess.internal.notation.NotatedSource;
-import io.graphfeed.preprocess.internal.source.FrameSource;
-import io.graphfeed.preprocess.internal.source.Source;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.frame.FrameSource;
+import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
 import java.util.List;
 
 /**
@@ -12,9 +12,9 @@ import java.util.List;
  * @param task its position among the tasks of the table that is split
  * @param id the column of node ids; edges are listed in the columns that their table has
  */
-public record SplitList(int task, Split split, Source source, String id) {
+public record SplitList(int task, Split split, TableSource source, String id) {
   List<Object> identity() {
-    Source table = source instanceof NotatedSource notated ? notated.table() : source;
+    TableSource table = source instanceof NotatedSource notated ? notated.table() : source;
     return List.of(task, split, table instanceof FrameSource ? table : table.name());
   }
 }

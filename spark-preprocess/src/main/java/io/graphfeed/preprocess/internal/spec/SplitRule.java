@@ -3,8 +3,8 @@ package io.graphfeed.preprocess.internal.spec;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.Split;
-import io.graphfeed.dataset.internal.Hash;
-import io.graphfeed.dataset.internal.Moment;
+import io.graphfeed.dataset.internal.time.Moment;
+import io.graphfeed.dataset.internal.util.Hash;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package io.graphfeed.preprocess.internal.spec;
 
-import io.graphfeed.preprocess.internal.values.LabelCodec;
+import io.graphfeed.preprocess.internal.features.LabelCodec;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package io.graphfeed.preprocess.internal.storage;
 
-import io.graphfeed.dataset.internal.write.FileTarget;
-import io.graphfeed.dataset.internal.write.OutputFolder;
-import io.graphfeed.dataset.internal.write.Storage;
+import io.graphfeed.dataset.internal.commit.OutputFolder;
+import io.graphfeed.dataset.internal.io.FileTarget;
+import io.graphfeed.dataset.internal.io.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -24,7 +24,7 @@ import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 
 /** Any Hadoop file system. Files are written front to back, so parts become fragments. */
-record HadoopStorage(Settings settings) implements Storage {
+public record HadoopStorage(Settings settings) implements Storage {
   private static final String HANDLE_SUFFIX = ".upload";
 
   /** Small when serialised, unlike the configuration itself. */
@@ -151,7 +151,7 @@ record HadoopStorage(Settings settings) implements Storage {
 
   /** Unlike a plain request, an upload can be aborted by another job, which finds its handle. */
   private void upload(String staged, String file) throws IOException {
-    Upload upload = Upload.start(this, file);
+    MultipartUpload upload = MultipartUpload.start(this, file);
     try {
       write(staged + HANDLE_SUFFIX, upload.handle());
       // Only now, so that a job which deletes this file later also sees the handle.
@@ -159,7 +159,7 @@ record HadoopStorage(Settings settings) implements Storage {
       upload.complete(
           List.of(upload.put(1, true, new ByteArrayInputStream(content), content.length)));
     } catch (IOException e) {
-      Assembly.abort(upload);
+      FileAssembly.abort(upload);
       throw e;
     }
     delete(staged + HANDLE_SUFFIX);
@@ -184,7 +184,7 @@ record HadoopStorage(Settings settings) implements Storage {
     }
     delete(staged);
     try {
-      new Upload(this, file, read(staged + HANDLE_SUFFIX)).abort();
+      new MultipartUpload(this, file, read(staged + HANDLE_SUFFIX)).abort();
     } catch (FileNotFoundException e) {
       // No upload was begun, or it has ended.
     }

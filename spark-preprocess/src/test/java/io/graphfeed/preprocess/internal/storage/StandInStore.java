@@ -2,7 +2,7 @@ package io.graphfeed.preprocess.internal.storage;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import io.graphfeed.dataset.internal.write.OutputFolder;
+import io.graphfeed.dataset.internal.commit.OutputFolder;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.FileNotFoundException;

@@ -10,10 +10,10 @@ import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.Verification;
+import io.graphfeed.dataset.internal.io.FilePiece;
+import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.dataset.internal.write.EdgeRun;
-import io.graphfeed.dataset.internal.write.PartWriter;
-import io.graphfeed.dataset.internal.write.Piece;
+import io.graphfeed.dataset.internal.write.EdgeSequence;
 import io.graphfeed.dataset.internal.write.TopologyTarget;
 import java.io.File;
 import java.io.IOException;
@@ -66,7 +66,7 @@ class StoreFaultsTest {
     Set<Long> outcomes = new TreeSet<>();
     for (int step = 0; ; step++) {
       Path folder = directory.resolve("at-" + step);
-      Location location = at(kind, folder);
+      DatasetLocation location = at(kind, folder);
       FileUtils.copyDirectory(old.toFile(), folder.toFile());
       AtomicInteger left = new AtomicInteger(step);
       StandInStore.faults =
@@ -98,7 +98,7 @@ class StoreFaultsTest {
   @ParameterizedTest
   @ValueSource(strings = {"files", "objects"})
   void theFirstWriterToCommitWinsAndLeavesTheOthersFilesAlone(String kind) throws IOException {
-    Location location = at(kind, directory);
+    DatasetLocation location = at(kind, directory);
     write(location, 1);
     try (DatasetWriter slow = location.begin(true);
         DatasetWriter adding = location.extend()) {
@@ -113,7 +113,7 @@ class StoreFaultsTest {
 
   @Test
   void aWriterCannotCommitWhileAnotherDoes() throws IOException {
-    Location location = at("objects", directory);
+    DatasetLocation location = at("objects", directory);
     try (DatasetWriter first = location.begin(false);
         DatasetWriter second = location.begin(false)) {
       fill(first, 1);
@@ -133,7 +133,7 @@ class StoreFaultsTest {
 
   @Test
   void whatKilledJobsLeftLongAgoIsIgnoredAndDeleted() throws IOException {
-    Location location = at("objects", directory);
+    DatasetLocation location = at("objects", directory);
     write(location, 1);
     Path run = Files.createDirectories(directory.resolve("data/20200101T000000-0123abcd/scratch"));
     Path claim = Files.createFile(Path.of(run.getParent() + ".commit"));
@@ -149,7 +149,7 @@ class StoreFaultsTest {
   @CsvSource({"files,rename,3", "objects,close,2"})
   void aWriterThatWakesFromALongPauseReplacesNoLaterCommit(String kind, String last, long winner)
       throws IOException {
-    Location location = at(kind, directory);
+    DatasetLocation location = at(kind, directory);
     write(location, 1);
     AtomicBoolean paused = new AtomicBoolean();
     List<String> refusals = new ArrayList<>();
@@ -179,7 +179,7 @@ class StoreFaultsTest {
   void aDamagedFragmentIsNotAssembled() throws IOException {
     try (DatasetWriter writer = at("files", directory).begin(false)) {
       fill(writer, 1);
-      Piece piece = writer.finishFiles().values().iterator().next().get(0);
+      FilePiece piece = writer.finishFiles().values().iterator().next().get(0);
       STORAGE.write(piece.fragment(), new byte[piece.bytes()]);
       assertThatThrownBy(() -> commit(writer)).hasMessageContainingAll(piece.fragment(), "damaged");
     }
@@ -190,12 +190,13 @@ class StoreFaultsTest {
   void anAttemptThatLosesTheRaceToAssembleAFileSucceeds(String kind) throws IOException {
     try (DatasetWriter writer = at(kind, directory).begin(false)) {
       fill(writer, 1);
-      Map<String, List<Piece>> files = writer.finishFiles();
+      Map<String, List<FilePiece>> files = writer.finishFiles();
       AtomicBoolean overtaken = new AtomicBoolean();
       StandInStore.faults =
           (action, path) -> {
             if (action.equals("rename") && !overtaken.getAndSet(true)) {
-              new Assembly.Task(STORAGE, new Slice(path, files.get(path)), null, 1, true).run();
+              new FileAssembly.Task(STORAGE, new FileSlice(path, files.get(path)), null, 1, true)
+                  .run();
             }
           };
       commit(writer);
@@ -206,7 +207,7 @@ class StoreFaultsTest {
 
   @Test
   void anObjectStoreWithNoUploadsInPartsTakesALargeArray() throws IOException {
-    byte[] row = new byte[(int) Upload.LEAST_PART_BYTES];
+    byte[] row = new byte[(int) MultipartUpload.LEAST_PART_BYTES];
     try (DatasetWriter writer = at("objects", directory).begin(false)) {
       fill(writer, 1);
       try (PartWriter part =
@@ -221,7 +222,7 @@ class StoreFaultsTest {
 
   @Test
   void verifyNamesADamagedFileByItsUri() throws IOException {
-    Location location = at("objects", directory);
+    DatasetLocation location = at("objects", directory);
     write(location, 1);
     String path = location.readManifest().topology().indices().path();
     location.verify(location.readManifest(), path);
@@ -238,11 +239,11 @@ class StoreFaultsTest {
     assertThat(directory.toFile().list()).containsExactly("theirs");
   }
 
-  private static Location at(String kind, Path folder) {
-    return Location.of(STORAGE, "standin://" + kind + folder);
+  private static DatasetLocation at(String kind, Path folder) {
+    return DatasetLocation.of(STORAGE, "standin://" + kind + folder);
   }
 
-  private static void write(Location location, int value) {
+  private static void write(DatasetLocation location, int value) {
     try (DatasetWriter writer = location.begin(true)) {
       fill(writer, value);
       commit(writer);
@@ -253,7 +254,7 @@ class StoreFaultsTest {
     writer.nodeType("n", 1, List.of());
     writer.edgeType("n:e:n", 1);
     TopologyTarget target = writer.topology(DType.INT32, true, false, false);
-    EdgeRun loop = new EdgeRun.Plain(0, 0, new long[1], new long[1]);
+    EdgeSequence loop = new EdgeSequence.Plain(0, 0, new long[1], new long[1]);
     writer.wroteTopology(List.of(target.write(0, 2, 0, List.of(loop))));
     addFeature(writer, value);
   }
@@ -266,8 +267,10 @@ class StoreFaultsTest {
   }
 
   private static void commit(DatasetWriter writer) {
-    Assembly.run(
-        STORAGE, writer.finishFiles(), tasks -> tasks.stream().map(Assembly.Task::run).toList());
+    FileAssembly.run(
+        STORAGE,
+        writer.finishFiles(),
+        tasks -> tasks.stream().map(FileAssembly.Task::run).toList());
     writer.commit("g", 0, Map.of());
   }
 

@@ -2,7 +2,7 @@ package io.graphfeed.djl.internal.model;
 
 import ai.djl.ndarray.NDArray;
 import ai.djl.ndarray.types.DataType;
-import io.graphfeed.dataset.internal.Hash;
+import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.djl.internal.engine.TorchOps;
 import io.graphfeed.loader.Minibatch;
 import java.io.Serializable;

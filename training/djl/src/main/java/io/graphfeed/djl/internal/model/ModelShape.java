@@ -3,7 +3,7 @@ package io.graphfeed.djl.internal.model;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.Task;
-import io.graphfeed.dataset.internal.Hash;
+import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.TensorSpec;
 import java.io.Serializable;

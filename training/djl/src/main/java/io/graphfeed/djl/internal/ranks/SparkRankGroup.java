@@ -1,6 +1,6 @@
 package io.graphfeed.djl.internal.ranks;
 
-import io.graphfeed.dataset.internal.Waits;
+import io.graphfeed.dataset.internal.concurrent.Futures;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.spark.Rank;
 import io.graphfeed.loader.spark.RankFunction;
@@ -64,7 +64,7 @@ public final class SparkRankGroup<W extends AutoCloseable> implements RankGroup<
   @Override
   public <R extends Serializable> List<R> callAll(Call<W, R> call) {
     return endpoint.post(Utils.serialize(call)).stream()
-        .map(result -> SparkRankGroup.<R>deserialize(Waits.resultOf("training", result::get)))
+        .map(result -> SparkRankGroup.<R>deserialize(Futures.resultOf("training", result::get)))
         .toList();
   }
 

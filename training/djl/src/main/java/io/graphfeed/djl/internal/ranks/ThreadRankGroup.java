@@ -1,7 +1,7 @@
 package io.graphfeed.djl.internal.ranks;
 
-import io.graphfeed.dataset.internal.Scope;
-import io.graphfeed.dataset.internal.Waits;
+import io.graphfeed.dataset.internal.concurrent.Futures;
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.LoaderBuilder;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ public final class ThreadRankGroup<W extends AutoCloseable> implements RankGroup
   }
 
   private static <T> T await(Future<T> result) {
-    return Waits.resultOf("training", result::get);
+    return Futures.resultOf("training", result::get);
   }
 
   @Override

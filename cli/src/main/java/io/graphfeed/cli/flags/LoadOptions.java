@@ -1,0 +1,66 @@
+package io.graphfeed.cli.flags;
+
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.internal.options.EpochRange;
+import io.graphfeed.loader.internal.options.LoaderOptions;
+import io.graphfeed.loader.internal.options.RankOptions;
+import io.graphfeed.loader.internal.options.SeedSourceOptions;
+import io.graphfeed.loader.internal.options.model.Option;
+import io.graphfeed.loader.internal.options.model.OptionValues;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The options of {@code load}, which {@code train} and the batches table have too: the loader's,
+ * with seeds from files and a range of epochs.
+ */
+public record LoadOptions(OptionValues given, LoaderOptions loader) {
+  /** Those that {@code replay} has. */
+  public static final List<Option<?>> OF_SUBGRAPHS = withOwn(LoaderOptions.OF_SUBGRAPHS);
+
+  public static final List<Option<?>> ALL = withOwn(LoaderOptions.ALL);
+
+  /** Each stands where the help should list it. */
+  private static List<Option<?>> withOwn(List<Option<?>> ofLoader) {
+    List<Option<?>> all = new ArrayList<>();
+    for (Option<?> option : ofLoader) {
+      if (option.equals(RankOptions.MAX_BATCHES)) {
+        all.addAll(
+            List.of(EpochRange.EPOCHS, option, EpochRange.START_EPOCH, EpochRange.START_BATCH));
+      } else {
+        all.add(option);
+      }
+      if (option.equals(SeedSourceOptions.ALL_NODES)) {
+        all.addAll(SeedFileOptions.ALL);
+        all.addAll(TextFileOptions.ALL);
+      }
+    }
+    return List.copyOf(all);
+  }
+
+  /** Checks the options, and warns of those that others override. */
+  public static LoadOptions of(OptionValues given, PrintWriter log) {
+    SeedFileOptions.check(given);
+    LoaderOptions loader = LoaderOptions.of(given);
+    loader.overridden().forEach(warning -> log.println("graphfeed: " + warning));
+    return new LoadOptions(given, loader);
+  }
+
+  /** {@code conf} is for seed files that are remote. */
+  public LoaderBuilder builder(GraphDataset data, Map<String, String> conf, PrintWriter log) {
+    return loader.builder(data, new SeedFileOptions(given, conf).read(data, log), log::println);
+  }
+
+  public LoaderBuilder subgraphBuilder(
+      GraphDataset data, Map<String, String> conf, PrintWriter log) {
+    return loader.subgraphBuilder(
+        data, new SeedFileOptions(given, conf).read(data, log), log::println);
+  }
+
+  public EpochRange range(LoaderBuilder builder) {
+    return EpochRange.of(given, builder.batchesPerEpoch());
+  }
+}

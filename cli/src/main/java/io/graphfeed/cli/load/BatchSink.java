@@ -1,0 +1,30 @@
+package io.graphfeed.cli.load;
+
+import io.graphfeed.djl.Totals;
+import io.graphfeed.loader.Epoch;
+import io.graphfeed.loader.LoaderStats;
+import io.graphfeed.loader.Minibatch;
+import java.io.Serializable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code load} does with batches, here or on an executor. */
+public record BatchSink(boolean checksum, @Nullable BatchDump dump) implements Serializable {
+  Totals consume(Epoch epoch, long firstBatch, Consumer<Totals> afterBatch) {
+    Totals totals = Totals.NONE;
+    LoaderStats before = epoch.loader().stats();
+    for (Minibatch batch : epoch.from(firstBatch)) {
+      LoaderStats now = epoch.loader().stats();
+      // Empty batches add nothing, so that the sum does not depend on the number of ranks.
+      long sum = checksum && batch.seedCount() > 0 ? batch.checksum() : 0;
+      totals = totals.plus(Totals.of(batch, sum, now.minus(before)));
+      before = now;
+      // A stand-in for a batch that is done must not replace its file.
+      if (dump != null && batch.number() >= firstBatch) {
+        dump.write(batch, epoch.number() * epoch.totalSize() + batch.number());
+      }
+      afterBatch.accept(totals);
+    }
+    return totals;
+  }
+}

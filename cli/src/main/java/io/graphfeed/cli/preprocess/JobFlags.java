@@ -1,0 +1,98 @@
+package io.graphfeed.cli.preprocess;
+
+import io.graphfeed.preprocess.BadRows;
+import io.graphfeed.preprocess.Preprocess;
+import io.graphfeed.preprocess.PreprocessResult;
+import io.graphfeed.preprocess.Strategy;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.TypeConversionException;
+
+/** The flags of {@code preprocess} that suit any input, and override a job file. */
+final class JobFlags {
+  @Option(
+      names = "--bad-rows",
+      paramLabel = "fail|reject",
+      description = "Stop at a bad row, or write it to the dataset's rejects. Default: fail.")
+  private @Nullable BadRows badRows;
+
+  @Option(
+      names = "--time-unit",
+      paramLabel = "UNIT",
+      converter = TimeUnits.class,
+      description = "The unit in which dates and timestamps are stored, such as seconds.")
+  private @Nullable TimeUnit timeUnit;
+
+  @Option(
+      names = "--strategy",
+      paramLabel = "packed|sql",
+      description =
+          "How Spark numbers and sorts; the bytes are the same. Default: packed, or sql with RAPIDS.")
+  private @Nullable Strategy strategy;
+
+  @Option(
+      names = "--reuse",
+      paramLabel = "OLD",
+      description = "Keep an earlier dataset's node numbers, transforms and label codes.")
+  private @Nullable String reuse;
+
+  @Option(names = "--add", description = "Add features and tasks to the dataset at DIR.")
+  boolean add;
+
+  @Option(names = "--overwrite", description = "Replace a dataset at DIR.")
+  private boolean overwrite;
+
+  @Option(
+      names = "--keep-runs",
+      paramLabel = "N",
+      description = "Keep the last N replaced runs; 0 deletes them at once. Default: 2.")
+  private @Nullable Integer keepRuns;
+
+  @Option(
+      names = "--rapids",
+      description = "Number, join and sort on GPUs, with the RAPIDS Accelerator.")
+  boolean rapids;
+
+  @Option(names = "--no-dgl", description = "Leave out GraphBolt's copies of the topology.")
+  private boolean noDgl;
+
+  static final class TimeUnits implements ITypeConverter<TimeUnit> {
+    @Override
+    public TimeUnit convert(String text) {
+      try {
+        return TimeUnit.valueOf(text.toUpperCase(Locale.ROOT));
+      } catch (IllegalArgumentException e) {
+        throw new TypeConversionException(
+            "'" + text + "' is not a unit such as days, seconds or milliseconds");
+      }
+    }
+  }
+
+  PreprocessResult write(Preprocess job, String out) {
+    if (badRows != null) {
+      job.badRows(badRows);
+    }
+    if (timeUnit != null) {
+      job.timeUnit(timeUnit);
+    }
+    if (strategy != null) {
+      job.strategy(strategy);
+    }
+    if (reuse != null) {
+      job.reuse(reuse);
+    }
+    if (overwrite) {
+      job.overwrite();
+    }
+    if (keepRuns != null) {
+      job.keepRuns(keepRuns);
+    }
+    if (noDgl) {
+      job.withoutDgl();
+    }
+    return add ? job.addTo(out) : job.writeTo(out);
+  }
+}

@@ -1,0 +1,251 @@
+package io.graphfeed.cli.preprocess;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
+import io.graphfeed.cli.flags.SparkFlags;
+import io.graphfeed.cli.output.DatasetReport;
+import io.graphfeed.cli.output.Output;
+import io.graphfeed.dataset.DType;
+import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.internal.read.Field;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "preprocess",
+    description = {
+      "Turns tables, or a raw GraphBolt dataset, into a dataset.",
+      "A PATH is a file, folder or glob on any Hadoop file system. A COL is a name, or a position"
+          + " from 0."
+    })
+public final class PreprocessCommand implements Runnable {
+  private static final List<String> NODE_FLAGS =
+      List.of(
+          "--id",
+          "--node-type",
+          "--features",
+          "--feature-name",
+          "--feature-dtype",
+          "--label",
+          "--node-header");
+  private static final List<String> EDGE_COLUMN_FLAGS =
+      List.of("--src", "--dst", "--weight", "--time");
+  private static final List<String> EDGE_RULE_FLAGS =
+      List.of("--undirected", "--dedup", "--missing-nodes");
+  private static final List<String> TABLE_FLAGS =
+      List.of(
+          "--edges",
+          "--src-type",
+          "--dst-type",
+          "--nodes",
+          "--format",
+          "--header",
+          "--delimiter",
+          "--encoding",
+          "--null",
+          "--comments",
+          "--decimal-comma",
+          "--float-ids",
+          "--quotes",
+          "--totals");
+
+  @Spec private CommandSpec command;
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "JOB",
+      description = "A job file, or a raw GraphBolt metadata.yaml.")
+  @Nullable String job;
+
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      description = "The dataset: a path, or a Hadoop URI.")
+  String out = "";
+
+  @Option(names = "--edges", paramLabel = "PATH", description = "The edge table.")
+  @Nullable String edges;
+
+  @Option(
+      names = "--src",
+      paramLabel = "COL",
+      description = "Source ids. Default: by the header, or 0.")
+  String src = Field.SOURCE;
+
+  @Option(
+      names = "--dst",
+      paramLabel = "COL",
+      description = "Destination ids. Default: by the header, or 1.")
+  String dst = Field.DESTINATION;
+
+  @Option(
+      names = "--src-type",
+      paramLabel = "NAME",
+      description = "The sources' node type. Default: node.")
+  @Nullable String srcType;
+
+  @Option(
+      names = "--dst-type",
+      paramLabel = "NAME",
+      description = "The destinations' node type. Default: the same.")
+  @Nullable String dstType;
+
+  @Option(names = "--weight", paramLabel = "COL", description = "Edge weights.")
+  @Nullable String weight;
+
+  @Option(
+      names = "--time",
+      paramLabel = "COL",
+      description = "Edge times: integers, dates or timestamps.")
+  @Nullable String time;
+
+  @Option(
+      names = "--nodes",
+      paramLabel = "PATH",
+      description = "The node table. Default: the ids that the edges name.")
+  @Nullable String nodes;
+
+  @Option(
+      names = "--node-type",
+      paramLabel = "NAME",
+      description = "The type that the node table describes. Default: the sources'.")
+  @Nullable String nodeType;
+
+  @Option(
+      names = "--id",
+      paramLabel = "COL",
+      description = "Node ids. Default: by the header, or 0.")
+  String id = Field.NODE;
+
+  @Option(
+      names = "--features",
+      split = ",",
+      paramLabel = "COL",
+      description = "Columns stored as one feature; 1-1433 is a range.")
+  List<String> features = new ArrayList<>();
+
+  @Option(names = "--feature-name", paramLabel = "NAME", description = "Default: feat.")
+  String featureName = "feat";
+
+  @Option(
+      names = "--feature-dtype",
+      paramLabel = "TYPE",
+      description = "${COMPLETION-CANDIDATES}. Default: float32, if it rounds no integer.")
+  @Nullable DType featureType;
+
+  @Option(names = "--label", paramLabel = "COL", description = "Class labels.")
+  @Nullable String label;
+
+  @Option(
+      names = "--undirected",
+      description = "Add the reverse of each edge; between two node types, as a reverse relation.")
+  boolean undirected;
+
+  @Option(names = "--dedup", description = "Keep one edge per source and destination.")
+  boolean dedup;
+
+  @Option(
+      names = "--missing-nodes",
+      paramLabel = "fail|drop|add",
+      description = "For an edge whose end is not in the node table. Default: fail.")
+  MissingNodes missingNodes = MissingNodes.FAIL;
+
+  @Option(
+      names = "--split",
+      split = ",",
+      paramLabel = "SHARE",
+      description = "Train, validation and test shares. Default with labels: 0.8,0.1,0.1.")
+  List<Double> split = new ArrayList<>();
+
+  @Option(names = "--seed", paramLabel = "N", description = "Seeds the split. Default: 0.")
+  @Nullable Long seed;
+
+  @Mixin TableFlags tables;
+
+  @Mixin NotationFlags notation;
+  @Mixin JobFlags run;
+  @Mixin SparkFlags spark;
+  @Mixin Output output;
+
+  @Override
+  public void run() {
+    check();
+    output.print(DatasetReport.of(PreprocessRunner.run(this, output.log()).manifest()));
+  }
+
+  private void check() {
+    if (job != null) {
+      require(
+          !job.matches(".*\\.((csv|tsv|jsonl|mtx)(\\.gz)?|parquet|orc|npy)"),
+          "%s is a table, not a JOB file; put --edges or --nodes before it",
+          job);
+      refuse(
+          Stream.of(TABLE_FLAGS, NotationFlags.ALL, EDGE_COLUMN_FLAGS, NODE_FLAGS)
+              .flatMap(List::stream),
+          "has no effect with a JOB");
+    } else {
+      require(edges != null || (run.add && nodes != null), "give --edges, or a JOB file");
+      if (nodes == null) {
+        refuse(NODE_FLAGS.stream(), "needs --nodes");
+      }
+      if (edges == null) {
+        refuse(
+            Stream.of(EDGE_COLUMN_FLAGS, List.of("--undirected", "--dedup")).flatMap(List::stream),
+            "needs --edges");
+      }
+    }
+    notation.check();
+    if (features.isEmpty()) {
+      refuse(Stream.of("--feature-dtype", "--feature-name"), "needs --features");
+    }
+    require(split.isEmpty() || split.size() == 3, "--split has three shares, such as 0.8,0.1,0.1");
+    require(
+        tableType().equals(sourceType()) || tableType().equals(destinationType()),
+        "--node-type must be the --src-type or the --dst-type, not '%s'",
+        tableType());
+  }
+
+  /** What a JOB takes depends on its kind, which is known once Spark can read it. */
+  void checkJobFlags(boolean isGraphBolt) {
+    if (isGraphBolt) {
+      refuse(Stream.of("--split", "--seed"), "has no effect with a GraphBolt metadata.yaml");
+    } else {
+      refuse(EDGE_RULE_FLAGS.stream(), "has no effect with a job file; set it there, under edges");
+    }
+  }
+
+  private void refuse(Stream<String> flags, String why) {
+    flags.forEach(
+        flag ->
+            require(
+                !command.commandLine().getParseResult().hasMatchedOption(flag),
+                "%s %s",
+                flag,
+                why));
+  }
+
+  String sourceType() {
+    return Stream.of(srcType, dstType, nodeType)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .orElse("node");
+  }
+
+  String destinationType() {
+    return dstType != null ? dstType : sourceType();
+  }
+
+  String tableType() {
+    return nodeType != null ? nodeType : sourceType();
+  }
+}

@@ -1,0 +1,102 @@
+package io.graphfeed.cli.preprocess;
+
+import io.graphfeed.cli.spark.SparkSessions;
+import io.graphfeed.cli.spark.TaskBar;
+import io.graphfeed.preprocess.EdgeOptions;
+import io.graphfeed.preprocess.Feature;
+import io.graphfeed.preprocess.JobFile;
+import io.graphfeed.preprocess.NodeOptions;
+import io.graphfeed.preprocess.Preprocess;
+import io.graphfeed.preprocess.PreprocessResult;
+import java.io.PrintWriter;
+import java.util.List;
+import org.apache.spark.sql.SparkSession;
+
+/** Runs what the flags of {@code preprocess} describe. */
+public final class PreprocessRunner {
+  // A little under the documented 500 MB, because Java reports less than the heap that was asked
+  // for.
+  private static final long TASK_HEAP_BYTES = 430L << 20;
+
+  private PreprocessRunner() {}
+
+  public static PreprocessResult run(PreprocessCommand flags, PrintWriter err) {
+    long start = System.nanoTime();
+    try (SparkSession spark =
+            SparkSessions.start(flags.spark, "preprocess", localTasks(flags), flags.run.rapids);
+        TaskBar bar = TaskBar.stderrIsTerminal() ? new TaskBar(err) : null) {
+      if (bar != null) {
+        spark.sparkContext().addSparkListener(bar);
+      }
+      StageLog log = new StageLog(bar != null ? bar::println : err::println, start);
+      Preprocess job = flags.job != null ? read(spark, flags.job, flags) : tables(spark, flags);
+      List<Double> split = flags.split;
+      if (!split.isEmpty()) {
+        job.split(split.get(0), split.get(1), split.get(2));
+      }
+      if (flags.seed != null) {
+        job.seed(flags.seed);
+      }
+      PreprocessResult result = flags.run.write(job.onProgress(log::report), flags.out);
+      log.summarize(result, !flags.run.add);
+      return result;
+    }
+  }
+
+  /** A task per core, unless the heap has room for fewer. */
+  private static String localTasks(PreprocessCommand flags) {
+    boolean sized = flags.spark.conf.containsKey("spark.graphfeed.taskRows");
+    long room = Math.max(1, Runtime.getRuntime().maxMemory() / TASK_HEAP_BYTES);
+    return sized || room >= Runtime.getRuntime().availableProcessors() ? "*" : Long.toString(room);
+  }
+
+  private static Preprocess read(SparkSession spark, String path, PreprocessCommand flags) {
+    boolean isGraphBolt = JobFile.isGraphBolt(spark, path);
+    flags.checkJobFlags(isGraphBolt);
+    return isGraphBolt
+        ? Preprocess.with(spark).graphBolt(path, edges -> configure(edges, flags))
+        : JobFile.read(spark, path);
+  }
+
+  private static Preprocess tables(SparkSession spark, PreprocessCommand flags) {
+    Preprocess job = Preprocess.with(spark);
+    if (flags.edges != null) {
+      job.edges(
+          flags.sourceType() + ":edge:" + flags.destinationType(),
+          flags.tables.table(flags.edges),
+          edges -> configure(flags.notation.applyTo(edges), flags));
+    }
+    if (flags.nodes != null) {
+      job.nodes(
+          flags.tableType(), flags.tables.nodeTable(flags.nodes), nodes -> configure(nodes, flags));
+    }
+    return job;
+  }
+
+  private static EdgeOptions configure(EdgeOptions edges, PreprocessCommand flags) {
+    edges.src(flags.src).dst(flags.dst).missingNodes(flags.missingNodes);
+    if (flags.undirected) {
+      edges.undirected();
+    }
+    if (flags.dedup) {
+      edges.dedup();
+    }
+    if (flags.weight != null) {
+      edges.weight(flags.weight);
+    }
+    return flags.time == null ? edges : edges.time(flags.time);
+  }
+
+  private static NodeOptions configure(NodeOptions nodes, PreprocessCommand flags) {
+    nodes.id(flags.id);
+    flags.notation.applyTo(nodes);
+    if (flags.edges == null) {
+      nodes.missingNodes(flags.missingNodes);
+    }
+    if (!flags.features.isEmpty()) {
+      Feature feature = Feature.of(flags.featureName, flags.features.toArray(String[]::new));
+      nodes.feature(flags.featureType == null ? feature : feature.dtype(flags.featureType));
+    }
+    return flags.label == null ? nodes : nodes.label(flags.label);
+  }
+}

@@ -1,0 +1,145 @@
+package io.graphfeed.dataset.internal.io;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.graphfeed.dataset.internal.commit.OutputFolder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A local or mounted file system, where tasks write their parts straight into each file. */
+public enum PosixStorage implements Storage {
+  INSTANCE;
+
+  @Override
+  public String uriOf(String path) {
+    return "file://" + path;
+  }
+
+  @Override
+  public boolean exists(String path) throws AccessDeniedException {
+    try {
+      Files.size(Path.of(path));
+      return true;
+    } catch (AccessDeniedException e) {
+      throw e;
+    } catch (IOException absent) {
+      return false;
+    }
+  }
+
+  @Override
+  public long size(String file) throws IOException {
+    return Files.size(Path.of(file));
+  }
+
+  @Override
+  public List<Entry> list(String folder) throws IOException {
+    return OutputFolder.children(Path.of(folder)).stream()
+        .map(Path::toFile)
+        .map(child -> new Entry(child.getName(), child.lastModified()))
+        .toList();
+  }
+
+  @Override
+  public boolean isFolder(String path) {
+    return Files.isDirectory(Path.of(path));
+  }
+
+  @Override
+  public InputStream open(String file, long offset) throws IOException {
+    return Channels.newInputStream(FileChannel.open(Path.of(file)).position(offset));
+  }
+
+  @Override
+  public OutputStream create(String file) throws IOException {
+    return Files.newOutputStream(Path.of(file));
+  }
+
+  @Override
+  public void createFolder(String folder) throws IOException {
+    Files.createDirectories(Path.of(folder));
+  }
+
+  @Override
+  public void reserve(String file, long bytes) throws IOException {
+    try (RandomAccessFile created = new RandomAccessFile(file, "rw")) {
+      created.setLength(bytes);
+    }
+  }
+
+  @Override
+  public Part openPart(List<FileTarget> places) throws IOException {
+    Copies copies = new Copies();
+    try {
+      for (FileTarget place : places) {
+        copies.channels.add(FileChannel.open(Path.of(place.file()), WRITE).position(place.start()));
+      }
+    } catch (IOException e) {
+      copies.close();
+      throw e;
+    }
+    return new Part(copies, null);
+  }
+
+  @Override
+  public void replace(String staged, String file) throws IOException {
+    Files.move(Path.of(staged), Path.of(file), ATOMIC_MOVE);
+  }
+
+  @Override
+  public void flush(String path) throws IOException {
+    try (FileChannel channel = FileChannel.open(Path.of(path))) {
+      channel.force(true);
+    }
+  }
+
+  @Override
+  public void delete(String path) throws IOException {
+    OutputFolder.deleteTree(Path.of(path));
+  }
+
+  private static final class Copies extends OutputStream {
+    private final List<FileChannel> channels = new ArrayList<>();
+
+    @Override
+    public void write(int value) throws IOException {
+      write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      for (FileChannel channel : channels) {
+        ByteBuffer buffer = ByteBuffer.wrap(bytes, offset, length);
+        while (buffer.hasRemaining()) {
+          channel.write(buffer);
+        }
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      IOException failure = null;
+      for (FileChannel channel : channels) {
+        try {
+          channel.close();
+        } catch (IOException e) {
+          failure = e;
+        }
+      }
+      if (failure != null) {
+        throw failure;
+      }
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package io.graphfeed.loader.internal.backend;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
+import io.graphfeed.loader.internal.batch.Allocators;
+import io.graphfeed.loader.internal.cache.LookaheadWindow;
+import io.graphfeed.loader.internal.placement.PlacementPlan;
+import io.graphfeed.loader.internal.placement.TierOptions;
+import org.jspecify.annotations.Nullable;
+
+/** The options that decide how batches are made, and never what is in them. Null is the default. */
+public record BackendResources(
+    SharedResources.Lease shared,
+    int gpu,
+    TierOptions tiers,
+    @Nullable Integer threads,
+    @Nullable Integer prefetch,
+    long firstGpuBufferBytes,
+    Allocators allocators) {
+
+  // Each thread holds a batch, and more of them than this only contend for memory bandwidth.
+  private static final int MAX_DEFAULT_THREADS = 16;
+
+  public int threadsOrDefault() {
+    int cores = Runtime.getRuntime().availableProcessors() / Math.max(1, tiers.gpus.size());
+    return requireNonNullElse(threads, Math.max(1, Math.min(cores, MAX_DEFAULT_THREADS)));
+  }
+
+  public int lookahead(PlacementPlan layout) {
+    return layout.caches().lookAhead()
+        ? requireNonNullElse(tiers.lookahead, LookaheadWindow.DEFAULT_BATCHES)
+        : 0;
+  }
+}

@@ -1,0 +1,40 @@
+package io.graphfeed.loader.internal.batch;
+
+import io.graphfeed.loader.internal.sample.BatchKeys;
+import java.util.List;
+
+/**
+ * The reusable buffers of one batch. Its owner fills the ticket, starts it, fetches it, and then
+ * awaits or cancels it, each step in the same order of slots. Counts and addresses hold from the
+ * end of {@link #await} until the release.
+ *
+ * <p>The large buffers, those of the features, are lent to a slot only from its fetch on. So a
+ * batch that waits in the look-ahead window costs little.
+ */
+public interface BatchSlot {
+  BatchKeys ticket();
+
+  /** Begins to sample the ticket's batch, without waiting. */
+  void start();
+
+  /** Queues the fetch of its features. Caches are shown the first {@code count} later slots. */
+  void fetch(List<BatchSlot> later, int count);
+
+  /** Waits for the fetch or, if none was queued, for the sampling. */
+  void await() throws InterruptedException;
+
+  /** Gives up the batch; the slot can then be started again. */
+  void cancel();
+
+  /** Lets the buffers be reused after what is now queued on the consumer's CUDA stream. */
+  void releaseAfter(long stream);
+
+  /** Of an awaited batch. On a GPU the copies are only queued; release it after that stream. */
+  void export(List<ArrayCopy> copies, long stream);
+
+  SampledArrays arrays();
+
+  long feature(int index);
+
+  BatchCounters counters();
+}

@@ -1,0 +1,48 @@
+package io.graphfeed.loader.internal.batch;
+
+import io.graphfeed.loader.internal.plan.BatchArray;
+import io.graphfeed.loader.internal.plan.BatchCountLayout;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.plan.FeatureGroup;
+
+/** The counts and addresses of a sampled batch: all of it but its features. */
+public interface SampledArrays {
+  BatchRecipe recipe();
+
+  /** The nodes reached after this many hops. */
+  int nodeCount(int hops);
+
+  int edgeCount(int hop);
+
+  /** One word of the {@link BatchCountLayout}. */
+  long count(int word);
+
+  long address(BatchArray part);
+
+  long indptr(int hop);
+
+  long indices(int hop);
+
+  /**
+   * Lists the column of each of a CSC's edges as int32, and waits. Each {@code view}, a small
+   * number, has a buffer of its own.
+   */
+  long destinations(int view, long indptr, int columns, int edges);
+
+  default long nodes() {
+    return address(BatchArray.NODES);
+  }
+
+  /** The list of a feature group's rows. */
+  default long rows(int group) {
+    FeatureGroup rows = recipe().groups().get(group);
+    BatchCountLayout tally = recipe().tally;
+    return address(tally.listOf(rows)) + count(tally.firstRow(rows)) * rows.ids().bytes();
+  }
+
+  default int rowCount(int group) {
+    FeatureGroup rows = recipe().groups().get(group);
+    BatchCountLayout tally = recipe().tally;
+    return (int) (count(tally.endRow(rows)) - count(tally.firstRow(rows)));
+  }
+}

@@ -1,0 +1,55 @@
+package io.graphfeed.loader.internal.cache.policy;
+
+import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.loader.internal.cache.BatchRows;
+import io.graphfeed.loader.internal.cache.DistinctRows;
+import io.graphfeed.loader.internal.cache.LookaheadWindow;
+import io.graphfeed.loader.internal.cache.RowFrequencies;
+import io.graphfeed.loader.internal.cache.RowList;
+import java.util.List;
+
+/** Shows a policy each row of a batch once, and passes its answer on to the row's repeats. */
+final class DeduplicatingPolicy implements EvictionPolicy {
+  private final DistinctRows distinct = new DistinctRows();
+  private final EvictionPolicy policy;
+
+  DeduplicatingPolicy(EvictionPolicy policy) {
+    this.policy = policy;
+  }
+
+  @Override
+  public void foresee(
+      LookaheadWindow window, BatchRows batch, List<BatchRows> upcoming, int group) {
+    policy.foresee(window, batch, upcoming, group);
+  }
+
+  @Override
+  public void expect(RowFrequencies frequencies) {
+    policy.expect(frequencies);
+  }
+
+  @Override
+  public int access(RowList rows, long found, long kept) {
+    int misses = policy.access(distinct.of(rows), found, kept);
+    return rows.distinct ? misses : spread(rows.count(), found, kept);
+  }
+
+  // From the end, since no entry's answer is stored after the entry's own index.
+  private int spread(int count, long found, long kept) {
+    int misses = 0;
+    for (int i = count - 1; i >= 0; i--) {
+      int place = distinct.placeOf(i);
+      int slot = Memory.getInt(found, place < 0 ? ~place : place);
+      Memory.putInt(found, i, slot);
+      Memory.putInt(kept, i, place < 0 ? NONE : Memory.getInt(kept, place));
+      misses += slot == NONE ? 1 : 0;
+    }
+    return misses;
+  }
+
+  @Override
+  public void close() {
+    policy.close();
+    distinct.close();
+  }
+}

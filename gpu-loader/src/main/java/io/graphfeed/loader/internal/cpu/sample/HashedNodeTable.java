@@ -1,0 +1,99 @@
+package io.graphfeed.loader.internal.cpu.sample;
+
+import io.graphfeed.dataset.internal.memory.HostBuffer;
+import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.dataset.internal.util.Sizes;
+
+/**
+ * Open addressing, sized by the batch rather than the graph. A cell is an id plus one, where zero
+ * is empty, and then that node's position.
+ */
+final class HashedNodeTable implements NodeTable {
+  private static final int CELL_BYTES = 16;
+
+  private final boolean wideIds;
+  private final HostBuffer cells = new HostBuffer(CELL_BYTES);
+  private long mask;
+  private int size;
+
+  // Written so that the loads in warm() are not optimised away.
+  @SuppressWarnings("UnusedVariable")
+  private long sink;
+
+  HashedNodeTable(boolean wideIds) {
+    this.wideIds = wideIds;
+  }
+
+  @Override
+  public void clear() {
+    Memory.fill(cells.address(), (mask + 1) * CELL_BYTES, (byte) 0);
+    size = 0;
+  }
+
+  @Override
+  public int size() {
+    return size;
+  }
+
+  @Override
+  public void number(long ids, int count, long nodes, long positions) {
+    long wanted = 3 * ((long) size + count) / 2;
+    if (wanted > mask) {
+      grow(wanted, nodes);
+    }
+    warm(ids, count);
+    for (int i = 0; i < count; i++) {
+      long id = Memory.getLong(ids, i);
+      int position = insert(id, size);
+      if (position == size) {
+        Memory.putIndex(nodes, size++, wideIds, id);
+      }
+      Memory.putInt(positions, i, position);
+    }
+  }
+
+  // Probing branches on what it loads, so the cells are first fetched by a loop that does not.
+  private void warm(long ids, int count) {
+    long table = cells.address();
+    long sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += Memory.getLong(table, 2 * home(Memory.getLong(ids, i)));
+    }
+    sink = sum;
+  }
+
+  private long home(long id) {
+    return Hash.at(0, id) & mask;
+  }
+
+  private int insert(long id, int positionIfNew) {
+    long table = cells.address();
+    for (long cell = home(id); ; cell = (cell + 1) & mask) {
+      long found = Memory.getLong(table, 2 * cell);
+      if (found == id + 1) {
+        return (int) Memory.getLong(table, 2 * cell + 1);
+      }
+      if (found == 0) {
+        Memory.putLong(table, 2 * cell, id + 1);
+        Memory.putLong(table, 2 * cell + 1, positionIfNew);
+        return positionIfNew;
+      }
+    }
+  }
+
+  private void grow(long wanted, long nodes) {
+    int kept = size;
+    mask = (1L << Sizes.bitsFor(wanted)) - 1;
+    cells.reserve((mask + 1) * CELL_BYTES, 0);
+    clear();
+    for (; size < kept; size++) {
+      insert(Memory.getIndex(nodes, size, wideIds), size);
+    }
+  }
+
+  @Override
+  public void close() {
+    cells.close();
+  }
+}

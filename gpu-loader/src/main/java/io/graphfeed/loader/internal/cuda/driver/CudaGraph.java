@@ -1,0 +1,54 @@
+package io.graphfeed.loader.internal.cuda.driver;
+
+import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
+
+import io.graphfeed.dataset.internal.util.Scope;
+import java.util.function.Consumer;
+import jcuda.driver.CUgraphExec;
+import jcuda.driver.CUstream;
+import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
+
+/** Work that is recorded as a CUDA graph, and then costs one driver call each time. */
+public final class CudaGraph {
+  private final Gpu gpu;
+  private final Scope scope;
+  private final Consumer<CUstream> work;
+  private @Nullable CUgraphExec graph;
+  private long recordedAfter;
+
+  /** {@code work} queues on the stream that it is given, and allocates nothing on the GPU. */
+  public CudaGraph(Gpu gpu, Scope owner, Consumer<CUstream> work) {
+    this.gpu = gpu;
+    this.scope = owner.own(new Scope());
+    this.work = work;
+  }
+
+  /**
+   * Records the work unless the recording is current. Only the consumer's thread may, because CUDA
+   * forbids it to synchronise the device while another thread captures.
+   */
+  public void record() {
+    GpuMemoryManager space = gpu.space();
+    synchronized (space) {
+      if (graph == null || recordedAfter != space.moves()) {
+        graph = null;
+        scope.close();
+        graph =
+            CudaStreams.capture(gpu, scope, space.recording, () -> work.accept(space.recording));
+        recordedAfter = space.moves();
+      }
+    }
+  }
+
+  /** With no current recording, it queues the work call by call. */
+  public void launchAsync(CUstream stream) {
+    synchronized (gpu.space()) {
+      if (graph == null || recordedAfter != gpu.space().moves()) {
+        work.accept(stream);
+      } else {
+        check(JCudaDriver.cuGraphLaunch(graph, stream), "cuGraphLaunch");
+      }
+    }
+  }
+}

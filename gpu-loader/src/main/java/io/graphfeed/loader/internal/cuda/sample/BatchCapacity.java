@@ -1,0 +1,252 @@
+package io.graphfeed.loader.internal.cuda.sample;
+
+import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.dataset.internal.util.Sizes;
+import io.graphfeed.loader.internal.plan.BatchArray;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.plan.FeatureGroup;
+import io.graphfeed.loader.internal.sample.HopPlan;
+import java.util.Arrays;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+
+/**
+ * How many items and nodes per stage, and rows per feature group, a slot's buffers hold. Stage 0 is
+ * the seeds and stage {@code h + 1} is hop {@code h}. It never exceeds what the recipe can produce.
+ */
+public final class BatchCapacity {
+  // What the buffers cost, about: an id, a column and table cells; a position and table cells; a
+  // segment with its traits and offsets.
+  private static final long NODE_BYTES = 64;
+  private static final long EDGE_BYTES = 32;
+  private static final long SEGMENT_BYTES = 48;
+  // An offset of a block, and its scratch.
+  private static final long COLUMN_BYTES = 8;
+  // A node starts with room for this many, since few have in-edges of more types.
+  private static final long FIRST_SEGMENTS_PER_NODE = 8;
+  private static final long CANDIDATE_BYTES = Integer.BYTES + Long.BYTES;
+
+  // An estimate can be far too high, so a larger one waits for a batch to confirm it.
+  private static final long MOST_EXPECTED_FACTOR = 4;
+  private static final double EXPECTED_MARGIN = 1.05;
+
+  // Half of kSharedCandidates in draws.cu.
+  private static final long MAX_SHARED_FANOUT = 64;
+
+  private final BatchRecipe recipe;
+  private final long[] items;
+  private final long[] nodes;
+  private final long[] rows;
+  private final long segments;
+
+  private BatchCapacity(
+      BatchRecipe recipe, long[] items, long[] nodes, long[] rows, long segments) {
+    this.recipe = recipe;
+    this.items = items;
+    this.nodes = nodes;
+    this.rows = rows;
+    items[0] = recipe.plan.maxSeeds() * recipe.plan.seeds.nodesPerSeed();
+    nodes[0] = recipe.mostNodes(0);
+    for (int hop = 0; hop < recipe.hops(); hop++) {
+      items[hop + 1] = Math.min(items[hop + 1], recipe.mostEdges(hop, recipe.mostNodes(hop)));
+      nodes[hop + 1] = Math.max(nodes[hop], Math.min(nodes[hop + 1], recipe.mostNodes(hop + 1)));
+    }
+    this.segments = Math.max(segments, FIRST_SEGMENTS_PER_NODE * nodes[recipe.hops() - 1]);
+    for (int group = 0; group < rows.length; group++) {
+      FeatureGroup features = recipe.groups().get(group);
+      long list = features.onEdges() ? edges() : nodes();
+      long wanted = recipe.tally.listOf(features) == BatchArray.NODES ? list : rows[group];
+      rows[group] = Math.min(Math.min(wanted, list), recipe.mostRows(group));
+    }
+  }
+
+  /**
+   * The worst case where that takes about {@code bytes} or less. Otherwise it is that much, or up
+   * to a few times more if the graph's degrees say that a batch will need it.
+   */
+  public static BatchCapacity first(BatchRecipe recipe, long bytes) {
+    BatchCapacity least = ofBytes(recipe, bytes);
+    BatchCapacity expected = least.holdingExpectedBatch();
+    return expected.approximateBytes() / MOST_EXPECTED_FACTOR <= bytes ? expected : least;
+  }
+
+  private static BatchCapacity ofBytes(BatchRecipe recipe, long bytes) {
+    int hops = recipe.hops();
+    long rowBytes = recipe.features().stream().mapToLong(recipe.plan::rowBytesOf).sum();
+    long[] items = new long[hops + 1];
+    long[] nodes = new long[hops + 1];
+    long[] rows = new long[recipe.groups().size()];
+    Arrays.fill(items, bytes / (EDGE_BYTES * hops));
+    Arrays.fill(nodes, bytes / (NODE_BYTES + rowBytes + segmentBytes(recipe)));
+    nodes[hops] = bytes / (NODE_BYTES + rowBytes);
+    Arrays.fill(rows, nodes[hops]);
+    return new BatchCapacity(recipe, items, nodes, rows, 0);
+  }
+
+  /**
+   * With room for a batch whose nodes have the mean degree, and whose sources are spread evenly
+   * over the graph. Hubs and communities make sources repeat, so most batches have fewer nodes.
+   */
+  private BatchCapacity holdingExpectedBatch() {
+    HopPlan plan = recipe.plan.hops;
+    double graph = Math.max(1, recipe.dataset().nodeCount());
+    double degree = recipe.dataset().edgeCount() / graph;
+    long[] moreItems = items.clone();
+    long[] moreNodes = nodes.clone();
+    double expanded = 0;
+    double reached = nodes[0];
+    double allEdges = 0;
+    for (int hop = 0; hop < recipe.hops(); hop++) {
+      boolean takesFanout = plan.options.replace && plan.fanouts(hop).allMatch(one -> one >= 0);
+      double most = (double) plan.mostPerNode(hop);
+      double each = takesFanout ? most : Math.min(most, degree);
+      double edges = (reached - expanded) * each;
+      expanded = plan.fromNewNodes() ? reached : 0;
+      // With times, a node that two seeds reach is two entries.
+      reached +=
+          recipe.plan.time.temporal() ? edges : (reached - graph) * Math.expm1(-edges / graph);
+      allEdges += edges;
+      moreItems[hop + 1] = atLeast(items[hop + 1], edges);
+      moreNodes[hop + 1] = atLeast(nodes[hop + 1], reached);
+    }
+    long[] moreRows = rows.clone();
+    for (int group = 0; group < rows.length; group++) {
+      boolean onEdges = recipe.groups().get(group).onEdges();
+      moreRows[group] = atLeast(rows[group], onEdges ? allEdges : reached);
+    }
+    return new BatchCapacity(recipe, moreItems, moreNodes, moreRows, 0);
+  }
+
+  private static long atLeast(long held, double expected) {
+    return Math.max(held, (long) Math.ceil(expected * EXPECTED_MARGIN));
+  }
+
+  /** This capacity if the batch fits in it, and otherwise one with a quarter to spare. */
+  BatchCapacity fitting(ControlBlock batch) {
+    if (holds(batch)) {
+      return this;
+    }
+    long[] grownItems = grown(items, batch::wantedItems, "edges in one hop");
+    long[] grownNodes = grown(nodes, batch::wantedNodes, "nodes");
+    long edges = IntStream.rangeClosed(1, recipe.hops()).mapToLong(batch::wantedItems).sum();
+    BatchRecipe.checkedCount(recipe.plan.joinsHops() ? edges : 0, "edges");
+    BatchRecipe.checkedCount(
+        recipe.plan.hops.lanes * batch.wantedNodes(recipe.hops() - 1),
+        "pairs of a node and an edge type");
+    long[] grownRows = grown(rows, batch::wantedRows, "rows");
+    long grownSegments =
+        batch.wantedSegments() > segments ? withSpare(batch.wantedSegments()) : segments;
+    return new BatchCapacity(recipe, grownItems, grownNodes, grownRows, grownSegments);
+  }
+
+  private static long[] grown(long[] held, IntToLongFunction wanted, String what) {
+    return IntStream.range(0, held.length)
+        .mapToLong(
+            i -> {
+              int count = BatchRecipe.checkedCount(wanted.applyAsLong(i), what);
+              return count > held[i] ? withSpare(count) : held[i];
+            })
+        .toArray();
+  }
+
+  boolean holds(ControlBlock batch) {
+    boolean holds = batch.wantedSegments() <= segments;
+    for (int stage = 0; stage < items.length; stage++) {
+      holds &= batch.wantedItems(stage) <= items[stage] && batch.wantedNodes(stage) <= nodes[stage];
+    }
+    for (int group = 0; group < rows.length; group++) {
+      holds &= batch.wantedRows(group) <= rows[group];
+    }
+    return holds;
+  }
+
+  public static long withSpare(long count) {
+    return count + Sizes.ceilDiv(count, 4);
+  }
+
+  long items(int stage) {
+    return items[stage];
+  }
+
+  /** After a stage, and so at the start of the hop with that number. */
+  long nodes(int stage) {
+    return nodes[stage];
+  }
+
+  long nodes() {
+    return nodes[recipe.hops()];
+  }
+
+  /** Of the nodes that a hop starts from. */
+  long segments(int hop) {
+    return Math.min(segments, recipe.plan.hops.lanes * nodes[hop]);
+  }
+
+  public long rows(int group) {
+    return rows[group];
+  }
+
+  /** Of all hops. */
+  private long edges() {
+    return Arrays.stream(items).skip(1).sum();
+  }
+
+  /** The offsets of all blocks. */
+  long columns() {
+    long closing = (long) recipe.plan.types.nodeTypes() * recipe.hops();
+    return recipe.plan.hops.lanes * (Arrays.stream(nodes, 0, recipe.hops()).sum() + closing);
+  }
+
+  long length(BatchArray part) {
+    return part.length(recipe, recipe.plan.maxSeeds(), nodes(), edges(), columns());
+  }
+
+  long bytes(BatchArray part) {
+    return part.elementBytes(recipe) * length(part);
+  }
+
+  /** The most distinct entries that items can claim, also in a batch that overflows. */
+  long claims() {
+    long claims = Math.min(nodes() + Arrays.stream(items).max().orElse(0), items[0] + edges());
+    return recipe.plan.time.temporal() ? claims : Math.min(claims, recipe.dataset().nodeCount());
+  }
+
+  /** The candidate edges that ranking keeps in device memory: none if shared memory holds them. */
+  long candidates() {
+    HopPlan plan = recipe.plan.hops;
+    boolean ranks =
+        plan.options.layerNeighbor || plan.options.weighted || recipe.plan.seeds.excludes();
+    return IntStream.range(0, recipe.hops())
+        .filter(
+            hop -> ranks && !plan.options.replace && plan.largestChoice(hop) > MAX_SHARED_FANOUT)
+        .mapToLong(hop -> 2 * items[hop + 1])
+        .max()
+        .orElse(0);
+  }
+
+  public long approximateBytes() {
+    long features = 0;
+    for (int group = 0; group < rows.length; group++) {
+      for (StoredArray array : recipe.groups().get(group).arrays()) {
+        features += rows[group] * recipe.plan.rowBytesOf(array);
+      }
+    }
+    return samplingBytes() + features;
+  }
+
+  /** The same without the features. */
+  public long samplingBytes() {
+    return nodes() * NODE_BYTES
+        + (recipe.plan.splitsEdges
+            ? segments(recipe.hops() - 1) * SEGMENT_BYTES + columns() * COLUMN_BYTES
+            : 0)
+        + (items[0] + edges()) * EDGE_BYTES
+        + candidates() * CANDIDATE_BYTES;
+  }
+
+  /** Per node that a hop starts from. */
+  private static long segmentBytes(BatchRecipe recipe) {
+    long lanes = recipe.plan.splitsEdges ? recipe.plan.hops.lanes : 0;
+    return Math.min(lanes, FIRST_SEGMENTS_PER_NODE) * SEGMENT_BYTES + lanes * COLUMN_BYTES;
+  }
+}

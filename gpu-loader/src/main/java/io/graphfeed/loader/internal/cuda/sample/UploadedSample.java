@@ -1,0 +1,159 @@
+package io.graphfeed.loader.internal.cuda.sample;
+
+import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
+
+import io.graphfeed.dataset.internal.memory.HostBuffer;
+import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.dataset.internal.util.Sizes;
+import io.graphfeed.loader.internal.cache.RowList;
+import io.graphfeed.loader.internal.cpu.sample.HostBatch;
+import io.graphfeed.loader.internal.cuda.CudaBackend;
+import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
+import io.graphfeed.loader.internal.cuda.driver.Driver;
+import io.graphfeed.loader.internal.cuda.driver.Gpu;
+import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
+import io.graphfeed.loader.internal.plan.BatchArray;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.sample.BatchKeys;
+import jcuda.Pointer;
+import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUevent;
+import jcuda.driver.CUstream;
+import jcuda.driver.JCudaDriver;
+
+/** A batch that the CPU samples. Its arrays are packed, so that one copy brings them to the GPU. */
+public final class UploadedSample implements DeviceSample {
+  // As CUDA aligns its allocations, which frameworks rely on.
+  private static final long ALIGNMENT = 256;
+  private static final long SPAN_BYTES = 16;
+
+  // The arrays follow the spans: the parts, and then two for each hop.
+  private static final int HOPS = BatchArray.ALL.size();
+
+  public final HostBatch batch;
+  private final CudaBackend backend;
+  private final Gpu gpu;
+  private final BatchRecipe recipe;
+  private final DestinationLists views;
+  private final long[] sources;
+  private final long[] sizes;
+  private final long[] offsets;
+  private final Scope memoryOwner;
+  private long capacity;
+  private long host;
+  private long device;
+  private Pointer hostPointer = Driver.host(0);
+  private CUdeviceptr devicePointer = Driver.device(0);
+
+  public UploadedSample(CudaBackend backend, Scope owner, BatchKeys ticket) {
+    this.backend = backend;
+    gpu = backend.gpu;
+    recipe = backend.recipe;
+    batch = owner.own(new HostBatch(recipe, ticket, HostBuffer.PRIVATE));
+    views = new DestinationLists(backend, owner);
+    sources = new long[HOPS + 2 * recipe.hops()];
+    sizes = new long[sources.length];
+    offsets = new long[sources.length + 1];
+    offsets[0] = Sizes.roundUp(SPAN_BYTES * (recipe.groups().size() + 1), ALIGNMENT);
+    memoryOwner = owner.own(new Scope());
+  }
+
+  /** After {@link #batch} is filled. {@code released} marks the end of the last one's use. */
+  public void uploadAsync(CUevent released, CUstream stream) {
+    for (int part = 0; part < HOPS; part++) {
+      place(part, batch.address(BatchArray.ALL.get(part)), batch.bytes(BatchArray.ALL.get(part)));
+    }
+    for (int hop = 0; hop < recipe.hops(); hop++) {
+      place(HOPS + 2 * hop, batch.indptr(hop), (batch.nodeCount(hop) + 1L) * Integer.BYTES);
+      place(HOPS + 2 * hop + 1, batch.indices(hop), (long) batch.edgeCount(hop) * Integer.BYTES);
+    }
+    long bytes = offsets[sources.length];
+    if (bytes > capacity) {
+      grow(BatchCapacity.withSpare(bytes), released);
+    }
+    for (int group = 0; group < recipe.groups().size(); group++) {
+      Memory.putLong(host, 2L * group, count(recipe.tally.firstRow(recipe.groups().get(group))));
+      Memory.putLong(host, 2L * group + 1, rowCount(group));
+    }
+    for (int array = 0; array < sources.length; array++) {
+      Memory.copy(sources[array], host + offsets[array], sizes[array]);
+    }
+    CudaStreams.follow(stream, released);
+    check(
+        JCudaDriver.cuMemcpyHtoDAsync(devicePointer, hostPointer, bytes, stream),
+        "cuMemcpyHtoDAsync");
+  }
+
+  private void place(int array, long source, long bytes) {
+    sources[array] = source;
+    sizes[array] = bytes;
+    offsets[array + 1] = offsets[array] + Sizes.roundUp(bytes, ALIGNMENT);
+  }
+
+  private void grow(long bytes, CUevent released) {
+    CudaStreams.await(released);
+    capacity = 0;
+    backend.retire(memoryOwner);
+    host = memoryOwner.own(GpuMemory.pinned(gpu, bytes)).hostAddress();
+    device = memoryOwner.own(gpu.space().demand(bytes, "a batch")).address();
+    hostPointer = Driver.host(host);
+    devicePointer = Driver.device(device);
+    capacity = bytes;
+  }
+
+  @Override
+  public long rowSpanAddress(int group) {
+    return device + SPAN_BYTES * group;
+  }
+
+  @Override
+  public long rowCapacity(int group) {
+    return rowCount(group);
+  }
+
+  @Override
+  public void showRows(int group, RowList rows) {
+    batch.show(group, rows);
+  }
+
+  @Override
+  public BatchRecipe recipe() {
+    return recipe;
+  }
+
+  @Override
+  public int nodeCount(int hops) {
+    return batch.nodeCount(hops);
+  }
+
+  @Override
+  public int edgeCount(int hop) {
+    return batch.edgeCount(hop);
+  }
+
+  @Override
+  public long count(int word) {
+    return batch.count(word);
+  }
+
+  @Override
+  public long address(BatchArray part) {
+    return device + offsets[part.index()];
+  }
+
+  @Override
+  public long indptr(int hop) {
+    return device + offsets[HOPS + 2 * hop];
+  }
+
+  @Override
+  public long indices(int hop) {
+    return device + offsets[HOPS + 2 * hop + 1];
+  }
+
+  @Override
+  public long destinations(int view, long indptr, int columns, int edges) {
+    return views.destinations(view, indptr, columns, edges);
+  }
+}

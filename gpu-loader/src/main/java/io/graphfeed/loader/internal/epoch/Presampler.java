@@ -1,0 +1,93 @@
+package io.graphfeed.loader.internal.epoch;
+
+import io.graphfeed.dataset.internal.memory.HostBuffer;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.Pipeline;
+import io.graphfeed.loader.internal.backend.Backend;
+import io.graphfeed.loader.internal.batch.BatchSlot;
+import io.graphfeed.loader.internal.batch.SampledArrays;
+import io.graphfeed.loader.internal.cache.RowCensus;
+import io.graphfeed.loader.internal.cache.RowList;
+import io.graphfeed.loader.internal.placement.FeatureCaches;
+import io.graphfeed.loader.internal.placement.PlacementPlan;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Samples a few batches with no features, to learn which rows are frequent (GNNLab's idea). */
+public record Presampler(
+    Backend backend, BatchRecipe recipe, EpochSchedule wholeEpoch, long batchesWanted) {
+  private static final int MIN_BATCHES = 32;
+  private static final int MAX_BATCHES = 1024;
+  // By default it stops after seeing this many rows for each that the caches can hold.
+  private static final int ROWS_PER_SLOT = 8;
+
+  /** Uses these idle slots. With no stated number of batches, the caches' size decides. */
+  public @Nullable RowCensus count(Collection<BatchSlot> slots, @Nullable Integer stated) {
+    PlacementPlan layout = backend.layout();
+    long worthwhile = Math.min(wholeEpoch.size(), Math.max(MIN_BATCHES, batchesWanted));
+    int most = stated != null ? stated : (int) Math.min(MAX_BATCHES, worthwhile);
+    FeatureCaches caches = layout.caches();
+    // A unified cache admits nothing later, so it is filled even from no batches.
+    if (!caches.unified() && (most == 0 || (stated == null && !caches.lookAhead()))) {
+      return null;
+    }
+    long enoughRows = stated != null ? Long.MAX_VALUE : ROWS_PER_SLOT * caches.slots();
+    Scope scope = new Scope();
+    RowCensus census =
+        scope.own(
+            new RowCensus(
+                IntStream.range(0, layout.groups().size())
+                    .mapToObj(i -> isCached(i) ? layout.groups().get(i).features().rowCount() : 0)
+                    .toList()));
+    return scope.orClose(() -> count(slots, most, enoughRows, census));
+  }
+
+  private boolean isCached(int group) {
+    FeatureCaches caches = backend.layout().caches();
+    return caches.gpu().size(group) + caches.ram().size(group) > 0;
+  }
+
+  private RowCensus count(Collection<BatchSlot> slots, int most, long enoughRows, RowCensus into) {
+    ArrayDeque<BatchSlot> idle = new ArrayDeque<>(slots);
+    ArrayDeque<BatchSlot> busy = new ArrayDeque<>();
+    try (HostBuffer copy = new HostBuffer(0)) {
+      int started = 0;
+      for (long seen = 0, done = 0;
+          done < most && (done < MIN_BATCHES || seen < enoughRows);
+          done++) {
+        for (; started < most && !idle.isEmpty(); started++) {
+          busy.add(start(idle.remove(), started));
+        }
+        BatchSlot slot = busy.remove();
+        Pipeline.await(slot);
+        for (int group = 0; group < backend.layout().groups().size(); group++) {
+          seen += isCached(group) ? add(slot.arrays(), group, copy, into) : 0;
+        }
+        idle.add(slot);
+      }
+    }
+    busy.forEach(BatchSlot::cancel);
+    return into;
+  }
+
+  private int add(SampledArrays batch, int number, HostBuffer copy, RowCensus into) {
+    PlacementPlan.Group group = backend.layout().groups().get(number);
+    int count = batch.rowCount(group.inRecipe());
+    long bytes = (long) count * group.features().ids().bytes();
+    backend.copyToHost(batch.rows(group.inRecipe()), copy.reserve(bytes, 0), bytes);
+    RowList rows = new RowList(group.features().distinct());
+    into.of(number).add(rows.view(copy.address(), group.wideIds(), count));
+    return count;
+  }
+
+  // Each is from a far-off epoch of its own, since neighbouring batches may overlap on purpose.
+  private BatchSlot start(BatchSlot slot, int index) {
+    long spread = (long) (wholeEpoch.size() * (index * 0.6180339887 % 1));
+    wholeEpoch.fill(slot.ticket(), Integer.MAX_VALUE - index, spread);
+    slot.start();
+    return slot;
+  }
+}

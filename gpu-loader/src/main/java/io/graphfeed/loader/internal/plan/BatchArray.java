@@ -1,0 +1,82 @@
+package io.graphfeed.loader.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.StoredArray;
+import java.util.List;
+
+/** The arrays of a sampled batch, other than each hop's offsets and sources. */
+public enum BatchArray {
+  /** Global numbers: each seed's node or ends, and then all the negatives. */
+  SEEDS,
+  SEED_POSITIONS,
+  SEED_TIMES,
+  LABELS,
+  NODES,
+  NODE_TIMES,
+  /** Hop after hop. */
+  EDGE_IDS,
+  EDGE_TYPES,
+  /** As the first two, with rows and positions within each node's type. */
+  TYPED_SEEDS,
+  TYPED_SEED_POSITIONS,
+  /** Type after type. */
+  TYPED_NODES,
+  TYPED_NODE_TIMES,
+  /** In order of lane, destination type and hop. */
+  BLOCK_INDPTR,
+  BLOCK_INDICES,
+  BLOCK_EDGE_IDS;
+
+  public static final List<BatchArray> ALL = List.of(values());
+
+  /** Its place in {@link #ALL}. */
+  @SuppressWarnings("EnumOrdinal")
+  public int index() {
+    return ordinal();
+  }
+
+  /** 0 if the recipe's batches lack it. */
+  public long elementBytes(BatchRecipe recipe) {
+    BatchPlan plan = recipe.plan;
+    StoredArray labels = recipe.arrays.labels();
+    boolean present =
+        switch (this) {
+          case SEEDS, SEED_POSITIONS, LABELS, NODES -> true;
+          case SEED_TIMES, NODE_TIMES -> plan.time.temporal();
+          case EDGE_IDS -> plan.edgeIds;
+          case EDGE_TYPES -> plan.edgeIds && plan.types.edgeTypes() > 1;
+          case TYPED_SEEDS, TYPED_SEED_POSITIONS, TYPED_NODES -> plan.splitsNodes;
+          case TYPED_NODE_TIMES -> plan.splitsNodes && plan.time.temporal();
+          case BLOCK_INDPTR, BLOCK_INDICES -> plan.splitsEdges;
+          case BLOCK_EDGE_IDS -> plan.splitsEdges && plan.edgeIds;
+        };
+    if (this == LABELS) {
+      return labels == null ? 0 : labels.rowBytes();
+    }
+    return present ? dtype(recipe).bytes() : 0;
+  }
+
+  public DType dtype(BatchRecipe recipe) {
+    return switch (this) {
+      case SEEDS, NODES, TYPED_SEEDS, TYPED_NODES -> recipe.idType();
+      case SEED_TIMES, NODE_TIMES, TYPED_NODE_TIMES -> DType.INT64;
+      case EDGE_IDS, BLOCK_EDGE_IDS -> recipe.edgeIdType();
+      case LABELS -> requireNonNull(recipe.arrays.labels()).dtype();
+      default -> DType.INT32;
+    };
+  }
+
+  /** Its elements in a batch with these counts; {@code columns} is that of the blocks' offsets. */
+  public long length(BatchRecipe recipe, long seeds, long nodes, long edges, long columns) {
+    return switch (this) {
+      case SEEDS, SEED_POSITIONS, TYPED_SEEDS, TYPED_SEED_POSITIONS ->
+          seeds * recipe.plan.seeds.nodesPerSeed();
+      case SEED_TIMES, LABELS -> seeds;
+      case NODES, NODE_TIMES, TYPED_NODES, TYPED_NODE_TIMES -> nodes;
+      case EDGE_IDS, EDGE_TYPES, BLOCK_INDICES, BLOCK_EDGE_IDS -> edges;
+      case BLOCK_INDPTR -> columns;
+    };
+  }
+}

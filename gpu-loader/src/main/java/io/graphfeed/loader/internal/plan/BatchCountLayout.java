@@ -1,0 +1,106 @@
+package io.graphfeed.loader.internal.plan;
+
+/**
+ * Where a batch's counts are in a table of int64 words, which either device fills. They locate each
+ * type's share of the {@link BatchArray}s that are ordered by type. {@code tally.cuh} repeats it.
+ */
+public final class BatchCountLayout {
+  /** Always 0. */
+  public static final int ZERO = 0;
+
+  public static final int NODES = 1;
+
+  /** Of all hops. */
+  public static final int EDGES = 2;
+
+  /** One more than an item for which no negative exists, or 0. */
+  public static final int STUCK_ITEM = 3;
+
+  private static final int SEED_STARTS = 4;
+
+  private final BatchPlan plan;
+  private final int types;
+  private final int hops;
+  private final int nodeStarts;
+  private final int nodeCounts;
+  private final int columnStarts;
+  private final int blockStarts;
+  private final int words;
+
+  BatchCountLayout(BatchPlan plan) {
+    this.plan = plan;
+    types = plan.splitsNodes ? plan.types.nodeTypes() : 0;
+    hops = plan.hops.count();
+    nodeStarts = SEED_STARTS + plan.seeds.runs.size() + 1;
+    nodeCounts = nodeStarts + types + 1;
+    columnStarts = nodeCounts + hops * types;
+    blockStarts = columnStarts + types * hops + 1;
+    words = blockStarts + (plan.splitsEdges ? plan.hops.lanes * types * hops : 0) + 1;
+  }
+
+  public int words() {
+    return words;
+  }
+
+  /**
+   * The first of the seeds of one of the plan's runs, if they are sorted; the next word ends it.
+   */
+  public int seedStart(int run) {
+    return SEED_STARTS + run;
+  }
+
+  /** Likewise in {@link BatchArray#TYPED_NODES}. */
+  public int nodeStart(int nodeType) {
+    return nodeStarts + nodeType;
+  }
+
+  /** How many nodes of a type a hop starts from. */
+  public int nodeCount(int hop, int nodeType) {
+    return nodeCounts + hop * types + nodeType;
+  }
+
+  /** Where a block's offsets start within its lane of {@link BatchArray#BLOCK_INDPTR}. */
+  public int columnStart(int nodeType, int hop) {
+    return columnStarts + nodeType * hops + hop;
+  }
+
+  /** The length of each of those lanes. */
+  public int laneLength() {
+    return columnStart(types, 0);
+  }
+
+  /** A block's first edge in {@link BatchArray#BLOCK_INDICES}; the next word ends it. */
+  public int blockStart(int lane, int nodeType, int hop) {
+    return blockStarts + (lane * types + nodeType) * hops + hop;
+  }
+
+  public int blockStart(int edgeType, int hop) {
+    return blockStart(plan.types.lane(edgeType), plan.types.destination(edgeType), hop);
+  }
+
+  /** The part that lists a group's rows. */
+  public BatchArray listOf(FeatureGroup group) {
+    if (group.onEdges()) {
+      return plan.splitsEdges ? BatchArray.BLOCK_EDGE_IDS : BatchArray.EDGE_IDS;
+    }
+    return plan.splitsNodes ? BatchArray.TYPED_NODES : BatchArray.NODES;
+  }
+
+  /** Where in that part they start. */
+  public int firstRow(FeatureGroup group) {
+    return switch (listOf(group)) {
+      case TYPED_NODES -> nodeStart(group.type());
+      case BLOCK_EDGE_IDS -> blockStart(group.type(), 0);
+      default -> ZERO;
+    };
+  }
+
+  public int endRow(FeatureGroup group) {
+    return switch (listOf(group)) {
+      case TYPED_NODES -> nodeStart(group.type() + 1);
+      case BLOCK_EDGE_IDS -> blockStart(group.type(), hops);
+      case EDGE_IDS -> EDGES;
+      default -> NODES;
+    };
+  }
+}

@@ -1,0 +1,151 @@
+package io.graphfeed.loader.internal.plan;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+import static io.graphfeed.dataset.InvalidOptionException.requireOrAdvise;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.dataset.internal.util.Sizes;
+import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.seeds.SeedPlan;
+import io.graphfeed.loader.internal.seeds.TimeRule;
+import io.graphfeed.loader.internal.settings.SamplerOptions;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A loader's options, checked against its dataset. Making one reads no array. */
+public final class BatchPlan {
+  public final GraphDataset dataset;
+  public final GraphTypes types;
+  public final SeedPlan seeds;
+  public final TimeRule time;
+  public final HopPlan hops;
+
+  /** The features that are fetched. */
+  public final List<FeatureGroup> groups;
+
+  /** Those that were named, which decide the other tensors and the names of all. */
+  public final List<FeatureGroup> namedGroups;
+
+  public final boolean edgeIds;
+
+  /** Whether batches have views by type. */
+  public final boolean byType;
+
+  /** Whether those views include blocks. */
+  public final boolean blocks;
+
+  /** Whether nodes, and blocks, are copied into lists by type. Otherwise the whole batch serves. */
+  public final boolean splitsNodes;
+
+  public final boolean splitsEdges;
+
+  private final @Nullable DType cast;
+
+  public BatchPlan(
+      GraphDataset dataset,
+      GraphTypes types,
+      SeedPlan seeds,
+      TimeRule time,
+      SamplerOptions sampler,
+      List<FeatureGroup> groups,
+      boolean edgeIds,
+      @Nullable DType cast) {
+    this(dataset, types, seeds, time, sampler, groups, groups, edgeIds, cast);
+  }
+
+  private BatchPlan(
+      GraphDataset dataset,
+      GraphTypes types,
+      SeedPlan seeds,
+      TimeRule time,
+      SamplerOptions sampler,
+      List<FeatureGroup> groups,
+      List<FeatureGroup> fetched,
+      boolean edgeIds,
+      @Nullable DType cast) {
+    this.cast = cast;
+    this.dataset = dataset;
+    this.types = types;
+    this.seeds = seeds;
+    this.time = time;
+    this.groups = fetched;
+    this.namedGroups = groups;
+    hops = new HopPlan(dataset, types, sampler, time, seeds.excludes());
+    boolean edgeFeatures = groups.stream().anyMatch(FeatureGroup::onEdges);
+    this.edgeIds = edgeIds || edgeFeatures;
+    byType =
+        types.nodeTypes() == 1
+            || !seeds.everyNode()
+            || !groups.isEmpty()
+            || sampler.perEdgeType
+            || time.temporal();
+    blocks = byType && hops.typedSegments;
+    splitsEdges = blocks && types.several();
+    splitsNodes = splitsEdges || (byType && types.nodeTypes() > 1);
+    requireOrAdvise(
+        blocks || !edgeFeatures,
+        "edge features of several edge types come in blocks, which need a fanout per edge type:",
+        "perEdgeType",
+        "per-edge-type");
+    require(
+        maxSeeds() * seeds.nodesPerSeed() <= BatchRecipe.MAX_COUNT,
+        "a batch would start from %d nodes, and the limit is %d; lower the batch size or the"
+            + " number of negatives",
+        maxSeeds() * seeds.nodesPerSeed(),
+        BatchRecipe.MAX_COUNT);
+    require(
+        !time.temporal() || nodeBits() + Sizes.bitsFor(maxSeeds()) < Long.SIZE,
+        "a temporal batch of %d seeds is too large for this many nodes; lower the batch size",
+        maxSeeds());
+  }
+
+  /** The same batches, less the features that are not among these. */
+  public BatchPlan fetching(Set<StoredArray> features) {
+    List<FeatureGroup> fetched =
+        groups.stream()
+            .map(group -> group.only(features))
+            .filter(group -> !group.arrays().isEmpty())
+            .toList();
+    return new BatchPlan(
+        dataset, types, seeds, time, hops.options, namedGroups, fetched, edgeIds, cast);
+  }
+
+  /** The type in which a feature arrives. */
+  public DType dtypeOf(StoredArray feature) {
+    return cast != null && feature.dtype().isFloatingPoint() ? cast : feature.dtype();
+  }
+
+  /** The size of a feature's row in a batch. */
+  public long rowBytesOf(StoredArray feature) {
+    return feature.rowBytes() / feature.dtype().bytes() * dtypeOf(feature).bytes();
+  }
+
+  /** The most seeds in a batch. */
+  public int maxSeeds() {
+    return seeds.maxSeeds;
+  }
+
+  /** The bits of a temporal entry's key that hold its node. Those above hold a seed's place. */
+  public int nodeBits() {
+    return Sizes.bitsFor(dataset.nodeCount());
+  }
+
+  /** Whether some array holds the edges of all hops. */
+  public boolean joinsHops() {
+    return edgeIds || splitsEdges;
+  }
+
+  /** Whether a batch's seeds are put in order of type. */
+  public boolean sortsSeeds() {
+    return seeds.runs.size() > 1;
+  }
+
+  /** Whether each column is in order of source within a type. */
+  public boolean sortedSources() {
+    return dataset.hasOrderedColumns() && dataset.times().isEmpty() && !time.temporal();
+  }
+}

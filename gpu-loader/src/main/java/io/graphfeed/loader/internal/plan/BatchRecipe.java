@@ -1,0 +1,93 @@
+package io.graphfeed.loader.internal.plan;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.loader.internal.sample.BatchKeys;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** The arrays and options that, with a {@link BatchKeys}, decide what is in a batch. */
+public final class BatchRecipe {
+  /** The most nodes in a batch, and edges in a hop, so that positions are int32 with room. */
+  public static final int MAX_COUNT = 1 << 30;
+
+  public final BatchPlan plan;
+  public final SamplingArrays arrays;
+  public final BatchCountLayout tally;
+  private final List<StoredArray> features;
+
+  public BatchRecipe(BatchPlan plan, SamplingArrays arrays) {
+    this.plan = plan;
+    this.arrays = arrays;
+    tally = new BatchCountLayout(plan);
+    features = plan.groups.stream().flatMap(group -> group.arrays().stream()).toList();
+  }
+
+  public static int checkedCount(long count, String what) {
+    if (count > MAX_COUNT) {
+      throw new GraphFeedException(
+          "a batch would have %d %s, and the limit is %d; lower the batch size or the fanout"
+              .formatted(count, what, MAX_COUNT));
+    }
+    return (int) count;
+  }
+
+  public GraphDataset dataset() {
+    return plan.dataset;
+  }
+
+  public DType idType() {
+    return plan.dataset.indices().dtype();
+  }
+
+  public DType edgeIdType() {
+    return plan.types.edgeIdType();
+  }
+
+  /** All that sampling reads. The offsets and the sources come first. */
+  public List<StoredArray> graphArrays() {
+    return arrays.all();
+  }
+
+  public int hops() {
+    return plan.hops.count();
+  }
+
+  /** The most edges at a hop that starts from this many nodes. */
+  public long mostEdges(int hop, long nodes) {
+    long most = nodes * Math.min(MAX_COUNT, plan.hops.mostPerNode(hop));
+    boolean repeats = plan.hops.options.replace || plan.time.temporal();
+    return Math.min(MAX_COUNT, repeats ? most : Math.min(most, dataset().edgeCount()));
+  }
+
+  /** The most entries of the node list after this many hops. */
+  public long mostNodes(int hops) {
+    long limit = plan.time.temporal() ? MAX_COUNT : Math.min(MAX_COUNT, dataset().nodeCount());
+    long nodes = Math.min(limit, plan.maxSeeds() * plan.seeds.nodesPerSeed());
+    for (int hop = 0; hop < hops; hop++) {
+      nodes = Math.min(limit, nodes + mostEdges(hop, nodes));
+    }
+    return nodes;
+  }
+
+  /** The most rows of a feature group in one batch. */
+  public long mostRows(int group) {
+    FeatureGroup rows = groups().get(group);
+    long most =
+        rows.onEdges()
+            ? IntStream.range(0, hops()).mapToLong(hop -> mostEdges(hop, mostNodes(hop))).sum()
+            : mostNodes(hops());
+    return Math.min(most, rows.distinct() ? rows.rowCount() : MAX_COUNT);
+  }
+
+  public List<FeatureGroup> groups() {
+    return plan.groups;
+  }
+
+  /** Of all groups, end to end. */
+  public List<StoredArray> features() {
+    return features;
+  }
+}

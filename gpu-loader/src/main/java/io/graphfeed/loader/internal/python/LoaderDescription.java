@@ -1,0 +1,67 @@
+package io.graphfeed.loader.internal.python;
+
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.Task;
+import io.graphfeed.loader.Loader;
+import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.TensorSpec;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What holds for all the batches of a loader that was just opened.
+ *
+ * @param steps this rank's batches in an epoch
+ * @param training whether the seeds are those that a model learns from
+ */
+record LoaderDescription(
+    String run,
+    String device,
+    long steps,
+    boolean training,
+    int hops,
+    List<TensorSpec> tensors,
+    Map<String, Long> nodeTypes,
+    Map<String, Long> edgeTypes,
+    List<String> seedTypes,
+    @Nullable String taskKind,
+    @Nullable Integer classCount,
+    List<String> classNames,
+    List<String> notes,
+    List<String> warnings) {
+
+  static LoaderDescription of(
+      LoaderBuilder options,
+      Loader loader,
+      boolean training,
+      List<String> notes,
+      List<String> warnings) {
+    GraphDataset data = options.dataset();
+    return new LoaderDescription(
+        data.runId(),
+        loader.device().toString(),
+        loader.epoch(0).size(),
+        training,
+        options.hops(),
+        options.tensors(),
+        data.nodeTypes(),
+        data.edgeTypes(),
+        loader.seedTypes(),
+        loader.task().map(Task::kind).orElse(null),
+        loader.task().flatMap(task -> task.classCount().stream().boxed().findAny()).orElse(null),
+        loader.task().map(Task::classNames).orElse(List.of()),
+        notes,
+        warnings);
+  }
+
+  /** The node types that batches list apart. */
+  List<String> splitTypes() {
+    return nodeTypes.keySet().stream()
+        .filter(
+            type ->
+                nodeTypes.size() > 1
+                    && tensors.stream().anyMatch(spec -> spec.name().equals(type + "/nodes")))
+        .toList();
+  }
+}

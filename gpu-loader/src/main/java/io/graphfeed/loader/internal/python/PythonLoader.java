@@ -1,0 +1,166 @@
+package io.graphfeed.loader.internal.python;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
+import io.graphfeed.dataset.internal.remote.JavaVersion;
+import io.graphfeed.dataset.internal.remote.Locations;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.Epoch;
+import io.graphfeed.loader.Loader;
+import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.LoaderStats;
+import io.graphfeed.loader.Minibatch;
+import io.graphfeed.loader.Seeds;
+import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.ids.OriginalIds;
+import io.graphfeed.loader.internal.options.LoaderOptions;
+import io.graphfeed.loader.internal.seeds.SeedOptions;
+import io.graphfeed.loader.internal.seeds.SeedPlan;
+import io.graphfeed.loader.spark.internal.storage.RemoteDatasets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One of Python's loaders, and its epoch in progress. One thread uses it. */
+final class PythonLoader implements AutoCloseable {
+  record Status(String plan, LoaderStats stats) {}
+
+  final LoaderDescription description;
+
+  private final GraphDataset data;
+  private final LoaderBuilder builder;
+  private final PythonMemory memory;
+  private final List<String> splitTypes;
+  private final Scope scope;
+  private final Map<Long, Minibatch> kept = new HashMap<>();
+  private Loader loader;
+  private List<OutputArray> outputs = List.of();
+  private Iterator<Minibatch> batches = Collections.emptyIterator();
+  private @Nullable BatchDelivery delivery;
+
+  PythonLoader(Request.Open call, SharedDatasets datasets, PythonMemory memory, Scope scope) {
+    this.memory = memory;
+    this.scope = scope;
+    List<String> notes = new CopyOnWriteArrayList<>();
+    LoaderOptions options = LoaderOptions.ofKeywords(call.options());
+    List<String> warnings = new ArrayList<>();
+    data = datasets.open(call, run -> open(call, run, notes::add), warnings::add, scope);
+    Seeds listed = call.seeds().stream().map(SeedsMessage::toSeeds).reduce(Seeds::and).orElse(null);
+    // Python bounds the batches that it keeps, by having the rest copied.
+    builder =
+        options.builder(data, listed, notes::add).gpu(call.gpu()).retainLimit(Integer.MAX_VALUE);
+    if (call.cpuReason() != null) {
+      builder.preferCpu(call.cpuReason());
+    }
+    boolean training = isForTraining(builder);
+    if (training && call.found() != null) {
+      builder.rank(call.found().rank(), call.found().ranks());
+    }
+    loader = builder.build(memory.allocators());
+    scope.onClose(() -> loader.close());
+    warnings.addAll(data.omissions());
+    warnings.addAll(options.ignoredBy(loader));
+    description = LoaderDescription.of(builder, loader, training, List.copyOf(notes), warnings);
+    splitTypes = description.splitTypes();
+  }
+
+  private static boolean isForTraining(LoaderBuilder builder) {
+    try (Scope scope = new Scope()) {
+      SeedPlan seeds = builder.plan(scope).seeds;
+      SeedOptions order = new SeedOptions();
+      order.shuffle = seeds.shuffled;
+      return seeds.choice.isForTraining(order);
+    }
+  }
+
+  private static GraphDataset open(
+      Request.Open call, @Nullable String run, Consumer<String> notes) {
+    Optional<Path> local = Locations.localPath(call.location());
+    if (local.isPresent()) {
+      return GraphDataset.open(local.get(), run);
+    }
+    JavaVersion.checkRunsHadoop();
+    return GraphDataset.open(
+        RemoteDatasets.datasetAt(call.location(), call.conf(), notes).atRun(run));
+  }
+
+  /** Gives the reply's result, if the call has one. */
+  @Nullable Object answer(Request.Call call) {
+    if (call instanceof Request.Next next) {
+      return next(next.done());
+    } else if (call instanceof Request.Deliver deliver) {
+      deliver(deliver.targets(), deliver.keepAs());
+    } else if (call instanceof Request.Arrange arrange) {
+      outputs = arrange.outputs();
+    } else if (call instanceof Request.Divide divide) {
+      return divide(divide.share());
+    } else if (call instanceof Request.Start start) {
+      Epoch epoch = loader.epoch(start.epoch()).from(start.firstBatch());
+      batches = epoch.iterator();
+      return epoch.size();
+    } else if (call instanceof Request.Stats) {
+      return new Status(loader.plan(), loader.stats());
+    } else if (call instanceof Request.Ids ids) {
+      return originalIds(ids.type(), ids.rows());
+    } else if (call instanceof Request.FreeGpuMemory free) {
+      return loader.freeGpuMemory(free.bytes());
+    }
+    return null;
+  }
+
+  /** Gives the steps in an epoch. The new loader finds the arrays and caches that the old holds. */
+  private long divide(Request.Share share) {
+    Loader old = loader;
+    loader = builder.rank(share.rank(), share.ranks()).build(memory.allocators());
+    // Python's tensors keep their own memory alive.
+    kept.clear();
+    old.close();
+    return loader.epoch(0).size();
+  }
+
+  private BatchDelivery.Summary next(List<Long> done) {
+    done.stream().map(kept::remove).filter(Objects::nonNull).forEach(Minibatch::release);
+    delivery = new BatchDelivery(batches.next(), outputs);
+    return delivery.summary(splitTypes, memory);
+  }
+
+  private void deliver(long[] targets, @Nullable Long keepAs) {
+    BatchDelivery current = requireNonNull(delivery);
+    current.export(targets, memory.stream());
+    if (keepAs == null) {
+      current.batch.release(memory.stream());
+    } else {
+      kept.put(keepAs, current.batch.retain());
+    }
+  }
+
+  private List<String> originalIds(String typeName, long[] rows) {
+    GraphTypes types = new GraphTypes(data);
+    int type = types.nodeType(typeName);
+    long count = types.nodeCount(type);
+    for (long row : rows) {
+      require(row >= 0 && row < count, "'%s' has %d rows, so no row %d", typeName, count, row);
+    }
+    // Every loader's lease already holds the dataset's one table.
+    try (SharedResources.Lease shared = data.resources().lease()) {
+      return OriginalIds.of(data, shared).get(rows, types.offset(type));
+    }
+  }
+
+  @Override
+  public void close() {
+    scope.close();
+  }
+}

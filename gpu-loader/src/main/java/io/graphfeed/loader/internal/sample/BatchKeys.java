@@ -1,0 +1,29 @@
+package io.graphfeed.loader.internal.sample;
+
+import io.graphfeed.loader.internal.sample.ranked.Gaussian;
+
+/** All that differs from one batch to the next. Each slot reuses its own. */
+public final class BatchKeys {
+  public int epoch;
+  public long number;
+
+  /** The batch's first position in the epoch's order of seeds. */
+  public long firstItem;
+
+  public int seedCount;
+  public long shuffleKey;
+  public long sampleKey;
+
+  /** The key of fixed negatives, which no epoch or batch changes. */
+  public long fixedKey;
+
+  /** The keys of LABOR's variates in this period of batches, and in the next. */
+  public long periodKey;
+
+  public long nextPeriodKey;
+
+  /** The weights of those two periods, out of {@link Gaussian#ONE}. */
+  public int cosine;
+
+  public int sine;
+}

@@ -1,0 +1,86 @@
+package io.graphfeed.loader.internal.sample;
+
+import io.graphfeed.dataset.internal.memory.HostBuffer;
+import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.dataset.internal.util.Sizes;
+import io.graphfeed.loader.Exclusion;
+import io.graphfeed.loader.internal.cpu.sample.SeedPicker;
+import io.graphfeed.loader.internal.seeds.SeedPlan;
+
+/**
+ * The edges that one batch excludes, and their destinations, as a hash set. A cell is three int64:
+ * the destination plus one, where zero is empty, the source and the type.
+ */
+public final class ExcludedEdges implements AutoCloseable {
+  private static final int WORDS = 3;
+  private static final int CELL_BYTES = WORDS * Long.BYTES;
+
+  // As a source, it marks a destination.
+  private static final long ANY_SOURCE = -1;
+
+  private final boolean reverses;
+  private final HostBuffer cells = new HostBuffer(CELL_BYTES);
+  private long mask;
+
+  public ExcludedEdges(SeedPlan plan) {
+    reverses = plan.exclusion == Exclusion.SEEDS_AND_REVERSES;
+  }
+
+  public void fill(SeedPicker seeds, int count) {
+    // Up to four cells for each seed, and as many again left empty.
+    mask = (1L << Sizes.bitsFor(8L * count)) - 1;
+    Memory.fill(cells.reserve((mask + 1) * CELL_BYTES, 0), (mask + 1) * CELL_BYTES, (byte) 0);
+    for (int seed = 0; seed < count; seed++) {
+      long source = seeds.id(2L * seed);
+      long destination = seeds.id(2L * seed + 1);
+      hide(source, destination, seeds.run(seed).type());
+      if (reverses) {
+        hide(destination, source, seeds.run(seed).reverseType());
+      }
+    }
+  }
+
+  private void hide(long source, long destination, int type) {
+    add(source, destination, type);
+    add(ANY_SOURCE, destination, SeedPlan.ANY_TYPE);
+  }
+
+  private void add(long source, long destination, int type) {
+    long cell = find(source, destination, type);
+    // A cell that covers the edge may stand for every type, and must not be narrowed to this one.
+    if (Memory.getLong(cell, 0) == 0) {
+      Memory.putLong(cell, 0, destination + 1);
+      Memory.putLong(cell, 1, source);
+      Memory.putLong(cell, 2, type);
+    }
+  }
+
+  boolean endAt(long destination) {
+    return contains(ANY_SOURCE, destination, SeedPlan.ANY_TYPE);
+  }
+
+  boolean contains(long source, long destination, int type) {
+    return Memory.getLong(find(source, destination, type), 0) != 0;
+  }
+
+  /** The address of a cell that covers the edge, or else of an empty one. */
+  private long find(long source, long destination, int type) {
+    for (long at = Hash.at(source << Integer.SIZE, destination); ; at++) {
+      long cell = cells.address() + (at & mask) * CELL_BYTES;
+      long found = Memory.getLong(cell, 0);
+      if (found == 0
+          || (found == destination + 1
+              && Memory.getLong(cell, 1) == source
+              && (Memory.getLong(cell, 2) == type
+                  || Memory.getLong(cell, 2) == SeedPlan.ANY_TYPE))) {
+        return cell;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    cells.close();
+  }
+}

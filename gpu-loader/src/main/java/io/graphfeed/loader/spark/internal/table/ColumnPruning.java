@@ -1,0 +1,29 @@
+package io.graphfeed.loader.spark.internal.table;
+
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Takes from Spark the columns that a query needs. It takes no counts, since Spark would pass
+ * {@code count(DISTINCT 1)} as {@code count(*)}.
+ */
+final class ColumnPruning implements SupportsPushDownRequiredColumns {
+  private final TablePlan plan;
+  private StructType columns;
+
+  ColumnPruning(TablePlan plan, StructType columns) {
+    this.plan = plan;
+    this.columns = columns;
+  }
+
+  @Override
+  public void pruneColumns(StructType needed) {
+    columns = needed;
+  }
+
+  @Override
+  public Scan build() {
+    return new DatasetScan(plan, columns);
+  }
+}

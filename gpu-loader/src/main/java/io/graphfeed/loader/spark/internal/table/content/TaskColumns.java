@@ -1,0 +1,113 @@
+package io.graphfeed.loader.spark.internal.table.content;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.MappedArray;
+import io.graphfeed.dataset.SeedSet;
+import io.graphfeed.dataset.Split;
+import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.dataset.Task;
+import io.graphfeed.loader.spark.internal.table.column.CellWriter;
+import io.graphfeed.loader.spark.internal.table.column.SqlArray;
+import io.graphfeed.loader.spark.internal.table.column.SqlValues;
+import io.graphfeed.loader.spark.internal.table.column.TableColumn;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.unsafe.types.UTF8String;
+
+/** A node's split and label in one task. They are null for a node that is no seed. */
+final class TaskColumns {
+
+  /** Writes the value of the seed at an index of one split. */
+  private interface SeedCell {
+    void write(long index, InternalRow row, int ordinal);
+  }
+
+  private final List<Split> splits;
+  private final List<SeedSet> sets;
+  private final Task task;
+  private final String type;
+
+  TaskColumns(Task task, String type) {
+    this.task = task;
+    this.type = type;
+    splits =
+        Arrays.stream(Split.values()).filter(split -> task.sets(split).containsKey(type)).toList();
+    sets = splits.stream().map(split -> requireNonNull(task.sets(split).get(type))).toList();
+  }
+
+  List<TableColumn<NodeCursor>> all() {
+    List<TableColumn<NodeCursor>> columns = new ArrayList<>();
+    columns.add(TableColumn.of("split", DataTypes.StringType, at -> cell(at, this::split)));
+    sets.stream()
+        .flatMap(set -> set.labels().stream())
+        .findFirst()
+        .ifPresent(labels -> addLabels(labels, columns));
+    return columns.stream().map(TableColumn::orNull).toList();
+  }
+
+  private void addLabels(StoredArray some, List<TableColumn<NodeCursor>> columns) {
+    require(
+        sets.stream()
+            .flatMap(set -> set.labels().stream())
+            .allMatch(
+                other -> other.dtype() == some.dtype() && other.rowBytes() == some.rowBytes()),
+        "the labels of task '%s' differ in type or width between splits, so they cannot be one column",
+        task.name());
+    if (some.shape().length > 1) {
+      columns.add(TableColumn.ofRows("label", some, at -> labels(at, TaskColumns::vector)));
+      return;
+    }
+    columns.add(
+        TableColumn.of(
+            "label", SqlValues.typeOf(some.dtype()), at -> labels(at, TaskColumns::number)));
+    if (!task.classNames().isEmpty()) {
+      columns.add(
+          TableColumn.of("label_name", DataTypes.StringType, at -> labels(at, this::className)));
+    }
+  }
+
+  private SeedCell split(int set) {
+    UTF8String name = UTF8String.fromString(splits.get(set).toString());
+    return (index, row, ordinal) -> row.update(ordinal, name);
+  }
+
+  private static SeedCell number(MappedArray labels) {
+    return (index, row, ordinal) -> SqlValues.write(labels, index, row, ordinal);
+  }
+
+  private static SeedCell vector(MappedArray labels) {
+    SqlArray array = new SqlArray(labels.stored().dtype());
+    return (index, row, ordinal) -> row.update(ordinal, array.row(labels, index));
+  }
+
+  private SeedCell className(MappedArray labels) {
+    List<UTF8String> names = task.classNames().stream().map(UTF8String::fromString).toList();
+    return (index, row, ordinal) -> row.update(ordinal, names.get((int) labels.getLong(index)));
+  }
+
+  private CellWriter labels(NodeCursor at, Function<MappedArray, SeedCell> reader) {
+    SeedCell none = (index, row, ordinal) -> row.setNullAt(ordinal);
+    return cell(at, set -> sets.get(set).labels().map(at.mappings::of).map(reader).orElse(none));
+  }
+
+  private CellWriter cell(NodeCursor at, IntFunction<SeedCell> ofSet) {
+    SeedCell[] cells = IntStream.range(0, sets.size()).mapToObj(ofSet).toArray(SeedCell[]::new);
+    SeedPositions places = at.mappings.placesIn(sets.stream().map(SeedSet::seeds).toList(), type);
+    return (row, ordinal) -> {
+      long place = places.of(at.row());
+      if (place == SeedPositions.NONE) {
+        row.setNullAt(ordinal);
+      } else {
+        cells[(int) (place % cells.length)].write(place / cells.length, row, ordinal);
+      }
+    };
+  }
+}

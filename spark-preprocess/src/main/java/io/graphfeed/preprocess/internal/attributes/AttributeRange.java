@@ -1,0 +1,20 @@
+package io.graphfeed.preprocess.internal.attributes;
+
+import java.util.function.IntPredicate;
+import java.util.function.IntToLongFunction;
+
+/**
+ * One table's values for consecutive nodes or edges of one type.
+ *
+ * @param rows for each node or edge, its row in {@code attributes}, or -1 if the table has none
+ * @param training which of {@code rows}, by position, are in the first task's training split
+ * @param times the time of each of {@code rows}, by position, or the least int64 if it has none
+ */
+public record AttributeRange(
+    int table,
+    String type,
+    long first,
+    Attributes attributes,
+    int[] rows,
+    IntPredicate training,
+    IntToLongFunction times) {}

@@ -1,0 +1,221 @@
+package io.graphfeed.preprocess.internal.base;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.TimeRange;
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.io.DatasetFolder;
+import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.features.Codec;
+import io.graphfeed.preprocess.internal.features.LabelCodec;
+import io.graphfeed.preprocess.internal.numbering.IdMapReader;
+import io.graphfeed.preprocess.internal.numbering.IdOccurrences;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.JobRecord;
+import io.graphfeed.preprocess.internal.spec.SplitRule;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import io.graphfeed.preprocess.internal.storage.DatasetLocation;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A dataset that a job builds on: one whose numbering it reuses, or one that it adds to. */
+public final class BaseDataset {
+  public static final BaseDataset NONE = new BaseDataset(null, null, false, false);
+
+  private final @Nullable DatasetLocation location;
+  private final @Nullable Manifest manifest;
+  private final boolean extended;
+  private final boolean replaces;
+
+  private BaseDataset(
+      @Nullable DatasetLocation location,
+      @Nullable Manifest manifest,
+      boolean extended,
+      boolean replaces) {
+    this.location = location;
+    this.manifest = manifest;
+    this.extended = extended;
+    this.replaces = replaces;
+  }
+
+  public static BaseDataset reused(DatasetLocation location) {
+    return new BaseDataset(location, location.readManifest(), false, false);
+  }
+
+  /** {@code replaces} is whether a feature or task that it has is written again. */
+  public static BaseDataset extended(
+      DatasetLocation location, Manifest manifest, boolean replaces) {
+    return new BaseDataset(location, manifest, true, replaces);
+  }
+
+  public boolean isExtended() {
+    return extended;
+  }
+
+  public DatasetFolder folder() {
+    return requireNonNull(location).folder();
+  }
+
+  public Manifest manifest() {
+    return requireNonNull(manifest);
+  }
+
+  public String name() {
+    return requireNonNull(location).name();
+  }
+
+  public List<Manifest.NodeType> nodeTypes() {
+    return manifest == null ? List.of() : manifest.nodeTypes();
+  }
+
+  public List<Manifest.EdgeType> edgeTypes() {
+    return manifest == null ? List.of() : manifest.edgeTypes();
+  }
+
+  public Optional<Manifest.NodeType> nodeType(String name) {
+    return nodeTypes().stream().filter(type -> type.name().equals(name)).findFirst();
+  }
+
+  /** The ids of those of its node types that are wanted. */
+  public Map<String, List<IdOccurrences>> knownIds(JobContext run, Predicate<String> wanted) {
+    DatasetLocation from = requireNonNull(location);
+    List<Manifest.NodeType> types =
+        nodeTypes().stream().filter(type -> wanted.test(type.name())).toList();
+    types.forEach(type -> type.idMap().forEach(file -> from.verify(manifest(), file)));
+    return IdMapReader.scan(run, folder(), types);
+  }
+
+  public JobRecord job() {
+    return new JobRecord(manifest == null ? Map.of() : manifest.job());
+  }
+
+  public @Nullable TimeUnit timeUnit() {
+    return manifest == null ? null : manifest.unit().orElse(null);
+  }
+
+  public @Nullable TimeRange timeRange() {
+    return manifest == null ? null : manifest.timeRange();
+  }
+
+  /** The splits by time of the tasks that stay in the dataset, beside those of this job. */
+  public Stream<SplitRule.ByTime> keptTimeSplits(List<TaskSpec> given) {
+    Set<String> names = given.stream().map(TaskSpec::name).collect(Collectors.toSet());
+    return (extended ? manifest().tasks().stream() : Stream.<Manifest.Task>empty())
+        .filter(task -> !replaces || !names.contains(task.name()))
+        .flatMap(task -> job().timeSplitOf(task.name()).stream());
+  }
+
+  /** The node and edge types whose times are in the dataset that this run adds to. */
+  public Stream<String> timedTypes() {
+    return (extended ? manifest().features().stream() : Stream.<Manifest.Feature>empty())
+        .filter(feature -> feature.name().equals(AttributeSpec.TIME) && feature.transform() == null)
+        .map(Manifest.Feature::type);
+  }
+
+  /** Whether the dataset stores the edges of this type that a split by time holds out. */
+  public boolean hasHistory(String edgeType) {
+    return edgeTypes().stream()
+        .anyMatch(own -> own.name().equals(edgeType) && own.heldOut() != null);
+  }
+
+  public boolean replaces() {
+    return replaces;
+  }
+
+  /** Whether this run writes the feature. */
+  public boolean lacksFeature(String domain, String type, String name) {
+    return !extended || replaces || features(domain, type).noneMatch(f -> f.name().equals(name));
+  }
+
+  /** Whether this run writes the task. */
+  public boolean lacksTask(String name) {
+    return !extended || replaces || task(name).isEmpty();
+  }
+
+  private Stream<Manifest.Feature> features(String domain, String type) {
+    return Stream.ofNullable(manifest)
+        .flatMap(own -> own.features().stream())
+        .filter(feature -> feature.domain().equals(domain) && feature.type().equals(type));
+  }
+
+  /** The array that a feature which this run writes takes the place of. */
+  public Optional<Manifest.Array> replacedFeature(String domain, String type, String name) {
+    return features(domain, type)
+        .filter(feature -> replaces && feature.name().equals(name))
+        .map(Manifest.Feature::array)
+        .findFirst();
+  }
+
+  public Optional<Manifest.Task> task(String name) {
+    return Stream.ofNullable(manifest)
+        .flatMap(own -> own.tasks().stream())
+        .filter(task -> task.name().equals(name))
+        .findFirst();
+  }
+
+  /** The codec with the statistics that a reused dataset stored for it, if it has the feature. */
+  public Codec replay(Codec codec, String domain, Set<String> types, String name) {
+    return types.stream()
+        .flatMap(type -> features(domain, type))
+        .filter(feature -> !extended && feature.name().equals(name))
+        .findFirst()
+        .flatMap(feature -> Optional.ofNullable(feature.transform()))
+        .map(codec::replaying)
+        .orElse(codec);
+  }
+
+  /** The codec with the class codes that a reused dataset gave the task, if it has the task. */
+  public LabelCodec replay(LabelCodec codec, String name) {
+    return task(name)
+        .filter(task -> !extended)
+        .map(task -> codec.knowing(task.numClasses(), task.classes()))
+        .orElse(codec);
+  }
+
+  /** Refuses edges that are not the stored ones, unless they only give a task its seeds. */
+  public void checkSameEdges(String type, long fingerprint, boolean hasTwins, AttributeSpec spec) {
+    List<String> names = spec.featureNames();
+    if (names.stream().noneMatch(name -> lacksFeature("edge", type, name))
+        && spec.tasks().stream().anyMatch(task -> lacksTask(task.name()))
+        && spec.tasks().stream().noneMatch(task -> task.holdsOut() && lacksTask(task.name()))) {
+      return;
+    }
+    Long stored =
+        edgeTypes().stream()
+            .filter(own -> own.name().equals(type))
+            .findFirst()
+            .map(Manifest.EdgeType::fingerprint)
+            .orElse(null);
+    if (stored == null || stored != fingerprint) {
+      throw new BadInputException(
+          name(),
+          ("its edges of '%s' are not known to be this job's. Adding keeps the topology, so give the"
+                  + " rows, weight, time and held-out edges that built it, or leave the table out. %s")
+              .formatted(type, AdditionCheck.FOR_NEW_ROWS));
+    }
+    // Twins that tie on these are alike, whatever their order.
+    List<String> others =
+        features("edge", type)
+            .map(Manifest.Feature::name)
+            .filter(name -> !List.of(AttributeSpec.WEIGHT, AttributeSpec.TIME).contains(name))
+            .toList();
+    require(
+        !hasTwins
+            || others.isEmpty()
+            || names.stream().noneMatch(name -> lacksFeature("edge", type, name))
+            || (replaces && names.containsAll(others)),
+        "'%s' may have parallel edges, whose features %s must be written again with the new one:"
+            + " keep them in the job, and add --overwrite",
+        type,
+        others);
+  }
+}

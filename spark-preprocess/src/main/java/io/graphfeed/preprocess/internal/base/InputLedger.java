@@ -1,0 +1,197 @@
+package io.graphfeed.preprocess.internal.base;
+
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.attributes.SeedRows;
+import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.features.Codec;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.JobRecord;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import io.graphfeed.preprocess.internal.write.FeatureWriter;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * What a dataset's tables gave it, as its manifest records that. A job that adds to the dataset
+ * must give the same for whatever it keeps, and a value for each row that has one in whatever it
+ * replaces.
+ */
+public final class InputLedger {
+  private static final String FINGERPRINTS = "fingerprints";
+  private static final String BLANK_ROWS = "blank_rows";
+  private static final String DROPPED_ROWS = "dropped_rows";
+
+  private final BaseDataset earlier;
+  private final Map<String, Long> fingerprints;
+  private final Map<String, Long> blankRows;
+  private final Map<String, Long> droppedBefore;
+  private final Map<String, Long> dropped = new TreeMap<>();
+  private final Set<String> kept = new HashSet<>();
+
+  public InputLedger(BaseDataset earlier) {
+    this.earlier = earlier;
+    fingerprints = recorded(FINGERPRINTS);
+    blankRows = recorded(BLANK_ROWS);
+    droppedBefore = recorded(DROPPED_ROWS);
+  }
+
+  private Map<String, Long> recorded(String key) {
+    Map<String, Long> numbers = new TreeMap<>();
+    if (earlier.isExtended() && earlier.job().entries().get(key) instanceof Map<?, ?> map) {
+      map.forEach((name, number) -> numbers.put((String) name, ((Number) number).longValue()));
+    }
+    return numbers;
+  }
+
+  /** Give what the result makes of every portion to {@link #enter}. */
+  public FeatureDigests features(String domain, List<FeatureWriter.Table> tables) {
+    FeatureDigests digests = new FeatureDigests();
+    for (int table = 0; table < tables.size(); table++) {
+      AttributeSpec spec = tables.get(table).spec();
+      List<String> names = spec.featureNames();
+      // An edge type's own fingerprint covers its weights and times.
+      int end = domain.equals("edge") ? spec.features().size() : names.size();
+      for (String type : tables.get(table).types().keySet()) {
+        for (int c = spec.weighted() ? 1 : 0; c < end; c++) {
+          String subject = "feature '%s' of '%s'".formatted(names.get(c), type);
+          FeatureDigests.Replaced replaced = null;
+          if (earlier.lacksFeature(domain, type, names.get(c))) {
+            replaced =
+                earlier
+                    .replacedFeature(domain, type, names.get(c))
+                    .map(array -> replaced(subject, array))
+                    .orElse(null);
+          } else {
+            kept.add(subject);
+          }
+          Codec codec = c < spec.features().size() ? spec.codec(c) : null;
+          digests.add(table, type, new FeatureDigests.Column(subject, c, codec, replaced));
+        }
+      }
+    }
+    return digests;
+  }
+
+  private FeatureDigests.Replaced replaced(String subject, Manifest.Array array) {
+    return new FeatureDigests.Replaced(
+        rowsOf(array),
+        fingerprints.containsKey(subject)
+            ? blankRows.getOrDefault(subject, ValueDigest.NO_BLANK)
+            : null);
+  }
+
+  private StoredRows rowsOf(Manifest.Array array) {
+    return StoredRows.of(earlier.folder(), earlier.manifest(), array);
+  }
+
+  /** Checks and records the tasks of these tables. */
+  public void tasks(JobContext run, List<FeatureWriter.Table> tables, List<SeedRows.Part> parts) {
+    Map<String, TaskSpec> tasks = new TreeMap<>();
+    tables.forEach(table -> table.spec().tasks().forEach(task -> tasks.put(task.name(), task)));
+    for (TaskSpec task : tasks.values()) {
+      List<SeedRows.Part> own =
+          parts.stream().filter(part -> part.task().equals(task.name())).toList();
+      if (!earlier.lacksTask(task.name())) {
+        own.forEach(part -> kept.add(subjectOf(part)));
+      } else if (earlier.isExtended()) {
+        earlier.task(task.name()).ifPresent(old -> checkSeeds(run, old, own, task.label() != null));
+      }
+    }
+    if (!parts.isEmpty()) {
+      enter(JavaSerialized.collect(run.sharedTasks(parts).map(InputLedger::digest)));
+    }
+  }
+
+  private static String subjectOf(SeedRows.Part part) {
+    return "task '%s' of '%s'".formatted(part.task(), part.type());
+  }
+
+  private static ValueDigest digest(SeedRows.Part part) {
+    return new ValueDigest(
+        subjectOf(part), SeedChecks.fingerprint(part.seeds().load()), ValueDigest.NO_BLANK, 0);
+  }
+
+  private void checkSeeds(
+      JobContext run, Manifest.Task old, List<SeedRows.Part> parts, boolean labelled) {
+    List<SeedChecks.StoredSet> sets =
+        old.sets().stream()
+            .map(
+                set ->
+                    new SeedChecks.StoredSet(
+                        set.type(), rowsOf(set.seeds()), set.seeds().shape().length))
+            .toList();
+    refuseBlanking("task '" + old.name() + "'", SeedChecks.countLost(run, sets, parts, labelled));
+  }
+
+  /** Checks and records the features or tasks that these are all digests of. */
+  public void enter(List<ValueDigest> digests) {
+    Map<String, ValueDigest> totals = new TreeMap<>();
+    digests.forEach(digest -> totals.merge(digest.subject(), digest, ValueDigest::plus));
+    totals.forEach(
+        (subject, total) -> {
+          refuseBlanking(subject, total.blanked());
+          Long before = fingerprints.put(subject, total.fingerprint());
+          if (kept.contains(subject) && (before == null || before != total.fingerprint())) {
+            throw new BadInputException(
+                earlier.name(),
+                ("it has the %s already, and this job's values, which %s, would be ignored. Leave it out of the job"
+                        + " or give it a new name; --overwrite replaces it, given all of its rows")
+                    .formatted(subject, before == null ? "may differ" : "differ"));
+          }
+          blankRows.compute(
+              subject,
+              (key, old) -> total.firstBlank() == ValueDigest.NO_BLANK ? null : total.firstBlank());
+        });
+  }
+
+  private void refuseBlanking(String subject, long rows) {
+    if (rows > 0) {
+      throw new BadInputException(
+          earlier.name(),
+          "this job has no value for %d stored rows of the %s, which would be lost. Give all of its rows, or a new name. %s"
+              .formatted(rows, subject, AdditionCheck.FOR_NEW_ROWS));
+    }
+  }
+
+  /** Counts rows of a table that were left out on request, with no record of each. */
+  public void dropped(TypePattern type, TableSource table, long rows) {
+    if (rows > 0) {
+      // A hash, since a table's name may be a whole query.
+      String key = type.name() + " " + Integer.toHexString(table.name().hashCode());
+      dropped.merge(key, rows, Long::sum);
+      // Where the manifest has only a total, an edge table is taken for the one that built it.
+      if (earlier.isExtended()
+          && !earlier.job().entries().containsKey(DROPPED_ROWS)
+          && type.parts().size() > 1) {
+        droppedBefore.merge(key, rows, Long::sum);
+      }
+    }
+  }
+
+  /** The dropped rows, less those that the same tables had when they were read before. */
+  public long newlyDropped() {
+    return dropped.entrySet().stream()
+        .mapToLong(
+            own -> Math.max(0, own.getValue() - droppedBefore.getOrDefault(own.getKey(), 0L)))
+        .sum();
+  }
+
+  /** The manifest's {@code job}. */
+  public Map<String, Object> recordedIn(JobRecord record) {
+    Map<String, Long> allDropped = new TreeMap<>(droppedBefore);
+    dropped.forEach((table, rows) -> allDropped.merge(table, rows, Math::max));
+    Map<String, Object> job = new LinkedHashMap<>(record.entries());
+    job.put(FINGERPRINTS, fingerprints);
+    job.put(BLANK_ROWS, blankRows);
+    job.put(DROPPED_ROWS, allDropped);
+    return job;
+  }
+}

@@ -1,0 +1,89 @@
+package io.graphfeed.preprocess.internal.base;
+
+import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.preprocess.internal.attributes.SeedRows;
+import io.graphfeed.preprocess.internal.blocks.LongList;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+
+/** Sums up a task's rows, and compares them with the seeds that a dataset has. */
+final class SeedChecks {
+  /** A set of seeds in the dataset. */
+  record StoredSet(String type, StoredRows rows, int ends) implements Serializable {}
+
+  private record Stretch(StoredSet set, long first, long count) implements Serializable {}
+
+  private SeedChecks() {}
+
+  static long fingerprint(SeedRows seeds) {
+    long sum = 0;
+    for (int row = 0; row < seeds.splits().size(); row++) {
+      long place = seeds.splits().get(row);
+      if (place != 0 || !seeds.labels().isAbsent(row)) {
+        for (LongList end : seeds.ends()) {
+          place = Hash.at(place, end.get(row));
+        }
+        sum += ValueDigest.hash(place, seeds.labels().raw(row));
+      }
+    }
+    return sum;
+  }
+
+  /** How many of the stored seeds the parts lack, or have no label for. */
+  static long countLost(
+      JobContext run, List<StoredSet> stored, List<SeedRows.Part> parts, boolean labelled) {
+    // A task holds these as objects, which are many times larger.
+    int step = Math.max(1, run.workspace().taskIds() / 4);
+    List<Stretch> stretches = new ArrayList<>();
+    for (StoredSet set : stored) {
+      for (long row = 0; row < set.rows.rows(); row += step) {
+        stretches.add(new Stretch(set, row, Math.min(step, set.rows.rows() - row)));
+      }
+    }
+    long seeds = stretches.stream().mapToLong(Stretch::count).sum();
+    return run.sharedTasks(stretches)
+        .flatMap(SeedChecks::keys)
+        .subtract(
+            run.sharedTasks(parts).flatMap(part -> keys(part, labelled)),
+            Math.toIntExact(1 + seeds / step))
+        .count();
+  }
+
+  private static Iterator<String> keys(Stretch stretch) {
+    StoredSet set = stretch.set;
+    boolean wide = set.rows.rowBytes() == set.ends * Long.BYTES;
+    List<String> keys = new ArrayList<>();
+    set.rows.read(
+        stretch.first,
+        stretch.count,
+        (row, number) -> {
+          ByteBuffer ends = ByteBuffer.wrap(row).order(ByteOrder.LITTLE_ENDIAN);
+          keys.add(key(set.type, set.ends, end -> wide ? ends.getLong() : ends.getInt()));
+        });
+    return keys.iterator();
+  }
+
+  private static Iterator<String> keys(SeedRows.Part part, boolean labelled) {
+    SeedRows seeds = part.seeds().load();
+    return IntStream.range(0, seeds.splits().size())
+        .filter(row -> !labelled || !seeds.labels().isAbsent(row))
+        .mapToObj(
+            row -> key(part.type(), seeds.ends().size(), end -> seeds.ends().get(end).get(row)))
+        .iterator();
+  }
+
+  private static String key(String type, int ends, IntToLongFunction rowOfEnd) {
+    StringBuilder key = new StringBuilder(type);
+    for (int end = 0; end < ends; end++) {
+      key.append(':').append(rowOfEnd.applyAsLong(end));
+    }
+    return key.toString();
+  }
+}

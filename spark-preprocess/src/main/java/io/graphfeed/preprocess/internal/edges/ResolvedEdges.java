@@ -1,0 +1,107 @@
+package io.graphfeed.preprocess.internal.edges;
+
+import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
+import io.graphfeed.preprocess.internal.blocks.LongList;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.ids.IdBlock;
+import io.graphfeed.preprocess.internal.numbering.EndpointIds;
+import io.graphfeed.preprocess.internal.numbering.NumberedIds;
+import io.graphfeed.preprocess.internal.numbering.UnknownIds;
+import io.graphfeed.preprocess.internal.rejects.RejectBatch;
+import io.graphfeed.preprocess.internal.rejects.RejectLog;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table's blocks once the nodes have rows: ready to be sorted, and with the edges counted whose
+ * end is not a node.
+ */
+public record ResolvedEdges(List<EdgeInput> inputs, UnknownIds strays) {
+  private record Item(EdgeInput input, EdgeBlock sample, String type, String file)
+      implements Serializable {}
+
+  private record Found(List<EdgeKey> sample, UnknownIds strays, List<RejectBatch> rejects)
+      implements Serializable {}
+
+  public static ResolvedEdges run(
+      JobContext run,
+      EdgeScan.Result scan,
+      BiFunction<String, @Nullable IdBlock, EndpointIds> endsOfType,
+      EdgeSchema schema) {
+    List<Item> items = new ArrayList<>();
+    for (EdgeScan.Block block : scan.blocks()) {
+      int type = schema.indexOf(block.type());
+      EdgeInput input =
+          new EdgeInput(
+              block.edges(),
+              type,
+              endsOfType.apply(TypePattern.sourceOf(block.type()), block.sources()),
+              endsOfType.apply(TypePattern.destinationOf(block.type()), block.destinations()),
+              schema.types().get(type).reverse(),
+              schema.tasksHoldingOpposites(type),
+              block.size(),
+              block.bytes(),
+              List.of());
+      items.add(new Item(input, block.sample(), block.type(), block.file()));
+    }
+    Workspace workspace = run.workspace();
+    Workspace rejectsTo = run.rejectsBadRows() ? workspace : null;
+    List<Found> found =
+        JavaSerialized.collect(run.sharedTasks(items).map(i -> survey(i, schema, rejectsTo)));
+    found.forEach(own -> own.rejects.forEach(run.rejects()::add));
+    return new ResolvedEdges(
+        IntStream.range(0, items.size())
+            .mapToObj(i -> items.get(i).input.withSample(found.get(i).sample))
+            .toList(),
+        found.stream().map(Found::strays).reduce(scan.strays(), UnknownIds::plus));
+  }
+
+  private static Found survey(Item item, EdgeSchema schema, @Nullable Workspace rejectsTo) {
+    EdgeInput input = item.input;
+    EdgeInput.Ends ends = input.ends();
+    List<EdgeKey> sample =
+        input.expand(item.sample, ends).stream()
+            .flatMap(edges -> EdgeKey.of(edges, schema).stream())
+            .toList();
+    if (ends.areAllNodes()) {
+      return new Found(sample, UnknownIds.NONE, List.of());
+    }
+    EdgeBlock local = input.block().load();
+    Side from = new Side(TypePattern.sourceOf(item.type), local.sources(), ends.sources());
+    Side to =
+        new Side(TypePattern.destinationOf(item.type), local.destinations(), ends.destinations());
+    RejectLog log = rejectsTo == null ? null : new RejectLog(rejectsTo);
+    long count = 0;
+    for (int edge = 0; edge < local.size(); edge++) {
+      Side stray = from.isStray(edge) ? from : to.isStray(edge) ? to : null;
+      count += stray == null ? 0 : 1;
+      if (stray != null && log != null) {
+        String row = from.id(edge) + " -> " + to.id(edge);
+        log.add(item.file, null, stray.id(edge), UnknownIds.reason(stray.type), row);
+      }
+    }
+    UnknownIds strays = new UnknownIds(count, List.of()).plus(from.examples()).plus(to.examples());
+    return new Found(sample, strays, log == null ? List.of() : log.finish());
+  }
+
+  /** One end of a block's edges, with its original ids. */
+  private record Side(String type, LongList indexes, EndpointIds.Loaded ids) {
+    boolean isStray(int edge) {
+      return ids.row(indexes.get(edge)) == NumberedIds.NO_ROW;
+    }
+
+    String id(int edge) {
+      return ids.id(indexes.get(edge));
+    }
+
+    UnknownIds examples() {
+      return ids.examples(type);
+    }
+  }
+}

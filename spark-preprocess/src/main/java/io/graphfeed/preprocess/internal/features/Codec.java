@@ -1,0 +1,77 @@
+package io.graphfeed.preprocess.internal.features;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.FilePiece;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.Rows;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns columns into one stored array: read every row, learn the width, fit or replay, then write.
+ * It is immutable, so threads may share one.
+ */
+public interface Codec extends Serializable {
+  /** The width of a row that says nothing about the width of the others. */
+  int ANY_WIDTH = -1;
+
+  /** Reads rows for one task. */
+  interface Reader {
+    /**
+     * Appends one row, and returns how many values it had, or {@link #ANY_WIDTH}. After an error
+     * the caller must truncate {@code out}.
+     */
+    int read(Rows rows, int field, ValueColumn out);
+  }
+
+  Field field();
+
+  Reader reader();
+
+  /** False for a row that is written as an absent one is. */
+  default boolean hasValue(ValueColumn raw, int row) {
+    return !raw.isAbsent(row);
+  }
+
+  /** A total order by value, in which only equal bytes tie. */
+  int compare(ValueColumn a, int rowA, ValueColumn b, int rowB);
+
+  /** Takes the width that all rows agreed on, or {@link #ANY_WIDTH} if none said. */
+  Codec withWidth(int width);
+
+  default FitRows fitRows() {
+    return FitRows.ALL;
+  }
+
+  /** An empty fit for the next pass over the rows, or null once the codec is ready to write. */
+  default @Nullable Fit nextFit() {
+    return null;
+  }
+
+  /** Takes the result of the pass that {@link #nextFit} asked for. */
+  default Codec fitted(Fit merged) {
+    return this;
+  }
+
+  /** Takes an earlier dataset's {@link #state} in place of fitting. It follows withWidth. */
+  Codec replaying(Map<String, Object> state);
+
+  /** The definition and what was fitted, as JSON values that lose nothing. */
+  Map<String, Object> state();
+
+  /** Equal for two codecs that differ only in their column names. */
+  Object definition();
+
+  DType dtype();
+
+  long[] rowShape();
+
+  /**
+   * Encodes these rows in this order. An absent row, or one of -1, is imputed if the codec imputes.
+   * Otherwise it is zeros, or the reserved index of a category index.
+   */
+  List<FilePiece> write(ValueColumn raw, int[] rows, ArrayTarget target, long firstRow);
+}

@@ -1,0 +1,174 @@
+package io.graphfeed.preprocess.internal.job;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.TimeRange;
+import io.graphfeed.dataset.internal.time.TimeScale;
+import io.graphfeed.dataset.internal.write.DatasetWriter;
+import io.graphfeed.preprocess.internal.attributes.ValueShapes;
+import io.graphfeed.preprocess.internal.base.BaseDataset;
+import io.graphfeed.preprocess.internal.edges.EdgeScan;
+import io.graphfeed.preprocess.internal.nodes.NodeScan;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.EdgeSpec;
+import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.SplitRule.ByTime;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The times of a job's tables and splits: their unit and range, and whether they go together. */
+final class JobTimes {
+  private record Table(String name, List<TaskSpec> tasks, ValueShapes shapes) {
+    TimeRange range() {
+      return requireNonNull(shapes.times());
+    }
+  }
+
+  private final GraphSpec graph;
+  private final BaseDataset earlier;
+  private final List<Table> tables = new ArrayList<>();
+  private final Set<String> timedTypes = new HashSet<>();
+
+  JobTimes(
+      GraphSpec graph,
+      BaseDataset earlier,
+      List<NodeScan.Result> nodes,
+      List<EdgeScan.Result> edges) {
+    this.graph = graph;
+    this.earlier = earlier;
+    for (NodeScan.Result scan : nodes) {
+      add(scan.table().source().name(), scan.table().attributes(), scan.shapes(), scan.types());
+    }
+    for (EdgeScan.Result scan : edges) {
+      EdgeSpec spec = scan.table().spec();
+      Set<String> types = new HashSet<>(scan.types());
+      scan.types().stream().map(spec::reverseOf).filter(Objects::nonNull).forEach(types::add);
+      add(scan.table().source().name(), spec.attributes(), scan.shapes(), types);
+    }
+  }
+
+  private void add(String name, AttributeSpec spec, ValueShapes shapes, Set<String> types) {
+    if (shapes.times() != null) {
+      tables.add(new Table(name, spec.tasks(), shapes));
+      timedTypes.addAll(types);
+    }
+  }
+
+  /** Refuses times that cannot be compared with each other. */
+  void check() {
+    checkUnitIsKnown();
+    for (Table table : tables) {
+      if (table.shapes.integerTimes()) {
+        tables.forEach(
+            other -> TimeScale.checkAlike(table.name, table.range(), other.name, other.range()));
+        checkLikeEarlier(table);
+      }
+    }
+    graph.tasks().forEach(this::checkLimits);
+  }
+
+  // An integer has no unit, so only the user can say how it compares with a date.
+  private void checkUnitIsKnown() {
+    TimeUnit unit = graph.rules().timeUnit();
+    boolean keepsIntegers = keepsTimes() && earlier.timeRange() != null;
+    require(
+        unit != null || !hasDates() || !(hasIntegers() || keepsIntegers),
+        "some times are integers and some are dates, or seconds with fractions; say what the"
+            + " integers count with time_unit");
+    TimeUnit stored = earlier.timeUnit();
+    boolean redefines = earlier.replaces() && !keepsTimes();
+    if (earlier.isExtended() && !redefines && stored != null && stored != unit) {
+      throw new InvalidOptionException(
+          "the times of %s count %s, so leave time_unit out, or state that"
+              .formatted(earlier.name(), TimeScale.name(stored)));
+    }
+  }
+
+  private void checkLikeEarlier(Table table) {
+    TimeRange before = earlier.timeRange();
+    // A unit that came from that dataset must not be recorded for integers of another.
+    boolean sameUnit = unit() != null && unit() == earlier.timeUnit();
+    if (before != null && (keepsTimes() || sameUnit)) {
+      TimeScale.checkAlike(table.name, table.range(), earlier.name(), before);
+    }
+  }
+
+  private void checkLimits(TaskSpec task) {
+    if (task.split() instanceof ByTime limits && !isByDates(limits)) {
+      rangeOf(
+              tables.stream()
+                  .filter(own -> own.tasks.stream().anyMatch(t -> t.name().equals(task.name()))))
+          .ifPresent(
+              range ->
+                  TimeScale.check(
+                      "the split of task '" + task.name() + "'",
+                      ByTime.moment(limits.validationFrom()).value,
+                      ByTime.moment(limits.testFrom()).value,
+                      range,
+                      unit()));
+    }
+  }
+
+  private boolean hasDates() {
+    return tables.stream().anyMatch(table -> table.shapes.calendarTimes())
+        || limits().anyMatch(JobTimes::isByDates);
+  }
+
+  private boolean hasIntegers() {
+    return tables.stream().anyMatch(table -> table.shapes.integerTimes())
+        || limits().anyMatch(limits -> !isByDates(limits));
+  }
+
+  private static boolean isByDates(ByTime limits) {
+    return ByTime.moment(limits.testFrom()).calendar;
+  }
+
+  private Stream<ByTime> limits() {
+    return graph.tasks().stream()
+        .filter(TaskSpec::isSplitByTime)
+        .map(task -> (ByTime) task.split());
+  }
+
+  /** Whether times stay in the dataset that this job does not replace. */
+  private boolean keepsTimes() {
+    return earlier.timedTypes().anyMatch(type -> !earlier.replaces() || !timedTypes.contains(type));
+  }
+
+  private @Nullable TimeUnit unit() {
+    TimeUnit stated = graph.rules().timeUnit();
+    return stated == null && hasDates() ? TimeUnit.MICROSECONDS : stated;
+  }
+
+  private static Optional<TimeRange> rangeOf(Stream<Table> tables) {
+    return tables.map(Table::range).reduce(TimeRange::span);
+  }
+
+  void recordIn(DatasetWriter writer) {
+    Optional<TimeRange> own = rangeOf(tables.stream());
+    TimeRange before = earlier.timeRange();
+    if (!keepsTimes()) {
+      writer.times(unit(), own.orElse(null));
+    } else if (before != null) {
+      writer.times(unit(), own.map(before::span).orElse(before));
+    }
+    // Otherwise some times are from before format 3, and nothing new is known about them.
+  }
+
+  /** The earliest time at which a validation split starts, or null if none is by time. */
+  @Nullable Long validationFrom() {
+    return Stream.concat(limits(), earlier.keptTimeSplits(graph.tasks()))
+        .map(limits -> graph.rules().timeOf(ByTime.moment(limits.validationFrom())))
+        .min(Long::compare)
+        .orElse(null);
+  }
+}

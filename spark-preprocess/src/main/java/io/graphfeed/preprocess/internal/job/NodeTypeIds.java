@@ -1,0 +1,197 @@
+package io.graphfeed.preprocess.internal.job;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.util.Typos;
+import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.internal.base.BaseDataset;
+import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.edges.EdgeScan;
+import io.graphfeed.preprocess.internal.engine.Engine;
+import io.graphfeed.preprocess.internal.ids.IdBlock;
+import io.graphfeed.preprocess.internal.nodes.NodeScan;
+import io.graphfeed.preprocess.internal.numbering.EndpointIds;
+import io.graphfeed.preprocess.internal.numbering.IdDictionary;
+import io.graphfeed.preprocess.internal.numbering.IdOccurrences;
+import io.graphfeed.preprocess.internal.numbering.IdSpace;
+import io.graphfeed.preprocess.internal.numbering.NumberedIds;
+import io.graphfeed.preprocess.internal.numbering.Numbering;
+import io.graphfeed.preprocess.internal.spec.EdgeSpec;
+import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.RowRules;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers, for each node type, every block that mentions its ids. */
+final class NodeTypeIds {
+  private record Declared(String type, IdDictionary dictionary, List<NumberedIds> blocks)
+      implements Serializable {}
+
+  private final GraphSpec graph;
+  private final BaseDataset earlier;
+  private final Map<String, List<IdOccurrences>> mentions = new TreeMap<>(TypePattern.ORDER);
+
+  private final Map<String, List<IdBlock>> declared = new TreeMap<>();
+  private final Map<String, IdDictionary> dictionaries = new HashMap<>();
+
+  NodeTypeIds(GraphSpec graph, BaseDataset earlier) {
+    this.graph = graph;
+    this.earlier = earlier;
+    graph.rules().counts().keySet().forEach(this::of);
+    for (Manifest.NodeType type : earlier.nodeTypes()) {
+      if (!earlier.isExtended() && graph.declares(type.name())) {
+        of(type.name());
+      }
+    }
+  }
+
+  private List<IdOccurrences> of(String type) {
+    if (earlier.isExtended() && earlier.nodeType(type).isEmpty()) {
+      List<String> names = earlier.nodeTypes().stream().map(Manifest.NodeType::name).toList();
+      throw new InvalidOptionException(
+          earlier.name() + " has no node type '" + type + "'" + Typos.nearest(type, names));
+    }
+    return mentions.computeIfAbsent(type, absent -> new ArrayList<>());
+  }
+
+  boolean takesNewNodes(String type) {
+    return !earlier.isExtended() && graph.rules().countOf(type) == RowRules.NOT_COUNTED;
+  }
+
+  /** Whether an id that only this table names becomes a node. */
+  boolean adds(EdgeSpec spec, String type) {
+    return takesNewNodes(type)
+        && (spec.missingNodes() == MissingNodes.ADD || !graph.declares(type));
+  }
+
+  /** What says which nodes of a type there are, as messages name it. */
+  String declarationOf(String type) {
+    return earlier.isExtended() ? earlier.name() : graph.declarationOf(type);
+  }
+
+  void add(int table, NodeScan.Result scan) {
+    for (NodeScan.Block block : scan.blocks()) {
+      of(block.type()).add(IdOccurrences.declared(block.ids(), table, block.file()));
+    }
+    scan.lists()
+        .forEach(list -> of(scan.table().type().name()).add(IdOccurrences.of(list.ids(), false)));
+  }
+
+  /** Makes a dictionary from each type's first table, where that fits. */
+  Map<String, IdDictionary> makeDictionaries(JobContext run) {
+    mentions.forEach(
+        (type, own) -> {
+          if (takesNewNodes(type) && !own.isEmpty()) {
+            declared.put(
+                type,
+                own.stream()
+                    .filter(
+                        m ->
+                            m.role() == IdOccurrences.Role.DECLARED
+                                && m.table() == own.get(0).table())
+                    .map(IdOccurrences::block)
+                    .toList());
+          }
+        });
+    dictionaries.putAll(IdDictionary.of(run, declared));
+    return Map.copyOf(dictionaries);
+  }
+
+  /** What a block's ends of a node type stand for, given its own ids. */
+  BiFunction<String, @Nullable IdBlock, EndpointIds> ends(JobContext run, Numbering numbering) {
+    List<Declared> all = new ArrayList<>();
+    dictionaries.forEach(
+        (type, dictionary) ->
+            all.add(
+                new Declared(
+                    type,
+                    dictionary,
+                    requireNonNull(declared.get(type)).stream().map(numbering::of).toList())));
+    Workspace workspace = run.workspace();
+    List<NumberedIds> slots =
+        all.isEmpty()
+            ? List.of()
+            : JavaSerialized.collect(
+                run.sharedTasks(all).map(own -> own.dictionary.numbered(workspace, own.blocks)));
+    Map<String, NumberedIds> numbered = new HashMap<>();
+    IntStream.range(0, all.size()).forEach(i -> numbered.put(all.get(i).type, slots.get(i)));
+    return (type, own) ->
+        new EndpointIds(numbered.get(type), own == null ? null : numbering.of(own));
+  }
+
+  void addEnds(String edgeType) {
+    of(TypePattern.sourceOf(edgeType));
+    of(TypePattern.destinationOf(edgeType));
+  }
+
+  void add(EdgeScan.Result scan) {
+    for (EdgeScan.Block block : scan.blocks()) {
+      String from = TypePattern.sourceOf(block.type());
+      String to = TypePattern.destinationOf(block.type());
+      if (block.sources() != null) {
+        of(from).add(IdOccurrences.of(block.sources(), adds(scan.table().spec(), from)));
+      }
+      if (block.destinations() != null && !to.equals(from)) {
+        of(to).add(IdOccurrences.of(block.destinations(), adds(scan.table().spec(), to)));
+      }
+    }
+  }
+
+  Numbering number(JobContext run, Engine engine) {
+    List<String> before = earlier.nodeTypes().stream().map(Manifest.NodeType::name).toList();
+    if (!before.isEmpty()) {
+      require(
+          before.stream().anyMatch(mentions::containsKey),
+          "%s has the node types %s and this job has %s, so there is nothing to reuse",
+          earlier.name(),
+          before,
+          mentions.keySet());
+      run.stage("Reading the id map of " + earlier.name());
+      Predicate<String> hasIds =
+          type -> mentions.containsKey(type) && graph.rules().countOf(type) == RowRules.NOT_COUNTED;
+      earlier.knownIds(run, hasIds).forEach((type, known) -> of(type).addAll(known));
+    }
+    Map<IdSpace, List<IdOccurrences>> spaces = new LinkedHashMap<>();
+    mentions.forEach((type, own) -> spaces.put(spaceOf(type), own));
+    run.stage("Numbering nodes");
+    return engine.number(spaces);
+  }
+
+  private IdSpace spaceOf(String type) {
+    Optional<Manifest.NodeType> before = earlier.nodeType(type);
+    long count = graph.rules().countOf(type);
+    if (count != RowRules.NOT_COUNTED) {
+      before.ifPresent(
+          old ->
+              require(
+                  old.idMap().isEmpty()
+                      && (earlier.isExtended() ? old.count() == count : old.count() <= count),
+                  "a count of %d cannot keep the numbers that %s gave its %d nodes of '%s'",
+                  count,
+                  earlier.name(),
+                  old.count(),
+                  type));
+      return new IdSpace(type, IdSpace.Kind.COUNTED, count);
+    }
+    return new IdSpace(
+        type,
+        earlier.isExtended() ? IdSpace.Kind.CLOSED : IdSpace.Kind.OPEN,
+        before.map(Manifest.NodeType::count).orElse(0L));
+  }
+}

@@ -1,0 +1,213 @@
+package io.graphfeed.preprocess.internal.job;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.io.FilePiece;
+import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.internal.base.AdditionCheck;
+import io.graphfeed.preprocess.internal.base.BaseDataset;
+import io.graphfeed.preprocess.internal.base.InputLedger;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.edges.EdgeInput;
+import io.graphfeed.preprocess.internal.edges.EdgeScan;
+import io.graphfeed.preprocess.internal.edges.EdgeSchema;
+import io.graphfeed.preprocess.internal.edges.ResolvedEdges;
+import io.graphfeed.preprocess.internal.engine.Engine;
+import io.graphfeed.preprocess.internal.engine.PackedEngine;
+import io.graphfeed.preprocess.internal.engine.SqlEngine;
+import io.graphfeed.preprocess.internal.ids.IdBlock;
+import io.graphfeed.preprocess.internal.nodes.AllNodesTask;
+import io.graphfeed.preprocess.internal.nodes.NodeScan;
+import io.graphfeed.preprocess.internal.nodes.NodeWriter;
+import io.graphfeed.preprocess.internal.nodes.UnknownNodeCheck;
+import io.graphfeed.preprocess.internal.numbering.EndpointIds;
+import io.graphfeed.preprocess.internal.numbering.IdDictionary;
+import io.graphfeed.preprocess.internal.numbering.IdMapWriter;
+import io.graphfeed.preprocess.internal.numbering.Numbering;
+import io.graphfeed.preprocess.internal.numbering.UnknownIds;
+import io.graphfeed.preprocess.internal.spec.EdgeSpec;
+import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.JobRecord;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import io.graphfeed.preprocess.internal.topology.SortedEdges;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Builds a graph from its tables: read, number, check, sort, write. */
+public final class TableJob {
+  private final GraphSpec graph;
+  private final BaseDataset earlier;
+  private final List<NodeScan> nodeScans;
+  private final List<EdgeScan> edgeScans;
+  private final NodeTypeIds nodeTypes;
+  private final InputLedger ledger;
+  private long droppedEdges;
+
+  /** Checks every table's columns, so that a wrong one is reported before any work. */
+  public TableJob(GraphSpec graph, BaseDataset earlier) {
+    this.graph = graph;
+    this.earlier = earlier;
+    nodeTypes = new NodeTypeIds(graph, earlier);
+    ledger = new InputLedger(earlier);
+    nodeScans = graph.nodes().stream().map(NodeScan::new).toList();
+    edgeScans = graph.edges().stream().map(EdgeScan::new).toList();
+  }
+
+  /** The edge rows that were left out on request, with no record of each. */
+  public long droppedEdges() {
+    return droppedEdges;
+  }
+
+  /** The dropped rows of all tables that the dataset does not count already. */
+  public long droppedRows() {
+    return ledger.newlyDropped();
+  }
+
+  /** The manifest's {@code job}, once this one is written. */
+  public Map<String, Object> recordedIn(JobRecord record) {
+    return ledger.recordedIn(record);
+  }
+
+  /**
+   * Writes every array. The nodes' come first, so that the disk takes them while edges are sorted.
+   *
+   * @param moreNodeData writes what no table holds, given the type of node ids
+   */
+  public void write(JobContext run, boolean withSql, Consumer<DType> moreNodeData) {
+    Engine engine = withSql ? new SqlEngine(run) : new PackedEngine(run);
+    List<NodeScan.Result> nodes = new ArrayList<>();
+    for (NodeScan scan : nodeScans) {
+      nodes.add(scan.run(run, graph.rules()));
+      nodeTypes.add(nodes.size(), nodes.get(nodes.size() - 1));
+    }
+    Map<String, IdDictionary> dictionaries = withSql ? Map.of() : nodeTypes.makeDictionaries(run);
+    List<EdgeScan.Result> edges =
+        edgeScans.stream().map(s -> read(run, engine, s, dictionaries)).toList();
+    JobTimes times = new JobTimes(graph, earlier, nodes, edges);
+    times.check();
+    times.recordIn(run.writer());
+    EdgeTypeUnion edgeTypes = new EdgeTypeUnion(edges, earlier);
+    edgeTypes.names().forEach(nodeTypes::addEnds);
+
+    Numbering numbering = nodeTypes.number(run, engine);
+    EdgeSchema schema = edgeTypes.schema(counts(numbering));
+    checkHasNodes(schema);
+    ReuseWarnings.about(schema, graph, earlier).forEach(run::note);
+    for (NodeScan.Result scan : nodes) {
+      long dropped =
+          UnknownNodeCheck.check(
+              run,
+              scan,
+              numbering,
+              nodeTypes::takesNewNodes,
+              nodeTypes::declarationOf,
+              remedyForNewRows());
+      ledger.dropped(scan.table().type(), scan.table().source(), dropped);
+    }
+    List<EdgeInput> inputs = new ArrayList<>();
+    BiFunction<String, @Nullable IdBlock, EndpointIds> ends = nodeTypes.ends(run, numbering);
+    for (EdgeScan.Result scan : edges) {
+      ResolvedEdges survey = ResolvedEdges.run(run, scan, ends, schema);
+      report(run, scan, survey.strays().plus(engine.straysOf(scan.table())));
+      inputs.addAll(survey.inputs());
+    }
+
+    DType ids = DType.indexFor(schema.nodes());
+    if (!earlier.isExtended()) {
+      declareNodes(run, numbering);
+    }
+    new NodeWriter(run, nodes, numbering).write(ids, earlier, ledger, times.validationFrom());
+    if (graph.everyNode() != null) {
+      AllNodesTask.write(run, graph.everyNode(), graph.rules(), numbering, ids);
+    }
+    moreNodeData.accept(ids);
+    if (!edges.isEmpty()) {
+      SortedEdges.sort(run, engine, schema, inputs)
+          .write(edgeTypes.shapes(), ids, earlier, ledger, times.validationFrom());
+    }
+    if (earlier.isExtended() && earlier.manifest().rejects() != null) {
+      run.rejects().forgetThoseIn(run, earlier.folder().resolve(earlier.manifest().rejects()));
+    }
+  }
+
+  private EdgeScan.Result read(
+      JobContext run, Engine engine, EdgeScan scan, Map<String, IdDictionary> dictionaries) {
+    EdgeSpec spec = scan.table().spec();
+    run.stage("Reading edges of " + spec.type().name());
+    scan.notes().forEach(run::note);
+    List<String> parts = spec.type().parts();
+    // A reject names its file and line, and a count is checked row by row, so both need a scan.
+    if (!run.rejectsBadRows()
+        && nodeTypes.takesNewNodes(parts.get(0))
+        && nodeTypes.takesNewNodes(parts.get(2))
+        && engine.adopt(scan.table(), type -> nodeTypes.adds(spec, type))) {
+      return scan.skipped();
+    }
+    EdgeScan.Result result = scan.run(run, graph.rules(), dictionaries);
+    nodeTypes.add(result);
+    return result;
+  }
+
+  private Map<String, Long> counts(Numbering numbering) {
+    Map<String, Long> counts = new TreeMap<>(TypePattern.ORDER);
+    if (earlier.isExtended()) {
+      earlier.nodeTypes().forEach(type -> counts.put(type.name(), type.count()));
+    }
+    numbering.types().forEach((type, nodes) -> counts.put(type, nodes.count()));
+    return counts;
+  }
+
+  private void checkHasNodes(EdgeSchema schema) {
+    if (!earlier.isExtended() && (schema.nodes() == 0 || schema.types().isEmpty())) {
+      throw new BadInputException(
+          graph.edges().get(0).source().name(),
+          "it has no edges, so there are no " + (schema.nodes() == 0 ? "nodes" : "edge types"));
+    }
+  }
+
+  private void report(JobContext run, EdgeScan.Result scan, UnknownIds strays) {
+    drop(scan, scan.empty());
+    if (strays.rows() == 0 || run.rejectsBadRows()) {
+      return;
+    }
+    String edges = strays.rows() + " edges name " + strays.describe(nodeTypes::declarationOf);
+    if (scan.table().spec().missingNodes() != MissingNodes.DROP) {
+      boolean canAdd = strays.examples().stream().allMatch(e -> nodeTypes.takesNewNodes(e.type()));
+      throw new BadInputException(
+          scan.table().source().name() + (scan.table().lists().isEmpty() ? "" : " or its lists"),
+          edges
+              + "; --missing-nodes drop leaves those edges out"
+              + (canAdd ? ", and add keeps them" : "")
+              + remedyForNewRows());
+    }
+    run.note("dropped: " + edges);
+    drop(scan, strays.rows());
+  }
+
+  private String remedyForNewRows() {
+    return earlier.isExtended() ? ". " + AdditionCheck.FOR_NEW_ROWS : "";
+  }
+
+  private void drop(EdgeScan.Result scan, long rows) {
+    droppedEdges += rows;
+    ledger.dropped(scan.table().spec().type(), scan.table().source(), rows);
+  }
+
+  private void declareNodes(JobContext run, Numbering numbering) {
+    Map<String, List<FilePiece>> idMaps = IdMapWriter.run(run, numbering);
+    for (String type : numbering.types().keySet()) {
+      Numbering.Nodes nodes = numbering.nodes(type);
+      if (nodes.undeclared() > 0 && graph.declares(type)) {
+        run.note(
+            "added %d ids that are not in %s"
+                .formatted(nodes.undeclared(), graph.declarationOf(type)));
+      }
+      run.writer().nodeType(type, nodes.count(), idMaps.getOrDefault(type, List.of()));
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package io.graphfeed.preprocess.internal.jobfile;
+
+import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.FileTable;
+import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.Preprocess;
+import io.graphfeed.preprocess.internal.yaml.YamlNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** The table that an entry names, and the places where the entry names its columns. */
+final class TableEntry {
+  static final List<String> KINDS = List.of("path", "table", "sql");
+  static final List<String> KEYS = Stream.concat(KINDS.stream(), TextKeys.ALL.stream()).toList();
+
+  /**
+   * What all the tables of a job share. The job's {@code defaults} and {@code split} may be absent.
+   */
+  record Context(SparkSession spark, JobFolder folder, YamlNode defaults, YamlNode split) {
+    MissingNodes missingNodes() {
+      return defaults.isPresent() && defaults.get("missing_nodes").isPresent()
+          ? defaults.get("missing_nodes").oneOf(MissingNodes.values())
+          : MissingNodes.FAIL;
+    }
+  }
+
+  private final Context context;
+  private final YamlNode entry;
+  private final List<YamlNode> columns = new ArrayList<>();
+
+  TableEntry(Context context, YamlNode entry) {
+    this.context = context;
+    this.entry = entry;
+  }
+
+  Context context() {
+    return context;
+  }
+
+  boolean holdsEdges() {
+    return entry.get("type").text().contains(":");
+  }
+
+  String column(YamlNode name) {
+    columns.add(name);
+    return name.text();
+  }
+
+  String[] columns(YamlNode names) {
+    if (names.oneOrMany().isEmpty()) {
+      throw names.error("expected a column, or a list of columns");
+    }
+    return names.oneOrMany().stream().map(this::column).toArray(String[]::new);
+  }
+
+  /** Adds it to a job, and gives what the API then says about it a place in the file. */
+  void addTo(
+      Function<FileTable, Preprocess> addFile,
+      Function<Dataset<Row>, Preprocess> addFrame,
+      Runnable check) {
+    try {
+      open(entry, addFile, addFrame);
+      check.run();
+    } catch (InvalidOptionException e) {
+      throw entry.error(String.valueOf(e.getMessage()));
+    } catch (BadInputException e) {
+      String message = String.valueOf(e.getMessage());
+      throw entry.isPlaceOf(e) ? e : culprit(message).error(message);
+    }
+  }
+
+  private YamlNode culprit(String message) {
+    return columns.stream()
+        .filter(
+            column ->
+                message.contains("column '" + column.text() + "'")
+                    || message.contains("column " + column.text() + ":"))
+        .findFirst()
+        .orElse(entry.get(entry.onlyKey(KINDS)));
+  }
+
+  /**
+   * Passes this table, or a list that splits it, to one of the two functions.
+   *
+   * @param table a mapping, or just a path
+   */
+  <T> T open(YamlNode table, Function<FileTable, T> takeFile, Function<Dataset<Row>, T> takeFrame) {
+    String kind = table.isMapping() ? table.onlyKey(KINDS) : "path";
+    YamlNode location = table.isMapping() ? table.get(kind) : table;
+    if (!kind.equals("path")) {
+      table.refusing(TextKeys.ALL, "this option is for a path, not for '" + kind + "'");
+      return takeFrame.apply(
+          kind.equals("sql")
+              ? Queries.query(context.spark(), location)
+              : Queries.table(context.spark(), location));
+    }
+    FileTable file = FileTable.at(context.folder().resolve(location));
+    // A list of edges has the columns of its table, so it is probably written the same way.
+    Stream.of(context.defaults(), holdsEdges() ? entry : table, table)
+        .filter(YamlNode::isMapping)
+        .forEach(options -> TextKeys.apply(options, file));
+    return takeFile.apply(file);
+  }
+}

@@ -1,0 +1,92 @@
+package io.graphfeed.preprocess.internal.nodes;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.preprocess.internal.attributes.AttributeReader;
+import io.graphfeed.preprocess.internal.attributes.RowFlags;
+import io.graphfeed.preprocess.internal.attributes.SeedRows;
+import io.graphfeed.preprocess.internal.attributes.ValueShapes;
+import io.graphfeed.preprocess.internal.base.BaseDataset;
+import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
+import io.graphfeed.preprocess.internal.blocks.LongList;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.features.ValueColumn;
+import io.graphfeed.preprocess.internal.ids.Id;
+import io.graphfeed.preprocess.internal.ids.IdList;
+import io.graphfeed.preprocess.internal.numbering.NumberedIds;
+import io.graphfeed.preprocess.internal.numbering.Numbering;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.RowRules;
+import io.graphfeed.preprocess.internal.spec.SplitRule;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import io.graphfeed.preprocess.internal.write.FeatureWriter;
+import io.graphfeed.preprocess.internal.write.TaskWriter;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** The task of a job that has a split but no task: all nodes, whether a table has them or not. */
+public final class AllNodesTask {
+  private static final String NAME = "nodes";
+
+  /** Some of a type's nodes: these ids, or else the rows from first to end. */
+  private record Share(String type, @Nullable NumberedIds ids, long first, long end)
+      implements Serializable {}
+
+  private AllNodesTask() {}
+
+  public static void write(
+      JobContext run, SplitRule.Ratio split, RowRules rules, Numbering numbering, DType ids) {
+    TaskSpec task = new TaskSpec(NAME, "", null, split, false, false);
+    AttributeSpec spec = new AttributeSpec(List.of(), false, null, List.of(task));
+    Workspace workspace = run.workspace();
+    Map<String, Long> counts = new TreeMap<>(TypePattern.ORDER);
+    List<Share> shares = new ArrayList<>();
+    for (String type : numbering.types().keySet()) {
+      Numbering.Nodes nodes = numbering.nodes(type);
+      counts.put(type, nodes.count());
+      nodes.live().forEach(own -> shares.add(new Share(type, own, 0, 0)));
+      long counted = rules.countOf(type) == RowRules.NOT_COUNTED ? 0 : nodes.count();
+      for (long row = 0; row < counted; row += workspace.taskIds()) {
+        shares.add(new Share(type, null, row, Math.min(counted, row + workspace.taskIds())));
+      }
+    }
+    List<SeedRows.Part> parts =
+        JavaSerialized.collect(
+            run.sharedTasks(shares)
+                .map(own -> seeds(own, split, rules).store(workspace, NAME, own.type)));
+    FeatureWriter.Table table = new FeatureWriter.Table(spec, ValueShapes.none(spec), counts);
+    TaskWriter.run(run, List.of(table), parts, false, ids, BaseDataset.NONE);
+  }
+
+  private static SeedRows seeds(Share share, SplitRule.Ratio split, RowRules rules) {
+    Id view = new Id();
+    if (share.ids != null) {
+      IdList ids = share.ids.ids().load();
+      return seeds(share.ids.rows(), i -> ids.get(i, view), split, rules);
+    }
+    LongList rows = new LongList();
+    LongStream.range(share.first, share.end).forEach(rows::add);
+    IntFunction<Id> idAt =
+        i -> {
+          view.setNumber(share.first + i);
+          return view;
+        };
+    return seeds(rows, idAt, split, rules);
+  }
+
+  private static SeedRows seeds(
+      LongList rows, IntFunction<Id> idAt, SplitRule.Ratio split, RowRules rules) {
+    LongList marks = new LongList(rows.size());
+    for (int i = 0; i < rows.size(); i++) {
+      marks.add(RowFlags.withSplit(0, 0, split.of(AttributeReader.hashOf(idAt.apply(i), rules))));
+    }
+    return new SeedRows(List.of(rows), new ValueColumn(), new LongList(), marks);
+  }
+}

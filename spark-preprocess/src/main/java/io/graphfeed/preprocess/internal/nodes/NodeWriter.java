@@ -1,0 +1,223 @@
+package io.graphfeed.preprocess.internal.nodes;
+
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.io.FilePiece;
+import io.graphfeed.preprocess.internal.attributes.Attributes;
+import io.graphfeed.preprocess.internal.attributes.SeedRows;
+import io.graphfeed.preprocess.internal.base.BaseDataset;
+import io.graphfeed.preprocess.internal.base.FeatureDigests;
+import io.graphfeed.preprocess.internal.base.InputLedger;
+import io.graphfeed.preprocess.internal.base.ValueDigest;
+import io.graphfeed.preprocess.internal.blocks.BlockShuffle;
+import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
+import io.graphfeed.preprocess.internal.blocks.LongList;
+import io.graphfeed.preprocess.internal.blocks.Routing;
+import io.graphfeed.preprocess.internal.blocks.SpillFile;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.ids.IdList;
+import io.graphfeed.preprocess.internal.numbering.NumberedIds;
+import io.graphfeed.preprocess.internal.numbering.Numbering;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import io.graphfeed.preprocess.internal.spec.TypePattern;
+import io.graphfeed.preprocess.internal.write.FeatureWriter;
+import io.graphfeed.preprocess.internal.write.TaskWriter;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
+import scala.Tuple2;
+
+/** Moves each node's values to the task that holds its row, which writes them in row order. */
+public final class NodeWriter {
+  /** A type's slices are consecutive, and all but the last have {@code sliceRows}. */
+  private record Cut(int firstSlice, int slices, int sliceRows, List<Integer> tables)
+      implements Serializable {}
+
+  /** A block on its way. It has a table's values, or else a list's ids. */
+  private record Sender(
+      int table,
+      Cut cut,
+      NumberedIds ids,
+      @Nullable SpillFile<Attributes> values,
+      NodeScan.@Nullable Listed list,
+      long bytes)
+      implements Serializable {}
+
+  private record Written(
+      List<FilePiece> pieces,
+      List<ValueDigest> digests,
+      List<SeedRows.Part> seeds,
+      List<NodeSlice.Absent> absent)
+      implements Serializable {}
+
+  private final JobContext run;
+  private final List<NodeScan.Result> tables;
+  private final Numbering numbering;
+  private final List<NodeSlice.Bounds> slices = new ArrayList<>();
+  private final Map<String, Cut> cuts = new HashMap<>();
+
+  public NodeWriter(JobContext run, List<NodeScan.Result> scanned, Numbering numbering) {
+    this.run = run;
+    this.tables = scanned.stream().filter(scan -> !scan.table().attributes().isEmpty()).toList();
+    this.numbering = numbering;
+    numbering.types().forEach((type, nodes) -> cut(type, nodes.count()));
+  }
+
+  private void cut(String type, long count) {
+    List<Integer> own = new ArrayList<>();
+    long rowBytes = 0;
+    for (int table = 0; table < tables.size(); table++) {
+      List<NodeScan.Block> blocks =
+          tables.get(table).blocks().stream().filter(block -> block.type().equals(type)).toList();
+      if (!blocks.isEmpty()) {
+        own.add(table);
+        long rows = blocks.stream().mapToLong(block -> block.ids().size()).sum();
+        rowBytes += 8 + blocks.stream().mapToLong(NodeScan.Block::bytes).sum() / rows;
+      }
+    }
+    int first = slices.size();
+    int sliceRows = run.workspace().rowsOf(rowBytes);
+    for (long row = 0; row < count && !own.isEmpty(); row += sliceRows) {
+      slices.add(new NodeSlice.Bounds(type, row, (int) Math.min(sliceRows, count - row)));
+    }
+    cuts.put(type, new Cut(first, slices.size() - first, sliceRows, own));
+  }
+
+  public void write(
+      DType ids, BaseDataset earlier, InputLedger ledger, @Nullable Long validationFrom) {
+    if (slices.isEmpty()) {
+      return;
+    }
+    List<FeatureWriter.Table> described = tables.stream().map(this::describe).toList();
+    JavaRDD<NodeSlice> assembled = assemble();
+    FeatureWriter features =
+        FeatureWriter.prepare(
+            run,
+            "node",
+            described,
+            assembled.flatMap(s -> s.portions().iterator()),
+            earlier,
+            validationFrom);
+    FeatureDigests digests = ledger.features("node", described);
+    run.stage("Writing node data");
+    Workspace workspace = run.workspace();
+    List<Written> written =
+        JavaSerialized.collect(
+            assembled.map(
+                slice ->
+                    new Written(
+                        slice.portions().stream().flatMap(p -> features.write(p).stream()).toList(),
+                        slice.portions().stream().flatMap(p -> digests.of(p).stream()).toList(),
+                        slice.storeSeeds(workspace),
+                        slice.absent())));
+    noteAbsent(written);
+    tables.forEach(table -> table.blocks().forEach(block -> block.values().delete()));
+    written.forEach(slice -> run.writer().wrote(slice.pieces));
+    List<SeedRows.Part> seeds = written.stream().flatMap(slice -> slice.seeds.stream()).toList();
+    ledger.enter(written.stream().flatMap(slice -> slice.digests.stream()).toList());
+    ledger.tasks(run, described, seeds);
+    TaskWriter.run(run, described, seeds, false, ids, earlier);
+  }
+
+  private void noteAbsent(List<Written> written) {
+    Map<Integer, Map<String, Long>> counts = new TreeMap<>();
+    written.stream()
+        .flatMap(slice -> slice.absent.stream())
+        .forEach(
+            part ->
+                counts
+                    .computeIfAbsent(part.table(), table -> new TreeMap<>())
+                    .merge(part.type(), part.nodes(), Long::sum));
+    counts.forEach(
+        (table, types) ->
+            types.forEach(
+                (type, nodes) ->
+                    run.note(
+                        "%d of the %d nodes of '%s' are not in %s, so their features are imputed or zero"
+                            .formatted(
+                                nodes,
+                                numbering.nodes(type).count(),
+                                type,
+                                tables.get(table).table().source().name()))));
+  }
+
+  private FeatureWriter.Table describe(NodeScan.Result scan) {
+    Map<String, Long> counts = new TreeMap<>(TypePattern.ORDER);
+    scan.types().forEach(type -> counts.put(type, numbering.nodes(type).count()));
+    return new FeatureWriter.Table(scan.table().attributes(), scan.shapes(), counts);
+  }
+
+  private JavaRDD<NodeSlice> assemble() {
+    List<Sender> senders = new ArrayList<>();
+    for (int table = 0; table < tables.size(); table++) {
+      NodeScan.Result scan = tables.get(table);
+      for (NodeScan.Block block : scan.blocks()) {
+        NumberedIds ids = numbering.of(block.ids());
+        senders.add(new Sender(table, cut(block.type()), ids, block.values(), null, block.bytes()));
+      }
+      for (NodeScan.Listed list : scan.lists()) {
+        NumberedIds ids = numbering.of(list.ids());
+        Cut cut = cut(scan.table().type().name());
+        senders.add(new Sender(table, cut, ids, null, list, 16L * ids.size()));
+      }
+    }
+    List<NodeSlice.Bounds> bounds = slices;
+    Map<String, Cut> cutOfType = cuts;
+    List<AttributeSpec> specs = tables.stream().map(scan -> scan.table().attributes()).toList();
+    return BlockShuffle.deliver(
+        run.taskPer(BlockShuffle.batches(senders, Sender::bytes, run.workspace().taskBytes()))
+            .flatMap(List::iterator)
+            .flatMap(sender -> send(sender).iterator()),
+        slices.size(),
+        this::bytesOf,
+        run.workspace().taskBytes(),
+        (slice, parcels) -> {
+          NodeSlice.Bounds own = bounds.get(slice);
+          return new NodeSlice(
+              own, specs, requireNonNull(cutOfType.get(own.type())).tables, parcels);
+        });
+  }
+
+  private long bytesOf(int slice) {
+    NodeSlice.Bounds bounds = slices.get(slice);
+    return run.workspace().taskBytes() * bounds.size() / cut(bounds.type()).sliceRows;
+  }
+
+  private Cut cut(String type) {
+    return requireNonNull(cuts.get(type));
+  }
+
+  private static List<Tuple2<Integer, NodeSlice.Parcel>> send(Sender sender) {
+    Cut cut = sender.cut;
+    LongList rows = sender.ids.rows();
+    Attributes values = sender.values == null ? null : sender.values.load();
+    IdList ids = values == null ? sender.ids.ids().load() : new IdList();
+    Routing routing =
+        Routing.of(
+            rows.size(),
+            cut.slices,
+            i ->
+                rows.get(i) == NumberedIds.NO_ROW
+                    ? Routing.NOWHERE
+                    : (int) (rows.get(i) / cut.sliceRows));
+    return routing.pack(
+        cut.firstSlice,
+        slice -> {
+          int[] own = routing.items(slice);
+          LongList offsets = new LongList(own.length);
+          Arrays.stream(own).forEach(i -> offsets.add(rows.get(i) % cut.sliceRows));
+          return values != null
+              ? new NodeSlice.Values(sender.table, offsets, values.select(own))
+              : new NodeSlice.Members(
+                  sender.table, offsets, ids.select(own), requireNonNull(sender.list));
+        });
+  }
+}

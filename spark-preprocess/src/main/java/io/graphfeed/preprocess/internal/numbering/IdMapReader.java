@@ -1,0 +1,116 @@
+package io.graphfeed.preprocess.internal.numbering;
+
+import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.io.DatasetFolder;
+import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
+import io.graphfeed.preprocess.internal.blocks.LongList;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.ids.Id;
+import io.graphfeed.preprocess.internal.ids.IdBlock;
+import io.graphfeed.preprocess.internal.ids.IdList;
+import io.graphfeed.preprocess.internal.read.file.StrictSparkReader;
+import io.graphfeed.preprocess.internal.storage.DatasetLocation;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a dataset's id map. */
+public final class IdMapReader {
+  /** One file of a type's id map; or, with no file, consecutive ids that are their own rows. */
+  private record Part(String type, @Nullable String uri, long firstRow, long endRow)
+      implements Serializable {}
+
+  private record Read(String type, List<IdOccurrences> blocks) implements Serializable {}
+
+  private IdMapReader() {}
+
+  /** The columns {@code id} and {@code row}, from a node type's files or else its count. */
+  public static Dataset<Row> frame(
+      SparkSession spark, DatasetLocation dataset, Manifest.NodeType type) {
+    return type.idMap().isEmpty()
+        ? spark.range(type.count()).selectExpr("cast(id as string) as id", "id as row")
+        : StrictSparkReader.load(
+            spark,
+            reader ->
+                reader.parquet(type.idMap().stream().map(dataset::uriOf).toArray(String[]::new)));
+  }
+
+  /** Reads the ids of all these types in one job. */
+  public static Map<String, List<IdOccurrences>> scan(
+      JobContext run, DatasetFolder dataset, List<Manifest.NodeType> types) {
+    Workspace workspace = run.workspace();
+    List<Part> parts = new ArrayList<>();
+    for (Manifest.NodeType type : types) {
+      for (String file : type.idMap()) {
+        parts.add(new Part(type.name(), dataset.storage().uriOf(dataset.resolve(file)), 0, 0));
+      }
+      for (long row = 0; type.idMap().isEmpty() && row < type.count(); row += workspace.taskIds()) {
+        parts.add(
+            new Part(type.name(), null, row, Math.min(type.count(), row + workspace.taskIds())));
+      }
+    }
+    Broadcast<SerializableConfiguration> settings =
+        run.context()
+            .broadcast(new SerializableConfiguration(run.spark().sessionState().newHadoopConf()));
+    Map<String, List<IdOccurrences>> known = new HashMap<>();
+    JavaSerialized.collect(
+            run.sharedTasks(parts).map(part -> read(part, settings.value().value(), workspace)))
+        .forEach(
+            read ->
+                known.computeIfAbsent(read.type, type -> new ArrayList<>()).addAll(read.blocks));
+    return known;
+  }
+
+  private static Read read(Part part, Configuration settings, Workspace workspace)
+      throws IOException {
+    Blocks blocks = new Blocks(workspace);
+    if (part.uri != null) {
+      IdMapFile.read(part.uri, settings, blocks::add);
+    }
+    Id id = new Id();
+    for (long row = part.firstRow; row < part.endRow; row++) {
+      id.setNumber(row);
+      blocks.add(id, row);
+    }
+    blocks.flush();
+    return new Read(part.type, blocks.stored);
+  }
+
+  private static final class Blocks {
+    private final Workspace workspace;
+    private final List<IdOccurrences> stored = new ArrayList<>();
+    private IdList ids = new IdList();
+    private LongList rows = new LongList();
+
+    Blocks(Workspace workspace) {
+      this.workspace = workspace;
+    }
+
+    void add(Id id, long row) {
+      ids.add(id);
+      rows.add(row);
+      if (IdBlock.isFull(workspace, ids)) {
+        flush();
+      }
+    }
+
+    void flush() {
+      if (ids.size() > 0) {
+        stored.add(IdOccurrences.known(IdBlock.store(workspace, ids), workspace.store(rows)));
+        ids = new IdList();
+        rows = new LongList();
+      }
+    }
+  }
+}

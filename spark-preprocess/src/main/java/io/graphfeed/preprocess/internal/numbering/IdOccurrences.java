@@ -1,0 +1,41 @@
+package io.graphfeed.preprocess.internal.numbering;
+
+import io.graphfeed.preprocess.internal.blocks.LongList;
+import io.graphfeed.preprocess.internal.blocks.SpillFile;
+import io.graphfeed.preprocess.internal.ids.IdBlock;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A block of ids, and what it says about them.
+ *
+ * @param table for {@link Role#DECLARED}, the node table's number
+ * @param rows for {@link Role#KNOWN}, each id's row
+ */
+public record IdOccurrences(
+    IdBlock block, Role role, int table, String file, @Nullable SpillFile<LongList> rows)
+    implements Serializable {
+  /** In ascending order of what it takes to be a node. */
+  public enum Role {
+    /** They had these rows in an earlier dataset. */
+    KNOWN,
+    /** They should be nodes already. */
+    USED,
+    /** They become nodes. */
+    ADDED,
+    /** They are rows of a node table, so each comes once. */
+    DECLARED
+  }
+
+  public static IdOccurrences of(IdBlock block, boolean adds) {
+    return new IdOccurrences(block, adds ? Role.ADDED : Role.USED, 0, "", null);
+  }
+
+  public static IdOccurrences declared(IdBlock block, int table, String file) {
+    return new IdOccurrences(block, Role.DECLARED, table, file, null);
+  }
+
+  public static IdOccurrences known(IdBlock block, SpillFile<LongList> rows) {
+    return new IdOccurrences(block, Role.KNOWN, 0, "", rows);
+  }
+}

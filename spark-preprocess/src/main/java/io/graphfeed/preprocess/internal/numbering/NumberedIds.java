@@ -1,0 +1,39 @@
+package io.graphfeed.preprocess.internal.numbering;
+
+import io.graphfeed.preprocess.internal.blocks.LongList;
+import io.graphfeed.preprocess.internal.blocks.SpillFile;
+import io.graphfeed.preprocess.internal.ids.IdList;
+import java.io.Serializable;
+
+/**
+ * Ids and their rows.
+ *
+ * @param codes a row, {@link #NO_ROW}, or a {@link #newRank} that counts from {@code firstNewRow}
+ */
+public record NumberedIds(
+    SpillFile<IdList> ids, int size, SpillFile<LongList> codes, long firstNewRow)
+    implements Serializable {
+  /** The row of an id that is not a node. */
+  public static final long NO_ROW = -1;
+
+  /** The code of a new node, while it is not known how many come before its range. */
+  static long newRank(int rank) {
+    return -2L - rank;
+  }
+
+  static long row(long code, long firstNewRow) {
+    return code >= NO_ROW ? code : firstNewRow - 2 - code;
+  }
+
+  public LongList rows() {
+    LongList rows = codes.load();
+    for (int i = 0; i < size; i++) {
+      rows.set(i, row(rows.get(i), firstNewRow));
+    }
+    return rows;
+  }
+
+  NumberedIds from(long row) {
+    return new NumberedIds(ids, size, codes, row);
+  }
+}

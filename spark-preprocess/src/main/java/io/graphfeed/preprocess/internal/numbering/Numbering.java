@@ -1,0 +1,62 @@
+package io.graphfeed.preprocess.internal.numbering;
+
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.blocks.LongList;
+import io.graphfeed.preprocess.internal.blocks.SpillFile;
+import io.graphfeed.preprocess.internal.ids.IdBlock;
+import io.graphfeed.preprocess.internal.ids.IdList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The nodes of each type, and the rows of the ids that each block mentions. */
+public record Numbering(Map<String, Nodes> types, Map<SpillFile<IdList>, NumberedIds> blocks) {
+  /** {@code rows} are for some of the mentions, by their position. */
+  public static Numbering of(
+      Map<String, Nodes> types,
+      List<IdOccurrences> mentions,
+      List<Map<Integer, SpillFile<LongList>>> rows) {
+    Map<SpillFile<IdList>, NumberedIds> blocks = new HashMap<>();
+    for (Map<Integer, SpillFile<LongList>> part : rows) {
+      part.forEach(
+          (number, stored) -> {
+            IdBlock block = mentions.get(number).block();
+            blocks.put(block.ids(), new NumberedIds(block.ids(), block.size(), stored, 0));
+          });
+    }
+    return new Numbering(types, blocks);
+  }
+
+  /**
+   * The nodes of one type. Only an open type lists them.
+   *
+   * @param vanished those that only an earlier dataset has
+   * @param undeclared how many of the live ones are in no node table
+   */
+  public record Nodes(
+      long count, List<NumberedIds> live, List<NumberedIds> vanished, long undeclared) {}
+
+  public Nodes nodes(String type) {
+    return requireNonNull(types.get(type));
+  }
+
+  public NumberedIds of(IdBlock block) {
+    return requireNonNull(blocks.get(block.ids()));
+  }
+
+  public static BadInputException repeated(String file, String otherFile, String id) {
+    return new BadInputException(
+        file.equals(otherFile)
+            ? file
+            : Stream.of(file, otherFile).sorted().collect(Collectors.joining(" and ")),
+        repeated(id));
+  }
+
+  public static String repeated(String id) {
+    return "the id '" + id + "' is in the node table twice";
+  }
+}

@@ -1,0 +1,100 @@
+package io.graphfeed.preprocess.internal.read;
+
+import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.ids.Id;
+import io.graphfeed.preprocess.internal.rejects.RejectLog;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** What all readers share: how a fault in a row becomes an error or a rejected row. */
+public abstract class RowCursor implements Rows, AutoCloseable {
+  /** The most values in one array or vector. */
+  public static final int MAX_VECTOR = 1 << 20;
+
+  public static final String TOO_MANY_VALUES = "has more than the limit of 1,048,576 values";
+  public static final String TOO_LONG = "is longer than " + Id.MAX_BYTES + " bytes";
+
+  /**
+   * What a cursor has passed over.
+   *
+   * @param startsFile false if the cursor before it read the lines above
+   * @param entries the lines that count towards a total that the file declares
+   */
+  public record Extent(boolean startsFile, long lines, long entries) implements Serializable {}
+
+  private record Fault(
+      BadInputException error, @Nullable String column, @Nullable String value, String reason) {}
+
+  private @Nullable RejectLog log;
+  private @Nullable Fault last;
+
+  /** The current row's place, for a message. It may read the file again. */
+  protected abstract String where();
+
+  /** The current row's text or values. */
+  protected abstract String rowText();
+
+  /** The current row's line, from 1 at this cursor's first, or 0 if rows have no lines. */
+  protected long line() {
+    return 0;
+  }
+
+  protected Extent extent() {
+    return new Extent(true, 0, 0);
+  }
+
+  /** An error in the current row that lets it be rejected. */
+  protected final BadInputException fault(
+      @Nullable String column, @Nullable String value, String reason) {
+    // A row that is about to be rejected must not cost a search for its line.
+    BadInputException error =
+        log == null ? located(column, reason) : new BadInputException(file(), reason);
+    last = new Fault(error, column, value, reason);
+    return error;
+  }
+
+  /** {@code problem} ends a sentence about the value, which is null if it is missing. */
+  protected final BadInputException valueFault(
+      String column, @Nullable String value, String problem) {
+    return fault(column, value, (value == null ? "the value" : Rows.quote(value)) + " " + problem);
+  }
+
+  /** An error at the current row that ends the job even if bad rows are rejected. */
+  protected final BadInputException located(@Nullable String column, String reason) {
+    if (column == null) {
+      return new BadInputException(where(), reason);
+    }
+    boolean position = column.chars().allMatch(Character::isDigit) && !column.isEmpty();
+    return new BadInputException(
+        where() + ", column " + (position ? column : Rows.quote(column)), reason);
+  }
+
+  /** Called once the current row has been rejected. */
+  protected void rejected() {}
+
+  @Override
+  public final void reject(BadInputException problem) {
+    Fault fault = last;
+    if (log == null || fault == null || fault.error != problem) {
+      throw problem;
+    }
+    log.add(file(), line(), fault.column, fault.value, fault.reason, rowText());
+    rejected();
+  }
+
+  /** Runs the scanner, with rejected rows going to the log if there is one. */
+  final <R> R feed(TableSource.Scanner<R> scanner, @Nullable RejectLog rejected) {
+    log = rejected;
+    try {
+      return scanner.scan(this);
+    } catch (BadInputException e) {
+      Fault fault = last;
+      throw log != null && fault != null && fault.error == e
+          ? located(fault.column, fault.reason)
+          : e;
+    }
+  }
+
+  @Override
+  public void close() {}
+}

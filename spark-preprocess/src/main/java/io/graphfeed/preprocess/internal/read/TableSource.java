@@ -1,0 +1,47 @@
+package io.graphfeed.preprocess.internal.read;
+
+import io.graphfeed.preprocess.internal.context.JobContext;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/** A table. */
+public interface TableSource {
+  /** What error messages call it. */
+  String name();
+
+  /**
+   * Checks on the driver that the fields can be read, as far as that is possible without a scan.
+   */
+  Selected select(List<Field> fields);
+
+  /** Says how the table is read, and which columns are taken as what. */
+  default String describe(List<Field> fields) {
+    return asFrame()
+        .map(frame -> new ColumnResolver(name(), List.of(frame.columns())).describe(fields))
+        .orElseGet(() -> ColumnResolver.describeAsGiven(fields));
+  }
+
+  /** The size line of a MatrixMarket file. */
+  default Optional<DeclaredNodes> declaredNodes() {
+    return Optional.empty();
+  }
+
+  /** All columns, if Spark SQL reads this table. */
+  default Optional<Dataset<Row>> asFrame() {
+    return Optional.empty();
+  }
+
+  /** A table with chosen fields. */
+  interface Selected {
+    /** Runs the scanner on each partition, and collects its small results in order. */
+    <R> List<R> scan(JobContext run, Scanner<R> scanner);
+  }
+
+  /** Consumes one partition. */
+  interface Scanner<R> extends Serializable {
+    R scan(Rows rows);
+  }
+}

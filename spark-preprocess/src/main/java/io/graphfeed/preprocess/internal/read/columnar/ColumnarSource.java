@@ -1,0 +1,220 @@
+package io.graphfeed.preprocess.internal.read.columnar;
+
+import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.read.ColumnNameHint;
+import io.graphfeed.preprocess.internal.read.ColumnResolver;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.file.FileFormat;
+import io.graphfeed.preprocess.internal.read.file.InputFiles;
+import io.graphfeed.preprocess.internal.read.file.InputPaths;
+import io.graphfeed.preprocess.internal.read.file.ParallelRequests;
+import io.graphfeed.preprocess.internal.read.file.StrictSparkReader;
+import io.graphfeed.preprocess.internal.read.frame.FrameColumn;
+import io.graphfeed.preprocess.internal.read.frame.FrameScan;
+import io.graphfeed.preprocess.internal.read.frame.FrameSource;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/**
+ * Parquet or ORC files. Spark's scan is the faster, and reads them unless it lacks a chosen
+ * column's type or would hold too much.
+ */
+public final class ColumnarSource implements TableSource {
+  private static final long BATCH_BYTES = 32 << 20;
+  private static final long GROUP_BYTES = 256 << 20;
+
+  private final SparkSession spark;
+  private final Configuration conf;
+  private final String location;
+  private final List<InputFiles.File> files;
+  private final FileFormat format;
+  private final StructType stored;
+  private final FrameSource frame;
+  private final ColumnarFooter first;
+
+  /** The first file with each set of column types. */
+  private final Map<Map<String, String>, InputFiles.File> schemas = new LinkedHashMap<>();
+
+  /** Each column's largest in any file. */
+  private final Map<String, ColumnarFooter.Size> sizes = new HashMap<>();
+
+  private boolean sparkCanOpen = true;
+
+  public ColumnarSource(
+      SparkSession spark, String location, List<InputFiles.File> all, FileFormat format) {
+    this.spark = spark;
+    this.conf = spark.sessionState().newHadoopConf();
+    this.location = location;
+    this.files = all.stream().filter(file -> file.bytes() > 0).toList();
+    this.format = format;
+    if (files.isEmpty()) {
+      throw new BadInputException(location, "it is empty");
+    }
+    this.first = ColumnarFooter.read(conf, files.get(0), format);
+    this.stored = first.schema(spark.sessionState().conf());
+    note(files.get(0), first);
+    ParallelRequests.ask(
+        files.subList(1, files.size()), f -> ColumnarFooter.read(conf, f, format), this::note);
+    this.frame = load(Map.of());
+  }
+
+  private void note(InputFiles.File file, ColumnarFooter footer) {
+    schemas.putIfAbsent(footer.types(), file);
+    footer.sizes().forEach((column, size) -> sizes.merge(column, size, ColumnarFooter.Size::max));
+    sparkCanOpen &= footer.sparkCanOpen();
+  }
+
+  private FrameSource load(Map<String, String> settings) {
+    Dataset<Row> loaded;
+    try {
+      loaded = read(new HashMap<>(settings));
+    } catch (Exception e) {
+      // Also Spark's own, which are checked but undeclared.
+      throw InputFiles.unreadable(location, e);
+    }
+    if (loaded.inputFiles().length < files.size()) {
+      throw new BadInputException(
+          location, "it mixes partition folders with other files or folders");
+    }
+    return new FrameSource(loaded, location);
+  }
+
+  private Dataset<Row> read(Map<String, String> settings) throws IOException {
+    // The folder, not its files, so that Spark finds partition columns. But then it passes over
+    // subfolders that are not partitions.
+    boolean partitioned =
+        files.stream().anyMatch(file -> new Path(file.path()).getParent().getName().contains("="));
+    if (partitioned) {
+      // Spark's guess would take the folder 007 for 7, and read a time in the session's zone.
+      settings.put("spark.sql.sources.partitionColumnTypeInference.enabled", "false");
+    }
+    if (files.size() > spark.sessionState().conf().parallelPartitionDiscoveryThreshold()) {
+      // Spark would list each folder, and each match of a glob, in a task of its own.
+      settings.put(
+          "spark.sql.sources.parallelPartitionDiscovery.parallelism",
+          Integer.toString(4 * spark.sparkContext().defaultParallelism()));
+    }
+    if (Arrays.stream(stored.names()).map(name -> name.toLowerCase(Locale.ROOT)).distinct().count()
+        < stored.size()) {
+      settings.put("spark.sql.caseSensitive", "true");
+    }
+    Path path = InputPaths.of(location);
+    return StrictSparkReader.with(spark, settings)
+        .format(format.name().toLowerCase(Locale.ROOT))
+        .option("recursiveFileLookup", !partitioned)
+        .schema(stored)
+        .load(
+            path.getFileSystem(conf).exists(path)
+                ? InputFiles.escapeGlob(path.toString())
+                : path.toString());
+  }
+
+  @Override
+  public String name() {
+    return location;
+  }
+
+  @Override
+  public Optional<Dataset<Row>> asFrame() {
+    return sparkCanOpen ? frame.asFrame() : Optional.empty();
+  }
+
+  @Override
+  public Selected select(List<Field> fields) {
+    List<String> header = List.of(frame.frame().columns());
+    fields.forEach(field -> field.names().forEach(this::requireEverywhere));
+    int[][] columns = new ColumnResolver(name(), header).of(fields);
+    if (fields.get(0).columns().contains(Field.NODE)) {
+      requireIndexAsIds(header.get(columns[0][0]));
+    }
+    for (int[] positions : columns) {
+      for (int position : positions) {
+        requireEverywhere(header.get(position));
+      }
+    }
+    FrameScan scan = frame.select(fields, format);
+    List<StructField> chosen =
+        Arrays.stream(scan.columns())
+            .flatMap(Arrays::stream)
+            .collect(
+                Collectors.toMap(
+                    FrameColumn::ordinal, FrameColumn::name, (a, b) -> a, TreeMap::new))
+            .values()
+            .stream()
+            .map(frame.frame().schema()::apply)
+            .toList();
+    ColumnarFooter.Size size =
+        chosen.stream()
+            .map(column -> sizes.getOrDefault(column.name(), ColumnarFooter.Size.NONE))
+            .reduce(ColumnarFooter.Size.NONE, ColumnarFooter.Size::plus);
+    if (!sparkCanOpen
+        || !chosen.stream().allMatch(FrameSource::sparkKnows)
+        || size.groupBytes() > GROUP_BYTES) {
+      return pageByPage(scan.columns(), chosen);
+    }
+    String batchSize =
+        "spark.sql.%s.columnarReaderBatchSize".formatted(format.name().toLowerCase(Locale.ROOT));
+    long rows = Math.max(1, BATCH_BYTES / Math.max(1, size.rowBytes()));
+    return rows >= Long.parseLong(spark.conf().get(batchSize))
+        ? scan
+        : load(Map.of(batchSize, Long.toString(rows))).select(fields, format);
+  }
+
+  // pandas stores its index last, so the first column is not the one that its user sees first.
+  private void requireIndexAsIds(String taken) {
+    List<String> index = first.pandasIndex();
+    if (!index.isEmpty() && !index.contains(taken) && !ColumnNameHint.PERHAPS_NODE.matches(taken)) {
+      throw new BadInputException(
+          name(),
+          "the ids could be column '%s' or pandas' index %s; choose with --id"
+              .formatted(taken, index));
+    }
+  }
+
+  private Selected pageByPage(FrameColumn[][] columns, List<StructField> chosen) {
+    Set<String> inFiles = Set.copyOf(Arrays.asList(stored.names()));
+    StructField[] own =
+        chosen.stream().filter(c -> inFiles.contains(c.name())).toArray(StructField[]::new);
+    return new ParquetScan(
+        ParquetRowIterator.configure(conf, spark.sessionState().conf(), new StructType(own)),
+        location,
+        files,
+        columns,
+        chosen.stream().map(StructField::name).filter(name -> !inFiles.contains(name)).toList());
+  }
+
+  // Spark takes one file's schema, and reads a column that another file lacks as null.
+  private void requireEverywhere(String column) {
+    Map<String, String> fileOfType = new LinkedHashMap<>();
+    schemas.forEach(
+        (types, file) -> fileOfType.putIfAbsent(types.getOrDefault(column, "absent"), file.name()));
+    if (fileOfType.size() > 1) {
+      throw new BadInputException(
+          name(),
+          "column '%s' is %s; give its files one schema, or pass a DataFrame that unites them"
+              .formatted(
+                  column,
+                  fileOfType.entrySet().stream()
+                      .limit(2)
+                      .map(entry -> entry.getKey() + " in " + entry.getValue())
+                      .collect(Collectors.joining(" but "))));
+    }
+  }
+}

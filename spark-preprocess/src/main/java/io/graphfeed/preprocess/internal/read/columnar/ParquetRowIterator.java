@@ -1,0 +1,157 @@
+package io.graphfeed.preprocess.internal.read.columnar;
+
+import io.graphfeed.preprocess.internal.read.file.FileSplit;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.compression.CompressionCodecFactory;
+import org.apache.parquet.hadoop.api.InitContext;
+import org.apache.parquet.hadoop.api.ReadSupport;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
+import org.apache.parquet.hadoop.util.HadoopCodecs;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.MessageColumnIO;
+import org.apache.parquet.io.RecordReader;
+import org.apache.parquet.io.api.RecordMaterializer;
+import org.apache.spark.rdd.InputFileBlockHolder;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.catalog.ExternalCatalogUtils;
+import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.execution.datasources.DataSourceUtils;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetReadSupport;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.types.StructType;
+import org.apache.spark.unsafe.types.UTF8String;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/**
+ * The row groups that start in a span of a Parquet file, for what Spark's scan cannot read. Spark's
+ * converters still make the rows: first the stored columns, and then those of partition folders.
+ */
+public final class ParquetRowIterator implements Iterator<InternalRow>, AutoCloseable {
+  private static final String DATE_REBASE = "spark.sql.parquet.datetimeRebaseModeInRead";
+  private static final String INT96_REBASE = "spark.sql.parquet.int96RebaseModeInRead";
+  private static final List<String> SETTINGS =
+      List.of(
+          DATE_REBASE,
+          INT96_REBASE,
+          "spark.sql.parquet.binaryAsString",
+          "spark.sql.parquet.int96AsTimestamp",
+          "spark.sql.parquet.inferTimestampNTZ.enabled",
+          "spark.sql.legacy.parquet.nanosAsLong");
+  private static final int BUFFER_BYTES = 16 << 20;
+
+  private final CompressionCodecFactory codecs;
+  private final Iterator<BlockMetaData> groups;
+  private final MessageColumnIO columns;
+  private final RecordMaterializer<InternalRow> materializer;
+  private final JoinedRow joined = new JoinedRow();
+  private final FSDataInputStream in;
+  private @Nullable RecordReader<InternalRow> records;
+  private long left;
+
+  /** Adds what tasks need to know to a copy of the configuration. */
+  static Configuration configure(Configuration given, SQLConf settings, StructType stored) {
+    Configuration conf = new Configuration(given);
+    SETTINGS.forEach(key -> conf.set(key, settings.getConfString(key)));
+    conf.setBoolean("spark.sql.caseSensitive", true);
+    conf.set(ParquetReadSupport.SPARK_ROW_REQUESTED_SCHEMA(), stored.json());
+    return conf;
+  }
+
+  ParquetRowIterator(Configuration conf, FileSplit span, List<String> partitions)
+      throws IOException {
+    ParquetFooter footer = ParquetFooter.read(conf, span.file());
+    Map<String, String> notes = footer.metadata().getFileMetaData().getKeyValueMetaData();
+    ParquetReadSupport support =
+        new ParquetReadSupport(
+            Option.empty(),
+            false,
+            DataSourceUtils.datetimeRebaseSpec(notes::get, conf.get(DATE_REBASE)),
+            DataSourceUtils.int96RebaseSpec(notes::get, conf.get(INT96_REBASE)));
+    ReadSupport.ReadContext context =
+        support.init(new InitContext(conf, Map.of(), footer.fileSchema()));
+    materializer = support.prepareForRead(conf, notes, footer.fileSchema(), context);
+    columns =
+        new ColumnIOFactory(footer.metadata().getFileMetaData().getCreatedBy())
+            .getColumnIO(context.getRequestedSchema(), footer.fileSchema());
+    groups =
+        footer.metadata().getBlocks().stream()
+            .filter(group -> group.getRowCount() > 0)
+            .filter(group -> group.getStartingPos() >= span.start())
+            .filter(group -> group.getStartingPos() < span.end())
+            .iterator();
+    Path path = new Path(span.file().path());
+    joined.withRight(
+        new GenericInternalRow(partitions.stream().map(name -> valueOf(name, path)).toArray()));
+    InputFileBlockHolder.set(path.toUri().toString(), 0, span.file().bytes());
+    codecs = HadoopCodecs.newFactory(conf, 0);
+    in = span.file().open(conf);
+  }
+
+  private static @Nullable UTF8String valueOf(String partition, Path file) {
+    for (Path folder = file.getParent(); folder != null; folder = folder.getParent()) {
+      String[] pair = folder.getName().split("=", 2);
+      if (pair.length == 2 && ExternalCatalogUtils.unescapePathName(pair[0]).equals(partition)) {
+        return pair[1].equals(ExternalCatalogUtils.DEFAULT_PARTITION_NAME())
+            ? null
+            : UTF8String.fromString(ExternalCatalogUtils.unescapePathName(pair[1]));
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public boolean hasNext() {
+    return left > 0 || groups.hasNext();
+  }
+
+  @Override
+  public InternalRow next() {
+    if (left == 0) {
+      BlockMetaData group = groups.next();
+      left = group.getRowCount();
+      records = columns.getRecordReader(pagesOf(group), materializer);
+    }
+    left--;
+    return joined.withLeft(Objects.requireNonNull(records).read());
+  }
+
+  private PageReadStore pagesOf(BlockMetaData group) {
+    Map<ColumnPath, ColumnChunkMetaData> chunks = new HashMap<>();
+    group.getColumns().forEach(chunk -> chunks.put(chunk.getPath(), chunk));
+    int buffer = BUFFER_BYTES / Math.max(4, columns.getLeaves().size());
+    return new PageReadStore() {
+      @Override
+      public PageReader getPageReader(ColumnDescriptor column) {
+        ColumnChunkMetaData chunk = chunks.get(ColumnPath.get(column.getPath()));
+        return new ParquetPageReader(in, Objects.requireNonNull(chunk), codecs, buffer);
+      }
+
+      @Override
+      public long getRowCount() {
+        return group.getRowCount();
+      }
+    };
+  }
+
+  @Override
+  public void close() throws IOException {
+    InputFileBlockHolder.unset();
+    codecs.release();
+    in.close();
+  }
+}

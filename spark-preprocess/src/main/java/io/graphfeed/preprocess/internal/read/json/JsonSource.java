@@ -1,0 +1,74 @@
+package io.graphfeed.preprocess.internal.read.json;
+
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableScan;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.file.FileSplit;
+import io.graphfeed.preprocess.internal.read.file.InputFiles;
+import io.graphfeed.preprocess.internal.read.text.TextOptions;
+import java.io.Serializable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+
+/** JSON Lines files. Only the selected keys are decoded, so no schema is inferred. */
+public record JsonSource(
+    Configuration conf, String name, List<InputFiles.File> files, TextOptions options)
+    implements TableSource {
+
+  /**
+   * @param columns each field's places in {@code keys}
+   * @param arrays for each key, whether a null stands for a whole array
+   */
+  record Selection(List<String> keys, int[][] columns, boolean[] arrays) implements Serializable {}
+
+  @Override
+  public Selected select(List<Field> fields) {
+    Selection selection = selection(fields);
+    return new Selected() {
+      @Override
+      public <R> List<R> scan(JobContext run, Scanner<R> scanner) {
+        return scanAll(run, selection, scanner);
+      }
+    };
+  }
+
+  @Override
+  public String describe(List<Field> fields) {
+    JsonKeys found = keys(fields);
+    return found.isEmpty() ? "no rows" : found.columns(name).describe(fields);
+  }
+
+  private JsonKeys keys(List<Field> fields) {
+    List<String> named = fields.stream().flatMap(field -> field.names().stream()).toList();
+    return new JsonKeys(conf, files, options, named);
+  }
+
+  private Selection selection(List<Field> fields) {
+    JsonKeys found = keys(fields);
+    List<List<String>> resolved = found.resolve(name, fields);
+    Map<String, Integer> places = new LinkedHashMap<>();
+    int[][] columns = new int[fields.size()][];
+    for (int field = 0; field < columns.length; field++) {
+      List<String> keys = resolved.get(field);
+      keys.forEach(key -> places.putIfAbsent(key, places.size()));
+      columns[field] = keys.stream().mapToInt(key -> places.getOrDefault(key, 0)).toArray();
+    }
+    boolean[] arrays = new boolean[places.size()];
+    places.forEach((key, place) -> arrays[place] = found.holdsArrays(key));
+    return new Selection(List.copyOf(places.keySet()), columns, arrays);
+  }
+
+  private <R> List<R> scanAll(JobContext run, Selection selection, Scanner<R> scanner) {
+    TextOptions chosen = options;
+    return TableScan.ofSpans(
+            run,
+            conf,
+            FileSplit.all(run, conf, files, options),
+            (shared, span) -> new JsonRows(shared, span, chosen, selection),
+            scanner)
+        .results();
+  }
+}

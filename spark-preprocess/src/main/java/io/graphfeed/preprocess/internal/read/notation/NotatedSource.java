@@ -1,0 +1,93 @@
+package io.graphfeed.preprocess.internal.read.notation;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
+import io.graphfeed.preprocess.internal.read.DeclaredNodes;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+
+/**
+ * A table of any format whose values are read in a notation.
+ *
+ * @param isList whether it lists a split of another table, and so has only some of its columns
+ */
+public record NotatedSource(TableSource table, Notation notation, boolean isList)
+    implements TableSource {
+  /** Keeps the options of a file, if the source has them. */
+  public static TableSource of(TableSource source, Notation notation) {
+    return of(source, notation, false);
+  }
+
+  public static TableSource ofList(TableSource source, Notation notation) {
+    return of(source, notation, true);
+  }
+
+  private static TableSource of(TableSource source, Notation notation, boolean isList) {
+    return source instanceof NotatedSource file
+        ? new NotatedSource(
+            file.table,
+            notation.inFile(file.notation.nullMarker(), file.notation.decimalComma()),
+            isList)
+        : new NotatedSource(source, notation, isList);
+  }
+
+  @Override
+  public String name() {
+    return table.name();
+  }
+
+  @Override
+  public Selected select(List<Field> fields) {
+    if (!notation.hasMarkers() && fields.stream().allMatch(f -> f.role() == Field.Role.ID)) {
+      requireUsed(fields);
+      return table.select(fields);
+    }
+    List<List<Field>> parts =
+        fields.stream()
+            .map(f -> FieldSplitter.apart(f, notation.columnMarkers().keySet()))
+            .toList();
+    List<Field> all = parts.stream().flatMap(List::stream).toList();
+    Selected selected = table.select(all);
+    requireUsed(all);
+    return new NotatedScan(selected, fields, parts, notation);
+  }
+
+  private void requireUsed(List<Field> fields) {
+    if (isList) {
+      return;
+    }
+    List<String> read = fields.stream().flatMap(f -> f.columns().stream()).distinct().toList();
+    for (String column : notation.columnMarkers().keySet()) {
+      require(
+          read.contains(column),
+          "column '%s' has a null marker, but the job calls the columns of %s %s; spell it as one of those",
+          column,
+          name(),
+          read);
+    }
+    require(
+        notation.timeFormat() == null || fields.stream().anyMatch(f -> f.role() == Field.Role.TIME),
+        "%s has a time format, but no time column",
+        name());
+  }
+
+  @Override
+  public String describe(List<Field> fields) {
+    return table.describe(fields);
+  }
+
+  @Override
+  public Optional<DeclaredNodes> declaredNodes() {
+    return table.declaredNodes();
+  }
+
+  /** Spark SQL would take a marker for an id. */
+  @Override
+  public Optional<Dataset<Row>> asFrame() {
+    return notation.hasMarkers() ? Optional.empty() : table.asFrame();
+  }
+}

@@ -1,0 +1,77 @@
+package io.graphfeed.preprocess.internal.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.FilePiece;
+import io.graphfeed.dataset.internal.io.PartWriter;
+import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.dataset.internal.write.DatasetWriter;
+import io.graphfeed.preprocess.internal.base.BaseDataset;
+import io.graphfeed.preprocess.internal.edges.EdgeBlock;
+import io.graphfeed.preprocess.internal.edges.EdgeSchema;
+import io.graphfeed.preprocess.internal.topology.SortedRange.Tally;
+import java.io.Serializable;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The edges that only splits by time keep out of the graph, and that a dataset stores beside it.
+ * Their ids follow those of their type's edges in the graph.
+ */
+final class HeldOutEdgeWriter implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private final Tally[] graph;
+  private final Tally[] stored;
+  private final Map<Integer, ArrayTarget> arrays = new HashMap<>();
+
+  /** Takes each type's totals. A dataset that is added to gains no history that it lacks. */
+  HeldOutEdgeWriter(EdgeSchema schema, Tally[] graph, Tally[] history, BaseDataset earlier) {
+    this.graph = graph;
+    stored = history.clone();
+    for (int type = 0; type < stored.length; type++) {
+      if (earlier.isExtended() && !earlier.hasHistory(schema.types().get(type).name())) {
+        stored[type] = Tally.none(type);
+      }
+    }
+  }
+
+  boolean has(int type) {
+    return stored[type].edges() > 0;
+  }
+
+  long firstId(int type) {
+    return graph[type].edges();
+  }
+
+  /** The totals of all of a type's edges that have an id. */
+  Tally withGraph(int type) {
+    Tally own = stored[type];
+    // Hashed again, so that an edge which moves between the two changes the fingerprint.
+    long fingerprint = has(type) ? Hash.at(own.fingerprint(), 0) : 0;
+    return graph[type].plus(new Tally(type, own.edges(), fingerprint, own.hasTwins()));
+  }
+
+  void declare(DatasetWriter writer, EdgeSchema schema, DType ids) {
+    for (int type = 0; type < stored.length; type++) {
+      if (has(type)) {
+        String name = schema.types().get(type).name();
+        arrays.put(type, writer.heldOutEdges(name, ids, stored[type].edges()));
+      }
+    }
+  }
+
+  /** Writes the ends of some edges, once their arrays are declared. */
+  List<FilePiece> write(EdgeBlock edges, long firstRow) {
+    try (PartWriter out = requireNonNull(arrays.get(edges.type())).openAtRow(firstRow)) {
+      for (int edge = 0; edge < edges.size(); edge++) {
+        out.putIndex(edges.sources().get(edge));
+        out.putIndex(edges.destinations().get(edge));
+      }
+      return out.finish();
+    }
+  }
+}

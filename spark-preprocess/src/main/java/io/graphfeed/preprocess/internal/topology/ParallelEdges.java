@@ -1,0 +1,227 @@
+package io.graphfeed.preprocess.internal.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.Split;
+import io.graphfeed.preprocess.internal.attributes.Attributes;
+import io.graphfeed.preprocess.internal.attributes.RowFlags;
+import io.graphfeed.preprocess.internal.attributes.SeedRows;
+import io.graphfeed.preprocess.internal.blocks.IndexSort;
+import io.graphfeed.preprocess.internal.blocks.LongList;
+import io.graphfeed.preprocess.internal.edges.EdgeBlock;
+import io.graphfeed.preprocess.internal.sort.HeavyKeys;
+import io.graphfeed.preprocess.internal.spec.EdgeSpec;
+import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides about sorted edges of one type that have the same ends and time: their order, which of
+ * them the graph keeps, which are history, and which are seeds.
+ */
+final class ParallelEdges {
+  private final EdgeBlock edges;
+  private final EdgeSpec spec;
+  private final List<TaskSpec> tasks;
+  private final int[] order;
+  private final IntStream.Builder kept = IntStream.builder();
+  private final IntStream.Builder history = IntStream.builder();
+  private final List<IntStream.Builder> seeds = new ArrayList<>();
+  private final LongList groupMarks = new LongList();
+  private long shadowed;
+  private boolean keptTwins;
+  private boolean historyTwins;
+
+  private ParallelEdges(EdgeBlock edges, EdgeSpec spec) {
+    this.edges = edges;
+    this.spec = spec;
+    this.tasks = spec.attributes().tasks();
+    this.order = IntStream.range(0, edges.size()).toArray();
+    tasks.forEach(task -> seeds.add(IntStream.builder()));
+  }
+
+  /**
+   * What is left of the edges.
+   *
+   * @param history the edges that only splits by time keep out of the graph
+   * @param seeds for each task
+   * @param shadowed the rows that left the graph only because a held-out edge has their ends
+   * @param hasTwins whether the graph keeps edges that only their features tell apart
+   * @param historyHasTwins the same for {@code history}
+   */
+  record Outcome(
+      EdgeBlock graph,
+      EdgeBlock history,
+      List<SeedRows> seeds,
+      long shadowed,
+      boolean hasTwins,
+      boolean historyHasTwins) {}
+
+  static Outcome resolve(EdgeBlock edges, EdgeSpec spec, HeavyKeys crowds) {
+    if (edges.attributes() == null && !spec.dedup()) {
+      return new Outcome(edges, edges.select(new int[0]), List.of(), 0, false, false);
+    }
+    ParallelEdges groups = new ParallelEdges(edges, spec);
+    for (int start = 0, end; start < edges.size(); start = end) {
+      end = groups.sortGroup(start, true);
+      groups.decide(start, end, crowds.marksOfCopies(edges, start));
+    }
+    return new Outcome(
+        edges.select(groups.kept.build().toArray()),
+        edges.select(groups.history.build().toArray()),
+        IntStream.range(0, groups.tasks.size()).mapToObj(groups::seedsOf).toList(),
+        groups.shadowed,
+        groups.keptTwins,
+        groups.historyTwins);
+  }
+
+  /**
+   * Of edges sorted without regard to time, all that lists name, and each pair's first unless a
+   * list holds the pair out.
+   */
+  static EdgeBlock earliest(EdgeBlock edges, EdgeSpec spec) {
+    ParallelEdges groups = new ParallelEdges(edges, spec);
+    for (int start = 0, end; start < edges.size(); start = end) {
+      end = groups.sortGroup(start, false);
+      boolean found = groups.isHeldOutByList(start, end);
+      for (int i = start; i < end; i++) {
+        boolean listed = groups.has(i, RowFlags.LISTED);
+        if (listed || !found) {
+          groups.kept.add(groups.order[i]);
+        }
+        found |= !listed;
+      }
+    }
+    return edges.select(groups.kept.build().toArray());
+  }
+
+  private boolean isHeldOutByList(int start, int end) {
+    for (int i = start; i < end; i++) {
+      if (has(i, RowFlags.LISTED) && !has(i, RowFlags.OPPOSITE) && isHeldOut(i)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the end of the group that starts here. */
+  private int sortGroup(int start, boolean byTime) {
+    int end = start + 1;
+    while (end < order.length
+        && edges.sources().get(end) == edges.sources().get(start)
+        && edges.destinations().get(end) == edges.destinations().get(start)
+        && (!byTime || edges.time(end) == edges.time(start))) {
+      end++;
+    }
+    Attributes values = edges.attributes();
+    if (values != null && end - start > 1) {
+      IndexSort.sort(order, start, end, (a, b) -> values.compare(spec.attributes(), a, b));
+    }
+    return end;
+  }
+
+  /** {@code crowd} has the marks of the whole group, if these edges are only a piece of it. */
+  private void decide(int start, int end, long @Nullable [] crowd) {
+    groupMarks.truncate(0);
+    if (crowd == null) {
+      for (int i = start; i < end; i++) {
+        groupMarks.add(edges.marks(order[i]));
+      }
+    } else {
+      Arrays.stream(crowd).forEach(groupMarks::add);
+    }
+    boolean heldOut = false;
+    boolean isHistory = true;
+    for (int task = 0; task < tasks.size(); task++) {
+      if (chooseSeeds(task, start, end)) {
+        heldOut = true;
+        isHistory &= tasks.get(task).isSplitByTime();
+      }
+    }
+    Split listed = listedSplit();
+    int count = 0;
+    for (int i = start; i < end; i++) {
+      if (has(i, RowFlags.LISTED)) {
+        continue;
+      }
+      if (heldOut) {
+        shadowed += has(i, RowFlags.REVERSED) || isHeldOut(i) ? 0 : 1;
+        if (isHistory && (count == 0 || !spec.dedup())) {
+          history.add(order[i]);
+          historyTwins |= ++count > 1 || crowd != null;
+        }
+      } else if (count == 0 || !spec.dedup()) {
+        kept.add(order[i]);
+        if (listed != null) {
+          // Fits on training rows go by this mark.
+          LongList marks = requireNonNull(edges.attributes()).marks();
+          marks.set(order[i], RowFlags.withSplit(marks.get(order[i]), 0, listed));
+        }
+        keptTwins |= ++count > 1 || crowd != null;
+      }
+    }
+  }
+
+  /** The split that a list gives the group in the first task. Evaluation wins over training. */
+  private @Nullable Split listedSplit() {
+    Split listed = null;
+    for (int i = 0; i < groupMarks.size(); i++) {
+      long marks = groupMarks.get(i);
+      Split split = (marks & RowFlags.LISTED) != 0 ? RowFlags.split(marks, 0) : null;
+      listed = split != null && (listed == null || listed == Split.TRAIN) ? split : listed;
+    }
+    return listed;
+  }
+
+  /** Returns whether the task keeps the group out of the graph. */
+  private boolean chooseSeeds(int task, int start, int end) {
+    boolean evaluated = false;
+    boolean listedForEvaluation = false;
+    for (int i = 0; i < groupMarks.size(); i++) {
+      boolean own = RowFlags.isHeldOut(groupMarks.get(i), task);
+      evaluated |= own;
+      listedForEvaluation |= own && (groupMarks.get(i) & RowFlags.LISTED) != 0;
+    }
+    boolean holdsOut = evaluated && tasks.get(task).holdsOut();
+    int splitsSeen = 0;
+    for (int i = start; i < end; i++) {
+      Split split = RowFlags.split(edges.marks(order[i]), task);
+      if (split == null
+          || has(i, RowFlags.REVERSED)
+          || (split == Split.TRAIN && (holdsOut || listedForEvaluation))) {
+        continue;
+      }
+      if (!spec.dedup() || (splitsSeen & (1 << split.ordinal())) == 0) {
+        seeds.get(task).add(order[i]);
+      }
+      splitsSeen |= 1 << split.ordinal();
+    }
+    return holdsOut;
+  }
+
+  private boolean has(int position, long flag) {
+    return (edges.marks(order[position]) & flag) != 0;
+  }
+
+  private boolean isHeldOut(int position) {
+    for (int task = 0; task < tasks.size(); task++) {
+      if (tasks.get(task).holdsOut() && RowFlags.isHeldOut(edges.marks(order[position]), task)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private SeedRows seedsOf(int task) {
+    int[] rows = seeds.get(task).build().toArray();
+    return SeedRows.of(
+        spec.attributes(),
+        task,
+        requireNonNull(edges.attributes()),
+        rows,
+        List.of(edges.sources().select(rows), edges.destinations().select(rows)));
+  }
+}

@@ -1,0 +1,138 @@
+package io.graphfeed.preprocess.internal.topology;
+
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.dataset.internal.write.EdgeSequence;
+import io.graphfeed.preprocess.internal.attributes.SeedRows;
+import io.graphfeed.preprocess.internal.blocks.SpillFile;
+import io.graphfeed.preprocess.internal.blocks.Workspace;
+import io.graphfeed.preprocess.internal.edges.EdgeBlock;
+import io.graphfeed.preprocess.internal.edges.EdgeSchema;
+import io.graphfeed.preprocess.internal.features.codec.Codecs;
+import io.graphfeed.preprocess.internal.sort.HeavyKeys;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A range of the graph's edges in their final order, stored as a block for each type it has.
+ *
+ * @param lastNode the last edge's destination among all nodes, or -1 if there is none
+ * @param shadowed the rows that left the graph only because a held-out edge has their ends
+ */
+record SortedRange(
+    SpillFile<Blocks> blocks,
+    List<Tally> graph,
+    List<Tally> history,
+    long lastNode,
+    List<SeedRows.Part> seeds,
+    long shadowed)
+    implements Serializable {
+
+  /** {@code history} has the edges that only splits by time keep out of {@code graph}. */
+  record Blocks(List<EdgeBlock> graph, List<EdgeBlock> history) implements Serializable {}
+
+  /** {@code fingerprint} is a sum over edges, so it does not depend on the ranges. */
+  record Tally(int type, long edges, long fingerprint, boolean hasTwins) implements Serializable {
+    static Tally none(int type) {
+      return new Tally(type, 0, 0, false);
+    }
+
+    Tally plus(Tally other) {
+      return new Tally(
+          type, edges + other.edges, fingerprint + other.fingerprint, hasTwins || other.hasTwins);
+    }
+  }
+
+  static SortedRange finish(
+      List<EdgeBlock> sorted, EdgeSchema schema, HeavyKeys crowds, Workspace workspace) {
+    Blocks blocks = new Blocks(new ArrayList<>(), new ArrayList<>());
+    List<Tally> graphTallies = new ArrayList<>();
+    List<Tally> historyTallies = new ArrayList<>();
+    List<SeedRows.Part> seeds = new ArrayList<>();
+    long lastNode = -1;
+    long shadowed = 0;
+    for (EdgeBlock edges : sorted) {
+      int type = edges.type();
+      AttributeSpec spec = schema.specOf(type).attributes();
+      ParallelEdges.Outcome outcome = ParallelEdges.resolve(edges, schema.specOf(type), crowds);
+      for (int task = 0; task < spec.tasks().size(); task++) {
+        SeedRows own = outcome.seeds().get(task);
+        if (own.splits().size() > 0) {
+          String name = spec.tasks().get(task).name();
+          seeds.add(own.store(workspace, name, schema.types().get(type).name()));
+        }
+      }
+      shadowed += outcome.shadowed();
+      EdgeBlock graph = outcome.graph();
+      if (graph.size() > 0) {
+        blocks.graph.add(graph);
+        graphTallies.add(tally(graph, spec, outcome.hasTwins()));
+        long last = graph.destinations().get(graph.size() - 1);
+        lastNode = Math.max(lastNode, schema.destinationOffset(type) + last);
+      }
+      if (outcome.history().size() > 0) {
+        blocks.history.add(outcome.history());
+        historyTallies.add(tally(outcome.history(), spec, outcome.historyHasTwins()));
+      }
+    }
+    return new SortedRange(
+        workspace.store(blocks), graphTallies, historyTallies, lastNode, seeds, shadowed);
+  }
+
+  private static Tally tally(EdgeBlock edges, AttributeSpec spec, boolean hasTwins) {
+    long fingerprint = fingerprint(new Writable(edges, spec.weighted(), 0));
+    return new Tally(edges.type(), edges.size(), fingerprint, hasTwins);
+  }
+
+  // Manifests hold it, so it must not change.
+  private static long fingerprint(Writable edges) {
+    long sum = 0;
+    boolean plain = !edges.weighted && !edges.block.hasTimes();
+    for (int i = 0; i < edges.size(); i++) {
+      long hash = Hash.at(edges.source(i), edges.destination(i));
+      sum +=
+          plain
+              ? hash
+              : Hash.at(Hash.at(hash, edges.time(i)), Float.floatToIntBits(edges.weight(i)));
+    }
+    return sum;
+  }
+
+  /** A block as the topology's writer reads it. */
+  record Writable(EdgeBlock block, boolean weighted, long firstId) implements EdgeSequence {
+    @Override
+    public int type() {
+      return block.type();
+    }
+
+    @Override
+    public int size() {
+      return block.size();
+    }
+
+    @Override
+    public long source(int edge) {
+      return block.sources().get(edge);
+    }
+
+    @Override
+    public long destination(int edge) {
+      return block.destinations().get(edge);
+    }
+
+    @Override
+    public float weight(int edge) {
+      return weighted
+          ? Codecs.weightOf(requireNonNull(block.attributes()).columns().get(0), edge)
+          : 1;
+    }
+
+    @Override
+    public long time(int edge) {
+      return block.hasTimes() ? block.time(edge) : Long.MIN_VALUE;
+    }
+  }
+}

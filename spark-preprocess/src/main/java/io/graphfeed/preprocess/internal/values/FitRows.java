@@ -1,9 +1,0 @@
-package io.graphfeed.preprocess.internal.values;
-
-/** The rows that a feature's statistics and categories come from. */
-public enum FitRows {
-  /** All but those whose time is not before a validation split by time. It is the default. */
-  PAST,
-  TRAIN,
-  ALL
-}

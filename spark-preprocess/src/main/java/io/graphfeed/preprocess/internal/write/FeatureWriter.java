@@ -1,0 +1,134 @@
+package io.graphfeed.preprocess.internal.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.io.ArrayTarget;
+import io.graphfeed.dataset.internal.io.FilePiece;
+import io.graphfeed.dataset.internal.io.PartWriter;
+import io.graphfeed.preprocess.internal.attributes.AttributeRange;
+import io.graphfeed.preprocess.internal.attributes.Attributes;
+import io.graphfeed.preprocess.internal.attributes.ValueShapes;
+import io.graphfeed.preprocess.internal.base.BaseDataset;
+import io.graphfeed.preprocess.internal.blocks.LongList;
+import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.features.Codec;
+import io.graphfeed.preprocess.internal.spec.AttributeSpec;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
+import org.apache.spark.api.java.JavaRDD;
+import org.jspecify.annotations.Nullable;
+
+/** The features of all node tables, or of all edge tables: fitted, and ready to be written. */
+public final class FeatureWriter implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  /** A table's attributes, and the number of nodes or edges of each type that it has them for. */
+  public record Table(AttributeSpec spec, ValueShapes shapes, Map<String, Long> types) {}
+
+  /** A feature of a table. The column after its last feature stands for its time. */
+  private record Slot(int table, int column) implements Serializable {}
+
+  private record Output(int column, @Nullable Codec codec, ArrayTarget target)
+      implements Serializable {}
+
+  private record Place(int table, String type) implements Serializable {}
+
+  private final Map<Place, List<Output>> outputs = new HashMap<>();
+
+  private FeatureWriter() {}
+
+  /**
+   * Replays or fits each feature that is to be written, and declares its arrays.
+   *
+   * @param validationFrom the earliest time at which a validation split starts, if any is by time
+   */
+  public static FeatureWriter prepare(
+      JobContext run,
+      String domain,
+      List<Table> tables,
+      JavaRDD<AttributeRange> portions,
+      BaseDataset earlier,
+      @Nullable Long validationFrom) {
+    List<Slot> slots = new ArrayList<>();
+    List<FeatureFit> fits = new ArrayList<>();
+    for (int t = 0; t < tables.size(); t++) {
+      Table table = tables.get(t);
+      for (int c = 0; c < table.spec.features().size(); c++) {
+        AttributeSpec.Named feature = table.spec.features().get(c);
+        Set<String> types = table.types.keySet();
+        if (types.stream().anyMatch(type -> earlier.lacksFeature(domain, type, feature.name()))) {
+          Codec sized = feature.codec().withWidth(table.shapes.widths()[c]);
+          slots.add(new Slot(t, c));
+          Codec codec = earlier.replay(sized, domain, types, feature.name());
+          fits.add(new FeatureFit(feature.name(), t, c, codec, validationFrom));
+        }
+      }
+    }
+    if (fits.stream().anyMatch(fit -> fit.codec().nextFit() != null)) {
+      run.stage("Fitting " + domain + " features");
+    }
+    List<Codec> fitted = FeatureFit.run(fits, portions);
+    FeatureWriter features = new FeatureWriter();
+    for (int t = 0; t < tables.size(); t++) {
+      Table table = tables.get(t);
+      List<String> names = table.spec.featureNames();
+      for (String type : table.types.keySet()) {
+        List<Output> own = new ArrayList<>();
+        for (int c = 0; c < names.size(); c++) {
+          if (earlier.lacksFeature(domain, type, names.get(c))) {
+            int slot = slots.indexOf(new Slot(t, c));
+            Codec codec = slot < 0 ? null : fitted.get(slot);
+            long rows = requireNonNull(table.types.get(type));
+            own.add(new Output(c, codec, declare(run, domain, type, names.get(c), codec, rows)));
+          }
+        }
+        features.outputs.put(new Place(t, type), own);
+      }
+    }
+    return features;
+  }
+
+  private static ArrayTarget declare(
+      JobContext run, String domain, String type, String name, @Nullable Codec codec, long rows) {
+    if (codec == null) {
+      return run.writer().feature(domain, type, name, null, DType.INT64, rows, 1);
+    }
+    return run.writer()
+        .feature(domain, type, name, codec.state(), codec.dtype(), shape(rows, codec));
+  }
+
+  static long[] shape(long rows, Codec codec) {
+    return LongStream.concat(LongStream.of(rows), Arrays.stream(codec.rowShape())).toArray();
+  }
+
+  public List<FilePiece> write(AttributeRange portion) {
+    List<FilePiece> pieces = new ArrayList<>();
+    Attributes values = portion.attributes();
+    for (Output out : outputs.getOrDefault(new Place(portion.table(), portion.type()), List.of())) {
+      pieces.addAll(
+          out.codec == null
+              ? writeIntegers(values.times(), portion.rows(), out.target, portion.first())
+              : out.codec.write(
+                  values.columns().get(out.column), portion.rows(), out.target, portion.first()));
+    }
+    return pieces;
+  }
+
+  /** A row of -1 is written as the lowest integer, which as a time is before any other. */
+  static List<FilePiece> writeIntegers(
+      LongList values, int[] rows, ArrayTarget target, long first) {
+    try (PartWriter writer = target.openAtRow(first)) {
+      for (int row : rows) {
+        writer.putIndex(row < 0 ? Long.MIN_VALUE : values.get(row));
+      }
+      return writer.finish();
+    }
+  }
+}
