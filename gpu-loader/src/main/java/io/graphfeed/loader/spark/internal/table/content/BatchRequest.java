@@ -2,7 +2,7 @@ package io.graphfeed.loader.spark.internal.table.content;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.cli.flags.LoadOptions;
+import io.graphfeed.loader.internal.options.LoaderOptions;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.loader.LoaderBuilder;
@@ -37,7 +37,8 @@ public record BatchRequest(
 
   /** Unless the options say, there are {@code slots} shares, or one per batch if that is fewer. */
   public static BatchRequest of(Map<String, String> keys, GraphDataset data, int slots) {
-    List<Option<?>> known = new ArrayList<>(LoadOptions.ALL);
+    List<Option<?>> known = new ArrayList<>(LoaderOptions.ALL);
+    known.addAll(List.of(EpochRange.EPOCHS, EpochRange.START_EPOCH, EpochRange.START_BATCH));
     known.addAll(List.of(VIEWS, DUMP_VIEWS, TableKeys.PARTITIONS));
     OptionValues given = TableKeys.read(known, keys, "the batches table");
     require(
@@ -52,10 +53,9 @@ public record BatchRequest(
   }
 
   private static BatchRequest of(OptionValues given, GraphDataset data, int slots) {
-    PrintWriter unread = new PrintWriter(Writer.nullWriter());
-    LoadOptions load = LoadOptions.of(given, unread);
-    load.loader().overridden().forEach(LoggerFactory.getLogger(BatchRequest.class)::warn);
-    LoaderBuilder builder = load.builder(data, Map.of(), unread);
+    LoaderOptions load = LoaderOptions.of(given);
+    load.overridden().forEach(LoggerFactory.getLogger(BatchRequest.class)::warn);
+    LoaderBuilder builder = load.builder(data, null, note -> {});
     Integer stated = TableKeys.partitions(given);
     int shares =
         stated != null ? stated : (int) Math.max(1, Math.min(slots, builder.batchesPerEpoch()));
@@ -63,6 +63,6 @@ public record BatchRequest(
     List<ExtraView> views = new ArrayList<>();
     given.ifSet(VIEWS, views::addAll);
     given.ifSet(DUMP_VIEWS, views::addAll);
-    return new BatchRequest(builder, load.range(builder), List.copyOf(views), shares);
+    return new BatchRequest(builder, EpochRange.of(given, builder.batchesPerEpoch()), List.copyOf(views), shares);
   }
 }
