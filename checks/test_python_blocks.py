@@ -122,3 +122,33 @@ def test_an_empty_batch_has_empty_blocks(dataset):
         [(inputs, outputs, blocks)] = loader
     assert len(inputs) == len(outputs) == blocks[0].num_edges() == 0
     assert blocks[0].srcdata["feat"].shape == (0, 5)
+
+
+def assert_blocks_hold_the_walks(path, seeds):
+    options = dict(seeds=seeds, walks=6, walk_length=3, fanout=[3, 2], shuffle=False, device="cpu")
+    with graphfeed.Loader(path, **options) as loader:
+        [plain] = loader
+        firsts = dict(
+            zip(loader.node_types, np.cumsum([0, *loader.node_types.values()]), strict=False)
+        )
+    with graphfeed.Loader(path, output="dgl", **options) as loader:
+        [(_, _, blocks)] = loader
+    for hop, block in enumerate(reversed(blocks)):
+        found = set()
+        for key in block.canonical_etypes:
+            sources, destinations = block.edges(etype=key, order="eid")
+            columns = (
+                block.srcnodes[key[0]].data[dgl.NID][sources] + firsts[key[0]],
+                block.dstnodes[key[2]].data[dgl.NID][destinations] + firsts[key[2]],
+                block.edges[key].data["weights"],
+            )
+            found |= set(map(tuple, torch.stack(columns, 1).tolist()))
+        destinations = torch.repeat_interleave(plain[f"indptr_{hop}"].diff())
+        ends = plain["nodes"][plain[f"indices_{hop}"]], plain["nodes"][destinations]
+        expected = torch.stack([*ends, plain[f"visit_counts_{hop}"]], 1).tolist()
+        assert found == set(map(tuple, expected)) != set()
+
+
+def test_walks_give_their_visit_counts_as_weights(dataset, shop):
+    assert_blocks_hold_the_walks(dataset, [0, 2, 0, 1])
+    assert_blocks_hold_the_walks(shop.path, graphfeed.Seeds([0, 2, 0, 1], type="user"))

@@ -1,15 +1,16 @@
 // What the sampling kernels share.
 //
-// A batch is a series of stages: the seeds, then each hop. A stage produces items, which are seeds
-// or edges, and each item claims a node. compaction.cu then numbers the new nodes. Counts stay on
-// the device. A count that exceeds its buffer is reported and replaced by 0, which idles what
-// follows; the host grows the buffers and runs the batch again.
+// A batch is a series of stages: the seeds, then each hop. A stage produces a list of node ids,
+// with repeats: the seeds' nodes, or the sources of the hop's edges. Each claims its node in the
+// node table, and compaction.cu then numbers the new nodes. Counts stay on the device. A count that
+// exceeds its buffer is reported and replaced by 0, which idles what follows; the host grows the
+// buffers and runs the batch again.
 #pragma once
 
 #include "node_table.cuh"
 
 // Both mirrored by ControlBlock.java.
-struct Ticket {
+struct BatchKeys {
   i64 seed_count;
   i64 first_item;
   u64 shuffle_key;
@@ -22,38 +23,38 @@ struct Ticket {
 };
 
 struct Counts {
-  i64 items;
+  i64 ids;
   i64 nodes;
-  i64 wanted_items;
+  i64 wanted_ids;
   i64 wanted_nodes;
   u64 uncached_columns;
   i64 segments;  // of the nodes that a hop starts from, where a node can have several
   i64 wanted_segments;
 };
 
-// All mirrored by SamplingScratch.java.
+// All mirrored by SamplingWorkspace.java.
 struct Stage {
-  const Ticket* ticket;
+  const BatchKeys* keys;
   Counts* counts;  // counts[-1] is the previous stage's; all start at zero
-  i64* run_totals;
+  i64* block_totals;
   NodeTable table;
   Indexes nodes;
   i64 node_capacity;
-  u32* positions;  // per item: its cell, and in the end its node's position
+  u32* positions;  // per id: its cell, and in the end its node's position
 
-  // In temporal sampling a table's key has a stamp above the node: a seed with the entry's time.
-  // Otherwise these arrays are null.
+  // In temporal sampling a table's key has a time id above the node: the index of a seed that has
+  // the node's time. Otherwise these arrays are null.
   i64 node_bits;
-  u32* stamps;
+  u32* time_ids;
   i64* node_times;
   i64* seed_times;
 
-  __device__ void claim(int item, i64 node, u32 stamp) const {
-    positions[item] = table.claim(node | (i64{stamp} << node_bits), item);
+  __device__ void claim(int i, i64 node, u32 time_id) const {
+    positions[i] = table.claim(node | (i64{time_id} << node_bits), i);
   }
 };
 
-// The items of a stage whose nodes have been numbered. The next kernel that always runs gives them
+// The ids of a stage whose nodes have been numbered. The next kernel that always runs gives them
 // their positions, since no later claim changes a cell that has one.
 struct Claimed {
   const Counts* counts;
@@ -61,9 +62,9 @@ struct Claimed {
   u32* positions;
 
   __device__ void resolve() const {
-    const i64 items = counts->items;
-    for (i64 item = thread_index(); item < items; item += thread_count()) {
-      positions[item] = values[positions[item]];
+    const i64 ids = counts->ids;
+    for (i64 i = thread_index(); i < ids; i += thread_count()) {
+      positions[i] = values[positions[i]];
     }
   }
 };

@@ -1,11 +1,11 @@
-// One hop, as segments.cu and draws.cu see it. A node has a segment for its first lane, and for
-// each other in which it has edges.
+// One hop, as every sampler's kernels see it. A segment is a node's in-edges, or those of one type.
+// A node has a segment for its first lane, and for each other in which it has edges.
 #pragma once
 
 #include "batch.cuh"
 #include "graph_cache.cuh"
 #include "links.cuh"
-#include "traits.cuh"
+#include "segment_info.cuh"
 
 // Mirrored by HopKernels.java.
 struct Hop {
@@ -15,7 +15,7 @@ struct Hop {
   Edges graph;
   GraphCache cache;
   Types types;
-  HiddenEdges hidden;
+  ExcludedEdges excluded;
   i64 number;
   const i64* fanouts;  // per edge type; negative for all edges
   i64 typed_segments;
@@ -24,18 +24,19 @@ struct Hop {
   i64 most_recent;
   i64 window;
   i64 sees_equal_times;
-  i64 enough_eligible;
+  i64 enough_eligible;  // the largest fanout
   i64 edge_capacity;
   i64 segment_capacity;
   i64 has_columns;  // or else count_edges finds them
-  // These three are kept from hop to hop. With no traits, the segments are the columns.
+  // These three are kept from hop to hop. With no infos, the segments are the columns.
   Column* columns;
   Column* segments;
-  Traits* traits;
+  SegmentInfo* infos;
   int* offsets;  // per segment; with one lane, these are the next
   int* indptr;
   Indexes edge_ids;  // of all hops; no data if batches have none
   int* edge_types;
+  int* visit_counts;
 
   __device__ int frontier() const { return stage.counts[-1].nodes; }
 
@@ -50,13 +51,54 @@ struct Hop {
     return types.lanes == 1 ? known() : stage.counts[-1].segments;
   }
 
-  __device__ int entry_of(int segment) const {
-    return types.lanes == 1 ? segment : traits[segment].entry;
+  __device__ int position_of(int segment) const {
+    return types.lanes == 1 ? segment : infos[segment].position;
   }
 
-  __device__ Traits traits_of(int segment) const { return traits ? traits[segment] : Traits{}; }
+  __device__ SegmentInfo info_of(int segment) const {
+    return infos ? infos[segment] : SegmentInfo{};
+  }
 
-  __device__ bool filters(const Traits& own) const { return graph.weights || own.hides_edges; }
+  __device__ bool filters(const SegmentInfo& own) const {
+    return graph.weights || own.has_exclusions;
+  }
+
+  // The edges of the hops before this one.
+  __device__ i64 earlier_edges() const {
+    i64 edges = 0;
+    for (int earlier = 1; earlier <= number; earlier++) edges += stage.counts[-earlier].ids;
+    return edges;
+  }
+
+  __device__ u64 segment_key(int type, int position) const {
+    return hash_at(hash_at(hash_at(stage.keys->sample_key, number), type), position);
+  }
+
+  // Sets the source of one of this hop's edges, whose destination is at the given position.
+  __device__ void add_source(int edge, i64 source, int position) const {
+    stage.claim(edge, source, stage.time_ids ? stage.time_ids[position] : 0);
+  }
+
+  // If the column is cached, call cache.acquire_found before reading its edges.
+  __device__ Column column_of(i64 node) const {
+    Column column;
+    if (!cache.find(node, column)) {
+      column.begin = graph_indptr.get(node);
+      column.degree = graph_indptr.get(node + 1) - column.begin;
+    }
+    return column;
+  }
+
+  // Narrows edges of one type to those that a seed at this time sees. Returns whether they have no
+  // times, so that the window does not apply.
+  __device__ bool keep_past(const Edges& all, i64 time, i64& begin, i64& end) const {
+    end = all.first_at_time(begin, end, time + (sees_equal_times && time != kLastTime));
+    const bool untimed = begin < end && all.times[begin] == kNoTime;
+    if (window && !untimed) {
+      begin = all.first_at_time(begin, end, max(time, kNoTime + window) - window);
+    }
+    return untimed;
+  }
 
   // The graph may be across the bus, so kernels read a column's edges through these.
   __device__ Edges edges_of(const Column& column) const {
@@ -73,18 +115,20 @@ struct Hop {
     return graph.weights ? edges_of(column).weights[column.place() + offset] : 1.0f;
   }
 
-  __device__ int type_at(const Column& column, const Traits& own, i64 offset) const {
+  __device__ int type_at(const Column& column, const SegmentInfo& own, i64 offset) const {
     return typed_segments ? own.type : edges_of(column).type(column.place() + offset);
   }
 
-  __device__ bool hides(int segment, const Column& column, const Traits& own, i64 offset) const {
-    return own.hides_edges &&
-           hidden.contains(source_at(column, offset), stage.nodes.get(entry_of(segment)),
-                           type_at(column, own, offset));
+  __device__ bool excludes(int segment, const Column& column, const SegmentInfo& own,
+                           i64 offset) const {
+    return own.has_exclusions &&
+           excluded.contains(source_at(column, offset), stage.nodes.get(position_of(segment)),
+                             type_at(column, own, offset));
   }
 
-  __device__ bool allows(int segment, const Column& column, const Traits& own, i64 offset) const {
-    return weight_at(column, offset) > 0 && !hides(segment, column, own, offset);
+  __device__ bool allows(int segment, const Column& column, const SegmentInfo& own,
+                         i64 offset) const {
+    return weight_at(column, offset) > 0 && !excludes(segment, column, own, offset);
   }
 };
 

@@ -1,4 +1,4 @@
-// Seed edges: the runs of items that they come from, and the edges that they hide.
+// Seed edges: their types, and the edges that they exclude from sampling.
 #pragma once
 
 #include "random.cuh"
@@ -15,9 +15,9 @@ struct SeedRun {
   i64 reverse_type;
 };
 
-// The set of HiddenEdges.java. A cell names one of a seed's four records: its edge and its reverse,
-// and a mark for the destination of each.
-struct HiddenEdges {
+// The set of ExcludedEdges.java. A cell names one of a seed's four records: its edge and its
+// reverse, and a mark for the destination of each.
+struct ExcludedEdges {
   u32* cells;  // null if nothing is excluded
   i64 mask;
   Indexes seeds;
@@ -76,7 +76,7 @@ struct HiddenEdges {
   }
 };
 
-// The table of HeldOutEdges.java.
+// The table of HeldOutEdgeTable.java.
 struct HeldOutEdges {
   const i64* cells;  // null if there are none
   i64 mask;

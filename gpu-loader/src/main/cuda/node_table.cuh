@@ -4,18 +4,19 @@
 #include "common.cuh"
 
 // A cell's value is the node's position in the batch or, until it has one, the claim of the
-// earliest item that named it. Claims compare above positions, and below the empty value.
+// node's earliest occurrence in the stage. Claims compare above positions, and below the empty
+// value.
 struct NodeTable {
   u32* values;
   u64* keys;  // null if there is a cell per node of the graph
   i64 mask;   // cells - 1 of a hashed table, which never fills
 
-  __device__ static u32 claim_of(int item) { return 0x80000000u | item; }
+  __device__ static u32 claim_of(int i) { return 0x80000000u | i; }
 
   // Returns the node's cell.
-  __device__ u32 claim(i64 node, int item) const {
+  __device__ u32 claim(i64 node, int i) const {
     const u32 cell = keys ? find_or_add(node) : static_cast<u32>(node);
-    atomicMin(values + cell, claim_of(item));
+    atomicMin(values + cell, claim_of(i));
     return cell;
   }
 

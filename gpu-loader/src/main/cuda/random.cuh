@@ -1,4 +1,4 @@
-// Gives the same bits as Hash, Shuffle, UniformDraws, Variates, Gaussian and RankCurve in Java.
+// Gives the same bits as Hash, Shuffle, UniformDraws, Variates, Gaussian and PriorityCurve in Java.
 #pragma once
 
 #include "common.cuh"
@@ -82,7 +82,7 @@ struct Variates {
 };
 
 // The intrinsics round each step, and are never fused. Positive floats order as their bits do.
-__device__ inline u32 weighted_rank(const float* curve, u32 variate, float weight) {
+__device__ inline u32 weighted_priority(const float* curve, u32 variate, float weight) {
   constexpr int kFractionBits = 20;
   const float* cell = curve + (variate >> kFractionBits);
   const float fraction = __fmul_rn(variate & ((1 << kFractionBits) - 1), 0x1p-20f);

@@ -29,11 +29,11 @@ __device__ inline Scanned block_scan(i64 value) {
   return result;
 }
 
-// The contiguous run of items that this block owns, in whole tiles.
-struct Run {
+// The consecutive indexes that this block owns, in whole tiles.
+struct BlockRange {
   i64 begin, end;
 
-  __device__ explicit Run(i64 count) {
+  __device__ explicit BlockRange(i64 count) {
     const i64 tiles = (count + kBlock - 1) / kBlock;
     const i64 size = (tiles + gridDim.x - 1) / gridDim.x * kBlock;
     begin = min(count, blockIdx.x * size);
@@ -41,29 +41,29 @@ struct Run {
   }
 };
 
-// The first kernel: stores the sum of value(i) over each block's run.
+// The first kernel: stores the sum of value(i) over each block's range.
 template <class Value>
-__device__ void sum_runs(i64 count, i64* run_totals, Value value) {
-  const Run run(count);
+__device__ void sum_ranges(i64 count, i64* block_totals, Value value) {
+  const BlockRange range(count);
   i64 sum = 0;
-  for (i64 i = run.begin + threadIdx.x; i < run.end; i += kBlock) sum += value(i);
+  for (i64 i = range.begin + threadIdx.x; i < range.end; i += kBlock) sum += value(i);
   const i64 total = block_scan(sum).total;
-  if (threadIdx.x == 0) run_totals[blockIdx.x] = total;
+  if (threadIdx.x == 0) block_totals[blockIdx.x] = total;
 }
 
 // The second: calls emit(i, value(i), the sum before i). Only the last block's result, the sum of
 // all values, is meaningful.
 template <class Value, class Emit>
-__device__ i64 scan_runs(i64 count, const i64* run_totals, Value value, Emit emit) {
+__device__ i64 scan_ranges(i64 count, const i64* block_totals, Value value, Emit emit) {
   i64 earlier = 0;
-  for (u32 block = threadIdx.x; block < blockIdx.x; block += kBlock) earlier += run_totals[block];
+  for (u32 block = threadIdx.x; block < blockIdx.x; block += kBlock) earlier += block_totals[block];
   i64 carry = block_scan(earlier).total;
-  const Run run(count);
-  for (i64 tile = run.begin; tile < run.end; tile += kBlock) {
+  const BlockRange range(count);
+  for (i64 tile = range.begin; tile < range.end; tile += kBlock) {
     const i64 i = tile + threadIdx.x;
-    const i64 own = i < run.end ? value(i) : 0;
+    const i64 own = i < range.end ? value(i) : 0;
     const Scanned scanned = block_scan(own);
-    if (i < run.end) emit(i, own, carry + scanned.before);
+    if (i < range.end) emit(i, own, carry + scanned.before);
     carry += scanned.total;
   }
   return carry;

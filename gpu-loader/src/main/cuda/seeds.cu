@@ -24,7 +24,7 @@ struct Seeds {
   i64 common_time;
   u32* time_cells;
   i64 time_mask;
-  u32* seed_stamps;
+  u32* seed_time_ids;
 };
 
 struct Negatives {
@@ -46,17 +46,17 @@ struct Negatives {
   }
 };
 
-struct Hiding {
-  const Ticket* ticket;
-  HiddenEdges hidden;
+struct Exclusion {
+  const BatchKeys* keys;
+  ExcludedEdges excluded;
   i64 reverses;
 };
 
 __device__ i64 pick_item(const Seeds& p, i64 i) {
-  const Ticket& ticket = *p.stage.ticket;
-  const i64 item = (ticket.first_item + i) % p.item_count;
+  const BatchKeys& keys = *p.stage.keys;
+  const i64 item = (keys.first_item + i) % p.item_count;
   if (!p.shuffle_half_bits) return item;
-  return shuffled_item(ticket.shuffle_key, p.item_count, p.shuffle_half_bits, item);
+  return shuffled_item(keys.shuffle_key, p.item_count, p.shuffle_half_bits, item);
 }
 
 __device__ void load_seed(const Seeds& p, i64 seed, i64 item, int run_number) {
@@ -71,23 +71,23 @@ __device__ void load_seed(const Seeds& p, i64 seed, i64 item, int run_number) {
   }
 }
 
-__device__ void report_items(const Seeds& p, i64 count) {
-  if (thread_index() == 0) p.stage.counts->items = p.stage.counts->wanted_items = count;
+__device__ void report_ids(const Seeds& p, i64 count) {
+  if (thread_index() == 0) p.stage.counts->ids = p.stage.counts->wanted_ids = count;
 }
 
 // With no sort, times or negatives, no seed waits for another: this picks, loads and claims them.
 KERNEL take_seeds(const Seeds p) {
-  const i64 seeds = p.stage.ticket->seed_count;
+  const i64 seeds = p.stage.keys->seed_count;
   for (i64 seed = thread_index(); seed < seeds; seed += thread_count()) {
     const i64 item = pick_item(p, seed);
     load_seed(p, seed, item, last_at_most(p.run_starts, p.run_count, item));
     for (i64 i = seed * p.width; i < (seed + 1) * p.width; i++) p.stage.claim(i, p.ids.get(i), 0);
   }
-  report_items(p, seeds * p.width);
+  report_ids(p, seeds * p.width);
 }
 
 KERNEL pick_items(const Seeds p) {
-  for (i64 i = thread_index(); i < p.stage.ticket->seed_count; i += thread_count()) {
+  for (i64 i = thread_index(); i < p.stage.keys->seed_count; i += thread_count()) {
     const i64 item = pick_item(p, i);
     p.picked[i] = item;
     p.picked_runs[i] = last_at_most(p.run_starts, p.run_count, item);
@@ -95,19 +95,19 @@ KERNEL pick_items(const Seeds p) {
 }
 
 KERNEL load_seeds(const Seeds p) {
-  for (i64 i = thread_index(); i < p.stage.ticket->seed_count; i += thread_count()) {
+  for (i64 i = thread_index(); i < p.stage.keys->seed_count; i += thread_count()) {
     load_seed(p, p.places ? p.places[i] : i, p.picked[i], p.picked_runs[i]);
   }
 }
 
-// Stamps are only compared, so any one of the seeds with a time can stand for it.
-KERNEL stamp_seeds(const Seeds p) {
-  for (i64 seed = thread_index(); seed < p.stage.ticket->seed_count; seed += thread_count()) {
+// Time ids are only compared, so any one of the seeds with a time can stand for it.
+KERNEL assign_time_ids(const Seeds p) {
+  for (i64 seed = thread_index(); seed < p.stage.keys->seed_count; seed += thread_count()) {
     const i64 time = p.stage.seed_times[seed];
     for (u64 cell = hash_at(0, time);; cell++) {
       const u32 found = atomicCAS(p.time_cells + (cell & p.time_mask), kEmptyCell, seed);
       if (found == kEmptyCell || p.stage.seed_times[found] == time) {
-        p.seed_stamps[seed] = found == kEmptyCell ? seed : found;
+        p.seed_time_ids[seed] = found == kEmptyCell ? seed : found;
         break;
       }
     }
@@ -143,7 +143,7 @@ __device__ i64 draw_existing(const Negatives& p, u64 hash, const SeedRun& run, i
   return rows[below(hash_at(hash, 0), existing)];
 }
 
-// As NegativeDraws.java: a row of the destination's type, or -1 if none will do.
+// As NegativeSampler.java: a row of the destination's type, or -1 if none will do.
 __device__ i64 draw_negative(const Negatives& p, u64 key, const SeedRun& run, i64 seed) {
   const i64 rows = run.destination_count;
   const i64 source = p.seeds.ids.get(2 * seed), destination = p.seeds.ids.get(2 * seed + 1);
@@ -165,37 +165,37 @@ __device__ i64 draw_negative(const Negatives& p, u64 key, const SeedRun& run, i6
 KERNEL pick_negatives(const Negatives p) {
   constexpr u64 kNegativesStream = ~0ull;
   const Seeds& s = p.seeds;
-  const Ticket& ticket = *s.stage.ticket;
+  const BatchKeys& keys = *s.stage.keys;
   const int team = p.avoids_true_edges ? kWarp : 1;
-  for (i64 i = thread_index() / team; i < ticket.seed_count * s.negatives;
+  for (i64 i = thread_index() / team; i < keys.seed_count * s.negatives;
        i += thread_count() / team) {
     const i64 seed = i / s.negatives, j = i % s.negatives, item = s.items[seed];
     const SeedRun& run = s.runs[s.seed_runs[seed]];
-    const u64 key = p.fixed ? hash_at(ticket.fixed_key, item)
-                            : hash_at(hash_at(ticket.sample_key, kNegativesStream), seed);
+    const u64 key = p.fixed ? hash_at(keys.fixed_key, item)
+                            : hash_at(hash_at(keys.sample_key, kNegativesStream), seed);
     const i64 row = p.given.data ? p.given.get(item * s.negatives + j)
                                  : draw_negative(p, hash_at(key, j), run, seed);
     if (threadIdx.x % team == 0) {
       if (row < 0) atomicMax(p.stuck_item, item + 1);
-      s.ids.set(2 * ticket.seed_count + i, run.destination_offset + max(row, 0ll));
+      s.ids.set(2 * keys.seed_count + i, run.destination_offset + max(row, 0ll));
     }
   }
 }
 
 KERNEL claim_seeds(const Seeds p) {
-  const i64 own = p.stage.ticket->seed_count * p.width;
-  const i64 count = own + p.stage.ticket->seed_count * p.negatives;
+  const i64 own = p.stage.keys->seed_count * p.width;
+  const i64 count = own + p.stage.keys->seed_count * p.negatives;
   for (i64 i = thread_index(); i < count; i += thread_count()) {
-    const u32 stamp =
-        p.seed_stamps ? p.seed_stamps[i < own ? i / p.width : (i - own) / p.negatives] : 0;
-    p.stage.claim(i, p.ids.get(i), stamp);
+    const u32 time_id =
+        p.seed_time_ids ? p.seed_time_ids[i < own ? i / p.width : (i - own) / p.negatives] : 0;
+    p.stage.claim(i, p.ids.get(i), time_id);
   }
-  report_items(p, count);
+  report_ids(p, count);
 }
 
-KERNEL hide_edges(const Hiding p) {
-  const i64 records = p.ticket->seed_count * HiddenEdges::kRecordsPerSeed;
+KERNEL exclude_edges(const Exclusion p) {
+  const i64 records = p.keys->seed_count * ExcludedEdges::kRecordsPerSeed;
   for (i64 record = thread_index(); record < records; record += thread_count()) {
-    if (p.reverses || !HiddenEdges::is_reverse(record)) p.hidden.add(record);
+    if (p.reverses || !ExcludedEdges::is_reverse(record)) p.excluded.add(record);
   }
 }

@@ -1,21 +1,21 @@
 // Puts seeds, nodes and edges in order of type, as SeedPicker.java and TypeSplitter.java do, and
-// closes the batch. The words of the tally are laid out by Tally.java, and start at zero.
+// closes the batch. BatchCountLayout.java lays out the table of counts, which starts at zero.
 #include "batch.cuh"
 #include "scan.cuh"
-#include "traits.cuh"
+#include "segment_info.cuh"
 
-// All mirrored by SplitKernels.java.
+// All mirrored by TypeSplitKernels.java.
 struct Partition {
   const i64* count;
   int* classes;
   i64 class_count;
-  i64* run_totals;
+  i64* block_totals;
   int* places;
   i64* starts;  // per class, and then the count
   // For each hop and class: its start, plus its items among the nodes that the hop starts from.
   const Counts* stages;
   i64 hops;
-  i64* marks;
+  i64* hop_ends;
 };
 
 struct Split {
@@ -33,18 +33,18 @@ struct Split {
   int* columns;  // as the blocks' offsets: zero, then each one's edges, then all edges before it
   int* indptr;
 
-  __device__ int place_of(int entry) const {
-    return nodes.places[entry] - nodes.starts[nodes.classes[entry]];
+  __device__ int place_of(int position) const {
+    return nodes.places[position] - nodes.starts[nodes.classes[position]];
   }
 
   __device__ i64 blocks_per_lane() const { return types.node_types * nodes.hops; }
 
   __device__ i64 lane_length() const { return column_starts[blocks_per_lane()]; }
 
-  __device__ i64 column_of(i64 hop, const Traits& segment) const {
-    const int entry = segment.entry, lane = segment.lane;
-    return lane * lane_length() + column_starts[nodes.classes[entry] * nodes.hops + hop] +
-           place_of(entry);
+  __device__ i64 column_of(i64 hop, const SegmentInfo& segment) const {
+    const int position = segment.position, lane = segment.lane;
+    return lane * lane_length() + column_starts[nodes.classes[position] * nodes.hops + hop] +
+           place_of(position);
   }
 
   // A batch that overflowed ends with no nodes, and its earlier stages then count as empty too.
@@ -56,12 +56,14 @@ struct Split {
 struct SplitHop {
   Split split;
   i64 number;
-  const Traits* traits;
+  const SegmentInfo* infos;
   const int* offsets;
   const int* sources;
   Indexes edge_ids;  // no data if batches have none
   int* block_sources;
   Indexes block_edge_ids;
+  const int* visit_counts;  // null if batches have none
+  int* block_visit_counts;
 
   __device__ i64 segment_count() const {
     return split.types.lanes == 1 ? split.counts_at(number).nodes
@@ -77,7 +79,7 @@ struct Closing {
   Claimed last_hop;
   const Counts* stages;
   i64 hops;
-  i64* tally;
+  i64* counts;
   i64 nodes_word, edges_word;
   const GroupWords* groups;
   i64 group_count;
@@ -93,50 +95,52 @@ struct Destinations {
 // A stable partition is one scan over each class's copy of the items.
 KERNEL count_classes(const Partition p) {
   const i64 count = *p.count;
-  sum_runs(count * p.class_count, p.run_totals,
-           [&](i64 i) { return p.classes[i % count] == i / count; });
+  sum_ranges(count * p.class_count, p.block_totals,
+             [&](i64 i) { return p.classes[i % count] == i / count; });
 }
 
 KERNEL place_classes(const Partition p) {
   const i64 count = *p.count;
-  scan_runs(
-      count * p.class_count, p.run_totals, [&](i64 i) { return p.classes[i % count] == i / count; },
+  scan_ranges(
+      count * p.class_count, p.block_totals,
+      [&](i64 i) { return p.classes[i % count] == i / count; },
       [&](i64 i, i64 own, i64 before) {
         const i64 type = i / count, item = i - type * count;
         if (own) p.places[item] = before;
         if (item + 1 == count) p.starts[type + 1] = before + own;
         for (int hop = 0; hop < p.hops; hop++) {
-          if (item + 1 == p.stages[hop].nodes) p.marks[hop * p.class_count + type] = before + own;
+          if (item + 1 == p.stages[hop].nodes)
+            p.hop_ends[hop * p.class_count + type] = before + own;
         }
       });
 }
 
 KERNEL classify_nodes(const Split p) {
-  for (i64 entry = thread_index(); entry < *p.nodes.count; entry += thread_count()) {
-    p.nodes.classes[entry] = p.types.of(p.ids.get(entry));
+  for (i64 position = thread_index(); position < *p.nodes.count; position += thread_count()) {
+    p.nodes.classes[position] = p.types.of(p.ids.get(position));
   }
 }
 
 KERNEL copy_nodes(const Split p) {
-  const auto row_of = [&](i64 entry) {
-    return p.ids.get(entry) - p.types.offsets[p.nodes.classes[entry]];
+  const auto row_of = [&](i64 position) {
+    return p.ids.get(position) - p.types.offsets[p.nodes.classes[position]];
   };
-  for (i64 entry = thread_index(); entry < *p.nodes.count; entry += thread_count()) {
-    p.typed_ids.set(p.nodes.places[entry], row_of(entry));
-    if (p.times) p.typed_times[p.nodes.places[entry]] = p.times[entry];
+  for (i64 position = thread_index(); position < *p.nodes.count; position += thread_count()) {
+    p.typed_ids.set(p.nodes.places[position], row_of(position));
+    if (p.times) p.typed_times[p.nodes.places[position]] = p.times[position];
   }
-  const i64 seed_nodes = p.counts_at(0).items;
+  const i64 seed_nodes = p.counts_at(0).ids;
   for (i64 i = thread_index(); i < seed_nodes; i += thread_count()) {
     p.typed_seeds.set(i, row_of(p.seed_positions[i]));
     p.typed_seed_positions[i] = p.place_of(p.seed_positions[i]);
   }
 }
 
-// One thread. It turns the marks into counts.
+// One thread. It turns hop_ends into counts, and finds where each block's offsets start.
 KERNEL lay_out_columns(const Split p) {
   const i64 types = p.types.node_types, hops = p.nodes.hops, blocks = p.blocks_per_lane();
   for (i64 block = 0; threadIdx.x == 0 && block < blocks; block++) {
-    i64& count = p.nodes.marks[block % hops * types + block / hops];
+    i64& count = p.nodes.hop_ends[block % hops * types + block / hops];
     count -= p.nodes.starts[block / hops];
     p.column_starts[block + 1] = p.column_starts[block] + count + 1;
   }
@@ -145,19 +149,19 @@ KERNEL lay_out_columns(const Split p) {
 KERNEL count_columns(const SplitHop p) {
   const i64 segments = p.segment_count();
   for (i64 segment = thread_index(); segment < segments; segment += thread_count()) {
-    p.split.columns[p.split.column_of(p.number, p.traits[segment])] =
+    p.split.columns[p.split.column_of(p.number, p.infos[segment])] =
         p.offsets[segment + 1] - p.offsets[segment];
   }
 }
 
 KERNEL sum_columns(const Split p) {
-  sum_runs(p.types.lanes * p.lane_length(), p.nodes.run_totals,
-           [&](i64 column) { return p.columns[column]; });
+  sum_ranges(p.types.lanes * p.lane_length(), p.nodes.block_totals,
+             [&](i64 column) { return p.columns[column]; });
 }
 
 KERNEL scan_columns(const Split p) {
-  const i64 edges = scan_runs(
-      p.types.lanes * p.lane_length(), p.nodes.run_totals,
+  const i64 edges = scan_ranges(
+      p.types.lanes * p.lane_length(), p.nodes.block_totals,
       [&](i64 column) { return p.columns[column]; },
       [&](i64 column, i64, i64 before) { p.columns[column] = before; });
   if (holds_scan_total()) p.block_starts[p.types.lanes * p.blocks_per_lane()] = edges;
@@ -179,14 +183,14 @@ KERNEL close_batch(const Closing p) {
   p.last_hop.resolve();
   if (blockIdx.x > 0) return;
   if (threadIdx.x == 0 && p.stages[p.hops].nodes) {
-    p.tally[p.nodes_word] = p.stages[p.hops].nodes;
-    for (int stage = 1; stage <= p.hops; stage++) p.tally[p.edges_word] += p.stages[stage].items;
+    p.counts[p.nodes_word] = p.stages[p.hops].nodes;
+    for (int stage = 1; stage <= p.hops; stage++) p.counts[p.edges_word] += p.stages[stage].ids;
   }
   __syncthreads();
   for (i64 group = threadIdx.x; group < p.group_count; group += kBlock) {
     const GroupWords words = p.groups[group];
-    const i64 rows = p.tally[words.end] - p.tally[words.first];
-    p.spans[2 * group] = p.tally[words.first];
+    const i64 rows = p.counts[words.end] - p.counts[words.first];
+    p.spans[2 * group] = p.counts[words.first];
     p.spans[2 * group + 1] = rows <= words.capacity ? rows : 0;
   }
 }
@@ -195,15 +199,16 @@ KERNEL close_batch(const Closing p) {
 ROOMY_KERNEL copy_edges(const SplitHop p) {
   const Split& s = p.split;
   const i64 segments = p.segment_count();
-  const i64 edges = s.counts_at(p.number + 1).items;
+  const i64 edges = s.counts_at(p.number + 1).ids;
   i64 earlier = 0;
-  for (int stage = 1; stage <= p.number; stage++) earlier += s.nodes.stages[stage].items;
+  for (int stage = 1; stage <= p.number; stage++) earlier += s.nodes.stages[stage].ids;
   for (i64 edge = thread_index(); edge < edges; edge += thread_count()) {
     const int segment = last_at_most(p.offsets, segments, edge);
     const i64 place =
-        s.columns[s.column_of(p.number, p.traits[segment])] + edge - p.offsets[segment];
+        s.columns[s.column_of(p.number, p.infos[segment])] + edge - p.offsets[segment];
     p.block_sources[place] = s.place_of(p.sources[edge]);
     if (p.edge_ids.data) p.block_edge_ids.set(place, p.edge_ids.get(earlier + edge));
+    if (p.visit_counts) p.block_visit_counts[place] = p.visit_counts[earlier + edge];
   }
 }
 

@@ -86,6 +86,9 @@ class Loader(Generic[_T]):
         if not isinstance(run, str | None):
             raise OptionError(f"run is a run's id or 'latest', not {run!r}")
         chosen = _OUTPUTS[output] | _options.checked(options)
+        if "walks" in chosen:
+            # Walks cross edge types, and their batches are split by node type without it.
+            chosen["per_edge_type"] = options.get("per_edge_type") or False
         module = importlib.import_module(f"graphfeed._{'batch' if output == 'tensors' else output}")
         self._feed = Feed(path, chosen, seeds, device, module.form, retain_limit, conf or {}, run)
         self._epoch = 0

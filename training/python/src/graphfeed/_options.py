@@ -37,6 +37,8 @@ class Options(TypedDict, total=False):
     sample_mode: Literal["sample_neighbor", "sample_layer_neighbor"] | None
     batch_dependency: int | None
     layer_dependency: bool
+    walks: int | None
+    walk_length: int | None
     replace: bool
     weighted: bool
     weight_feature: str | None

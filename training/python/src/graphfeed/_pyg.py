@@ -12,6 +12,7 @@ from graphfeed._outputs import Delivery, Outputs
 from graphfeed._repeats import Repeats, rewire, take
 from graphfeed._schema import Schema, triple
 from graphfeed._stores import NodeStore, find_repeats
+from graphfeed._walks import TypedWalks
 
 _RESERVED = {
     *("x", "y", "n_id", "batch_size", "seed_positions", "seed_time", "num_nodes", "batch", "ptr"),
@@ -23,7 +24,7 @@ _RESERVED = {
 def form(schema: Schema, outputs: Outputs) -> Callable[[Delivery], Any]:
     if schema.hops > 1 and not schema.expands_new:
         raise OptionError("PyG has one edge list for all hops, which needs expand='new'")
-    if len(schema.node_types) > 1 and not schema.has_blocks:
+    if len(schema.node_types) > 1 and not (schema.has_blocks or schema.has_walks):
         raise OptionError("a HeteroData needs per_edge_type=True")
     nodes = {name: _Nodes(schema, outputs, name) for name in schema.node_types}
     seeded = {name: part.store for name, part in nodes.items() if name in schema.seed_types}
@@ -32,13 +33,14 @@ def form(schema: Schema, outputs: Outputs) -> Callable[[Delivery], Any]:
         for name in schema.seed_types
         if schema.on_edges
     }
-    if schema.typed and schema.has_blocks:
-        edges = {name: _Edges(schema, outputs, name, ()) for name in schema.edge_types}
+    if schema.typed and (schema.has_blocks or schema.has_walks):
+        walks = None if schema.has_blocks else TypedWalks(schema, outputs)
+        edges = {name: _Edges(schema, outputs, name, ()) for name in schema.edge_types if not walks}
         stores = [
             *nodes.items(),
             *((triple(name), part) for name, part in [*edges.items(), *links.items()]),
         ]
-        return lambda batch: _hetero_data(stores, batch, find_repeats(seeded, batch))
+        return lambda batch: _hetero_data(stores, walks, batch, find_repeats(seeded, batch))
     if len(links) > 1:
         raise OptionError("seeds of several edge types need per_edge_type=True")
     [only] = nodes.values()
@@ -52,11 +54,22 @@ def _data(parts: list[Any], batch: Delivery, repeats: dict[str, Repeats]) -> Any
 
 
 def _hetero_data(
-    stores: list[tuple[Any, Any]], batch: Delivery, repeats: dict[str, Repeats]
+    stores: list[tuple[Any, Any]],
+    walks: TypedWalks | None,
+    batch: Delivery,
+    repeats: dict[str, Repeats],
 ) -> Any:
     data = HeteroData()
     for key, part in stores:
         data[key].update(part.of(batch, repeats))
+    hops = walks.of(batch) if walks else [{}]
+    for name in hops[0]:
+        store = {
+            "edge_index": torch.cat([hop[name].edge_index for hop in hops], 1),
+            "edge_weight": torch.cat([hop[name].visit_counts for hop in hops]).float(),
+        }
+        counts = [len(hop[name].visit_counts) for hop in hops]
+        data[triple(name)].update(_with_repeats(store, counts, triple(name)[::2], repeats))
     return data
 
 
@@ -64,7 +77,8 @@ class _Nodes:
     def __init__(self, schema: Schema, outputs: Outputs, node_type: str) -> None:
         self._type = node_type
         self.store = NodeStore(schema, outputs, node_type)
-        self.arrays = _named(self.store.features, "x", ()) | {"n_id": self.store.rows}
+        taken = ["edge_weight"] if schema.has_walks else []
+        self.arrays = _named(self.store.features, "x", taken) | {"n_id": self.store.rows}
         if (times := schema.key(node_type, "node_times")) is not None:
             self.arrays["seed_time"] = outputs.joined(times)
 
@@ -102,6 +116,7 @@ class _Edges:
         self._sources = [schema.places[name] for name in by_hop("indices")]
         self._arrays = _named(features, "edge_attr", taken)
         self._arrays["edge_index"] = outputs.edge_index(by_hop("indptr"), by_hop("indices"))
+        self._visit_counts = outputs.joined(*by_hop("visit_counts")) if schema.has_walks else None
         if ids := by_hop("edge_ids"):
             self._arrays["e_id"] = outputs.ids(*ids)
         if edge_type is None and (types := by_hop("edge_types")):
@@ -110,17 +125,26 @@ class _Edges:
     def of(self, batch: Delivery, repeats: dict[str, Repeats]) -> dict[str, Any]:
         store = batch.pick(self._arrays)
         counts = [batch.rows[sources] for sources in self._sources]
-        of_sources, of_destinations = map(repeats.get, self._ends)
-        if of_sources or of_destinations:
-            sources, destinations = store.pop("edge_index")
-            nodes = len(of_destinations.firsts) if of_destinations else 0
-            degrees = destinations.bincount(minlength=nodes)
-            sources, degrees, places = rewire(sources, degrees, of_sources, of_destinations)
-            store = take(store, places)
-            store["edge_index"] = torch.stack([sources, torch.repeat_interleave(degrees)])
-            # Only the first hop leads to seeds.
-            counts[0] += len(places) - sum(counts)
-        return store | {"num_sampled_edges": counts}
+        if self._visit_counts is not None:
+            store["edge_weight"] = batch.tensors[self._visit_counts].float()
+        return _with_repeats(store, counts, self._ends, repeats)
+
+
+def _with_repeats(
+    store: dict[str, Any], counts: list[int], ends: tuple[str, str], repeats: dict[str, Repeats]
+) -> dict[str, Any]:
+    """Finishes an edge store that has these counts by hop, with edges for repeated seeds."""
+    of_sources, of_destinations = map(repeats.get, ends)
+    if of_sources or of_destinations:
+        sources, destinations = store.pop("edge_index")
+        nodes = len(of_destinations.firsts) if of_destinations else 0
+        degrees = destinations.bincount(minlength=nodes)
+        sources, degrees, places = rewire(sources, degrees, of_sources, of_destinations)
+        store = take(store, places)
+        store["edge_index"] = torch.stack([sources, torch.repeat_interleave(degrees)])
+        # Only the first hop leads to seeds.
+        counts[0] += len(places) - sum(counts)
+    return store | {"num_sampled_edges": counts}
 
 
 class _Links:

@@ -49,6 +49,7 @@ class Schema:
                 of_type, name = _split(tensor["feature"], list(types))
                 self.features[of_type].setdefault(name, []).append(tensor["name"])
         self._feature_names = {t["name"] for t in described["tensors"] if t["feature"] is not None}
+        self.has_walks = self.key(None, "visit_counts_0") is not None
 
     def key(self, of_type: str | None, part: str) -> str | None:
         """The name of a type's own part of a batch, if batches have it."""

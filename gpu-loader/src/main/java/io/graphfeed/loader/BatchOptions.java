@@ -1,5 +1,6 @@
 package io.graphfeed.loader;
 
+import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.util.Scope;
@@ -67,7 +68,8 @@ final class BatchOptions extends CopyableOptions<BatchOptions> {
             edgeFeatures,
             time.temporal());
     SeedPlan items = new SeedPlan(types, choice, seeds, time, remainder == Remainder.PAD);
-    BatchPlan plan = new BatchPlan(dataset, types, items, time, sampling, groups, edgeIds, cast);
+    HopPlan hops = new HopPlan(dataset, types, sampler.method(), sampling, time, items.excludes());
+ BatchPlan plan = new BatchPlan(items, hops, groups, edgeIds, cast);
     return neededTensors == null
         ? plan
         : plan.fetching(new NamedTensors(plan).featuresBehind(neededTensors));

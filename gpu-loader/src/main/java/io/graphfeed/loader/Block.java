@@ -68,6 +68,13 @@ public final class Block {
     return tensors.batch().whileValid(() -> tensors.part(ids, firstId, indices.rows()));
   }
 
+  /** With {@link Sampler#randomWalks}, how often each edge's source was visited. */
+  public Tensor visitCounts() {
+    BatchArray counts =
+        tensors.recipe().plan.splitsEdges ? BatchArray.BLOCK_VISIT_COUNTS : BatchArray.VISIT_COUNTS;
+    return tensors.batch().whileValid(() -> tensors.part(counts, firstId, indices.rows()));
+  }
+
   /** A row per edge, of a feature named without its type. */
   public Tensor feature(String name) {
     List<String> types = tensors.recipe().plan.types.edgeNames();

@@ -1,5 +1,6 @@
 package io.graphfeed.loader;
 
+import io.graphfeed.loader.internal.sample.HopSize;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
@@ -16,7 +17,6 @@ import io.graphfeed.loader.internal.cache.RowFrequencies;
 import io.graphfeed.loader.internal.device.BackendChooser;
 import io.graphfeed.loader.internal.device.DeviceOptions;
 import io.graphfeed.loader.internal.plan.BatchPlan;
-import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.seeds.GivenTimes;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -210,7 +210,7 @@ public final class LoaderBuilder implements Serializable {
 
   /** Seeds per batch; the last batch may be short. Default: 1,024. */
   public LoaderBuilder batchSize(int size) {
-    batches.seeds.batchSize = inRange("the batch size", size, 1, BatchRecipe.MAX_COUNT);
+    batches.seeds.batchSize = inRange("the batch size", size, 1, HopSize.MAX_COUNT);
     return this;
   }
 

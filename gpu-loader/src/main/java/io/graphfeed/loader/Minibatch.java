@@ -162,6 +162,11 @@ public final class Minibatch {
     return cut().part(BatchArray.EDGE_TYPES, cut().edgesBefore(checked(hop)), edgesAt(hop));
   }
 
+  /** With {@link Sampler#randomWalks}, how often each edge's source was visited, as int32. */
+  public synchronized Tensor visitCounts(int hop) {
+    return cut().part(BatchArray.VISIT_COUNTS, cut().edgesBefore(checked(hop)), edgesAt(hop));
+  }
+
   /** As {@code type/name} where there are several node types. */
   public List<String> featureNames() {
     return BatchTensors.featureNames(recipe, false);
@@ -225,7 +230,8 @@ public final class Minibatch {
 
   /** A hop's edges of one type. Where there are several, the fanout must be per edge type. */
   public synchronized Block block(int hop, String edgeType) {
-    requireViews(recipe.plan.blocks);
+    require(recipe.plan.blocks || !recipe.plan.visitCounts, "random walks cross edge types, so they give no blocks; use the whole batch's indices");
+ requireViews(recipe.plan.blocks);
     return new Block(cut(), checked(hop), recipe.plan.types.edgeType(edgeType));
   }
 

@@ -1,5 +1,9 @@
 package io.graphfeed.loader;
 
+import io.graphfeed.loader.internal.sample.ranked.RankedSampling;
+import io.graphfeed.loader.internal.sample.walk.RandomWalkSampling;
+import io.graphfeed.loader.internal.sample.SamplingMethod;
+import io.graphfeed.loader.internal.sample.neighbor.NeighborSampling;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.loader.internal.settings.SamplerOptions;
@@ -12,16 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The rule that chooses each hop's edges. It is immutable: each option returns a copy. */
 public final class Sampler implements Serializable {
-  private static final long serialVersionUID = 3;
+  private static final long serialVersionUID = 4;
 
   /** The fanout that takes every in-edge. */
   public static final int ALL = -1;
 
-  private final SamplerOptions options;
+  private final SamplingMethod method;
+ private final SamplerOptions options;
 
-  private Sampler(SamplerOptions options) {
+ private Sampler(SamplingMethod method, SamplerOptions options) {
+ this.method = method;
     require(
-        !options.mostRecent || !(options.layerNeighbor || options.replace),
+        !options.mostRecent || !(isLayerNeighbor() || options.replace),
         "the most recent edges are not drawn at random, so they exclude LABOR and replacement");
     require(
         !options.ignoresTime || !options.temporal, "a temporal sampler cannot also ignore time");
@@ -33,7 +39,7 @@ public final class Sampler implements Serializable {
    * to that hop's fanout of its in-edges. The first fanout is the hop from the seeds.
    */
   public static Sampler neighbor(int... fanouts) {
-    return new Sampler(new SamplerOptions()).with(copy -> copy.fanouts = checked(fanouts));
+    return of(NeighborSampling.UNIFORM, fanouts);
   }
 
   /**
@@ -42,7 +48,24 @@ public final class Sampler implements Serializable {
    * nodes of a hop see the same variates, so they agree on sources and a batch has fewer nodes.
    */
   public static Sampler layerNeighbor(int... fanouts) {
-    return neighbor(fanouts).with(copy -> copy.layerNeighbor = true);
+    return of(RankedSampling.BY_SOURCE, fanouts);
+  }
+
+  /**
+   * Random-walk neighbourhoods, as in PinSAGE. At each hop, every node reached so far starts {@code
+   * walks} walks of {@code length} steps along in-edges. Its neighbours are the other nodes that they
+   * visit most, up to the fanout, and {@link Minibatch#visitCounts} says how often.
+   *
+   * <p>{@code walks * length} is at most 2,048. Walks keep to each seed's past and avoid excluded
+   * edges. They cannot be combined with replacement, weights, masks, the most recent edges, fanouts
+   * for several edge types, edge ids or edge features.
+   */
+  public static Sampler randomWalks(int walks, int length, int... fanouts) {
+    return of(new RandomWalkSampling(walks, length), fanouts);
+  }
+
+  static Sampler of(SamplingMethod method, int... fanouts) {
+    return new Sampler(method, new SamplerOptions()).with(copy -> copy.fanouts = checked(fanouts));
   }
 
   /** One hop with every in-edge of the seeds. */
@@ -61,7 +84,7 @@ public final class Sampler implements Serializable {
   private Sampler with(Consumer<SamplerOptions> change) {
     SamplerOptions copy = options.copy();
     change.accept(copy);
-    return new Sampler(copy);
+    return new Sampler(method, copy);
   }
 
   /** Default: {@link Expand#ALL}. */
@@ -79,7 +102,7 @@ public final class Sampler implements Serializable {
     return weighing(null, false);
   }
 
-  /** The same with an edge feature of one column. Types that lack it weigh 1. */
+  /** Draws edges in proportion to an edge feature of one column. Types that lack it weigh 1. */
   public Sampler weighted(String edgeFeature) {
     return weighing(edgeFeature, false);
   }
@@ -91,9 +114,8 @@ public final class Sampler implements Serializable {
 
   private Sampler weighing(@Nullable String feature, boolean mask) {
     require(!options.weighted, "a sampler takes one weight or mask");
-    return with(
-        copy -> {
-          copy.weighted = true;
+    SamplingMethod ranked = method == NeighborSampling.UNIFORM ? RankedSampling.BY_EDGE : method;
+ return new Sampler(ranked, options).with( copy -> { copy.weighted = true;
           copy.weightFeature = feature;
           copy.masked = mask;
         });
@@ -119,7 +141,7 @@ public final class Sampler implements Serializable {
 
   /**
    * Takes only edges and nodes from the seed's past, at every hop. A node reached at two times is
-   * two entries. Fanouts count for each edge type. This is the default where the task is split by
+ * listed twice. Fanouts count for each edge type. This is the default where the task is split by
    * time, or the seeds are given times.
    */
   public Sampler temporal() {
@@ -152,7 +174,7 @@ public final class Sampler implements Serializable {
     return window(length, null);
   }
 
-  /** The same, for a dataset that knows the unit of its times. */
+  /** As {@link #window(long)}, for a dataset that knows the unit of its times. */
   public Sampler window(Duration length) {
     require(length.compareTo(Duration.ZERO) > 0, "the window is longer than 0, not %s", length);
     return window(0, length);
@@ -192,10 +214,14 @@ public final class Sampler implements Serializable {
   }
 
   private void requireLayerNeighbor(String option) {
-    require(isLayerNeighbor(), "%s needs Sampler.layerNeighbor, not Sampler.neighbor", option);
+    require(isLayerNeighbor(), "%s needs Sampler.layerNeighbor, not Sampler.%s", option, method);
   }
 
-  SamplerOptions options() {
+  SamplingMethod method() {
+ return method;
+}
+
+ SamplerOptions options() {
     return options;
   }
 
@@ -204,7 +230,7 @@ public final class Sampler implements Serializable {
   }
 
   public boolean isLayerNeighbor() {
-    return options.layerNeighbor;
+    return method == RankedSampling.BY_SOURCE;
   }
 
   /** Whether it was made temporal. The seeds can also make a loader so. */
@@ -214,6 +240,6 @@ public final class Sampler implements Serializable {
 
   @Override
   public String toString() {
-    return options.toString();
+    return method.toString() + options;
   }
 }

@@ -83,7 +83,10 @@ record BatchCheck(Minibatch batch, NaiveSampler reference, NaiveTensors expected
     check(type + "/indptr_" + hop, block.indptr());
     check(type + "/indices_" + hop, block.indices());
     check(type + "/destinations_" + hop, block.destinations());
-    if (reference.hasEdgeIds()) {
+    if (reference.scenario.has(Word.WALKS)) {
+ check(type + "/visit_counts_" + hop, block.visitCounts());
+}
+ if (reference.hasEdgeIds()) {
       check(type + "/edge_ids_" + hop, block.edgeIds());
     }
     reference.scenario.list(Word.EDGE_FEATURES).stream()

@@ -19,5 +19,8 @@ class CpuSamplerTest extends SamplerContract {
   class Neighbors extends NeighborCases {}
 
   @Nested
-  class Links extends LinkCases {}
+ class Walks extends WalkCases {}
+
+ @Nested
+ class Links extends LinkCases {}
 }

@@ -22,8 +22,8 @@ final class NaiveBatch {
   /** A seed, with the positions of its ends and negatives. */
   record Placed(Seed seed, List<Integer> ends, List<Integer> negatives) {}
 
-  /** An edge, with the positions of its ends. */
-  record Sampled(InEdge edge, int source, int destination) {}
+  /** An edge, with the positions of its ends. Only walks have visits. */
+  record Sampled(InEdge edge, int source, int destination, int visits) {}
 
   /** {@code entries} counts those before the hop. */
   record Hop(int entries, List<Sampled> edges) {}
@@ -75,6 +75,10 @@ final class NaiveBatch {
     int first = hop > 0 && scenario.has(Word.NEW) ? hops.get(hop - 1).entries : 0;
     for (int position = first; position < sampled.entries; position++) {
       Entry entry = entries.get(position);
+      if (scenario.has(Word.WALKS)) {
+        addVisited(hop, position, sampled.edges);
+        continue;
+      }
       for (int index = 0; index < (scenario.perType() ? types.size() : 1); index++) {
         String type = types.get(index);
         List<InEdge> all =
@@ -87,11 +91,31 @@ final class NaiveBatch {
             new NaiveRanks(scenario, batchesSoFar, hop, hash(key, hop, index, position), segment);
         for (int offset : choose(ranks, entry.node, scenario.fanouts(type)[hop], timed)) {
           InEdge edge = segment.get(offset);
-          sampled.edges.add(new Sampled(edge, place(edge.source(), entry.time), position));
+          sampled.edges.add(new Sampled(edge, place(edge.source(), entry.time), position, 0));
         }
       }
     }
     return sampled;
+  }
+
+  private void addVisited(int hop, int position, List<Sampled> edges) {
+    Entry start = entries.get(position);
+    // It names the edges only where the graph has one type.
+    String type = sampler.graph.edgeTypes.firstKey();
+    new NaiveWalks(scenario, node -> pastEdges(node, start.time), exclusion)
+        .mostVisited(start.node, hash(key, hop, 0, position), scenario.fanouts()[hop])
+        .forEach(
+            (node, visits) -> {
+              InEdge edge = new InEdge(node, start.node, type, -1, 1, start.time);
+              edges.add(new Sampled(edge, place(node, start.time), position, visits));
+            });
+  }
+
+  private List<InEdge> pastEdges(int node, long time) {
+    Map<String, Boolean> timed = new HashMap<>();
+    List<InEdge> all = sampler.edges.into(node);
+    all.forEach(edge -> timed.putIfAbsent(edge.type(), edge.time() != TypedGraph.NO_TIME));
+    return all.stream().filter(edge -> isInTime(edge, time, timed.get(edge.type()))).toList();
   }
 
   private boolean isInTime(InEdge edge, long time, boolean timed) {
@@ -118,7 +142,10 @@ final class NaiveBatch {
     if (fanout == -1 || (eligible.size() <= fanout && !scenario.has(Word.REPLACE))) {
       return eligible;
     }
-    if (scenario.has(Word.RECENT) && timed) {
+    if (scenario.has(Word.FIRST_EDGES)) {
+ return eligible.subList(0, fanout);
+}
+ if (scenario.has(Word.RECENT) && timed) {
       return eligible.subList(eligible.size() - fanout, eligible.size());
     }
     if (scenario.has(Word.LABOR)

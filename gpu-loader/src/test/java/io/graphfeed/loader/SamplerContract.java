@@ -1,5 +1,8 @@
 package io.graphfeed.loader;
 
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.internal.sample.HopSize;
+import io.graphfeed.loader.internal.sample.HopPlan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.DType;
@@ -19,7 +22,7 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Every sampler gives the reference's batches, on every device and placement. */
+/** Every sampler gives the reference's batches, within the sizes that it states, on every device and placement and with any number of threads. */
 abstract class SamplerContract extends Contract {
   /** Where to run a scenario. Consecutive turns should differ, if not all places fit in one. */
   abstract List<UnaryOperator<LoaderBuilder>> places(int turn);
@@ -31,15 +34,17 @@ abstract class SamplerContract extends Contract {
       TypedGraph graph, Scenario scenario, List<UnaryOperator<LoaderBuilder>> places) {
     NaiveSampler reference = new NaiveSampler(graph, scenario);
     List<Long> numbers = new ArrayList<>();
-    try (GraphDataset data = graph.write(directory)) {
-      for (UnaryOperator<LoaderBuilder> place : places) {
+    try (GraphDataset data = graph.write(directory); Scope scope = new Scope()) {
+ HopPlan plan = scenario.applyTo(Loader.on(data)).plan(scope).hops;
+ for (UnaryOperator<LoaderBuilder> place : places) {
         numbers.clear();
         forBatches(
             scenario.applyTo(place.apply(Loader.on(data))),
             2,
             batch -> {
               BatchCheck check = BatchCheck.of(batch, reference).tensorsMatch();
-              if (batch.epoch() == 0) {
+              assertWithinSizes(batch, plan);
+ if (batch.epoch() == 0) {
                 check.accessorsMatch();
                 numbers.add(batch.number());
               }
@@ -47,6 +52,16 @@ abstract class SamplerContract extends Contract {
       }
     }
     return numbers;
+  }
+
+  private static void assertWithinSizes(Minibatch batch, HopPlan plan) {
+    for (int hop = 0; hop < batch.hops(); hop++) {
+      HopSize size = plan.size(hop);
+      long[] indptr = batch.indptr(hop).toLongArray();
+      LongStream degrees = IntStream.range(1, indptr.length).mapToLong(i -> indptr[i] - indptr[i - 1]);
+      assertThat(degrees.max().orElse(0)).isLessThanOrEqualTo(size.mostPerNode());
+      assertThat(batch.indices(hop).rows()).isLessThanOrEqualTo(size.mostFrom(indptr.length - 1L));
+    }
   }
 
   private List<Long> assertMatches(TypedGraph graph, String scenario) {
@@ -119,6 +134,12 @@ abstract class SamplerContract extends Contract {
   }
 
   @Test
+  void walksMatchTheReferenceOnBatchesOfThousandsOfNodes() {
+    TypedGraph graph = new RandomGraph(1, 2, 2).nodes(1500).seeds(600).build();
+    assertThat(assertMatches(graph, "walks=3,2 batch=1200 fanout=4,1")).hasSize(1);
+  }
+
+  @Test
   void matchesTheReferenceWithMoreEdgeTypesThanAByteHolds() {
     TypedGraph graph = new RandomGraph(1, 3, 260).nodes(6).hubDegree(3).seeds(2).build();
     assertThat(assertMatches(graph, "per_type fanout=1 edge_ids")).hasSize(1);
@@ -143,7 +164,7 @@ abstract class SamplerContract extends Contract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"edge_ids", "labor dependency=2", "replace per_type new"})
+  @ValueSource(strings = {"edge_ids", "labor dependency=2", "replace per_type new", "walks=3,2"})
   void loadsAGraphWithNoEdges(String scenario) {
     assertThat(assertMatches(oneType(5, List.of()), scenario + " batch=2")).hasSize(3);
   }

@@ -44,6 +44,18 @@ class SamplingOptionsTest extends Contract {
           task=links negatives=0                              | negatives
           task=links negatives=2147483647                     | negatives
           types=3,5 task=links reverse=r2                     | a:r2:a
+          walks=0,2                                           | number of walks
+          walks=2,0                                           | walk length
+          walks=1025,2                                        | 2048 steps
+          walks=65536,65536                                   | 2048 steps
+          walks=2,2 replace                                   | replacement
+          walks=2,2 weight                                    | weights
+          walks=2,2 mask=mask                                 | masks
+          walks=2,2 recent                                    | most recent
+          walks=2,2 dependency=2                              | layerNeighbor
+          walks=2,2 edge_ids                                  | edge ids
+          walks=2,2 edge_features=e                           | edge ids
+          walks=2,2 types=3,5 r0=1,1                          | per edge type
           """)
   void wrongOptionsAreRefusedBeforeAnyBatch(String options, String cause) {
     Scenario scenario = new Scenario("task=nodes " + options);
@@ -73,6 +85,7 @@ class SamplingOptionsTest extends Contract {
         batch -> {
           assertRefused(batch::negatives, "negatives");
           assertRefused(batch::labels, "labels");
+ assertRefused(() -> batch.visitCounts(0), "random walks");
           assertRefused(batch::nodeTimes, "temporal");
           assertRefused(batch::seedTimes, "temporal");
           assertRefused(() -> batch.edgeIds(0), "edgeIds");

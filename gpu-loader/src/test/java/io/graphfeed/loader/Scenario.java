@@ -85,7 +85,7 @@ public final class Scenario {
   }
 
   boolean perType() {
-    return temporal() || has(Word.PER_TYPE) || has(Word.R0) || has(Word.R2);
+    return !has(Word.WALKS) && (temporal() || has(Word.PER_TYPE) || has(Word.R0) || has(Word.R2));
   }
 
   public TypedGraph randomGraph() {
@@ -135,9 +135,18 @@ public final class Scenario {
     return has(Word.FIXED) ? negatives.fixed() : negatives;
   }
 
+  private Sampler plainSampler() {
+    if (has(Word.WALKS)) {
+      return Sampler.randomWalks(numbers(Word.WALKS)[0], numbers(Word.WALKS)[1], fanouts());
+    }
+    if (has(Word.FIRST_EDGES)) {
+      return Sampler.of(new FirstEdgesSampling(), fanouts());
+    }
+    return has(Word.LABOR) ? Sampler.layerNeighbor(fanouts()) : Sampler.neighbor(fanouts());
+  }
+
   private Sampler sampler(GraphDataset data) {
-    Sampler sampler =
-        has(Word.LABOR) ? Sampler.layerNeighbor(fanouts()) : Sampler.neighbor(fanouts());
+    Sampler sampler = plainSampler();
     for (Word word : words.keySet()) {
       String value = words.get(word);
       sampler =

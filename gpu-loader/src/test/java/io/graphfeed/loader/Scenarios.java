@@ -112,6 +112,24 @@ final class Scenarios {
       types=3,5 features=x edge_features=a:r2:a/strength r0=0,0
       types=5,11 features=x edge_features=e per_type weight
       types=5,11 features=x edge_features=e temporal task=links rank=3,4
+      walks=10,2 features=x
+      walks=1,1 fanout=-1,0,2 int64
+      walks=3,5 fanout=-1,2 new task=all batch=50
+      walks=300,3 fanout=70
+      walks=1,2048 fanout=2147483647 batch=3
+      walks=4,3 types=2,1 per_type features=x
+      walks=4,3 types=2,2 features=x
+      walks=4,3 types=5,11 task=all batch=90
+      walks=4,3 temporal
+      walks=4,3 types=2,2 window=12 equal_times=false int64
+      walks=4,3 types=3,5 node_times window=20 new
+      walks=4,3 types=3,5 history task=links split=test negatives=2
+      walks=6,2 task=links negatives=2 batch=30
+      walks=6,2 types=2,2 task=links rank=3,4
+      walks=6,2 types=1,3 task=links reverse=r1 batch=30
+      walks=6,2 types=3,5 task=ratings temporal exclude=seeds_and_reverses as_of=30
+      first_edges features=x
+      first_edges types=3,5 task=links temporal exclude=seeds edge_features=e new fanout=2,-1
       """;
 
   private final Random random;
@@ -125,8 +143,11 @@ final class Scenarios {
   static List<Scenario> all(int combinations) {
     int count = Integer.getInteger("graphfeed.scenarios", combinations);
     List<String> lines =
-        Stream.concat(
-                CHOSEN.lines(), IntStream.range(0, count).mapToObj(i -> new Scenarios(i).combine()))
+        Stream.of(
+                CHOSEN.lines(),
+                IntStream.range(0, count).mapToObj(i -> new Scenarios(i).combine()),
+                IntStream.range(0, count / 3).mapToObj(i -> new Scenarios(~i).combineWalks()))
+            .flatMap(some -> some)
             .toList();
     return IntStream.range(0, lines.size())
         .mapToObj(i -> new Scenario("task=nodes " + lines.get(i) + " seed=" + (i - 20)))
@@ -164,6 +185,14 @@ final class Scenarios {
       maybe(4, "equal_times=" + random.nextBoolean());
     }
     return String.join(" ", words);
+  }
+
+  /** Any combination, without the options that walks refuse. */
+  private String combineWalks() {
+    String refused = "edge_|per_type|r0=|recent|replace|labor|layer_|dependency|weight|mask";
+    return combine().replaceAll(" (" + refused + ")\\S*", "")
+        + " walks="
+        + Scenario.join(random.nextInt(1, 12), random.nextInt(1, 5));
   }
 
   private void addLinkOptions(boolean hasReverseType) {

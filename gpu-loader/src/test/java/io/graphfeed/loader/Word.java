@@ -27,7 +27,11 @@ enum Word {
   R0,
   /** The fanouts of relation {@code r2}. */
   R2,
-  LABOR,
+  /** The number of random walks, and their length. */
+ WALKS,
+ /** {@link FirstEdgesSampling}. */
+ FIRST_EDGES,
+ LABOR,
   LAYER_DEPENDENCY,
   DEPENDENCY,
   NEW,

@@ -65,6 +65,8 @@ final class TrainFlagRules implements IModelTransformer {
           "--sample-mode",
           "--batch-dependency",
           "--layer-dependency",
+          "--walks",
+          "--walk-length",
           "--replace",
           "--weighted",
           "--weight-feature",

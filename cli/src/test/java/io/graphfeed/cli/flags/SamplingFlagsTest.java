@@ -32,6 +32,8 @@ class SamplingFlagsTest {
           --seed 0                                  | neighbor[3, 2]
           --sample-mode sample_neighbor             | neighbor[3, 2]
           --sample-mode=sample_layer_neighbor       | layerNeighbor[3, 2]
+          --walks 10                                | randomWalks(10, 2)[3, 2]
+          --walks 4 --walk-length 3                 | randomWalks(4, 3)[3, 2]
           --batch-dependency 1                      | layerNeighbor[3, 2]
           --batch-dependency 64                     | layerNeighbor[3, 2], batch dependency 64
           --layer-dependency                        | layerNeighbor[3, 2], layer dependency
@@ -55,6 +57,17 @@ class SamplingFlagsTest {
     assertThat(parsed.sampler().isLayerNeighbor()).isFalse();
     assertThat(err.toString().lines())
         .containsExactly("graphfeed: " + subject + " no effect with --sample-mode sample_neighbor");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--walk-length 3, --walk-length needs --walks",
+    "--walks 3 --layer-dependency, --walks conflicts with --layer-dependency",
+    "--walks 3 --sample-mode sample_layer_neighbor, --walks conflicts with --sample-mode",
+    "--walks 3 --layerwise, --layerwise conflicts with --walks"
+  })
+  void refusesFlagsThatDoNotSuitWalks(String flags, String message) {
+    assertThatThrownBy(() -> parse(flags)).hasMessageContaining(message);
   }
 
   @Test

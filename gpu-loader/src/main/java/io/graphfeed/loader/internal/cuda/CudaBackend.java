@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.cuda;
 
+import io.graphfeed.loader.internal.cuda.sample.GpuSampler;
 import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 import static java.util.Objects.requireNonNullElse;
 
@@ -60,17 +61,14 @@ public final class CudaBackend implements Backend {
   public final BatchRecipe recipe;
   public final ResidentArrays sources;
   public final OpenFiles files;
-  public final GpuGraphCache graphCache;
-  public final int graphCachingThreshold;
+  final GpuSampler sampler;
   public final FetchQueue lane;
   final @Nullable WorkerPool<CudaSlot> workers;
   public final @Nullable DeviceAllocator allocator;
   public final CUstream allocatorStream;
 
-  /** What the largest batch so far has needed. Each slot catches up when it next starts. */
-  public BatchCapacity capacity;
-
-  private final GpuPool pool;
+  private final GpuGraphCache graphCache;
+private final GpuPool pool;
   private final PlacementPlan layout;
   private final Depths depths;
   private final List<CUstream> sampling;
@@ -96,7 +94,7 @@ public final class CudaBackend implements Backend {
     }
     device = "cuda:%d, %s (%s)".formatted(resources.gpu(), gpu.name(), reason);
     int prefetch = requireNonNullElse(resources.prefetch(), DEFAULT_PREFETCH);
-    capacity = BatchCapacity.first(recipe, resources.firstGpuBufferBytes());
+    BatchCapacity capacity = BatchCapacity.first(recipe, resources.firstGpuBufferBytes());
     int mostSampled =
         requireNonNullElse(resources.tiers().lookahead, LookaheadWindow.DEFAULT_BATCHES) + 1;
     // A framework still holds its last batch while it asks for the next.
@@ -122,7 +120,8 @@ public final class CudaBackend implements Backend {
                 new GraphCacheKey(gpu, recipe.arrays.edges(), layout.graphCache().size()),
                 GpuGraphCache.class,
                 () -> new GpuGraphCache(gpu, recipe, layout.graphCache()));
-    graphCachingThreshold = requireNonNullElse(resources.tiers().gpuGraphCacheThreshold, 1);
+    int threshold = requireNonNullElse(resources.tiers().gpuGraphCacheThreshold, 1);
+ sampler = new GpuSampler(gpu, capacity, layout, sources, graphCache, threshold, this::retire);
     sources.add(layout.features());
     lane = openLane(resources.shared());
     // Sampling is many short kernels in a row, which must not queue behind the long gather.
@@ -229,7 +228,7 @@ public final class CudaBackend implements Backend {
       slots.add(slot);
       if (fetchers <= depths.prefetch() && !recipe.features().isEmpty()) {
         FeatureFetcher fetcher = newFetcher();
-        fetcher.reserve(capacity::rows);
+        fetcher.reserve(sampler.capacity()::rows);
         fetcher.record();
         freeFetchers.push(fetcher);
       }

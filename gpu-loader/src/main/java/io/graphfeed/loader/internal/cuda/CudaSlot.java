@@ -51,8 +51,8 @@ public final class CudaSlot extends WorkerSlot<CudaSlot> {
     export = new DeviceExport(gpu, owner);
     sample =
         backend.layout().graphOn() == Placement.CPU
-            ? new UploadedSample(backend, owner, ticket())
-            : new KernelSample(backend, owner);
+            ? new UploadedSample(backend.sampler, owner, ticket())
+            : new KernelSample(backend.sampler, owner);
     rowCapacities = sample::rowCapacity;
   }
 

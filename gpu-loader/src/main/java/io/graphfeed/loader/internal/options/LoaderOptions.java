@@ -53,7 +53,8 @@ public final class LoaderOptions {
   /** Throws if the options conflict. What needs the dataset is checked with the builder. */
   public static LoaderOptions of(OptionValues given) {
     checkLayerwise(given);
-    EdgeChoiceOptions.check(given);
+    SamplingOptions.check(given);
+ EdgeChoiceOptions.check(given);
     SeedSourceOptions.check(given);
     TimeOptions.check(given);
     LinkOptions.check(given);
@@ -97,6 +98,7 @@ public final class LoaderOptions {
         EdgeChoiceOptions.WEIGHTED,
         EdgeChoiceOptions.WEIGHT_FEATURE,
         SamplingOptions.SAMPLE_MODE,
+ SamplingOptions.WALKS,
         SamplingOptions.BATCH_DEPENDENCY,
         SamplingOptions.LAYER_DEPENDENCY,
         TimeOptions.TEMPORAL,

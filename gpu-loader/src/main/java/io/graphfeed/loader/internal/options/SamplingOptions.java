@@ -47,6 +47,16 @@ public final class SamplingOptions {
           "LABOR's variates take K batches to be replaced. Default: 1.");
   static final Option<Boolean> LAYER_DEPENDENCY =
       Option.ofSwitch("layer-dependency", "LABOR's hops share their variates.");
+  static final Option<Integer> WALKS =
+      Option.of(
+          "walks",
+          "N",
+          INT,
+          "Take as neighbours the nodes that N random walks visit most, with their visit counts.");
+
+  static final Option<Integer> WALK_LENGTH =
+      Option.of("walk-length", "L", INT, "The steps of each of those walks. Default: 2.");
+
   static final Option<Boolean> OVERLAP_GRAPH_FETCH =
       Option.ofSwitch("overlap-graph-fetch", "Sample two batches of a pinned graph at once.");
   static final Option<Integer> BATCH_SIZE =
@@ -66,8 +76,7 @@ public final class SamplingOptions {
           FANOUT,
           SAMPLE_MODE,
           BATCH_DEPENDENCY,
-          LAYER_DEPENDENCY,
-          OVERLAP_GRAPH_FETCH,
+          LAYER_DEPENDENCY, WALKS, WALK_LENGTH, OVERLAP_GRAPH_FETCH,
           BATCH_SIZE,
           SEED,
           THREADS,
@@ -76,11 +85,18 @@ public final class SamplingOptions {
 
   private SamplingOptions() {}
 
+  static void check(OptionValues given) {
+    given.enables(WALKS, WALK_LENGTH);
+    given.conflicts(WALKS, SAMPLE_MODE, BATCH_DEPENDENCY, LAYER_DEPENDENCY);
+  }
+
   static Sampler sampler(OptionValues given) {
     int[] fanouts = toArray(given.get(FANOUT));
     boolean dependent = given.has(BATCH_DEPENDENCY) || given.has(LAYER_DEPENDENCY);
     Sampler sampler = Sampler.neighbor(fanouts);
-    if ((dependent || given.has(SAMPLE_MODE)) && !statesUniform(given)) {
+    if (given.has(WALKS)) {
+ sampler = Sampler.randomWalks(given.get(WALKS), given.find(WALK_LENGTH).orElse(2), fanouts);
+ } else if ((dependent || given.has(SAMPLE_MODE)) && !statesUniform(given)) {
       sampler =
           Sampler.layerNeighbor(fanouts).batchDependency(given.find(BATCH_DEPENDENCY).orElse(1));
       sampler = given.has(LAYER_DEPENDENCY) ? sampler.layerDependency() : sampler;

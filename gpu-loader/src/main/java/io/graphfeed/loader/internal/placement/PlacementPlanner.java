@@ -101,11 +101,13 @@ public final class PlacementPlanner {
     List<StoredArray> arrays = recipe.graphArrays();
     List<Placement> choices =
         choices(requireNonNullElse(options.gpuGraphCache, 0L) > 0, Placement.CPU);
-    boolean automatic = options.graphOn == Placement.AUTO;
+    // A sampler with no kernel runs on the host, and its batches are uploaded.
+ Placement asked = recipe.plan.hops.kernel().isPresent() ? options.graphOn : Placement.CPU;
+ boolean automatic = asked == Placement.AUTO;
     if (automatic && arrays.stream().anyMatch(this::isUnpinnable)) {
       return arrays.stream().map(one -> claim(one, Placement.CPU, true).asUnpinnable()).toList();
     }
-    Placement on = automatic ? choose(choices, arrays) : options.graphOn;
+    Placement on = automatic ? choose(choices, arrays) : asked;
     return arrays.stream().map(array -> claim(array, on, automatic)).toList();
   }
 

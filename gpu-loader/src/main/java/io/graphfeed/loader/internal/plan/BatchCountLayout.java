@@ -35,7 +35,7 @@ public final class BatchCountLayout {
     nodeCounts = nodeStarts + types + 1;
     columnStarts = nodeCounts + hops * types;
     blockStarts = columnStarts + types * hops + 1;
-    words = blockStarts + (plan.splitsEdges ? plan.hops.lanes * types * hops : 0) + 1;
+    words = blockStarts + (plan.splitsEdges ? plan.hops.segmentsPerNode * types * hops : 0) + 1;
   }
 
   public int words() {

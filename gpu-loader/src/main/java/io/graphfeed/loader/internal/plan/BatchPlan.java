@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.plan;
 
+import io.graphfeed.loader.internal.sample.HopSize;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static io.graphfeed.dataset.InvalidOptionException.requireOrAdvise;
 
@@ -11,7 +12,6 @@ import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 import io.graphfeed.loader.internal.seeds.TimeRule;
-import io.graphfeed.loader.internal.settings.SamplerOptions;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +31,7 @@ public final class BatchPlan {
   public final List<FeatureGroup> namedGroups;
 
   public final boolean edgeIds;
+ public final boolean visitCounts;
 
   /** Whether batches have views by type. */
   public final boolean byType;
@@ -46,57 +47,50 @@ public final class BatchPlan {
   private final @Nullable DType cast;
 
   public BatchPlan(
-      GraphDataset dataset,
-      GraphTypes types,
-      SeedPlan seeds,
-      TimeRule time,
-      SamplerOptions sampler,
+      SeedPlan seeds, HopPlan hops,
       List<FeatureGroup> groups,
       boolean edgeIds,
       @Nullable DType cast) {
-    this(dataset, types, seeds, time, sampler, groups, groups, edgeIds, cast);
+    this(seeds, hops, groups, groups, edgeIds, cast);
   }
 
   private BatchPlan(
-      GraphDataset dataset,
-      GraphTypes types,
-      SeedPlan seeds,
-      TimeRule time,
-      SamplerOptions sampler,
+      SeedPlan seeds, HopPlan hops,
       List<FeatureGroup> groups,
       List<FeatureGroup> fetched,
       boolean edgeIds,
       @Nullable DType cast) {
     this.cast = cast;
-    this.dataset = dataset;
-    this.types = types;
+    dataset = hops.dataset;
+ types = hops.types;
     this.seeds = seeds;
-    this.time = time;
+    time = hops.time;
     this.groups = fetched;
     this.namedGroups = groups;
-    hops = new HopPlan(dataset, types, sampler, time, seeds.excludes());
+    this.hops = hops;
+ visitCounts = hops.method.countsVisits();
     boolean edgeFeatures = groups.stream().anyMatch(FeatureGroup::onEdges);
     this.edgeIds = edgeIds || edgeFeatures;
     byType =
         types.nodeTypes() == 1
             || !seeds.everyNode()
             || !groups.isEmpty()
-            || sampler.perEdgeType
+            || hops.options.perEdgeType || visitCounts
             || time.temporal();
     blocks = byType && hops.typedSegments;
     splitsEdges = blocks && types.several();
     splitsNodes = splitsEdges || (byType && types.nodeTypes() > 1);
-    requireOrAdvise(
-        blocks || !edgeFeatures,
+    require(!visitCounts || !this.edgeIds, "the neighbours that walks find are not stored edges, so they have no edge ids or features");
+ requireOrAdvise(blocks || !edgeFeatures,
         "edge features of several edge types come in blocks, which need a fanout per edge type:",
         "perEdgeType",
         "per-edge-type");
     require(
-        maxSeeds() * seeds.nodesPerSeed() <= BatchRecipe.MAX_COUNT,
+        maxSeeds() * seeds.nodesPerSeed() <= HopSize.MAX_COUNT,
         "a batch would start from %d nodes, and the limit is %d; lower the batch size or the"
             + " number of negatives",
         maxSeeds() * seeds.nodesPerSeed(),
-        BatchRecipe.MAX_COUNT);
+        HopSize.MAX_COUNT);
     require(
         !time.temporal() || nodeBits() + Sizes.bitsFor(maxSeeds()) < Long.SIZE,
         "a temporal batch of %d seeds is too large for this many nodes; lower the batch size",
@@ -110,8 +104,7 @@ public final class BatchPlan {
             .map(group -> group.only(features))
             .filter(group -> !group.arrays().isEmpty())
             .toList();
-    return new BatchPlan(
-        dataset, types, seeds, time, hops.options, namedGroups, fetched, edgeIds, cast);
+    return new BatchPlan(seeds, hops, namedGroups, fetched, edgeIds, cast);
   }
 
   /** The type in which a feature arrives. */
@@ -136,7 +129,7 @@ public final class BatchPlan {
 
   /** Whether some array holds the edges of all hops. */
   public boolean joinsHops() {
-    return edgeIds || splitsEdges;
+    return edgeIds || visitCounts || splitsEdges;
   }
 
   /** Whether a batch's seeds are put in order of type. */

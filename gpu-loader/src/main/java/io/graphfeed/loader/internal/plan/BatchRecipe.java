@@ -1,8 +1,8 @@
 package io.graphfeed.loader.internal.plan;
 
+import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.loader.internal.sample.BatchKeys;
 import java.util.List;
@@ -10,9 +10,6 @@ import java.util.stream.IntStream;
 
 /** The arrays and options that, with a {@link BatchKeys}, decide what is in a batch. */
 public final class BatchRecipe {
-  /** The most nodes in a batch, and edges in a hop, so that positions are int32 with room. */
-  public static final int MAX_COUNT = 1 << 30;
-
   public final BatchPlan plan;
   public final SamplingArrays arrays;
   public final BatchCountLayout tally;
@@ -23,15 +20,6 @@ public final class BatchRecipe {
     this.arrays = arrays;
     tally = new BatchCountLayout(plan);
     features = plan.groups.stream().flatMap(group -> group.arrays().stream()).toList();
-  }
-
-  public static int checkedCount(long count, String what) {
-    if (count > MAX_COUNT) {
-      throw new GraphFeedException(
-          "a batch would have %d %s, and the limit is %d; lower the batch size or the fanout"
-              .formatted(count, what, MAX_COUNT));
-    }
-    return (int) count;
   }
 
   public GraphDataset dataset() {
@@ -57,14 +45,12 @@ public final class BatchRecipe {
 
   /** The most edges at a hop that starts from this many nodes. */
   public long mostEdges(int hop, long nodes) {
-    long most = nodes * Math.min(MAX_COUNT, plan.hops.mostPerNode(hop));
-    boolean repeats = plan.hops.options.replace || plan.time.temporal();
-    return Math.min(MAX_COUNT, repeats ? most : Math.min(most, dataset().edgeCount()));
-  }
+    return plan.hops.size(hop).mostFrom(nodes);
+}
 
   /** The most entries of the node list after this many hops. */
   public long mostNodes(int hops) {
-    long limit = plan.time.temporal() ? MAX_COUNT : Math.min(MAX_COUNT, dataset().nodeCount());
+    long limit = plan.time.temporal() ? HopSize.MAX_COUNT : Math.min(HopSize.MAX_COUNT, dataset().nodeCount());
     long nodes = Math.min(limit, plan.maxSeeds() * plan.seeds.nodesPerSeed());
     for (int hop = 0; hop < hops; hop++) {
       nodes = Math.min(limit, nodes + mostEdges(hop, nodes));
@@ -79,7 +65,7 @@ public final class BatchRecipe {
         rows.onEdges()
             ? IntStream.range(0, hops()).mapToLong(hop -> mostEdges(hop, mostNodes(hop))).sum()
             : mostNodes(hops());
-    return Math.min(most, rows.distinct() ? rows.rowCount() : MAX_COUNT);
+    return Math.min(most, rows.distinct() ? rows.rowCount() : HopSize.MAX_COUNT);
   }
 
   public List<FeatureGroup> groups() {

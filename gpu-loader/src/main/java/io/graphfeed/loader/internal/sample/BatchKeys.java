@@ -1,8 +1,7 @@
 package io.graphfeed.loader.internal.sample;
 
-import io.graphfeed.loader.internal.sample.ranked.Gaussian;
 
-/** All that differs from one batch to the next. Each slot reuses its own. */
+/** The numbers and hash keys that decide what one batch holds. Each slot reuses its own. */
 public final class BatchKeys {
   public int epoch;
   public long number;
@@ -22,7 +21,7 @@ public final class BatchKeys {
 
   public long nextPeriodKey;
 
-  /** The weights of those two periods, out of {@link Gaussian#ONE}. */
+  /** The weights of those two periods, out of 2^16. */
   public int cosine;
 
   public int sine;

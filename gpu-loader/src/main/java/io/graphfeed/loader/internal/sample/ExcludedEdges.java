@@ -4,12 +4,10 @@ import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.dataset.internal.util.Sizes;
-import io.graphfeed.loader.Exclusion;
-import io.graphfeed.loader.internal.cpu.sample.SeedPicker;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 
 /**
- * The edges that one batch excludes, and their destinations, as a hash set. A cell is three int64:
+ * A hash set of the edges that one batch must not sample, and of their destinations. A cell is three int64:
  * the destination plus one, where zero is empty, the source and the type.
  */
 public final class ExcludedEdges implements AutoCloseable {
@@ -19,29 +17,18 @@ public final class ExcludedEdges implements AutoCloseable {
   // As a source, it marks a destination.
   private static final long ANY_SOURCE = -1;
 
-  private final boolean reverses;
+  
   private final HostBuffer cells = new HostBuffer(CELL_BYTES);
   private long mask;
 
-  public ExcludedEdges(SeedPlan plan) {
-    reverses = plan.exclusion == Exclusion.SEEDS_AND_REVERSES;
-  }
-
-  public void fill(SeedPicker seeds, int count) {
+  /** Empties the set, and makes room for this many seed edges and their reverses. */
+  public void clear(int seeds) {
     // Up to four cells for each seed, and as many again left empty.
-    mask = (1L << Sizes.bitsFor(8L * count)) - 1;
+    mask = (1L << Sizes.bitsFor(8L * seeds)) - 1;
     Memory.fill(cells.reserve((mask + 1) * CELL_BYTES, 0), (mask + 1) * CELL_BYTES, (byte) 0);
-    for (int seed = 0; seed < count; seed++) {
-      long source = seeds.id(2L * seed);
-      long destination = seeds.id(2L * seed + 1);
-      hide(source, destination, seeds.run(seed).type());
-      if (reverses) {
-        hide(destination, source, seeds.run(seed).reverseType());
-      }
-    }
   }
 
-  private void hide(long source, long destination, int type) {
+  public void exclude(long source, long destination, int type) {
     add(source, destination, type);
     add(ANY_SOURCE, destination, SeedPlan.ANY_TYPE);
   }
@@ -60,7 +47,7 @@ public final class ExcludedEdges implements AutoCloseable {
     return contains(ANY_SOURCE, destination, SeedPlan.ANY_TYPE);
   }
 
-  boolean contains(long source, long destination, int type) {
+  public boolean contains(long source, long destination, int type) {
     return Memory.getLong(find(source, destination, type), 0) != 0;
   }
 

@@ -1,47 +1,53 @@
 package io.graphfeed.loader.internal.sample;
 
-import static io.graphfeed.dataset.InvalidOptionException.require;
-
-import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.loader.Expand;
-import io.graphfeed.loader.internal.graph.EdgeWeights;
 import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.dataset.GraphDataset;
+import java.util.Optional;
 import io.graphfeed.loader.internal.seeds.TimeRule;
-import io.graphfeed.loader.internal.settings.SamplerOptions;
 import java.util.Arrays;
+import io.graphfeed.loader.internal.settings.SamplerOptions;
 import java.util.Map;
-import java.util.stream.LongStream;
-
-/** A sampler as it applies to one dataset. */
+import io.graphfeed.loader.Expand;
+/** A sampler's method and options, checked against one dataset. */
 public final class HopPlan {
-  /** The most in-edges of one node that are ranked. */
-  public static final int MAX_RANKED_DEGREE = Integer.MAX_VALUE;
-
+  public final GraphDataset dataset;
+  public final GraphTypes types;
+  public final SamplingMethod method;
   public final SamplerOptions options;
   public final TimeRule time;
+
+  /** Whether batches exclude their seed edges. */
+  public final boolean excludes;
 
   /** Whether all edges of a segment have one type. */
   public final boolean typedSegments;
 
-  /** Segments per node. */
-  public final int lanes;
+  /** The most segments of one node. */
+  public final int segmentsPerNode;
 
-  private final GraphTypes types;
-  private final long maxDegree;
+  /** No node has more in-edges. */
+  public final long maxDegree;
+
   private final long[][] fanouts;
 
   public HopPlan(
       GraphDataset dataset,
       GraphTypes types,
+      SamplingMethod method,
       SamplerOptions options,
       TimeRule time,
       boolean excludes) {
-    this.time = time;
-    this.options = options;
+    this.dataset = dataset;
     this.types = types;
+    this.method = method;
+    this.options = options;
+    this.time = time;
+    this.excludes = excludes;
     maxDegree = dataset.maxInDegree() + (time.temporal() ? types.heldOutCount() : 0);
-    typedSegments = options.perEdgeType || time.temporal() || types.edgeTypes() <= 1;
-    lanes = typedSegments ? types.lanes() : 1;
+    typedSegments =
+        types.edgeTypes() <= 1
+            || (!method.countsVisits() && (options.perEdgeType || time.temporal()));
+    segmentsPerNode = typedSegments ? types.lanes() : 1;
     fanouts = new long[options.fanouts.length][Math.max(1, types.edgeTypes())];
     for (int hop = 0; hop < fanouts.length; hop++) {
       Arrays.fill(fanouts[hop], options.fanouts[hop]);
@@ -49,72 +55,29 @@ public final class HopPlan {
         fanouts[hop][types.edgeType(own.getKey())] = own.getValue()[hop];
       }
     }
-    require(
-        !(options.layerNeighbor || options.weighted || excludes)
-            || dataset.maxInDegree() <= MAX_RANKED_DEGREE,
-        "LABOR, weights and exclusion read every in-edge of a node, up to %d, and one node has %d;"
-            + " use uniform neighbour sampling",
-        MAX_RANKED_DEGREE,
-        dataset.maxInDegree());
-    check(dataset);
-  }
-
-  private void check(GraphDataset dataset) {
-    if (options.weightFeature != null) {
-      EdgeWeights.check(dataset, options.weightFeature);
-    } else {
-      require(
-          !options.weighted || dataset.weights().isPresent(),
-          "the dataset has no weights; build one with a weight column, or weigh by an edge"
-              + " feature");
-    }
+    method.check(this);
   }
 
   public int count() {
     return fanouts.length;
   }
 
-  /** The edge type of a node's segment: 0 if it mixes types, and NONE for an unused lane. */
-  public int segmentType(int nodeType, int lane) {
-    return typedSegments ? types.incoming(nodeType, lane) : 0;
+  /** A hop's fanout for each {@link Segments#type}. A negative one takes all edges. */
+  public long[] fanouts(int hop) {
+    return fanouts[hop];
   }
 
-  /** Negative for all edges. */
-  public long fanout(int hop, int segmentType) {
-    return fanouts[hop][segmentType];
+  public HopSize size(int hop) {
+    return method.size(this, hop);
   }
 
-  /** Of each type. */
-  public LongStream fanouts(int hop) {
-    return Arrays.stream(fanouts[hop]);
+  public Optional<SamplingKernel> kernel() {
+    return method.kernel(this);
   }
 
-  /** The most edges that one node takes at a hop. */
-  public long mostPerNode(int hop) {
-    long most = 0;
-    for (int nodeType = 0; nodeType < types.nodeTypes(); nodeType++) {
-      long sum = 0;
-      for (int lane = 0; lane < lanes; lane++) {
-        int type = segmentType(nodeType, lane);
-        sum +=
-            type == GraphTypes.NONE ? 0 : fanouts[hop][type] < 0 ? maxDegree : fanouts[hop][type];
-      }
-      most = Math.max(most, options.replace ? sum : Math.min(sum, maxDegree));
-    }
-    return most;
-  }
-
-  /** The largest fanout of a hop that leaves some node a choice, or 0. */
-  public long largestChoice(int hop) {
-    return Arrays.stream(fanouts[hop])
-        .filter(fanout -> fanout > 0 && (options.replace || fanout < maxDegree))
-        .max()
-        .orElse(0);
-  }
-
-  /** What stands for a hop in the key of LABOR's variates. */
-  public int variateLayer(int hop) {
-    return options.layerDependency ? 0 : hop;
+  /** Whether weights or exclusion can rule an in-edge out. */
+  public boolean filtersEdges() {
+    return options.weighted || excludes;
   }
 
   public boolean fromNewNodes() {

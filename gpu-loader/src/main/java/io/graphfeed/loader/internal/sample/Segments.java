@@ -1,91 +1,81 @@
 package io.graphfeed.loader.internal.sample;
 
-import static java.util.Objects.requireNonNull;
-
+import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
-import io.graphfeed.dataset.internal.memory.Memory;
-import io.graphfeed.dataset.internal.util.Scope;
-import io.graphfeed.loader.internal.cpu.sample.HostBatch;
 import io.graphfeed.loader.internal.graph.GraphTypes;
-import io.graphfeed.loader.internal.plan.BatchArray;
-import io.graphfeed.loader.internal.plan.BatchRecipe;
-import io.graphfeed.loader.internal.sample.neighbor.NeighborDraws;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.dataset.internal.memory.Memory;
 import org.jspecify.annotations.Nullable;
-
+import static java.util.Objects.requireNonNull;
 /**
- * The runs of edges that a batch's nodes choose from, and how each chooses at the current hop. If
- * the plan has several lanes, a node has a segment for each edge type that it has in-edges of.
- * Otherwise it has exactly one.
+ * The ranges of in-edges that a batch's nodes choose from. A node has one segment or, if fanouts are
+ * per edge type, one for each type that it has in-edges of. In temporal sampling, a segment of one
+ * type holds only the edges from its seed's past.
  */
 public final class Segments implements AutoCloseable {
-  // A segment's traits. The first is that of one hop.
-  private static final int HAS_CHOICE = 1;
-  private static final int HIDES_EDGES = 2;
-  private static final int UNTIMED = 4;
-
-  // A segment's record: where each field is, counted in its own type.
+  // A segment's record has three int64 and two int32. Each index counts in its field's own type.
   private static final int RECORD_BYTES = 32;
   private static final int BEGIN = 0;
   private static final int END = 1;
-  private static final int TYPE = 4;
-  private static final int TRAITS = 5;
-  private static final int TAKE = 6;
-  private static final int RULE = 7;
+  private static final int NODE = 2;
+  private static final int TYPE = 6;
+  private static final int FLAGS = 7;
 
-  private static final int COLUMN_BYTES = 16;
+  private static final int HAS_EXCLUSIONS = 1;
+  private static final int UNTIMED = 2;
 
-  private final boolean onePerNode;
-  private final HopPlan plan;
+  public final HopPlan plan;
+  public final MappedGraph graph;
+  public final @Nullable ExcludedEdges excluded;
   private final GraphTypes types;
-  private final MappedGraph sources;
-  private final @Nullable ExcludedEdges hidden;
-  private final byte[] rulesByTraits = new byte[2 * UNTIMED];
+  private final boolean onePerNode;
+  private final long[] keysByType;
   private final Scope scope = new Scope();
   private final HostBuffer buffer = scope.own(new HostBuffer(0));
+
   // Unless there is one per node: new nodes' columns, each node's first segment, and the reverse.
   private final HostBuffer columns = scope.own(new HostBuffer(0));
   private final HostBuffer firsts = scope.own(new HostBuffer(0));
-  private final HostBuffer entries = scope.own(new HostBuffer(0));
-  private long records;
-  private int count;
+  private final HostBuffer positions = scope.own(new HostBuffer(0));
 
-  // Written so that the loads in warm() are not optimised away.
+  private long records;
+  private long nodeTimes;
+  private int count;
+  private int firstOfHop;
+
+  // Written so that the loads in prefetch() are not optimised away.
   @SuppressWarnings("UnusedVariable")
   private long sink;
 
-  public Segments(BatchRecipe recipe, MappedGraph sources, @Nullable ExcludedEdges hidden) {
-    this.plan = recipe.plan.hops;
-    this.types = recipe.plan.types;
-    this.sources = sources;
-    this.hidden = hidden;
-    onePerNode = plan.lanes == 1;
-    for (int set = 0; set < rulesByTraits.length; set++) {
-      rulesByTraits[set] =
-          NeighborDraws.ruleFor(
-              plan.options,
-              (set & HAS_CHOICE) != 0,
-              (set & HIDES_EDGES) != 0,
-              (set & UNTIMED) == 0);
-    }
+  public Segments(HopPlan plan, MappedGraph graph, @Nullable ExcludedEdges excluded) {
+    this.plan = plan;
+    this.graph = graph;
+    this.excluded = excluded;
+    types = plan.types;
+    onePerNode = plan.segmentsPerNode == 1;
+    keysByType = new long[Math.max(1, types.edgeTypes())];
   }
 
-  /** Finds the segments of the entries from {@code from} on, and keeps those before. */
-  public void find(HostBatch batch, int from, int to) {
+  /** Finds the segments of a batch's nodes at these positions, and keeps those before. */
+  public void startHop(long hopKey, long nodes, long times, int from, int to) {
+    for (int type = 0; type < keysByType.length; type++) {
+      keysByType[type] = Hash.at(hopKey, type);
+    }
+    nodeTimes = times;
     int kept = from == 0 ? 0 : first(from);
+    firstOfHop = plan.fromNewNodes() ? kept : 0;
     if (onePerNode) {
-      findWholeColumns(batch.nodes(), from, to);
+      findWholeColumns(nodes, from, to);
     } else {
       count = kept;
-      findRunsOfEachType(batch.nodes(), from, to);
+      splitColumnsByType(nodes, from, to);
     }
-    if (plan.time.temporal()) {
-      cutByTime(batch.address(BatchArray.NODE_TIMES), kept);
+    if (plan.time.temporal() && plan.typedSegments) {
+      keepPast(kept);
     }
-    for (int entry = from; hidden != null && entry < to; entry++) {
-      if (hidden.endAt(Memory.getIndex(batch.nodes(), entry, sources.wideIds))) {
-        for (int segment = first(entry); segment < first(entry + 1); segment++) {
-          addTrait(segment, HIDES_EDGES);
-        }
+    for (int segment = kept; excluded != null && segment < count; segment++) {
+      if (excluded.endAt(node(segment))) {
+        addFlag(segment, HAS_EXCLUSIONS);
       }
     }
   }
@@ -94,57 +84,59 @@ public final class Segments implements AutoCloseable {
     count = to;
     records = buffer.reserve((long) RECORD_BYTES * to, (long) RECORD_BYTES * from);
     Memory.fill(record(from), (long) RECORD_BYTES * (to - from), (byte) 0);
-    loadColumns(nodes, from, to, record(from), RECORD_BYTES);
-    for (int entry = from; plan.typedSegments && types.several() && entry < to; entry++) {
-      int type = types.incoming(types.typeOf(Memory.getIndex(nodes, entry, sources.wideIds)), 0);
+    loadColumns(nodes, from, to, record(from));
+    for (int segment = from; plan.typedSegments && types.several() && segment < to; segment++) {
+      int type = types.incoming(types.typeOf(node(segment)), 0);
       if (type == GraphTypes.NONE) {
-        setRange(entry, begin(entry), begin(entry));
+        setRange(segment, begin(segment), begin(segment));
       } else {
-        Memory.putInt(record(entry), TYPE, type);
+        Memory.putInt(record(segment), TYPE, type);
       }
     }
   }
 
   // The first loop is kept bare, so that many of its cache misses overlap.
-  private void loadColumns(long nodes, int from, int to, long target, long stride) {
-    long indptr = sources.indptr.address();
-    boolean wideIds = sources.wideIds;
-    boolean wideOffsets = sources.wideOffsets;
-    for (long entry = from, column = target; entry < to; entry++, column += stride) {
-      long node = Memory.getIndex(nodes, entry, wideIds);
+  private void loadColumns(long nodes, int from, int to, long target) {
+    long indptr = graph.indptr.address();
+    boolean wideIds = graph.wideIds;
+    boolean wideOffsets = graph.wideOffsets;
+    for (long i = from, column = target; i < to; i++, column += RECORD_BYTES) {
+      long node = Memory.getIndex(nodes, i, wideIds);
+      Memory.putLong(column, NODE, node);
       Memory.putLong(column, BEGIN, Memory.getIndex(indptr, node, wideOffsets));
       Memory.putLong(column, END, Memory.getIndex(indptr, node + 1, wideOffsets));
     }
     long negativeIfBad = 0;
-    for (long entry = from, column = target; entry < to; entry++, column += stride) {
+    for (long i = from, column = target; i < to; i++, column += RECORD_BYTES) {
       negativeIfBad |=
-          sources.checkColumn(Memory.getLong(column, BEGIN), Memory.getLong(column, END));
+          graph.checkColumn(Memory.getLong(column, BEGIN), Memory.getLong(column, END));
     }
-    MappedGraph.checkInRange(sources.indptr, negativeIfBad);
+    MappedGraph.checkInRange(graph.indptr, negativeIfBad);
   }
 
-  private void findRunsOfEachType(long nodes, int from, int to) {
-    long column = columns.reserve((long) COLUMN_BYTES * (to - from), 0);
+  private void splitColumnsByType(long nodes, int from, int to) {
+    long column = columns.reserve((long) RECORD_BYTES * (to - from), 0);
     long starts = firsts.reserve(Integer.BYTES * (to + 1L), (long) Integer.BYTES * from);
-    loadColumns(nodes, from, to, column, COLUMN_BYTES);
-    for (int entry = from; entry < to; entry++, column += COLUMN_BYTES) {
-      Memory.putInt(starts, entry, count);
-      int nodeType = types.typeOf(Memory.getIndex(nodes, entry, sources.wideIds));
+    loadColumns(nodes, from, to, column);
+    for (int position = from; position < to; position++, column += RECORD_BYTES) {
+      Memory.putInt(starts, position, count);
+      long node = Memory.getLong(column, NODE);
+      int nodeType = types.typeOf(node);
       long end = Memory.getLong(column, END);
       int lane = 0;
       for (long begin = Memory.getLong(column, BEGIN), next; begin < end; begin = next, lane++) {
-        int type = isLast(nodeType, lane) ? types.incoming(nodeType, lane) : sources.type(begin);
+        int type = isLast(nodeType, lane) ? types.incoming(nodeType, lane) : graph.type(begin);
         checkType(type, nodeType, lane);
         lane = types.lane(type);
-        next = isLast(nodeType, lane) ? end : sources.firstOfType(begin + 1, end, type + 1);
-        add(entry, type, begin, next);
+        next = isLast(nodeType, lane) ? end : graph.firstOfType(begin + 1, end, type + 1);
+        add(position, node, type, begin, next);
       }
     }
     Memory.putInt(starts, to, count);
   }
 
   private boolean isLast(int nodeType, int lane) {
-    return lane + 1 == plan.lanes || types.incoming(nodeType, lane + 1) == GraphTypes.NONE;
+    return lane + 1 == plan.segmentsPerNode || types.incoming(nodeType, lane + 1) == GraphTypes.NONE;
   }
 
   private void checkType(int type, int nodeType, int leastLane) {
@@ -153,72 +145,46 @@ public final class Segments implements AutoCloseable {
             && type < types.edgeTypes()
             && types.destination(type) == nodeType
             && types.lane(type) >= leastLane;
-    MappedGraph.checkInRange(requireNonNull(sources.types), fits ? 0 : -1);
+    MappedGraph.checkInRange(requireNonNull(graph.types), fits ? 0 : -1);
   }
 
-  private void add(int entry, int type, long begin, long end) {
+  private void add(int position, long node, int type, long begin, long end) {
     int segment = count;
-    count = BatchRecipe.checkedCount(segment + 1L, "pairs of a node and an edge type");
+    count = HopSize.checkedCount(segment + 1L, "pairs of a node and an edge type");
     records = buffer.reserve((long) RECORD_BYTES * count, (long) RECORD_BYTES * segment);
-    long owners = entries.reserve((long) Integer.BYTES * count, (long) Integer.BYTES * segment);
-    Memory.putInt(owners, segment, entry);
+    long owners = positions.reserve((long) Integer.BYTES * count, (long) Integer.BYTES * segment);
+    Memory.putInt(owners, segment, position);
     setRange(segment, begin, end);
+    Memory.putLong(record(segment), NODE, node);
     Memory.putInt(record(segment), TYPE, type);
-    Memory.putInt(record(segment), TRAITS, 0);
+    Memory.putInt(record(segment), FLAGS, 0);
   }
 
-  private void cutByTime(long times, int first) {
+  private void keepPast(int first) {
     for (int segment = first; segment < count; segment++) {
       if ((segment - first) % Long.SIZE == 0) {
-        warm(segment, Math.min(count, segment + Long.SIZE));
+        prefetch(segment, Math.min(count, segment + Long.SIZE));
       }
-      long time = Memory.getLong(times, entry(segment));
+      long time = time(segment);
       long begin = begin(segment);
-      long end = sources.firstAtTime(begin, end(segment), plan.time.endOfPast(time));
-      if (begin < end && Memory.getLong(sources.times, begin) == GraphTypes.NO_TIME) {
-        addTrait(segment, UNTIMED);
-      } else if (plan.time.window() > 0) {
-        begin = sources.firstAtTime(begin, end, plan.time.windowStart(time));
+      long end = graph.firstAtTime(begin, end(segment), plan.time.endOfPast(time));
+      if (!graph.hasTimes(begin, end)) {
+        addFlag(segment, UNTIMED);
       }
-      setRange(segment, begin, end);
+      setRange(segment, graph.firstInWindow(begin, end, plan.time, time), end);
     }
   }
 
   // A search waits for each load, so the first steps of many are loaded together.
-  private void warm(int from, int to) {
+  private void prefetch(int from, int to) {
     long sum = 0;
     for (int segment = from; segment < to; segment++) {
       long degree = degree(segment);
       for (int quarter = 0; quarter < 4 && degree > 0; quarter++) {
-        sum += Memory.getLong(sources.times, begin(segment) + ((degree * quarter) >> 2));
+        sum += Memory.getLong(graph.times, begin(segment) + ((degree * quarter) >> 2));
       }
     }
     sink = sum;
-  }
-
-  /**
-   * Decides the rules, where entries before {@code firstEntry} take nothing. Returns the most
-   * edges.
-   */
-  public int planHop(int hop, int firstEntry) {
-    int first = first(firstEntry);
-    for (int segment = 0; segment < first; segment++) {
-      Memory.putInt(record(segment), TAKE, 0);
-    }
-    boolean replace = plan.options.replace;
-    long total = 0;
-    for (int segment = first; segment < count; segment++) {
-      long fanout = plan.fanout(hop, type(segment));
-      long degree = degree(segment);
-      long shortfall = (fanout & Long.MAX_VALUE) - degree;
-      boolean draws = replace && fanout >= 0;
-      long take = draws ? fanout & (-degree >> 63) : degree + (shortfall & (shortfall >> 63));
-      int choice = draws ? HAS_CHOICE : (int) (shortfall >>> 63);
-      Memory.putInt(record(segment), TAKE, (int) take);
-      Memory.putInt(record(segment), RULE, rulesByTraits[traits(segment) | choice]);
-      total += take;
-    }
-    return BatchRecipe.checkedCount(total, "edges in one hop");
   }
 
   private long record(long segment) {
@@ -230,32 +196,48 @@ public final class Segments implements AutoCloseable {
     Memory.putLong(record(segment), END, end);
   }
 
-  private int traits(int segment) {
-    return Memory.getInt(record(segment), TRAITS);
-  }
-
-  private void addTrait(int segment, int trait) {
-    Memory.putInt(record(segment), TRAITS, traits(segment) | trait);
+  private void addFlag(int segment, int flag) {
+    Memory.putInt(record(segment), FLAGS, Memory.getInt(record(segment), FLAGS) | flag);
   }
 
   public int count() {
     return count;
   }
 
-  /** An entry's first segment. The next entry's ends them, also after the last. */
-  public int first(int entry) {
-    return onePerNode ? entry : Memory.getInt(firsts.address(), entry);
+  /** The segments before this one take no edges at the current hop. */
+  public int firstOfHop() {
+    return firstOfHop;
   }
 
-  public int entry(int segment) {
-    return onePerNode ? segment : Memory.getInt(entries.address(), segment);
+  /** The first segment of the node at a position, or {@link #count} after the last node. */
+  public int first(int position) {
+    return onePerNode ? position : Memory.getInt(firsts.address(), position);
+  }
+
+  /** The position of its node in the batch. */
+  public int position(int segment) {
+    return onePerNode ? segment : Memory.getInt(positions.address(), segment);
+  }
+
+  public long node(int segment) {
+    return Memory.getLong(record(segment), NODE);
+  }
+
+  /** In temporal sampling, the time of the seed that it serves. */
+  public long time(int segment) {
+    return Memory.getLong(nodeTimes, position(segment));
+  }
+
+  /** The hash key of its draws at the current hop. */
+  public long key(int segment) {
+    return Hash.at(keysByType[type(segment)], position(segment));
   }
 
   public long begin(int segment) {
     return Memory.getLong(record(segment), BEGIN);
   }
 
-  long end(int segment) {
+  public long end(int segment) {
     return Memory.getLong(record(segment), END);
   }
 
@@ -263,23 +245,28 @@ public final class Segments implements AutoCloseable {
     return end(segment) - begin(segment);
   }
 
-  /** 0 if it mixes types. */
+  /** Its edge type, or 0 if it mixes types. */
   public int type(int segment) {
     return Memory.getInt(record(segment), TYPE);
   }
 
-  public boolean hidesEdges(int segment) {
-    return (traits(segment) & HIDES_EDGES) != 0;
+  public int typeOf(int segment, long edge) {
+    return plan.typedSegments ? type(segment) : graph.type(edge);
   }
 
-  /** The most edges that it takes. If that is 0, it has no rule. */
-  public int take(int segment) {
-    return Memory.getInt(record(segment), TAKE);
+  boolean hasTimes(int segment) {
+    return (Memory.getInt(record(segment), FLAGS) & UNTIMED) == 0;
   }
 
-  /** One of those in {@link NeighborDraws}. */
-  public byte rule(int segment) {
-    return (byte) Memory.getInt(record(segment), RULE);
+  /** Whether its node is the destination of an excluded edge. */
+  public boolean hasExclusions(int segment) {
+    return (Memory.getInt(record(segment), FLAGS) & HAS_EXCLUSIONS) != 0;
+  }
+
+  public boolean excludes(int segment, long edge) {
+    return excluded != null
+        && hasExclusions(segment)
+        && excluded.contains(graph.source(edge), node(segment), typeOf(segment, edge));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package io.graphfeed.loader.internal.placement;
 
+import io.graphfeed.loader.internal.sample.neighbor.NeighborSampling;
+import io.graphfeed.loader.internal.sample.HopPlan;
 import static io.graphfeed.loader.Placement.CPU;
 import static io.graphfeed.loader.Placement.DISK;
 import static io.graphfeed.loader.Placement.GPU;
@@ -64,11 +66,8 @@ class PlacementPlannerTest {
     hops.fanouts = new int[] {2};
     BatchPlan plan =
         new BatchPlan(
-            data,
-            types,
             new SeedPlan(types, SeedChoice.of(data, seeds), seeds, TimeRule.NONE, false),
-            TimeRule.NONE,
-            hops,
+            new HopPlan(data, types, NeighborSampling.UNIFORM, hops, TimeRule.NONE, false),
             FeatureGroups.of(data, types, List.of(names), Map.of(), List.of(), false),
             false,
             null);

@@ -4,7 +4,7 @@ import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 
 /**
- * A cell per node of the graph, holding its position plus a base. Raising the base past every
+ * A node table with a cell per node of the graph, which holds its position plus a base. Raising the base past every
  * stored value empties the table without touching it.
  */
 final class DirectNodeTable implements NodeTable {
@@ -13,7 +13,7 @@ final class DirectNodeTable implements NodeTable {
   private int base = 1;
   private int size;
 
-  // Written so that the loads in warm() are not optimised away.
+  // Written so that the loads in prefetch() are not optimised away.
   @SuppressWarnings("UnusedVariable")
   private int sink;
 
@@ -41,27 +41,27 @@ final class DirectNodeTable implements NodeTable {
     return size;
   }
 
-  // Whether an id is new is a coin toss, so it is decided without a branch.
+  // Branch-free, because whether an id is new cannot be predicted.
   @Override
   public void number(long ids, int count, long nodes, long positions) {
     long table = cells.address();
-    warm(table, ids, count);
+    prefetch(table, ids, count);
     int next = size;
     for (int i = 0; i < count; i++) {
       long id = Memory.getLong(ids, i);
       int known = Memory.getInt(table, id) - base;
-      int isNew = known >> 31;
-      int position = (known & ~isNew) | (next & isNew);
+      int allOnesIfNew = known >> 31;
+      int position = (known & ~allOnesIfNew) | (next & allOnesIfNew);
       Memory.putInt(table, id, base + position);
       Memory.putInt(positions, i, position);
       Memory.putInt(nodes, next, (int) id);
-      next -= isNew;
+      next -= allOnesIfNew;
     }
     size = next;
   }
 
   // Loads wait behind stores that might alias them, so a loop with no stores takes the misses.
-  private void warm(long table, long ids, int count) {
+  private void prefetch(long table, long ids, int count) {
     int sum = 0;
     for (int i = 0; i < count; i++) {
       sum += Memory.getInt(table, Memory.getLong(ids, i));

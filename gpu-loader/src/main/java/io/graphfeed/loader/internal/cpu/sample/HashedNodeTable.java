@@ -6,7 +6,7 @@ import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.dataset.internal.util.Sizes;
 
 /**
- * Open addressing, sized by the batch rather than the graph. A cell is an id plus one, where zero
+ * A node table with open addressing, sized by the batch rather than the graph. A cell is an id plus one, where zero
  * is empty, and then that node's position.
  */
 final class HashedNodeTable implements NodeTable {
@@ -17,7 +17,7 @@ final class HashedNodeTable implements NodeTable {
   private long mask;
   private int size;
 
-  // Written so that the loads in warm() are not optimised away.
+  // Written so that the loads in prefetch() are not optimised away.
   @SuppressWarnings("UnusedVariable")
   private long sink;
 
@@ -42,7 +42,7 @@ final class HashedNodeTable implements NodeTable {
     if (wanted > mask) {
       grow(wanted, nodes);
     }
-    warm(ids, count);
+    prefetch(ids, count);
     for (int i = 0; i < count; i++) {
       long id = Memory.getLong(ids, i);
       int position = insert(id, size);
@@ -54,7 +54,7 @@ final class HashedNodeTable implements NodeTable {
   }
 
   // Probing branches on what it loads, so the cells are first fetched by a loop that does not.
-  private void warm(long ids, int count) {
+  private void prefetch(long ids, int count) {
     long table = cells.address();
     long sum = 0;
     for (int i = 0; i < count; i++) {

@@ -1,5 +1,10 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
+import io.graphfeed.dataset.internal.util.Hash;
+import java.util.stream.IntStream;
+import io.graphfeed.loader.internal.sample.HopSize;
+import io.graphfeed.loader.internal.sample.HostDraws;
+import io.graphfeed.loader.internal.sample.Branchless;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
@@ -8,17 +13,15 @@ import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchCountLayout;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
-import io.graphfeed.loader.internal.sample.Eligibility;
 import io.graphfeed.loader.internal.sample.ExcludedEdges;
 import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.loader.internal.sample.MappedGraph;
 import io.graphfeed.loader.internal.sample.Segments;
-import io.graphfeed.loader.internal.sample.neighbor.NeighborDraws;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A hop: each segment's rule chooses edges, and their sources are loaded and numbered. */
+/** Runs one hop on the CPU: the sampler chooses edges, and their sources are loaded and numbered. */
 final class HopSampler implements AutoCloseable {
   // Edges per pass over the scratch array: enough to overlap loads, few enough to stay in cache.
   private static final int CHUNK = 1024;
@@ -26,121 +29,124 @@ final class HopSampler implements AutoCloseable {
   // Neighbouring edges share cache lines, so loading every few of them overlaps more misses.
   private static final int STRIDE = 4;
 
-  private final BatchRecipe recipe;
-  private final MappedGraph sources;
-  private final NodeCompactor entries;
-  private final int lanes;
-  private final Scope scope = new Scope();
   final Segments segments;
-  private final Eligibility eligibility;
-  private final NeighborDraws draws;
+  private final BatchRecipe recipe;
+  private final HopPlan plan;
+  private final MappedGraph graph;
+  private final NodeCompactor nodes;
+  private final boolean onePerNode;
+  private final Scope scope = new Scope();
+  private final HostDraws draws;
 
-  // A chunk's edge positions, then their source ids.
-  private final HostBuffer picks = scope.own(new HostBuffer(0));
+  // A chunk's edges, and then their sources.
+  private final HostBuffer chunkBuffer = scope.own(new HostBuffer(0));
 
   // Per hop, each segment's first edge, where a node has several.
   private final List<HostBuffer> segmentOffsets;
+  private final long[] mostPerNode;
 
   HopSampler(
-      BatchRecipe recipe,
-      MappedGraph sources,
-      NodeCompactor entries,
-      @Nullable ExcludedEdges hidden) {
+      BatchRecipe recipe, MappedGraph graph, NodeCompactor nodes, @Nullable ExcludedEdges excluded) {
     this.recipe = recipe;
-    this.sources = sources;
-    this.entries = entries;
-    HopPlan plan = recipe.plan.hops;
-    lanes = plan.lanes;
-    segments = scope.own(new Segments(recipe, sources, hidden));
-    eligibility = new Eligibility(segments, sources, hidden, plan.typedSegments);
-    draws = scope.own(new NeighborDraws(recipe, eligibility));
+    this.graph = graph;
+    this.nodes = nodes;
+    plan = recipe.plan.hops;
+    onePerNode = plan.segmentsPerNode == 1;
+    segments = scope.own(new Segments(plan, graph, excluded));
+    draws = scope.own(plan.method.onHost(segments));
     segmentOffsets =
         Stream.generate(() -> scope.own(new HostBuffer(0))).limit(plan.count()).toList();
+    mostPerNode = IntStream.range(0, plan.count()).mapToLong(hop -> plan.size(hop).mostPerNode()).toArray();
   }
 
   /** Each segment's first edge at a finished hop, as int32, and then the number of edges. */
   long offsets(HostBatch batch, int hop) {
-    return lanes == 1 ? batch.indptr(hop) : segmentOffsets.get(hop).address();
+    return onePerNode ? batch.indptr(hop) : segmentOffsets.get(hop).address();
   }
 
   void sample(HostBatch out, int hop) {
     int frontier = out.nodeCounts[hop];
     // Earlier hops have already found the segments of the nodes that they started from.
     int known = hop == 0 ? 0 : out.nodeCounts[hop - 1];
-    segments.find(out, known, frontier);
-    int most = segments.planHop(hop, recipe.plan.hops.fromNewNodes() ? known : 0);
+    long hopKey = Hash.at(out.keys.sampleKey, hop);
+    segments.startHop(hopKey, out.nodes(), out.address(BatchArray.NODE_TIMES), known, frontier);
+    int most = HopSize.checkedCount(draws.startHop(out.keys, hop), "edges in one hop");
     long offsets = reserve(out, hop, most);
-    draws.startHop(out.ticket(), hop);
-    long chunk = picks.reserve(8 * (CHUNK + Math.min(most, recipe.plan.hops.mostPerNode(hop))), 0);
-    Memory.putInt(offsets, 0, 0);
-    for (int entry = 0, end; entry < frontier; entry = end) {
-      end = drawChunk(out.nodes(), offsets, entry, frontier, chunk);
-      int first = Memory.getInt(offsets, segments.first(entry));
-      int count = Memory.getInt(offsets, segments.first(end)) - first;
+    long chunk = chunkBuffer.reserve(8 * (CHUNK + Math.min(most, mostPerNode[hop])), 0);
+    Memory.fill(offsets, 4 * (segments.firstOfHop() + 1L), (byte) 0);
+    for (int from = plan.fromNewNodes() ? known : 0, to; from < frontier; from = to) {
+      to = drawChunk(out, offsets, from, frontier, chunk);
+      int first = Memory.getInt(offsets, segments.first(from));
+      int count = Memory.getInt(offsets, segments.first(to)) - first;
       if (recipe.plan.edgeIds) {
-        describeEdges(out, offsets, segments.first(entry), segments.first(end), chunk);
+        describeEdges(out, offsets, segments.first(from), segments.first(to), chunk);
       }
-      loadSources(chunk, count);
-      for (int stamped = entry; recipe.plan.time.temporal() && stamped < end; stamped++) {
-        int from = Memory.getInt(offsets, segments.first(stamped));
-        int to = Memory.getInt(offsets, segments.first(stamped + 1));
-        entries.stampLike(stamped, chunk, from - first, to - from);
+      if (!plan.method.countsVisits()) {
+        loadSources(chunk, count);
       }
-      entries.number(chunk, count, out.indices(hop) + 4L * first);
+      for (int position = from; plan.time.temporal() && position < to; position++) {
+        int begin = Memory.getInt(offsets, segments.first(position));
+        int end = Memory.getInt(offsets, segments.first(position + 1));
+        nodes.copyTime(position, chunk, begin - first, end - begin);
+      }
+      nodes.number(chunk, count, out.indices(hop) + 4L * first);
     }
-    for (int entry = 0; lanes > 1 && entry <= frontier; entry++) {
-      Memory.putInt(out.indptr(hop), entry, Memory.getInt(offsets, segments.first(entry)));
+    for (int position = 0; !onePerNode && position <= frontier; position++) {
+      Memory.putInt(out.indptr(hop), position, Memory.getInt(offsets, segments.first(position)));
     }
     out.edgeCounts[hop] = Memory.getInt(offsets, segments.count());
-    out.tally()[BatchCountLayout.EDGES] += out.edgeCounts[hop];
-    entries.finishStage(out, hop + 1);
+    out.counts[BatchCountLayout.EDGES] += out.edgeCounts[hop];
+    nodes.finishStage(out, hop + 1);
   }
 
   private long reserve(HostBatch out, int hop, int edges) {
     long earlier = out.count(BatchCountLayout.EDGES);
     if (recipe.plan.joinsHops()) {
-      BatchRecipe.checkedCount(earlier + edges, "edges");
+      HopSize.checkedCount(earlier + edges, "edges");
     }
     out.indptr[hop].reserve(4L * (out.nodeCounts[hop] + 1), 0);
     out.indices[hop].reserve(4L * edges, 0);
     out.reserve(BatchArray.EDGE_IDS, earlier + edges, earlier);
     out.reserve(BatchArray.EDGE_TYPES, earlier + edges, earlier);
-    entries.expect(out, edges);
-    segmentOffsets.get(hop).reserve(lanes == 1 ? 0 : 4L * (segments.count() + 1), 0);
+    out.reserve(BatchArray.VISIT_COUNTS, earlier + edges, earlier);
+ nodes.expect(out, edges);
+    segmentOffsets.get(hop).reserve(onePerNode ? 0 : 4L * (segments.count() + 1), 0);
     return offsets(out, hop);
   }
 
-  /** Writes edge positions for entries from {@code start} on, and returns the first one left. */
-  private int drawChunk(long nodes, long offsets, int start, int frontier, long out) {
-    int segment = segments.first(start);
+  /** Draws for the nodes from position {@code from} on, and returns the first position left. */
+  private int drawChunk(HostBatch out, long offsets, int from, int frontier, long chunk) {
+    int segment = segments.first(from);
     int first = Memory.getInt(offsets, segment);
-    int entry = start;
-    for (int filled = 0; entry < frontier && filled < CHUNK; entry++) {
-      for (int end = segments.first(entry + 1); segment < end; ) {
-        filled += draws.choose(nodes, entry, segment++, out + 8L * filled);
+    long visitCounts =
+        out.address(BatchArray.VISIT_COUNTS) + 4 * (out.count(BatchCountLayout.EDGES) + first);
+    int position = from;
+    for (int filled = 0; position < frontier && filled < CHUNK; position++) {
+      for (int end = segments.first(position + 1); segment < end; ) {
+        filled += draws.draw(segment++, chunk + 8L * filled, visitCounts + 4L * filled);
         Memory.putInt(offsets, segment, first + filled);
       }
     }
-    return entry;
+    return position;
   }
 
   /** Writes the ids and types of the edges that these segments drew. */
-  private void describeEdges(HostBatch out, long offsets, int from, int to, long positions) {
+  private void describeEdges(HostBatch out, long offsets, int from, int to, long chunk) {
     long earlier = out.count(BatchCountLayout.EDGES);
     boolean wide = recipe.edgeIdType() == DType.INT64;
     GraphTypes types = recipe.plan.types;
     int first = Memory.getInt(offsets, from);
     for (int segment = from, edge = first; segment < to; segment++) {
       for (int end = Memory.getInt(offsets, segment + 1L); edge < end; edge++) {
-        long position = Memory.getLong(positions, edge - first);
-        int type = eligibility.typeOf(segment, position);
-        if (sources.types != null) {
-          MappedGraph.checkInRange(sources.types, type | (types.edgeTypes() - 1 - type));
+        long stored = Memory.getLong(chunk, edge - first);
+        int type = segments.typeOf(segment, stored);
+        if (graph.types != null) {
+          MappedGraph.checkInRange(graph.types, Branchless.negativeIfOutside(type, types.edgeTypes()));
         }
         long id =
-            sources.edgeIds == null
-                ? position
-                : MappedGraph.idBelow(sources.edgeIds, position, types.edgeIdLimit(type));
+            graph.edgeIds == null
+                ? stored
+                : MappedGraph.idBelow(graph.edgeIds, stored, types.edgeIdLimit(type));
         Memory.putIndex(out.address(BatchArray.EDGE_IDS), earlier + edge, wide, id);
         if (out.has(BatchArray.EDGE_TYPES)) {
           Memory.putInt(out.address(BatchArray.EDGE_TYPES), earlier + edge, type);
@@ -149,22 +155,22 @@ final class HopSampler implements AutoCloseable {
     }
   }
 
-  /** Replaces each position with the source of the edge there. */
-  private void loadSources(long positions, int count) {
-    long data = sources.indices.address();
-    boolean wide = sources.wideIds;
-    long lastNode = recipe.dataset().nodeCount() - 1;
+  /** Replaces each edge with its source. */
+  private void loadSources(long chunk, int count) {
+    long data = graph.indices.address();
+    boolean wide = graph.wideIds;
+    long nodeCount = recipe.dataset().nodeCount();
     long negativeIfBad = 0;
     for (int first = 0; first < STRIDE; first++) {
-      for (long at = positions + 8L * first, end = positions + 8L * count;
+      for (long at = chunk + 8L * first, end = chunk + 8L * count;
           at < end;
           at += 8 * STRIDE) {
         long id = Memory.getIndex(data, Memory.getLong(at, 0), wide);
-        negativeIfBad |= id | (lastNode - id);
+        negativeIfBad |= Branchless.negativeIfOutside(id, nodeCount);
         Memory.putLong(at, 0, id);
       }
     }
-    MappedGraph.checkInRange(sources.indices, negativeIfBad);
+    MappedGraph.checkInRange(graph.indices, negativeIfBad);
   }
 
   @Override

@@ -19,29 +19,31 @@ import java.util.stream.Stream;
 public final class HostBatch implements SampledArrays, AutoCloseable {
   private final Scope scope = new Scope();
   private final BatchRecipe recipe;
-  private final BatchKeys ticket;
+  final BatchKeys keys;
   private final HostAllocator allocator;
-  private final HostBuffer[] parts;
+  private final HostBuffer[] arrays;
   private final long[] elementBytes;
   private final List<HostBuffer> views = new ArrayList<>();
-  private final long[] tally;
+  
+/** As {@link BatchCountLayout} lays them out. */
+ final long[] counts;
   final HostBuffer[] indptr;
   final HostBuffer[] indices;
   final int[] nodeCounts;
   final int[] edgeCounts;
 
-  public HostBatch(BatchRecipe recipe, BatchKeys ticket, HostAllocator allocator) {
+  public HostBatch(BatchRecipe recipe, BatchKeys keys, HostAllocator allocator) {
     this.allocator = allocator;
     this.recipe = recipe;
-    this.ticket = ticket;
-    elementBytes = BatchArray.ALL.stream().mapToLong(part -> part.elementBytes(recipe)).toArray();
-    parts =
+    this.keys = keys;
+    elementBytes = BatchArray.ALL.stream().mapToLong(array -> array.elementBytes(recipe)).toArray();
+    arrays =
         scope.orClose(
             () ->
                 BatchArray.ALL.stream()
-                    .map(part -> has(part) ? buffer() : scope.own(new HostBuffer(0)))
+                    .map(array -> has(array) ? buffer() : scope.own(new HostBuffer(0)))
                     .toArray(HostBuffer[]::new));
-    tally = new long[recipe.tally.words()];
+    counts = new long[recipe.tally.words()];
     indptr = scope.orClose(() -> buffers(recipe.hops()));
     indices = scope.orClose(() -> buffers(recipe.hops()));
     nodeCounts = new int[recipe.hops() + 1];
@@ -56,33 +58,25 @@ public final class HostBatch implements SampledArrays, AutoCloseable {
     return Stream.generate(this::buffer).limit(count).toArray(HostBuffer[]::new);
   }
 
-  BatchKeys ticket() {
-    return ticket;
-  }
-
-  long[] tally() {
-    return tally;
-  }
-
-  boolean has(BatchArray part) {
-    return elementBytes[part.index()] != 0;
+  boolean has(BatchArray array) {
+    return elementBytes[array.index()] != 0;
   }
 
   /**
    * Makes room for {@code length} elements, keeps the first {@code kept}, and gives the address.
    */
-  long reserve(BatchArray part, long length, long kept) {
-    long bytes = elementBytes[part.index()];
-    return parts[part.index()].reserve(length * bytes, kept * bytes);
+  long reserve(BatchArray array, long length, long kept) {
+    long bytes = elementBytes[array.index()];
+    return arrays[array.index()].reserve(length * bytes, kept * bytes);
   }
 
-  /** The size of a part of the finished batch. */
-  public long bytes(BatchArray part) {
-    long columns = recipe.plan.hops.lanes * count(recipe.tally.laneLength());
-    return elementBytes[part.index()]
-        * part.length(
+  /** The size of an array of the finished batch. */
+  public long bytes(BatchArray array) {
+    long columns = recipe.plan.hops.segmentsPerNode * count(recipe.tally.laneLength());
+    return elementBytes[array.index()]
+        * array.length(
             recipe,
-            ticket.seedCount,
+            keys.seedCount,
             count(BatchCountLayout.NODES),
             count(BatchCountLayout.EDGES),
             columns);
@@ -110,12 +104,12 @@ public final class HostBatch implements SampledArrays, AutoCloseable {
 
   @Override
   public long count(int word) {
-    return tally[word];
+    return counts[word];
   }
 
   @Override
-  public long address(BatchArray part) {
-    return parts[part.index()].address();
+  public long address(BatchArray array) {
+    return arrays[array.index()].address();
   }
 
   @Override

@@ -1,5 +1,9 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
+import io.graphfeed.dataset.MappedArray;
+import io.graphfeed.loader.internal.plan.SamplingArrays;
+import io.graphfeed.dataset.StoredArray;
+import java.util.function.Function;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.features.OpenFiles;
 import io.graphfeed.loader.internal.plan.BatchCountLayout;
@@ -15,34 +19,44 @@ public final class HostSampler implements AutoCloseable {
   private final OpenFiles files;
   private final Scope scope = new Scope();
   private final SeedPicker seeds;
-  private final NodeCompactor entries;
-  private final @Nullable ExcludedEdges hidden;
+  private final NodeCompactor nodes;
+  private final @Nullable ExcludedEdges excluded;
   private final HopSampler hops;
   private final TypeSplitter splitter;
 
   public HostSampler(BatchRecipe recipe, OpenFiles files) {
     this.recipe = recipe;
     this.files = files;
-    MappedGraph sources = new MappedGraph(recipe, files);
-    seeds = scope.own(new SeedPicker(recipe, sources));
-    entries = scope.own(new NodeCompactor(recipe));
-    hidden = recipe.plan.seeds.excludes() ? scope.own(new ExcludedEdges(recipe.plan.seeds)) : null;
-    hops = scope.own(new HopSampler(recipe, sources, entries, hidden));
+    Function<@Nullable StoredArray, @Nullable MappedArray> map =
+        array -> array == null ? null : files.mapped(array);
+    SamplingArrays.Edges edges = recipe.arrays.edges();
+    MappedGraph graph =
+        new MappedGraph(
+            files.mapped(recipe.arrays.indptr()),
+            files.mapped(edges.sources()),
+            map.apply(edges.types()),
+            map.apply(edges.ids()),
+            map.apply(edges.times()),
+            map.apply(edges.weights()));
+    seeds = scope.own(new SeedPicker(recipe, graph, map));
+    nodes = scope.own(new NodeCompactor(recipe));
+    excluded = recipe.plan.seeds.excludes() ? scope.own(new ExcludedEdges()) : null;
+    hops = scope.own(new HopSampler(recipe, graph, nodes, excluded));
     splitter = scope.own(new TypeSplitter(recipe, hops));
   }
 
   public void fill(HostBatch batch) {
     files.checkUnchanged();
-    Arrays.fill(batch.tally(), 0);
+    Arrays.fill(batch.counts, 0);
     int count = seeds.pick(batch);
-    if (hidden != null) {
-      hidden.fill(seeds, batch.ticket().seedCount);
+    if (excluded != null) {
+      seeds.exclude(batch.keys.seedCount, excluded);
     }
-    entries.start(batch, seeds.ids(), count);
+    nodes.start(batch, seeds.ids(), count);
     for (int hop = 0; hop < recipe.hops(); hop++) {
       hops.sample(batch, hop);
     }
-    batch.tally()[BatchCountLayout.NODES] = batch.nodeCounts[recipe.hops()];
+    batch.counts[BatchCountLayout.NODES] = batch.nodeCounts[recipe.hops()];
     if (recipe.plan.splitsNodes) {
       splitter.split(batch);
     }

@@ -1,5 +1,10 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
+import io.graphfeed.dataset.MappedArray;
+import io.graphfeed.loader.internal.graph.NodeTimes;
+import io.graphfeed.dataset.StoredArray;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
@@ -8,33 +13,44 @@ import io.graphfeed.loader.internal.sample.BatchKeys;
 import io.graphfeed.loader.internal.sample.MappedGraph;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 
-/** The negatives of a seed edge, drawn or looked up. {@code seeds.cu} repeats it. */
+/** Draws a seed edge's negatives, or looks up those that were given. {@code seeds.cu} repeats it. */
 final class NegativeSampler {
   private static final long NEGATIVES_STREAM = -1;
 
   private final SeedPlan plan;
-  private final MappedGraph sources;
+  private final MappedGraph graph;
   private final boolean sortedSources;
+ private final @Nullable MappedArray given;
+ private final @Nullable MappedArray heldOut;
 
-  NegativeSampler(BatchRecipe recipe, MappedGraph sources) {
+ // Addresses, which are 0 unless destinations have times.
+ private final long nodeTimes;
+ private final long rowsByTime;
+
+  NegativeSampler(BatchRecipe recipe, MappedGraph graph, Function<@Nullable StoredArray, @Nullable MappedArray> map) {
     this.plan = recipe.plan.seeds;
-    this.sources = sources;
+    this.graph = graph;
     sortedSources = recipe.plan.sortedSources();
+    given = map.apply(recipe.arrays.negatives());
+    heldOut = map.apply(recipe.arrays.heldOut());
+    NodeTimes timed = recipe.arrays.nodeTimes();
+    nodeTimes = timed == null ? 0 : MappedGraph.addressOf(map.apply(timed.times()));
+    rowsByTime = timed == null ? 0 : MappedGraph.addressOf(map.apply(timed.rowsByTime()));
   }
 
   /** Writes their global numbers as int64. */
   void fill(
-      BatchKeys ticket, int seed, long item, long source, long destination, long time, long out) {
+      BatchKeys keys, int seed, long item, long source, long destination, long time, long out) {
     SeedPlan.Run run = plan.runs.get(plan.runOf(item));
     long key =
         plan.fixedNegatives
-            ? Hash.at(ticket.fixedKey, item)
-            : Hash.at(Hash.at(ticket.sampleKey, NEGATIVES_STREAM), seed);
+            ? Hash.at(keys.fixedKey, item)
+            : Hash.at(Hash.at(keys.sampleKey, NEGATIVES_STREAM), seed);
     for (int j = 0; j < plan.negatives; j++) {
       long row =
-          sources.negatives != null
+          given != null
               ? MappedGraph.idBelow(
-                  sources.negatives, item * plan.negatives + j, run.destinationCount())
+                  given, item * plan.negatives + j, run.destinationCount())
               : draw(Hash.at(key, j), run, source, destination, time);
       if (row < 0) {
         throw plan.noNegative(item);
@@ -56,7 +72,7 @@ final class NegativeSampler {
       if (node != source
           && !isLater(node, time)
           && (!plan.avoidsTrueEdges
-              || (node != destination && !isTrue(run.type(), source, node)))) {
+              || (node != destination && !isTrueEdge(run.type(), source, node)))) {
         return row;
       }
     }
@@ -73,36 +89,36 @@ final class NegativeSampler {
     long existing = 0;
     for (long later = run.destinationCount(); existing < later; ) {
       long middle = (existing + later) >>> 1;
-      if (isLater(first + Memory.getLong(sources.rowsByTime, first + middle), time)) {
+      if (isLater(first + Memory.getLong(rowsByTime, first + middle), time)) {
         later = middle;
       } else {
         existing = middle + 1;
       }
     }
-    return Memory.getLong(sources.rowsByTime, first + Hash.below(Hash.at(hash, 0), existing));
+    return Memory.getLong(rowsByTime, first + Hash.below(Hash.at(hash, 0), existing));
   }
 
   private boolean isLater(long node, long time) {
-    return sources.nodeTimes != 0 && Memory.getLong(sources.nodeTimes, node) > time;
+    return nodeTimes != 0 && Memory.getLong(nodeTimes, node) > time;
   }
 
-  private boolean isTrue(int type, long source, long destination) {
-    if (sources.heldOut != null
-        && HeldOutEdgeTable.contains(sources.heldOut, type, source, destination)) {
+  private boolean isTrueEdge(int type, long source, long destination) {
+    if (heldOut != null
+        && HeldOutEdgeTable.contains(heldOut, type, source, destination)) {
       return true;
     }
-    long begin = sources.offset(destination);
-    long end = sources.offset(destination + 1);
-    MappedGraph.checkInRange(sources.indptr, sources.checkColumn(begin, end));
-    if (sources.types != null) {
-      begin = sources.firstOfType(begin, end, type);
-      end = sources.firstOfType(begin, end, type + 1);
+    long begin = graph.offset(destination);
+    long end = graph.offset(destination + 1);
+    MappedGraph.checkInRange(graph.indptr, graph.checkColumn(begin, end));
+    if (graph.types != null) {
+      begin = graph.firstOfType(begin, end, type);
+      end = graph.firstOfType(begin, end, type + 1);
     }
     if (sortedSources) {
-      begin = sources.firstOfSource(begin, end, source);
+      begin = graph.firstOfSource(begin, end, source);
       end = Math.min(end, begin + 1);
     }
-    while (begin < end && sources.source(begin) != source) {
+    while (begin < end && graph.source(begin) != source) {
       begin++;
     }
     return begin < end;

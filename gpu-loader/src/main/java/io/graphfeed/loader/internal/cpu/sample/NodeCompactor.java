@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
+import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
@@ -11,8 +12,9 @@ import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 
 /**
- * Compaction into a batch's node list. In temporal sampling the table's keys are <i>stamped</i>:
- * above the node's bits is the place of a seed that has the entry's time.
+ * Builds a batch's list of distinct nodes, and gives each id its position there. In temporal
+ * sampling a node is listed once for each time, so its key has a <i>time id</i> above the node's
+ * bits: the index of a seed with that time.
  */
 final class NodeCompactor implements AutoCloseable {
   private final BatchRecipe recipe;
@@ -36,20 +38,20 @@ final class NodeCompactor implements AutoCloseable {
     table = scope.own(NodeTable.forGraph(recipe.dataset().nodeCount(), wideIds || timed));
   }
 
-  /** Starts a batch with the nodes of its seeds, whose list of int64 it may change. */
+  /** Starts a batch with its seeds' nodes, a list of int64 that it may overwrite. */
   void start(HostBatch out, long ids, int count) {
     table.clear();
     unpacked = 0;
     if (timed) {
-      stampSeeds(out, ids);
+      assignTimeIds(out, ids);
     }
     expect(out, count);
     number(ids, count, out.reserve(BatchArray.SEED_POSITIONS, count, 0));
     finishStage(out, 0);
   }
 
-  private void stampSeeds(HostBatch out, long ids) {
-    int seeds = out.ticket().seedCount;
+  private void assignTimeIds(HostBatch out, long ids) {
+    int seeds = out.keys.seedCount;
     SeedPlan plan = recipe.plan.seeds;
     long times = out.address(BatchArray.SEED_TIMES);
     long mask = (1L << Sizes.bitsFor(2L * seeds)) - 1;
@@ -65,26 +67,26 @@ final class NodeCompactor implements AutoCloseable {
       if (Memory.getInt(cells, cell) == 0) {
         Memory.putInt(cells, cell, seed + 1);
       }
-      long stamp = (Memory.getInt(cells, cell) - 1L) << nodeBits;
-      stamp(ids, (long) seed * plan.width, plan.width, stamp);
-      stamp(ids, (long) seeds * plan.width + (long) seed * plan.negatives, plan.negatives, stamp);
+      long timeBits = (Memory.getInt(cells, cell) - 1L) << nodeBits;
+      addTime(ids, (long) seed * plan.width, plan.width, timeBits);
+      addTime(ids, (long) seeds * plan.width + (long) seed * plan.negatives, plan.negatives, timeBits);
     }
   }
 
-  private static void stamp(long ids, long first, int count, long stamp) {
+  private static void addTime(long ids, long first, int count, long timeBits) {
     for (long i = first; i < first + count; i++) {
-      Memory.putLong(ids, i, Memory.getLong(ids, i) | stamp);
+      Memory.putLong(ids, i, Memory.getLong(ids, i) | timeBits);
     }
   }
 
-  /** Gives these ids the time of an entry. */
-  void stampLike(int entry, long ids, long first, int count) {
-    stamp(ids, first, count, Memory.getLong(list, entry) >>> nodeBits << nodeBits);
+  /** Gives these ids the time of the node at a position. */
+  void copyTime(int position, long ids, long first, int count) {
+    addTime(ids, first, count, Memory.getLong(list, position) >>> nodeBits << nodeBits);
   }
 
-  /** Makes room for a stage with this many items. It may move the batch's node list. */
-  void expect(HostBatch out, int items) {
-    long most = (long) table.size() + items;
+  /** Makes room for a stage with this many ids. It may move the batch's node list. */
+  void expect(HostBatch out, int ids) {
+    long most = (long) table.size() + ids;
     list =
         timed
             ? keys.reserve(8 * (most + 1), 8L * table.size())
@@ -98,16 +100,16 @@ final class NodeCompactor implements AutoCloseable {
   }
 
   void finishStage(HostBatch out, int stage) {
-    int size = BatchRecipe.checkedCount(table.size(), "nodes");
+    int size = HopSize.checkedCount(table.size(), "nodes");
     out.nodeCounts[stage] = size;
     if (timed) {
       long nodes = out.reserve(BatchArray.NODES, size, unpacked);
       long times = out.reserve(BatchArray.NODE_TIMES, size, unpacked);
       long seedTimes = out.address(BatchArray.SEED_TIMES);
-      for (int entry = unpacked; entry < size; entry++) {
-        long key = Memory.getLong(list, entry);
-        Memory.putIndex(nodes, entry, wideIds, key & ((1L << nodeBits) - 1));
-        Memory.putLong(times, entry, Memory.getLong(seedTimes, key >>> nodeBits));
+      for (int position = unpacked; position < size; position++) {
+        long key = Memory.getLong(list, position);
+        Memory.putIndex(nodes, position, wideIds, key & ((1L << nodeBits) - 1));
+        Memory.putLong(times, position, Memory.getLong(seedTimes, key >>> nodeBits));
       }
       unpacked = size;
     }

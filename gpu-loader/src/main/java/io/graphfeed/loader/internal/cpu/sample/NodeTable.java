@@ -1,6 +1,6 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
-/** Compaction: numbers a batch's nodes by first occurrence. */
+/** A map that numbers a batch's nodes in order of first occurrence. */
 interface NodeTable extends AutoCloseable {
   /** Up to here a worker spends 4 bytes per node of the graph, so 64 MiB at most, on speed. */
   long MAX_DIRECT_NODES = 1 << 24;

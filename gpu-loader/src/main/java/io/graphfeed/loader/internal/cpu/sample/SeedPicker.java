@@ -1,5 +1,12 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
+import io.graphfeed.dataset.MappedArray;
+import io.graphfeed.dataset.DType;
+import io.graphfeed.loader.internal.sample.ExcludedEdges;
+import io.graphfeed.loader.Exclusion;
+import io.graphfeed.dataset.StoredArray;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
@@ -11,11 +18,13 @@ import io.graphfeed.loader.internal.sample.MappedGraph;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 import io.graphfeed.loader.internal.seeds.Shuffle;
 
-/** A batch's first stage: its items, their nodes, times and labels, and their negatives. */
-public final class SeedPicker implements AutoCloseable {
+/** Picks a batch's seeds from the epoch's order, with their nodes, times, labels and negatives. */
+final class SeedPicker implements AutoCloseable {
   private final BatchRecipe recipe;
   private final SeedPlan plan;
-  private final MappedGraph sources;
+  private final @Nullable MappedArray storedSeeds;
+ private final @Nullable MappedArray storedLabels;
+ private final long seedTimes;
   private final NegativeSampler negatives;
   private final RowGather gather = new RowGather();
   private final Scope scope = new Scope();
@@ -24,62 +33,64 @@ public final class SeedPicker implements AutoCloseable {
   private final HostBuffer ids = scope.own(new HostBuffer(0));
   private final int[] nextPlace;
 
-  SeedPicker(BatchRecipe recipe, MappedGraph sources) {
+  SeedPicker(BatchRecipe recipe, MappedGraph graph, Function<@Nullable StoredArray, @Nullable MappedArray> map) {
     this.recipe = recipe;
     this.plan = recipe.plan.seeds;
-    this.sources = sources;
-    negatives = new NegativeSampler(recipe, sources);
+    storedSeeds = map.apply(recipe.arrays.seeds());
+ storedLabels = map.apply(recipe.arrays.labels());
+ seedTimes = MappedGraph.addressOf(map.apply(recipe.arrays.seedTimes()));
+    negatives = new NegativeSampler(recipe, graph, map);
     nextPlace = new int[plan.runs.size()];
   }
 
   /** Returns how many nodes {@link #ids} lists. */
   int pick(HostBatch out) {
-    int seeds = out.ticket().seedCount;
+    int seeds = out.keys.seedCount;
     int count = (int) (seeds * plan.nodesPerSeed());
     pickItems(out);
     ids.reserve(8L * count, 0);
     for (int seed = 0; seed < seeds; seed++) {
-      loadNodes(out.ticket(), seed);
+      loadNodes(out.keys, seed);
     }
     long nodes = out.reserve(BatchArray.SEEDS, count, 0);
-    for (int i = 0; i < count; i++) {
-      Memory.putIndex(nodes, i, sources.wideIds, id(i));
+    boolean wideIds = recipe.idType() == DType.INT64;
+for (int i = 0; i < count; i++) { Memory.putIndex(nodes, i, wideIds, id(i));
     }
     long times = out.reserve(BatchArray.SEED_TIMES, seeds, 0);
     for (int seed = 0; recipe.plan.time.temporal() && seed < seeds; seed++) {
       Memory.putLong(times, seed, timeOf(item(seed)));
     }
-    if (sources.labels != null) {
-      long rowBytes = sources.labels.stored().rowBytes();
+    if (storedLabels != null) {
+      long rowBytes = storedLabels.stored().rowBytes();
       long labels = out.reserve(BatchArray.LABELS, seeds, 0);
-      gather.copy(sources.labels.address(), rowBytes, items.address(), true, seeds, labels);
+      gather.copy(storedLabels.address(), rowBytes, items.address(), true, seeds, labels);
     }
     return count;
   }
 
   private void pickItems(HostBatch out) {
-    BatchKeys ticket = out.ticket();
-    long chosen = (recipe.plan.sortsSeeds() ? unsorted : items).reserve(8L * ticket.seedCount, 0);
-    for (int i = 0; i < ticket.seedCount; i++) {
-      long index = (ticket.firstItem + i) % plan.itemCount;
+    BatchKeys keys = out.keys;
+    long chosen = (recipe.plan.sortsSeeds() ? unsorted : items).reserve(8L * keys.seedCount, 0);
+    for (int i = 0; i < keys.seedCount; i++) {
+      long index = (keys.firstItem + i) % plan.itemCount;
       Memory.putLong(
           chosen,
           i,
-          plan.shuffled ? Shuffle.item(ticket.shuffleKey, plan.itemCount, index) : index);
+          plan.shuffled ? Shuffle.item(keys.shuffleKey, plan.itemCount, index) : index);
     }
     if (recipe.plan.sortsSeeds()) {
-      sortByType(chosen, ticket.seedCount, out.tally());
+      sortByType(chosen, keys.seedCount, out.counts);
     }
   }
 
-  private void sortByType(long chosen, int count, long[] tally) {
+  private void sortByType(long chosen, int count, long[] counts) {
     int starts = recipe.tally.seedStart(0);
     for (int i = 0; i < count; i++) {
-      tally[starts + 1 + plan.runOf(Memory.getLong(chosen, i))]++;
+      counts[starts + 1 + plan.runOf(Memory.getLong(chosen, i))]++;
     }
     for (int run = 0; run < nextPlace.length; run++) {
-      nextPlace[run] = (int) tally[starts + run];
-      tally[starts + run + 1] += tally[starts + run];
+      nextPlace[run] = (int) counts[starts + run];
+      counts[starts + run + 1] += counts[starts + run];
     }
     long sorted = items.reserve(8L * count, 0);
     for (int i = 0; i < count; i++) {
@@ -88,38 +99,49 @@ public final class SeedPicker implements AutoCloseable {
     }
   }
 
-  private void loadNodes(BatchKeys ticket, int seed) {
+  private void loadNodes(BatchKeys keys, int seed) {
     long item = item(seed);
-    if (sources.seeds == null) {
+    if (storedSeeds == null) {
       Memory.putLong(ids.address(), seed, item);
       return;
     }
     SeedPlan.Run run = run(seed);
     long source =
         run.sourceOffset()
-            + MappedGraph.idBelow(sources.seeds, item * plan.width, run.sourceCount());
+            + MappedGraph.idBelow(storedSeeds, item * plan.width, run.sourceCount());
     Memory.putLong(ids.address(), (long) seed * plan.width, source);
     if (plan.width == 2) {
       long destination =
           run.destinationOffset()
-              + MappedGraph.idBelow(sources.seeds, 2 * item + 1, run.destinationCount());
+              + MappedGraph.idBelow(storedSeeds, 2 * item + 1, run.destinationCount());
       Memory.putLong(ids.address(), 2L * seed + 1, destination);
-      long first = 2L * ticket.seedCount + (long) seed * plan.negatives;
-      long time = sources.nodeTimes == 0 ? Long.MAX_VALUE : timeOf(item);
-      negatives.fill(ticket, seed, item, source, destination, time, ids.address() + 8 * first);
+      long first = 2L * keys.seedCount + (long) seed * plan.negatives;
+      long time = recipe.arrays.nodeTimes() == null ? Long.MAX_VALUE : timeOf(item);
+      negatives.fill(keys, seed, item, source, destination, time, ids.address() + 8 * first);
+    }
+  }
+
+  /** Fills the set with the seed edges that were just picked, and any reverses. */
+  void exclude(int seeds, ExcludedEdges excluded) {
+    excluded.clear(seeds);
+    for (int seed = 0; seed < seeds; seed++) {
+      excluded.exclude(id(2L * seed), id(2L * seed + 1), run(seed).type());
+      if (plan.exclusion == Exclusion.SEEDS_AND_REVERSES) {
+        excluded.exclude(id(2L * seed + 1), id(2L * seed), run(seed).reverseType());
+      }
     }
   }
 
   private long timeOf(long item) {
     Long asOf = recipe.plan.time.asOf();
-    return asOf != null ? asOf : Memory.getLong(sources.seedTimes, item);
+    return asOf != null ? asOf : Memory.getLong(seedTimes, item);
   }
 
   private long item(int seed) {
     return Memory.getLong(items.address(), seed);
   }
 
-  public SeedPlan.Run run(int seed) {
+  private SeedPlan.Run run(int seed) {
     return plan.runs.get(plan.runOf(item(seed)));
   }
 
@@ -128,7 +150,7 @@ public final class SeedPicker implements AutoCloseable {
     return ids.address();
   }
 
-  public long id(long index) {
+  private long id(long index) {
     return Memory.getLong(ids.address(), index);
   }
 

@@ -1,7 +1,6 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
 import io.graphfeed.dataset.internal.util.Scope;
-import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import java.util.stream.IntStream;
@@ -10,23 +9,24 @@ import java.util.stream.IntStream;
 final class BatchBuffers {
   final BatchCapacity capacity;
 
-  /** Each seed's item, as int64, by which its label is fetched. */
+  /** Each seed's index among all seeds, as int64, by which its label is fetched. */
   final long items;
 
   final long[] indptr;
   final long[] indices;
-  private final long[] parts;
-  private final Gpu gpu;
+  private final long[] arrays;
+  private final GpuSampler sampler;
   private final Scope owner;
 
-  BatchBuffers(Gpu gpu, Scope owner, BatchRecipe recipe, BatchCapacity capacity) {
-    this.gpu = gpu;
+  BatchBuffers(GpuSampler sampler, Scope owner) {
+ this.sampler = sampler;
     this.owner = owner;
-    this.capacity = capacity;
+    capacity = sampler.capacity;
+ BatchRecipe recipe = sampler.recipe;
     items = allocate((long) Long.BYTES * recipe.plan.maxSeeds());
-    parts =
+    arrays =
         BatchArray.ALL.stream()
-            .mapToLong(part -> part.elementBytes(recipe) == 0 ? 0 : allocate(capacity.bytes(part)))
+            .mapToLong(array -> array.elementBytes(recipe) == 0 ? 0 : allocate(capacity.bytes(array)))
             .toArray();
     indptr =
         IntStream.range(0, recipe.hops())
@@ -34,22 +34,22 @@ final class BatchBuffers {
             .toArray();
     indices =
         IntStream.range(0, recipe.hops())
-            .mapToLong(hop -> allocate(capacity.items(hop + 1) * Integer.BYTES))
+            .mapToLong(hop -> allocate(capacity.ids(hop + 1) * Integer.BYTES))
             .toArray();
   }
 
-  /** 0 if batches lack the part. */
-  long address(BatchArray part) {
-    return parts[part.index()];
+  /** 0 if batches lack the array. */
+  long address(BatchArray array) {
+    return arrays[array.index()];
   }
 
-  /** Where a stage's items get their nodes' positions. */
+  /** Where a stage's node ids are replaced by their positions. */
   long positions(int stage) {
     return stage == 0 ? address(BatchArray.SEED_POSITIONS) : indices[stage - 1];
   }
 
   /** Memory that lives as long as these buffers. */
   long allocate(long bytes) {
-    return owner.own(gpu.space().demand(bytes, "a batch")).address();
+    return sampler.allocate(owner, bytes);
   }
 }

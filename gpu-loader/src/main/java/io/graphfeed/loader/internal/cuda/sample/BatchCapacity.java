@@ -1,5 +1,8 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
+import io.graphfeed.loader.internal.sample.SamplingKernel;
+import io.graphfeed.loader.internal.sample.HopSize;
+import static java.util.Objects.requireNonNull;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.loader.internal.plan.BatchArray;
@@ -11,44 +14,42 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * How many items and nodes per stage, and rows per feature group, a slot's buffers hold. Stage 0 is
- * the seeds and stage {@code h + 1} is hop {@code h}. It never exceeds what the recipe can produce.
+ * The sizes of a slot's GPU buffers, which grow when a batch overflows them. Stage 0 is the seeds and
+ * stage {@code h + 1} is hop {@code h}. A stage lists node ids, with repeats: the seeds' nodes or the
+ * edges' sources. No size exceeds what the recipe can produce.
  */
 public final class BatchCapacity {
   // What the buffers cost, about: an id, a column and table cells; a position and table cells; a
-  // segment with its traits and offsets.
+  // segment with its info and offsets.
   private static final long NODE_BYTES = 64;
   private static final long EDGE_BYTES = 32;
   private static final long SEGMENT_BYTES = 48;
-  // An offset of a block, and its scratch.
+  // An offset of a block, and its workspace.
   private static final long COLUMN_BYTES = 8;
   // A node starts with room for this many, since few have in-edges of more types.
   private static final long FIRST_SEGMENTS_PER_NODE = 8;
-  private static final long CANDIDATE_BYTES = Integer.BYTES + Long.BYTES;
+  
 
   // An estimate can be far too high, so a larger one waits for a batch to confirm it.
   private static final long MOST_EXPECTED_FACTOR = 4;
   private static final double EXPECTED_MARGIN = 1.05;
 
-  // Half of kSharedCandidates in draws.cu.
-  private static final long MAX_SHARED_FANOUT = 64;
-
-  private final BatchRecipe recipe;
-  private final long[] items;
+  final BatchRecipe recipe;
+  private final long[] ids;
   private final long[] nodes;
   private final long[] rows;
   private final long segments;
 
   private BatchCapacity(
-      BatchRecipe recipe, long[] items, long[] nodes, long[] rows, long segments) {
+      BatchRecipe recipe, long[] ids, long[] nodes, long[] rows, long segments) {
     this.recipe = recipe;
-    this.items = items;
+    this.ids = ids;
     this.nodes = nodes;
     this.rows = rows;
-    items[0] = recipe.plan.maxSeeds() * recipe.plan.seeds.nodesPerSeed();
+    ids[0] = recipe.plan.maxSeeds() * recipe.plan.seeds.nodesPerSeed();
     nodes[0] = recipe.mostNodes(0);
     for (int hop = 0; hop < recipe.hops(); hop++) {
-      items[hop + 1] = Math.min(items[hop + 1], recipe.mostEdges(hop, recipe.mostNodes(hop)));
+      ids[hop + 1] = Math.min(ids[hop + 1], recipe.mostEdges(hop, recipe.mostNodes(hop)));
       nodes[hop + 1] = Math.max(nodes[hop], Math.min(nodes[hop + 1], recipe.mostNodes(hop + 1)));
     }
     this.segments = Math.max(segments, FIRST_SEGMENTS_PER_NODE * nodes[recipe.hops() - 1]);
@@ -73,14 +74,14 @@ public final class BatchCapacity {
   private static BatchCapacity ofBytes(BatchRecipe recipe, long bytes) {
     int hops = recipe.hops();
     long rowBytes = recipe.features().stream().mapToLong(recipe.plan::rowBytesOf).sum();
-    long[] items = new long[hops + 1];
+    long[] ids = new long[hops + 1];
     long[] nodes = new long[hops + 1];
     long[] rows = new long[recipe.groups().size()];
-    Arrays.fill(items, bytes / (EDGE_BYTES * hops));
+    Arrays.fill(ids, bytes / (EDGE_BYTES * hops));
     Arrays.fill(nodes, bytes / (NODE_BYTES + rowBytes + segmentBytes(recipe)));
     nodes[hops] = bytes / (NODE_BYTES + rowBytes);
     Arrays.fill(rows, nodes[hops]);
-    return new BatchCapacity(recipe, items, nodes, rows, 0);
+    return new BatchCapacity(recipe, ids, nodes, rows, 0);
   }
 
   /**
@@ -90,23 +91,20 @@ public final class BatchCapacity {
   private BatchCapacity holdingExpectedBatch() {
     HopPlan plan = recipe.plan.hops;
     double graph = Math.max(1, recipe.dataset().nodeCount());
-    double degree = recipe.dataset().edgeCount() / graph;
-    long[] moreItems = items.clone();
+    
+    long[] moreIds = ids.clone();
     long[] moreNodes = nodes.clone();
     double expanded = 0;
     double reached = nodes[0];
     double allEdges = 0;
     for (int hop = 0; hop < recipe.hops(); hop++) {
-      boolean takesFanout = plan.options.replace && plan.fanouts(hop).allMatch(one -> one >= 0);
-      double most = (double) plan.mostPerNode(hop);
-      double each = takesFanout ? most : Math.min(most, degree);
-      double edges = (reached - expanded) * each;
-      expanded = plan.fromNewNodes() ? reached : 0;
-      // With times, a node that two seeds reach is two entries.
+      double edges = (reached - expanded) * plan.size(hop).usualPerNode();
+expanded = plan.fromNewNodes() ? reached : 0;
+      // With times, a node that two seeds reach is listed twice.
       reached +=
           recipe.plan.time.temporal() ? edges : (reached - graph) * Math.expm1(-edges / graph);
       allEdges += edges;
-      moreItems[hop + 1] = atLeast(items[hop + 1], edges);
+      moreIds[hop + 1] = atLeast(ids[hop + 1], edges);
       moreNodes[hop + 1] = atLeast(nodes[hop + 1], reached);
     }
     long[] moreRows = rows.clone();
@@ -114,7 +112,7 @@ public final class BatchCapacity {
       boolean onEdges = recipe.groups().get(group).onEdges();
       moreRows[group] = atLeast(rows[group], onEdges ? allEdges : reached);
     }
-    return new BatchCapacity(recipe, moreItems, moreNodes, moreRows, 0);
+    return new BatchCapacity(recipe, moreIds, moreNodes, moreRows, 0);
   }
 
   private static long atLeast(long held, double expected) {
@@ -126,24 +124,24 @@ public final class BatchCapacity {
     if (holds(batch)) {
       return this;
     }
-    long[] grownItems = grown(items, batch::wantedItems, "edges in one hop");
+    long[] grownIds = grown(ids, batch::wantedIds, "edges in one hop");
     long[] grownNodes = grown(nodes, batch::wantedNodes, "nodes");
-    long edges = IntStream.rangeClosed(1, recipe.hops()).mapToLong(batch::wantedItems).sum();
-    BatchRecipe.checkedCount(recipe.plan.joinsHops() ? edges : 0, "edges");
-    BatchRecipe.checkedCount(
-        recipe.plan.hops.lanes * batch.wantedNodes(recipe.hops() - 1),
+    long edges = IntStream.rangeClosed(1, recipe.hops()).mapToLong(batch::wantedIds).sum();
+    HopSize.checkedCount(recipe.plan.joinsHops() ? edges : 0, "edges");
+    HopSize.checkedCount(
+        recipe.plan.hops.segmentsPerNode * batch.wantedNodes(recipe.hops() - 1),
         "pairs of a node and an edge type");
     long[] grownRows = grown(rows, batch::wantedRows, "rows");
     long grownSegments =
         batch.wantedSegments() > segments ? withSpare(batch.wantedSegments()) : segments;
-    return new BatchCapacity(recipe, grownItems, grownNodes, grownRows, grownSegments);
+    return new BatchCapacity(recipe, grownIds, grownNodes, grownRows, grownSegments);
   }
 
   private static long[] grown(long[] held, IntToLongFunction wanted, String what) {
     return IntStream.range(0, held.length)
         .mapToLong(
             i -> {
-              int count = BatchRecipe.checkedCount(wanted.applyAsLong(i), what);
+              int count = HopSize.checkedCount(wanted.applyAsLong(i), what);
               return count > held[i] ? withSpare(count) : held[i];
             })
         .toArray();
@@ -151,8 +149,8 @@ public final class BatchCapacity {
 
   boolean holds(ControlBlock batch) {
     boolean holds = batch.wantedSegments() <= segments;
-    for (int stage = 0; stage < items.length; stage++) {
-      holds &= batch.wantedItems(stage) <= items[stage] && batch.wantedNodes(stage) <= nodes[stage];
+    for (int stage = 0; stage < ids.length; stage++) {
+      holds &= batch.wantedIds(stage) <= ids[stage] && batch.wantedNodes(stage) <= nodes[stage];
     }
     for (int group = 0; group < rows.length; group++) {
       holds &= batch.wantedRows(group) <= rows[group];
@@ -164,8 +162,8 @@ public final class BatchCapacity {
     return count + Sizes.ceilDiv(count, 4);
   }
 
-  long items(int stage) {
-    return items[stage];
+  long ids(int stage) {
+    return ids[stage];
   }
 
   /** After a stage, and so at the start of the hop with that number. */
@@ -179,7 +177,7 @@ public final class BatchCapacity {
 
   /** Of the nodes that a hop starts from. */
   long segments(int hop) {
-    return Math.min(segments, recipe.plan.hops.lanes * nodes[hop]);
+    return Math.min(segments, recipe.plan.hops.segmentsPerNode * nodes[hop]);
   }
 
   public long rows(int group) {
@@ -188,38 +186,34 @@ public final class BatchCapacity {
 
   /** Of all hops. */
   private long edges() {
-    return Arrays.stream(items).skip(1).sum();
+    return Arrays.stream(ids).skip(1).sum();
   }
 
   /** The offsets of all blocks. */
   long columns() {
     long closing = (long) recipe.plan.types.nodeTypes() * recipe.hops();
-    return recipe.plan.hops.lanes * (Arrays.stream(nodes, 0, recipe.hops()).sum() + closing);
+    return recipe.plan.hops.segmentsPerNode * (Arrays.stream(nodes, 0, recipe.hops()).sum() + closing);
   }
 
-  long length(BatchArray part) {
-    return part.length(recipe, recipe.plan.maxSeeds(), nodes(), edges(), columns());
+  long length(BatchArray array) {
+    return array.length(recipe, recipe.plan.maxSeeds(), nodes(), edges(), columns());
   }
 
-  long bytes(BatchArray part) {
-    return part.elementBytes(recipe) * length(part);
+  long bytes(BatchArray array) {
+    return array.elementBytes(recipe) * length(array);
   }
 
-  /** The most distinct entries that items can claim, also in a batch that overflows. */
+  /** The most cells of the node table that are claimed, also in a batch that overflows. */
   long claims() {
-    long claims = Math.min(nodes() + Arrays.stream(items).max().orElse(0), items[0] + edges());
+    long claims = Math.min(nodes() + Arrays.stream(ids).max().orElse(0), ids[0] + edges());
     return recipe.plan.time.temporal() ? claims : Math.min(claims, recipe.dataset().nodeCount());
   }
 
-  /** The candidate edges that ranking keeps in device memory: none if shared memory holds them. */
-  long candidates() {
-    HopPlan plan = recipe.plan.hops;
-    boolean ranks =
-        plan.options.layerNeighbor || plan.options.weighted || recipe.plan.seeds.excludes();
-    return IntStream.range(0, recipe.hops())
-        .filter(
-            hop -> ranks && !plan.options.replace && plan.largestChoice(hop) > MAX_SHARED_FANOUT)
-        .mapToLong(hop -> 2 * items[hop + 1])
+  /** The scratch memory of the sampler's kernels, which all hops share. */
+  long scratchBytes() {
+    SamplingKernel kernel = recipe.plan.hops.kernel().orElse(null);
+    return IntStream.range(0, kernel == null ? 0 : recipe.hops())
+        .mapToLong(hop -> requireNonNull(kernel).scratchBytes(hop, nodes[hop], ids[hop + 1]))
         .max()
         .orElse(0);
   }
@@ -234,19 +228,19 @@ public final class BatchCapacity {
     return samplingBytes() + features;
   }
 
-  /** The same without the features. */
+  /** About the bytes of a batch without its features. */
   public long samplingBytes() {
     return nodes() * NODE_BYTES
         + (recipe.plan.splitsEdges
             ? segments(recipe.hops() - 1) * SEGMENT_BYTES + columns() * COLUMN_BYTES
             : 0)
-        + (items[0] + edges()) * EDGE_BYTES
-        + candidates() * CANDIDATE_BYTES;
+        + (ids[0] + edges()) * EDGE_BYTES
+        + scratchBytes();
   }
 
   /** Per node that a hop starts from. */
   private static long segmentBytes(BatchRecipe recipe) {
-    long lanes = recipe.plan.splitsEdges ? recipe.plan.hops.lanes : 0;
+    long lanes = recipe.plan.splitsEdges ? recipe.plan.hops.segmentsPerNode : 0;
     return Math.min(lanes, FIRST_SEGMENTS_PER_NODE) * SEGMENT_BYTES + lanes * COLUMN_BYTES;
   }
 }

@@ -1,7 +1,6 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
 import io.graphfeed.dataset.internal.util.Scope;
-import io.graphfeed.loader.internal.cuda.CudaBackend;
 import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import java.util.HashMap;
@@ -10,7 +9,7 @@ import jcuda.driver.CUevent;
 import jcuda.driver.CUstream;
 import org.jspecify.annotations.Nullable;
 
-/** A slot's arrays that are computed only when its consumer asks, on whichever thread. */
+/** Turns a batch's CSC offsets into COO destinations on the GPU, when its consumer asks. */
 final class DestinationLists {
   private static final int BLOCKS_PER_MULTIPROCESSOR = 8;
   private static final String KERNEL = "list_destinations";
@@ -19,21 +18,21 @@ final class DestinationLists {
 
   private record Queue(CUstream stream, CUevent done) {}
 
-  private final CudaBackend backend;
+  private final GpuSampler sampler;
   private final Gpu gpu;
   private final Scope scope;
   private final Map<Integer, Buffer> buffers = new HashMap<>();
   private @Nullable Queue queue;
 
-  DestinationLists(CudaBackend backend, Scope owner) {
-    this.backend = backend;
-    gpu = backend.gpu;
+  DestinationLists(GpuSampler sampler, Scope owner) {
+    this.sampler = sampler;
+    gpu = sampler.gpu;
     scope = owner.own(new Scope());
     owner.onClose(() -> buffers.values().forEach(buffer -> buffer.owner.close()));
   }
 
   /** See {@link SampledArrays#destinations}. */
-  long destinations(int view, long indptr, int columns, int edges) {
+  long compute(int view, long indptr, int columns, int edges) {
     try (Gpu.Entered unused = gpu.enter()) {
       if (queue == null) {
         queue = new Queue(CudaStreams.stream(gpu, scope, true), CudaStreams.event(gpu, scope));
@@ -53,7 +52,7 @@ final class DestinationLists {
     Buffer buffer = buffers.get(view);
     if (buffer != null && buffer.bytes < bytes) {
       buffers.remove(view);
-      backend.retire(buffer.owner);
+      sampler.retire.accept(buffer.owner);
     }
     return buffers.computeIfAbsent(view, absent -> allocate(BatchCapacity.withSpare(bytes)))
         .address;
@@ -61,6 +60,6 @@ final class DestinationLists {
 
   private Buffer allocate(long bytes) {
     Scope owner = new Scope();
-    return new Buffer(owner, owner.own(gpu.space().demand(bytes, "a batch")).address(), bytes);
+    return new Buffer(owner, sampler.allocate(owner, bytes), bytes);
   }
 }

@@ -12,8 +12,8 @@ import io.graphfeed.loader.internal.plan.SamplingArrays;
 import java.util.function.LongSupplier;
 
 /**
- * The memory of {@code graph_cache.cuh}, whose struct it mirrors. One of an automatic size gives up
- * all its memory if that is needed, and sampling then passes it by.
+ * Owns the GPU memory that caches the in-edges of a pinned graph's nodes, and mirrors the struct of
+ * {@code graph_cache.cuh}. A cache of an automatic size frees itself if the GPU runs short.
  */
 public final class GpuGraphCache implements AutoCloseable {
   private static final String WHAT = "the GPU graph cache";

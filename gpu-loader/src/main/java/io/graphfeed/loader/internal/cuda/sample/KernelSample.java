@@ -8,15 +8,12 @@ import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.batch.BatchCounters;
 import io.graphfeed.loader.internal.cache.RowList;
-import io.graphfeed.loader.internal.cuda.CudaBackend;
 import io.graphfeed.loader.internal.cuda.driver.CudaGraph;
 import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.GatherKernel;
-import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchCountLayout;
-import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.sample.BatchKeys;
 import java.util.EnumMap;
 import java.util.List;
@@ -25,41 +22,39 @@ import jcuda.driver.CUevent;
 import jcuda.driver.CUstream;
 import org.jspecify.annotations.Nullable;
 
-/** A batch that one CUDA graph samples, whatever the number of hops. */
-public final class KernelSample implements DeviceSample {
+/** A batch that the GPU samples, with one launch of a CUDA graph for all hops. */
+public final class KernelSample extends DeviceSample {
   /** {@code hostRows} is the RAM cache's copy of each group's list, if it looks ahead. */
   private record Graph(BatchBuffers buffers, List<GpuMemory> hostRows, CudaGraph replay) {}
 
-  private final CudaBackend backend;
-  private final BatchRecipe recipe;
+  
+  
   private final ControlBlock control;
-  private final DestinationLists views;
+  
   private final Scope graphOwner;
   private @Nullable Graph graph;
 
-  public KernelSample(CudaBackend backend, Scope owner) {
-    this.backend = backend;
-    this.recipe = backend.recipe;
-    control = new ControlBlock(backend.gpu, owner, recipe);
-    views = new DestinationLists(backend, owner);
+  public KernelSample(GpuSampler sampler, Scope owner) {
+    super(sampler, owner);
+control = new ControlBlock(sampler, owner);
+    
     graphOwner = owner.own(new Scope());
     graph = build();
   }
 
   private Graph build() {
-    Gpu gpu = backend.gpu;
-    BatchBuffers out = new BatchBuffers(gpu, graphOwner, recipe, backend.capacity);
-    SamplingGraph sampling = new SamplingGraph(backend, control, out);
+    
+    BatchBuffers out = new BatchBuffers(sampler, graphOwner);
+    SamplingGraph sampling = new SamplingGraph(sampler, control, out);
     Map<BatchArray, GpuMemory> copies = new EnumMap<>(BatchArray.class);
     List<GpuMemory> hostRows =
         recipe.groups().stream()
-            .filter(group -> backend.layout().caches().ramLooksAhead())
+            .filter(group -> sampler.placement.caches().ramLooksAhead())
             .map(recipe.tally::listOf)
             .map(list -> copies.computeIfAbsent(list, absent -> pin(out.capacity.bytes(list))))
             .toList();
     CudaGraph replay =
-        new CudaGraph(
-            gpu,
+        new CudaGraph(sampler.gpu,
             graphOwner,
             stream -> {
               sampling.queue(stream);
@@ -71,16 +66,16 @@ public final class KernelSample implements DeviceSample {
   }
 
   private GpuMemory pin(long bytes) {
-    return graphOwner.own(GpuMemory.pinned(backend.gpu, bytes));
+    return graphOwner.own(GpuMemory.pinned(sampler.gpu, bytes));
   }
 
   private void queueLabels(BatchBuffers out, CUstream stream) {
     StoredArray labels = recipe.arrays.labels();
     if (labels != null) {
       GpuMemory target = GpuMemory.at(out.address(BatchArray.LABELS));
-      new GatherKernel(backend.gpu, control.seedCountAddress(), recipe.plan.maxSeeds())
+      new GatherKernel(sampler.gpu, control.keysAddress(), recipe.plan.maxSeeds())
           .fromRows(out.items)
-          .queue(backend.sources.of(labels), target, labels.rowBytes(), stream);
+          .queue(sampler.arrays.of(labels), target, labels.rowBytes(), stream);
     }
   }
 
@@ -89,25 +84,25 @@ public final class KernelSample implements DeviceSample {
         list == BatchArray.NODES || list == BatchArray.TYPED_NODES
             ? BatchCountLayout.NODES
             : BatchCountLayout.EDGES;
-    new GatherKernel(backend.gpu, control.tallyAddress(length), out.capacity.length(list))
+    new GatherKernel(sampler.gpu, control.countAddress(length), out.capacity.length(list))
         .queue(GpuMemory.at(out.address(list)), copy, list.elementBytes(recipe), stream);
   }
 
   /** {@code released} marks the end of the last use of the buffers. */
-  public void launchAsync(BatchKeys ticket, CUevent released, CUstream stream) {
-    if (graph == null || graph.buffers.capacity != backend.capacity) {
+  public void launchAsync(BatchKeys keys, CUevent released, CUstream stream) {
+    if (graph == null || graph.buffers.capacity != sampler.capacity) {
       CudaStreams.await(released);
       graph = null;
-      backend.retire(graphOwner);
+      sampler.retire.accept(graphOwner);
       graph = build();
     }
     graph.replay.record();
-    control.write(ticket);
+    control.write(keys);
     CudaStreams.follow(stream, released);
     graph.replay.launchAsync(stream);
   }
 
-  /** Once sampling is over. If the batch overflowed, the next launch has larger buffers. */
+  /** Whether the finished batch fitted its buffers. If not, the next launch has larger buffers. */
   public boolean fittedOrGrows() {
     if (count(BatchCountLayout.STUCK_ITEM) != 0) {
       throw recipe.plan.seeds.noNegative(count(BatchCountLayout.STUCK_ITEM) - 1);
@@ -115,16 +110,16 @@ public final class KernelSample implements DeviceSample {
     if (buffers().capacity.holds(control)) {
       return true;
     }
-    backend.capacity = backend.capacity.fitting(control);
+    sampler.capacity = sampler.capacity.fitting(control);
     return false;
   }
 
-  /** Of a batch that fitted. */
+  /** Records the graph cache's lookups and misses, for a batch that fitted. */
   public void count(BatchCounters counters) {
-    if (backend.layout().graphOn() == Placement.PINNED) {
+    if (sampler.placement.graphOn() == Placement.PINNED) {
       counters.graphLookups = nodeCount(recipe.hops() - 1);
-      counters.graphMisses = backend.graphCache.capacity() == 0 ? counters.graphLookups : 0;
-      for (int hop = 0; backend.graphCache.capacity() > 0 && hop < recipe.hops(); hop++) {
+      counters.graphMisses = sampler.graphCache.capacity() == 0 ? counters.graphLookups : 0;
+      for (int hop = 0; sampler.graphCache.capacity() > 0 && hop < recipe.hops(); hop++) {
         counters.graphMisses += control.uncachedColumns(hop + 1);
       }
     }
@@ -155,10 +150,7 @@ public final class KernelSample implements DeviceSample {
     }
   }
 
-  @Override
-  public BatchRecipe recipe() {
-    return recipe;
-  }
+  
 
   @Override
   public int nodeCount(int hops) {
@@ -167,17 +159,17 @@ public final class KernelSample implements DeviceSample {
 
   @Override
   public int edgeCount(int hop) {
-    return (int) control.wantedItems(hop + 1);
+    return (int) control.wantedIds(hop + 1);
   }
 
   @Override
   public long count(int word) {
-    return control.tally(word);
+    return control.count(word);
   }
 
   @Override
-  public long address(BatchArray part) {
-    return buffers().address(part);
+  public long address(BatchArray array) {
+    return buffers().address(array);
   }
 
   @Override
@@ -190,8 +182,5 @@ public final class KernelSample implements DeviceSample {
     return buffers().indices[hop];
   }
 
-  @Override
-  public long destinations(int view, long indptr, int columns, int edges) {
-    return views.destinations(view, indptr, columns, edges);
-  }
+  
 }

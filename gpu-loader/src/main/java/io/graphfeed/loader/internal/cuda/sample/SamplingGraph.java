@@ -1,40 +1,39 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
-import io.graphfeed.loader.internal.cuda.CudaBackend;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import jcuda.driver.CUstream;
 
-/** All the work that samples one batch, in the order of {@code batch.cuh}. */
+/** Queues all the kernels that sample one batch: its seeds, each hop, and the lists by type. */
 final class SamplingGraph {
-  private final SamplingWorkspace scratch;
+  private final SamplingWorkspace workspace;
   private final SeedKernels seeds;
   private final HopKernels hops;
   private final TypeSplitKernels split;
 
-  SamplingGraph(CudaBackend backend, ControlBlock control, BatchBuffers out) {
-    scratch = new SamplingWorkspace(backend, control, out);
-    seeds = new SeedKernels(scratch);
-    hops = new HopKernels(backend, scratch);
-    split = new TypeSplitKernels(scratch);
-    // Their tables were uploaded on it.
+  SamplingGraph(GpuSampler sampler, ControlBlock control, BatchBuffers out) {
+    workspace = new SamplingWorkspace(sampler, control, out);
+    seeds = new SeedKernels(workspace);
+    hops = new HopKernels(workspace);
+    split = new TypeSplitKernels(workspace);
+    // Their constant tables were uploaded on the default stream.
     GpuMemory.awaitDefaultStream();
   }
 
   void queue(CUstream stream) {
-    scratch.control.uploadAsync(stream);
-    scratch.emptyNodeTable(stream);
+    workspace.control.uploadAsync(stream);
+    workspace.emptyNodeTable(stream);
     seeds.queue(split, stream);
     compact(0, stream);
-    for (int hop = 0; hop < scratch.recipe.hops(); hop++) {
-      hops.queue(hop, seeds.hiddenEdges(), stream);
+    for (int hop = 0; hop < workspace.recipe.hops(); hop++) {
+      hops.queue(hop, seeds.excludedEdges(), stream);
       compact(hop + 1, stream);
     }
     split.queue(hops, stream);
-    scratch.control.downloadAsync(stream);
+    workspace.control.downloadAsync(stream);
   }
 
   private void compact(int stage, CUstream stream) {
-    long items = scratch.out.capacity.items(stage);
-    scratch.scan("count_new_nodes", "number_new_nodes", items, stream, scratch.stage(stage));
+    long ids = workspace.out.capacity.ids(stage);
+    workspace.launch(ids, stream, workspace.stage(stage), "count_new_nodes", "number_new_nodes");
   }
 }

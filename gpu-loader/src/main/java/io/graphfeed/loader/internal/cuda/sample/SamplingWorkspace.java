@@ -8,8 +8,6 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.util.Sizes;
-import io.graphfeed.loader.internal.cuda.CudaBackend;
-import io.graphfeed.loader.internal.cuda.cache.ResidentArrays;
 import io.graphfeed.loader.internal.cuda.driver.Driver;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
@@ -27,33 +25,34 @@ import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 
-/** What a slot's sampling kernels share: memory, the structs of {@code batch.cuh}, and launches. */
+/** Holds a slot's node table, and builds the structs of {@code batch.cuh} for all its kernels. */
 public final class SamplingWorkspace {
-  static final long WARP_THREADS = 32;
+  
   private static final int BLOCKS_PER_MULTIPROCESSOR = 8;
 
-  final BatchRecipe recipe;
+  final GpuSampler sampler;
+ final BatchRecipe recipe;
   final ControlBlock control;
   final BatchBuffers out;
-  final long runTotals;
+  final long blockTotals;
   private final Gpu gpu;
-  private final ResidentArrays sources;
+  
   private final long table;
   private final long tableBytes;
 
   // Zero if the table has a cell per node of the graph.
   private final long hashedCells;
-  private final long stamps;
+  private final long timeIds;
   private final long typeOffsets;
   private final long incomingTypes;
 
-  SamplingWorkspace(CudaBackend backend, ControlBlock control, BatchBuffers out) {
-    this.gpu = backend.gpu;
-    this.recipe = backend.recipe;
-    this.sources = backend.sources;
+  SamplingWorkspace(GpuSampler sampler, ControlBlock control, BatchBuffers out) {
+    this.gpu = sampler.gpu;
+    this.recipe = sampler.recipe;
+    this.sampler = sampler;
     this.control = control;
     this.out = out;
-    runTotals =
+    blockTotals =
         out.allocate(
             (long) Long.BYTES * gpu.kernels().blocks(Long.MAX_VALUE, BLOCKS_PER_MULTIPROCESSOR));
     boolean timed = recipe.plan.time.temporal();
@@ -64,9 +63,9 @@ public final class SamplingWorkspace {
     hashedCells = direct ? 0 : cells;
     tableBytes = direct ? directBytes : hashedBytes;
     table = out.allocate(tableBytes);
-    stamps = allocateIf(timed, Integer.BYTES * out.capacity.nodes());
+    timeIds = allocateIf(timed, Integer.BYTES * out.capacity.nodes());
     GraphTypes types = recipe.plan.types;
-    int lanes = recipe.plan.hops.lanes;
+    int lanes = recipe.plan.hops.segmentsPerNode;
     typeOffsets = upload(IntStream.rangeClosed(0, types.nodeTypes()).mapToLong(types::offset));
     incomingTypes =
         upload(
@@ -74,7 +73,7 @@ public final class SamplingWorkspace {
                 .mapToLong(i -> types.incoming(i / lanes, i % lanes)));
   }
 
-  /** Or else the address 0. */
+  /** Returns the address 0 if the memory is not needed. */
   long allocateIf(boolean needed, long bytes) {
     return needed ? out.allocate(bytes) : 0;
   }
@@ -85,7 +84,12 @@ public final class SamplingWorkspace {
     return upload(Long.BYTES * values.length, table -> table.asLongBuffer().put(values));
   }
 
-  long upload(int bytes, Consumer<ByteBuffer> fill) {
+  /** A constant table of int32. */
+  long upload(int[] values) {
+    return upload(Integer.BYTES * values.length, table -> table.asIntBuffer().put(values));
+  }
+
+  private long upload(int bytes, Consumer<ByteBuffer> fill) {
     if (bytes == 0) {
       return 0;
     }
@@ -112,39 +116,35 @@ public final class SamplingWorkspace {
     empty(table, tableBytes, stream);
   }
 
-  void launch(String kernel, long threads, CUstream stream, long[] struct) {
-    int blocks = gpu.kernels().blocks(threads, BLOCKS_PER_MULTIPROCESSOR, kernel);
-    gpu.kernels().launchAsync(kernel, blocks, 1, stream, struct);
-  }
-
-  /** The two kernels of a prefix sum, which need equal grids. */
-  void scan(String sums, String emits, long threads, CUstream stream, long[] struct) {
-    int blocks = gpu.kernels().blocks(threads, BLOCKS_PER_MULTIPROCESSOR, sums, emits);
-    gpu.kernels().launchAsync(sums, blocks, 1, stream, struct);
-    gpu.kernels().launchAsync(emits, blocks, 1, stream, struct);
+  /** Queues kernels in turn with equal grids, which the two halves of a prefix sum need. */
+  void launch(long threads, CUstream stream, long[] struct, String... kernels) {
+    int blocks = gpu.kernels().blocks(threads, BLOCKS_PER_MULTIPROCESSOR, kernels);
+    for (String kernel : kernels) {
+      gpu.kernels().launchAsync(kernel, blocks, 1, stream, struct);
+    }
   }
 
   long[] stage(int stage) {
     long keys = hashedCells == 0 ? 0 : table + hashedCells * Integer.BYTES;
     return join(
-        fields(control.ticketAddress(), control.countsAddress(stage), runTotals),
+        fields(control.keysAddress(), control.stageAddress(stage), blockTotals),
         fields(table, keys, hashedCells - 1),
         indexes(BatchArray.NODES),
         fields(out.capacity.nodes(stage), out.positions(stage)),
         fields(
             recipe.plan.nodeBits(),
-            stamps,
+            timeIds,
             out.address(BatchArray.NODE_TIMES),
             out.address(BatchArray.SEED_TIMES)));
   }
 
   long[] claimed(int stage) {
-    return fields(control.countsAddress(stage), table, out.positions(stage));
+    return fields(control.stageAddress(stage), table, out.positions(stage));
   }
 
   long[] types() {
     return fields(
-        typeOffsets, incomingTypes, recipe.plan.types.nodeTypes(), recipe.plan.hops.lanes);
+        typeOffsets, incomingTypes, recipe.plan.types.nodeTypes(), recipe.plan.hops.segmentsPerNode);
   }
 
   /** The graph's offsets, and then its {@code Edges}. */
@@ -161,16 +161,16 @@ public final class SamplingWorkspace {
             address(edges.ids())));
   }
 
-  /** It holds until the next move; see {@link GpuMemoryManager}. 0 for no array. */
+  /** The address, until the GPU's arrays next move; see {@link GpuMemoryManager}. 0 for no array. */
   long address(@Nullable StoredArray array) {
-    return array == null ? 0 : sources.of(array).address();
+    return array == null ? 0 : sampler.arrays.of(array).address();
   }
 
   long[] indexes(@Nullable StoredArray array) {
     return Structs.indexes(address(array), array == null ? DType.INT32 : array.dtype());
   }
 
-  long[] indexes(BatchArray part) {
-    return Structs.indexes(out.address(part), part.dtype(recipe));
+  long[] indexes(BatchArray array) {
+    return Structs.indexes(out.address(array), array.dtype(recipe));
   }
 }

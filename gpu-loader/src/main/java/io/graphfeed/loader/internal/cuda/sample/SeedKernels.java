@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
+import io.graphfeed.loader.internal.sample.GpuHop;
 import static io.graphfeed.loader.internal.cuda.driver.Structs.fields;
 import static io.graphfeed.loader.internal.cuda.driver.Structs.flag;
 import static io.graphfeed.loader.internal.cuda.driver.Structs.join;
@@ -17,9 +18,9 @@ import io.graphfeed.loader.internal.seeds.Shuffle;
 import java.util.stream.LongStream;
 import jcuda.driver.CUstream;
 
-/** The scratch memory and launches of {@code seeds.cu}, whose structs it mirrors. */
+/** Launches the kernels of {@code seeds.cu}, which pick a batch's seeds and negatives. */
 final class SeedKernels {
-  private final SamplingWorkspace scratch;
+  private final SamplingWorkspace workspace;
   private final BatchRecipe recipe;
   private final SeedPlan plan;
   private final long seeds;
@@ -31,26 +32,26 @@ final class SeedKernels {
   private final long seedRuns;
   private final long timeCellCount;
   private final long timeCells;
-  private final long seedStamps;
-  private final long hiddenCellCount;
-  private final long hiddenCells;
+  private final long seedTimeIds;
+  private final long excludedCellCount;
+  private final long excludedCells;
 
-  SeedKernels(SamplingWorkspace scratch) {
-    this.scratch = scratch;
-    recipe = scratch.recipe;
+  SeedKernels(SamplingWorkspace workspace) {
+    this.workspace = workspace;
+    recipe = workspace.recipe;
     plan = recipe.plan.seeds;
     seeds = recipe.plan.maxSeeds();
-    runStarts = scratch.upload(plan.runs.stream().mapToLong(SeedPlan.Run::firstItem));
-    runs = scratch.upload(plan.runs.stream().flatMapToLong(SeedKernels::wordsOf));
-    picked = scratch.out.allocate(Long.BYTES * seeds);
-    pickedRuns = scratch.out.allocate(Integer.BYTES * seeds);
-    places = scratch.allocateIf(recipe.plan.sortsSeeds(), Integer.BYTES * seeds);
-    seedRuns = scratch.out.allocate(Integer.BYTES * seeds);
+    runStarts = workspace.upload(plan.runs.stream().mapToLong(SeedPlan.Run::firstItem));
+    runs = workspace.upload(plan.runs.stream().flatMapToLong(SeedKernels::wordsOf));
+    picked = workspace.out.allocate(Long.BYTES * seeds);
+    pickedRuns = workspace.out.allocate(Integer.BYTES * seeds);
+    places = workspace.allocateIf(recipe.plan.sortsSeeds(), Integer.BYTES * seeds);
+    seedRuns = workspace.out.allocate(Integer.BYTES * seeds);
     timeCellCount = 1L << Sizes.bitsFor(2 * seeds);
-    timeCells = scratch.allocateIf(recipe.plan.time.temporal(), Integer.BYTES * timeCellCount);
-    seedStamps = scratch.allocateIf(recipe.plan.time.temporal(), Integer.BYTES * seeds);
-    hiddenCellCount = 4 * timeCellCount;
-    hiddenCells = scratch.allocateIf(plan.excludes(), Integer.BYTES * hiddenCellCount);
+    timeCells = workspace.allocateIf(recipe.plan.time.temporal(), Integer.BYTES * timeCellCount);
+    seedTimeIds = workspace.allocateIf(recipe.plan.time.temporal(), Integer.BYTES * seeds);
+    excludedCellCount = 4 * timeCellCount;
+    excludedCells = workspace.allocateIf(plan.excludes(), Integer.BYTES * excludedCellCount);
   }
 
   private static LongStream wordsOf(SeedPlan.Run run) {
@@ -66,71 +67,70 @@ final class SeedKernels {
     if (places != 0 || recipe.plan.time.temporal() || plan.negatives > 0) {
       queueInSteps(split, stream);
     } else {
-      scratch.launch("take_seeds", seeds, stream, seedsStruct());
+      workspace.launch(seeds, stream, seedsStruct(), "take_seeds");
     }
     if (plan.excludes()) {
-      SamplingWorkspace.empty(hiddenCells, Integer.BYTES * hiddenCellCount, stream);
+      SamplingWorkspace.empty(excludedCells, Integer.BYTES * excludedCellCount, stream);
       long reverses = flag(plan.exclusion == Exclusion.SEEDS_AND_REVERSES);
-      long[] hiding =
-          join(fields(scratch.control.ticketAddress()), hiddenEdges(), fields(reverses));
-      scratch.launch("hide_edges", 4 * seeds, stream, hiding);
+      long[] exclusion =
+          join(fields(workspace.control.keysAddress()), excludedEdges(), fields(reverses));
+      workspace.launch(4 * seeds, stream, exclusion, "exclude_edges");
     }
   }
 
   private void queueInSteps(TypeSplitKernels split, CUstream stream) {
     long[] struct = seedsStruct();
-    scratch.launch("pick_items", seeds, stream, struct);
+    workspace.launch(seeds, stream, struct, "pick_items");
     if (places != 0) {
       split.queueSeedPlaces(pickedRuns, places, stream);
     }
-    scratch.launch("load_seeds", seeds, stream, struct);
+    workspace.launch(seeds, stream, struct, "load_seeds");
     if (recipe.plan.time.temporal()) {
       SamplingWorkspace.empty(timeCells, Integer.BYTES * timeCellCount, stream);
-      scratch.launch("stamp_seeds", seeds, stream, struct);
+      workspace.launch(seeds, stream, struct, "assign_time_ids");
     }
     if (plan.negatives > 0) {
-      long team = plan.avoidsTrueEdges ? SamplingWorkspace.WARP_THREADS : 1;
-      scratch.launch(
-          "pick_negatives", team * seeds * plan.negatives, stream, join(struct, negatives()));
+      long team = plan.avoidsTrueEdges ? GpuHop.WARP_THREADS : 1;
+      workspace.launch(team * seeds * plan.negatives, stream, join(struct, negatives()), "pick_negatives");
     }
-    scratch.launch("claim_seeds", scratch.out.capacity.items(0), stream, struct);
+    workspace.launch(workspace.out.capacity.ids(0), stream, struct, "claim_seeds");
   }
 
   private long[] seedsStruct() {
     return join(
-        scratch.stage(0),
+        workspace.stage(0),
         fields(plan.itemCount, plan.shuffled ? Shuffle.halfBits(plan.itemCount) : 0),
         fields(runStarts, runs, plan.runs.size()),
-        fields(picked, pickedRuns, places, scratch.out.items, seedRuns),
-        scratch.indexes(recipe.arrays.seeds()),
+        fields(picked, pickedRuns, places, workspace.out.items, seedRuns),
+        workspace.indexes(recipe.arrays.seeds()),
         fields(plan.width, plan.negatives),
-        scratch.indexes(BatchArray.SEEDS),
+        workspace.indexes(BatchArray.SEEDS),
         fields(
-            scratch.address(recipe.arrays.seedTimes()),
+            workspace.address(recipe.arrays.seedTimes()),
             requireNonNullElse(recipe.plan.time.asOf(), 0L)),
-        fields(timeCells, timeCellCount - 1, seedStamps));
+        fields(timeCells, timeCellCount - 1, seedTimeIds));
   }
 
   private long[] negatives() {
     StoredArray heldOut = recipe.arrays.heldOut();
     NodeTimes nodeTimes = recipe.arrays.nodeTimes();
     return join(
-        scratch.indexes(recipe.arrays.negatives()),
+        workspace.indexes(recipe.arrays.negatives()),
         fields(flag(plan.fixedNegatives), flag(plan.avoidsTrueEdges), SeedPlan.NEGATIVE_ATTEMPTS),
         fields(flag(recipe.plan.sortedSources())),
-        scratch.graph(),
-        fields(scratch.address(heldOut), heldOut == null ? 0 : heldOut.rows() - 1),
+        workspace.graph(),
+        fields(workspace.address(heldOut), heldOut == null ? 0 : heldOut.rows() - 1),
         nodeTimes == null
             ? fields(0, 0)
-            : fields(scratch.address(nodeTimes.times()), scratch.address(nodeTimes.rowsByTime())),
-        fields(scratch.control.tallyAddress(BatchCountLayout.STUCK_ITEM)));
+            : fields(workspace.address(nodeTimes.times()), workspace.address(nodeTimes.rowsByTime())),
+        fields(workspace.control.countAddress(BatchCountLayout.STUCK_ITEM)));
   }
 
-  /** The {@code HiddenEdges} of {@code links.cuh}. */
-  long[] hiddenEdges() {
+  /** The {@code ExcludedEdges} of {@code links.cuh}. */
+  long[] excludedEdges() {
     return join(
-        fields(hiddenCells, hiddenCellCount - 1),
-        scratch.indexes(BatchArray.SEEDS),
+        fields(excludedCells, excludedCellCount - 1),
+        workspace.indexes(BatchArray.SEEDS),
         fields(seedRuns, runs));
   }
 }

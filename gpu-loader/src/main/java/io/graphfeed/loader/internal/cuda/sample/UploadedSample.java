@@ -8,13 +8,10 @@ import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.loader.internal.cache.RowList;
 import io.graphfeed.loader.internal.cpu.sample.HostBatch;
-import io.graphfeed.loader.internal.cuda.CudaBackend;
 import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.Driver;
-import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import io.graphfeed.loader.internal.plan.BatchArray;
-import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.sample.BatchKeys;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
@@ -22,20 +19,20 @@ import jcuda.driver.CUevent;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
-/** A batch that the CPU samples. Its arrays are packed, so that one copy brings them to the GPU. */
-public final class UploadedSample implements DeviceSample {
+/** A batch that the CPU samples and uploads. Its arrays are packed, so that one copy brings them to the GPU. */
+public final class UploadedSample extends DeviceSample {
   // As CUDA aligns its allocations, which frameworks rely on.
   private static final long ALIGNMENT = 256;
   private static final long SPAN_BYTES = 16;
 
-  // The arrays follow the spans: the parts, and then two for each hop.
+  // The upload holds the row spans, each BatchArray, and from this index on two arrays per hop.
   private static final int HOPS = BatchArray.ALL.size();
 
   public final HostBatch batch;
-  private final CudaBackend backend;
-  private final Gpu gpu;
-  private final BatchRecipe recipe;
-  private final DestinationLists views;
+  
+  
+  
+  
   private final long[] sources;
   private final long[] sizes;
   private final long[] offsets;
@@ -46,12 +43,10 @@ public final class UploadedSample implements DeviceSample {
   private Pointer hostPointer = Driver.host(0);
   private CUdeviceptr devicePointer = Driver.device(0);
 
-  public UploadedSample(CudaBackend backend, Scope owner, BatchKeys ticket) {
-    this.backend = backend;
-    gpu = backend.gpu;
-    recipe = backend.recipe;
-    batch = owner.own(new HostBatch(recipe, ticket, HostBuffer.PRIVATE));
-    views = new DestinationLists(backend, owner);
+  public UploadedSample(GpuSampler sampler, Scope owner, BatchKeys keys) {
+    super(sampler, owner);
+batch = owner.own(new HostBatch(recipe, keys, HostBuffer.PRIVATE));
+    
     sources = new long[HOPS + 2 * recipe.hops()];
     sizes = new long[sources.length];
     offsets = new long[sources.length + 1];
@@ -61,8 +56,8 @@ public final class UploadedSample implements DeviceSample {
 
   /** After {@link #batch} is filled. {@code released} marks the end of the last one's use. */
   public void uploadAsync(CUevent released, CUstream stream) {
-    for (int part = 0; part < HOPS; part++) {
-      place(part, batch.address(BatchArray.ALL.get(part)), batch.bytes(BatchArray.ALL.get(part)));
+    for (int array = 0; array < HOPS; array++) {
+      place(array, batch.address(BatchArray.ALL.get(array)), batch.bytes(BatchArray.ALL.get(array)));
     }
     for (int hop = 0; hop < recipe.hops(); hop++) {
       place(HOPS + 2 * hop, batch.indptr(hop), (batch.nodeCount(hop) + 1L) * Integer.BYTES);
@@ -94,9 +89,9 @@ public final class UploadedSample implements DeviceSample {
   private void grow(long bytes, CUevent released) {
     CudaStreams.await(released);
     capacity = 0;
-    backend.retire(memoryOwner);
-    host = memoryOwner.own(GpuMemory.pinned(gpu, bytes)).hostAddress();
-    device = memoryOwner.own(gpu.space().demand(bytes, "a batch")).address();
+    sampler.retire.accept(memoryOwner);
+    host = memoryOwner.own(GpuMemory.pinned(sampler.gpu, bytes)).hostAddress();
+    device = sampler.allocate(memoryOwner, bytes);
     hostPointer = Driver.host(host);
     devicePointer = Driver.device(device);
     capacity = bytes;
@@ -117,10 +112,7 @@ public final class UploadedSample implements DeviceSample {
     batch.show(group, rows);
   }
 
-  @Override
-  public BatchRecipe recipe() {
-    return recipe;
-  }
+  
 
   @Override
   public int nodeCount(int hops) {
@@ -138,8 +130,8 @@ public final class UploadedSample implements DeviceSample {
   }
 
   @Override
-  public long address(BatchArray part) {
-    return device + offsets[part.index()];
+  public long address(BatchArray array) {
+    return device + offsets[array.index()];
   }
 
   @Override
@@ -152,8 +144,5 @@ public final class UploadedSample implements DeviceSample {
     return device + offsets[HOPS + 2 * hop + 1];
   }
 
-  @Override
-  public long destinations(int view, long indptr, int columns, int edges) {
-    return views.destinations(view, indptr, columns, edges);
-  }
+  
 }

@@ -1,91 +1,100 @@
 package io.graphfeed.loader.internal.sample.neighbor;
 
-import io.graphfeed.dataset.internal.memory.Memory;
-import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.sample.BatchKeys;
-import io.graphfeed.loader.internal.sample.Eligibility;
-import io.graphfeed.loader.internal.sample.SegmentKeys;
+import io.graphfeed.loader.internal.sample.ranked.RankedSampling;
+import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.loader.internal.sample.InEdgeDraws;
 import io.graphfeed.loader.internal.sample.Segments;
-import io.graphfeed.loader.internal.sample.ranked.RankedDraws;
-import io.graphfeed.loader.internal.settings.SamplerOptions;
+/**
+ * Draws a node's in-edges uniformly on the CPU. Without replacement it uses Floyd's algorithm: draw
+ * j is uniform over the first {@code degree - take + j + 1} edges, and yields the last of those if
+ * it hits an edge that is already chosen.
+ */
+final class NeighborDraws extends InEdgeDraws {
+  private static final int FILTER_WORDS = 1024;
 
-/** The rules by which a segment chooses its edges: when each applies, and the class behind it. */
-public final class NeighborDraws implements AutoCloseable {
-  /** The last edges, which may be all. */
-  static final byte LAST = 0;
+  // A bit per offset, modulo its size: exact for most columns, and a filter for longer ones.
+  private final long[] filter = new long[FILTER_WORDS];
+  private final InEdgeDraws withExclusions;
 
-  static final byte LAST_ELIGIBLE = 1;
-  static final byte FLOYD = 2;
-  static final byte REPLACE = 3;
-  public static final byte RANK = 4;
-  static final byte ROUNDS = 5;
-
-  private final Segments segments;
-  private final Eligibility eligibility;
-  private final boolean wideIds;
-  private final SegmentKeys keys;
-  private final UniformDraws uniform = new UniformDraws();
-  private final RankedDraws ranked;
-
-  public NeighborDraws(BatchRecipe recipe, Eligibility eligibility) {
-    this.eligibility = eligibility;
-    segments = eligibility.segments();
-    wideIds = eligibility.sources().wideIds;
-    keys = new SegmentKeys(recipe, segments);
-    ranked = new RankedDraws(recipe.plan.hops, eligibility, keys);
+  NeighborDraws(Segments segments) {
+    super(segments);
+    withExclusions = RankedSampling.BY_EDGE.onHost(segments);
   }
 
-  /** A segment has no choice if it takes each of its edges once. */
-  public static byte ruleFor(
-      SamplerOptions sampler, boolean hasChoice, boolean hidesEdges, boolean timed) {
-    boolean filtered = sampler.weighted || hidesEdges;
-    if (!hasChoice || (sampler.mostRecent && timed)) {
-      return filtered ? LAST_ELIGIBLE : LAST;
+  @Override
+  public long startHop(BatchKeys keys, int hop) {
+    if (segments.excluded != null) {
+      withExclusions.startHop(keys, hop);
     }
-    if (filtered || sampler.layerNeighbor) {
-      return sampler.replace ? ROUNDS : RANK;
-    }
-    return sampler.replace ? REPLACE : FLOYD;
+    return super.startHop(keys, hop);
   }
 
-  public void startHop(BatchKeys ticket, int hop) {
-    keys.startHop(ticket, hop);
-    ranked.startHop(ticket, hop);
-  }
-
-  /** Writes the positions of a segment's edges as int64, and returns how many. */
-  public int choose(long nodes, int entry, int segment, long out) {
-    int take = segments.take(segment);
-    if (take == 0) {
-      return 0;
+  @Override
+  public int drawAtRandom(int segment, int take, long out) {
+    if (segments.hasExclusions(segment)) {
+      return withExclusions.drawAtRandom(segment, take, out);
     }
-    byte rule = segments.rule(segment);
+    long key = segments.key(segment);
     long begin = segments.begin(segment);
     long degree = segments.degree(segment);
-    if (rule == FLOYD) {
-      uniform.choose(keys.of(segment, entry), begin, degree, take, out);
-    } else if (rule == LAST) {
+    if (replace) {
       for (int j = 0; j < take; j++) {
-        Memory.putLong(out, j, begin + degree - take + j);
+        Memory.putLong(out, j, begin + Hash.below(Hash.at(key, j), degree));
       }
-    } else if (rule == REPLACE) {
-      UniformDraws.chooseWithReplacement(keys.of(segment, entry), begin, degree, take, out);
+    } else if (degree <= Long.SIZE) {
+      chooseFromShort(key, begin, degree - take, take, out);
     } else {
-      return chooseEligible(rule, segment, Memory.getIndex(nodes, entry, wideIds), take, out);
+      chooseFromLong(key, begin, degree - take, take, out);
     }
     return take;
   }
 
-  private int chooseEligible(byte rule, int segment, long node, int take, long out) {
-    return switch (rule) {
-      case RANK -> ranked.choose(segment, node, take, out);
-      case ROUNDS -> ranked.chooseInRounds(segment, node, take, out);
-      default -> eligibility.takeLast(segment, node, take, out);
-    };
+  // Hits are common in a short column, so they are handled without a branch.
+  private static void chooseFromShort(long key, long begin, long skipped, int take, long out) {
+    long chosen = 0;
+    for (int j = 0; j < take; j++) {
+      long last = skipped + j;
+      long drawn = Hash.below(Hash.at(key, j), last + 1);
+      long oneIfChosen = (chosen >>> drawn) & 1;
+ long offset = drawn + ((last - drawn) & -oneIfChosen);
+      chosen |= 1L << offset;
+      Memory.putLong(out, j, begin + offset);
+    }
+  }
+
+  private void chooseFromLong(long key, long begin, long skipped, int take, long out) {
+    boolean exact = skipped + take <= FILTER_WORDS * Long.SIZE;
+    for (int j = 0; j < take; j++) {
+      long offset = Hash.below(Hash.at(key, j), skipped + j + 1);
+      if (((filter[word(offset)] >>> offset) & 1) != 0
+          && (exact || contains(out, j, begin + offset))) {
+        offset = skipped + j;
+      }
+      filter[word(offset)] |= 1L << offset;
+      Memory.putLong(out, j, begin + offset);
+    }
+    for (int j = 0; j < take; j++) {
+      filter[word(Memory.getLong(out, j) - begin)] = 0;
+    }
+  }
+
+  private static int word(long offset) {
+    return (int) (offset >>> 6) & (FILTER_WORDS - 1);
+  }
+
+  private static boolean contains(long edges, int count, long edge) {
+    for (int i = 0; i < count; i++) {
+      if (Memory.getLong(edges, i) == edge) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override
   public void close() {
-    ranked.close();
+    withExclusions.close();
   }
 }

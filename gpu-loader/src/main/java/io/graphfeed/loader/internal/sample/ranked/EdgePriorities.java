@@ -8,25 +8,23 @@ import io.graphfeed.loader.internal.sample.MappedGraph;
 import java.util.Arrays;
 
 /**
- * Computes the unsigned 32-bit ranks of parts of segments that are laid end to end, so that the
- * loops are long enough for the JIT's vectors.
- *
- * <p>Sources are only hashed here, so they need no range check.
+ * Computes the unsigned 32-bit priorities of many edges at once, so that the loops are long enough
+ * for the JIT's vectors. Source ids are only hashed here, so they need no range check.
  */
 final class EdgePriorities {
   static final int SIZE = 2048;
 
-  /** Above every rank. */
+  /** Above every priority. */
   static final long NO_LIMIT = 1L << Integer.SIZE;
 
-  // Above the bits of every float that a weighted rank can be. Only an edge of no weight has more.
+  // Above the bits of every float that a weighted priority can be. Only an edge of no weight has more.
   private static final long NO_WEIGHTED_LIMIT =
       Float.floatToRawIntBits(Float.POSITIVE_INFINITY) + 1L;
 
   final int[] values = new int[SIZE];
 
   private final HopPlan plan;
-  private final MappedGraph sources;
+  private final MappedGraph graph;
   private final boolean bySource;
   private final boolean weighted;
   private final Variates variates = new Variates(SIZE);
@@ -36,22 +34,22 @@ final class EdgePriorities {
   private final float[] uniformCurve;
   private final float[] blendedCurve;
 
-  EdgePriorities(HopPlan plan, MappedGraph sources) {
+  EdgePriorities(HopPlan plan, MappedGraph graph, boolean bySource) {
     this.plan = plan;
-    this.sources = sources;
-    bySource = plan.options.layerNeighbor;
+    this.graph = graph;
+    this.bySource = bySource;
     weighted = plan.options.weighted;
-    uniformCurve = weighted ? PriorityCurve.of(plan.options, false) : new float[0];
-    blendedCurve = weighted ? PriorityCurve.of(plan.options, true) : new float[0];
+    uniformCurve = PriorityCurve.of(plan.options, bySource, false);
+    blendedCurve = PriorityCurve.of(plan.options, bySource, true);
   }
 
-  void startHop(BatchKeys ticket, int hop) {
+  void startHop(BatchKeys keys, int hop) {
     if (bySource) {
-      variates.start(ticket, plan.variateLayer(hop));
+      variates.start(keys, RankedSampling.variateLayer(plan, hop));
     }
   }
 
-  /** Whether a rank depends on its segment's key, and not on the edge's source. */
+  /** Whether a priority depends on its segment's key, and not on the edge's source. */
   boolean keyed() {
     return !bySource;
   }
@@ -64,20 +62,20 @@ final class EdgePriorities {
       loadOffsets(offset, size, segmentKey, at);
     }
     for (int i = 0; weighted && i < size; i++) {
-      weights[at + i] = sources.weight(begin + offset + i);
+      weights[at + i] = graph.weight(begin + offset + i);
     }
   }
 
   private void loadSources(long first, int size, int at) {
-    if (sources.wideIds) {
-      long from = sources.indices.address() + 8 * first;
+    if (graph.wideIds) {
+      long from = graph.indices.address() + 8 * first;
       for (int i = 0; i < size; i++) {
         long source = Memory.getLong(from, i);
         lows[at + i] = (int) source;
         highs[at + i] = (int) (source >>> 32);
       }
     } else {
-      long from = sources.indices.address() + 4 * first;
+      long from = graph.indices.address() + 4 * first;
       for (int i = 0; i < size; i++) {
         lows[at + i] = Memory.getInt(from, i);
       }
@@ -92,13 +90,13 @@ final class EdgePriorities {
     Arrays.fill(highs, at, at + size, (int) (key >>> 32));
   }
 
-  /** Ranks the first {@code count} edges. */
+  /** Computes the priorities of the first {@code count} edges. */
   void compute(int count) {
     variates.compute(lows, highs, count, values);
     weigh(count);
   }
 
-  /** The same for one round with replacement, after one {@link #load} at 0. */
+  /** Computes them for one round with replacement, after one {@link #load} at 0. */
   void computeRound(int round, long segmentKey, int offset, int count) {
     if (bySource) {
       variates.computeRound(round, lows, highs, count, values);
@@ -112,8 +110,8 @@ final class EdgePriorities {
   private void weigh(int count) {
     float[] curve = variates.blends() ? blendedCurve : uniformCurve;
     for (int i = 0; weighted && i < count; i++) {
-      int rank = Float.floatToRawIntBits(PriorityCurve.at(curve, values[i]) / weights[i]);
-      values[i] = weights[i] > 0 ? rank : -1;
+      int priority = Float.floatToRawIntBits(PriorityCurve.at(curve, values[i]) / weights[i]);
+      values[i] = weights[i] > 0 ? priority : -1;
     }
   }
 
@@ -123,7 +121,7 @@ final class EdgePriorities {
   }
 
   /**
-   * A limit that about {@code expected} of a segment's {@code length} ranks are under, judging by
+   * A limit that about {@code expected} of a segment's {@code length} priorities are under, judging by
    * the {@code size} of its edges at {@code at}. It affects only the speed.
    */
   long limitFor(long expected, int length, int at, int size) {
@@ -137,7 +135,7 @@ final class EdgePriorities {
     for (int i = at; i < at + size; i++) {
       sum += weights[i];
     }
-    // Small ranks are about uniform, with a density of the weight.
+    // Small priorities are about uniform, with a density of the weight.
     float limit = (float) expected / (length - expected / 2) * size / sum;
     return Math.min(NO_WEIGHTED_LIMIT, Integer.toUnsignedLong(Float.floatToRawIntBits(limit)));
   }

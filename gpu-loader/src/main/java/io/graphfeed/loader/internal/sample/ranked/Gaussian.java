@@ -1,8 +1,7 @@
 package io.graphfeed.loader.internal.sample.ranked;
 
 /**
- * Turns uniform variates into Gaussian ones and blends them, in fixed point, so that every device
- * gets the same bits. Variates are unsigned. {@code random.cuh} repeats it.
+ * Blends two uniform variates through their Gaussian quantiles, for LABOR's batch dependency. It uses fixed point, so that every device gets the same bits. Variates are unsigned. {@code random.cuh} repeats it.
  */
 public final class Gaussian {
   /** The value 1 of a weight and of a quantile. */
@@ -23,7 +22,7 @@ public final class Gaussian {
   }
 
   /** The weighted sum of the quantiles of two uniform variates. */
-  public static int blend(int first, long cosine, int second, long sine) {
+  static int blend(int first, long cosine, int second, long sine) {
     long sum = cosine * quantile(first) + sine * quantile(second);
     return (int) (sum >> BLEND_SHIFT) ^ Integer.MIN_VALUE;
   }

@@ -3,12 +3,12 @@ package io.graphfeed.loader.internal.sample.ranked;
 import io.graphfeed.loader.internal.settings.SamplerOptions;
 
 /**
- * What a variate is worth in weighted sampling, where an edge's rank is that over its weight. It is
- * a table with straight lines between its points, so that every device gets the same bits. {@code
+ * Maps a random number to the value that weighted sampling divides by an edge's weight. It is a table
+ * with straight lines between its points, so that every device gets the same bits. {@code
  * random.cuh} repeats the lookup.
  */
-public final class PriorityCurve {
-  public static final int POINTS = 4097;
+final class PriorityCurve {
+  private static final int POINTS = 4097;
 
   private static final int CELLS = POINTS - 1;
   private static final int FRACTION_BITS = 20;
@@ -19,12 +19,12 @@ public final class PriorityCurve {
 
   private PriorityCurve() {}
 
-  /** For uniform variates, or for {@code blended} ones. */
-  public static float[] of(SamplerOptions sampler, boolean blended) {
+  /** The table for uniform or {@code blended} variates. It is empty if weights are not used. */
+  static float[] of(SamplerOptions sampler, boolean bySource, boolean blended) {
     // Exponential values make each draw proportional; GraphBolt's LABOR leaves them uniform.
-    boolean exponential = !sampler.layerNeighbor || sampler.replace;
-    float[] curve = new float[POINTS];
-    for (int i = 0; i < POINTS; i++) {
+    boolean exponential = !bySource || sampler.replace;
+    float[] curve = new float[sampler.weighted ? POINTS : 0];
+ for (int i = 0; i < curve.length; i++) {
       double deviations = (i - CELLS / 2.0) / BLEND_CELLS_PER_DEVIATION;
       double share =
           blended
@@ -37,7 +37,7 @@ public final class PriorityCurve {
     return curve;
   }
 
-  public static float at(float[] curve, int variate) {
+  static float at(float[] curve, int variate) {
     int cell = variate >>> FRACTION_BITS;
     float fraction = (variate & ((1 << FRACTION_BITS) - 1)) * 0x1p-20f;
     return curve[cell] + (curve[cell + 1] - curve[cell]) * fraction;

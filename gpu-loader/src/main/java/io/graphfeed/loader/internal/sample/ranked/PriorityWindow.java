@@ -1,40 +1,39 @@
 package io.graphfeed.loader.internal.sample.ranked;
 
+import java.util.function.IntPredicate;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.loader.internal.sample.MappedGraph;
-import io.graphfeed.loader.internal.sample.SegmentKeys;
 import io.graphfeed.loader.internal.sample.Segments;
-import io.graphfeed.loader.internal.sample.neighbor.NeighborDraws;
 
 /**
- * Lays a hop's segments that draw by rank end to end, and slides over their ranks. Most segments
- * are short, so reading many at once overlaps their cache misses and fills the vectors.
+ * Keeps the priorities of the next few ranked segments, laid end to end. Most segments are short, so
+ * reading many at once overlaps their cache misses and fills the vectors.
  */
 final class PriorityWindow {
   private static final int CACHE_LINE = 64;
 
-  private final EdgePriorities ranks;
+  private final EdgePriorities priorities;
   private final Segments segments;
-  private final SegmentKeys keys;
-  private final MappedGraph sources;
+  private final IntPredicate isRanked;
+  private final MappedGraph graph;
 
   // The segments that the window is filled from, and how much of each.
-  private final int[] parts = new int[EdgePriorities.SIZE];
-  private final int[] partSizes = new int[EdgePriorities.SIZE];
+  private final int[] listed = new int[EdgePriorities.SIZE];
+  private final int[] sizes = new int[EdgePriorities.SIZE];
   private int filled;
 
   // Where the current segment starts in the window; negative if it starts before.
   private long segmentStart;
 
-  // Written so that the loads in warm() are not optimised away.
+  // Written so that the loads in prefetch() are not optimised away.
   @SuppressWarnings("UnusedVariable")
   private long sink;
 
-  PriorityWindow(EdgePriorities ranks, Segments segments, SegmentKeys keys, MappedGraph sources) {
-    this.ranks = ranks;
+  PriorityWindow(EdgePriorities priorities, Segments segments, IntPredicate isRanked) {
+    this.priorities = priorities;
     this.segments = segments;
-    this.keys = keys;
-    this.sources = sources;
+    this.isRanked = isRanked;
+ graph = segments.graph;
   }
 
   /** The segments must then be visited in order: {@link #locate} at will, then {@link #skip}. */
@@ -43,7 +42,7 @@ final class PriorityWindow {
     segmentStart = 0;
   }
 
-  /** The index of {@code size} ranks from {@code offset} on in the current segment. */
+  /** The index of {@code size} priorities from {@code offset} on in the current segment. */
   int locate(int segment, int offset, int size) {
     long index = segmentStart + offset;
     if (index >= 0 && index + size <= filled) {
@@ -60,29 +59,29 @@ final class PriorityWindow {
 
   private void fill(int segment, int offset) {
     segmentStart = -offset;
-    int count = listParts(segment, offset);
-    if (!ranks.keyed()) {
-      warm(sources.indices.address(), sources.wideIds ? 8 : 4, count, offset);
+    int count = listSegments(segment, offset);
+    if (!priorities.keyed()) {
+      prefetch(graph.indices.address(), graph.wideIds ? 8 : 4, count, offset);
     }
-    if (sources.weights != 0) {
-      warm(sources.weights, Float.BYTES, count, offset);
+    if (graph.weights != 0) {
+      prefetch(graph.weights, Float.BYTES, count, offset);
     }
-    for (int part = 0, at = 0; part < count; at += partSizes[part++]) {
-      long key = ranks.keyed() ? keys.of(parts[part]) : 0;
-      ranks.load(segments.begin(parts[part]), part == 0 ? offset : 0, partSizes[part], key, at);
+    for (int i = 0, at = 0; i < count; at += sizes[i++]) {
+      long key = priorities.keyed() ? segments.key(listed[i]) : 0;
+      priorities.load(segments.begin(listed[i]), i == 0 ? offset : 0, sizes[i], key, at);
     }
-    ranks.compute(filled);
+    priorities.compute(filled);
   }
 
-  private int listParts(int first, int offset) {
+  private int listSegments(int first, int offset) {
     int count = 0;
     int room = EdgePriorities.SIZE;
     for (int segment = first; segment < segments.count() && room > 0; segment++) {
-      if (segments.rule(segment) == NeighborDraws.RANK && segments.take(segment) > 0) {
-        parts[count] = segment;
-        partSizes[count] =
+      if (isRanked.test(segment)) {
+        listed[count] = segment;
+        sizes[count] =
             (int) Math.min(room, segments.degree(segment) - (count == 0 ? offset : 0));
-        room -= partSizes[count++];
+        room -= sizes[count++];
       }
     }
     filled = EdgePriorities.SIZE - room;
@@ -90,11 +89,11 @@ final class PriorityWindow {
   }
 
   // A loop with no stores takes the cache misses, many at a time.
-  private void warm(long array, int elementBytes, int count, int offset) {
+  private void prefetch(long array, int elementBytes, int count, int offset) {
     long sum = 0;
-    for (int part = 0; part < count; part++) {
-      long begin = array + (segments.begin(parts[part]) + (part == 0 ? offset : 0)) * elementBytes;
-      long last = begin + (partSizes[part] - 1L) * elementBytes;
+    for (int i = 0; i < count; i++) {
+      long begin = array + (segments.begin(listed[i]) + (i == 0 ? offset : 0)) * elementBytes;
+      long last = begin + (sizes[i] - 1L) * elementBytes;
       for (long at = begin; at < last; at += CACHE_LINE) {
         sum += Memory.getIndex(at, 0, false);
       }

@@ -1,11 +1,12 @@
 package io.graphfeed.loader.internal.sample.ranked;
 
+import io.graphfeed.loader.internal.sample.Branchless;
 import io.graphfeed.dataset.internal.memory.Memory;
 
 /**
  * Selects the smallest of some distinct, non-negative int64 values, without sorting them.
  *
- * <p>Each comparison is a coin toss, so it sets a bit or adds to a count instead of branching.
+ * <p>It is branch-free, because comparisons of random priorities are mispredicted.
  */
 final class SmallestValues {
   private SmallestValues() {}
@@ -20,13 +21,8 @@ final class SmallestValues {
     for (int i = 0, kept = 0; kept < take; i++) {
       long value = Memory.getLong(values, i);
       Memory.putLong(values, kept, value);
-      kept += (int) isUnder(value, limit);
+      kept += (int) Branchless.oneIfLess(value, limit);
     }
-  }
-
-  /** 1 if it is, and otherwise 0. */
-  static long isUnder(long value, long limit) {
-    return (value - limit) >>> 63;
   }
 
   private static void moveToFront(long values, long marks) {
@@ -36,7 +32,7 @@ final class SmallestValues {
     }
   }
 
-  // Quickselect on sets of bits: those chosen, and those still open.
+  // Quickselect on bit sets of the values' indexes: those chosen, and those still undecided.
   private static long markAmongFew(long values, int count, int take) {
     long chosen = 0;
     long open = -1L >>> (Long.SIZE - count);
@@ -45,9 +41,9 @@ final class SmallestValues {
       long pivot = Long.lowestOneBit(open);
       long others = open ^ pivot;
       long under = markUnder(values, others, firstMarked(values, pivot));
-      long ifPivotWins = -isUnder(Long.bitCount(under), wanted);
-      chosen |= (under | pivot) & ifPivotWins;
-      open = under ^ (others & ifPivotWins);
+      long allIfPivotIsKept = Branchless.ifLess(Long.bitCount(under), wanted, ~0L);
+      chosen |= (under | pivot) & allIfPivotIsKept;
+      open = under ^ (others & allIfPivotIsKept);
       wanted = take - Long.bitCount(chosen);
     }
     return wanted == 0 ? chosen : chosen | open;
@@ -56,7 +52,7 @@ final class SmallestValues {
   private static long markUnder(long values, long marks, long limit) {
     long under = 0;
     for (long rest = marks; rest != 0; rest &= rest - 1) {
-      under |= Long.lowestOneBit(rest) & -isUnder(firstMarked(values, rest), limit);
+      under |= Branchless.ifLess(firstMarked(values, rest), limit, Long.lowestOneBit(rest));
     }
     return under;
   }
@@ -71,7 +67,7 @@ final class SmallestValues {
     for (long bit = 1L << 62; ; bit >>>= 1) {
       long under = 0;
       for (int i = 0; i < count; i++) {
-        under += isUnder(Memory.getLong(values, i), limit | bit);
+        under += Branchless.oneIfLess(Memory.getLong(values, i), limit | bit);
       }
       if (under <= take) {
         limit |= bit;

@@ -4,8 +4,8 @@ import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.loader.internal.sample.BatchKeys;
 
 /**
- * The unsigned 32-bit variate of an id: with LABOR's keys at one hop of one batch once it is
- * started, and until then with the key 0. {@code random.cuh} repeats it.
+ * Hashes ids to unsigned 32-bit random numbers, or variates. It uses LABOR's keys for a hop after
+ * {@link #start}, and the key 0 before. {@code random.cuh} repeats it.
  *
  * <p>Every in-edge of the frontier needs one, so the hash is 32 bits wide and runs in plain loops
  * over arrays. The JIT vectorises those, which makes them several times as fast as {@link Hash}.
@@ -21,11 +21,11 @@ final class Variates {
     second = new int[maxCount];
   }
 
-  void start(BatchKeys ticket, int layer) {
-    key = Hash.at(Hash.at(ticket.periodKey, layer), 0);
-    nextKey = Hash.at(Hash.at(ticket.nextPeriodKey, layer), 0);
-    cosine = ticket.cosine;
-    sine = ticket.sine;
+  void start(BatchKeys keys, int layer) {
+    key = Hash.at(Hash.at(keys.periodKey, layer), 0);
+    nextKey = Hash.at(Hash.at(keys.nextPeriodKey, layer), 0);
+    cosine = keys.cosine;
+    sine = keys.sine;
   }
 
   /** Computes the variates of the ids with these low and high halves. */
@@ -33,7 +33,7 @@ final class Variates {
     compute(key, nextKey, lows, highs, count, out);
   }
 
-  /** The same for one round with replacement. */
+  /** Computes them for one round with replacement. */
   void computeRound(int round, int[] lows, int[] highs, int count, int[] out) {
     compute(Hash.at(key, round), Hash.at(nextKey, round), lows, highs, count, out);
   }

@@ -1,5 +1,7 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
+import io.graphfeed.loader.internal.sample.neighbor.NeighborSampling;
+import io.graphfeed.loader.internal.sample.HopPlan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.DType;
@@ -60,11 +62,8 @@ class BatchCapacityTest {
     hops.fanouts = FANOUTS;
     BatchPlan plan =
         new BatchPlan(
-            data,
-            types,
             new SeedPlan(types, SeedChoice.of(data, seeds), seeds, TimeRule.NONE, false),
-            TimeRule.NONE,
-            hops,
+            new HopPlan(data, types, NeighborSampling.UNIFORM, hops, TimeRule.NONE, false),
             FeatureGroups.of(data, types, List.of("f"), Map.of(), List.of(), false),
             false,
             null);
@@ -93,7 +92,7 @@ class BatchCapacityTest {
             .build()) {
       for (Minibatch batch : loader.epoch(0)) {
         assertThat((long) batch.nodeCount()).isBetween(BYTES / 400, first.nodes());
-        assertThat(batch.indices(2).shape()[0]).isLessThanOrEqualTo(first.items(3));
+        assertThat(batch.indices(2).shape()[0]).isLessThanOrEqualTo(first.ids(3));
       }
     }
   }

@@ -2,11 +2,11 @@
 #pragma once
 
 // HopKernels.java has its size.
-struct Traits {
-  int entry;
+struct SegmentInfo {
+  int position;
   int lane;
   int type;
-  int hides_edges;
+  int has_exclusions;
   int untimed;
   int eligible;  // of a filtered segment, counted no further than any fanout needs
 };

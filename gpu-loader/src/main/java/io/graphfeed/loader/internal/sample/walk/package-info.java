@@ -1,0 +1,2 @@
+/** Random-walk neighbourhoods, as in PinSAGE. The kernels are in {@code walk.cu}. */
+package io.graphfeed.loader.internal.sample.walk;
