@@ -1,6 +1,5 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.util.Scope;
@@ -10,6 +9,7 @@ import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.plan.BatchPlan;
 import io.graphfeed.loader.internal.plan.FeatureGroup;
 import io.graphfeed.loader.internal.plan.FeatureGroups;
+import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.loader.internal.seeds.SeedChoice;
 import io.graphfeed.loader.internal.seeds.SeedOptions;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
@@ -69,7 +69,7 @@ final class BatchOptions extends CopyableOptions<BatchOptions> {
             time.temporal());
     SeedPlan items = new SeedPlan(types, choice, seeds, time, remainder == Remainder.PAD);
     HopPlan hops = new HopPlan(dataset, types, sampler.method(), sampling, time, items.excludes());
- BatchPlan plan = new BatchPlan(items, hops, groups, edgeIds, cast);
+    BatchPlan plan = new BatchPlan(items, hops, groups, edgeIds, cast);
     return neededTensors == null
         ? plan
         : plan.fetching(new NamedTensors(plan).featuresBehind(neededTensors));

@@ -1,6 +1,5 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.loader.internal.sample.HopSize;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
@@ -17,6 +16,7 @@ import io.graphfeed.loader.internal.cache.RowFrequencies;
 import io.graphfeed.loader.internal.device.BackendChooser;
 import io.graphfeed.loader.internal.device.DeviceOptions;
 import io.graphfeed.loader.internal.plan.BatchPlan;
+import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.loader.internal.seeds.GivenTimes;
 import java.io.Serializable;
 import java.nio.file.Path;

@@ -230,8 +230,10 @@ public final class Minibatch {
 
   /** A hop's edges of one type. Where there are several, the fanout must be per edge type. */
   public synchronized Block block(int hop, String edgeType) {
-    require(recipe.plan.blocks || !recipe.plan.visitCounts, "random walks cross edge types, so they give no blocks; use the whole batch's indices");
- requireViews(recipe.plan.blocks);
+    require(
+        recipe.plan.blocks || !recipe.plan.visitCounts,
+        "random walks cross edge types, so they give no blocks; use the whole batch's indices");
+    requireViews(recipe.plan.blocks);
     return new Block(cut(), checked(hop), recipe.plan.types.edgeType(edgeType));
   }
 

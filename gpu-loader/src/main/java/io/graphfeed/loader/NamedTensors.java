@@ -108,9 +108,9 @@ final class NamedTensors {
   private void addHop(int hop) {
     add("indptr_" + hop, DType.INT32, batch -> batch.indptr(hop));
     add("indices_" + hop, DType.INT32, batch -> batch.indices(hop));
- if (plan.visitCounts) {
- add("visit_counts_" + hop, DType.INT32, batch -> batch.visitCounts(hop));
-}
+    if (plan.visitCounts) {
+      add("visit_counts_" + hop, DType.INT32, batch -> batch.visitCounts(hop));
+    }
     if (plan.edgeIds) {
       add("edge_ids_" + hop, edgeIds, batch -> batch.edgeIds(hop));
     }
@@ -154,9 +154,12 @@ final class NamedTensors {
   private void addBlock(String type, int hop) {
     add(type + "/indptr_" + hop, DType.INT32, batch -> batch.block(hop, type).indptr());
     add(type + "/indices_" + hop, DType.INT32, batch -> batch.block(hop, type).indices());
- if (plan.visitCounts) {
- add(type + "/visit_counts_" + hop, DType.INT32, batch -> batch.block(hop, type).visitCounts());
-}
+    if (plan.visitCounts) {
+      add(
+          type + "/visit_counts_" + hop,
+          DType.INT32,
+          batch -> batch.block(hop, type).visitCounts());
+    }
     if (plan.edgeIds) {
       add(type + "/edge_ids_" + hop, edgeIds, batch -> batch.block(hop, type).edgeIds());
     }

@@ -1,11 +1,11 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.loader.internal.sample.ranked.RankedSampling;
-import io.graphfeed.loader.internal.sample.walk.RandomWalkSampling;
-import io.graphfeed.loader.internal.sample.SamplingMethod;
-import io.graphfeed.loader.internal.sample.neighbor.NeighborSampling;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.loader.internal.sample.SamplingMethod;
+import io.graphfeed.loader.internal.sample.neighbor.NeighborSampling;
+import io.graphfeed.loader.internal.sample.ranked.RankedSampling;
+import io.graphfeed.loader.internal.sample.walk.RandomWalkSampling;
 import io.graphfeed.loader.internal.settings.SamplerOptions;
 import java.io.Serializable;
 import java.time.Duration;
@@ -22,10 +22,10 @@ public final class Sampler implements Serializable {
   public static final int ALL = -1;
 
   private final SamplingMethod method;
- private final SamplerOptions options;
+  private final SamplerOptions options;
 
- private Sampler(SamplingMethod method, SamplerOptions options) {
- this.method = method;
+  private Sampler(SamplingMethod method, SamplerOptions options) {
+    this.method = method;
     require(
         !options.mostRecent || !(isLayerNeighbor() || options.replace),
         "the most recent edges are not drawn at random, so they exclude LABOR and replacement");
@@ -53,8 +53,8 @@ public final class Sampler implements Serializable {
 
   /**
    * Random-walk neighbourhoods, as in PinSAGE. At each hop, every node reached so far starts {@code
-   * walks} walks of {@code length} steps along in-edges. Its neighbours are the other nodes that they
-   * visit most, up to the fanout, and {@link Minibatch#visitCounts} says how often.
+   * walks} walks of {@code length} steps along in-edges. Its neighbours are the other nodes that
+   * they visit most, up to the fanout, and {@link Minibatch#visitCounts} says how often.
    *
    * <p>{@code walks * length} is at most 2,048. Walks keep to each seed's past and avoid excluded
    * edges. They cannot be combined with replacement, weights, masks, the most recent edges, fanouts
@@ -115,10 +115,13 @@ public final class Sampler implements Serializable {
   private Sampler weighing(@Nullable String feature, boolean mask) {
     require(!options.weighted, "a sampler takes one weight or mask");
     SamplingMethod ranked = method == NeighborSampling.UNIFORM ? RankedSampling.BY_EDGE : method;
- return new Sampler(ranked, options).with( copy -> { copy.weighted = true;
-          copy.weightFeature = feature;
-          copy.masked = mask;
-        });
+    return new Sampler(ranked, options)
+        .with(
+            copy -> {
+              copy.weighted = true;
+              copy.weightFeature = feature;
+              copy.masked = mask;
+            });
   }
 
   /** The fanouts count for each edge type, not for all together, and batches have blocks. */
@@ -141,7 +144,7 @@ public final class Sampler implements Serializable {
 
   /**
    * Takes only edges and nodes from the seed's past, at every hop. A node reached at two times is
- * listed twice. Fanouts count for each edge type. This is the default where the task is split by
+   * listed twice. Fanouts count for each edge type. This is the default where the task is split by
    * time, or the seeds are given times.
    */
   public Sampler temporal() {
@@ -218,10 +221,10 @@ public final class Sampler implements Serializable {
   }
 
   SamplingMethod method() {
- return method;
-}
+    return method;
+  }
 
- SamplerOptions options() {
+  SamplerOptions options() {
     return options;
   }
 

@@ -84,9 +84,9 @@ record BatchCheck(Minibatch batch, NaiveSampler reference, NaiveTensors expected
     check(type + "/indices_" + hop, block.indices());
     check(type + "/destinations_" + hop, block.destinations());
     if (reference.scenario.has(Word.WALKS)) {
- check(type + "/visit_counts_" + hop, block.visitCounts());
-}
- if (reference.hasEdgeIds()) {
+      check(type + "/visit_counts_" + hop, block.visitCounts());
+    }
+    if (reference.hasEdgeIds()) {
       check(type + "/edge_ids_" + hop, block.edgeIds());
     }
     reference.scenario.list(Word.EDGE_FEATURES).stream()

@@ -19,8 +19,8 @@ class CpuSamplerTest extends SamplerContract {
   class Neighbors extends NeighborCases {}
 
   @Nested
- class Walks extends WalkCases {}
+  class Walks extends WalkCases {}
 
- @Nested
- class Links extends LinkCases {}
+  @Nested
+  class Links extends LinkCases {}
 }

@@ -52,15 +52,15 @@ class CudaSamplerTest extends SamplerContract {
   }
 
   @Nested
- class Walks extends WalkCases {
-@Override
-LoaderBuilder place(LoaderBuilder builder) {
-return builder.graphOn(Placement.PINNED).gpuGraphCache(300);
-}
-}
+  class Walks extends WalkCases {
+    @Override
+    LoaderBuilder place(LoaderBuilder builder) {
+      return builder.graphOn(Placement.PINNED).gpuGraphCache(300);
+    }
+  }
 
- @Nested
- class Links extends LinkCases {
+  @Nested
+  class Links extends LinkCases {
     @Override
     LoaderBuilder place(LoaderBuilder builder) {
       return builder.graphOn(Placement.PINNED);

@@ -1,13 +1,15 @@
 package io.graphfeed.loader;
 
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
 import io.graphfeed.dataset.internal.memory.Memory;
-import io.graphfeed.loader.internal.sample.SamplingMethod;
+import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.loader.internal.sample.HostDraws;
 import io.graphfeed.loader.internal.sample.InEdgeDraws;
-import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.SamplingMethod;
 import io.graphfeed.loader.internal.sample.Segments;
-import static io.graphfeed.dataset.InvalidOptionException.require;
+
 /** A whole sampler in one class, with no kernel: each node takes its first in-edges. */
 record FirstEdgesSampling() implements SamplingMethod {
   @Override

@@ -143,9 +143,9 @@ final class NaiveBatch {
       return eligible;
     }
     if (scenario.has(Word.FIRST_EDGES)) {
- return eligible.subList(0, fanout);
-}
- if (scenario.has(Word.RECENT) && timed) {
+      return eligible.subList(0, fanout);
+    }
+    if (scenario.has(Word.RECENT) && timed) {
       return eligible.subList(eligible.size() - fanout, eligible.size());
     }
     if (scenario.has(Word.LABOR)

@@ -45,7 +45,9 @@ final class NaiveSampler {
 
   boolean hasViews() {
     return !seeds.everyNode()
-        || scenario.perType() || scenario.has(Word.WALKS) || scenario.has(Word.FEATURES)
+        || scenario.perType()
+        || scenario.has(Word.WALKS)
+        || scenario.has(Word.FEATURES)
         || scenario.has(Word.EDGE_FEATURES);
   }
 

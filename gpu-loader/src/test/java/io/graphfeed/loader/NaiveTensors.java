@@ -88,7 +88,7 @@ final class NaiveTensors {
           shown && severalNodeTypes && scenario.temporal());
     }
     for (String type : graph.edgeTypes.keySet()) {
- for (int hop = 0; sampler.hasBlocks() && hop < batch.hops.size(); hop++) {
+      for (int hop = 0; sampler.hasBlocks() && hop < batch.hops.size(); hop++) {
         Hop whole = batch.hops.get(hop);
         Hop block =
             new Hop(
@@ -125,8 +125,12 @@ final class NaiveTensors {
     Arrays.parallelPrefix(indptr, Long::sum);
     add(prefix + "indptr_" + hop, Arrays.stream(indptr).boxed(), shown);
     add(prefix + "indices_" + hop, edges.stream().map(e -> at.applyAsInt(e.source())), shown);
-    add(prefix + "visit_counts_" + hop, edges.stream().map(Sampled::visits), shown && scenario.has(Word.WALKS));
- add(prefix + "destinations_" + hop,
+    add(
+        prefix + "visit_counts_" + hop,
+        edges.stream().map(Sampled::visits),
+        shown && scenario.has(Word.WALKS));
+    add(
+        prefix + "destinations_" + hop,
         edges.stream().map(edge -> at.applyAsInt(edge.destination())),
         false);
     add(

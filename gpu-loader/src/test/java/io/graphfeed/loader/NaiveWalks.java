@@ -1,20 +1,21 @@
 package io.graphfeed.loader;
 
-import java.util.List;
-import java.util.Optional;
-import java.util.stream.IntStream;
-import java.util.TreeMap;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import static io.graphfeed.loader.NaiveHash.hash;
 import static io.graphfeed.loader.NaiveHash.scale;
 
 import io.graphfeed.loader.NaiveGraph.InEdge;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** The reference's random walks, which it takes one after another. */
-record NaiveWalks(Scenario scenario, IntFunction<List<InEdge>> pastEdges, NaiveExclusion exclusion) {
+record NaiveWalks(
+    Scenario scenario, IntFunction<List<InEdge>> pastEdges, NaiveExclusion exclusion) {
   /** The neighbours in their order, with their visit counts. */
   Map<Integer, Integer> mostVisited(int start, long key, int fanout) {
     int walks = scenario.numbers(Word.WALKS)[0];

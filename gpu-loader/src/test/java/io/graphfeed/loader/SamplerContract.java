@@ -1,14 +1,14 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.dataset.internal.util.Scope;
-import io.graphfeed.loader.internal.sample.HopSize;
-import io.graphfeed.loader.internal.sample.HopPlan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Split;
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.TypedGraph.Edge;
+import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.HopSize;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -22,7 +22,10 @@ import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Every sampler gives the reference's batches, within the sizes that it states, on every device and placement and with any number of threads. */
+/**
+ * Every sampler gives the reference's batches, within the sizes that it states, on every device and
+ * placement and with any number of threads.
+ */
 abstract class SamplerContract extends Contract {
   /** Where to run a scenario. Consecutive turns should differ, if not all places fit in one. */
   abstract List<UnaryOperator<LoaderBuilder>> places(int turn);
@@ -34,9 +37,10 @@ abstract class SamplerContract extends Contract {
       TypedGraph graph, Scenario scenario, List<UnaryOperator<LoaderBuilder>> places) {
     NaiveSampler reference = new NaiveSampler(graph, scenario);
     List<Long> numbers = new ArrayList<>();
-    try (GraphDataset data = graph.write(directory); Scope scope = new Scope()) {
- HopPlan plan = scenario.applyTo(Loader.on(data)).plan(scope).hops;
- for (UnaryOperator<LoaderBuilder> place : places) {
+    try (GraphDataset data = graph.write(directory);
+        Scope scope = new Scope()) {
+      HopPlan plan = scenario.applyTo(Loader.on(data)).plan(scope).hops;
+      for (UnaryOperator<LoaderBuilder> place : places) {
         numbers.clear();
         forBatches(
             scenario.applyTo(place.apply(Loader.on(data))),
@@ -44,7 +48,7 @@ abstract class SamplerContract extends Contract {
             batch -> {
               BatchCheck check = BatchCheck.of(batch, reference).tensorsMatch();
               assertWithinSizes(batch, plan);
- if (batch.epoch() == 0) {
+              if (batch.epoch() == 0) {
                 check.accessorsMatch();
                 numbers.add(batch.number());
               }
@@ -58,7 +62,8 @@ abstract class SamplerContract extends Contract {
     for (int hop = 0; hop < batch.hops(); hop++) {
       HopSize size = plan.size(hop);
       long[] indptr = batch.indptr(hop).toLongArray();
-      LongStream degrees = IntStream.range(1, indptr.length).mapToLong(i -> indptr[i] - indptr[i - 1]);
+      LongStream degrees =
+          IntStream.range(1, indptr.length).mapToLong(i -> indptr[i] - indptr[i - 1]);
       assertThat(degrees.max().orElse(0)).isLessThanOrEqualTo(size.mostPerNode());
       assertThat(batch.indices(hop).rows()).isLessThanOrEqualTo(size.mostFrom(indptr.length - 1L));
     }

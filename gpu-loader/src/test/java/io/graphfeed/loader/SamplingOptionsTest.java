@@ -85,7 +85,7 @@ class SamplingOptionsTest extends Contract {
         batch -> {
           assertRefused(batch::negatives, "negatives");
           assertRefused(batch::labels, "labels");
- assertRefused(() -> batch.visitCounts(0), "random walks");
+          assertRefused(() -> batch.visitCounts(0), "random walks");
           assertRefused(batch::nodeTimes, "temporal");
           assertRefused(batch::seedTimes, "temporal");
           assertRefused(() -> batch.edgeIds(0), "edgeIds");

@@ -1,17 +1,17 @@
 package io.graphfeed.loader;
 
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import java.util.stream.IntStream;
-import java.util.ArrayList;
-import io.graphfeed.dataset.Split;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.graphfeed.dataset.Split;
 import io.graphfeed.loader.TypedGraph.Edge;
 import io.graphfeed.loader.TypedGraph.SeedRows;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** What random walks must give on small graphs, worked out by hand. */
 abstract class WalkCases extends Contract {
@@ -56,7 +56,8 @@ abstract class WalkCases extends Contract {
     TypedGraph graph =
         oneType(8, List.of(new Edge(1, 0, 1, 5), new Edge(2, 0, 1, 11), new Edge(3, 1, 1, 12)))
             .withEdges(
-                "n:f:n", List.of(new Edge(4, 1, 1, 9), new Edge(5, 1, 1, 20), new Edge(6, 4, 1, 1)));
+                "n:f:n",
+                List.of(new Edge(4, 1, 1, 9), new Edge(5, 1, 1, 20), new Edge(6, 4, 1, 1)));
     assertThat(visits(graph, "walks=50,3 fanout=-1 as_of=10"))
         .isEqualTo(Map.of(1L, 50L, 4L, 50L, 6L, 50L));
     assertThat(visits(graph, "walks=50,3 fanout=-1 as_of=10 window=6"))

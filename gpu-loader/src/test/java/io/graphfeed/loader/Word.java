@@ -28,10 +28,10 @@ enum Word {
   /** The fanouts of relation {@code r2}. */
   R2,
   /** The number of random walks, and their length. */
- WALKS,
- /** {@link FirstEdgesSampling}. */
- FIRST_EDGES,
- LABOR,
+  WALKS,
+  /** {@link FirstEdgesSampling}. */
+  FIRST_EDGES,
+  LABOR,
   LAYER_DEPENDENCY,
   DEPENDENCY,
   NEW,

@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.cuda;
 
-import io.graphfeed.loader.internal.cuda.sample.GpuSampler;
 import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 import static java.util.Objects.requireNonNullElse;
 
@@ -26,6 +25,7 @@ import io.graphfeed.loader.internal.cuda.fetch.FeatureFetcher;
 import io.graphfeed.loader.internal.cuda.fetch.FetchQueue;
 import io.graphfeed.loader.internal.cuda.sample.BatchCapacity;
 import io.graphfeed.loader.internal.cuda.sample.GpuGraphCache;
+import io.graphfeed.loader.internal.cuda.sample.GpuSampler;
 import io.graphfeed.loader.internal.features.OpenFiles;
 import io.graphfeed.loader.internal.placement.FeatureCaches;
 import io.graphfeed.loader.internal.placement.GpuBudgets;
@@ -68,7 +68,7 @@ public final class CudaBackend implements Backend {
   public final CUstream allocatorStream;
 
   private final GpuGraphCache graphCache;
-private final GpuPool pool;
+  private final GpuPool pool;
   private final PlacementPlan layout;
   private final Depths depths;
   private final List<CUstream> sampling;
@@ -121,7 +121,7 @@ private final GpuPool pool;
                 GpuGraphCache.class,
                 () -> new GpuGraphCache(gpu, recipe, layout.graphCache()));
     int threshold = requireNonNullElse(resources.tiers().gpuGraphCacheThreshold, 1);
- sampler = new GpuSampler(gpu, capacity, layout, sources, graphCache, threshold, this::retire);
+    sampler = new GpuSampler(gpu, capacity, layout, sources, graphCache, threshold, this::retire);
     sources.add(layout.features());
     lane = openLane(resources.shared());
     // Sampling is many short kernels in a row, which must not queue behind the long gather.

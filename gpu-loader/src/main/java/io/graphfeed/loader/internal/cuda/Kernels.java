@@ -28,7 +28,17 @@ public final class Kernels {
   private static final int BLOCK_THREADS = 256;
   private static final int MOST_PARAMETER_BYTES = 4096;
   private static final List<String> FILES =
-      List.of("seeds", "segments", "neighbor", "ranked", "walk", "compaction", "split", "gather", "cache", "export");
+      List.of(
+          "seeds",
+          "segments",
+          "neighbor",
+          "ranked",
+          "walk",
+          "compaction",
+          "split",
+          "gather",
+          "cache",
+          "export");
   private static final Pattern ENTRY =
       Pattern.compile("\\.entry (\\w+)\\(\\s*\\.param [^\\[)]*\\[(\\d+)]\\s*\\)");
 

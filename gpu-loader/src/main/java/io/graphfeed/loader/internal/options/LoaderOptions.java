@@ -54,7 +54,7 @@ public final class LoaderOptions {
   public static LoaderOptions of(OptionValues given) {
     checkLayerwise(given);
     SamplingOptions.check(given);
- EdgeChoiceOptions.check(given);
+    EdgeChoiceOptions.check(given);
     SeedSourceOptions.check(given);
     TimeOptions.check(given);
     LinkOptions.check(given);
@@ -98,7 +98,7 @@ public final class LoaderOptions {
         EdgeChoiceOptions.WEIGHTED,
         EdgeChoiceOptions.WEIGHT_FEATURE,
         SamplingOptions.SAMPLE_MODE,
- SamplingOptions.WALKS,
+        SamplingOptions.WALKS,
         SamplingOptions.BATCH_DEPENDENCY,
         SamplingOptions.LAYER_DEPENDENCY,
         TimeOptions.TEMPORAL,

@@ -76,7 +76,10 @@ public final class SamplingOptions {
           FANOUT,
           SAMPLE_MODE,
           BATCH_DEPENDENCY,
-          LAYER_DEPENDENCY, WALKS, WALK_LENGTH, OVERLAP_GRAPH_FETCH,
+          LAYER_DEPENDENCY,
+          WALKS,
+          WALK_LENGTH,
+          OVERLAP_GRAPH_FETCH,
           BATCH_SIZE,
           SEED,
           THREADS,
@@ -95,8 +98,8 @@ public final class SamplingOptions {
     boolean dependent = given.has(BATCH_DEPENDENCY) || given.has(LAYER_DEPENDENCY);
     Sampler sampler = Sampler.neighbor(fanouts);
     if (given.has(WALKS)) {
- sampler = Sampler.randomWalks(given.get(WALKS), given.find(WALK_LENGTH).orElse(2), fanouts);
- } else if ((dependent || given.has(SAMPLE_MODE)) && !statesUniform(given)) {
+      sampler = Sampler.randomWalks(given.get(WALKS), given.find(WALK_LENGTH).orElse(2), fanouts);
+    } else if ((dependent || given.has(SAMPLE_MODE)) && !statesUniform(given)) {
       sampler =
           Sampler.layerNeighbor(fanouts).batchDependency(given.find(BATCH_DEPENDENCY).orElse(1));
       sampler = given.has(LAYER_DEPENDENCY) ? sampler.layerDependency() : sampler;

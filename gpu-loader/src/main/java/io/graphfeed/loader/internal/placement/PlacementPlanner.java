@@ -102,8 +102,8 @@ public final class PlacementPlanner {
     List<Placement> choices =
         choices(requireNonNullElse(options.gpuGraphCache, 0L) > 0, Placement.CPU);
     // A sampler with no kernel runs on the host, and its batches are uploaded.
- Placement asked = recipe.plan.hops.kernel().isPresent() ? options.graphOn : Placement.CPU;
- boolean automatic = asked == Placement.AUTO;
+    Placement asked = recipe.plan.hops.kernel().isPresent() ? options.graphOn : Placement.CPU;
+    boolean automatic = asked == Placement.AUTO;
     if (automatic && arrays.stream().anyMatch(this::isUnpinnable)) {
       return arrays.stream().map(one -> claim(one, Placement.CPU, true).asUnpinnable()).toList();
     }

@@ -17,9 +17,9 @@ public enum BatchArray {
   NODE_TIMES,
   /** Hop after hop. */
   EDGE_IDS,
- EDGE_TYPES,
- VISIT_COUNTS,
- /** As the first two, with rows and positions within each node's type. */
+  EDGE_TYPES,
+  VISIT_COUNTS,
+  /** As the first two, with rows and positions within each node's type. */
   TYPED_SEEDS,
   TYPED_SEED_POSITIONS,
   /** Type after type. */
@@ -28,8 +28,8 @@ public enum BatchArray {
   /** In order of lane, destination type and hop. */
   BLOCK_INDPTR,
   BLOCK_INDICES,
- BLOCK_EDGE_IDS,
- BLOCK_VISIT_COUNTS;
+  BLOCK_EDGE_IDS,
+  BLOCK_VISIT_COUNTS;
 
   public static final List<BatchArray> ALL = List.of(values());
 
@@ -53,8 +53,8 @@ public enum BatchArray {
           case TYPED_NODE_TIMES -> plan.splitsNodes && plan.time.temporal();
           case BLOCK_INDPTR, BLOCK_INDICES -> plan.splitsEdges;
           case BLOCK_EDGE_IDS -> plan.splitsEdges && plan.edgeIds;
- case VISIT_COUNTS -> plan.visitCounts;
- case BLOCK_VISIT_COUNTS -> plan.splitsEdges && plan.visitCounts;
+          case VISIT_COUNTS -> plan.visitCounts;
+          case BLOCK_VISIT_COUNTS -> plan.splitsEdges && plan.visitCounts;
         };
     if (this == LABELS) {
       return labels == null ? 0 : labels.rowBytes();
@@ -79,7 +79,8 @@ public enum BatchArray {
           seeds * recipe.plan.seeds.nodesPerSeed();
       case SEED_TIMES, LABELS -> seeds;
       case NODES, NODE_TIMES, TYPED_NODES, TYPED_NODE_TIMES -> nodes;
-      case EDGE_IDS, EDGE_TYPES, BLOCK_INDICES, BLOCK_EDGE_IDS, VISIT_COUNTS, BLOCK_VISIT_COUNTS -> edges;
+      case EDGE_IDS, EDGE_TYPES, BLOCK_INDICES, BLOCK_EDGE_IDS, VISIT_COUNTS, BLOCK_VISIT_COUNTS ->
+          edges;
       case BLOCK_INDPTR -> columns;
     };
   }

@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.plan;
 
-import io.graphfeed.loader.internal.sample.HopSize;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static io.graphfeed.dataset.InvalidOptionException.requireOrAdvise;
 
@@ -10,6 +9,7 @@ import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 import io.graphfeed.loader.internal.seeds.TimeRule;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class BatchPlan {
   public final List<FeatureGroup> namedGroups;
 
   public final boolean edgeIds;
- public final boolean visitCounts;
+  public final boolean visitCounts;
 
   /** Whether batches have views by type. */
   public final boolean byType;
@@ -47,7 +47,8 @@ public final class BatchPlan {
   private final @Nullable DType cast;
 
   public BatchPlan(
-      SeedPlan seeds, HopPlan hops,
+      SeedPlan seeds,
+      HopPlan hops,
       List<FeatureGroup> groups,
       boolean edgeIds,
       @Nullable DType cast) {
@@ -55,33 +56,38 @@ public final class BatchPlan {
   }
 
   private BatchPlan(
-      SeedPlan seeds, HopPlan hops,
+      SeedPlan seeds,
+      HopPlan hops,
       List<FeatureGroup> groups,
       List<FeatureGroup> fetched,
       boolean edgeIds,
       @Nullable DType cast) {
     this.cast = cast;
     dataset = hops.dataset;
- types = hops.types;
+    types = hops.types;
     this.seeds = seeds;
     time = hops.time;
     this.groups = fetched;
     this.namedGroups = groups;
     this.hops = hops;
- visitCounts = hops.method.countsVisits();
+    visitCounts = hops.method.countsVisits();
     boolean edgeFeatures = groups.stream().anyMatch(FeatureGroup::onEdges);
     this.edgeIds = edgeIds || edgeFeatures;
     byType =
         types.nodeTypes() == 1
             || !seeds.everyNode()
             || !groups.isEmpty()
-            || hops.options.perEdgeType || visitCounts
+            || hops.options.perEdgeType
+            || visitCounts
             || time.temporal();
     blocks = byType && hops.typedSegments;
     splitsEdges = blocks && types.several();
     splitsNodes = splitsEdges || (byType && types.nodeTypes() > 1);
-    require(!visitCounts || !this.edgeIds, "the neighbours that walks find are not stored edges, so they have no edge ids or features");
- requireOrAdvise(blocks || !edgeFeatures,
+    require(
+        !visitCounts || !this.edgeIds,
+        "the neighbours that walks find are not stored edges, so they have no edge ids or features");
+    requireOrAdvise(
+        blocks || !edgeFeatures,
         "edge features of several edge types come in blocks, which need a fanout per edge type:",
         "perEdgeType",
         "per-edge-type");

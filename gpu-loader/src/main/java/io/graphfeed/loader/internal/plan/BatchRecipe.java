@@ -1,10 +1,10 @@
 package io.graphfeed.loader.internal.plan;
 
-import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.loader.internal.sample.BatchKeys;
+import io.graphfeed.loader.internal.sample.HopSize;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -46,11 +46,14 @@ public final class BatchRecipe {
   /** The most edges at a hop that starts from this many nodes. */
   public long mostEdges(int hop, long nodes) {
     return plan.hops.size(hop).mostFrom(nodes);
-}
+  }
 
   /** The most entries of the node list after this many hops. */
   public long mostNodes(int hops) {
-    long limit = plan.time.temporal() ? HopSize.MAX_COUNT : Math.min(HopSize.MAX_COUNT, dataset().nodeCount());
+    long limit =
+        plan.time.temporal()
+            ? HopSize.MAX_COUNT
+            : Math.min(HopSize.MAX_COUNT, dataset().nodeCount());
     long nodes = Math.min(limit, plan.maxSeeds() * plan.seeds.nodesPerSeed());
     for (int hop = 0; hop < hops; hop++) {
       nodes = Math.min(limit, nodes + mostEdges(hop, nodes));

@@ -110,7 +110,8 @@ public record SamplingArrays(
   private static Edges edges(BatchPlan plan, Topology topology, SharedResources.Lease shared) {
     SamplerOptions sampler = plan.hops.options;
     boolean typesNeeded =
-        plan.types.lanes() > 1 && (plan.hops.typedSegments || plan.time.temporal() || plan.seeds.avoidsTrueEdges);
+        plan.types.lanes() > 1
+            && (plan.hops.typedSegments || plan.time.temporal() || plan.seeds.avoidsTrueEdges);
     typesNeeded |= !plan.hops.typedSegments && (plan.edgeIds || plan.seeds.excludes());
     return new Edges(
         topology.sources(),

@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.sample;
 
-
 /** The numbers and hash keys that decide what one batch holds. Each slot reuses its own. */
 public final class BatchKeys {
   public int epoch;

@@ -7,8 +7,8 @@ import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 
 /**
- * A hash set of the edges that one batch must not sample, and of their destinations. A cell is three int64:
- * the destination plus one, where zero is empty, the source and the type.
+ * A hash set of the edges that one batch must not sample, and of their destinations. A cell is
+ * three int64: the destination plus one, where zero is empty, the source and the type.
  */
 public final class ExcludedEdges implements AutoCloseable {
   private static final int WORDS = 3;
@@ -17,7 +17,6 @@ public final class ExcludedEdges implements AutoCloseable {
   // As a source, it marks a destination.
   private static final long ANY_SOURCE = -1;
 
-  
   private final HostBuffer cells = new HostBuffer(CELL_BYTES);
   private long mask;
 

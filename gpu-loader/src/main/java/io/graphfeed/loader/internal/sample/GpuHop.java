@@ -1,6 +1,7 @@
 package io.graphfeed.loader.internal.sample;
 
 import java.util.List;
+
 /**
  * What a sampler needs to launch its kernels for one hop. The sizes are those of the buffers, since
  * only the GPU knows a batch's own.
@@ -22,7 +23,9 @@ public record GpuHop(
 
   /** Queues kernels on the stream that samples the batch. */
   public interface Launcher {
-    /** They get equal grids, and one struct: the {@code Hop} of {@code hop.cuh}, then the fields. */
+    /**
+     * They get equal grids, and one struct: the {@code Hop} of {@code hop.cuh}, then the fields.
+     */
     void launch(long threads, long[] fields, String... kernels);
   }
 

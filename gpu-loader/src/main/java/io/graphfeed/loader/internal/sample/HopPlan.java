@@ -1,13 +1,14 @@
 package io.graphfeed.loader.internal.sample;
 
-import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.dataset.GraphDataset;
-import java.util.Optional;
-import io.graphfeed.loader.internal.seeds.TimeRule;
-import java.util.Arrays;
-import io.graphfeed.loader.internal.settings.SamplerOptions;
-import java.util.Map;
 import io.graphfeed.loader.Expand;
+import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.seeds.TimeRule;
+import io.graphfeed.loader.internal.settings.SamplerOptions;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+
 /** A sampler's method and options, checked against one dataset. */
 public final class HopPlan {
   public final GraphDataset dataset;

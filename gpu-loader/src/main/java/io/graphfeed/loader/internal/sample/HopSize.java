@@ -2,6 +2,7 @@ package io.graphfeed.loader.internal.sample;
 
 import io.graphfeed.dataset.GraphFeedException;
 import java.util.Arrays;
+
 /**
  * How many edges a hop can add to a batch.
  *
@@ -26,7 +27,8 @@ public record HopSize(long mostPerNode, long mostInAll, double usualPerNode) {
     long[] fanouts = plan.fanouts(hop);
     long[] byNodeType = new long[plan.types.nodeTypes()];
     for (int type = 0; type < (plan.typedSegments ? plan.types.edgeTypes() : 1); type++) {
-      byNodeType[plan.types.destination(type)] += fanouts[type] < 0 ? plan.maxDegree : fanouts[type];
+      byNodeType[plan.types.destination(type)] +=
+          fanouts[type] < 0 ? plan.maxDegree : fanouts[type];
     }
     boolean replace = plan.options.replace;
     long sum = Arrays.stream(byNodeType).max().orElse(0);

@@ -1,7 +1,8 @@
 package io.graphfeed.loader.internal.sample;
 
-import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Sizes;
+
 /**
  * Applies the fanout for samplers that choose among a node's stored in-edges. A subclass draws only
  * where chance decides, and this class takes all edges, or the most recent, elsewhere.

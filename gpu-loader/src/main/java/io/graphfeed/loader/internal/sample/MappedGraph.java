@@ -1,11 +1,11 @@
 package io.graphfeed.loader.internal.sample;
 
-import io.graphfeed.loader.internal.graph.GraphTypes;
-import io.graphfeed.loader.internal.seeds.TimeRule;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.seeds.TimeRule;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,8 +76,6 @@ public final class MappedGraph {
   public float weight(long edge) {
     return Float.intBitsToFloat(Memory.getInt(weights, edge));
   }
-
-  
 
   /** The first of these edges whose type is at least {@code type}, or their end. */
   public long firstOfType(long begin, long end, int type) {

@@ -1,6 +1,7 @@
 package io.graphfeed.loader.internal.sample;
 
 import java.util.List;
+
 /** A sampler's GPU code: the memory that its kernels need, and their launches for one hop. */
 public interface SamplingKernel {
   /** The scratch memory for a hop with room for this many nodes to start from, and edges. */

@@ -1,7 +1,8 @@
 package io.graphfeed.loader.internal.sample;
 
-import java.util.Optional;
 import java.io.Serializable;
+import java.util.Optional;
+
 /**
  * One way to choose a node's neighbours at a hop. The loader does the rest: it picks seeds, numbers
  * nodes, splits batches by type and fetches features. An instance is immutable, and its {@code

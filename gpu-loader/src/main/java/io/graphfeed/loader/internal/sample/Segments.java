@@ -1,16 +1,18 @@
 package io.graphfeed.loader.internal.sample;
 
-import io.graphfeed.dataset.internal.util.Hash;
-import io.graphfeed.dataset.internal.memory.HostBuffer;
-import io.graphfeed.loader.internal.graph.GraphTypes;
-import io.graphfeed.dataset.internal.util.Scope;
-import io.graphfeed.dataset.internal.memory.Memory;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.internal.memory.HostBuffer;
+import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.internal.graph.GraphTypes;
+import org.jspecify.annotations.Nullable;
+
 /**
- * The ranges of in-edges that a batch's nodes choose from. A node has one segment or, if fanouts are
- * per edge type, one for each type that it has in-edges of. In temporal sampling, a segment of one
- * type holds only the edges from its seed's past.
+ * The ranges of in-edges that a batch's nodes choose from. A node has one segment or, if fanouts
+ * are per edge type, one for each type that it has in-edges of. In temporal sampling, a segment of
+ * one type holds only the edges from its seed's past.
  */
 public final class Segments implements AutoCloseable {
   // A segment's record has three int64 and two int32. Each index counts in its field's own type.
@@ -136,7 +138,8 @@ public final class Segments implements AutoCloseable {
   }
 
   private boolean isLast(int nodeType, int lane) {
-    return lane + 1 == plan.segmentsPerNode || types.incoming(nodeType, lane + 1) == GraphTypes.NONE;
+    return lane + 1 == plan.segmentsPerNode
+        || types.incoming(nodeType, lane + 1) == GraphTypes.NONE;
   }
 
   private void checkType(int type, int nodeType, int leastLane) {

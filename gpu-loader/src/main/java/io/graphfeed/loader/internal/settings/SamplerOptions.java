@@ -6,7 +6,10 @@ import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A sampler's fanouts, and the options that its method either honours or refuses. Copies share its arrays and map, which never change. */
+/**
+ * A sampler's fanouts, and the options that its method either honours or refuses. Copies share its
+ * arrays and map, which never change.
+ */
 public final class SamplerOptions extends CopyableOptions<SamplerOptions> {
   private static final long serialVersionUID = 1;
 
@@ -14,7 +17,7 @@ public final class SamplerOptions extends CopyableOptions<SamplerOptions> {
   public Map<String, int[]> fanoutsByType = Map.of();
   public boolean perEdgeType;
   public Expand expand = Expand.ALL;
-  
+
   public boolean layerDependency;
   public int batchPeriod = 1;
   public boolean replace;
@@ -42,7 +45,7 @@ public final class SamplerOptions extends CopyableOptions<SamplerOptions> {
   @Override
   public String toString() {
     StringBuilder text = new StringBuilder(Arrays.toString(fanouts));
- text.append(perEdgeType ? " per edge type" : "");
+    text.append(perEdgeType ? " per edge type" : "");
     fanoutsByType.forEach((type, own) -> text.append(", " + type + Arrays.toString(own)));
     return text
         + (layerDependency ? ", layer dependency" : "")

@@ -1,7 +1,5 @@
 package io.graphfeed.loader.internal.placement;
 
-import io.graphfeed.loader.internal.sample.neighbor.NeighborSampling;
-import io.graphfeed.loader.internal.sample.HopPlan;
 import static io.graphfeed.loader.Placement.CPU;
 import static io.graphfeed.loader.Placement.DISK;
 import static io.graphfeed.loader.Placement.GPU;
@@ -21,6 +19,8 @@ import io.graphfeed.loader.internal.plan.BatchPlan;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.plan.FeatureGroups;
 import io.graphfeed.loader.internal.plan.SamplingArrays;
+import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.neighbor.NeighborSampling;
 import io.graphfeed.loader.internal.seeds.SeedChoice;
 import io.graphfeed.loader.internal.seeds.SeedOptions;
 import io.graphfeed.loader.internal.seeds.SeedPlan;

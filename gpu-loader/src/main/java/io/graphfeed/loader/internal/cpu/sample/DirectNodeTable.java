@@ -4,8 +4,8 @@ import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 
 /**
- * A node table with a cell per node of the graph, which holds its position plus a base. Raising the base past every
- * stored value empties the table without touching it.
+ * A node table with a cell per node of the graph, which holds its position plus a base. Raising the
+ * base past every stored value empties the table without touching it.
  */
 final class DirectNodeTable implements NodeTable {
   private final HostBuffer cells;

@@ -6,8 +6,8 @@ import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.dataset.internal.util.Sizes;
 
 /**
- * A node table with open addressing, sized by the batch rather than the graph. A cell is an id plus one, where zero
- * is empty, and then that node's position.
+ * A node table with open addressing, sized by the batch rather than the graph. A cell is an id plus
+ * one, where zero is empty, and then that node's position.
  */
 final class HashedNodeTable implements NodeTable {
   private static final int CELL_BYTES = 16;

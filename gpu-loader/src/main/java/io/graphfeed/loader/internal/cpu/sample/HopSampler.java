@@ -1,27 +1,29 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
-import io.graphfeed.dataset.internal.util.Hash;
-import java.util.stream.IntStream;
-import io.graphfeed.loader.internal.sample.HopSize;
-import io.graphfeed.loader.internal.sample.HostDraws;
-import io.graphfeed.loader.internal.sample.Branchless;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchCountLayout;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.sample.Branchless;
 import io.graphfeed.loader.internal.sample.ExcludedEdges;
 import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.HopSize;
+import io.graphfeed.loader.internal.sample.HostDraws;
 import io.graphfeed.loader.internal.sample.MappedGraph;
 import io.graphfeed.loader.internal.sample.Segments;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one hop on the CPU: the sampler chooses edges, and their sources are loaded and numbered. */
+/**
+ * Runs one hop on the CPU: the sampler chooses edges, and their sources are loaded and numbered.
+ */
 final class HopSampler implements AutoCloseable {
   // Edges per pass over the scratch array: enough to overlap loads, few enough to stay in cache.
   private static final int CHUNK = 1024;
@@ -46,7 +48,10 @@ final class HopSampler implements AutoCloseable {
   private final long[] mostPerNode;
 
   HopSampler(
-      BatchRecipe recipe, MappedGraph graph, NodeCompactor nodes, @Nullable ExcludedEdges excluded) {
+      BatchRecipe recipe,
+      MappedGraph graph,
+      NodeCompactor nodes,
+      @Nullable ExcludedEdges excluded) {
     this.recipe = recipe;
     this.graph = graph;
     this.nodes = nodes;
@@ -56,7 +61,8 @@ final class HopSampler implements AutoCloseable {
     draws = scope.own(plan.method.onHost(segments));
     segmentOffsets =
         Stream.generate(() -> scope.own(new HostBuffer(0))).limit(plan.count()).toList();
-    mostPerNode = IntStream.range(0, plan.count()).mapToLong(hop -> plan.size(hop).mostPerNode()).toArray();
+    mostPerNode =
+        IntStream.range(0, plan.count()).mapToLong(hop -> plan.size(hop).mostPerNode()).toArray();
   }
 
   /** Each segment's first edge at a finished hop, as int32, and then the number of edges. */
@@ -109,7 +115,7 @@ final class HopSampler implements AutoCloseable {
     out.reserve(BatchArray.EDGE_IDS, earlier + edges, earlier);
     out.reserve(BatchArray.EDGE_TYPES, earlier + edges, earlier);
     out.reserve(BatchArray.VISIT_COUNTS, earlier + edges, earlier);
- nodes.expect(out, edges);
+    nodes.expect(out, edges);
     segmentOffsets.get(hop).reserve(onePerNode ? 0 : 4L * (segments.count() + 1), 0);
     return offsets(out, hop);
   }
@@ -141,7 +147,8 @@ final class HopSampler implements AutoCloseable {
         long stored = Memory.getLong(chunk, edge - first);
         int type = segments.typeOf(segment, stored);
         if (graph.types != null) {
-          MappedGraph.checkInRange(graph.types, Branchless.negativeIfOutside(type, types.edgeTypes()));
+          MappedGraph.checkInRange(
+              graph.types, Branchless.negativeIfOutside(type, types.edgeTypes()));
         }
         long id =
             graph.edgeIds == null
@@ -162,9 +169,7 @@ final class HopSampler implements AutoCloseable {
     long nodeCount = recipe.dataset().nodeCount();
     long negativeIfBad = 0;
     for (int first = 0; first < STRIDE; first++) {
-      for (long at = chunk + 8L * first, end = chunk + 8L * count;
-          at < end;
-          at += 8 * STRIDE) {
+      for (long at = chunk + 8L * first, end = chunk + 8L * count; at < end; at += 8 * STRIDE) {
         long id = Memory.getIndex(data, Memory.getLong(at, 0), wide);
         negativeIfBad |= Branchless.negativeIfOutside(id, nodeCount);
         Memory.putLong(at, 0, id);

@@ -24,9 +24,10 @@ public final class HostBatch implements SampledArrays, AutoCloseable {
   private final HostBuffer[] arrays;
   private final long[] elementBytes;
   private final List<HostBuffer> views = new ArrayList<>();
-  
-/** As {@link BatchCountLayout} lays them out. */
- final long[] counts;
+
+  /** As {@link BatchCountLayout} lays them out. */
+  final long[] counts;
+
   final HostBuffer[] indptr;
   final HostBuffer[] indices;
   final int[] nodeCounts;

@@ -1,16 +1,16 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
 import io.graphfeed.dataset.MappedArray;
-import io.graphfeed.loader.internal.plan.SamplingArrays;
 import io.graphfeed.dataset.StoredArray;
-import java.util.function.Function;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.features.OpenFiles;
 import io.graphfeed.loader.internal.plan.BatchCountLayout;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.plan.SamplingArrays;
 import io.graphfeed.loader.internal.sample.ExcludedEdges;
 import io.graphfeed.loader.internal.sample.MappedGraph;
 import java.util.Arrays;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Samples batches from mapped files, on one thread: the seeds, each hop, and the lists by type. */

@@ -1,33 +1,38 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
 import io.graphfeed.dataset.MappedArray;
-import io.graphfeed.loader.internal.graph.NodeTimes;
 import io.graphfeed.dataset.StoredArray;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.loader.internal.graph.NodeTimes;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.plan.HeldOutEdgeTable;
 import io.graphfeed.loader.internal.sample.BatchKeys;
 import io.graphfeed.loader.internal.sample.MappedGraph;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Draws a seed edge's negatives, or looks up those that were given. {@code seeds.cu} repeats it. */
+/**
+ * Draws a seed edge's negatives, or looks up those that were given. {@code seeds.cu} repeats it.
+ */
 final class NegativeSampler {
   private static final long NEGATIVES_STREAM = -1;
 
   private final SeedPlan plan;
   private final MappedGraph graph;
   private final boolean sortedSources;
- private final @Nullable MappedArray given;
- private final @Nullable MappedArray heldOut;
+  private final @Nullable MappedArray given;
+  private final @Nullable MappedArray heldOut;
 
- // Addresses, which are 0 unless destinations have times.
- private final long nodeTimes;
- private final long rowsByTime;
+  // Addresses, which are 0 unless destinations have times.
+  private final long nodeTimes;
+  private final long rowsByTime;
 
-  NegativeSampler(BatchRecipe recipe, MappedGraph graph, Function<@Nullable StoredArray, @Nullable MappedArray> map) {
+  NegativeSampler(
+      BatchRecipe recipe,
+      MappedGraph graph,
+      Function<@Nullable StoredArray, @Nullable MappedArray> map) {
     this.plan = recipe.plan.seeds;
     this.graph = graph;
     sortedSources = recipe.plan.sortedSources();
@@ -49,8 +54,7 @@ final class NegativeSampler {
     for (int j = 0; j < plan.negatives; j++) {
       long row =
           given != null
-              ? MappedGraph.idBelow(
-                  given, item * plan.negatives + j, run.destinationCount())
+              ? MappedGraph.idBelow(given, item * plan.negatives + j, run.destinationCount())
               : draw(Hash.at(key, j), run, source, destination, time);
       if (row < 0) {
         throw plan.noNegative(item);
@@ -103,8 +107,7 @@ final class NegativeSampler {
   }
 
   private boolean isTrueEdge(int type, long source, long destination) {
-    if (heldOut != null
-        && HeldOutEdgeTable.contains(heldOut, type, source, destination)) {
+    if (heldOut != null && HeldOutEdgeTable.contains(heldOut, type, source, destination)) {
       return true;
     }
     long begin = graph.offset(destination);

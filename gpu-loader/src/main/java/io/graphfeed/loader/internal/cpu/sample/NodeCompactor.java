@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
-import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
@@ -9,6 +8,7 @@ import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 
 /**
@@ -69,7 +69,8 @@ final class NodeCompactor implements AutoCloseable {
       }
       long timeBits = (Memory.getInt(cells, cell) - 1L) << nodeBits;
       addTime(ids, (long) seed * plan.width, plan.width, timeBits);
-      addTime(ids, (long) seeds * plan.width + (long) seed * plan.negatives, plan.negatives, timeBits);
+      addTime(
+          ids, (long) seeds * plan.width + (long) seed * plan.negatives, plan.negatives, timeBits);
     }
   }
 

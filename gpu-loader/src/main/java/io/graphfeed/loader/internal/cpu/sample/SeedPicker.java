@@ -1,30 +1,30 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
-import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.DType;
-import io.graphfeed.loader.internal.sample.ExcludedEdges;
-import io.graphfeed.loader.Exclusion;
+import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.StoredArray;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.Exclusion;
 import io.graphfeed.loader.internal.features.RowGather;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.sample.BatchKeys;
+import io.graphfeed.loader.internal.sample.ExcludedEdges;
 import io.graphfeed.loader.internal.sample.MappedGraph;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 import io.graphfeed.loader.internal.seeds.Shuffle;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Picks a batch's seeds from the epoch's order, with their nodes, times, labels and negatives. */
 final class SeedPicker implements AutoCloseable {
   private final BatchRecipe recipe;
   private final SeedPlan plan;
   private final @Nullable MappedArray storedSeeds;
- private final @Nullable MappedArray storedLabels;
- private final long seedTimes;
+  private final @Nullable MappedArray storedLabels;
+  private final long seedTimes;
   private final NegativeSampler negatives;
   private final RowGather gather = new RowGather();
   private final Scope scope = new Scope();
@@ -33,12 +33,15 @@ final class SeedPicker implements AutoCloseable {
   private final HostBuffer ids = scope.own(new HostBuffer(0));
   private final int[] nextPlace;
 
-  SeedPicker(BatchRecipe recipe, MappedGraph graph, Function<@Nullable StoredArray, @Nullable MappedArray> map) {
+  SeedPicker(
+      BatchRecipe recipe,
+      MappedGraph graph,
+      Function<@Nullable StoredArray, @Nullable MappedArray> map) {
     this.recipe = recipe;
     this.plan = recipe.plan.seeds;
     storedSeeds = map.apply(recipe.arrays.seeds());
- storedLabels = map.apply(recipe.arrays.labels());
- seedTimes = MappedGraph.addressOf(map.apply(recipe.arrays.seedTimes()));
+    storedLabels = map.apply(recipe.arrays.labels());
+    seedTimes = MappedGraph.addressOf(map.apply(recipe.arrays.seedTimes()));
     negatives = new NegativeSampler(recipe, graph, map);
     nextPlace = new int[plan.runs.size()];
   }
@@ -54,7 +57,8 @@ final class SeedPicker implements AutoCloseable {
     }
     long nodes = out.reserve(BatchArray.SEEDS, count, 0);
     boolean wideIds = recipe.idType() == DType.INT64;
-for (int i = 0; i < count; i++) { Memory.putIndex(nodes, i, wideIds, id(i));
+    for (int i = 0; i < count; i++) {
+      Memory.putIndex(nodes, i, wideIds, id(i));
     }
     long times = out.reserve(BatchArray.SEED_TIMES, seeds, 0);
     for (int seed = 0; recipe.plan.time.temporal() && seed < seeds; seed++) {
@@ -74,9 +78,7 @@ for (int i = 0; i < count; i++) { Memory.putIndex(nodes, i, wideIds, id(i));
     for (int i = 0; i < keys.seedCount; i++) {
       long index = (keys.firstItem + i) % plan.itemCount;
       Memory.putLong(
-          chosen,
-          i,
-          plan.shuffled ? Shuffle.item(keys.shuffleKey, plan.itemCount, index) : index);
+          chosen, i, plan.shuffled ? Shuffle.item(keys.shuffleKey, plan.itemCount, index) : index);
     }
     if (recipe.plan.sortsSeeds()) {
       sortByType(chosen, keys.seedCount, out.counts);
@@ -107,8 +109,7 @@ for (int i = 0; i < count; i++) { Memory.putIndex(nodes, i, wideIds, id(i));
     }
     SeedPlan.Run run = run(seed);
     long source =
-        run.sourceOffset()
-            + MappedGraph.idBelow(storedSeeds, item * plan.width, run.sourceCount());
+        run.sourceOffset() + MappedGraph.idBelow(storedSeeds, item * plan.width, run.sourceCount());
     Memory.putLong(ids.address(), (long) seed * plan.width, source);
     if (plan.width == 2) {
       long destination =

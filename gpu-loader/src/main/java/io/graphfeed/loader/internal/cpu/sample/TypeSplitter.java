@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
-import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
@@ -9,6 +8,7 @@ import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchCountLayout;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.loader.internal.sample.Segments;
 import java.util.Arrays;
 
@@ -150,7 +150,7 @@ final class TypeSplitter implements AutoCloseable {
     }
     batch.reserve(BatchArray.BLOCK_INDICES, counts[BatchCountLayout.EDGES], 0);
     batch.reserve(BatchArray.BLOCK_VISIT_COUNTS, counts[BatchCountLayout.EDGES], 0);
-batch.reserve(BatchArray.BLOCK_EDGE_IDS, counts[BatchCountLayout.EDGES], 0);
+    batch.reserve(BatchArray.BLOCK_EDGE_IDS, counts[BatchCountLayout.EDGES], 0);
   }
 
   /** Where a segment's offset is among those of all blocks. */

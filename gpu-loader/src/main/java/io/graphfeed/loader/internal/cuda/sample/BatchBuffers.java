@@ -19,14 +19,15 @@ final class BatchBuffers {
   private final Scope owner;
 
   BatchBuffers(GpuSampler sampler, Scope owner) {
- this.sampler = sampler;
+    this.sampler = sampler;
     this.owner = owner;
     capacity = sampler.capacity;
- BatchRecipe recipe = sampler.recipe;
+    BatchRecipe recipe = sampler.recipe;
     items = allocate((long) Long.BYTES * recipe.plan.maxSeeds());
     arrays =
         BatchArray.ALL.stream()
-            .mapToLong(array -> array.elementBytes(recipe) == 0 ? 0 : allocate(capacity.bytes(array)))
+            .mapToLong(
+                array -> array.elementBytes(recipe) == 0 ? 0 : allocate(capacity.bytes(array)))
             .toArray();
     indptr =
         IntStream.range(0, recipe.hops())

@@ -1,22 +1,23 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
-import io.graphfeed.loader.internal.sample.SamplingKernel;
-import io.graphfeed.loader.internal.sample.HopSize;
 import static java.util.Objects.requireNonNull;
+
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.plan.FeatureGroup;
 import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.HopSize;
+import io.graphfeed.loader.internal.sample.SamplingKernel;
 import java.util.Arrays;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * The sizes of a slot's GPU buffers, which grow when a batch overflows them. Stage 0 is the seeds and
- * stage {@code h + 1} is hop {@code h}. A stage lists node ids, with repeats: the seeds' nodes or the
- * edges' sources. No size exceeds what the recipe can produce.
+ * The sizes of a slot's GPU buffers, which grow when a batch overflows them. Stage 0 is the seeds
+ * and stage {@code h + 1} is hop {@code h}. A stage lists node ids, with repeats: the seeds' nodes
+ * or the edges' sources. No size exceeds what the recipe can produce.
  */
 public final class BatchCapacity {
   // What the buffers cost, about: an id, a column and table cells; a position and table cells; a
@@ -28,7 +29,6 @@ public final class BatchCapacity {
   private static final long COLUMN_BYTES = 8;
   // A node starts with room for this many, since few have in-edges of more types.
   private static final long FIRST_SEGMENTS_PER_NODE = 8;
-  
 
   // An estimate can be far too high, so a larger one waits for a batch to confirm it.
   private static final long MOST_EXPECTED_FACTOR = 4;
@@ -40,8 +40,7 @@ public final class BatchCapacity {
   private final long[] rows;
   private final long segments;
 
-  private BatchCapacity(
-      BatchRecipe recipe, long[] ids, long[] nodes, long[] rows, long segments) {
+  private BatchCapacity(BatchRecipe recipe, long[] ids, long[] nodes, long[] rows, long segments) {
     this.recipe = recipe;
     this.ids = ids;
     this.nodes = nodes;
@@ -91,7 +90,7 @@ public final class BatchCapacity {
   private BatchCapacity holdingExpectedBatch() {
     HopPlan plan = recipe.plan.hops;
     double graph = Math.max(1, recipe.dataset().nodeCount());
-    
+
     long[] moreIds = ids.clone();
     long[] moreNodes = nodes.clone();
     double expanded = 0;
@@ -99,7 +98,7 @@ public final class BatchCapacity {
     double allEdges = 0;
     for (int hop = 0; hop < recipe.hops(); hop++) {
       double edges = (reached - expanded) * plan.size(hop).usualPerNode();
-expanded = plan.fromNewNodes() ? reached : 0;
+      expanded = plan.fromNewNodes() ? reached : 0;
       // With times, a node that two seeds reach is listed twice.
       reached +=
           recipe.plan.time.temporal() ? edges : (reached - graph) * Math.expm1(-edges / graph);
@@ -192,7 +191,8 @@ expanded = plan.fromNewNodes() ? reached : 0;
   /** The offsets of all blocks. */
   long columns() {
     long closing = (long) recipe.plan.types.nodeTypes() * recipe.hops();
-    return recipe.plan.hops.segmentsPerNode * (Arrays.stream(nodes, 0, recipe.hops()).sum() + closing);
+    return recipe.plan.hops.segmentsPerNode
+        * (Arrays.stream(nodes, 0, recipe.hops()).sum() + closing);
   }
 
   long length(BatchArray array) {

@@ -36,7 +36,7 @@ final class ControlBlock {
   private final long device;
 
   ControlBlock(GpuSampler sampler, Scope owner) {
- recipe = sampler.recipe;
+    recipe = sampler.recipe;
     stageBytes = (recipe.hops() + 1) * RECORD_BYTES;
     resultBytes = stageBytes + (long) Long.BYTES * recipe.tally.words();
     host = owner.own(GpuMemory.pinned(sampler.gpu, INPUT_BYTES + 2 * resultBytes)).hostAddress();
@@ -72,11 +72,9 @@ final class ControlBlock {
   }
 
   /** The keys start with the number of seeds. */
- long keysAddress() {
+  long keysAddress() {
     return device;
   }
-
-  
 
   long stageAddress(int stage) {
     return device + INPUT_BYTES + stage * RECORD_BYTES;

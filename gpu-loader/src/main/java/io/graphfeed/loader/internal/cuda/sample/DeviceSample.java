@@ -1,9 +1,9 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
 import io.graphfeed.dataset.internal.util.Scope;
-import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.batch.SampledArrays;
 import io.graphfeed.loader.internal.cache.RowList;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
 
 /** A slot's sampled batch in GPU memory, whichever device sampled it. */
 public abstract class DeviceSample implements SampledArrays {

@@ -1,11 +1,12 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
 import io.graphfeed.dataset.internal.util.Scope;
-import io.graphfeed.loader.internal.placement.PlacementPlan;
 import io.graphfeed.loader.internal.cuda.cache.ResidentArrays;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
+import io.graphfeed.loader.internal.placement.PlacementPlan;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import java.util.function.Consumer;
+
 /** What the slots of one loader share to sample on a GPU, including the size of their buffers. */
 public final class GpuSampler {
   final Gpu gpu;

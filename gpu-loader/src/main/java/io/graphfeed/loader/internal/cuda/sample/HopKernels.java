@@ -1,15 +1,15 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
-import io.graphfeed.loader.internal.sample.SamplingKernel;
-import java.util.List;
-import io.graphfeed.loader.internal.sample.GpuHop;
-import java.util.Arrays;
 import static io.graphfeed.loader.internal.cuda.driver.Structs.fields;
 import static io.graphfeed.loader.internal.cuda.driver.Structs.flag;
 import static io.graphfeed.loader.internal.cuda.driver.Structs.join;
 
 import io.graphfeed.loader.internal.plan.BatchArray;
+import io.graphfeed.loader.internal.sample.GpuHop;
 import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.SamplingKernel;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import jcuda.driver.CUstream;
 
@@ -74,7 +74,8 @@ final class HopKernels {
             Math.max(capacity.segments(hop), capacity.ids(hop)),
             scratch,
             tables,
-            (threads, fields, names) -> workspace.launch(threads, stream, join(struct, fields), names));
+            (threads, fields, names) ->
+                workspace.launch(threads, stream, join(struct, fields), names));
     if (columnsFirst) {
       launches.launch(nodes, "find_columns");
     }

@@ -27,23 +27,21 @@ public final class KernelSample extends DeviceSample {
   /** {@code hostRows} is the RAM cache's copy of each group's list, if it looks ahead. */
   private record Graph(BatchBuffers buffers, List<GpuMemory> hostRows, CudaGraph replay) {}
 
-  
-  
   private final ControlBlock control;
-  
+
   private final Scope graphOwner;
   private @Nullable Graph graph;
 
   public KernelSample(GpuSampler sampler, Scope owner) {
     super(sampler, owner);
-control = new ControlBlock(sampler, owner);
-    
+    control = new ControlBlock(sampler, owner);
+
     graphOwner = owner.own(new Scope());
     graph = build();
   }
 
   private Graph build() {
-    
+
     BatchBuffers out = new BatchBuffers(sampler, graphOwner);
     SamplingGraph sampling = new SamplingGraph(sampler, control, out);
     Map<BatchArray, GpuMemory> copies = new EnumMap<>(BatchArray.class);
@@ -54,7 +52,8 @@ control = new ControlBlock(sampler, owner);
             .map(list -> copies.computeIfAbsent(list, absent -> pin(out.capacity.bytes(list))))
             .toList();
     CudaGraph replay =
-        new CudaGraph(sampler.gpu,
+        new CudaGraph(
+            sampler.gpu,
             graphOwner,
             stream -> {
               sampling.queue(stream);
@@ -150,8 +149,6 @@ control = new ControlBlock(sampler, owner);
     }
   }
 
-  
-
   @Override
   public int nodeCount(int hops) {
     return (int) control.wantedNodes(hops);
@@ -181,6 +178,4 @@ control = new ControlBlock(sampler, owner);
   public long indices(int hop) {
     return buffers().indices[hop];
   }
-
-  
 }

@@ -27,16 +27,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds a slot's node table, and builds the structs of {@code batch.cuh} for all its kernels. */
 public final class SamplingWorkspace {
-  
+
   private static final int BLOCKS_PER_MULTIPROCESSOR = 8;
 
   final GpuSampler sampler;
- final BatchRecipe recipe;
+  final BatchRecipe recipe;
   final ControlBlock control;
   final BatchBuffers out;
   final long blockTotals;
   private final Gpu gpu;
-  
+
   private final long table;
   private final long tableBytes;
 
@@ -144,7 +144,10 @@ public final class SamplingWorkspace {
 
   long[] types() {
     return fields(
-        typeOffsets, incomingTypes, recipe.plan.types.nodeTypes(), recipe.plan.hops.segmentsPerNode);
+        typeOffsets,
+        incomingTypes,
+        recipe.plan.types.nodeTypes(),
+        recipe.plan.hops.segmentsPerNode);
   }
 
   /** The graph's offsets, and then its {@code Edges}. */
@@ -161,7 +164,9 @@ public final class SamplingWorkspace {
             address(edges.ids())));
   }
 
-  /** The address, until the GPU's arrays next move; see {@link GpuMemoryManager}. 0 for no array. */
+  /**
+   * The address, until the GPU's arrays next move; see {@link GpuMemoryManager}. 0 for no array.
+   */
   long address(@Nullable StoredArray array) {
     return array == null ? 0 : sampler.arrays.of(array).address();
   }

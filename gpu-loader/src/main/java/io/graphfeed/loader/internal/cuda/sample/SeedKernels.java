@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
-import io.graphfeed.loader.internal.sample.GpuHop;
 import static io.graphfeed.loader.internal.cuda.driver.Structs.fields;
 import static io.graphfeed.loader.internal.cuda.driver.Structs.flag;
 import static io.graphfeed.loader.internal.cuda.driver.Structs.join;
@@ -13,6 +12,7 @@ import io.graphfeed.loader.internal.graph.NodeTimes;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchCountLayout;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.sample.GpuHop;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 import io.graphfeed.loader.internal.seeds.Shuffle;
 import java.util.stream.LongStream;
@@ -91,7 +91,8 @@ final class SeedKernels {
     }
     if (plan.negatives > 0) {
       long team = plan.avoidsTrueEdges ? GpuHop.WARP_THREADS : 1;
-      workspace.launch(team * seeds * plan.negatives, stream, join(struct, negatives()), "pick_negatives");
+      workspace.launch(
+          team * seeds * plan.negatives, stream, join(struct, negatives()), "pick_negatives");
     }
     workspace.launch(workspace.out.capacity.ids(0), stream, struct, "claim_seeds");
   }
@@ -122,7 +123,8 @@ final class SeedKernels {
         fields(workspace.address(heldOut), heldOut == null ? 0 : heldOut.rows() - 1),
         nodeTimes == null
             ? fields(0, 0)
-            : fields(workspace.address(nodeTimes.times()), workspace.address(nodeTimes.rowsByTime())),
+            : fields(
+                workspace.address(nodeTimes.times()), workspace.address(nodeTimes.rowsByTime())),
         fields(workspace.control.countAddress(BatchCountLayout.STUCK_ITEM)));
   }
 

@@ -30,7 +30,8 @@ final class TypeSplitKernels {
     out = workspace.out;
     layout = recipe.tally;
     nodeTypes = workspace.allocateIf(recipe.plan.splitsNodes, Integer.BYTES * out.capacity.nodes());
-    nodePlaces = workspace.allocateIf(recipe.plan.splitsNodes, Integer.BYTES * out.capacity.nodes());
+    nodePlaces =
+        workspace.allocateIf(recipe.plan.splitsNodes, Integer.BYTES * out.capacity.nodes());
     columns = workspace.allocateIf(recipe.plan.splitsEdges, Integer.BYTES * out.capacity.columns());
     groups =
         workspace.upload(
@@ -124,6 +125,6 @@ final class TypeSplitKernels {
         workspace.indexes(BatchArray.EDGE_IDS),
         fields(out.address(BatchArray.BLOCK_INDICES)),
         workspace.indexes(BatchArray.BLOCK_EDGE_IDS),
- fields(out.address(BatchArray.VISIT_COUNTS), out.address(BatchArray.BLOCK_VISIT_COUNTS)));
+        fields(out.address(BatchArray.VISIT_COUNTS), out.address(BatchArray.BLOCK_VISIT_COUNTS)));
   }
 }

@@ -19,7 +19,10 @@ import jcuda.driver.CUevent;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
-/** A batch that the CPU samples and uploads. Its arrays are packed, so that one copy brings them to the GPU. */
+/**
+ * A batch that the CPU samples and uploads. Its arrays are packed, so that one copy brings them to
+ * the GPU.
+ */
 public final class UploadedSample extends DeviceSample {
   // As CUDA aligns its allocations, which frameworks rely on.
   private static final long ALIGNMENT = 256;
@@ -29,10 +32,7 @@ public final class UploadedSample extends DeviceSample {
   private static final int HOPS = BatchArray.ALL.size();
 
   public final HostBatch batch;
-  
-  
-  
-  
+
   private final long[] sources;
   private final long[] sizes;
   private final long[] offsets;
@@ -45,8 +45,8 @@ public final class UploadedSample extends DeviceSample {
 
   public UploadedSample(GpuSampler sampler, Scope owner, BatchKeys keys) {
     super(sampler, owner);
-batch = owner.own(new HostBatch(recipe, keys, HostBuffer.PRIVATE));
-    
+    batch = owner.own(new HostBatch(recipe, keys, HostBuffer.PRIVATE));
+
     sources = new long[HOPS + 2 * recipe.hops()];
     sizes = new long[sources.length];
     offsets = new long[sources.length + 1];
@@ -57,7 +57,8 @@ batch = owner.own(new HostBatch(recipe, keys, HostBuffer.PRIVATE));
   /** After {@link #batch} is filled. {@code released} marks the end of the last one's use. */
   public void uploadAsync(CUevent released, CUstream stream) {
     for (int array = 0; array < HOPS; array++) {
-      place(array, batch.address(BatchArray.ALL.get(array)), batch.bytes(BatchArray.ALL.get(array)));
+      place(
+          array, batch.address(BatchArray.ALL.get(array)), batch.bytes(BatchArray.ALL.get(array)));
     }
     for (int hop = 0; hop < recipe.hops(); hop++) {
       place(HOPS + 2 * hop, batch.indptr(hop), (batch.nodeCount(hop) + 1L) * Integer.BYTES);
@@ -112,8 +113,6 @@ batch = owner.own(new HostBatch(recipe, keys, HostBuffer.PRIVATE));
     batch.show(group, rows);
   }
 
-  
-
   @Override
   public int nodeCount(int hops) {
     return batch.nodeCount(hops);
@@ -143,6 +142,4 @@ batch = owner.own(new HostBatch(recipe, keys, HostBuffer.PRIVATE));
   public long indices(int hop) {
     return device + offsets[HOPS + 2 * hop + 1];
   }
-
-  
 }

@@ -1,11 +1,12 @@
 package io.graphfeed.loader.internal.sample.neighbor;
 
-import io.graphfeed.loader.internal.sample.BatchKeys;
-import io.graphfeed.loader.internal.sample.ranked.RankedSampling;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.loader.internal.sample.BatchKeys;
 import io.graphfeed.loader.internal.sample.InEdgeDraws;
 import io.graphfeed.loader.internal.sample.Segments;
+import io.graphfeed.loader.internal.sample.ranked.RankedSampling;
+
 /**
  * Draws a node's in-edges uniformly on the CPU. Without replacement it uses Floyd's algorithm: draw
  * j is uniform over the first {@code degree - take + j + 1} edges, and yields the last of those if
@@ -58,7 +59,7 @@ final class NeighborDraws extends InEdgeDraws {
       long last = skipped + j;
       long drawn = Hash.below(Hash.at(key, j), last + 1);
       long oneIfChosen = (chosen >>> drawn) & 1;
- long offset = drawn + ((last - drawn) & -oneIfChosen);
+      long offset = drawn + ((last - drawn) & -oneIfChosen);
       chosen |= 1L << offset;
       Memory.putLong(out, j, begin + offset);
     }

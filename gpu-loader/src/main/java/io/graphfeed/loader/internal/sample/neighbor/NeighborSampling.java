@@ -1,14 +1,15 @@
 package io.graphfeed.loader.internal.sample.neighbor;
 
-import io.graphfeed.loader.internal.sample.ranked.RankedSampling;
-import io.graphfeed.loader.internal.sample.SamplingKernel;
-import java.util.Optional;
-import io.graphfeed.loader.internal.sample.SamplingMethod;
+import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.loader.internal.sample.HostDraws;
 import io.graphfeed.loader.internal.sample.InEdgeDraws;
-import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.SamplingKernel;
+import io.graphfeed.loader.internal.sample.SamplingMethod;
 import io.graphfeed.loader.internal.sample.Segments;
+import io.graphfeed.loader.internal.sample.ranked.RankedSampling;
+import java.util.Optional;
+
 /**
  * Uniform neighbour sampling. A node with excluded in-edges cannot draw by offset, so it draws by
  * priority instead.

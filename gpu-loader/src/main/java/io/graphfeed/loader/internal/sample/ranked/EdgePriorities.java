@@ -17,7 +17,8 @@ final class EdgePriorities {
   /** Above every priority. */
   static final long NO_LIMIT = 1L << Integer.SIZE;
 
-  // Above the bits of every float that a weighted priority can be. Only an edge of no weight has more.
+  // Above the bits of every float that a weighted priority can be. Only an edge of no weight has
+  // more.
   private static final long NO_WEIGHTED_LIMIT =
       Float.floatToRawIntBits(Float.POSITIVE_INFINITY) + 1L;
 
@@ -121,8 +122,8 @@ final class EdgePriorities {
   }
 
   /**
-   * A limit that about {@code expected} of a segment's {@code length} priorities are under, judging by
-   * the {@code size} of its edges at {@code at}. It affects only the speed.
+   * A limit that about {@code expected} of a segment's {@code length} priorities are under, judging
+   * by the {@code size} of its edges at {@code at}. It affects only the speed.
    */
   long limitFor(long expected, int length, int at, int size) {
     if (expected >= length) {

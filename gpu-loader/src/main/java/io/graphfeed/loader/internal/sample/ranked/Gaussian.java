@@ -1,7 +1,9 @@
 package io.graphfeed.loader.internal.sample.ranked;
 
 /**
- * Blends two uniform variates through their Gaussian quantiles, for LABOR's batch dependency. It uses fixed point, so that every device gets the same bits. Variates are unsigned. {@code random.cuh} repeats it.
+ * Blends two uniform variates through their Gaussian quantiles, for LABOR's batch dependency. It
+ * uses fixed point, so that every device gets the same bits. Variates are unsigned. {@code
+ * random.cuh} repeats it.
  */
 public final class Gaussian {
   /** The value 1 of a weight and of a quantile. */

@@ -3,8 +3,8 @@ package io.graphfeed.loader.internal.sample.ranked;
 import io.graphfeed.loader.internal.settings.SamplerOptions;
 
 /**
- * Maps a random number to the value that weighted sampling divides by an edge's weight. It is a table
- * with straight lines between its points, so that every device gets the same bits. {@code
+ * Maps a random number to the value that weighted sampling divides by an edge's weight. It is a
+ * table with straight lines between its points, so that every device gets the same bits. {@code
  * random.cuh} repeats the lookup.
  */
 final class PriorityCurve {
@@ -24,7 +24,7 @@ final class PriorityCurve {
     // Exponential values make each draw proportional; GraphBolt's LABOR leaves them uniform.
     boolean exponential = !bySource || sampler.replace;
     float[] curve = new float[sampler.weighted ? POINTS : 0];
- for (int i = 0; i < curve.length; i++) {
+    for (int i = 0; i < curve.length; i++) {
       double deviations = (i - CELLS / 2.0) / BLEND_CELLS_PER_DEVIATION;
       double share =
           blended

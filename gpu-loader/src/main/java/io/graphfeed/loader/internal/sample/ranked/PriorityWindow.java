@@ -1,13 +1,13 @@
 package io.graphfeed.loader.internal.sample.ranked;
 
-import java.util.function.IntPredicate;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.loader.internal.sample.MappedGraph;
 import io.graphfeed.loader.internal.sample.Segments;
+import java.util.function.IntPredicate;
 
 /**
- * Keeps the priorities of the next few ranked segments, laid end to end. Most segments are short, so
- * reading many at once overlaps their cache misses and fills the vectors.
+ * Keeps the priorities of the next few ranked segments, laid end to end. Most segments are short,
+ * so reading many at once overlaps their cache misses and fills the vectors.
  */
 final class PriorityWindow {
   private static final int CACHE_LINE = 64;
@@ -33,7 +33,7 @@ final class PriorityWindow {
     this.priorities = priorities;
     this.segments = segments;
     this.isRanked = isRanked;
- graph = segments.graph;
+    graph = segments.graph;
   }
 
   /** The segments must then be visited in order: {@link #locate} at will, then {@link #skip}. */
@@ -79,8 +79,7 @@ final class PriorityWindow {
     for (int segment = first; segment < segments.count() && room > 0; segment++) {
       if (isRanked.test(segment)) {
         listed[count] = segment;
-        sizes[count] =
-            (int) Math.min(room, segments.degree(segment) - (count == 0 ? offset : 0));
+        sizes[count] = (int) Math.min(room, segments.degree(segment) - (count == 0 ? offset : 0));
         room -= sizes[count++];
       }
     }

@@ -1,10 +1,10 @@
 package io.graphfeed.loader.internal.sample.ranked;
 
-import io.graphfeed.loader.internal.sample.Branchless;
-import io.graphfeed.loader.internal.sample.InEdgeDraws;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.loader.internal.sample.BatchKeys;
+import io.graphfeed.loader.internal.sample.Branchless;
+import io.graphfeed.loader.internal.sample.InEdgeDraws;
 import io.graphfeed.loader.internal.sample.Segments;
 
 /**
@@ -30,7 +30,9 @@ final class RankedDraws extends InEdgeDraws {
     priorities = new EdgePriorities(segments.plan, segments.graph, bySource);
     window =
         new PriorityWindow(
-            priorities, segments, segment -> (all || segments.hasExclusions(segment)) && isRandom(segment));
+            priorities,
+            segments,
+            segment -> (all || segments.hasExclusions(segment)) && isRandom(segment));
   }
 
   @Override
@@ -140,7 +142,9 @@ final class RankedDraws extends InEdgeDraws {
     long best = earlier;
     for (int i = 0; i < size; i++) {
       long next = candidate(priorities.values[i], from + i);
-      if (!filters || next >= best || !segments.excludes(segment, segments.begin(segment) + from + i)) {
+      if (!filters
+          || next >= best
+          || !segments.excludes(segment, segments.begin(segment) + from + i)) {
         best = Branchless.min(next, best);
       }
     }

@@ -1,15 +1,17 @@
 package io.graphfeed.loader.internal.sample.ranked;
 
-import io.graphfeed.loader.internal.sample.SamplingKernel;
-import java.util.List;
 import io.graphfeed.loader.internal.sample.GpuHop;
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import io.graphfeed.loader.internal.sample.InEdgeDraws;
 import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.InEdgeDraws;
+import io.graphfeed.loader.internal.sample.SamplingKernel;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /** Launches the kernels of {@code ranked.cu}, whose struct it mirrors. */
 record RankedKernel(HopPlan plan, boolean bySource) implements SamplingKernel {
-  // Half of kSharedCandidates. With a larger fanout, each edge has two candidates in scratch memory.
+  // Half of kSharedCandidates. With a larger fanout, each edge has two candidates in scratch
+  // memory.
   private static final long MAX_SHARED_FANOUT = 64;
 
   @Override
@@ -30,7 +32,9 @@ record RankedKernel(HopPlan plan, boolean bySource) implements SamplingKernel {
   public List<int[]> tables() {
     boolean blends = plan.options.batchPeriod > 1;
     return List.of(
-        blends ? Gaussian.quantiles() : new int[0], curve(false), blends ? curve(true) : new int[0]);
+        blends ? Gaussian.quantiles() : new int[0],
+        curve(false),
+        blends ? curve(true) : new int[0]);
   }
 
   private int[] curve(boolean blended) {

@@ -1,14 +1,16 @@
 package io.graphfeed.loader.internal.sample.ranked;
 
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
 import io.graphfeed.loader.internal.graph.EdgeWeights;
-import io.graphfeed.loader.internal.sample.SamplingKernel;
-import java.util.Optional;
-import io.graphfeed.loader.internal.sample.SamplingMethod;
+import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.loader.internal.sample.InEdgeDraws;
-import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.SamplingKernel;
+import io.graphfeed.loader.internal.sample.SamplingMethod;
 import io.graphfeed.loader.internal.sample.Segments;
-import static io.graphfeed.dataset.InvalidOptionException.require;
+import java.util.Optional;
+
 /** Sampling that gives each in-edge a random priority, and takes the edges with the smallest. */
 public enum RankedSampling implements SamplingMethod {
   /** LABOR: an edge's random number belongs to its source, so nodes agree on their sources. */

@@ -1,17 +1,19 @@
 package io.graphfeed.loader.internal.sample.walk;
 
-import io.graphfeed.loader.internal.sample.SamplingKernel;
-import java.util.Optional;
-import io.graphfeed.loader.internal.sample.SamplingMethod;
-import io.graphfeed.loader.internal.sample.HopSize;
-import io.graphfeed.loader.internal.settings.SamplerOptions;
-import io.graphfeed.loader.internal.sample.HostDraws;
-import io.graphfeed.loader.internal.sample.HopPlan;
-import io.graphfeed.loader.internal.sample.Segments;
 import static io.graphfeed.dataset.InvalidOptionException.require;
+
+import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.HopSize;
+import io.graphfeed.loader.internal.sample.HostDraws;
+import io.graphfeed.loader.internal.sample.SamplingKernel;
+import io.graphfeed.loader.internal.sample.SamplingMethod;
+import io.graphfeed.loader.internal.sample.Segments;
+import io.graphfeed.loader.internal.settings.SamplerOptions;
+import java.util.Optional;
+
 /**
- * Takes as a node's neighbours the nodes that random walks from it visit most, as PinSAGE does (Ying
- * et al., KDD 2018).
+ * Takes as a node's neighbours the nodes that random walks from it visit most, as PinSAGE does
+ * (Ying et al., KDD 2018).
  *
  * @param walks from each node
  * @param length the steps of each walk

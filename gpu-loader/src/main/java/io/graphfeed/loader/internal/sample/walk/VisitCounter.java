@@ -3,6 +3,7 @@ package io.graphfeed.loader.internal.sample.walk;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Hash;
 import java.util.Arrays;
+
 /** Counts the visits of one node's walks in a small hash table, and orders the visited nodes. */
 final class VisitCounter {
   // By cell. An empty one has the count 0.

@@ -1,13 +1,14 @@
 package io.graphfeed.loader.internal.sample.walk;
 
-import io.graphfeed.loader.internal.sample.BatchKeys;
 import io.graphfeed.dataset.internal.util.Hash;
-import java.util.Arrays;
+import io.graphfeed.loader.internal.sample.BatchKeys;
 import io.graphfeed.loader.internal.sample.HostDraws;
 import io.graphfeed.loader.internal.sample.Segments;
+import java.util.Arrays;
+
 /**
- * Takes a node's walks on the CPU, and lists the most visited nodes. All its walks advance together,
- * so that their cache misses overlap, and a tie goes to the node that was visited first.
+ * Takes a node's walks on the CPU, and lists the most visited nodes. All its walks advance
+ * together, so that their cache misses overlap, and a tie goes to the node that was visited first.
  */
 final class WalkDraws implements HostDraws {
   private final RandomWalkSampling method;

@@ -1,7 +1,8 @@
 package io.graphfeed.loader.internal.sample.walk;
 
-import io.graphfeed.loader.internal.sample.SamplingKernel;
 import io.graphfeed.loader.internal.sample.GpuHop;
+import io.graphfeed.loader.internal.sample.SamplingKernel;
+
 /** Launches the kernels of {@code walk.cu}, whose struct it mirrors. */
 record WalkKernel(RandomWalkSampling method) implements SamplingKernel {
   private static final long NODE_BYTES = 16;

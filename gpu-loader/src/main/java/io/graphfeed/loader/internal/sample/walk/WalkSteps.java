@@ -1,12 +1,13 @@
 package io.graphfeed.loader.internal.sample.walk;
 
-import io.graphfeed.loader.internal.seeds.TimeRule;
 import io.graphfeed.dataset.internal.util.Hash;
-import io.graphfeed.loader.internal.sample.ExcludedEdges;
-import io.graphfeed.loader.internal.sample.MappedGraph;
 import io.graphfeed.loader.internal.sample.Branchless;
+import io.graphfeed.loader.internal.sample.ExcludedEdges;
 import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.MappedGraph;
+import io.graphfeed.loader.internal.seeds.TimeRule;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Takes one step of a walk, along an in-edge that is drawn uniformly from those that are in the
  * seed's past and not excluded. {@code walk.cu} repeats it.

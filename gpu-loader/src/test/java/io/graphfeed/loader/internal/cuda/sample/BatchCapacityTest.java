@@ -1,7 +1,5 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
-import io.graphfeed.loader.internal.sample.neighbor.NeighborSampling;
-import io.graphfeed.loader.internal.sample.HopPlan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.dataset.DType;
@@ -18,6 +16,8 @@ import io.graphfeed.loader.internal.plan.BatchPlan;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.plan.FeatureGroups;
 import io.graphfeed.loader.internal.plan.SamplingArrays;
+import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.neighbor.NeighborSampling;
 import io.graphfeed.loader.internal.seeds.SeedChoice;
 import io.graphfeed.loader.internal.seeds.SeedOptions;
 import io.graphfeed.loader.internal.seeds.SeedPlan;

@@ -2,20 +2,18 @@ package io.graphfeed.loader.spark.internal.table.content;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.loader.internal.options.LoaderOptions;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.internal.options.EpochRange;
 import io.graphfeed.loader.internal.options.FailureMessage;
+import io.graphfeed.loader.internal.options.LoaderOptions;
 import io.graphfeed.loader.internal.options.RankOptions;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
 import io.graphfeed.loader.internal.options.model.ValueType;
 import io.graphfeed.loader.internal.views.ExtraView;
-import java.io.PrintWriter;
 import java.io.Serializable;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +61,7 @@ public record BatchRequest(
     List<ExtraView> views = new ArrayList<>();
     given.ifSet(VIEWS, views::addAll);
     given.ifSet(DUMP_VIEWS, views::addAll);
-    return new BatchRequest(builder, EpochRange.of(given, builder.batchesPerEpoch()), List.copyOf(views), shares);
+    return new BatchRequest(
+        builder, EpochRange.of(given, builder.batchesPerEpoch()), List.copyOf(views), shares);
   }
 }
