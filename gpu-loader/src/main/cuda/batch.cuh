@@ -69,6 +69,7 @@ struct Claimed {
   }
 };
 
+// An edge type's lane is its index among the edge types into its destination. It is no warp lane.
 struct Types {
   const i64* offsets;   // per node type, and then the number of nodes
   const i64* incoming;  // per node type and lane: an edge type, or -1

@@ -1,5 +1,5 @@
 // One hop, as every sampler's kernels see it. A segment is a node's in-edges, or those of one type.
-// A node has a segment for its first lane, and for each other in which it has edges.
+// A node has a segment for its first incoming edge type, and for each other that it has edges of.
 #pragma once
 
 #include "batch.cuh"
@@ -28,11 +28,11 @@ struct Hop {
   i64 edge_capacity;
   i64 segment_capacity;
   i64 has_columns;  // or else count_edges finds them
-  // These three are kept from hop to hop. With no infos, the segments are the columns.
+  // These three are kept from hop to hop. If infos is null, the segments are the columns.
   Column* columns;
   Column* segments;
   SegmentInfo* infos;
-  int* offsets;  // per segment; with one lane, these are the next
+  int* offsets;  // per segment; the same as indptr if each node has one
   int* indptr;
   Indexes edge_ids;  // of all hops; no data if batches have none
   int* edge_types;

@@ -1,4 +1,5 @@
-// Gives the same bits as Hash, Shuffle, UniformDraws, Variates, Gaussian and PriorityCurve in Java.
+// Gives the same bits as Hash, Shuffle, NeighborDraws, Variates, Gaussian and PriorityCurve in
+// Java.
 #pragma once
 
 #include "common.cuh"

@@ -11,7 +11,7 @@ struct RankedHop {
   const int* quantiles;
   const float* uniform_curve;
   const float* blended_curve;
-  // Two candidates per edge, or null if no fanout is above half of kSharedCandidates.
+  // Two candidates per edge, used only if a fanout is above half of kSharedCandidates.
   u32* candidate_priorities;
   i64* candidate_payloads;
   i64 takes_all_segments;  // or else only the filtered ones
@@ -139,7 +139,8 @@ __device__ void draw_by_warps(const RankedHop& r, Choose choose) {
   }
 }
 
-// LABOR with no weights, exclusion or replacement, which needs fewer registers than the next.
+// LABOR with no weights, exclusion or replacement, which needs fewer registers than
+// draw_ranked_edges.
 KERNEL draw_layer_edges(const RankedHop r) {
   draw_by_warps<false>(r, [&](const Draw& draw, const Variates& variates) {
     take_smallest<false>(r, draw, variates);

@@ -1,4 +1,6 @@
-// A batch's first stage, in the order below. split.cu sorts the items after pick_items.
+// Picks a batch's seeds and negatives, with the kernels in the order below. An item is a seed's
+// number before the shuffle, and a run is the items of one type. split.cu sorts by run after
+// pick_items.
 #include "batch.cuh"
 #include "edges.cuh"
 #include "links.cuh"
@@ -20,7 +22,7 @@ struct Seeds {
   i64 width;
   i64 negatives;
   Indexes ids;
-  const i64* stored_times;  // null if all have the next
+  const i64* stored_times;  // null if all have common_time
   i64 common_time;
   u32* time_cells;
   i64 time_mask;

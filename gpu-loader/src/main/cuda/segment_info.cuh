@@ -3,7 +3,7 @@
 
 // HopKernels.java has its size.
 struct SegmentInfo {
-  int position;
+  int position;  // of its node in the batch
   int lane;
   int type;
   int has_exclusions;

@@ -3,7 +3,7 @@
 #include "hop.cuh"
 #include "scan.cuh"
 
-// Runs only with a graph cache or infos. A thread per node.
+// Runs only with a graph cache or SegmentInfo. A thread per node.
 KERNEL find_columns(const Hop p) {
   for (i64 position = p.known() + thread_index(); position < p.frontier();
        position += thread_count()) {
@@ -47,7 +47,7 @@ ROOMY_KERNEL cache_columns(const Hop p) {
   }
 }
 
-// A node's edges in one lane, which may be none.
+// A node's in-edges of one type, which may be none.
 struct Segment {
   Column edges;
   SegmentInfo info;
@@ -79,7 +79,7 @@ struct Segment {
   }
 };
 
-// Runs only if there are infos and one lane. A thread per node.
+// Runs only if each node has one segment, with a SegmentInfo. A thread per node.
 KERNEL find_segments(const Hop p) {
   for (i64 position = p.known() + thread_index(); position < p.frontier();
        position += thread_count()) {
@@ -87,7 +87,7 @@ KERNEL find_segments(const Hop p) {
   }
 }
 
-// With several lanes, a prefix sum over the pairs of a new node and a lane picks the segments.
+// Otherwise a prefix sum over the pairs of a new node and an edge type picks the segments.
 __device__ i64 new_pairs(const Hop& p) { return max(0, p.frontier() - p.known()) * p.types.lanes; }
 
 __device__ Segment segment_of(const Hop& p, u32 pair) {
