@@ -1,5 +1,16 @@
 package io.graphfeed.cli;
 
+import java.util.ArrayList;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
@@ -78,6 +89,59 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage(library)
         .check(CLASSES);
+  }
+
+  /**
+   * Users find an API's enums and exceptions in the same package as its entry points, and internal
+   * code stands between the two. So there each class counts alone, and elsewhere each package.
+   */
+  @Test
+  void noPackageIsInACycle() {
+    Map<String, Set<String>> uses = new TreeMap<>();
+    for (JavaClass type : CLASSES) {
+      type.getDirectDependenciesFromSelf().stream()
+          .map(dependency -> dependency.getTargetClass().getBaseComponentType())
+          .filter(used -> used.getName().startsWith("io.graphfeed."))
+          .map(ArchitectureTest::unitOf)
+          .filter(unit -> !unit.equals(unitOf(type)))
+          .forEach(uses.computeIfAbsent(unitOf(type), unit -> new TreeSet<>())::add);
+    }
+    assertThat(CLASSES.stream().map(JavaClass::getPackageName).distinct())
+        .filteredOn(name -> reachedFrom(name, uses, new HashSet<>()).contains(name))
+        .isEmpty();
+    slices().matching("io.graphfeed.(**).internal.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  private static String unitOf(JavaClass type) {
+    boolean inApi = List.of(API).contains(type.getPackageName());
+    return inApi ? type.getName().replaceFirst("\\$.*", "") : type.getPackageName();
+  }
+
+  private static Set<String> reachedFrom(
+      String unit, Map<String, Set<String>> uses, Set<String> reached) {
+    for (String used : uses.getOrDefault(unit, Set.of())) {
+      if (reached.add(used)) {
+        reachedFrom(used, uses, reached);
+      }
+    }
+    return reached;
+  }
+
+  @Test
+  void everyPackageSaysItsJobAndEveryClassHasItsOwnName() throws IOException {
+    List<Path> sources = new ArrayList<>();
+    for (String module : "dataset spark-preprocess gpu-loader training/djl cli".split(" ", -1)) {
+      try (Stream<Path> files = Files.walk(Path.of("..", module, "src/main/java"))) {
+        files.filter(Files::isRegularFile).forEach(sources::add);
+      }
+    }
+    assertThat(sources.stream().map(file -> file.resolveSibling("package-info.java")).distinct())
+        .isNotEmpty()
+        .filteredOn(Files::notExists)
+        .isEmpty();
+    assertThat(sources.stream().map(file -> file.getFileName().toString()))
+        .filteredOn(name -> !name.equals("package-info.java"))
+        .doesNotHaveDuplicates();
   }
 
   /** The API's packages are these five, and japicmp and Javadoc skip all named internal. */

@@ -14,7 +14,7 @@ import io.graphfeed.loader.internal.plan.FeatureGroup;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Cuts tensors out of the buffers of one batch. Its user holds that batch's lock. */
+/** Makes the tensors that view one batch's buffers. The caller holds the batch's lock. */
 record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchSlot slot) {
   SampledArrays arrays() {
     return slot.arrays();
@@ -28,7 +28,7 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchS
     return new Tensor(batch, backend, address, dtype, shape);
   }
 
-  /** From a part's element {@code first} on. */
+  /** A view of one of the batch's arrays, from element {@code first} on. */
   Tensor part(BatchArray part, long first, long... shape) {
     long bytes = part.elementBytes(recipe);
     if (bytes == 0) {
@@ -43,7 +43,7 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchS
     return at(arrays().address(part) + first * bytes, part.dtype(recipe), shape);
   }
 
-  /** {@code part} is one of the four with an element for each node of a seed. */
+  /** {@code part} is an array of the seeds' nodes, or of their positions. */
   Tensor seeds(BatchArray part, long first, long count) {
     return recipe.plan.seeds.width == 1
         ? part(part, first, count)
@@ -67,7 +67,7 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchS
     return shape;
   }
 
-  /** One node type's stretch of {@code typed}, or all of {@code whole} if nodes are not split. */
+  /** One node type's range of {@code typed}, or all of {@code whole} if there is one type. */
   Tensor ofNodeType(String name, BatchArray whole, BatchArray typed) {
     int type = recipe.plan.types.nodeType(name);
     if (!recipe.plan.splitsNodes) {

@@ -32,8 +32,8 @@ public final class Epoch implements Iterable<Minibatch> {
    *
    * <p>Give every rank the same number: after {@code s} steps of {@code n} ranks it is {@code s *
    * n}. If it falls within a step, a rank whose batch of that step is done takes an empty one in
-   * its place, unless ranks are {@linkplain Remainder#UNEVEN uneven}. {@link Remainder#PAD} and
-   * {@link Remainder#DROP} have only full batches, and refuse such a number.
+   * its place, unless ranks are {@linkplain Remainder#UNEVEN uneven}. If you state {@link
+   * Remainder#PAD} or {@link Remainder#DROP}, every batch is full, and such a number is refused.
    *
    * @param batch from 0 to {@link #totalSize}, which leaves no batch
    */

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The views of one batch that are computed only when asked for. Its user holds the batch's lock.
+ * Computes a batch's edge destinations and original ids on demand, under the batch's lock.
  */
 final class LazyViews {
   private final BatchTensors tensors;
@@ -19,7 +19,7 @@ final class LazyViews {
     this.ids = ids;
   }
 
-  /** {@code view} numbers the hops, and then the blocks. */
+  /** {@code view} tells the CSCs apart: each hop has a number, and after those each block. */
   Tensor destinations(int view, Tensor indptr, Tensor indices) {
     int edges = (int) indices.rows();
     int nodes = (int) indptr.rows() - 1;

@@ -78,7 +78,7 @@ public final class Minibatch {
       return all;
     }
     return recipe.plan.splitsNodes
-        ? (int) cut().count(recipe.tally.nodeCount(checked(hop), recipe.plan.types.nodeType(type)))
+        ? (int) views().count(recipe.tally.nodeCount(checked(hop), recipe.plan.types.nodeType(type)))
         : nodeCount(hop);
   }
 
@@ -89,17 +89,17 @@ public final class Minibatch {
 
   /** Shape (N) for nodes, and (N, 2) for the sources and destinations of edges. */
   public synchronized Tensor seeds() {
-    return cut().seeds(BatchArray.SEEDS, 0, seedCount());
+    return views().seeds(BatchArray.SEEDS, 0, seedCount());
   }
 
   /** The position in {@link #nodes()} of each of {@link #seeds()}. */
   public synchronized Tensor seedPositions() {
-    return cut().seeds(BatchArray.SEED_POSITIONS, 0, seedCount());
+    return views().seeds(BatchArray.SEED_POSITIONS, 0, seedCount());
   }
 
   /** In temporal sampling. */
   public synchronized Tensor seedTimes() {
-    return cut().part(BatchArray.SEED_TIMES, 0, seedCount());
+    return views().part(BatchArray.SEED_TIMES, 0, seedCount());
   }
 
   public boolean hasLabels() {
@@ -108,7 +108,7 @@ public final class Minibatch {
 
   /** A row per seed. */
   public synchronized Tensor labels() {
-    return cut().labels(0, seedCount());
+    return views().labels(0, seedCount());
   }
 
   public boolean hasNegatives() {
@@ -117,21 +117,21 @@ public final class Minibatch {
 
   /** Shape (N, K): the destinations that each seed's source is contrasted with. */
   public synchronized Tensor negatives() {
-    return cut().negatives(BatchArray.SEEDS, 0, seedCount());
+    return views().negatives(BatchArray.SEEDS, 0, seedCount());
   }
 
   public synchronized Tensor negativePositions() {
-    return cut().negatives(BatchArray.SEED_POSITIONS, 0, seedCount());
+    return views().negatives(BatchArray.SEED_POSITIONS, 0, seedCount());
   }
 
   /** All reached nodes in the order reached, the seeds first. Each is there once for each time. */
   public synchronized Tensor nodes() {
-    return cut().part(BatchArray.NODES, 0, nodeCount());
+    return views().part(BatchArray.NODES, 0, nodeCount());
   }
 
   /** In temporal sampling, the time of the seed that each of {@link #nodes()} serves. */
   public synchronized Tensor nodeTimes() {
-    return cut().part(BatchArray.NODE_TIMES, 0, nodeCount());
+    return views().part(BatchArray.NODE_TIMES, 0, nodeCount());
   }
 
   /**
@@ -139,12 +139,12 @@ public final class Minibatch {
    * are the first {@code rows() - 1} of {@link #nodes()}.
    */
   public synchronized Tensor indptr(int hop) {
-    return cut().at(slot().arrays().indptr(checked(hop)), DType.INT32, nodeCount(hop) + 1L);
+    return views().at(slot().arrays().indptr(checked(hop)), DType.INT32, nodeCount(hop) + 1L);
   }
 
   /** The source of each of a hop's edges, as a position in {@link #nodes()}. */
   public synchronized Tensor indices(int hop) {
-    return cut().at(slot().arrays().indices(checked(hop)), DType.INT32, edgesAt(hop));
+    return views().at(slot().arrays().indices(checked(hop)), DType.INT32, edgesAt(hop));
   }
 
   /** The destination of each, which makes COO. It is computed when first asked for. */
@@ -154,12 +154,12 @@ public final class Minibatch {
 
   /** The row of each of a hop's edges in the features of its type. */
   public synchronized Tensor edgeIds(int hop) {
-    return cut().part(BatchArray.EDGE_IDS, cut().edgesBefore(checked(hop)), edgesAt(hop));
+    return views().part(BatchArray.EDGE_IDS, views().edgesBefore(checked(hop)), edgesAt(hop));
   }
 
   /** The place of each one's type in the dataset's edge types, as int32. */
   public synchronized Tensor edgeTypes(int hop) {
-    return cut().part(BatchArray.EDGE_TYPES, cut().edgesBefore(checked(hop)), edgesAt(hop));
+    return views().part(BatchArray.EDGE_TYPES, views().edgesBefore(checked(hop)), edgesAt(hop));
   }
 
   /** As {@code type/name} where there are several node types. */
@@ -169,7 +169,7 @@ public final class Minibatch {
 
   /** A row per entry of {@link #nodes(String)} of the feature's type. */
   public synchronized Tensor feature(String name) {
-    return cut().feature(name, false, 0);
+    return views().feature(name, false, 0);
   }
 
   /** As {@code type/name} where there are several edge types. */
@@ -179,7 +179,7 @@ public final class Minibatch {
 
   /** A row per edge of the hop's {@link #block} of the feature's type. */
   public synchronized Tensor edgeFeature(int hop, String name) {
-    return cut().feature(name, true, checked(hop));
+    return views().feature(name, true, checked(hop));
   }
 
   /** The dataset's node types, in the order of their global numbers. */
@@ -199,18 +199,18 @@ public final class Minibatch {
 
   public synchronized SeedView seeds(String type) {
     requireViews(recipe.plan.byType);
-    return new SeedView(cut(), GraphTypes.placeOf("seed type", type, seedTypes()));
+    return new SeedView(views(), GraphTypes.placeOf("seed type", type, seedTypes()));
   }
 
   /** The rows, within their type, of those of {@link #nodes()} that have this type. */
   public synchronized Tensor nodes(String type) {
     requireViews(recipe.plan.byType);
-    return cut().ofNodeType(type, BatchArray.NODES, BatchArray.TYPED_NODES);
+    return views().ofNodeType(type, BatchArray.NODES, BatchArray.TYPED_NODES);
   }
 
   public synchronized Tensor nodeTimes(String type) {
     requireViews(recipe.plan.byType);
-    return cut().ofNodeType(type, BatchArray.NODE_TIMES, BatchArray.TYPED_NODE_TIMES);
+    return views().ofNodeType(type, BatchArray.NODE_TIMES, BatchArray.TYPED_NODE_TIMES);
   }
 
   /** The id that each of {@link #nodes()} had in the input. The first call reads the id map. */
@@ -226,7 +226,7 @@ public final class Minibatch {
   /** A hop's edges of one type. Where there are several, the fanout must be per edge type. */
   public synchronized Block block(int hop, String edgeType) {
     requireViews(recipe.plan.blocks);
-    return new Block(cut(), checked(hop), recipe.plan.types.edgeType(edgeType));
+    return new Block(views(), checked(hop), recipe.plan.types.edgeType(edgeType));
   }
 
   /** Every tensor that is not computed on demand, by the names in {@code docs/batches.md}. */
@@ -284,7 +284,7 @@ public final class Minibatch {
   private LazyViews lazy() {
     checkValid();
     if (lazy == null) {
-      lazy = new LazyViews(cut(), pipeline.originalIds());
+      lazy = new LazyViews(views(), pipeline.originalIds());
     }
     return lazy;
   }
@@ -307,7 +307,7 @@ public final class Minibatch {
     return slot().arrays().edgeCount(hop);
   }
 
-  private BatchTensors cut() {
+  private BatchTensors views() {
     checkValid();
     return new BatchTensors(this, backend, recipe, slot);
   }

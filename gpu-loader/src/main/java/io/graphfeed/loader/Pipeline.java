@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * The prefetch queue, and the owner of every slot that is free, in flight or lent as a batch. The
  * consumer's own thread drives it: taking a batch starts the next one.
  */
-public final class Pipeline implements AutoCloseable {
+final class Pipeline implements AutoCloseable {
   final NamedTensors names;
 
   private final Backend backend;
@@ -129,7 +129,7 @@ public final class Pipeline implements AutoCloseable {
     pass = null;
     fill(from, backend.depths().prefetch() + 1);
     long asked = System.nanoTime();
-    await(fetching.element());
+    fetching.element().awaitOrThrow();
     stats.add(fetching.element().counters(), asked, System.nanoTime());
     Minibatch batch = new Minibatch(this, backend, recipe, fetching.remove());
     current = batch;
@@ -155,18 +155,6 @@ public final class Pipeline implements AutoCloseable {
       } else {
         return;
       }
-    }
-  }
-
-  public static void await(BatchSlot slot) {
-    try {
-      if (Thread.interrupted()) {
-        throw new InterruptedException();
-      }
-      slot.await();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new GraphFeedException("interrupted while waiting for a batch", e);
     }
   }
 

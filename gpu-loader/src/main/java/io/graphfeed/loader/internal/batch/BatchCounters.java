@@ -1,6 +1,6 @@
 package io.graphfeed.loader.internal.batch;
 
-/** What one batch cost at each tier. Each slot reuses its own. */
+/** Counts one batch's cache lookups, misses and disk reads. Each slot reuses its own. */
 public final class BatchCounters {
   public long gpuLookups;
   public long gpuMisses;

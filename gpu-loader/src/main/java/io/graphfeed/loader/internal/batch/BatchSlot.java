@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.batch;
 
+import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.loader.internal.sample.BatchKeys;
 import java.util.List;
 
@@ -22,6 +23,19 @@ public interface BatchSlot {
 
   /** Waits for the fetch or, if none was queued, for the sampling. */
   void await() throws InterruptedException;
+
+  /** The same, but an interrupt becomes an unchecked error and stays set. */
+  default void awaitOrThrow() {
+    try {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      await();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new GraphFeedException("interrupted while waiting for a batch", e);
+    }
+  }
 
   /** Gives up the batch; the slot can then be started again. */
   void cancel();

@@ -15,7 +15,7 @@ import java.util.EnumSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the back end once, and keeps the reason. */
+/** Opens the CPU or the CUDA back end, as the options and the machine allow, and says why. */
 public final class BackendChooser {
   private BackendChooser() {}
 

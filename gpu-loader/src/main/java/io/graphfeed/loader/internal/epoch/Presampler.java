@@ -30,7 +30,7 @@ public record Presampler(
     long worthwhile = Math.min(wholeEpoch.size(), Math.max(MIN_BATCHES, batchesWanted));
     int most = stated != null ? stated : (int) Math.min(MAX_BATCHES, worthwhile);
     FeatureCaches caches = layout.caches();
-    // A unified cache admits nothing later, so it is filled even from no batches.
+    // A cache that GPUs pool never changes later, so it is filled even if no batch is sampled.
     if (!caches.unified() && (most == 0 || (stated == null && !caches.lookAhead()))) {
       return null;
     }
@@ -62,7 +62,7 @@ public record Presampler(
           busy.add(start(idle.remove(), started));
         }
         BatchSlot slot = busy.remove();
-        Pipeline.await(slot);
+        slot.awaitOrThrow();
         for (int group = 0; group < backend.layout().groups().size(); group++) {
           seen += isCached(group) ? add(slot.arrays(), group, copy, into) : 0;
         }
@@ -83,7 +83,8 @@ public record Presampler(
     return count;
   }
 
-  // Each is from a far-off epoch of its own, since neighbouring batches may overlap on purpose.
+  // Consecutive batches may share nodes on purpose, so each comes from an epoch of its own, and
+  // from a place in it that the golden ratio spreads evenly.
   private BatchSlot start(BatchSlot slot, int index) {
     long spread = (long) (wholeEpoch.size() * (index * 0.6180339887 % 1));
     wholeEpoch.fill(slot.ticket(), Integer.MAX_VALUE - index, spread);

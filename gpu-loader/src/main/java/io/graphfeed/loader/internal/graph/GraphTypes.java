@@ -10,9 +10,9 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 
-/** A dataset's node and edge types, by their places in it. */
+/** Numbers a dataset's node and edge types, and gives their sizes and ends. */
 public final class GraphTypes {
-  /** In place of a type. */
+  /** Stands for no type. */
   public static final int NONE = -1;
 
   /** The time of a node or edge that has none. It is before every other. */
@@ -140,13 +140,17 @@ public final class GraphTypes {
     return edgeIdType;
   }
 
-  // Types come in no order within a batch, so this counts instead of branching.
+  // Branch-free, because types come in no order within a batch and a search would be mispredicted.
   public int typeOf(long node) {
     int type = 0;
     for (int next = 1; next < offsets.length - 1; next++) {
-      type += (int) ((offsets[next] - 1 - node) >>> 63);
+      type += oneIfNegative(offsets[next] - 1 - node);
     }
     return type;
+  }
+
+  private static int oneIfNegative(long value) {
+    return (int) (value >>> (Long.SIZE - 1));
   }
 
   public int source(int edgeType) {

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** One node type's id map. It holds nothing: each use reads the files through. */
+/** Looks up one node type's original ids and rows, by reading its Parquet files at each use. */
 public final class IdMap {
   public static final long UNKNOWN = -1;
 

@@ -1,2 +1,2 @@
-/** Original ids, to rows and back. Not public API. */
+/** Turns the tables' original ids into rows, and back. */
 package io.graphfeed.loader.internal.ids;

@@ -6,7 +6,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.StoredArray;
 import java.util.List;
 
-/** The arrays of a sampled batch, other than each hop's offsets and sources. */
+/** Names the arrays of a sampled batch, other than each hop's offsets and sources. */
 public enum BatchArray {
   /** Global numbers: each seed's node or ends, and then all the negatives. */
   SEEDS,
@@ -15,13 +15,13 @@ public enum BatchArray {
   LABELS,
   NODES,
   NODE_TIMES,
-  /** Hop after hop. */
+  /** Those of the first hop, then those of the second, and so on. */
   EDGE_IDS,
   EDGE_TYPES,
-  /** As the first two, with rows and positions within each node's type. */
+  /** The seeds and their positions again, counted within each node's type. */
   TYPED_SEEDS,
   TYPED_SEED_POSITIONS,
-  /** Type after type. */
+  /** The nodes again, grouped by type and as rows within it. */
   TYPED_NODES,
   TYPED_NODE_TIMES,
   /** In order of lane, destination type and hop. */

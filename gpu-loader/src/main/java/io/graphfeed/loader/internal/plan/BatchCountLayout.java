@@ -1,8 +1,9 @@
 package io.graphfeed.loader.internal.plan;
 
 /**
- * Where a batch's counts are in a table of int64 words, which either device fills. They locate each
- * type's share of the {@link BatchArray}s that are ordered by type. {@code tally.cuh} repeats it.
+ * Says where each of a batch's counts is in one array of int64, which the CPU or a kernel fills. Most
+ * counts are the offsets at which a type's range starts in a {@link BatchArray} that is grouped by
+ * type.
  */
 public final class BatchCountLayout {
   /** Always 0. */
@@ -10,10 +11,10 @@ public final class BatchCountLayout {
 
   public static final int NODES = 1;
 
-  /** Of all hops. */
+  /** The edges of all hops together. */
   public static final int EDGES = 2;
 
-  /** One more than an item for which no negative exists, or 0. */
+  /** One more than the number of a seed for which no negative exists, or 0. */
   public static final int STUCK_ITEM = 3;
 
   private static final int SEED_STARTS = 4;
@@ -42,14 +43,12 @@ public final class BatchCountLayout {
     return words;
   }
 
-  /**
-   * The first of the seeds of one of the plan's runs, if they are sorted; the next word ends it.
-   */
+  /** The count that holds the first seed of one seed type. The next count holds its end. */
   public int seedStart(int run) {
     return SEED_STARTS + run;
   }
 
-  /** Likewise in {@link BatchArray#TYPED_NODES}. */
+  /** The count that holds a node type's first position in {@link BatchArray#TYPED_NODES}. */
   public int nodeStart(int nodeType) {
     return nodeStarts + nodeType;
   }
@@ -78,7 +77,7 @@ public final class BatchCountLayout {
     return blockStart(plan.types.lane(edgeType), plan.types.destination(edgeType), hop);
   }
 
-  /** The part that lists a group's rows. */
+  /** The array that lists the rows to fetch for a group. */
   public BatchArray listOf(FeatureGroup group) {
     if (group.onEdges()) {
       return plan.splitsEdges ? BatchArray.BLOCK_EDGE_IDS : BatchArray.EDGE_IDS;
@@ -86,7 +85,7 @@ public final class BatchCountLayout {
     return plan.splitsNodes ? BatchArray.TYPED_NODES : BatchArray.NODES;
   }
 
-  /** Where in that part they start. */
+  /** The count that holds where a group's rows start in {@link #listOf}. */
   public int firstRow(FeatureGroup group) {
     return switch (listOf(group)) {
       case TYPED_NODES -> nodeStart(group.type());

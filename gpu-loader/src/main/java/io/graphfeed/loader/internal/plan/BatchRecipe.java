@@ -46,7 +46,7 @@ public final class BatchRecipe {
     return plan.types.edgeIdType();
   }
 
-  /** All that sampling reads. The offsets and the sources come first. */
+  /** Every array that sampling reads. The offsets and the sources come first. */
   public List<StoredArray> graphArrays() {
     return arrays.all();
   }
@@ -86,7 +86,7 @@ public final class BatchRecipe {
     return plan.groups;
   }
 
-  /** Of all groups, end to end. */
+  /** The features of all groups, in the groups' order. */
   public List<StoredArray> features() {
     return features;
   }

@@ -2,7 +2,7 @@ package io.graphfeed.loader.internal.settings;
 
 import java.io.Serializable;
 
-/** Fields that a builder sets, and that travel with it to executors. {@code T} is the subclass. */
+/** A group of a builder's options, which can be copied and sent to executors. {@code T} is the subclass. */
 public abstract class CopyableOptions<T extends CopyableOptions<T>>
     implements Serializable, Cloneable {
   private static final long serialVersionUID = 1;
