@@ -1,7 +1,7 @@
 """Audits dumped link batches with pandas, against the tables that their dataset was made from."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,8 @@ class Truth:
     splits: dict
     held_out: pd.DataFrame
     features: list = field(default_factory=list)
+    history: pd.DataFrame | None = None
+    """Held-out edges that later seeds of the held-out splits may see."""
 
 
 @dataclass
@@ -43,6 +45,9 @@ def end_types(table, end):
 
 class Audit:
     def __init__(self, batch, truth, promise):
+        if promise.split != "train" and truth.history is not None:
+            hidden = truth.held_out[~among(truth.held_out, truth.history)]
+            truth = replace(truth, graph=pd.concat([truth.graph, truth.history]), held_out=hidden)
         self.batch, self.truth, self.promise = batch, truth, promise
         self.seeds = pd.concat(map(self.seeds_of, truth.splits[promise.split].type.unique()))
         self.negatives = self.seeds.assign(dst=self.seeds.negatives).explode("dst").infer_objects()

@@ -51,6 +51,7 @@ def ratings(movielens):
         splits=splits,
         held_out=pd.concat([later, reversed_as(later, RATED_BY), later.assign(type=EVER_RATES)]),
         features=["rating", "timestamp", "tag"],
+        history=pd.concat([later, reversed_as(later, RATED_BY)]),
     )
 
 
@@ -66,7 +67,7 @@ def test_movielens_leaks_nothing(movielens, ratings, split, rule, tmp_path):
 
 
 def test_movielens_leaks_with_time_and_exclusion_off(movielens, ratings, tmp_path):
-    flags = [*MOVIELENS, "--per-edge-type", "--exclude=none"]
+    flags = [*MOVIELENS, "--per-edge-type", "--temporal=off", "--exclude=none"]
     _, batches = load_batches(movielens.path, tmp_path, *flags)
     found = faults(batches[:1], ratings, MOVIELENS_PROMISE)
     assert set(found) == {"future", "seed", "reverse", "held out", "misfilled", "true negative"}

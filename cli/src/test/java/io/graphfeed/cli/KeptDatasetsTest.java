@@ -157,7 +157,10 @@ public class KeptDatasetsTest {
           2; b15ecbf6688f26ff; --weighted --sample-mode sample_layer_neighbor
           2; 88ffaf6291abac74; --task next --temporal uniform
           2; a0f62bf9ba671169; --task next --temporal recent --window 30
-          2; 8c9a1a654aa3dc08; --task next --negatives 2
+          2; 8c9a1a654aa3dc08; --task next --negatives 2 --temporal off
+          2; 6a13bb81b5cf8312; --task next --negatives 2
+          3; ef68c2ef8412de8c; --task next --split test --negatives 2 --edge-features stars
+          3; 42adce373cccc056; --task next --split validation --temporal recent --weighted
           """)
   void itsBatchesStayTheSame(int version, String checksum, String flags) throws IOException {
     String load = "load TMP --device cpu --batch-size 7 --epochs 2 --seed 5 --fanout 3,2 ";

@@ -27,7 +27,7 @@ public final class Shop {
         - {type: item, path: items.csv, id: id, features: [{name: x, columns: a}]}
       edges:
         - {type: "user:knows:user", path: knows.csv, src: src, dst: dst}
-        - {type: "item:shown_to:user", path: buys.csv, src: item, dst: user}
+        - {type: "item:shown_to:user", path: shown.csv, src: item, dst: user}
         - type: user:buys:item
           path: buys.csv
           src: user
@@ -60,6 +60,7 @@ public final class Shop {
                 1 + random.nextInt(50),
                 1 + random.nextInt(30),
                 random.nextInt(4)));
+    table(folder, "shown", "item,user", 300, row -> item(row % ITEMS) + ",u" + random.nextInt(USERS));
     Files.writeString(folder.resolve("shop.yaml"), JOB);
     Outcome outcome = Outcome.of("preprocess TMP/shop.yaml --no-dgl --out TMP/shop", folder);
     assertThat(outcome.status()).as(outcome.err()).isZero();

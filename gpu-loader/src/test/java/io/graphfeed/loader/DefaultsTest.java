@@ -88,6 +88,22 @@ class DefaultsTest {
   }
 
   @Test
+  void aStoredLinkTaskWhoseTestEdgesAreInTheGraphIsRefused() {
+    TypedGraph graph = new TypedGraph().withNodes("n", 3);
+    graph.job = Map.of("seed", 0);
+    graph.withEdges("n:e:n", List.of(new Edge(0, 1), new Edge(2, 1)));
+    for (long source : new long[] {1, 2}) {
+      SeedRows edge = new SeedRows(new long[][] {{source, 1}}, null, null);
+      graph.withSeeds("from " + source, "link_prediction", Split.TEST, "n:e:n", edge);
+    }
+    try (GraphDataset data = graph.write(folder)) {
+      LoaderBuilder options = Loader.on(data).test();
+      assertThat(first(options.task("from 1"), Minibatch::seeds)).containsExactly(1L, 1L);
+      assertThatThrownBy(options.task("from 2")::build).hasMessageContaining("keep_held_out_edges");
+    }
+  }
+
+  @Test
   void aListedNegativeFromTheFutureIsRefused() {
     try (GraphDataset data = papers()) {
       Seeds edge = Seeds.edgesByRow(new long[] {0}, new long[] {1}).times(20);

@@ -29,7 +29,7 @@ record GraphFiles(TypedGraph graph, DatasetWriter writer) {
       graph.edgeTypes.forEach(files::writeHeldOut);
       graph.tasks.forEach(files::writeTask);
       writer.times(graph.timeUnit, null);
-      writer.commit("test", 0, Map.of());
+      writer.commit("test", 0, graph.job);
     }
   }
 

@@ -51,6 +51,7 @@ public final class TypedGraph {
   /** Edges from this time on are held out, and come last in their lists. Set it before any. */
   public long heldOutFrom = Long.MAX_VALUE;
 
+  public Map<String, Object> job = Map.of();
   public @Nullable TimeUnit timeUnit;
   private DType ids = DType.INT32;
 

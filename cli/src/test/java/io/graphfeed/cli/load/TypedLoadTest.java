@@ -63,7 +63,7 @@ class TypedLoadTest {
     for (Sampler sampler :
         List.of(Sampler.neighbor(-1), Sampler.neighbor(3), Sampler.layerNeighbor(3))) {
       try (GraphDataset data = GraphDataset.open(temp.resolve("d"));
-          Loader loader = Loader.on(data).sample(sampler).build()) {
+          Loader loader = Loader.on(data).allNodes().sample(sampler).build()) {
         Minibatch batch = loader.epoch(0).iterator().next();
         long[] nodes = batch.nodes().toLongArray();
         long[] indptr = batch.indptr(0).toLongArray();

@@ -1,5 +1,7 @@
 package io.graphfeed.loader.spark;
 
+import io.graphfeed.loader.TypedGraph;
+import java.util.concurrent.TimeUnit;
 import static io.graphfeed.loader.NamedGraph.LIKES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -139,6 +141,30 @@ class SparkSeedsTest {
   }
 
   @Test
+  void timesWithNoZoneAreUtcWhateverTheSessions(@TempDir Path directory) {
+    TypedGraph graph = new TypedGraph().withNodes("n", 2);
+    graph.timeUnit = TimeUnit.SECONDS;
+    graph.withEdges("n:e:n", List.of(new TypedGraph.Edge(1, 0, 1, 86_400)));
+    spark.conf().set("spark.sql.session.timeZone", "Asia/Tokyo");
+    try (GraphDataset timed = graph.write(directory)) {
+      Dataset<Row> row =
+          table(
+              "(0, date'1970-01-03', timestamp_ntz'1970-01-03', timestamp'1970-01-03 09:00:00')",
+              "id", "day", "naive", "zoned");
+      for (String column : List.of("day", "naive", "zoned")) {
+        Seeds seeds = SparkSeeds.nodes(row, "id").time(column).collect(timed);
+        try (Loader loader = Loader.on(timed).seeds(seeds).device(Device.CPU).build()) {
+          assertThat(loader.epoch(0).iterator().next().seedTimes().toLongArray())
+              .as(column)
+              .containsExactly(2 * 86_400);
+        }
+      }
+    } finally {
+      spark.conf().unset("spark.sql.session.timeZone");
+    }
+  }
+
+  @Test
   void tooManySeedsAreRefusedWithoutReadingThemAll() {
     Dataset<Row> endless = spark.range(0, Long.MAX_VALUE, 1, 1000).toDF();
     refused(() -> SparkSeeds.nodes(endless, "id").type("item").collect(data, 1000), "is 1000 ids");
@@ -152,7 +178,7 @@ class SparkSeedsTest {
     refused(() -> users(rows, "gap").collect(data), "'gap' has a null");
     refused(() -> users(rows, "id").label("ragged").collect(data), "rows of 1 and of 2 values");
     refused(() -> users(rows, "real").collect(data), "'real' is double");
-    refused(() -> users(rows, "id").time("real").collect(data), "a time is an integer");
+    refused(() -> users(rows, "id").time("real").collect(data), "a time is a date");
     refused(() -> users(rows, "idd").collect(data), "did you mean 'id'");
   }
 
