@@ -120,7 +120,7 @@ def test_typed_blocks_are_graphbolts_and_give_an_rgcn_the_same_output(
 ):
     path = request.getfixturevalue(name).path
     flags = [f"--task={task}", "--fanout=-1,-1", "--per-edge-type", "--batch-size=8"]
-    flags += ["--max-batches=1", "--edge-ids", f"--edge-features={feature}"]
+    flags += ["--max-batches=1", "--temporal=off", "--edge-ids", f"--edge-features={feature}"]
     flags += [f"--reverse-type={seed}={reverse}" for seed, reverse in reverses.items()]
     data, (_, [batch]) = opened(path), load_batches(path, tmp_path, *flags)
     seeds = {t: torch.tensor(batch[f"{t}/seeds"]) for t in reverses}

@@ -52,7 +52,9 @@ class Options:
     window: int | None = None
 
 
-LABOR, TIME = "--sample-mode=sample_layer_neighbor", "--temporal=uniform"
+LABOR = "--sample-mode=sample_layer_neighbor"
+# GraphBolt takes only what is strictly earlier than a seed.
+TIME = "--equal-times=exclude"
 EACH = (FANOUT, FANOUT)
 CASES = {
     "": Options(),

@@ -135,7 +135,7 @@ def test_no_negative_is_the_reverse_of_a_held_out_undirected_edge(tmp_path):
     graphfeed("preprocess", tmp_path / "job.yaml", "--out", tmp_path / "graph")
     flags = ["--split=test", "--negatives=200", "--never-true-negatives"]
     _, [batch] = load_batches(tmp_path / "graph", tmp_path / "dump", *flags)
-    assert set(batch["negatives"][batch["seeds"].tolist().index([0, 4])]) == {0, 5, 6}
+    assert set(batch["negatives"][batch["seeds"].tolist().index([0, 4])]) == {5, 6}
 
 
 def on_both_devices(dataset, flags, places=()):
