@@ -2,7 +2,6 @@ package io.graphfeed.loader.internal.epoch;
 
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.util.Scope;
-import io.graphfeed.loader.Pipeline;
 import io.graphfeed.loader.internal.backend.Backend;
 import io.graphfeed.loader.internal.batch.BatchSlot;
 import io.graphfeed.loader.internal.batch.SampledArrays;
