@@ -36,7 +36,7 @@ public final class Shop {
           time: day
           reverse: bought_by
           features: [{name: price}]
-          tasks: [{name: next, kind: link_prediction, split: {time: [20, 25]}}]
+          tasks: [{name: next, kind: link_prediction, split: [0.65, 0.15, 0.2]}]
       """;
 
   private Shop() {}

@@ -96,7 +96,7 @@ class LoadFlagsTest {
     all.put("--no-shuffle", o -> o.train().shuffle(false));
     all.put("--layerwise", LoaderBuilder::layerwise);
     all.put("--layerwise --shuffle", o -> o.layerwise().shuffle(true));
-    all.put("--rank 1 --ranks 3", o -> o.train().share(1, 3));
+    all.put("--rank 1 --ranks 3", o -> o.train().rank(1, 3));
     all.put("--remainder pad", o -> o.train().remainder(Remainder.PAD));
     all.put("--remainder drop", o -> o.train().remainder(Remainder.DROP));
     Seeds users = Seeds.nodesById(List.of("u7", "u30", "u7")).type("user");
@@ -132,6 +132,8 @@ class LoadFlagsTest {
     all.put("--temporal uniform", PLAIN.temporal());
     all.put("--temporal recent --fanout 2", Sampler.neighbor(2).mostRecent());
     all.put("--window 5", PLAIN.window(5));
+    all.put("--window 1w", PLAIN.window(7));
+    all.put("--equal-times include", PLAIN.equalTimes(true));
     return all;
   }
 
@@ -171,7 +173,7 @@ class LoadFlagsTest {
       assertThat(load(flags).at("/epochs/1/batches").asInt()).isEqualTo(2);
       assertThat(load(flags + " --remainder uneven").at("/epochs/1/batches").asInt())
           .isEqualTo(2 - rank);
-      sum += checksumOf(flags);
+      sum += checksumOf(flags + " --remainder empty");
     }
     assertThat(sum).isEqualTo(checksumOf("--all-nodes --epochs 2"));
   }

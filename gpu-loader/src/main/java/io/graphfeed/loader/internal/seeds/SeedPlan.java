@@ -92,10 +92,10 @@ public final class SeedPlan {
         drawn != null ? drawn.perSeed() : given.isEmpty() ? 0 : (int) given.get(0).shape()[1];
     fixedNegatives = drawn != null && (drawn.isFixed() || choice.isHeldOut());
     avoidsTrueEdges = drawn != null && drawn.avoidsTrueEdges();
-    boolean leaks = choice.wouldSeeOwnEdges(time);
+    boolean excludes = choice.wouldSeeOwnEdges(time) || (edges && !options.reverseTypes.isEmpty());
     exclusion =
         requireNonNullElse(
-            options.exclusion, leaks ? Exclusion.SEEDS_AND_REVERSES : Exclusion.NONE);
+            options.exclusion, excludes ? Exclusion.SEEDS_AND_REVERSES : Exclusion.NONE);
     require(
         options.reverseTypes.isEmpty() || exclusion == Exclusion.SEEDS_AND_REVERSES,
         "a reverse type needs the exclusion %s, not %s",
