@@ -23,6 +23,15 @@ import org.junit.jupiter.api.Timeout;
 /** The batches table against the loader. */
 class BatchesTableTest extends ShopTables {
   @Test
+  void walksAddTheirVisitCounts() {
+    Dataset<Row> table =
+        table("batches", "walks=4", "walk-length=3", "fanout=2", "features=float64");
+    assertThat(table.columns()).contains("visit_counts_0");
+    Sampler walks = Sampler.randomWalks(4, 3, 2);
+    assertBatches(table, Loader.on(data).train().sample(walks).features("float64"), 1, 0);
+  }
+
+  @Test
   void batchesAreTheLoadersForAnyPartitionCount() {
     LoaderBuilder links =
         Loader.on(data)
