@@ -17,6 +17,7 @@ import io.graphfeed.preprocess.internal.nodes.NodeScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.frame.FrameSource;
 import io.graphfeed.preprocess.internal.read.lakehouse.TableVersions;
+import io.graphfeed.preprocess.internal.rejects.file.RejectFile;
 import io.graphfeed.preprocess.internal.spec.EdgeTable;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.JobRecord;
@@ -312,7 +313,7 @@ public final class Preprocess {
           run,
           strategy == null ? rapids : strategy == Strategy.SQL,
           raw == null ? ids -> {} : ids -> raw.copyArrays(run, ids));
-      run.rejects().write(run);
+      RejectFile.write(run);
       run.stage("Committing");
       long rejected = job.droppedRows() + run.rejects().count();
       Manifest manifest = JobCommit.commit(run, datasetName, rejected, job.recordedIn(record));

@@ -1,23 +1,42 @@
 package io.graphfeed.dataset.internal.time;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.time.temporal.ChronoField.DAY_OF_MONTH;
+import static java.time.temporal.ChronoField.HOUR_OF_DAY;
+import static java.time.temporal.ChronoField.MINUTE_OF_HOUR;
+import static java.time.temporal.ChronoField.MONTH_OF_YEAR;
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
+import static java.time.temporal.ChronoField.OFFSET_SECONDS;
+import static java.time.temporal.ChronoField.SECOND_OF_MINUTE;
+import static java.time.temporal.ChronoField.YEAR;
 
+import java.text.ParsePosition;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A reusable point in time. */
+/** A reusable holder for one time: an integer as it was given, or a date and time of day. */
 public class Moment {
   public static final String NOT_A_TIME = "is not an integer or an ISO-8601 date or time";
 
   private static final Pattern INTEGER = Pattern.compile("([+-]?\\d{1,19})(?:\\.0{1,2})?");
-  private static final Pattern CALENDAR =
-      Pattern.compile(
-          "(\\d{4})[-/](\\d\\d)[-/](\\d\\d)"
-              + "(?:[Tt ](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:[.,](\\d{1,9}))?)?"
-              + " ?(?:[Zz]|UTC|([+-]\\d\\d(?::?\\d\\d)?))?)?");
+  private static final DateTimeFormatter CALENDAR =
+      new DateTimeFormatterBuilder()
+          .parseCaseInsensitive()
+          .appendValue(YEAR, 4)
+          .appendPattern("-MM-dd['T'HH:mm[:ss[")
+          .appendFraction(NANO_OF_SECOND, 1, 9, true)
+          .appendPattern("]][ ]")
+          .parseLenient()
+          .appendOffset("+HH", "")
+          .toFormatter(Locale.ROOT);
   private static final int PLAIN_DIGITS = 18;
 
   /** An integer as it was given, or, if {@link #calendar}, microseconds since 1970 UTC. */
@@ -42,25 +61,29 @@ public class Moment {
         out.set(Long.parseLong(integer.group(1)), false);
         return true;
       }
-      Matcher parts = CALENDAR.matcher(text);
-      if (!parts.matches()) {
+      // Unresolved, which is faster, and costs no exception for text that is not a time.
+      ParsePosition end = new ParsePosition(0);
+      String iso = withIsoMarks(text);
+      TemporalAccessor parts = CALENDAR.parseUnresolved(iso, end);
+      if (parts == null || end.getIndex() < iso.length()) {
         return false;
       }
-      ZoneOffset zone = parts.group(8) == null ? ZoneOffset.UTC : ZoneOffset.of(parts.group(8));
       long seconds =
-          LocalDate.of(part(parts, 1), part(parts, 2), part(parts, 3))
-              .atTime(part(parts, 4), part(parts, 5), part(parts, 6))
-              .toEpochSecond(zone);
-      String fraction = parts.group(7) == null ? "" : parts.group(7);
-      out.set(seconds * 1_000_000 + Integer.parseInt(fraction + "000000", 0, 6, 10), true);
-      out.nanos = Integer.parseInt(fraction + "000000000", 6, 9, 10);
+          LocalDate.of(part(parts, YEAR), part(parts, MONTH_OF_YEAR), part(parts, DAY_OF_MONTH))
+              .atTime(
+                  part(parts, HOUR_OF_DAY),
+                  part(parts, MINUTE_OF_HOUR),
+                  part(parts, SECOND_OF_MINUTE))
+              .toEpochSecond(ZoneOffset.ofTotalSeconds(part(parts, OFFSET_SECONDS)));
+      out.set(seconds * 1_000_000 + part(parts, NANO_OF_SECOND) / 1000, true);
+      out.nanos = part(parts, NANO_OF_SECOND) % 1000;
       return true;
     } catch (DateTimeException | NumberFormatException e) {
       return false;
     }
   }
 
-  /** The same, with no object made for plain digits. */
+  /** Reads a time from bytes, and allocates nothing for plain digits. */
   public static boolean parse(byte[] text, int start, int end, Moment out) {
     return out.read(text, start, end);
   }
@@ -79,7 +102,18 @@ public class Moment {
     return true;
   }
 
-  private static int part(Matcher parts, int group) {
-    return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
+  private static int part(TemporalAccessor parts, ChronoField field) {
+    return parts.isSupported(field) ? (int) parts.getLong(field) : 0;
+  }
+
+  /** Respells 2024/02/29 13:05:06,5Z as 2024-02-29T13:05:06.5+00. */
+  private static String withIsoMarks(String text) {
+    int utc = text.endsWith("UTC") ? 3 : text.endsWith("Z") || text.endsWith("z") ? 1 : 0;
+    String zoned = utc == 0 ? text : text.substring(0, text.length() - utc) + "+00";
+    char[] marks = zoned.replace(',', '.').toCharArray();
+    for (int at = 0; at < Math.min(marks.length, "yyyy-MM-ddT".length()); at++) {
+      marks[at] = marks[at] == '/' ? '-' : marks[at] == ' ' ? 'T' : marks[at];
+    }
+    return new String(marks);
   }
 }

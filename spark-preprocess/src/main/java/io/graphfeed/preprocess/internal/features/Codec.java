@@ -11,8 +11,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns columns into one stored array: read every row, learn the width, fit or replay, then write.
- * It is immutable, so threads may share one.
+ * Turns a feature's or label's columns into one stored array. A job reads every row, learns the
+ * width, fits the statistics or replays earlier ones, and then writes. It is immutable.
  */
 public interface Codec extends Serializable {
   /** The width of a row that says nothing about the width of the others. */

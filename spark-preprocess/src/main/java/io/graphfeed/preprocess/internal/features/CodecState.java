@@ -7,7 +7,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON values of a codec's state. JSON has no infinity, so one is written as text. */
+/**
+ * Reads and writes the JSON values in which a manifest records a fitted codec. JSON has no
+ * infinity, so one is written as text.
+ */
 public final class CodecState {
   private CodecState() {}
 

@@ -10,8 +10,8 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbers as the bytes of a stored type, with one spelling of NaN. A method that puts one returns
- * null, or the end of a sentence about why it cannot.
+ * Converts numbers to and from the bytes of a dtype, with one bit pattern for NaN. A {@code put}
+ * method returns null, or why it refuses the value.
  */
 public final class ElementBytes {
   private static final VarHandle SHORTS = byteArrayViewVarHandle(short[].class, LITTLE_ENDIAN);

@@ -2,7 +2,7 @@ package io.graphfeed.preprocess.internal.features;
 
 import java.io.Serializable;
 
-/** One pass of statistics. No order of additions and merges changes a bit of the result. */
+/** Accumulates one pass of statistics over a feature's rows, with the same bits in any order. */
 public interface Fit extends Serializable {
   /** Counts a row, unless it is absent. */
   void add(ValueColumn raw, int row);

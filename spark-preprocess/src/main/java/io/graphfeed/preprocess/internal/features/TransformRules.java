@@ -2,11 +2,13 @@ package io.graphfeed.preprocess.internal.features;
 
 import io.graphfeed.preprocess.internal.features.TransformStep.Op;
 import io.graphfeed.preprocess.internal.features.TransformStep.Stage;
-import io.graphfeed.preprocess.internal.features.category.Vocabulary;
+import io.graphfeed.preprocess.internal.read.CategoryNames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Which transforms and types go together. Each method returns null, or what is wrong. */
+/**
+ * Checks that a feature's transforms and dtype go together. Methods return null, or the problem.
+ */
 public final class TransformRules {
   private TransformRules() {}
 
@@ -63,7 +65,7 @@ public final class TransformRules {
       }
       if (constant
           && encoder.size() != null
-          && Vocabulary.integerBelow(encoder.size(), step.category()) < 0) {
+          && CategoryNames.integerBelow(encoder.size(), step.category()) < 0) {
         return step + " is not one of the categories of " + encoder;
       }
     }

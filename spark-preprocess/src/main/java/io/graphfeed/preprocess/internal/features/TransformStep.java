@@ -3,7 +3,6 @@ package io.graphfeed.preprocess.internal.features;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.graphfeed.preprocess.internal.features.codec.FeatureCodec;
 import io.graphfeed.preprocess.internal.ids.Id;
 import java.io.Serializable;
 import java.util.List;
@@ -11,7 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One transform.
+ * One transform in a feature's chain, such as imputing, scaling or one-hot encoding.
  *
  * @param numbers the constant to impute, or the edges of buckets
  * @param text the category to impute, or a separator
@@ -21,6 +20,9 @@ public record TransformStep(
     Op op, List<Double> numbers, @Nullable String text, @Nullable Integer size)
     implements Serializable {
   static final int MAX_BUCKETS = 10_000;
+
+  /** The most elements in a row of one-hot or multi-hot. */
+  public static final int MAX_HOT_WIDTH = 1_000_000;
 
   /** A step's job. A chain has each at most once and in this order, but may impute later. */
   public enum Stage {
@@ -76,7 +78,7 @@ public record TransformStep(
           "the edges of buckets must increase, and %s do not",
           edges);
     } else if (size != null) {
-      int most = op == Op.CATEGORY_INDEX ? Integer.MAX_VALUE : FeatureCodec.MAX_HOT_WIDTH;
+      int most = op == Op.CATEGORY_INDEX ? Integer.MAX_VALUE : MAX_HOT_WIDTH;
       require(size >= 1 && size <= most, "a size is from 1 to %d, not %d", most, size);
     }
   }

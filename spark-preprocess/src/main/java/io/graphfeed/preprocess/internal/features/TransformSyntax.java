@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Transforms as a job file spells them, which is also how a manifest records them. */
+/** Parses and prints transforms as a job file and a manifest spell them. */
 public final class TransformSyntax {
   private static final List<String> NAMES =
       List.of(

@@ -25,6 +25,7 @@ import io.graphfeed.preprocess.internal.numbering.IdDictionary;
 import io.graphfeed.preprocess.internal.numbering.IdMapWriter;
 import io.graphfeed.preprocess.internal.numbering.Numbering;
 import io.graphfeed.preprocess.internal.numbering.UnknownIds;
+import io.graphfeed.preprocess.internal.rejects.file.RejectFile;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.JobRecord;
@@ -131,7 +132,7 @@ public final class TableJob {
           .write(edgeTypes.shapes(), ids, earlier, ledger, times.validationFrom());
     }
     if (earlier.isExtended() && earlier.manifest().rejects() != null) {
-      run.rejects().forgetThoseIn(run, earlier.folder().resolve(earlier.manifest().rejects()));
+      RejectFile.forgetThoseIn(run, earlier.folder().resolve(earlier.manifest().rejects()));
     }
   }
 

@@ -7,7 +7,6 @@ import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.Preprocess;
 import io.graphfeed.preprocess.Strategy;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
-import io.graphfeed.preprocess.internal.read.file.InputPaths;
 import io.graphfeed.preprocess.internal.yaml.YamlFile;
 import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.List;
@@ -57,7 +56,7 @@ public final class JobReader {
   }
 
   public static JobReader ofText(SparkSession spark, String yaml, String folder) {
-    return new JobReader(spark, YamlFile.parse("the job", yaml), InputPaths.of(folder));
+    return new JobReader(spark, YamlFile.parse("the job", yaml), InputFiles.pathOf(folder));
   }
 
   public boolean isGraphBolt() {

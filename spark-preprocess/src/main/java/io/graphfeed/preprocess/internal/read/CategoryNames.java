@@ -1,9 +1,12 @@
 package io.graphfeed.preprocess.internal.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.graphfeed.preprocess.internal.ids.Id;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 
-/** Knows the classes and categories that programs write in several ways. */
+/** Gives one name to a category that programs spell in several ways, such as 3 and 3.0. */
 public final class CategoryNames {
   // 3 as pandas writes it once its column has a gap, and as NumPy's savetxt does.
   private static final Pattern FLOAT =
@@ -19,13 +22,26 @@ public final class CategoryNames {
     return spelling.equalsIgnoreCase("false") ? "false" : name(spelling);
   }
 
-  /** The spelling, but an integer for a whole number that was written as a float. */
+  /** Returns the spelling, except that a whole number written as a float becomes an integer. */
   public static String name(String spelling) {
     if (spelling.indexOf('.') < 0 || !FLOAT.matcher(spelling).matches()) {
       return spelling;
     }
     BigDecimal number = new BigDecimal(spelling).stripTrailingZeros();
     return number.scale() <= 0 ? number.toPlainString() : spelling;
+  }
+
+  /** The integer from 0 and below the limit that a name spells, or -1. */
+  public static int integerBelow(int limit, String name) {
+    Id id = asId(name);
+    return id.isNumber() && id.number() >= 0 && id.number() < limit ? (int) id.number() : -1;
+  }
+
+  public static Id asId(String name) {
+    byte[] utf8 = name.getBytes(UTF_8);
+    Id id = new Id();
+    id.setSpelling(utf8, 0, utf8.length);
+    return id;
   }
 
   /** A quick test: if it is false, the spelling is its own name. */

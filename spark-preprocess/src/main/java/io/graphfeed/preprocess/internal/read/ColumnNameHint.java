@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
-/** What a column's name says that it holds, in any letter case and with any punctuation. */
+/** What a column's name suggests that it holds, in any letter case and with any punctuation. */
 public enum ColumnNameHint {
   SOURCE("(src|source|from) ?(node|vertex)? ?(v?id)?|start ?(node|vertex)? ?v?id"),
   DESTINATION(
@@ -13,7 +13,7 @@ public enum ColumnNameHint {
   NODE("(node|vertex) ?(id)?|v?id"),
   PERHAPS_SOURCE(word("src|source|from|start|origin|head|subject|out")),
   PERHAPS_DESTINATION(word("dst|dest|destination|target|to|end|tail|object|in")),
-  /** With pandas' name for an index, which Parquet has last. */
+  /** Also matches __index_level_0__, which is what pandas calls its index in Parquet. */
   PERHAPS_NODE(word("id|node|vertex") + "|index level 0"),
   /** A row's own number or key. */
   ROW_KEY("|unnamed 0|index|key|(edge|rel|row)? ?id"),
@@ -30,7 +30,7 @@ public enum ColumnNameHint {
     this.words = Pattern.compile(words);
   }
 
-  /** Any name with one of these words, but for the likes of start_date. */
+  /** Matches a name that has one of these words, unless it names a time, as start_date does. */
   private static String word(String choices) {
     return "(?!.*\\b(date|time|timestamp|year|at)\\b).*\\b(" + choices + ")\\b.*";
   }

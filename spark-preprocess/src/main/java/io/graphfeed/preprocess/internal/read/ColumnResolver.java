@@ -23,8 +23,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Finds fields among a table's columns, in every format. The header's own words beat positions, and
- * where two readings are possible, that is an error.
+ * Turns the columns that a job asks for into positions in a table of any format. A header's names
+ * take priority over positions, and a request with two possible readings is an error.
  */
 public final class ColumnResolver {
   static final Pattern POSITIONS = Pattern.compile("(\\d{1,9})(?:-(\\d{1,9}))?");
@@ -165,7 +165,7 @@ public final class ColumnResolver {
   private int defaultEnd(int end) {
     List<Integer> sources = SOURCE.in(header);
     List<Integer> destinations = DESTINATION.in(header);
-    // In user,item,from,to the last two may well be times.
+    // Names far from the front are not trusted: in user,item,from,to the last two may be times.
     if (sources.size() == 1
         && destinations.size() == 1
         && (Math.min(sources.get(0), destinations.get(0)) < 2 || ROW_KEY.matches(header.get(0)))) {
@@ -213,7 +213,7 @@ public final class ColumnResolver {
         .collect(Collectors.joining(", "));
   }
 
-  /** The same for a table in which each column is just what the field calls it. */
+  /** Describes the fields of a table that has no header to resolve them against. */
   static String describeAsGiven(List<Field> fields) {
     return IntStream.range(0, fields.size())
         .mapToObj(

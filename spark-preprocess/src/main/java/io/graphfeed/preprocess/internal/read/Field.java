@@ -3,7 +3,7 @@ package io.graphfeed.preprocess.internal.read;
 import java.io.Serializable;
 import java.util.List;
 
-/** Columns that are read together, each given as a name, a position or a range of positions. */
+/** Columns that are read as one id, label, time or feature: names, positions or ranges of them. */
 public record Field(Role role, List<String> columns) implements Serializable {
   /** Stands for the column of sources where the user chose none. */
   public static final String SOURCE = "(source)";

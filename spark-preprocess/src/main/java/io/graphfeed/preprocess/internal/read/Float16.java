@@ -1,6 +1,6 @@
 package io.graphfeed.preprocess.internal.read;
 
-/** Half-precision floats, which Java 17 cannot decode. */
+/** Decodes half-precision floats, which Java 17 cannot. */
 public final class Float16 {
   private Float16() {}
 

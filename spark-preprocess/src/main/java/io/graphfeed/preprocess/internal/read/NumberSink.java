@@ -2,22 +2,25 @@ package io.graphfeed.preprocess.internal.read;
 
 import org.jspecify.annotations.Nullable;
 
-/** Takes feature values. Each call returns null, or the end of a sentence about a refused value. */
+/** Receives a row's numbers. Each call returns null, or why it refuses the value: "is missing". */
 public interface NumberSink {
   String MISSING = "is missing";
 
-  @Nullable String acceptInteger(long value);
-
   @Nullable String acceptReal(double value);
+
+  /** A sink that must not round large integers overrides this. */
+  default @Nullable String acceptInteger(long value) {
+    return acceptReal((double) value);
+  }
 
   /** Takes a number as text. {@code point} is the decimal mark that the reader expects. */
   default @Nullable String acceptText(byte[] text, int start, int end, char point) {
-    return NumberParser.parsePlain(text, start, end, point, this);
+    return NumberParser.parse(text, start, end, point, this);
   }
 
   /** Takes a number from between brackets. Programs write those, always with a decimal point. */
   default @Nullable String acceptElement(byte[] text, int start, int end) {
-    return NumberParser.parsePlain(text, start, end, '.', this);
+    return NumberParser.parse(text, start, end, '.', this);
   }
 
   default boolean isNullMarker(byte[] text, int start, int end) {
@@ -30,7 +33,7 @@ public interface NumberSink {
 
   /** A whole array is missing, so its length is unknown. */
   default @Nullable String acceptMissingArray() {
-    return MISSING;
+    return acceptMissing();
   }
 
   /** Takes all of the values, or none and returns false: they are then passed one by one. */

@@ -6,12 +6,8 @@ import io.graphfeed.preprocess.internal.rejects.RejectLog;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
-/** What all readers share: how a fault in a row becomes an error or a rejected row. */
+/** The base of every format's rows, which turns a bad value into an error or a rejected row. */
 public abstract class RowCursor implements Rows, AutoCloseable {
-  /** The most values in one array or vector. */
-  public static final int MAX_VECTOR = 1 << 20;
-
-  public static final String TOO_MANY_VALUES = "has more than the limit of 1,048,576 values";
   public static final String TOO_LONG = "is longer than " + Id.MAX_BYTES + " bytes";
 
   /**
@@ -53,7 +49,7 @@ public abstract class RowCursor implements Rows, AutoCloseable {
     return error;
   }
 
-  /** {@code problem} ends a sentence about the value, which is null if it is missing. */
+  /** A fault in a value, which is null if it is missing. A problem reads like "is not a number". */
   protected final BadInputException valueFault(
       String column, @Nullable String value, String problem) {
     return fault(column, value, (value == null ? "the value" : Rows.quote(value)) + " " + problem);
@@ -82,17 +78,18 @@ public abstract class RowCursor implements Rows, AutoCloseable {
     rejected();
   }
 
-  /** Runs the scanner, with rejected rows going to the log if there is one. */
-  final <R> R feed(TableSource.Scanner<R> scanner, @Nullable RejectLog rejected) {
+  /** Sends bad rows to this log. Without one, the first bad row ends the job. */
+  final RowCursor rejectingTo(@Nullable RejectLog rejected) {
     log = rejected;
-    try {
-      return scanner.scan(this);
-    } catch (BadInputException e) {
-      Fault fault = last;
-      throw log != null && fault != null && fault.error == e
-          ? located(fault.column, fault.reason)
-          : e;
-    }
+    return this;
+  }
+
+  /** Adds the row's place to a fault that was made to be rejected, but ends the job after all. */
+  final BadInputException withPlace(BadInputException problem) {
+    Fault fault = last;
+    return log != null && fault != null && fault.error == problem
+        ? located(fault.column, fault.reason)
+        : problem;
   }
 
   @Override

@@ -4,9 +4,9 @@ import io.graphfeed.dataset.internal.time.Moment;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.Id;
 
-/** A cursor over one partition. Fields are numbered as they were selected. */
+/** A cursor over the rows that one task reads. Fields are numbered as they were selected. */
 public interface Rows {
-  /** Throws for a malformed line, or rejects it and goes on if the run rejects bad rows. */
+  /** Throws for a malformed line, or rejects it and goes on if the job rejects bad rows. */
   boolean next();
 
   /** Points {@code out} at an id or label until the next row, or returns false if it is missing. */
@@ -29,7 +29,7 @@ public interface Rows {
 
   /**
    * Records the current row as rejected, for the last error that this cursor made. Throws any other
-   * error, and any at all unless the run rejects bad rows.
+   * error, and any at all unless the job rejects bad rows.
    */
   void reject(BadInputException problem);
 

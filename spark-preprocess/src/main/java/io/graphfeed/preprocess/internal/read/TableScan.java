@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.read;
 
+import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.blocks.Workspace;
 import io.graphfeed.preprocess.internal.context.JobContext;
@@ -8,141 +9,107 @@ import io.graphfeed.preprocess.internal.rejects.RejectBatch;
 import io.graphfeed.preprocess.internal.rejects.RejectLog;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** One pass over a table: a result for each task and an extent for each part, in order. */
+/**
+ * The outcome of one pass over a table, which the static methods run as Spark tasks.
+ *
+ * @param results what the scanner returned in each task, in the table's order
+ * @param extents what each task's last cursor passed over
+ */
 public record TableScan<R>(List<R> results, List<RowCursor.Extent> extents) {
   /** Opens a part of a file, on an executor. */
   public interface PartOpener<P> extends Serializable {
     RowCursor open(Configuration conf, P part);
   }
 
-  /** Opens a partition, on an executor. */
-  public interface Opener<T> extends Serializable {
-    RowCursor open(Iterator<T> partition);
+  /** Opens a cursor over some input, on an executor. */
+  public interface Opener<P> extends Serializable {
+    RowCursor open(P input);
   }
 
   /** A task takes at most this many files, since each costs a round trip to open. */
   private static final int MOST_FILES = 256;
 
-  private record Outcome<R>(R result, List<RowCursor.Extent> extents, List<RejectBatch> rejected)
+  private record Outcome<R>(R result, RowCursor.Extent extent, List<RejectBatch> rejected)
       implements Serializable {}
 
-  /** Reads what one task is given. */
-  private interface Reading<T, R> extends Serializable {
-    Outcome<R> read(Iterator<T> partition, RejectLog log);
-  }
-
-  /** A task for each part. */
-  public static <P, R> TableScan<R> ofParts(
+  /** Runs a task for each split of a large file, and for each group of small files. */
+  public static <R> TableScan<R> ofSplits(
       JobContext run,
       Configuration conf,
-      List<P> parts,
-      PartOpener<P> opener,
-      TableSource.Scanner<R> scanner) {
-    return ofGroups(run, conf, parts.stream().map(List::of).toList(), opener, scanner);
-  }
-
-  /** A task for each span of a large file, and for each run of small files. */
-  public static <R> TableScan<R> ofSpans(
-      JobContext run,
-      Configuration conf,
-      List<FileSplit> spans,
+      List<FileSplit> splits,
       PartOpener<FileSplit> opener,
       TableSource.Scanner<R> scanner) {
     // Small enough that every core has work, also where files expand as they are read.
-    long total = spans.stream().filter(TableScan::isWhole).mapToLong(s -> s.file().bytes()).sum();
+    long total = splits.stream().filter(FileSplit::isWhole).mapToLong(s -> s.file().bytes()).sum();
     long share =
         Math.min(run.workspace().taskBytes(), total / (2L * run.context().defaultParallelism()));
     List<List<FileSplit>> groups = new ArrayList<>();
     long room = -1;
-    for (FileSplit span : spans) {
-      room -= span.file().bytes();
-      if (room < 0 || !isWhole(span) || groups.get(groups.size() - 1).size() == MOST_FILES) {
+    for (FileSplit split : splits) {
+      room -= split.file().bytes();
+      if (room < 0 || !split.isWhole() || groups.get(groups.size() - 1).size() == MOST_FILES) {
         groups.add(new ArrayList<>());
-        room = isWhole(span) ? share - span.file().bytes() : -1;
+        room = split.isWhole() ? share - split.file().bytes() : -1;
       }
-      groups.get(groups.size() - 1).add(span);
+      groups.get(groups.size() - 1).add(split);
     }
-    return ofGroups(run, conf, groups, opener, scanner);
+    return ofParts(run, conf, groups, opener, scanner);
   }
 
-  private static boolean isWhole(FileSplit span) {
-    return span.start() == 0 && span.end() >= span.file().bytes();
-  }
-
-  private static <P, R> TableScan<R> ofGroups(
+  /** Runs a task for each group of parts. */
+  public static <P, R> TableScan<R> ofParts(
       JobContext run,
       Configuration conf,
       List<List<P>> groups,
       PartOpener<P> opener,
       TableSource.Scanner<R> scanner) {
-    if (groups.isEmpty()) {
-      return new TableScan<>(List.of(), List.of());
-    }
     Broadcast<SerializableConfiguration> shared =
         run.context().broadcast(new SerializableConfiguration(conf));
-    boolean rejects = run.rejectsBadRows();
-    return collect(
-        run,
-        run.taskPer(groups),
-        (partition, log) ->
-            read(
-                partition.next(),
-                part -> opener.open(shared.value().value(), part),
-                scanner,
-                rejects ? log : null));
+    return of(run, run.taskPer(groups), part -> opener.open(shared.value().value(), part), scanner);
   }
 
-  /** A task for each partition. */
-  public static <T, R> TableScan<R> of(
-      JobContext run, JavaRDD<T> partitions, Opener<T> opener, TableSource.Scanner<R> scanner) {
-    boolean rejects = run.rejectsBadRows();
-    return collect(
-        run,
-        partitions,
-        (partition, log) -> read(List.of(partition), opener::open, scanner, rejects ? log : null));
-  }
-
-  private static <P, R> Outcome<R> read(
-      List<P> parts,
-      Function<P, RowCursor> open,
-      TableSource.Scanner<R> scanner,
-      @Nullable RejectLog log) {
-    try (ChainedRows<P> rows = new ChainedRows<>(parts, open, log)) {
-      R result = rows.feed(scanner);
-      return new Outcome<>(result, rows.extents(), log == null ? List.of() : log.finish());
-    }
-  }
-
-  /** The rows that the tasks reject are added to the run's. */
-  private static <T, R> TableScan<R> collect(
-      JobContext run, JavaRDD<T> partitions, Reading<T, R> reading) {
-    Workspace workspace = run.workspace();
+  /** Reads each list of inputs in turn with one scanner, and adds its bad rows to the job's. */
+  public static <P, R> TableScan<R> of(
+      JobContext run, JavaRDD<List<P>> tasks, Opener<P> opener, TableSource.Scanner<R> scanner) {
+    Workspace rejectsTo = run.rejectsBadRows() ? run.workspace() : null;
     List<Outcome<R>> outcomes =
-        JavaSerialized.collect(
-            partitions.mapPartitions(
-                partition ->
-                    List.of(reading.read(partition, new RejectLog(workspace))).iterator()));
+        JavaSerialized.collect(tasks.map(inputs -> read(inputs, opener, scanner, rejectsTo)));
     long linesAbove = 0;
     for (Outcome<R> outcome : outcomes) {
-      // Only whole files share a task, so the first extent speaks for the rest.
-      RowCursor.Extent first = outcome.extents.get(0);
-      linesAbove = first.startsFile() ? 0 : linesAbove;
+      // Only whole files share a task, so the last extent speaks for the rest.
+      linesAbove = outcome.extent.startsFile() ? 0 : linesAbove;
       for (RejectBatch batch : outcome.rejected) {
         run.rejects().add(batch.below(linesAbove));
       }
-      linesAbove += first.lines();
+      linesAbove += outcome.extent.lines();
     }
     return new TableScan<>(
         outcomes.stream().map(Outcome::result).toList(),
-        outcomes.stream().flatMap(outcome -> outcome.extents.stream()).toList());
+        outcomes.stream().map(Outcome::extent).toList());
+  }
+
+  private static <P, R> Outcome<R> read(
+      List<P> inputs,
+      Opener<P> opener,
+      TableSource.Scanner<R> scanner,
+      @Nullable Workspace rejectsTo) {
+    RejectLog log = rejectsTo == null ? null : new RejectLog(rejectsTo);
+    ChainedRows<P> rows = new ChainedRows<>(inputs, input -> opener.open(input).rejectingTo(log));
+    try {
+      // One input is read without the chain, which costs a call for each value.
+      R result = scanner.scan(inputs.size() == 1 ? rows.current() : rows);
+      return new Outcome<>(result, rows.current().extent(), log == null ? List.of() : log.finish());
+    } catch (BadInputException problem) {
+      throw rows.current().withPlace(problem);
+    } finally {
+      rows.current().close();
+    }
   }
 }

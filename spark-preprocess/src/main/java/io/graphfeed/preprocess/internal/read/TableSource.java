@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** A table. */
+/** An input table of any format, from which a job selects fields and scans them in Spark tasks. */
 public interface TableSource {
   /** What error messages call it. */
   String name();
@@ -24,7 +24,7 @@ public interface TableSource {
         .orElseGet(() -> ColumnResolver.describeAsGiven(fields));
   }
 
-  /** The size line of a MatrixMarket file. */
+  /** The nodes that the table declares, as the size line of a MatrixMarket file does. */
   default Optional<DeclaredNodes> declaredNodes() {
     return Optional.empty();
   }

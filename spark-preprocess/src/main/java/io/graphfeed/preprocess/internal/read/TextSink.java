@@ -2,7 +2,7 @@ package io.graphfeed.preprocess.internal.read;
 
 import org.jspecify.annotations.Nullable;
 
-/** Takes spellings. Each call returns null, or the end of a sentence about a refused value. */
+/** Receives a row's texts. Each call returns null, or why it refuses the value: "is too long". */
 public interface TextSink {
   /** The bytes are valid only during the call. */
   @Nullable String accept(byte[] utf8, int start, int end);

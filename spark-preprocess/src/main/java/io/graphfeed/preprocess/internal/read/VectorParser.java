@@ -12,10 +12,15 @@ import org.jspecify.annotations.Nullable;
  * {@code 0.5 1}.
  */
 public final class VectorParser {
+  /** The most values in one array or vector. */
+  public static final int MAX_VALUES = 1 << 20;
+
+  public static final String TOO_MANY_VALUES = "has more than the limit of 1,048,576 values";
+
   // 1 000 could be one number.
   private static final Pattern GROUPED = Pattern.compile("[+-]?[1-9]\\d{0,2}( \\d{3})+([.,]\\d+)?");
   private static final int LONGEST_GROUPED = 32;
-  // In place of a decimal mark.
+  // Passed as the decimal mark for a cell in brackets, whose mark is always a point.
   private static final char BRACKETED = 0;
   private static final Set<String> MISSING = Set.of("null", "NULL", "None");
 
@@ -28,7 +33,7 @@ public final class VectorParser {
             || !GROUPED.matcher(new String(text, start, end - start, ISO_8859_1)).matches());
   }
 
-  /** The same where a cell is known to hold several values, so that {@code 3 117} is two. */
+  /** Whether the cell can be a list. Unlike {@link #isVector}, it takes {@code 3 117} for one. */
   public static boolean isList(byte[] text, int start, int end) {
     if (isBracketed(text, start, end)) {
       return true;
@@ -87,8 +92,8 @@ public final class VectorParser {
       while (last > first && isBlank(text[last - 1])) {
         last--;
       }
-      if (++count > RowCursor.MAX_VECTOR) {
-        return RowCursor.TOO_MANY_VALUES;
+      if (++count > MAX_VALUES) {
+        return TOO_MANY_VALUES;
       }
       String problem =
           point == BRACKETED
@@ -109,7 +114,8 @@ public final class VectorParser {
     return b == ' ' || b == '\t' || b == '\n';
   }
 
-  private static int indexOf(byte[] text, int start, int end, char wanted) {
+  /** The place of the first such character, or {@code end}. */
+  public static int indexOf(byte[] text, int start, int end, char wanted) {
     int at = start;
     while (at < end && text[at] != wanted) {
       at++;

@@ -1,6 +1,8 @@
 package io.graphfeed.preprocess.internal.read;
 
-/** Floats where integers are meant: pandas makes a column one as soon as it has a gap. */
+/**
+ * Reads floats as integers, since pandas turns an integer column with a missing value into floats.
+ */
 public final class WholeFloats {
   public static final String INEXACT = "is not an exact integer";
 

@@ -4,16 +4,25 @@ import io.graphfeed.dataset.internal.util.Secrets;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
-/** One rejected row. {@code line} counts from the start of its task's input, or is 0 for none. */
-record Reject(
+/**
+ * One rejected row, as a line of {@code rejects.jsonl} has it.
+ *
+ * @param line null where rows have no lines; until it is written, it counts from the start of its
+ *     task's input
+ */
+public record Reject(
     String file,
-    long line,
+    @Nullable Long line,
     @Nullable String column,
     @Nullable String value,
     String reason,
     String row)
     implements Serializable {
-  Reject {
+  public Reject {
     file = Secrets.hide(file);
+  }
+
+  Reject below(long lines) {
+    return line == null ? this : new Reject(file, lines + line, column, value, reason, row);
   }
 }

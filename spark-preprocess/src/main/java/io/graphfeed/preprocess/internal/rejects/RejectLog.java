@@ -32,7 +32,7 @@ public final class RejectLog {
       @Nullable String value,
       String reason,
       String row) {
-    pending.add(new Reject(file, line, column, value, reason, row));
+    pending.add(new Reject(file, line == 0 ? null : line, column, value, reason, row));
     pendingChars += OVERHEAD_CHARS + reason.length() + row.length();
     pendingChars += value == null ? 0 : value.length();
     if (pendingChars >= BATCH_CHARS) {

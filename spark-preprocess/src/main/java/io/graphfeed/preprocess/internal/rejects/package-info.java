@@ -1,2 +1,2 @@
-/** Rows that were left out, and why. Not public API. */
+/** Collects the bad rows that a job leaves out. Not public API. */
 package io.graphfeed.preprocess.internal.rejects;

@@ -5,7 +5,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import io.graphfeed.dataset.internal.util.Typos;
 import io.graphfeed.preprocess.internal.features.FitRows;
 import io.graphfeed.preprocess.internal.read.DeclaredNodes;
-import io.graphfeed.preprocess.internal.read.open.TableSources;
+import io.graphfeed.preprocess.internal.read.frame.RangeSource;
 import io.graphfeed.preprocess.internal.spec.SplitRule.Ratio;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -172,7 +172,7 @@ public record GraphSpec(
         (type, ids) ->
             all.add(
                 NodeTable.ofIds(
-                    type, TableSources.range("the size line", ids.firstId(), ids.sources()))));
+                    type, new RangeSource("the size line", ids.firstId(), ids.sources()))));
     return new GraphSpec(all, edges, rules, everyNode);
   }
 

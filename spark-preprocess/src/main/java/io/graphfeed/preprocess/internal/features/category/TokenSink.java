@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * Appends a row's texts as {@link CategoryTokens}, split at a literal separator if there is one.
  */
 public final class TokenSink implements TextSink {
-  private static final byte[] COMMA = {','};
 
   private final byte @Nullable [] separator;
   private final @Nullable Integer size;
@@ -104,7 +103,7 @@ public final class TokenSink implements TextSink {
       // [deleted] and 10 Downing Street are names.
       boolean list =
           text[start] == '['
-              && (find(COMMA, text, start, end) < end
+              && (VectorParser.indexOf(text, start, end, ',') < end
                   || text[start + 1] == '\''
                   || text[start + 1] == '"');
       return list

@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A feature of categories: one-hot or an index per column, or one multi-hot for them all. */
+/** Encodes categories: as a one-hot or an index for each column, or as one multi-hot for all. */
 final class CategoryCodec extends FeatureCodec {
   private static final long serialVersionUID = 1;
   private static final int MAX_CHARS = 16_000_000;
@@ -186,7 +186,7 @@ final class CategoryCodec extends FeatureCodec {
         (row, out) -> {
           CategoryTokens tokens = row == RowWriter.ABSENT ? null : new CategoryTokens(raw, row);
           if (encoder.op() == Op.MULTI_HOT) {
-            columns.get(0).vocabulary.putMultiHot(tokens, out);
+            out.putMultiHot(columns.get(0).vocabulary, tokens);
           } else {
             putColumns(columns, tokens, out);
           }

@@ -24,7 +24,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Labels that name classes: one, stored as its code, or {@code several}, stored as 0 and 1.
+ * Encodes class labels: one class as its code, or {@code several} as a multi-hot row.
  *
  * @param literal whether the user said that a label such as -1 is a class
  */
@@ -193,7 +193,7 @@ record ClassCodec(
               }
             }
           } else if (several) {
-            known.vocabulary().putMultiHot(tokens, out);
+            out.putMultiHot(known.vocabulary(), tokens);
           } else {
             tokens.next();
             out.putIndex(known.vocabulary().codeOf(tokens.text()));

@@ -6,6 +6,7 @@ import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.features.Codec;
 import io.graphfeed.preprocess.internal.features.category.CategoryFit;
 import io.graphfeed.preprocess.internal.features.category.Vocabulary;
+import io.graphfeed.preprocess.internal.read.CategoryNames;
 import io.graphfeed.preprocess.internal.read.Rows;
 import java.io.Serializable;
 import java.util.LinkedHashSet;
@@ -15,8 +16,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Decides what labels stand for. Labels that are all small integers from 0 up keep their values;
- * any others are numbered in the order that ids have, after the classes of an earlier dataset.
+ * Gives a task's classes their codes. Labels that are all small integers from 0 up keep their
+ * values; any others are numbered in the order that ids have, after those of an earlier dataset.
  *
  * @param flags whether a row is a vector of 0 and 1, rather than a list of classes
  */
@@ -26,7 +27,7 @@ record ClassCodes(Vocabulary vocabulary, boolean flags) implements Serializable 
 
   static ClassCodes ofClasses(List<String> columns, Set<String> seen, Vocabulary earlier) {
     int[] values =
-        seen.stream().mapToInt(n -> Vocabulary.integerBelow(MAX_CATEGORIES, n)).toArray();
+        seen.stream().mapToInt(n -> CategoryNames.integerBelow(MAX_CATEGORIES, n)).toArray();
     if (earlier.names().isEmpty() && IntStream.of(values).allMatch(value -> value >= 0)) {
       int count = IntStream.of(values).max().orElseThrow() + 1;
       return new ClassCodes(Vocabulary.integers(Math.max(count, earlier.size())), false);

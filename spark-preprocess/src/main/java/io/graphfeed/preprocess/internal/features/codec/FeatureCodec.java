@@ -15,12 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What the codecs of features share: a definition, a width, and the checks on a replay. */
-public abstract class FeatureCodec implements Codec {
+/** The base of the feature codecs, which checks widths and that a replayed feature is unchanged. */
+abstract class FeatureCodec implements Codec {
   private static final long serialVersionUID = 1;
-
-  /** The most elements in a row of one-hot or multi-hot. */
-  public static final int MAX_HOT_WIDTH = 1_000_000;
 
   final FeatureSpec spec;
   private final int width;
@@ -53,10 +50,10 @@ public abstract class FeatureCodec implements Codec {
   }
 
   final long[] hotShape(long elements) {
-    if (elements > MAX_HOT_WIDTH) {
+    if (elements > TransformStep.MAX_HOT_WIDTH) {
       throw error(
           "a row would have %d elements, and the limit is %d; store indexes instead"
-              .formatted(elements, MAX_HOT_WIDTH));
+              .formatted(elements, TransformStep.MAX_HOT_WIDTH));
     }
     return new long[] {elements};
   }

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** The leading steps of a numeric feature, as far as their statistics are known. */
+/** Applies the leading transforms of a numeric feature, as far as they have been fitted. */
 record NumericChain(List<Link> links) implements Serializable {
   static final NumericChain EMPTY = new NumericChain(List.of());
 
@@ -58,7 +58,7 @@ record NumericChain(List<Link> links) implements Serializable {
           }
         }
         case GIVEN_BUCKETS -> Arrays.setAll(row, i -> edgesPassed(first, 0, edges, row[i], true));
-        // A fitted edge closes its bucket, so that a column of mostly zeros keeps the rest apart.
+        // A value on a fitted edge takes the lower bucket, so mostly zeros get one of their own.
         case FITTED_BUCKETS ->
             Arrays.setAll(row, i -> edgesPassed(first, i * edges, edges, row[i], false));
         default -> {}

@@ -25,7 +25,7 @@ import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A feature of transformed numbers. Its steps are fitted in turn, each on the output so far. */
+/** Encodes numbers through a chain of transforms, each fitted on the output of those before it. */
 final class NumericCodec extends FeatureCodec {
   private static final long serialVersionUID = 1;
 
@@ -94,7 +94,6 @@ final class NumericCodec extends FeatureCodec {
       throw error("it has %d values, and %s fits at most %d".formatted(width(), step, widest));
     }
     return new NumericFit(
-        this,
         switch (step.op()) {
           case IMPUTE_MEAN, STANDARDIZE -> new MeanAndDeviation(width());
           case MIN_MAX -> new MinMax(width());
@@ -104,24 +103,24 @@ final class NumericCodec extends FeatureCodec {
 
   @Override
   public Codec fitted(Fit merged) {
-    ColumnStatistic tally = ((NumericFit) merged).tally;
+    ColumnStatistic statistic = ((NumericFit) merged).statistic;
     for (int column = 0; column < width(); column++) {
-      if (tally.isEmpty(column)) {
+      if (statistic.isEmpty(column)) {
         throw nothingToFit(column);
       }
     }
     TransformStep step = spec.steps().get(chain.links().size());
-    if (tally instanceof MeanAndDeviation moments) {
+    if (statistic instanceof MeanAndDeviation moments) {
       return step.op() == Op.IMPUTE_MEAN
           ? plus(step, perColumn(moments::mean))
           : plus(step, perColumn(moments::mean), perColumn(moments::deviation));
     }
-    if (tally instanceof MinMax extremes) {
+    if (statistic instanceof MinMax extremes) {
       return plus(step, extremes.min, extremes.max);
     }
     boolean median = step.op() == Op.IMPUTE_MEDIAN;
     Search next =
-        ((Quantiles) tally)
+        ((Quantiles) statistic)
             .narrowed((k, n) -> median ? (n - 1 + k) / 2 : ((k + 1) * n - 1) / step.bucketCount());
     if (!next.isDone()) {
       return new NumericCodec(spec, width(), chain, next);
@@ -187,7 +186,7 @@ final class NumericCodec extends FeatureCodec {
   }
 
   /** Runs a row through the steps that are fitted. All of an absent row's values are missing. */
-  void transform(ValueColumn raw, int row, double[] values) {
+  private void transform(ValueColumn raw, int row, double[] values) {
     if (row == RowWriter.ABSENT) {
       Arrays.fill(values, Double.NaN);
     } else if (!NumericReader.decode(raw, row, values)) {
@@ -224,5 +223,36 @@ final class NumericCodec extends FeatureCodec {
           }
         };
     return RowWriter.encode(this, raw, rows, target, firstRow, encoder);
+  }
+
+  /** Feeds a statistic with the finite values that come out of the transforms fitted so far. */
+  private final class NumericFit implements Fit {
+    private static final long serialVersionUID = 1;
+
+    private final ColumnStatistic statistic;
+    private final double[] values = new double[width()];
+
+    NumericFit(ColumnStatistic statistic) {
+      this.statistic = statistic;
+    }
+
+    @Override
+    public void add(ValueColumn raw, int row) {
+      if (row < 0 || raw.isAbsent(row)) {
+        return;
+      }
+      transform(raw, row, values);
+      for (int column = 0; column < values.length; column++) {
+        if (Double.isFinite(values[column])) {
+          statistic.add(column, values[column]);
+        }
+      }
+    }
+
+    @Override
+    public Fit merge(Fit other) {
+      statistic.merge(((NumericFit) other).statistic);
+      return this;
+    }
   }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * value is NaN. Missing arrays are one gap, as long as the feature's width leaves room for.
  */
 final class NumericReader implements Codec.Reader, NumberSink {
-  // A NaN that no value is stored as.
+  // Marks the place of missing arrays. It is a NaN that no value is stored as.
   private static final long GAP = 0x7FF8_0000_0000_0001L;
   private static final int NO_GAP = -1;
 
@@ -93,13 +93,13 @@ final class NumericReader implements Codec.Reader, NumberSink {
 
   @Override
   public @Nullable String acceptMissing() {
-    return imputes ? acceptReal(Double.NaN) : NumberSink.super.acceptMissing();
+    return imputes ? acceptReal(Double.NaN) : MISSING;
   }
 
   @Override
   public @Nullable String acceptMissingArray() {
     if (!imputes) {
-      return NumberSink.super.acceptMissingArray();
+      return MISSING;
     }
     if (gapEnd == NO_GAP) {
       ElementBytes.putBits(DType.FLOAT64, GAP, out);

@@ -12,7 +12,7 @@ import io.graphfeed.preprocess.internal.read.Rows;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A feature with no transform. */
+/** Stores a feature that has no transform, converted to its dtype. */
 final class PlainCodec extends FeatureCodec implements CopyingCodec {
   private static final long serialVersionUID = 1;
 
@@ -54,7 +54,7 @@ final class PlainCodec extends FeatureCodec implements CopyingCodec {
       return ElementBytes.putReal(dtype, value, out);
     }
 
-    // The caller can only name a refused value that it passed alone.
+    // Returns false for a value out of range, so that the caller passes it alone and can name it.
     @Override
     public boolean acceptFloats(float[] values, int count) {
       return switch (dtype) {

@@ -7,11 +7,14 @@ import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.preprocess.internal.features.Codec;
 import io.graphfeed.preprocess.internal.features.ElementBytes;
 import io.graphfeed.preprocess.internal.features.ValueColumn;
+import io.graphfeed.preprocess.internal.features.category.CategoryTokens;
+import io.graphfeed.preprocess.internal.features.category.Vocabulary;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Builds a codec's stored rows one at a time, and streams them to their array. */
-public final class RowWriter {
+final class RowWriter {
   /** The row that an encoder gets in place of an absent one. */
   static final int ABSENT = -1;
 
@@ -73,12 +76,23 @@ public final class RowWriter {
     ElementBytes.putInteger(dtype, true, index, built);
   }
 
-  public void zeros() {
+  void zeros() {
     built.extend(rowBytes);
     Arrays.fill(built.bytes(), 0, rowBytes, (byte) 0);
   }
 
-  public void setOne(int element) {
+  /** Writes a row with a one for each known category. An absent row has no tokens. */
+  void putMultiHot(Vocabulary vocabulary, @Nullable CategoryTokens tokens) {
+    zeros();
+    while (tokens != null && tokens.next()) {
+      int code = vocabulary.codeOf(tokens.text());
+      if (code != Vocabulary.UNKNOWN) {
+        setOne(code);
+      }
+    }
+  }
+
+  void setOne(int element) {
     System.arraycopy(one.bytes(), 0, built.bytes(), element * dtype.bytes(), dtype.bytes());
   }
 }

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Labels that are rows of float32: the targets of a regression, or {@code flags} of 0 and 1. A row
+ * Stores labels as rows of float32: the targets of a regression, or {@code flags} of 0 and 1. A row
  * that lacks any of its values has no label.
  */
 record VectorLabelCodec(
@@ -68,11 +68,6 @@ record VectorLabelCodec(
     }
 
     @Override
-    public @Nullable String acceptInteger(long value) {
-      return acceptReal((double) value);
-    }
-
-    @Override
     public @Nullable String acceptReal(double value) {
       if (Double.isNaN(value)) {
         return acceptMissing();
@@ -90,11 +85,6 @@ record VectorLabelCodec(
     public @Nullable String acceptMissing() {
       missing = true;
       return null;
-    }
-
-    @Override
-    public @Nullable String acceptMissingArray() {
-      return acceptMissing();
     }
   }
 

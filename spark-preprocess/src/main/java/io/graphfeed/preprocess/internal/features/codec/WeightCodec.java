@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** An edge's weight, which samplers need to be finite and not negative. */
+/** Stores an edge's weight as a float32, which samplers need to be finite and not negative. */
 record WeightCodec(String column) implements CopyingCodec {
   private static final String KIND = "weight";
 
@@ -40,11 +40,6 @@ record WeightCodec(String column) implements CopyingCodec {
       ElementBytes.putReal(DType.FLOAT32, weight, out);
       out.endRow();
       return 1;
-    }
-
-    @Override
-    public @Nullable String acceptInteger(long value) {
-      return acceptReal((double) value);
     }
 
     @Override

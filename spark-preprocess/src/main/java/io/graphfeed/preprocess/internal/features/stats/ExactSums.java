@@ -4,8 +4,8 @@ import java.io.Serializable;
 import java.math.BigInteger;
 
 /**
- * A sum per column that is never rounded, and so has no order. Each is a wide integer in base 2^32
- * whose digits are held in longs, so that an addition seldom has to carry.
+ * Keeps an exact sum for each column, so that the order of additions cannot change it. Each is a
+ * wide integer in base 2^32 whose digits are held in longs, so an addition seldom has to carry.
  */
 final class ExactSums implements Serializable {
   private static final long serialVersionUID = 1;

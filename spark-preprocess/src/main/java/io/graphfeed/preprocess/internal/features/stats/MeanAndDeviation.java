@@ -31,16 +31,22 @@ public final class MeanAndDeviation implements ColumnStatistic {
     long significand = (bits & (LEADING_ONE - 1)) | (exponent == 0 ? 0 : LEADING_ONE);
     int shift = Math.max(0, exponent - 1);
     counts[column]++;
-    values.add(column, (bits >> 63) | 1, significand, shift);
+    values.add(column, signOf(bits), significand, shift);
+    // The square has up to 106 bits, and is added as its low 63 and the rest.
     long low = significand * significand;
     long high = (Math.multiplyHigh(significand, significand) << 1) | (low >>> 63);
     squares.add(column, 1, low & Long.MAX_VALUE, 2 * shift);
     squares.add(column, 1, high, 2 * shift + 63);
   }
 
+  /** Returns -1 or 1 without a branch, which mixed signs would mispredict. */
+  private static long signOf(long bits) {
+    return (bits >> 63) | 1;
+  }
+
   @Override
-  public void merge(ColumnStatistic tally) {
-    MeanAndDeviation other = (MeanAndDeviation) tally;
+  public void merge(ColumnStatistic statistic) {
+    MeanAndDeviation other = (MeanAndDeviation) statistic;
     for (int i = 0; i < counts.length; i++) {
       counts[i] += other.counts[i];
     }

@@ -23,8 +23,8 @@ public final class MinMax implements ColumnStatistic {
   }
 
   @Override
-  public void merge(ColumnStatistic tally) {
-    MinMax other = (MinMax) tally;
+  public void merge(ColumnStatistic statistic) {
+    MinMax other = (MinMax) statistic;
     Arrays.setAll(min, i -> Math.min(min[i], other.min[i]));
     Arrays.setAll(max, i -> Math.max(max[i], other.max[i]));
   }

@@ -7,9 +7,9 @@ import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass of a search for the values at some ranks, exactly and in bounded memory. It counts the
- * values into bins over the range that each target is known to lie in, and the bin that holds the
- * rank is the next pass's range. A column's ranges are in order, and are equal or apart.
+ * One pass of an exact search for quantiles in bounded memory. It counts the values into bins over
+ * the range that each target is known to lie in, and the bin that holds the target's rank is the
+ * next pass's range. A column's ranges are in order, and are equal or apart.
  */
 public final class Quantiles implements ColumnStatistic {
   private static final long serialVersionUID = 1;
@@ -97,8 +97,8 @@ public final class Quantiles implements ColumnStatistic {
   }
 
   @Override
-  public void merge(ColumnStatistic tally) {
-    Quantiles other = (Quantiles) tally;
+  public void merge(ColumnStatistic statistic) {
+    Quantiles other = (Quantiles) statistic;
     Arrays.setAll(totals, i -> totals[i] + other.totals[i]);
     Arrays.setAll(counts, i -> counts[i] + other.counts[i]);
     Arrays.setAll(least, i -> Math.min(least[i], other.least[i]));

@@ -1,16 +1,20 @@
 package io.graphfeed.preprocess.internal.read.columnar;
 
 import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.read.ColumnNameHint;
 import io.graphfeed.preprocess.internal.read.ColumnResolver;
 import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileFormat;
+import io.graphfeed.preprocess.internal.read.file.FileSplit;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
-import io.graphfeed.preprocess.internal.read.file.InputPaths;
 import io.graphfeed.preprocess.internal.read.file.ParallelRequests;
+import io.graphfeed.preprocess.internal.read.file.ReadFailures;
 import io.graphfeed.preprocess.internal.read.file.StrictSparkReader;
 import io.graphfeed.preprocess.internal.read.frame.FrameColumn;
+import io.graphfeed.preprocess.internal.read.frame.FrameRows;
 import io.graphfeed.preprocess.internal.read.frame.FrameScan;
 import io.graphfeed.preprocess.internal.read.frame.FrameSource;
 import java.io.IOException;
@@ -22,7 +26,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -33,8 +36,8 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Parquet or ORC files. Spark's scan is the faster, and reads them unless it lacks a chosen
- * column's type or would hold too much.
+ * A table in Parquet or ORC files. Spark's scan reads it unless Spark lacks a chosen column's type
+ * or would hold too much of it in memory.
  */
 public final class ColumnarSource implements TableSource {
   private static final long BATCH_BYTES = 32 << 20;
@@ -52,7 +55,7 @@ public final class ColumnarSource implements TableSource {
   /** The first file with each set of column types. */
   private final Map<Map<String, String>, InputFiles.File> schemas = new LinkedHashMap<>();
 
-  /** Each column's largest in any file. */
+  /** Each column's largest size in any file. */
   private final Map<String, ColumnarFooter.Size> sizes = new HashMap<>();
 
   private boolean sparkCanOpen = true;
@@ -86,7 +89,7 @@ public final class ColumnarSource implements TableSource {
     try {
       loaded = read(new HashMap<>(settings));
     } catch (Exception e) {
-      // Also Spark's own, which are checked but undeclared.
+      // Spark throws checked exceptions that it does not declare.
       throw InputFiles.unreadable(location, e);
     }
     if (loaded.inputFiles().length < files.size()) {
@@ -115,7 +118,7 @@ public final class ColumnarSource implements TableSource {
         < stored.size()) {
       settings.put("spark.sql.caseSensitive", "true");
     }
-    Path path = InputPaths.of(location);
+    Path path = InputFiles.pathOf(location);
     return StrictSparkReader.with(spark, settings)
         .format(format.name().toLowerCase(Locale.ROOT))
         .option("recursiveFileLookup", !partitioned)
@@ -151,14 +154,11 @@ public final class ColumnarSource implements TableSource {
     }
     FrameScan scan = frame.select(fields, format);
     List<StructField> chosen =
-        Arrays.stream(scan.columns())
-            .flatMap(Arrays::stream)
-            .collect(
-                Collectors.toMap(
-                    FrameColumn::ordinal, FrameColumn::name, (a, b) -> a, TreeMap::new))
-            .values()
-            .stream()
-            .map(frame.frame().schema()::apply)
+        Arrays.stream(columns)
+            .flatMapToInt(Arrays::stream)
+            .distinct()
+            .sorted()
+            .mapToObj(frame.frame().schema()::apply)
             .toList();
     ColumnarFooter.Size size =
         chosen.stream()
@@ -192,12 +192,30 @@ public final class ColumnarSource implements TableSource {
     Set<String> inFiles = Set.copyOf(Arrays.asList(stored.names()));
     StructField[] own =
         chosen.stream().filter(c -> inFiles.contains(c.name())).toArray(StructField[]::new);
-    return new ParquetScan(
-        ParquetRowIterator.configure(conf, spark.sessionState().conf(), new StructType(own)),
-        location,
-        files,
-        columns,
-        chosen.stream().map(StructField::name).filter(name -> !inFiles.contains(name)).toList());
+    List<String> partitions =
+        chosen.stream().map(StructField::name).filter(name -> !inFiles.contains(name)).toList();
+    Configuration settings =
+        ParquetRowIterator.configure(conf, spark.sessionState().conf(), new StructType(own));
+    String table = location;
+    TableScan.PartOpener<FileSplit> opener =
+        (shared, split) ->
+            new FrameRows(open(shared, split, partitions), table, columns, FileFormat.PARQUET);
+    return new Selected() {
+      @Override
+      public <R> List<R> scan(JobContext run, Scanner<R> scanner) {
+        List<FileSplit> splits = FileSplit.of(files, run.workspace().taskBytes(), file -> true);
+        return TableScan.ofSplits(run, settings, splits, opener, scanner).results();
+      }
+    };
+  }
+
+  private static ParquetRowIterator open(
+      Configuration conf, FileSplit split, List<String> folders) {
+    try {
+      return new ParquetRowIterator(conf, split, folders);
+    } catch (IOException | RuntimeException e) {
+      throw ReadFailures.of(split.file().name(), FileFormat.PARQUET, e);
+    }
   }
 
   // Spark takes one file's schema, and reads a column that another file lacks as null.

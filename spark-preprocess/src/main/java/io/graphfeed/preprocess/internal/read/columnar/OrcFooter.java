@@ -18,7 +18,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** The footer of an ORC file. */
+/** The column types and sizes that an ORC file declares. */
 record OrcFooter(TypeDescription columns, Map<String, String> types, Map<String, Size> sizes)
     implements ColumnarFooter {
 
@@ -53,7 +53,7 @@ record OrcFooter(TypeDescription columns, Map<String, String> types, Map<String,
         TypeDescription alone = TypeDescription.createStruct().addField(name, type.clone());
         fields[i] = OrcUtils.toCatalystSchema(alone).fields()[0];
       } catch (Exception e) {
-        // Spark's are checked but undeclared.
+        // Spark throws checked exceptions that it does not declare.
         fields[i] =
             new StructField(
                 name,

@@ -134,7 +134,7 @@ record ParquetFooter(
     if (type.isSetUUID()) {
       return new NonSparkType("uuid", FrameColumn.Kind.UUID, 0);
     }
-    // The older library cannot name it, but no other logical type has two bytes.
+    // Spark 3.5's Parquet library does not know Float16, the only logical type of two bytes.
     if (element.isSetLogicalType()
         && !type.isSetUNKNOWN()
         && element.getType() == org.apache.parquet.format.Type.FIXED_LEN_BYTE_ARRAY
@@ -226,7 +226,7 @@ record ParquetFooter(
       try {
         type = converter.convert(new MessageType("alone", column)).fields()[0].dataType();
       } catch (Exception e) {
-        // Spark's are checked but undeclared.
+        // Spark throws checked exceptions that it does not declare.
         own = NonSparkType.unreadable("");
       }
       Metadata note =

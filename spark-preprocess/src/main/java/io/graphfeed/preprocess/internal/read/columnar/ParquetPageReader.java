@@ -24,8 +24,8 @@ import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of a row group, a page at a time. Parquet's own reader holds the whole group, and
- * pandas puts a million rows in one, however wide they are.
+ * Reads one column of a Parquet row group a page at a time. Parquet's own reader holds the whole
+ * group, and pandas puts a million rows in one, however wide they are.
  */
 final class ParquetPageReader implements PageReader {
   private static final ParquetMetadataConverter FORMAT = new ParquetMetadataConverter();
@@ -47,7 +47,7 @@ final class ParquetPageReader implements PageReader {
     this.codecs = codecs;
     this.in =
         new BufferedInputStream(
-            new Onward(file, chunk.getStartingPos()),
+            new ColumnStream(file, chunk.getStartingPos()),
             (int) Math.max(1, Math.min(bufferBytes, chunk.getTotalSize())));
   }
 
@@ -160,12 +160,12 @@ final class ParquetPageReader implements PageReader {
     return new Page(header, bytes);
   }
 
-  /** Keeps a position of its own in a stream that the columns share. */
-  private static final class Onward extends InputStream {
+  /** Reads a file that all columns share, from a position of its own. */
+  private static final class ColumnStream extends InputStream {
     private final FSDataInputStream file;
     private long position;
 
-    Onward(FSDataInputStream file, long position) {
+    ColumnStream(FSDataInputStream file, long position) {
       this.file = file;
       this.position = position;
     }

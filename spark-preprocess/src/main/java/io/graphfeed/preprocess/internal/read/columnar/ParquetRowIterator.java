@@ -1,6 +1,7 @@
 package io.graphfeed.preprocess.internal.read.columnar;
 
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -38,10 +39,10 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /**
- * The row groups that start in a span of a Parquet file, for what Spark's scan cannot read. Spark's
- * converters still make the rows: first the stored columns, and then those of partition folders.
+ * Reads the row groups that start in a split of a Parquet file, where Spark's scan cannot. Spark's
+ * converters still make the rows: first the stored columns, then those of partition folders.
  */
-public final class ParquetRowIterator implements Iterator<InternalRow>, AutoCloseable {
+final class ParquetRowIterator implements Iterator<InternalRow>, Closeable {
   private static final String DATE_REBASE = "spark.sql.parquet.datetimeRebaseModeInRead";
   private static final String INT96_REBASE = "spark.sql.parquet.int96RebaseModeInRead";
   private static final List<String> SETTINGS =
@@ -72,9 +73,9 @@ public final class ParquetRowIterator implements Iterator<InternalRow>, AutoClos
     return conf;
   }
 
-  ParquetRowIterator(Configuration conf, FileSplit span, List<String> partitions)
+  ParquetRowIterator(Configuration conf, FileSplit split, List<String> partitions)
       throws IOException {
-    ParquetFooter footer = ParquetFooter.read(conf, span.file());
+    ParquetFooter footer = ParquetFooter.read(conf, split.file());
     Map<String, String> notes = footer.metadata().getFileMetaData().getKeyValueMetaData();
     ParquetReadSupport support =
         new ParquetReadSupport(
@@ -91,15 +92,15 @@ public final class ParquetRowIterator implements Iterator<InternalRow>, AutoClos
     groups =
         footer.metadata().getBlocks().stream()
             .filter(group -> group.getRowCount() > 0)
-            .filter(group -> group.getStartingPos() >= span.start())
-            .filter(group -> group.getStartingPos() < span.end())
+            .filter(group -> group.getStartingPos() >= split.start())
+            .filter(group -> group.getStartingPos() < split.end())
             .iterator();
-    Path path = new Path(span.file().path());
+    Path path = new Path(split.file().path());
     joined.withRight(
         new GenericInternalRow(partitions.stream().map(name -> valueOf(name, path)).toArray()));
-    InputFileBlockHolder.set(path.toUri().toString(), 0, span.file().bytes());
+    InputFileBlockHolder.set(path.toUri().toString(), 0, split.file().bytes());
     codecs = HadoopCodecs.newFactory(conf, 0);
-    in = span.file().open(conf);
+    in = split.file().open(conf);
   }
 
   private static @Nullable UTF8String valueOf(String partition, Path file) {

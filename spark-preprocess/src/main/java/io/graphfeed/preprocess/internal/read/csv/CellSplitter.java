@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.preprocess.Quotes;
+import io.graphfeed.preprocess.internal.read.text.LineReader;
+import java.io.ByteArrayOutputStream;
 import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.List;
@@ -13,14 +15,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Splits a row into cells: in place if none has an escape, and else with {@link QuotedRowParser}.
- * Spaces around a cell are not part of it.
+ * Splits a CSV row into cells, less the spaces around them. {@link QuotedRowParser} takes any row
+ * with an escape or a line break. Other rows are split in place, which is four times as fast.
  */
 public final class CellSplitter {
   /** The delimiter that stands for any run of spaces and tabs. */
   public static final char WHITESPACE = ' ';
 
-  // Were the backslash just text, this quote would have to end its cell or be doubled.
+  // A \" before more text proves backslash escapes: otherwise that quote would end the cell.
   private static final Pattern ESCAPED_QUOTE = Pattern.compile("\"[^\"]*\\\\\"[\\p{Alnum}:}]");
 
   private final byte delimiter;
@@ -39,7 +41,7 @@ public final class CellSplitter {
     this(delimiter, null, 0);
   }
 
-  /** Where {@code quotes} is null, a row's {@code width} helps to tell them, unless it is 0. */
+  /** If {@code quotes} is null, the style that gives a row {@code width} cells is preferred. */
   CellSplitter(char delimiter, @Nullable Quotes quotes, int width) {
     this.delimiter = (byte) delimiter;
     this.quotes = quotes;
@@ -52,7 +54,7 @@ public final class CellSplitter {
     return text.contains("\\\"") && ESCAPED_QUOTE.matcher(text).find();
   }
 
-  /** However its backslashes are meant. */
+  /** Whether the number of quotes is odd, both with and without those after a backslash. */
   static boolean hasUnpairedQuote(String text) {
     return Stream.of(text, text.replace("\\\"", ""))
         .allMatch(reading -> reading.chars().filter(c -> c == '"').count() % 2 == 1);
@@ -77,10 +79,27 @@ public final class CellSplitter {
     return true;
   }
 
-  /** Whether a line that starts inside a quoted cell is the last of its row. */
-  boolean endsRow(String line) {
-    return line.indexOf('"') >= 0
-        && read("\"." + line.replace(QuotedRowParser.LAST_CELL, ".")).closed();
+  boolean split(byte[] text) {
+    return split(text, 0, text.length);
+  }
+
+  /**
+   * Joins to a line that ends inside a quoted cell the lines up to the end of its row. Returns null
+   * if the file or the limit comes first. univocity would read on by itself, but could not go back
+   * to the second line when the quote proves to be a stray one.
+   */
+  byte @Nullable [] readToClosingQuote(LineReader lines, byte[] first, int maxBytes) {
+    ByteArrayOutputStream row = new ByteArrayOutputStream();
+    row.writeBytes(first);
+    while (row.size() < maxBytes && lines.nextInFile()) {
+      row.write('\n');
+      row.writeBytes(lines.copy());
+      String line = new String(lines.copy(), ISO_8859_1);
+      if (line.contains("\"") && read("\"." + line).closed()) {
+        return row.toByteArray();
+      }
+    }
+    return null;
   }
 
   /** Returns the place of the delimiter after the cell. */
@@ -97,7 +116,7 @@ public final class CellSplitter {
     return at;
   }
 
-  /** The same, or -1 unless the cell is just its text between two quotes. */
+  /** Returns the place after the closing quote, or -1 if the cell has an escape or is left open. */
   private int addSimplyQuoted(int start, int limit) {
     int at = start;
     while (at < limit && line[at] != '"' && line[at] != '\\') {
@@ -119,11 +138,11 @@ public final class CellSplitter {
       return usual;
     }
     QuotedRowParser.Reading other = backslashed.split(text);
-    otherReading = fit(other) == fit(usual) ? other.cells() : null;
-    return fit(other) > fit(usual) ? other : usual;
+    otherReading = plausibility(other) == plausibility(usual) ? other.cells() : null;
+    return plausibility(other) > plausibility(usual) ? other : usual;
   }
 
-  private int fit(QuotedRowParser.Reading reading) {
+  private int plausibility(QuotedRowParser.Reading reading) {
     return !reading.closed() ? 0 : reading.cells().size() == width ? 2 : 1;
   }
 
@@ -143,7 +162,7 @@ public final class CellSplitter {
     return reading.closed();
   }
 
-  /** Whether nothing tells if backslashes are escapes, and one of these cells depends on that. */
+  /** Whether both quoting styles fit the row, and they disagree about one of these cells. */
   boolean dependsOnEscapes(int[] cells) {
     List<String> other = otherReading;
     return other != null
@@ -189,6 +208,11 @@ public final class CellSplitter {
     return filled;
   }
 
+  int filledCount(CsvSample.Line row) {
+    split(row.bytes());
+    return filledCount();
+  }
+
   public byte[] bytes() {
     return line;
   }
@@ -211,7 +235,7 @@ public final class CellSplitter {
 
   /** The cells of a line, or as many as come before a quote that it leaves open. */
   List<String> of(CsvSample.Line row) {
-    split(row.bytes(), 0, row.bytes().length);
+    split(row.bytes());
     return IntStream.range(0, count).mapToObj(this::text).toList();
   }
 }

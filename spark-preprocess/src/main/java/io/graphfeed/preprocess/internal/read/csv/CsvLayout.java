@@ -6,7 +6,6 @@ import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.Quotes;
 import io.graphfeed.preprocess.internal.read.ColumnResolver;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.RowCursor;
 import io.graphfeed.preprocess.internal.read.VectorParser;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
@@ -20,7 +19,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one file's lines become rows.
+ * How one CSV file is read: its delimiter, quoting and header, and where the fields are.
  *
  * @param width the number of cells in a row
  * @param columns each field's positions
@@ -53,32 +52,24 @@ record CsvLayout(
 
   static CsvLayout of(
       Configuration conf, InputFiles.File file, TextOptions options, List<Field> fields) {
-    CsvSample head = CsvSample.read(conf, file, options);
-    if (head.lines().isEmpty()) {
-      return new CsvLayout(
-          CellSplitter.WHITESPACE,
-          null,
-          null,
-          List.of(),
-          0,
-          new int[fields.size()][1],
-          '.',
-          new boolean[1],
-          false,
-          false);
+    CsvSample sample = CsvSample.read(conf, file, options);
+    if (sample.lines().isEmpty()) {
+      int[][] none = new int[fields.size()][1];
+      return new CsvLayout(' ', null, null, List.of(), 0, none, '.', new boolean[1], false, false);
     }
-    char delimiter = head.delimiter();
+    char delimiter = sample.delimiter();
     int usualWidth =
         DelimiterDetector.usualWidth(
-            DelimiterDetector.widths(head.lines(), delimiter, head.quotes()));
-    if (usualWidth > RowCursor.MAX_VECTOR) {
-      throw new BadInputException(file.name(), "a row " + RowCursor.TOO_MANY_VALUES);
+            DelimiterDetector.widths(sample.lines(), delimiter, sample.quotes()));
+    if (usualWidth > VectorParser.MAX_VALUES) {
+      throw new BadInputException(file.name(), "a row " + VectorParser.TOO_MANY_VALUES);
     }
-    CsvSample.Line header = new HeaderFinder(file.name(), head, usualWidth, options, fields).find();
-    CellSplitter cells = new CellSplitter(delimiter, head.quotes(), usualWidth);
+    CsvSample.Line header =
+        new HeaderFinder(file.name(), sample, usualWidth, options, fields).find();
+    CellSplitter cells = new CellSplitter(delimiter, sample.quotes(), usualWidth);
     List<String> names = header == null ? List.of() : cells.of(header);
     List<List<String>> rows =
-        head.lines().stream()
+        sample.lines().stream()
             .filter(line -> header == null || line.number() > header.number())
             .map(cells::of)
             .toList();
@@ -119,7 +110,7 @@ record CsvLayout(
             && HeaderFinder.isNumber(starts.get(0));
     return new CsvLayout(
         delimiter,
-        head.quotes(),
+        sample.quotes(),
         header,
         names,
         width,
@@ -199,7 +190,7 @@ record CsvLayout(
         .filter(value -> !value.isEmpty());
   }
 
-  // Kept as spelt, they would silently be other nodes than the same integers in another column.
+  // Read as text, the id 12.0 would silently be another node than the 12 in another column.
   private static void refuseFloatIds(InputFiles.File file, int column, List<String> ids) {
     if (!ids.isEmpty() && ids.stream().allMatch(WHOLE_FLOAT.asMatchPredicate())) {
       throw new BadInputException(
@@ -209,7 +200,7 @@ record CsvLayout(
     }
   }
 
-  /** Names each default that the header moved, so that a file without one is not read otherwise. */
+  /** Replaces each default column that the header located by its name, for the other files. */
   List<Field> named(List<Field> fields) {
     return IntStream.range(0, fields.size())
         .mapToObj(

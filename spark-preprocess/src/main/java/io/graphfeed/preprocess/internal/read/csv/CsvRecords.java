@@ -2,20 +2,18 @@ package io.graphfeed.preprocess.internal.read.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.RowCursor;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
+import io.graphfeed.preprocess.internal.read.text.LineCursor;
 import io.graphfeed.preprocess.internal.read.text.LineReader;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
-import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** Moves through the rows of a delimited file, past comments, headers and malformed lines. */
-abstract class CsvRecords extends RowCursor {
+/** Moves through the rows of a CSV file, past comments, headers, totals and malformed lines. */
+abstract class CsvRecords extends LineCursor {
   final TextOptions options;
   final CsvLayout layout;
 
@@ -26,9 +24,7 @@ abstract class CsvRecords extends RowCursor {
   boolean plain;
 
   private final Configuration conf;
-  private final FileSplit span;
-  private final String file;
-  private final LineReader lines;
+
   private final CellSplitter cells;
   private final TotalsDetector totals;
   private final int[] used;
@@ -41,15 +37,14 @@ abstract class CsvRecords extends RowCursor {
   /** No line up to this offset closes a quote, as a search has shown. */
   private long openUntil = -1;
 
-  /** The row, if it is not the current line. */
+  /** A copy of the row, if it has several lines or the reader has looked past it. */
   private byte @Nullable [] joined;
 
-  CsvRecords(Configuration conf, FileSplit span, TextOptions options, List<Field> fields) {
+  CsvRecords(Configuration conf, FileSplit split, TextOptions options, CsvLayout layout) {
+    super(conf, split, options);
     this.conf = conf;
-    this.span = span;
-    this.file = span.file().name();
     this.options = options;
-    this.layout = CsvLayout.of(conf, span.file(), options, fields);
+    this.layout = layout;
     this.delimiter = layout.delimiter();
     this.cells = new CellSplitter(delimiter, layout.quotes(), layout.width());
     this.totals = new TotalsDetector(options.totals(), layout.numbered());
@@ -62,7 +57,6 @@ abstract class CsvRecords extends RowCursor {
         delimiter == CellSplitter.WHITESPACE
             ? layout.width()
             : 1 + Arrays.stream(used).max().orElse(0);
-    this.lines = new LineReader(conf, span, options);
   }
 
   @Override
@@ -77,8 +71,8 @@ abstract class CsvRecords extends RowCursor {
       joined = null;
       CommentLines.Kind kind =
           CommentLines.kindOf(lines.bytes(), lines.start(), lines.end(), options);
-      if (headerBreaks > 0 && !span.isWhole()) {
-        throw new QuotedLineBreakException(file);
+      if (headerBreaks > 0 && !split.isWhole()) {
+        throw new QuotedLineBreakException(file());
       }
       if (kind == CommentLines.Kind.COMMENT || isHeaderOrTitle()) {
         continue;
@@ -130,7 +124,7 @@ abstract class CsvRecords extends RowCursor {
     }
     byte[] names = header.bytes();
     // A name may hold a line break.
-    return (span.start() == 0 && lines.number() <= header.number() + headerBreaks)
+    return (split.start() == 0 && lines.number() <= header.number() + headerBreaks)
         || lines.offset() <= header.offset()
         || (Arrays.equals(lines.bytes(), lines.start(), lines.end(), names, 0, names.length)
             && header.text().chars().anyMatch(Character::isLetter));
@@ -142,8 +136,8 @@ abstract class CsvRecords extends RowCursor {
     }
     if (joined == null) {
       // Looking ahead moves the line.
-      joined = Arrays.copyOfRange(lines.bytes(), lines.start(), lines.end());
-      cells.split(joined, 0, joined.length);
+      joined = lines.copy();
+      cells.split(joined);
     }
     TotalsDetector.Kind kind = totals.kindOf(cells, lines.isLast());
     if (kind == TotalsDetector.Kind.DOUBTFUL) {
@@ -159,34 +153,28 @@ abstract class CsvRecords extends RowCursor {
 
   /** Returns false, with only the first line consumed, if the quote is never closed. */
   private boolean readQuotedLines() {
-    byte[] first = Arrays.copyOfRange(lines.bytes(), lines.start(), lines.end());
+    byte[] first = lines.copy();
     joined = first;
     if (lines.offset() < openUntil) {
       return false;
     }
-    ByteArrayOutputStream row = new ByteArrayOutputStream();
-    row.writeBytes(first);
     lines.mark();
-    boolean closed = false;
-    boolean lastIsLikeRow = false;
-    boolean passedRow = false;
-    while (!closed && row.size() < LineReader.MAX_BYTES && lines.nextInFile()) {
-      row.write('\n');
-      row.write(lines.bytes(), lines.start(), lines.end() - lines.start());
-      passedRow |= lastIsLikeRow;
-      lastIsLikeRow = splitLine() && cells.count() == layout.width();
-      closed = cells.endsRow(lines.text());
+    byte[] whole = cells.readToClosingQuote(lines, first, LineReader.MAX_BYTES);
+    if (whole == null) {
+      openUntil = lines.offset();
+      lines.unmark(true);
+      return false;
     }
-    openUntil = closed ? openUntil : lines.offset();
-    byte[] whole = row.toByteArray();
-    closed = closed && cells.split(whole, 0, whole.length);
+    String text = new String(whole, UTF_8);
+    List<Boolean> likeRows = text.lines().skip(1).map(this::isLikeRow).toList();
+    boolean passedRow = likeRows.subList(0, likeRows.size() - 1).contains(true);
     // A stray quote would otherwise swallow whole rows, up to the end of the next quoted cell.
-    if (closed && (passedRow || lastIsLikeRow) && options.quotes() == null) {
-      closed = !CellSplitter.hasUnpairedQuote(row.toString(UTF_8));
-    }
+    boolean stray =
+        options.quotes() == null && likeRows.contains(true) && CellSplitter.hasUnpairedQuote(text);
+    boolean closed = !stray && cells.split(whole);
     lines.unmark(!closed);
-    if (closed && !span.isWhole()) {
-      throw new QuotedLineBreakException(file);
+    if (closed && !split.isWhole()) {
+      throw new QuotedLineBreakException(file());
     }
     if (closed && passedRow && options.quotes() == null) {
       throw located(
@@ -199,6 +187,10 @@ abstract class CsvRecords extends RowCursor {
     return closed;
   }
 
+  private boolean isLikeRow(String line) {
+    return cells.split(line.getBytes(UTF_8)) && cells.count() == layout.width();
+  }
+
   private boolean hasRowWidth() {
     return cells.count() >= fewestCells && cells.filledCount() <= layout.width();
   }
@@ -209,31 +201,26 @@ abstract class CsvRecords extends RowCursor {
   }
 
   @Override
-  public final String file() {
-    return file;
-  }
-
-  @Override
   protected final long line() {
     return plain ? lines.number() : rowLine;
   }
 
   @Override
   protected final String where() {
-    if (span.start() > 0) {
+    if (split.start() > 0) {
       refuseQuotedLinesAbove();
     }
-    return lines.where(line());
+    return super.where();
   }
 
-  /** The fault may only be that this part starts inside a quoted cell. */
+  /** Before a fault is reported, checks that it is not because the split starts inside a cell. */
   private void refuseQuotedLinesAbove() {
     CellSplitter above = new CellSplitter(delimiter, layout.quotes(), layout.width());
     try (LineReader before =
-        new LineReader(conf, new FileSplit(span.file(), 0, span.start()), options)) {
+        new LineReader(conf, new FileSplit(split.file(), 0, split.start()), options)) {
       while (before.next()) {
         if (!above.split(before.bytes(), before.start(), before.end())) {
-          throw new QuotedLineBreakException(file);
+          throw new QuotedLineBreakException(file());
         }
       }
     }
@@ -242,15 +229,5 @@ abstract class CsvRecords extends RowCursor {
   @Override
   protected final String rowText() {
     return plain || joined == null ? lines.text() : new String(joined, UTF_8);
-  }
-
-  @Override
-  protected final Extent extent() {
-    return lines.extent(0);
-  }
-
-  @Override
-  public final void close() {
-    lines.close();
   }
 }

@@ -19,15 +19,15 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** The values in one span of a delimited file. */
+/** Reads ids, numbers, texts and times from the rows in one split of a CSV file. */
 final class CsvRows extends CsvRecords {
   private final List<Field> fields;
   private final int[] firstColumns;
   private final byte[] nullMarker;
   private final boolean floatIds;
 
-  CsvRows(Configuration conf, FileSplit span, TextOptions options, List<Field> fields) {
-    super(conf, span, options, fields);
+  CsvRows(Configuration conf, FileSplit split, TextOptions options, List<Field> fields) {
+    super(conf, split, options, CsvLayout.of(conf, split.file(), options, fields));
     this.fields = fields;
     this.firstColumns =
         Arrays.stream(layout.columns()).mapToInt(at -> at.length == 0 ? 0 : at[0]).toArray();
@@ -110,7 +110,7 @@ final class CsvRows extends CsvRecords {
     byte[] text = cells.bytes();
     int start = cells.start(column);
     int end = cells.end(column);
-    String problem = vector ? null : NumberParser.parse(text, start, end, layout.point(), out);
+    String problem = vector ? null : out.acceptText(text, start, end, layout.point());
     if (!vector && !NumberParser.NOT_A_NUMBER.equals(problem)) {
       return problem;
     }

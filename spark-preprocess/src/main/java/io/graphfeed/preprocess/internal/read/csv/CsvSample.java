@@ -9,17 +9,16 @@ import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.text.LineReader;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file's first lines.
+ * The first rows of a CSV file, from which its delimiter, header and quoting are worked out.
  *
  * @param lines those that are neither blank nor comments, joined where a quoted cell goes on
  * @param lastComment the comment above the first of them, less its marks: it may name the columns
- * @param quotes as the user said, or as the lines show
+ * @param quotes the quoting style that the user gave or that the lines prove, if either
  */
 record CsvSample(
     List<Line> lines, @Nullable Line lastComment, char delimiter, @Nullable Quotes quotes) {
@@ -33,16 +32,16 @@ record CsvSample(
   }
 
   static CsvSample read(Configuration conf, InputFiles.File file, TextOptions options) {
-    CsvSample head = read(conf, file, options, null);
+    CsvSample sample = read(conf, file, options, null);
     char delimiter =
         options.delimiter() != null
             ? options.delimiter()
-            : DelimiterDetector.detect(file.name(), head);
-    CellSplitter cells = new CellSplitter(delimiter, head.quotes, 0);
-    if (!head.lines.stream().allMatch(line -> cells.split(line.bytes, 0, line.bytes.length))) {
-      head = read(conf, file, options, cells);
+            : DelimiterDetector.detect(file.name(), sample);
+    CellSplitter cells = new CellSplitter(delimiter, sample.quotes, 0);
+    if (!sample.lines.stream().allMatch(line -> cells.split(line.bytes))) {
+      sample = read(conf, file, options, cells);
     }
-    return new CsvSample(head.lines, head.lastComment, delimiter, head.quotes);
+    return new CsvSample(sample.lines, sample.lastComment, delimiter, sample.quotes);
   }
 
   /** Without {@code cells}, it cannot tell where a quoted cell goes on. */
@@ -56,17 +55,13 @@ record CsvSample(
     try (LineReader lines = new LineReader(conf, FileSplit.whole(file), options)) {
       while (plain.size() < MAX_LINES && bytes < MAX_BYTES && lines.next()) {
         long number = lines.number();
-        Line line =
-            new Line(
-                number,
-                lines.offset(),
-                Arrays.copyOfRange(lines.bytes(), lines.start(), lines.end()));
+        Line line = new Line(number, lines.offset(), lines.copy());
         String text = line.text();
         refuseOtherFormats(file, text);
         CommentLines.Kind kind = CommentLines.kindOf(line.bytes, 0, line.bytes.length, options);
         bytes += kind == CommentLines.Kind.COMMENT ? 0 : line.bytes.length;
         if (kind == CommentLines.Kind.NONE) {
-          if (cells != null && joins && !cells.split(line.bytes, 0, line.bytes.length)) {
+          if (cells != null && joins && !cells.split(line.bytes)) {
             Line row = withRestOfCell(line, lines, cells);
             plain.add(row);
             bytes += row.bytes.length - line.bytes.length;
@@ -95,19 +90,12 @@ record CsvSample(
         : new CsvSample(plain, lastComment, CellSplitter.WHITESPACE, quotes);
   }
 
-  /** The later lines of a cell would outvote the rows. */
+  /** Joins the lines that continue a quoted cell, so that they are not taken for rows. */
   private static Line withRestOfCell(Line first, LineReader lines, CellSplitter cells) {
-    StringBuilder row = new StringBuilder(first.text());
     lines.mark();
-    while (row.length() < MAX_BYTES && lines.next()) {
-      row.append('\n').append(lines.text());
-      if (cells.endsRow(lines.text())) {
-        lines.unmark(false);
-        return new Line(first.number, first.offset, row.toString().getBytes(UTF_8));
-      }
-    }
-    lines.unmark(true);
-    return first;
+    byte[] row = cells.readToClosingQuote(lines, first.bytes, MAX_BYTES);
+    lines.unmark(row == null);
+    return row == null ? first : new Line(first.number, first.offset, row);
   }
 
   private static void refuseOtherFormats(InputFiles.File file, String line) {

@@ -7,11 +7,13 @@ import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
+import io.graphfeed.preprocess.internal.read.text.TextStreams;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.hadoop.conf.Configuration;
 
-/** Delimited text files, each with a layout of its own. */
+/** A table in CSV or other delimited text files, each of which has a layout of its own. */
 public record CsvSource(
     Configuration conf, String name, List<InputFiles.File> files, TextOptions options)
     implements TableSource {
@@ -19,19 +21,24 @@ public record CsvSource(
   @Override
   public Selected select(List<Field> given) {
     List<Field> fields = firstLayout(given).map(first -> first.named(given)).orElse(given);
+    TextOptions chosen = options;
+    TableScan.PartOpener<FileSplit> opener =
+        (shared, split) -> new CsvRows(shared, split, chosen, fields);
     return new Selected() {
       @Override
       public <R> List<R> scan(JobContext run, Scanner<R> scanner) {
-        List<FileSplit> parts = FileSplit.all(run, conf, files, options);
+        List<FileSplit> splits =
+            TextStreams.splits(conf, files, options, run.workspace().taskBytes());
         try {
-          return scanAll(run, parts, fields, scanner);
+          return TableScan.ofSplits(run, conf, splits, opener, scanner).results();
         } catch (Exception e) {
-          // Spark's own are checked, but undeclared.
-          if (!QuotedLineBreakException.caused(e)) {
+          // Spark throws checked exceptions that it does not declare.
+          if (ExceptionUtils.indexOfType(e, QuotedLineBreakException.class) < 0) {
             throw e;
           }
           run.note(name + ": quoted cells have line breaks, so one task reads each file");
-          return scanAll(run, files.stream().map(FileSplit::whole).toList(), fields, scanner);
+          splits = files.stream().map(FileSplit::whole).toList();
+          return TableScan.ofSplits(run, conf, splits, opener, scanner).results();
         }
       }
     };
@@ -48,13 +55,5 @@ public record CsvSource(
         .map(file -> CsvLayout.of(conf, file, options, fields))
         .filter(layout -> layout.width() > 0)
         .findFirst();
-  }
-
-  private <R> List<R> scanAll(
-      JobContext run, List<FileSplit> spans, List<Field> fields, Scanner<R> scanner) {
-    TextOptions chosen = options;
-    return TableScan.ofSpans(
-            run, conf, spans, (shared, span) -> new CsvRows(shared, span, chosen, fields), scanner)
-        .results();
   }
 }

@@ -3,7 +3,6 @@ package io.graphfeed.preprocess.internal.read.csv;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.Quotes;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -22,13 +21,13 @@ final class DelimiterDetector {
 
   private DelimiterDetector() {}
 
-  /** The candidate that gives the most lines one width. With none in most lines, whitespace. */
-  static char detect(String file, CsvSample head) {
-    List<CsvSample.Line> lines = outsideQuotes(head.lines());
+  /** The candidate that gives the most lines the same width, or whitespace if most have none. */
+  static char detect(String file, CsvSample sample) {
+    List<CsvSample.Line> lines = outsideQuotes(sample.lines());
     List<Character> best = new ArrayList<>();
     long bestScore = 0;
     for (char candidate : CANDIDATES) {
-      List<Integer> widths = widths(lines, candidate, head.quotes());
+      List<Integer> widths = widths(lines, candidate, sample.quotes());
       if (2 * widths.stream().filter(width -> width > 1).count() < lines.size()) {
         continue;
       }
@@ -57,7 +56,7 @@ final class DelimiterDetector {
     return best.get(0);
   }
 
-  /** The later lines of a cell would outvote the rows. A miscount only shortens the sample. */
+  /** Leaves out the lines that continue a quoted cell, which could outnumber the real rows. */
   private static List<CsvSample.Line> outsideQuotes(List<CsvSample.Line> lines) {
     List<CsvSample.Line> outside = new ArrayList<>();
     boolean inside = false;
@@ -76,7 +75,7 @@ final class DelimiterDetector {
     CellSplitter cells = new CellSplitter(delimiter, quotes, 0);
     List<Integer> widths = new ArrayList<>();
     for (CsvSample.Line line : lines) {
-      boolean closed = cells.split(line.bytes(), 0, line.bytes().length);
+      boolean closed = cells.split(line.bytes());
       widths.add(cells.count() + (closed ? 0 : 1));
     }
     return widths;
@@ -84,14 +83,10 @@ final class DelimiterDetector {
 
   /** The most frequent width. A tie goes to the later line, as titles come first. */
   static int usualWidth(List<Integer> widths) {
+    Map<Integer, Long> counts =
+        widths.stream().collect(Collectors.groupingBy(width -> width, Collectors.counting()));
     return widths.stream()
-        .collect(Collectors.groupingBy(width -> width, Collectors.counting()))
-        .entrySet()
-        .stream()
-        .max(
-            Comparator.<Map.Entry<Integer, Long>>comparingLong(Map.Entry::getValue)
-                .thenComparingInt(entry -> widths.lastIndexOf(entry.getKey())))
-        .map(Map.Entry::getKey)
+        .reduce((a, b) -> counts.getOrDefault(a, 0L) > counts.getOrDefault(b, 0L) ? a : b)
         .orElse(0);
   }
 

@@ -31,7 +31,7 @@ final class HeaderFinder {
   private static final int TELLING_ROWS = 20;
 
   private final String file;
-  private final CsvSample head;
+  private final CsvSample sample;
   private final CellSplitter cells;
   private final boolean spaced;
   private final int width;
@@ -41,16 +41,16 @@ final class HeaderFinder {
   private final List<String> top;
   private final List<List<String>> below;
 
-  HeaderFinder(String file, CsvSample head, int width, TextOptions options, List<Field> fields) {
+  HeaderFinder(String file, CsvSample sample, int width, TextOptions options, List<Field> fields) {
     this.file = file;
-    this.head = head;
-    this.cells = new CellSplitter(head.delimiter(), head.quotes(), width);
-    this.spaced = head.delimiter() == CellSplitter.WHITESPACE;
+    this.sample = sample;
+    this.cells = new CellSplitter(sample.delimiter(), sample.quotes(), width);
+    this.spaced = sample.delimiter() == CellSplitter.WHITESPACE;
     this.width = width;
     this.options = options;
     this.fields = fields;
-    List<CsvSample.Line> lines = head.lines().stream().dropWhile(this::isTitle).toList();
-    this.first = lines.isEmpty() ? head.lines().get(0) : lines.get(0);
+    List<CsvSample.Line> lines = sample.lines().stream().dropWhile(this::isTitle).toList();
+    this.first = lines.isEmpty() ? sample.lines().get(0) : lines.get(0);
     this.top = cells.of(first);
     // A header comes again where files were joined.
     this.below =
@@ -67,7 +67,7 @@ final class HeaderFinder {
           names.isEmpty(), "with --no-header, columns are positions, not names like %s", names);
       return null;
     }
-    CsvSample.Line comment = head.lastComment();
+    CsvSample.Line comment = sample.lastComment();
     comment = comment != null && cells.of(comment).size() == width ? comment : null;
     if (!names.isEmpty()) {
       boolean numbers = top.stream().allMatch(HeaderFinder::isNumber);
@@ -75,16 +75,16 @@ final class HeaderFinder {
     }
     int[] ids = columns(role -> role == Field.Role.ID);
     boolean likeHeader = namesIds(ids) || hasTextAboveNumbers();
-    boolean likeRow = any(columns(role -> true), this::isValue) || comesAgain(ids);
+    boolean likeRow = any(columns(role -> true), this::isValue) || recurs(ids);
     if (options.header() != null) {
       if (comment != null && !likeHeader && !likeRow) {
         throw error(first, "or the comment above it could be the header; give columns by name");
       }
       return comment != null && !likeHeader ? comment : first;
     }
-    // One end that comes again is too little to make a row, but enough for a doubt.
-    boolean endComesAgain = ids.length > 1 && any(ids, id -> comesAgain(id, ids));
-    if (likeHeader == likeRow || (likeHeader && endComesAgain && !namesIds(ids)) || isNumbered()) {
+    // If only one of its two ids recurs below, the line is not surely a row, nor surely a header.
+    boolean oneEndRecurs = ids.length > 1 && any(ids, id -> recurs(id, ids));
+    if (likeHeader == likeRow || (likeHeader && oneEndRecurs && !namesIds(ids)) || isNumbered()) {
       throw error(
           first,
           "could be a header or a row; say --header or --no-header, or give columns by name");
@@ -96,7 +96,7 @@ final class HeaderFinder {
   /** If the line lacks one of the names, that is reported later. */
   private CsvSample.Line withMostOf(List<String> names, CsvSample.Line withNone) {
     CsvSample.Line best =
-        Stream.concat(head.lines().stream(), Stream.ofNullable(head.lastComment()))
+        Stream.concat(sample.lines().stream(), Stream.ofNullable(sample.lastComment()))
             .max(Comparator.comparingLong(line -> matches(line, names)))
             .filter(line -> matches(line, names) > 0)
             .orElse(withNone);
@@ -112,7 +112,7 @@ final class HeaderFinder {
     return names.stream().filter(name -> row.stream().anyMatch(name::equalsIgnoreCase)).count();
   }
 
-  /** Only its first cell is filled, or it has another number of words, and is not R's header. */
+  /** A title fills only its first cell, or has the wrong number of words and is not R's header. */
   private boolean isTitle(CsvSample.Line line) {
     List<String> row = cells.of(line);
     boolean quoted = line.bytes()[0] == '"' && row.size() == width - 1;
@@ -159,18 +159,18 @@ final class HeaderFinder {
         : DIGITS.matcher(value).replaceAll("0");
   }
 
-  /** Whether both ends of an edge come again, or all that is read beside a node's id. */
-  private boolean comesAgain(int[] ids) {
+  /** Whether the first line's values recur below: both ids of an edge, or a node's other cells. */
+  private boolean recurs(int[] ids) {
     int[] used = ids.length > 1 ? ids : columns(role -> role != Field.Role.ID);
-    return used.length > 0 && Arrays.stream(used).allMatch(column -> comesAgain(column, used));
+    return used.length > 0 && Arrays.stream(used).allMatch(column -> recurs(column, used));
   }
 
-  private boolean comesAgain(int column, int[] among) {
+  private boolean recurs(int column, int[] among) {
     String value = cell(top, column);
     return isText(value) && any(among, other -> values(other).anyMatch(value::equals));
   }
 
-  /** pandas calls columns 0, 1, 2 and so on. That shows if the rows are of another kind. */
+  /** Whether the first line is pandas' default header 0,1,2, above rows that look different. */
   private boolean isNumbered() {
     int from = top.indexOf("0");
     if (top.size() < 2

@@ -7,6 +7,7 @@ import io.graphfeed.preprocess.internal.read.Rows;
 import io.graphfeed.preprocess.internal.read.file.FileFormat;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
+import io.graphfeed.preprocess.internal.read.text.FormatDetector;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
 import java.util.Arrays;
 import java.util.List;
@@ -35,15 +36,15 @@ public final class IdFile {
     this.conf = conf;
     file = onlyFile(location, given);
     headerStated = given.header() != null;
-    CsvSample head = CsvSample.read(conf, file, given);
-    List<CsvSample.Line> lines = head.lines();
+    CsvSample sample = CsvSample.read(conf, file, given);
+    List<CsvSample.Line> lines = sample.lines();
     if (lines.isEmpty()) {
       throw new BadInputException(file.name(), "it has no ids");
     }
     // Titles and headers come first, so the later lines show what a row is like.
     List<CsvSample.Line> rows = lines.subList(lines.size() / 2, lines.size());
-    char delimiter = head.delimiter();
-    boolean oneId = columns.isEmpty() && (width == 1 || usualWidth(head, rows, delimiter) == 1);
+    char delimiter = sample.delimiter();
+    boolean oneId = columns.isEmpty() && (width == 1 || usualWidth(sample, rows, delimiter) == 1);
     if (oneId
         && given.delimiter() == null
         && delimiter == CellSplitter.WHITESPACE
@@ -52,7 +53,7 @@ public final class IdFile {
       delimiter = '\t';
     }
     List<String> chosen =
-        columns.isEmpty() ? defaults(usualWidth(head, rows, delimiter), width) : columns;
+        columns.isEmpty() ? defaults(usualWidth(sample, rows, delimiter), width) : columns;
     fields = chosen.stream().map(Field::id).toList();
     options = settleHeader(given.with(given.header(), delimiter));
     layout = CsvLayout.of(conf, file, options, fields);
@@ -89,7 +90,7 @@ public final class IdFile {
     if (files.size() > 1) {
       throw new BadInputException(location, "it is " + files.size() + " files; join them in one");
     }
-    FileFormat format = FileFormat.of(conf, files.get(0), given);
+    FileFormat format = FormatDetector.detect(conf, files.get(0), given);
     if (format != FileFormat.TEXT) {
       throw new BadInputException(
           location,
@@ -99,16 +100,9 @@ public final class IdFile {
     return files.get(0);
   }
 
-  private static int usualWidth(CsvSample head, List<CsvSample.Line> rows, char delimiter) {
-    CellSplitter cells = new CellSplitter(delimiter, head.quotes(), 0);
-    return DelimiterDetector.usualWidth(
-        rows.stream()
-            .map(
-                row -> {
-                  cells.split(row.bytes(), 0, row.bytes().length);
-                  return cells.filledCount();
-                })
-            .toList());
+  private static int usualWidth(CsvSample sample, List<CsvSample.Line> rows, char delimiter) {
+    CellSplitter cells = new CellSplitter(delimiter, sample.quotes(), 0);
+    return DelimiterDetector.usualWidth(rows.stream().map(cells::filledCount).toList());
   }
 
   private static boolean hasWords(List<CsvSample.Line> rows) {
@@ -143,7 +137,7 @@ public final class IdFile {
       CsvLayout.of(conf, file, given, fields);
       return given;
     } catch (BadInputException e) {
-      // Any fault but that doubt comes again.
+      // If the error was not about the header, the next attempt throws it again.
       return given.with(false, given.delimiter());
     }
   }

@@ -1,6 +1,9 @@
 package io.graphfeed.preprocess.internal.read.csv;
 
-/** A part of a file cannot know if it starts inside a cell, so the file must be read whole. */
+/**
+ * Stops a split scan of a CSV file that has a quoted line break, so that it is read whole. A split
+ * cannot know whether it starts inside a cell.
+ */
 final class QuotedLineBreakException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
@@ -10,10 +13,5 @@ final class QuotedLineBreakException extends RuntimeException {
         null,
         false,
         false);
-  }
-
-  static boolean caused(Throwable failure) {
-    return failure instanceof QuotedLineBreakException
-        || (failure.getCause() != null && caused(failure.getCause()));
   }
 }

@@ -5,17 +5,18 @@ import com.univocity.parsers.csv.CsvParserSettings;
 import com.univocity.parsers.csv.UnescapedQuoteHandling;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Splits a row that has quotes, with the library that Spark writes CSV with. */
+/** Splits a CSV row that has quoted cells with univocity, which Spark writes CSV with. */
 final class QuotedRowParser {
   /**
    * @param closed false if the text ends inside a quoted cell, which is then not among the cells
    */
   record Reading(List<String> cells, boolean closed) {}
 
-  // The library does not tell of a quote that is left open, but then this is no cell of its own.
-  static final String LAST_CELL = "\u0100";
+  // Appended as a last cell, which an open quote swallows: univocity does not report one.
+  private static final String LAST_CELL = "\u0100";
 
   private final char delimiter;
   private final char escape;
@@ -42,6 +43,7 @@ final class QuotedRowParser {
     return new Reading(cells, LAST_CELL.equals(values[values.length - 1]));
   }
 
+  /** univocity has no delimiter that stands for both a space and a tab. */
   private static String tabsAsSpaces(String text) {
     char[] chars = text.toCharArray();
     boolean quoted = false;
@@ -54,10 +56,7 @@ final class QuotedRowParser {
 
   /** The library allocates for its limits up front, so they grow with the rows. */
   private CsvParser parserFor(String row) {
-    int cells = 1;
-    for (int at = 0; at < row.length(); at++) {
-      cells += row.charAt(at) == delimiter ? 1 : 0;
-    }
+    int cells = 1 + StringUtils.countMatches(row, delimiter);
     if (parser == null || row.length() >= mostChars || cells >= mostCells) {
       mostChars = Math.max(mostChars, 2 * row.length());
       mostCells = Math.max(mostCells, 2 * cells);

@@ -3,7 +3,7 @@ package io.graphfeed.preprocess.internal.read.csv;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a spreadsheet's totals from a row. */
+/** Tells a spreadsheet's line of totals from a row of data. */
 final class TotalsDetector {
   enum Kind {
     ROW,

@@ -2,15 +2,12 @@ package io.graphfeed.preprocess.internal.read.file;
 
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.util.Typos;
-import io.graphfeed.preprocess.internal.read.text.FormatDetector;
-import io.graphfeed.preprocess.internal.read.text.TextOptions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.hadoop.conf.Configuration;
 
 /** The kinds of file that can be read, each with the names that users give and its extensions. */
 @SuppressWarnings("ImmutableEnumChecker") // The lists are immutable.
@@ -44,14 +41,7 @@ public enum FileFormat {
         "the format is one of %s, not '%s'%s".formatted(all, name, Typos.nearest(name, all)));
   }
 
-  /** By content, or else by name, so that a damaged file is reported as what it should be. */
-  public static FileFormat of(Configuration conf, InputFiles.File file, TextOptions options) {
-    return FormatDetector.byMagic(conf, file)
-        .or(() -> byExtension(file))
-        .orElseGet(() -> FormatDetector.byFirstLine(conf, file, options));
-  }
-
-  private static Optional<FileFormat> byExtension(InputFiles.File file) {
+  public static Optional<FileFormat> byExtension(InputFiles.File file) {
     Matcher name = EXTENSION.matcher(file.path().toLowerCase(Locale.ROOT));
     String extension = name.find() ? name.group(1) : "";
     return Arrays.stream(values())

@@ -38,18 +38,32 @@ public final class InputFiles {
 
   private InputFiles() {}
 
+  /** A location with no scheme is local, whatever Hadoop's default file system is. */
+  public static Path pathOf(String location) {
+    Path path = new Path(location);
+    return path.toUri().getScheme() != null
+        ? path
+        : path.makeQualified(
+            URI.create("file:///"), new Path(Paths.get("").toAbsolutePath().toString()));
+  }
+
   /** The file at the path, or those below the folder or glob, less markers and hidden files. */
   public static List<File> list(Configuration conf, String location) {
     List<File> files = new ArrayList<>();
     try {
-      Path path = InputPaths.of(location);
+      Path path = InputFiles.pathOf(location);
       FileSystem system = path.getFileSystem(conf);
       boolean literal = system.exists(path);
       FileStatus[] roots =
           literal ? new FileStatus[] {system.getFileStatus(path)} : system.globStatus(path);
       if (roots == null || roots.length == 0) {
         checkAccess(system.makeQualified(path).toUri());
-        String hint = InputPaths.whereElse(location, conf.get("fs.defaultFS", "file:"));
+        String usual = conf.get("fs.defaultFS", "file:");
+        String hint =
+            new Path(location).toUri().getScheme() != null || usual.startsWith("file:")
+                ? ""
+                : " on this host; a path with no scheme is local, so start one on fs.defaultFS with "
+                    + usual;
         throw new BadInputException(location, "there is no such file" + hint);
       }
       for (FileStatus root : roots) {

@@ -11,25 +11,25 @@ import java.util.concurrent.Executors;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/** Overlaps the driver's requests, since each is a round trip to an object store. */
+/** Runs the driver's file requests in parallel, since each is a round trip to an object store. */
 public final class ParallelRequests {
   private static final int THREADS = 16;
 
   private ParallelRequests() {}
 
-  /** Takes the answers in the items' order, on this thread, and holds only a few at a time. */
+  /** Passes the answers to {@code take} in order, on this thread, and holds only a few at once. */
   public static <T, R> void ask(
-      Collection<T> items, Function<T, R> request, BiConsumer<T, R> take) {
+      Collection<T> inputs, Function<T, R> request, BiConsumer<T, R> take) {
     ExecutorService pool = Executors.newFixedThreadPool(THREADS);
     try {
       Queue<CompletableFuture<R>> answers = new ArrayDeque<>();
-      Iterator<T> unasked = items.iterator();
-      for (T item : items) {
+      Iterator<T> unasked = inputs.iterator();
+      for (T input : inputs) {
         while (unasked.hasNext() && answers.size() < 2 * THREADS) {
           T next = unasked.next();
           answers.add(CompletableFuture.supplyAsync(() -> request.apply(next), pool));
         }
-        take.accept(item, answers.remove().join());
+        take.accept(input, answers.remove().join());
       }
     } catch (CompletionException e) {
       throw e.getCause() instanceof RuntimeException own ? own : e;

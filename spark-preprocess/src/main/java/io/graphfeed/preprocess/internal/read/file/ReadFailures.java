@@ -17,7 +17,7 @@ import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.AccessControlException;
 
-/** Says why a read failed, so that nobody replaces a sound file. */
+/** Turns a failed read into an error that tells a damaged file from a fault outside it. */
 public final class ReadFailures {
   /** The exceptions of networks, and of the clients of HDFS and object stores. */
   private static final Pattern REMOTE =
@@ -98,7 +98,7 @@ public final class ReadFailures {
         || e instanceof UnsupportedFileSystemException;
   }
 
-  // A file system knows nothing of content, but for its length and its checksums.
+  // What a file system throws is its own fault, except for an early end or a wrong checksum.
   private static boolean isStorageFault(Throwable e) {
     return e instanceof InterruptedIOException
         || REMOTE.matcher(e.getClass().getName()).find()

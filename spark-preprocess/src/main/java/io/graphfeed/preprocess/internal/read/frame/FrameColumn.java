@@ -67,7 +67,7 @@ public record FrameColumn(
     WIDE_DECIMAL
   }
 
-  // Known by its layout, which is all that is left of it where spark-mllib is not installed.
+  // Spark ML's vector is known by its struct, so that spark-mllib need not be installed.
   private static final String VECTOR =
       "struct<type:tinyint,size:int,indices:array<int>,values:array<double>>";
   private static final long MICROS_PER_DAY = 86_400_000_000L;
@@ -118,7 +118,7 @@ public record FrameColumn(
     };
   }
 
-  /** For an id, a text or a time. As a number, NaN is a value. */
+  /** Whether an id, a text or a time is missing. Not for features, where NaN is a value. */
   boolean isMissing(SpecializedGetters values, int at) {
     return values.isNullAt(at)
         || switch (kind) {
@@ -128,7 +128,7 @@ public record FrameColumn(
         };
   }
 
-  /** This and the next two return null, or what is wrong with the value. Not for strings. */
+  /** Reads an id that is not a string. Each read method returns null, or what is wrong. */
   @Nullable String readId(SpecializedGetters row, Id out) {
     switch (kind) {
       case BYTE, SHORT, INT, LONG -> out.setNumber(integer(row, ordinal));
@@ -155,7 +155,7 @@ public record FrameColumn(
       case BOOLEAN -> out.acceptInteger(values.getBoolean(at) ? 1 : 0);
       case DECIMAL, WIDE_DECIMAL -> {
         byte[] text = spelling(values, at);
-        yield NumberParser.parsePlain(text, 0, text.length, '.', out);
+        yield NumberParser.parse(text, 0, text.length, '.', out);
       }
       default -> {
         byte[] text = spelling(values, at);
@@ -164,7 +164,7 @@ public record FrameColumn(
         }
         yield shape == Shape.SCALAR && VectorParser.isVector(text, 0, text.length)
             ? VectorParser.parse(text, 0, text.length, '.', out)
-            : NumberParser.parse(text, 0, text.length, '.', out);
+            : out.acceptText(text, 0, text.length, '.');
       }
     };
   }

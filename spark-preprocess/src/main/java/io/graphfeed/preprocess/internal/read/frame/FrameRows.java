@@ -7,10 +7,11 @@ import io.graphfeed.preprocess.internal.read.NumberSink;
 import io.graphfeed.preprocess.internal.read.RowCursor;
 import io.graphfeed.preprocess.internal.read.Rows;
 import io.graphfeed.preprocess.internal.read.TextSink;
-import io.graphfeed.preprocess.internal.read.columnar.ParquetRowIterator;
+import io.graphfeed.preprocess.internal.read.VectorParser;
 import io.graphfeed.preprocess.internal.read.file.FileFormat;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.file.ReadFailures;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -25,7 +26,7 @@ import org.apache.spark.unsafe.Platform;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** A partition of a DataFrame. Errors name a row by its first field, since it has no line. */
+/** The rows of a DataFrame's partition. Errors name a row by its first field, as it has no line. */
 public final class FrameRows extends RowCursor {
   private static final byte SPARSE = 0;
 
@@ -59,7 +60,8 @@ public final class FrameRows extends RowCursor {
       row = rows.next();
       return true;
     } catch (Exception e) {
-      // Spark's are checked but undeclared. A failure in the user's own plan is theirs to see.
+      // Spark does not declare its checked exceptions. One from a user's DataFrame is left as it
+      // is.
       if (files == null || TaskContext.get().isInterrupted()) {
         throw e;
       }
@@ -169,8 +171,8 @@ public final class FrameRows extends RowCursor {
   }
 
   private int checkedLength(FrameColumn column, int length) {
-    if (length > MAX_VECTOR) {
-      throw valueFault(column.name(), null, TOO_MANY_VALUES);
+    if (length > VectorParser.MAX_VALUES) {
+      throw valueFault(column.name(), null, VectorParser.TOO_MANY_VALUES);
     }
     return length;
   }
@@ -249,7 +251,7 @@ public final class FrameRows extends RowCursor {
 
   @Override
   public void close() {
-    if (rows instanceof ParquetRowIterator records) {
+    if (rows instanceof Closeable records) {
       try {
         records.close();
       } catch (IOException e) {

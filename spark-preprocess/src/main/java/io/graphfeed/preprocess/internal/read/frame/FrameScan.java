@@ -4,6 +4,7 @@ import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.read.TableScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileFormat;
+import java.util.Iterator;
 import java.util.List;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.sql.Dataset;
@@ -19,7 +20,7 @@ import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The chosen columns of a DataFrame.
+ * Scans the chosen columns of a DataFrame.
  *
  * @param files the format of the files that it reads, if it does nothing else
  */
@@ -29,11 +30,19 @@ public record FrameScan(
 
   @Override
   public <R> List<R> scan(JobContext run, TableSource.Scanner<R> scanner) {
-    String table = name;
-    FrameColumn[][] chosen = columns;
-    FileFormat format = files;
-    return TableScan.of(
-            run, partitions(), rows -> new FrameRows(rows, table, chosen, format), scanner)
+    return scanRows(run, partitions(), name, columns, files, scanner);
+  }
+
+  static <R> List<R> scanRows(
+      JobContext run,
+      JavaRDD<InternalRow> all,
+      String table,
+      FrameColumn[][] columns,
+      @Nullable FileFormat files,
+      TableSource.Scanner<R> scanner) {
+    JavaRDD<List<Iterator<InternalRow>>> tasks =
+        all.mapPartitions(rows -> List.of(List.of(rows)).iterator());
+    return TableScan.of(run, tasks, rows -> new FrameRows(rows, table, columns, files), scanner)
         .results();
   }
 

@@ -46,7 +46,7 @@ public record FrameSource(Dataset<Row> frame, String name) implements TableSourc
   }
 
   private Dataset<Row> narrow(List<String> header, List<Integer> used) {
-    // Where it can be, since a renaming puts a projection above the scan.
+    // By name if possible, since renaming adds a projection that hides the columnar scan.
     boolean byName =
         used.stream().allMatch(at -> header.get(at).matches("\\w+"))
             && header.stream().map(n -> n.toLowerCase(Locale.ROOT)).distinct().count()

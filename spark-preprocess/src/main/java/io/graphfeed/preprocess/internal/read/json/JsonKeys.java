@@ -22,7 +22,7 @@ import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** The keys in a table's first lines. Writers leave out nulls, so no one line need have all. */
+/** Finds the columns of a JSON Lines table in its first lines, since any one line may lack keys. */
 final class JsonKeys {
   private static final int FEWEST_LINES = 200;
   private static final int MOST_BYTES = 32 << 20;
@@ -46,7 +46,7 @@ final class JsonKeys {
     for (int i = 0; i < files.size() && complete; i++) {
       try (LineReader file = new LineReader(conf, FileSplit.whole(files.get(i)), options)) {
         while (complete && file.next()) {
-          if (!JsonLine.isBlank(file)) {
+          if (!file.hasOnly(" \t")) {
             add(file, unseen);
           }
           bytes += 1 + file.end() - file.start();
@@ -68,8 +68,7 @@ final class JsonKeys {
     if (problem != null) {
       if (firstFault == null) {
         firstFault =
-            new BadInputException(
-                line.where(line.number()),
+            line.error(
                 problem
                     + "; JSON Lines has one whole object on each line, and other JSON can be"
                     + " passed as a DataFrame");

@@ -8,10 +8,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import io.graphfeed.preprocess.internal.read.RowCursor;
 import io.graphfeed.preprocess.internal.read.Rows;
+import io.graphfeed.preprocess.internal.read.VectorParser;
 import io.graphfeed.preprocess.internal.read.text.ByteWords;
-import io.graphfeed.preprocess.internal.read.text.LineReader;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -19,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Parses a line into the spellings of the wanted keys' values, with nested arrays flattened. */
+/** Parses a JSON object into the text of the wanted keys' values, with nested arrays flattened. */
 final class JsonLine {
   enum Kind {
     NULL,
@@ -53,15 +52,6 @@ final class JsonLine {
         .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
         .disable(JsonFactory.Feature.CHARSET_DETECTION)
         .build();
-  }
-
-  static boolean isBlank(LineReader lines) {
-    for (int at = lines.start(); at < lines.end(); at++) {
-      if (lines.bytes()[at] != ' ' && lines.bytes()[at] != '\t') {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** Returns null, or what is wrong with the line. */
@@ -119,8 +109,8 @@ final class JsonLine {
         }
       }
       counts[column] = values - firsts[column];
-      if (counts[column] > RowCursor.MAX_VECTOR) {
-        return RowCursor.TOO_MANY_VALUES;
+      if (counts[column] > VectorParser.MAX_VALUES) {
+        return VectorParser.TOO_MANY_VALUES;
       }
       if (depth == 0) {
         return null;

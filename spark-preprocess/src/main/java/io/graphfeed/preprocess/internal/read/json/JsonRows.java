@@ -19,8 +19,9 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** The objects in one span of a JSON Lines file. */
+/** The objects in one split of a JSON Lines file. */
 final class JsonRows extends LineCursor {
+  private static final int ABSENT = -1;
   private static final String OBJECT = "is an object, not a number or text";
 
   private final JsonSource.Selection selection;
@@ -29,8 +30,8 @@ final class JsonRows extends LineCursor {
   private final byte[] nullMarker;
 
   JsonRows(
-      Configuration conf, FileSplit span, TextOptions options, JsonSource.Selection selection) {
-    super(conf, span, options);
+      Configuration conf, FileSplit split, TextOptions options, JsonSource.Selection selection) {
+    super(conf, split, options);
     this.selection = selection;
     this.row = new JsonLine(selection.keys());
     this.nullMarker =
@@ -40,7 +41,7 @@ final class JsonRows extends LineCursor {
   @Override
   public boolean next() {
     while (lines.next()) {
-      if (!JsonLine.isBlank(lines)) {
+      if (!lines.hasOnly(" \t")) {
         String problem = row.parse(lines.bytes(), lines.start(), lines.end());
         if (problem == null) {
           return true;
@@ -100,8 +101,10 @@ final class JsonRows extends LineCursor {
   public void numbers(int field, NumberSink out) {
     for (int column : selection.columns()[field]) {
       if (row.isAbsent(column)) {
-        checkAbsent(
-            column, selection.arrays()[column] ? out.acceptMissingArray() : out.acceptMissing());
+        check(
+            column,
+            ABSENT,
+            selection.arrays()[column] ? out.acceptMissingArray() : out.acceptMissing());
         continue;
       }
       for (int i = 0, value = row.first(column); i < row.count(column); i++, value++) {
@@ -117,18 +120,18 @@ final class JsonRows extends LineCursor {
       return OBJECT;
     }
     if (row.kind(value) != JsonLine.Kind.TEXT) {
-      return NumberParser.parsePlain(row.bytes(), start, end, '.', out);
+      return NumberParser.parse(row.bytes(), start, end, '.', out);
     }
     return !row.isArray(column) && VectorParser.isVector(row.bytes(), start, end)
         ? VectorParser.parse(row.bytes(), start, end, '.', out)
-        : NumberParser.parse(row.bytes(), start, end, '.', out);
+        : out.acceptText(row.bytes(), start, end, '.');
   }
 
   @Override
   public void texts(int field, TextSink out) {
     for (int column : selection.columns()[field]) {
       if (row.isAbsent(column)) {
-        checkAbsent(column, out.acceptMissing());
+        check(column, ABSENT, out.acceptMissing());
         continue;
       }
       for (int i = 0, value = row.first(column); i < row.count(column); i++, value++) {
@@ -163,13 +166,8 @@ final class JsonRows extends LineCursor {
 
   private void check(int column, int value, @Nullable String problem) {
     if (problem != null) {
-      throw valueFault(key(column), isMissing(value) ? null : row.string(value), problem);
-    }
-  }
-
-  private void checkAbsent(int column, @Nullable String problem) {
-    if (problem != null) {
-      throw valueFault(key(column), null, problem);
+      throw valueFault(
+          key(column), value == ABSENT || isMissing(value) ? null : row.string(value), problem);
     }
   }
 

@@ -7,6 +7,7 @@ import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
+import io.graphfeed.preprocess.internal.read.text.TextStreams;
 import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,10 +28,15 @@ public record JsonSource(
   @Override
   public Selected select(List<Field> fields) {
     Selection selection = selection(fields);
+    TextOptions chosen = options;
+    TableScan.PartOpener<FileSplit> opener =
+        (shared, split) -> new JsonRows(shared, split, chosen, selection);
     return new Selected() {
       @Override
       public <R> List<R> scan(JobContext run, Scanner<R> scanner) {
-        return scanAll(run, selection, scanner);
+        List<FileSplit> splits =
+            TextStreams.splits(conf, files, options, run.workspace().taskBytes());
+        return TableScan.ofSplits(run, conf, splits, opener, scanner).results();
       }
     };
   }
@@ -59,16 +65,5 @@ public record JsonSource(
     boolean[] arrays = new boolean[places.size()];
     places.forEach((key, place) -> arrays[place] = found.holdsArrays(key));
     return new Selection(List.copyOf(places.keySet()), columns, arrays);
-  }
-
-  private <R> List<R> scanAll(JobContext run, Selection selection, Scanner<R> scanner) {
-    TextOptions chosen = options;
-    return TableScan.ofSpans(
-            run,
-            conf,
-            FileSplit.all(run, conf, files, options),
-            (shared, span) -> new JsonRows(shared, span, chosen, selection),
-            scanner)
-        .results();
   }
 }

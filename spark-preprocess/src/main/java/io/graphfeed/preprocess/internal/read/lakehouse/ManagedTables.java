@@ -17,7 +17,10 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** Refuses files that belong to a table with a log, since only the log says which of them count. */
+/**
+ * Refuses to read the files of a Delta, Iceberg or Hudi table or a streaming sink directly, since
+ * only the table's log says which of them count.
+ */
 public final class ManagedTables {
   private enum Kind {
     DELTA("_delta_log", "Delta table"),

@@ -26,8 +26,8 @@ import scala.Option;
 import scala.Product;
 
 /**
- * A plan's use of a table whose latest version can change. The tables' libraries are the user's, so
- * they are known by name and called by reflection.
+ * A Delta, Iceberg, Hudi or sink table in a query plan, which can be pinned to one version. The
+ * tables' libraries are the user's, so they are known by name and called by reflection.
  *
  * @param identity equal for all uses of the table
  * @param latest finds its current version
@@ -142,7 +142,7 @@ record VersionedTable(Object identity, Supplier<Object> latest, Pin at) {
     }
   }
 
-  // By its parts, since the constructors differ between versions of Spark.
+  // Through Scala's Product, since the constructors differ between versions of Spark.
   private static LogicalPlan copy(LogicalPlan leaf, UnaryOperator<Object> change) {
     return leaf.makeCopy(partsOf(leaf).map(change).toArray());
   }

@@ -39,18 +39,17 @@ record MatrixHeader(
       while (first.isEmpty() && lines.next()) {
         first = lines.text().strip();
       }
-      String where = lines.where(Math.max(1, lines.number()));
+
       Matcher banner = BANNER.matcher(first.toLowerCase(Locale.ROOT));
       if (!banner.matches()) {
-        throw new BadInputException(
-            where,
+        throw lines.error(
             Rows.quote(first)
                 + " is not a banner like '%%MatrixMarket matrix coordinate real general'");
       }
-      choice(where, banner.group(1), "matrix");
-      choice(where, banner.group(2), "coordinate");
-      boolean hasValues = choice(where, banner.group(3), "pattern", "real", "integer") > 0;
-      int symmetry = choice(where, banner.group(4), "general", "symmetric", "skew-symmetric");
+      choice(lines, banner.group(1), "matrix");
+      choice(lines, banner.group(2), "coordinate");
+      boolean hasValues = choice(lines, banner.group(3), "pattern", "real", "integer") > 0;
+      int symmetry = choice(lines, banner.group(4), "general", "symmetric", "skew-symmetric");
       while (lines.next()) {
         String line = lines.text().strip();
         if (!line.isEmpty() && !line.startsWith("%")) {
@@ -61,11 +60,10 @@ record MatrixHeader(
     }
   }
 
-  private static int choice(String where, String word, String... supported) {
+  private static int choice(LineReader lines, String word, String... supported) {
     int index = List.of(supported).indexOf(word);
     if (index < 0) {
-      throw new BadInputException(
-          where,
+      throw lines.error(
           "a MatrixMarket file of the kind %s cannot be read as edges; it must be %s"
               .formatted(Rows.quote(word), String.join(" or ", supported)));
     }
@@ -76,22 +74,17 @@ record MatrixHeader(
       LineReader at, String line, boolean hasValues, Symmetry symmetry) {
     Matcher size = SIZE.matcher(line);
     if (!size.matches()) {
-      throw new BadInputException(
-          at.where(at.number()),
-          Rows.quote(line) + " is not a size line of rows, columns and entries");
+      throw at.error(Rows.quote(line) + " is not a size line of rows, columns and entries");
     }
     long rows = Long.parseLong(size.group(1));
     long columns = Long.parseLong(size.group(2));
     if (Math.max(rows, columns) > RowRules.MAX_NODES) {
-      throw new BadInputException(
-          at.where(at.number()),
+      throw at.error(
           "the size line declares %d nodes, and a dataset has at most 2^40"
               .formatted(Math.max(rows, columns)));
     }
     if (symmetry != Symmetry.GENERAL && rows != columns) {
-      throw new BadInputException(
-          at.where(at.number()),
-          "a symmetric matrix is square, not %d by %d".formatted(rows, columns));
+      throw at.error("a symmetric matrix is square, not %d by %d".formatted(rows, columns));
     }
     return new MatrixHeader(
         hasValues, symmetry, rows, columns, Long.parseLong(size.group(3)), at.offset());

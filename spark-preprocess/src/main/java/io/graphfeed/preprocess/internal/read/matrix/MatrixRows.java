@@ -17,7 +17,7 @@ import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** The entries in one span. One that a symmetry implies follows the one that is written. */
+/** The entries in one split of a MatrixMarket file, each followed by its mirror if it has one. */
 final class MatrixRows extends LineCursor {
   private static final int VALUE = 2;
 
@@ -28,18 +28,18 @@ final class MatrixRows extends LineCursor {
   private final long[] integers;
   private final Moment index = new Moment();
   private boolean tryPlain;
-  private boolean split;
+  private boolean isSplit;
   private boolean mirrored;
   private boolean mirrorIsNext;
   private long entries;
 
   MatrixRows(
       Configuration conf,
-      FileSplit span,
+      FileSplit split,
       TextOptions options,
       MatrixHeader header,
       int[][] columns) {
-    super(conf, span, options);
+    super(conf, split, options);
     this.header = header;
     this.columns = columns;
     this.integers = new long[header.names().size()];
@@ -54,7 +54,7 @@ final class MatrixRows extends LineCursor {
     }
     while (nextEntry()) {
       entries++;
-      BadInputException fault = split ? parseEntry() : null;
+      BadInputException fault = isSplit ? parseEntry() : null;
       fault = fault == null ? checkEntry() : fault;
       if (fault == null) {
         mirrorIsNext =
@@ -67,12 +67,12 @@ final class MatrixRows extends LineCursor {
   }
 
   private boolean nextEntry() {
-    split = false;
+    isSplit = false;
     if (tryPlain && lines.nextIntegers(CellSplitter.WHITESPACE, integers)) {
       return true;
     }
     while (lines.next()) {
-      split = false;
+      isSplit = false;
       if (lines.offset() > header.sizeOffset()
           && lines.start() < lines.end()
           && (cells().count() == 0
@@ -86,9 +86,9 @@ final class MatrixRows extends LineCursor {
   }
 
   private CellSplitter cells() {
-    if (!split) {
+    if (!isSplit) {
       cells.split(lines.bytes(), lines.start(), lines.end());
-      split = true;
+      isSplit = true;
     }
     return cells;
   }
@@ -152,7 +152,7 @@ final class MatrixRows extends LineCursor {
   public void numbers(int field, NumberSink out) {
     for (int column : columns[field]) {
       byte[] text = spelling(column);
-      check(column, NumberParser.parse(text, 0, text.length, '.', out));
+      check(column, out.acceptText(text, 0, text.length, '.'));
     }
   }
 
@@ -205,6 +205,6 @@ final class MatrixRows extends LineCursor {
 
   @Override
   protected Extent extent() {
-    return lines.extent(entries);
+    return extent(entries);
   }
 }

@@ -11,6 +11,7 @@ import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
+import io.graphfeed.preprocess.internal.read.text.TextStreams;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
@@ -46,27 +47,24 @@ public final class MatrixSource implements TableSource {
 
   @Override
   public Selected select(List<Field> fields) {
-    List<String> names = header.names();
-    int[][] columns = new ColumnResolver(name(), names).of(fields);
+    int[][] columns = new ColumnResolver(name(), header.names()).of(fields);
+    MatrixHeader shape = header;
+    TextOptions chosen = options;
+    TableScan.PartOpener<FileSplit> opener =
+        (shared, split) -> new MatrixRows(shared, split, chosen, shape, columns);
     return new Selected() {
       @Override
       public <R> List<R> scan(JobContext run, Scanner<R> scanner) {
-        return scanAll(run, columns, scanner);
+        List<FileSplit> splits =
+            TextStreams.splits(conf, List.of(file), options, run.workspace().taskBytes());
+        TableScan<R> scan = TableScan.ofSplits(run, conf, splits, opener, scanner);
+        requireDeclared(scan.extents().stream().mapToLong(RowCursor.Extent::entries).sum());
+        return scan.results();
       }
     };
   }
 
-  private <R> List<R> scanAll(JobContext run, int[][] columns, Scanner<R> scanner) {
-    MatrixHeader shape = header;
-    TextOptions chosen = options;
-    TableScan<R> scan =
-        TableScan.ofSpans(
-            run,
-            conf,
-            FileSplit.all(run, conf, List.of(file), options),
-            (shared, span) -> new MatrixRows(shared, span, chosen, shape, columns),
-            scanner);
-    long entries = scan.extents().stream().mapToLong(RowCursor.Extent::entries).sum();
+  private void requireDeclared(long entries) {
     if (entries != header.entries()) {
       throw new BadInputException(
           name(),
@@ -76,6 +74,5 @@ public final class MatrixSource implements TableSource {
                   entries,
                   entries < header.entries() ? "; is it cut short?" : ""));
     }
-    return scan.results();
   }
 }

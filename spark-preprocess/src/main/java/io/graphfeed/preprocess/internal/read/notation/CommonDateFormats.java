@@ -23,7 +23,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the dates that need no pattern from the user. All have a year of four digits. */
+/** Parses dates such as 3/4/2024 that need no pattern from the user. Years have four digits. */
 final class CommonDateFormats {
   /** The two are equal if the text leaves no choice, and null where there is no such date. */
   record Readings(@Nullable Instant dayFirst, @Nullable Instant monthFirst) {}
@@ -50,7 +50,7 @@ final class CommonDateFormats {
   private static final DateTimeFormatter CLOCK_12 = clock("h", "[ ][\u202f]a");
   private static final OffsetTime MIDNIGHT = LocalTime.MIDNIGHT.atOffset(ZoneOffset.UTC);
 
-  // No text has two forms, so starting from the last row's only saves time.
+  // The form that the last row had is tried first. No text matches two, so the order is free.
   private int last;
 
   private static Form form(String pattern, boolean eitherOrder) {

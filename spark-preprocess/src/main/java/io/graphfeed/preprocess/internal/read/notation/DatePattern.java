@@ -28,7 +28,9 @@ final class DatePattern {
 
   private final DateTimeFormatter formatter;
   private final boolean shortYear;
-  private final String mismatch;
+
+  /** Why a value that does not match is refused. */
+  final String mismatch;
 
   DatePattern(String pattern) {
     formatter =
@@ -79,10 +81,5 @@ final class DatePattern {
     } catch (DateTimeException e) {
       return null;
     }
-  }
-
-  /** Ends a sentence about a value that does not match. */
-  String mismatch() {
-    return mismatch;
   }
 }

@@ -5,14 +5,16 @@ import io.graphfeed.preprocess.internal.read.Rows;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Singles out the columns of a field that have markers of their own. */
+/** Splits a field so that each column with null markers of its own is read apart. */
 final class FieldSplitter {
   private static final Pattern RANGE = Pattern.compile("(\\d{1,9})-(\\d{1,9})");
-  private static final Pattern POSITION = Pattern.compile("0|[1-9]\\d{0,8}");
+  private static final Predicate<String> POSITION =
+      Pattern.compile("0|[1-9]\\d{0,8}").asMatchPredicate();
 
   private FieldSplitter() {}
 
@@ -21,7 +23,7 @@ final class FieldSplitter {
   }
 
   /** The same columns in the same order, with each of the marked ones in a field of its own. */
-  static List<Field> apart(Field field, Collection<String> marked) {
+  static List<Field> split(Field field, Collection<String> marked) {
     if (marked.isEmpty()
         || (field.role() != Field.Role.NUMBERS && field.role() != Field.Role.TEXTS)) {
       return List.of(field);
@@ -50,12 +52,7 @@ final class FieldSplitter {
     int from = Integer.parseInt(range.group(1));
     int last = Integer.parseInt(range.group(2));
     List<String> pieces = new ArrayList<>();
-    for (int at :
-        marked.stream()
-            .filter(POSITION.asMatchPredicate())
-            .mapToInt(Integer::parseInt)
-            .sorted()
-            .toArray()) {
+    for (int at : marked.stream().filter(POSITION).map(Integer::valueOf).sorted().toList()) {
       if (from <= at && at <= last) {
         if (from < at) {
           pieces.add(from + "-" + (at - 1));

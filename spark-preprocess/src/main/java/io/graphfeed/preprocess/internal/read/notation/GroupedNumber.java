@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param plain the same number with no separators, and a point for any decimal mark
  */
 record GroupedNumber(char separator, String plain) {
-  // The pairs are India's: 12,34,567.
+  // Groups of two digits are Indian: 12,34,567.
   private static final Pattern FORM =
       Pattern.compile(
           "([+-]?[1-9]\\d{0,2}([,.' \u00a0\u2009\u202f\u2019])(?:(?<=,)\\d\\d,){0,8}\\d{3}(?:\\2\\d{3}){0,8})"

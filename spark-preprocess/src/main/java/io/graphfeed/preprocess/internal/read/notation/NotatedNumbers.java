@@ -7,12 +7,13 @@ import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.NumberParser;
 import io.graphfeed.preprocess.internal.read.NumberSink;
 import io.graphfeed.preprocess.internal.read.Rows;
+import io.graphfeed.preprocess.internal.read.VectorParser;
 import io.graphfeed.preprocess.internal.read.notation.NotationClues.Clue;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a field of numbers in a table's notation, and passes them on. */
+/** Reads a field of numbers with null markers and thousands separators, and passes them on. */
 final class NotatedNumbers implements NumberSink {
   private static final Pattern COULD_BE_VECTOR = Pattern.compile("\\S+( [1-9]\\S+)+");
   private static final int LONGEST = 160;
@@ -61,7 +62,7 @@ final class NotatedNumbers implements NumberSink {
     if (!markers.matchesReal(value)) {
       return out.acceptReal(value);
     }
-    // A table's -1 is meant for its integers: among floats that can have no gap, it is a value.
+    // --null -1 is meant for labels: in a float feature that cannot be missing, -1.0 is a value.
     String problem = acceptMissing();
     return problem != null && sparesMinusOne ? out.acceptReal(value) : problem;
   }
@@ -94,7 +95,7 @@ final class NotatedNumbers implements NumberSink {
     if (isNullMarker(text, start, end)) {
       return acceptMissing();
     }
-    String problem = NumberParser.parsePlain(text, start, end, '.', this);
+    String problem = NumberParser.parse(text, start, end, '.', this);
     return NumberParser.NOT_A_NUMBER.equals(problem) ? word(string(text, start, end)) : problem;
   }
 
@@ -106,7 +107,7 @@ final class NotatedNumbers implements NumberSink {
     if (GroupedNumber.hasTwoReadings(text, start, end)) {
       return doubtful(text, start, end, point);
     }
-    String problem = NumberParser.parsePlain(text, start, end, point, this);
+    String problem = NumberParser.parse(text, start, end, point, this);
     if (NumberParser.NOT_A_NUMBER.equals(problem)) {
       return unusual(text, start, end, point);
     }
@@ -114,7 +115,7 @@ final class NotatedNumbers implements NumberSink {
       note(Clue.SINGLE, text, start, end);
     }
     Clue shown = point == '.' ? Clue.POINT : Clue.COMMA;
-    if (!found.has(shown) && contains(text, start, end, point)) {
+    if (!found.has(shown) && VectorParser.indexOf(text, start, end, point) < end) {
       note(shown, text, start, end);
     }
     return problem;
@@ -138,7 +139,7 @@ final class NotatedNumbers implements NumberSink {
     if (!decimal) {
       return plain(string(text, start, end).replace(String.valueOf(mark), ""));
     }
-    String problem = NumberParser.parsePlain(text, start, end, mark, this);
+    String problem = NumberParser.parse(text, start, end, mark, this);
     return problem == null || thousands != null
         ? problem
         : problem + "; if '" + mark + "' separates thousands, say so with --thousands";
@@ -163,7 +164,7 @@ final class NotatedNumbers implements NumberSink {
     if (number == null) {
       String problem =
           point != ',' && givenMark() == ','
-              ? NumberParser.parsePlain(text, start, end, ',', this)
+              ? NumberParser.parse(text, start, end, ',', this)
               : NumberParser.NOT_A_NUMBER;
       return NumberParser.NOT_A_NUMBER.equals(problem) ? word(value) : problem;
     }
@@ -183,7 +184,7 @@ final class NotatedNumbers implements NumberSink {
   }
 
   private @Nullable String plain(String number) {
-    return NumberParser.parsePlain(number.getBytes(US_ASCII), 0, number.length(), '.', this);
+    return NumberParser.parse(number.getBytes(US_ASCII), 0, number.length(), '.', this);
   }
 
   /** Booleans as PostgreSQL, R and people write them. */
@@ -199,15 +200,6 @@ final class NotatedNumbers implements NumberSink {
     if (!found.has(clue)) {
       found.add(clue, rows, string(text, start, end));
     }
-  }
-
-  private static boolean contains(byte[] text, int start, int end, char wanted) {
-    for (int at = start; at < end; at++) {
-      if (text[at] == wanted) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private static String string(byte[] text, int start, int end) {

@@ -11,7 +11,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows whose values are read in a table's notation. Each field is one or more parts of a reader's.
+ * Wraps a reader's rows to apply a table's null markers, separators and date formats. A field that
+ * {@link FieldSplitter} has split is several parts to the reader.
  */
 final class NotatedRows implements Rows {
   private final Rows rows;

@@ -11,7 +11,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
 /**
- * A table of any format whose values are read in a notation.
+ * Wraps a table of any format so that its values are read in a {@link Notation}.
  *
  * @param isList whether it lists a split of another table, and so has only some of its columns
  */
@@ -27,12 +27,11 @@ public record NotatedSource(TableSource table, Notation notation, boolean isList
   }
 
   private static TableSource of(TableSource source, Notation notation, boolean isList) {
-    return source instanceof NotatedSource file
-        ? new NotatedSource(
-            file.table,
-            notation.inFile(file.notation.nullMarker(), file.notation.decimalComma()),
-            isList)
-        : new NotatedSource(source, notation, isList);
+    if (source instanceof NotatedSource file) {
+      Notation both = notation.inFile(file.notation.nullMarker(), file.notation.decimalComma());
+      return new NotatedSource(file.table, both, isList);
+    }
+    return new NotatedSource(source, notation, isList);
   }
 
   @Override
@@ -48,7 +47,7 @@ public record NotatedSource(TableSource table, Notation notation, boolean isList
     }
     List<List<Field>> parts =
         fields.stream()
-            .map(f -> FieldSplitter.apart(f, notation.columnMarkers().keySet()))
+            .map(f -> FieldSplitter.split(f, notation.columnMarkers().keySet()))
             .toList();
     List<Field> all = parts.stream().flatMap(List::stream).toList();
     Selected selected = table.select(all);

@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a field of times in a table's notation. */
+/** Reads a field of times that are dates in any known format, or numbers with fractions. */
 final class NotatedTimes {
   private static final String NOT_A_TIME =
       "is not a number, an ISO-8601 time or a usual date; if it is a time, give its pattern with"
@@ -89,7 +89,7 @@ final class NotatedTimes {
       return false;
     }
     if (pattern != null) {
-      set(pattern.parse(spelling()), out, pattern.mismatch());
+      set(pattern.parse(spelling()), out, pattern.mismatch);
     } else if (text == null) {
       integer(cell.value, out);
     } else if (!Moment.parse(text, cell.start, cell.end, out)) {

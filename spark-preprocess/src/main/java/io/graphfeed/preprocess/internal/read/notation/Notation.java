@@ -10,7 +10,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user said about a table's values.
+ * The user's options for how a table's values are written: null markers, separators and dates.
  *
  * @param nullMarker the marker for all columns
  * @param columnMarkers further markers, by the column's name or position as the job gives it

@@ -4,11 +4,13 @@ import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.read.Rows;
 import java.io.Serializable;
 import java.util.EnumMap;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What a field's values show about how they are written, with the first value to show each. */
+/**
+ * What a field's values reveal about their decimal mark, date order and time unit, with the first
+ * value that revealed each thing.
+ */
 final class NotationClues implements Serializable {
   private static final long serialVersionUID = 1;
 
@@ -51,11 +53,9 @@ final class NotationClues implements Serializable {
     }
   }
 
-  /** Takes those of later rows. */
+  /** Adds the clues of later rows. */
   void addAll(NotationClues later) {
-    for (Map.Entry<Clue, Example> entry : later.first.entrySet()) {
-      first.putIfAbsent(entry.getKey(), entry.getValue());
-    }
+    later.first.forEach(first::putIfAbsent);
   }
 
   /** The decimal mark, if thousands separators raise the question and the values answer it. */

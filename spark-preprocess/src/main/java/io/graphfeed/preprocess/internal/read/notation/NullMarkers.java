@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 final class NullMarkers {
   private static final Pattern NUMBER =
       Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?([eE][+-]?\\d{1,3})?");
-  // How a floating-point column's gaps come out in text.
+  // How a float column's missing values are written in text.
   private static final List<String> NAN = List.of("NaN", "nan");
 
   private final byte[][] spellings;
@@ -41,7 +41,7 @@ final class NullMarkers {
             .distinct()
             .toList();
     spellings = texts.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
-    ids = Arrays.stream(spellings).map(NullMarkers::id).toArray(Id[]::new);
+    ids = texts.stream().map(CategoryNames::asId).toArray(Id[]::new);
     List<BigDecimal> numbers =
         texts.stream().filter(NUMBER.asMatchPredicate()).map(BigDecimal::new).toList();
     integers =
@@ -50,12 +50,6 @@ final class NullMarkers {
             .mapToLong(BigDecimal::longValue)
             .toArray();
     reals = numbers.stream().mapToDouble(BigDecimal::doubleValue).toArray();
-  }
-
-  private static Id id(byte[] spelling) {
-    Id id = new Id();
-    id.setSpelling(spelling, 0, spelling.length);
-    return id;
   }
 
   boolean hasNumbers() {
@@ -87,7 +81,7 @@ final class NullMarkers {
   }
 
   private boolean spellsNumber(String category) {
-    Id name = id(CategoryNames.name(category).getBytes(UTF_8));
+    Id name = CategoryNames.asId(CategoryNames.name(category));
     return name.isNumber() && matchesInteger(name.number());
   }
 

@@ -5,18 +5,17 @@ import io.graphfeed.preprocess.internal.read.Float16;
 import io.graphfeed.preprocess.internal.read.WholeFloats;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.apache.hadoop.conf.Configuration;
 
-/** Some rows of an array, in memory and in C order. Elements are numbered from the first. */
+/** Some rows of a NumPy array, in memory and in C order. Elements are numbered from 0. */
 final class NpyBlock {
   final DType dtype;
   final int width;
   private final ByteBuffer bytes;
 
-  NpyBlock(Configuration conf, NpyInput input, long firstRow, int rows) {
+  NpyBlock(NpyInput input, byte[] rows) {
     dtype = input.header().dtype();
     width = (int) input.width();
-    bytes = ByteBuffer.wrap(input.readRows(conf, firstRow, rows)).order(ByteOrder.LITTLE_ENDIAN);
+    bytes = ByteBuffer.wrap(rows).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   long integer(int element) {

@@ -1,18 +1,15 @@
 package io.graphfeed.preprocess.internal.read.npy;
 
-import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.format.NpyHeader;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Serializable;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 
-/** A user's {@code .npy} file, read in runs of rows. */
+/** An input {@code .npy} file, from which ranges of rows are read. */
 public record NpyInput(InputFiles.File file, NpyHeader header) implements Serializable {
   public static NpyInput open(Configuration conf, InputFiles.File file) {
     try (InputStream in = file.open(conf)) {
@@ -64,12 +61,14 @@ public record NpyInput(InputFiles.File file, NpyHeader header) implements Serial
   public byte[] readRows(Configuration conf, long first, int count) {
     int size = header.dtype().bytes();
     int width = Math.toIntExact(width());
-    if (!header.fortranOrder()) {
-      return readElements(conf, first * width, Math.multiplyExact(count, width));
-    }
-    byte[] rows = new byte[count * width * size];
-    byte[] values = new byte[count * size];
+    byte[] rows = new byte[Math.multiplyExact(Math.multiplyExact(count, width), size)];
     try (FSDataInputStream in = file.open(conf)) {
+      if (!header.fortranOrder()) {
+        in.seek(header.dataOffset() + first * width * size);
+        in.readFully(rows);
+        return rows;
+      }
+      byte[] values = new byte[count * size];
       for (int column = 0; column < width; column++) {
         in.seek(header.dataOffset() + (column * rows() + first) * size);
         in.readFully(values);
@@ -77,39 +76,18 @@ public record NpyInput(InputFiles.File file, NpyHeader header) implements Serial
           System.arraycopy(values, row * size, rows, (row * width + column) * size, size);
         }
       }
+      return rows;
     } catch (IOException e) {
       throw InputFiles.unreadable(file.name(), e);
     }
-    return rows;
-  }
-
-  /** Elements in the order of the file. */
-  public byte[] readElements(Configuration conf, long first, int count) {
-    int size = header.dtype().bytes();
-    byte[] bytes = new byte[Math.multiplyExact(count, size)];
-    try (FSDataInputStream in = file.open(conf)) {
-      in.seek(header.dataOffset() + first * size);
-      in.readFully(bytes);
-    } catch (IOException e) {
-      throw InputFiles.unreadable(file.name(), e);
-    }
-    return bytes;
   }
 
   /** Decodes what was read from an array of integers. */
   public long[] integers(byte[] bytes) {
-    DType dtype = header.dtype();
-    ByteBuffer buffer = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-    long[] values = new long[bytes.length / dtype.bytes()];
+    long[] values = new long[bytes.length / header.dtype().bytes()];
+    NpyBlock block = new NpyBlock(this, bytes);
     for (int i = 0; i < values.length; i++) {
-      values[i] =
-          switch (dtype) {
-            case INT64 -> buffer.getLong();
-            case INT32 -> buffer.getInt();
-            case INT16 -> buffer.getShort();
-            case INT8 -> buffer.get();
-            default -> Byte.toUnsignedLong(buffer.get());
-          };
+      values[i] = block.integer(i);
     }
     return values;
   }

@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/** A run of rows of one or more arrays. */
+/** A cursor over a range of rows of one or more NumPy arrays. */
 final class NpyRows extends RowCursor {
   private final String table;
   private final NpySource.Column[][] fields;
@@ -39,7 +39,9 @@ final class NpyRows extends RowCursor {
     this.firstRow = firstRow;
     this.rows = rows;
     this.blocks =
-        arrays.stream().map(a -> new NpyBlock(conf, a, firstRow, rows)).toArray(NpyBlock[]::new);
+        arrays.stream()
+            .map(a -> new NpyBlock(a, a.readRows(conf, firstRow, rows)))
+            .toArray(NpyBlock[]::new);
   }
 
   @Override

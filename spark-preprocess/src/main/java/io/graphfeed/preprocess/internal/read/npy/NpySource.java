@@ -3,13 +3,14 @@ package io.graphfeed.preprocess.internal.read.npy;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.RowCursor;
 import io.graphfeed.preprocess.internal.read.TableScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.VectorParser;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -117,7 +118,7 @@ public final class NpySource implements TableSource {
 
   private static int use(NpyInput input, List<NpyInput> used) {
     input.require(
-        input.width() >= 1 && input.width() <= RowCursor.MAX_VECTOR,
+        input.width() >= 1 && input.width() <= VectorParser.MAX_VALUES,
         "1 to 1,048,576 values in a row");
     if (!used.contains(input)) {
       used.add(input);
@@ -131,20 +132,17 @@ public final class NpySource implements TableSource {
 
   private <R> List<R> scanAll(
       JobContext run, long rows, List<NpyInput> used, Column[][] columns, Scanner<R> scanner) {
-    // Only a row of no bytes lets a small file claim any number of rows.
+    // With empty rows, a tiny file could claim any number of them.
     inputs.get(0).require(rows <= inputs.get(0).file().bytes(), "at least one value in a row");
     int step = run.workspace().rowsOf(used.stream().mapToLong(a -> a.header().rowBytes()).sum());
-    List<long[]> parts = new ArrayList<>();
-    for (long first = 0; first < rows || parts.isEmpty(); first += step) {
-      parts.add(new long[] {first, Math.min(step, rows - first)});
-    }
+    List<List<Long>> starts =
+        LongStream.iterate(0, first -> first == 0 || first < rows, first -> first + step)
+            .mapToObj(List::of)
+            .toList();
     String table = name;
-    return TableScan.ofParts(
-            run,
-            conf,
-            parts,
-            (shared, part) -> new NpyRows(shared, table, used, columns, part[0], (int) part[1]),
-            scanner)
-        .results();
+    TableScan.PartOpener<Long> opener =
+        (shared, first) ->
+            new NpyRows(shared, table, used, columns, first, (int) Math.min(step, rows - first));
+    return TableScan.ofParts(run, conf, starts, opener, scanner).results();
   }
 }

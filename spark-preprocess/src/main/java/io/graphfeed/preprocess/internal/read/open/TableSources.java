@@ -1,6 +1,5 @@
 package io.graphfeed.preprocess.internal.read.open;
 
-import io.graphfeed.preprocess.internal.read.RangeSource;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.columnar.ColumnarSource;
 import io.graphfeed.preprocess.internal.read.csv.CsvSource;
@@ -10,6 +9,7 @@ import io.graphfeed.preprocess.internal.read.json.JsonSource;
 import io.graphfeed.preprocess.internal.read.lakehouse.ManagedTables;
 import io.graphfeed.preprocess.internal.read.matrix.MatrixSource;
 import io.graphfeed.preprocess.internal.read.npy.NpySource;
+import io.graphfeed.preprocess.internal.read.text.FormatDetector;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -20,11 +20,6 @@ import org.jspecify.annotations.Nullable;
 public final class TableSources {
   private TableSources() {}
 
-  /** One column of consecutive integer ids. */
-  public static TableSource range(String name, long firstId, long count) {
-    return new RangeSource(name, firstId, count);
-  }
-
   /** Without a format, the first file that is not empty decides. */
   public static TableSource at(
       SparkSession spark, String location, @Nullable FileFormat format, TextOptions options) {
@@ -32,7 +27,7 @@ public final class TableSources {
     List<InputFiles.File> files = InputFiles.list(conf, location);
     InputFiles.File first =
         files.stream().filter(file -> file.bytes() > 0).findFirst().orElse(files.get(0));
-    FileFormat chosen = format == null ? FileFormat.of(conf, first, options) : format;
+    FileFormat chosen = format == null ? FormatDetector.detect(conf, first, options) : format;
     ManagedTables.refuse(conf, location, files, chosen);
     return switch (chosen) {
       case TEXT -> new CsvSource(conf, location, files, options);

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.CharBuffer;
 
-/** Tests and parses eight bytes of text at a time. */
+/** Searches and parses text eight bytes at a time, held in a {@code long}. */
 public final class ByteWords {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -24,12 +24,13 @@ public final class ByteWords {
   /** How many of the word's first bytes are digits. */
   static int digits(long word) {
     long values = word ^ ('0' * ONES);
-    // A carry can only come out of a byte that is no digit, and spoils only later ones.
-    return Long.numberOfTrailingZeros(((values + 0x76 * ONES) | values) & HIGH_BITS) >>> 3;
+    // Adding 0x76 sets the high bit of a value above 9. A carry spoils only the bytes after it.
+    return firstMarkedByte(((values + 0x76 * ONES) | values) & HIGH_BITS);
   }
 
   /** The value of the word's first 1 to 8 bytes, which are digits. */
   static long value(long word, int digits) {
+    // Each multiplication joins neighbours: digits into pairs, pairs into fours, fours into eight.
     long singles = (word << (64 - 8 * digits)) & (0x0F * ONES);
     long pairs = ((singles * (10 * 256 + 1)) >>> 8) & 0x00FF00FF00FF00FFL;
     long fours = ((pairs * (100 * 65536 + 1)) >>> 16) & 0x0000FFFF0000FFFFL;
@@ -43,7 +44,7 @@ public final class ByteWords {
       long word = at(text, at);
       long found = zeros(word ^ ('\n' * ONES)) | zeros(word ^ ('\r' * ONES));
       if (found != 0) {
-        return at + (Long.numberOfTrailingZeros(found) >>> 3);
+        return at + firstMarkedByte(found);
       }
     }
     while (at < end && text[at] != '\n' && text[at] != '\r') {
@@ -52,7 +53,11 @@ public final class ByteWords {
     return at;
   }
 
-  /** Its lowest set bit is in the word's first zero byte. */
+  private static int firstMarkedByte(long mask) {
+    return Long.numberOfTrailingZeros(mask) >>> 3;
+  }
+
+  /** Returns a mask whose lowest set bit is in the word's first zero byte. */
   private static long zeros(long word) {
     return (word - ONES) & ~word & HIGH_BITS;
   }

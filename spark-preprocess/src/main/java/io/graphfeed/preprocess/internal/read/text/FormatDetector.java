@@ -15,14 +15,21 @@ import org.apache.hadoop.fs.FSDataInputStream;
 /** Tells a file's format from its content. */
 public final class FormatDetector {
   private static final int START_BYTES = 256;
-  // Known even if it is cut short, by the control byte.
+  // The control byte after the magic tells a truncated Parquet file from text.
   private static final Pattern PARQUET_START = Pattern.compile("PAR1[\\x00-\\x1f&&[^\t\r\n]]");
   private static final Pattern BANNER = Pattern.compile("(?i)\\s*%%?MatrixMarket\\s");
   private static final Pattern OBJECT = Pattern.compile("\\s*\\{\\s*\"[^\"]*\"\\s*:");
 
   private FormatDetector() {}
 
-  public static Optional<FileFormat> byMagic(Configuration conf, InputFiles.File file) {
+  /** By content, or else by name, so that a damaged file is reported as what it should be. */
+  public static FileFormat detect(Configuration conf, InputFiles.File file, TextOptions options) {
+    return byMagic(conf, file)
+        .or(() -> FileFormat.byExtension(file))
+        .orElseGet(() -> byFirstLine(conf, file, options));
+  }
+
+  private static Optional<FileFormat> byMagic(Configuration conf, InputFiles.File file) {
     try (FSDataInputStream in = file.open(conf)) {
       String start = new String(in.readNBytes(8), ISO_8859_1);
       // A text file could start with these letters, but would not end with them as well.
@@ -48,7 +55,7 @@ public final class FormatDetector {
     }
   }
 
-  public static FileFormat byFirstLine(
+  private static FileFormat byFirstLine(
       Configuration conf, InputFiles.File file, TextOptions options) {
     try (LineReader lines = new LineReader(conf, FileSplit.whole(file), options)) {
       String start = "";

@@ -4,14 +4,16 @@ import io.graphfeed.preprocess.internal.read.RowCursor;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
 import org.apache.hadoop.conf.Configuration;
 
-/** A cursor over a span in which each row stands on one line. */
+/** The base of the cursors over text formats, which locates each row by its line. */
 public abstract class LineCursor extends RowCursor {
   protected final LineReader lines;
+  protected final FileSplit split;
   private final String file;
 
-  protected LineCursor(Configuration conf, FileSplit span, TextOptions options) {
-    this.file = span.file().name();
-    this.lines = new LineReader(conf, span, options);
+  protected LineCursor(Configuration conf, FileSplit split, TextOptions options) {
+    this.split = split;
+    this.file = split.file().name();
+    this.lines = new LineReader(conf, split, options);
   }
 
   @Override
@@ -20,23 +22,27 @@ public abstract class LineCursor extends RowCursor {
   }
 
   @Override
-  protected final long line() {
+  protected long line() {
     return lines.number();
   }
 
   @Override
-  protected final String where() {
-    return lines.where(lines.number());
+  protected String where() {
+    return lines.where(line());
   }
 
   @Override
-  protected final String rowText() {
+  protected String rowText() {
     return lines.text();
   }
 
   @Override
   protected Extent extent() {
-    return lines.extent(0);
+    return extent(0);
+  }
+
+  protected final Extent extent(long entries) {
+    return new Extent(split.start() == 0, lines.number(), entries);
   }
 
   @Override

@@ -3,8 +3,6 @@ package io.graphfeed.preprocess.internal.read.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.preprocess.BadInputException;
-import io.graphfeed.preprocess.internal.read.RowCursor;
-import io.graphfeed.preprocess.internal.read.csv.CellSplitter;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import java.io.IOException;
@@ -14,7 +12,7 @@ import java.util.Arrays;
 import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
 
-/** The lines of a span of a file, in place in a read buffer. They may end in LF, CRLF or CR. */
+/** Reads the lines of a file split without copying them. They may end in LF, CRLF or CR. */
 public final class LineReader implements AutoCloseable {
   public static final int MAX_BYTES = 16 << 20;
   public static final int BUFFER_BYTES = 1 << 18;
@@ -26,7 +24,7 @@ public final class LineReader implements AutoCloseable {
   private static final long[] TENS = LongStream.iterate(1, ten -> 10 * ten).limit(9).toArray();
 
   private final Configuration conf;
-  private final FileSplit span;
+  private final FileSplit split;
   private final TextOptions options;
   private final InputStream in;
   private byte[] buffer = new byte[BUFFER_BYTES];
@@ -40,28 +38,28 @@ public final class LineReader implements AutoCloseable {
   private int marked = NO_MARK;
   private long markedNumber;
 
-  public LineReader(Configuration conf, FileSplit span, TextOptions options) {
+  public LineReader(Configuration conf, FileSplit split, TextOptions options) {
     this.conf = conf;
-    this.span = span;
+    this.split = split;
     this.options = options;
-    this.bufferOffset = span.start();
+    this.bufferOffset = split.start();
     try {
-      in = TextStreams.open(conf, span.file(), span.start(), options);
+      in = TextStreams.open(conf, split.file(), split.start(), options);
     } catch (IOException | RuntimeException e) {
       throw unreadable(e);
     }
-    if (span.start() > 0) {
-      // The span before this one reads the line that it ends in.
+    if (split.start() > 0) {
+      // The split before this one reads the line that it ends in.
       nextInFile();
       number = 0;
     }
   }
 
   public boolean next() {
-    return bufferOffset + next <= span.end() && nextInFile();
+    return bufferOffset + next <= split.end() && nextInFile();
   }
 
-  /** Goes on past the end of the span. */
+  /** Goes on past the end of the split. */
   public boolean nextInFile() {
     int length = 0;
     while (true) {
@@ -80,7 +78,7 @@ public final class LineReader implements AutoCloseable {
       return false;
     }
     advance(next + length);
-    // On any line, because files are joined with cat.
+    // Any line may start with a byte-order mark, because files are joined with cat.
     if (length >= 3 && Arrays.equals(buffer, start, start + 3, BYTE_ORDER_MARK, 0, 3)) {
       start += 3;
     }
@@ -89,10 +87,11 @@ public final class LineReader implements AutoCloseable {
 
   /**
    * Takes the next line only if it is just as many unsigned integers as {@code values} holds, in
-   * canonical form and with one separator between them. It may decline any line.
+   * canonical form and with one separator between them. A space as the delimiter also stands for a
+   * tab. It may decline any line.
    */
   public boolean nextIntegers(char delimiter, long[] values) {
-    if (bufferOffset + next > span.end()) {
+    if (bufferOffset + next > split.end()) {
       return false;
     }
     byte[] text = buffer;
@@ -119,7 +118,7 @@ public final class LineReader implements AutoCloseable {
         advance(at);
         return true;
       }
-      if (after != delimiter && (after != '\t' || delimiter != CellSplitter.WHITESPACE)) {
+      if (after != delimiter && (after != '\t' || delimiter != ' ')) {
         return false;
       }
     }
@@ -175,12 +174,18 @@ public final class LineReader implements AutoCloseable {
     mark();
     boolean more = false;
     while (!more && nextInFile()) {
-      for (int at = start; at < end && !more; at++) {
-        more = ",;| \t".indexOf(buffer[at]) < 0;
-      }
+      more = !hasOnly(",;| \t");
     }
     unmark(true);
     return !more;
+  }
+
+  public boolean hasOnly(String characters) {
+    int at = start;
+    while (at < end && characters.indexOf(buffer[at]) >= 0) {
+      at++;
+    }
+    return at == end;
   }
 
   /** Holds the current line, from {@link #start} to {@link #end}, until the next is read. */
@@ -196,6 +201,10 @@ public final class LineReader implements AutoCloseable {
     return end;
   }
 
+  public byte[] copy() {
+    return Arrays.copyOfRange(buffer, start, end);
+  }
+
   public String text() {
     return new String(buffer, start, end - start, UTF_8);
   }
@@ -205,34 +214,35 @@ public final class LineReader implements AutoCloseable {
     return bufferOffset + start;
   }
 
-  /** The current line's number in the span, from 1. */
+  /** The current line's number in the split, from 1. */
   public long number() {
     return number;
   }
 
-  public RowCursor.Extent extent(long entries) {
-    return new RowCursor.Extent(span.start() == 0, number, entries);
-  }
-
-  /** The file and its number for a line of the span. It reads the file up to the span. */
+  /** The file and its number for a line of the split. It reads the file up to the split. */
   public String where(long line) {
     long above = 0;
-    if (span.start() > 0) {
+    if (split.start() > 0) {
       try (LineReader before =
-          new LineReader(conf, new FileSplit(span.file(), 0, span.start()), options)) {
+          new LineReader(conf, new FileSplit(split.file(), 0, split.start()), options)) {
         while (before.next()) {
           above++;
         }
       }
     }
-    return span.file().name() + ", line " + (above + line);
+    return split.file().name() + ", line " + (above + line);
+  }
+
+  /** An error at the current line. */
+  public BadInputException error(String problem) {
+    return new BadInputException(where(Math.max(1, number)), problem);
   }
 
   private BadInputException unreadable(Exception e) {
     return e instanceof CharacterCodingException
         ? new BadInputException(
-            span.file().name(), "it is not valid " + options.encoding() + "; check --encoding")
-        : InputFiles.unreadable(span.file().name(), e);
+            split.file().name(), "it is not valid " + options.encoding() + "; check --encoding")
+        : InputFiles.unreadable(split.file().name(), e);
   }
 
   @Override

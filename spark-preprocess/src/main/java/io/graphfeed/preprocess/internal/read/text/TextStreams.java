@@ -2,11 +2,13 @@ package io.graphfeed.preprocess.internal.read.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.graphfeed.preprocess.internal.read.file.FileSplit;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.Charset;
+import java.util.List;
 import org.apache.commons.io.input.ReaderInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -15,7 +17,13 @@ import org.apache.hadoop.fs.FSDataInputStream;
 public final class TextStreams {
   private TextStreams() {}
 
-  public static boolean canSeek(Configuration conf, InputFiles.File file, TextOptions options) {
+  /** Cuts files for tasks. One that is compressed, or not in UTF-8, can only be read whole. */
+  public static List<FileSplit> splits(
+      Configuration conf, List<InputFiles.File> files, TextOptions options, long taskBytes) {
+    return FileSplit.of(files, taskBytes, file -> canSeek(conf, file, options));
+  }
+
+  private static boolean canSeek(Configuration conf, InputFiles.File file, TextOptions options) {
     try (FSDataInputStream raw = file.open(conf)) {
       return options.isUtf8() && Compression.of(conf, file.path(), raw) == null;
     } catch (IOException e) {

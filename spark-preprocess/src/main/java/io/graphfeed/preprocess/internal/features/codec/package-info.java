@@ -1,0 +1,2 @@
+/** The codecs of features, edge weights and labels. Not public API. */
+package io.graphfeed.preprocess.internal.features.codec;

@@ -1,2 +1,0 @@
-/** MatrixMarket coordinate files as edge tables. Not public API. */
-package io.graphfeed.preprocess.internal.matrix;

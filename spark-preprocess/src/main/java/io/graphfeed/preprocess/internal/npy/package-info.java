@@ -1,2 +1,0 @@
-/** NumPy arrays as tables. Not public API. */
-package io.graphfeed.preprocess.internal.npy;

@@ -1,0 +1,2 @@
+/** Reads JSON Lines, whose keys are the columns. Not public API. */
+package io.graphfeed.preprocess.internal.read.json;
