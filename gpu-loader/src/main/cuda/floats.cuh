@@ -3,7 +3,7 @@
 #pragma once
 #include "common.cuh"
 
-// Mirrored by RowCopy.java.
+// Mirrored by GatherKernel.java.
 enum FloatType : i64 { kFloat16, kBfloat16, kFloat32, kFloat64 };
 
 struct Float16 {

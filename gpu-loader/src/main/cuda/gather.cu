@@ -5,7 +5,7 @@
 
 constexpr int kCaches = 2;
 
-// Both mirrored by RowCopy.java. Sizes are in units: the widest load that divides a source row.
+// Mirrored by GatherKernel.java. Sizes are in units: the widest load that divides a source row.
 struct Cache {
   void* rows;
   const int* slots;  // per listed row, negative to leave it out; null if there is no cache
@@ -14,7 +14,7 @@ struct Cache {
 struct Gather {
   const void* source;
   void* target;
-  void* const* target_cell;  // if not null, it names the target, which can differ between launches
+  void* const* target_pointer;  // if not null, it names the target of this launch
   // Each row's index in the source and in the target, or no data for its own place in the list. A
   // row with a negative index is left out.
   Indexes rows;
@@ -38,7 +38,7 @@ struct Gather {
 template <class Unit, class Deliver>
 __device__ void gather(const Gather& p, Deliver deliver) {
   constexpr int kInFlight = 4;
-  void* const target = p.target_cell ? *p.target_cell : p.target;
+  void* const target = p.target_pointer ? *p.target_pointer : p.target;
   __builtin_assume(__isGlobal(target));
   // A batch has at most 2^30 rows, and a span is an int. With wider counters, registers spill.
   const u32 count = *p.row_count, span = p.span, threads = thread_count(), thread = thread_index();

@@ -1,4 +1,4 @@
-// An entry of a unified cache's directory, as Dealer.java writes it.
+// An entry of a unified cache's directory, as GpuSlotAssigner.java writes it.
 #pragma once
 
 #include "common.cuh"

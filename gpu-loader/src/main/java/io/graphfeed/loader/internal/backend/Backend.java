@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 /** Makes batches for one device. Closing it stops its work and frees all its slots. */
 public interface Backend extends AutoCloseable {
   /**
-   * How far the back end runs ahead of the consumer, in batches.
+   * How many batches the back end runs ahead of the consumer.
    *
-   * @param prefetch those with their features
-   * @param sampled those beyond them that are only sampled
-   * @param lookahead how many of the batches after it a fetch is shown; at most {@code sampled}
+   * @param prefetch the batches whose features are fetched
+   * @param sampled the batches beyond those, which are only sampled
+   * @param lookahead how many later batches the caches are shown; at most {@code sampled}
    */
   record Depths(int prefetch, int sampled, int lookahead) {}
 
@@ -25,7 +25,9 @@ public interface Backend extends AutoCloseable {
   /** Null if there is no feature cache. */
   @Nullable CacheWarmup warmup();
 
-  boolean onGpu();
+  default boolean onGpu() {
+    return !layout().caches().gpus().isEmpty();
+  }
 
   /** Copies from one of a finished slot's addresses to host memory, and waits. */
   void copyToHost(long from, long to, long bytes);
@@ -35,6 +37,7 @@ public interface Backend extends AutoCloseable {
     return 0;
   }
 
+  /** Says in words which device is used, and where the arrays are. */
   String plan();
 
   @Override

@@ -9,7 +9,10 @@ import io.graphfeed.loader.internal.placement.PlacementPlan;
 import io.graphfeed.loader.internal.placement.TierOptions;
 import org.jspecify.annotations.Nullable;
 
-/** The options that decide how batches are made, and never what is in them. Null is the default. */
+/**
+ * The device, memory and threads that a back end may use. None of them changes what is in a batch,
+ * and null stands for the default.
+ */
 public record BackendResources(
     SharedResources.Lease shared,
     int gpu,
@@ -27,8 +30,8 @@ public record BackendResources(
     return requireNonNullElse(threads, Math.max(1, Math.min(cores, MAX_DEFAULT_THREADS)));
   }
 
-  public int lookahead(PlacementPlan layout) {
-    return layout.caches().lookAhead()
+  public int lookahead(PlacementPlan placement) {
+    return placement.caches().lookAhead()
         ? requireNonNullElse(tiers.lookahead, LookaheadWindow.DEFAULT_BATCHES)
         : 0;
   }

@@ -1,5 +1,7 @@
 package io.graphfeed.loader.internal.backend;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.graphfeed.dataset.GraphFeedException;
 import java.util.ArrayDeque;
 import java.util.function.Supplier;
@@ -9,23 +11,23 @@ import org.jspecify.annotations.Nullable;
  * The threads that sample and fetch whole batches. It is a monitor because executors and their
  * locks allocate for every task.
  */
-public final class WorkerPool<J extends WorkerSlot<J>> {
-  /** One thread's steps and scratch memory. */
-  public interface Worker<J> extends AutoCloseable {
-    void sample(J job);
+public final class WorkerPool<S extends WorkerSlot<S>> {
+  /** What one thread does, with its scratch memory. */
+  public interface Worker<S> extends AutoCloseable {
+    void sample(S slot);
 
-    /** The part of a fetch that runs for one job at a time, in the order of the fetches. */
-    void plan(J job);
+    /** Begins a fetch. It runs for one slot at a time, in the order of the fetches. */
+    void plan(S slot);
 
-    /** The rest of that fetch. Other loaders may depend on it, so it always follows the plan. */
-    void finish(J job);
+    /** Completes that fetch. It is never cancelled, as other loaders may wait for its rows. */
+    void fetch(S slot);
 
     @Override
     void close();
   }
 
-  private final ArrayDeque<J> toSample = new ArrayDeque<>();
-  private final ArrayDeque<J> toFetch = new ArrayDeque<>();
+  private final ArrayDeque<S> toSample = new ArrayDeque<>();
+  private final ArrayDeque<S> toFetch = new ArrayDeque<>();
   private final Thread[] threads;
   private final Runnable diagnosis;
   private boolean planning;
@@ -33,7 +35,7 @@ public final class WorkerPool<J extends WorkerSlot<J>> {
   private boolean stopped;
 
   /** After a failure, {@code diagnosis} may throw a better explanation. */
-  public WorkerPool(int count, Supplier<Worker<J>> factory, Runnable diagnosis) {
+  public WorkerPool(int count, Supplier<Worker<S>> factory, Runnable diagnosis) {
     this.diagnosis = diagnosis;
     this.threads = new Thread[count];
     for (int i = 0; i < count; i++) {
@@ -45,17 +47,17 @@ public final class WorkerPool<J extends WorkerSlot<J>> {
     }
   }
 
-  private void work(Supplier<Worker<J>> factory) {
-    try (Worker<J> worker = factory.get()) {
-      for (J job = next(); job != null; job = next()) {
-        if (job.sampling) {
-          worker.sample(job);
-          sampled(job);
+  private void work(Supplier<Worker<S>> factory) {
+    try (Worker<S> worker = factory.get()) {
+      for (S slot = next(); slot != null; slot = next()) {
+        if (slot.sampling) {
+          worker.sample(slot);
+          sampled(slot);
         } else {
-          worker.plan(job);
+          worker.plan(slot);
           planned();
-          worker.finish(job);
-          fetched(job);
+          worker.fetch(slot);
+          fetched(slot);
         }
       }
     } catch (InterruptedException e) {
@@ -64,7 +66,7 @@ public final class WorkerPool<J extends WorkerSlot<J>> {
   }
 
   // Fetches come first, as the consumer needs them sooner.
-  private synchronized @Nullable J next() throws InterruptedException {
+  private synchronized @Nullable S next() throws InterruptedException {
     while (!stopped) {
       if (!planning && !toFetch.isEmpty() && isReady(toFetch.element())) {
         planning = true;
@@ -78,17 +80,17 @@ public final class WorkerPool<J extends WorkerSlot<J>> {
     return null;
   }
 
-  private boolean isReady(J job) {
-    for (int i = 0; i < job.upcoming.size(); i++) {
-      if (job.upcoming.get(i).sampling) {
+  private boolean isReady(S slot) {
+    for (int i = 0; i < slot.upcoming().size(); i++) {
+      if (slot.upcoming().get(i).sampling) {
         return false;
       }
     }
-    return !job.sampling;
+    return !slot.sampling;
   }
 
-  private synchronized void sampled(J job) {
-    job.sampling = false;
+  private synchronized void sampled(S slot) {
+    slot.sampling = false;
     notifyAll();
   }
 
@@ -97,36 +99,34 @@ public final class WorkerPool<J extends WorkerSlot<J>> {
     notifyAll();
   }
 
-  private synchronized void fetched(J job) {
-    job.fetching = false;
+  private synchronized void fetched(S slot) {
+    slot.fetching = false;
     notifyAll();
   }
 
   private synchronized void fail(Throwable error) {
-    if (failure == null) {
-      failure = error;
-    }
+    failure = requireNonNullElse(failure, error);
     stopped = true;
     notifyAll();
   }
 
-  public synchronized void sample(J job) {
-    job.sampling = true;
-    toSample.add(job);
+  public synchronized void sample(S slot) {
+    slot.sampling = true;
+    toSample.add(slot);
     notifyAll();
   }
 
-  public synchronized void fetch(J job) {
-    job.fetching = true;
-    toFetch.add(job);
+  public synchronized void fetch(S slot) {
+    slot.fetching = true;
+    toFetch.add(slot);
     notifyAll();
   }
 
-  public synchronized void await(J job) throws InterruptedException {
-    while ((job.sampling || job.fetching) && failure == null) {
+  public synchronized void await(S slot) throws InterruptedException {
+    while ((slot.sampling || slot.fetching) && failure == null) {
       wait();
     }
-    if ((job.sampling || job.fetching) && failure != null) {
+    if ((slot.sampling || slot.fetching) && failure != null) {
       diagnosis.run();
       throw failure instanceof GraphFeedException known
           ? known
@@ -134,12 +134,12 @@ public final class WorkerPool<J extends WorkerSlot<J>> {
     }
   }
 
-  /** Drops the job's steps that have not begun, and waits for the others. */
-  public synchronized void cancel(J job) {
-    job.fetching &= !toFetch.remove(job);
-    job.sampling &= !toSample.remove(job);
+  /** Drops the slot's steps that have not begun, and waits for the others. */
+  public synchronized void cancel(S slot) {
+    slot.fetching &= !toFetch.remove(slot);
+    slot.sampling &= !toSample.remove(slot);
     notifyAll();
-    uninterruptibly(() -> await(job));
+    uninterruptibly(() -> await(slot));
   }
 
   /** Returns once no worker touches a slot any more. */

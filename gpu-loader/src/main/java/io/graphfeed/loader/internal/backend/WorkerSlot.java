@@ -7,16 +7,13 @@ import io.graphfeed.loader.internal.sample.BatchKeys;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a slot is on either device, and as {@link WorkerPool} sees it. */
-public abstract class WorkerSlot<J extends WorkerSlot<J>> implements BatchSlot {
-  public final BatchRows rows;
+/** A {@link BatchSlot} that a {@link WorkerPool} can sample and fetch. */
+public abstract class WorkerSlot<S extends WorkerSlot<S>> implements BatchSlot {
+  private final BatchRows rows;
+  private final List<S> upcoming = new ArrayList<>();
+  private final List<BatchRows> upcomingRows = new ArrayList<>();
 
-  /** The slots that its fetch shows to the caches. They are sampled before it is planned. */
-  public final List<J> upcoming = new ArrayList<>();
-
-  public final List<BatchRows> upcomingRows = new ArrayList<>();
-
-  // Queued or in progress. Guarded by the workers.
+  // Whether that step is queued or in progress. The pool's lock guards them.
   boolean sampling;
   boolean fetching;
 
@@ -37,12 +34,25 @@ public abstract class WorkerSlot<J extends WorkerSlot<J>> implements BatchSlot {
     return counters;
   }
 
-  protected final void setUpcoming(List<BatchSlot> later, int count, Class<J> type) {
+  public final BatchRows rows() {
+    return rows;
+  }
+
+  /** The later batches that its fetch shows to the caches. They are sampled before it begins. */
+  public final List<S> upcoming() {
+    return upcoming;
+  }
+
+  public final List<BatchRows> upcomingRows() {
+    return upcomingRows;
+  }
+
+  protected final void setUpcoming(List<BatchSlot> later, int count, Class<S> type) {
     upcoming.clear();
     upcomingRows.clear();
     for (int i = 0; i < count; i++) {
       upcoming.add(type.cast(later.get(i)));
-      upcomingRows.add(upcoming.get(i).rows);
+      upcomingRows.add(upcoming.get(i).rows());
     }
   }
 }

@@ -1,31 +1,31 @@
 package io.graphfeed.loader.internal.cache;
 
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
 
-/** A batch as the caches know it: a list of rows for each feature group. It is reusable. */
+/** The rows that a batch wants from each feature group. It is reused for later batches. */
 public final class BatchRows {
   private static final AtomicLong LAST_SERIAL = new AtomicLong();
 
-  /** Stands for the loader, among those that share a cache. */
-  final Object reader;
+  /** Tells this batch's loader from the others that share a cache. */
+  final Object loader;
 
-  /** Rises in the order in which the reader's batches are fetched. */
+  /** Rises in the order in which the loader's batches are fetched. */
   long serial;
 
-  private final List<RowList> lists;
+  private final IntFunction<RowList> byGroup;
 
-  public BatchRows(Object reader, List<RowList> lists) {
-    this.reader = reader;
-    this.lists = lists;
+  public BatchRows(Object loader, IntFunction<RowList> byGroup) {
+    this.loader = loader;
+    this.byGroup = byGroup;
   }
 
-  /** Makes this the reader's newest batch. */
+  /** Makes this the loader's newest batch. */
   public void renew() {
     serial = LAST_SERIAL.incrementAndGet();
   }
 
   public RowList of(int group) {
-    return lists.get(group);
+    return byGroup.apply(group);
   }
 }

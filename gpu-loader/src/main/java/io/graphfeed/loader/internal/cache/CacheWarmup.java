@@ -4,15 +4,15 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Fills shared caches once, before their first lookup, for the first loader that is built. */
+/** Fills shared caches with their most frequent rows, once, when their first loader is built. */
 public final class CacheWarmup {
-  private final CacheWriteSequencer turns;
+  private final CacheWriteSequencer writes;
   private final Consumer<RowCensus> fill;
   private boolean done;
 
-  /** A fill that fails also fails the caches' turns, as it leaves slots without their rows. */
-  public CacheWarmup(CacheWriteSequencer turns, Consumer<RowCensus> fill) {
-    this.turns = turns;
+  /** A fill that fails also fails all later fetches, as it leaves slots without their rows. */
+  public CacheWarmup(CacheWriteSequencer writes, Consumer<RowCensus> fill) {
+    this.writes = writes;
     this.fill = fill;
   }
 
@@ -28,7 +28,7 @@ public final class CacheWarmup {
       }
     } catch (RuntimeException | Error e) {
       if (done) {
-        turns.fail(e);
+        writes.fail(e);
       }
       throw e;
     }

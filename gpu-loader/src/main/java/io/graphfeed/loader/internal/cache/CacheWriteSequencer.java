@@ -1,11 +1,14 @@
 package io.graphfeed.loader.internal.cache;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.graphfeed.dataset.GraphFeedException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets threads through in the order in which they took their turns. A turn that fails ends all
- * later ones, since they count on the rows that it was to store.
+ * Makes concurrent fetches write to a cache in the order of their lookups. A fetch takes a turn
+ * when it looks its rows up, awaits that turn before it writes, and then passes it on. A turn that
+ * fails also fails all later ones, since they count on the rows that it was to store.
  */
 public final class CacheWriteSequencer {
   private long taken;
@@ -49,9 +52,7 @@ public final class CacheWriteSequencer {
   }
 
   public synchronized void fail(Throwable cause) {
-    if (failure == null) {
-      failure = cause;
-    }
+    failure = requireNonNullElse(failure, cause);
     notifyAll();
   }
 

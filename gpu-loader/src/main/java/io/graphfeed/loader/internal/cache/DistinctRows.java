@@ -4,13 +4,13 @@ import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Sizes;
 
-/** Finds the first occurrence of each row of a list, in memory that follows the list's length. */
+/** Removes the repeats from a list of rows, with a hash table as long as the list. */
 public final class DistinctRows implements AutoCloseable {
-  private static final long SCATTER = 0x9E3779B97F4A7C15L;
+  private static final long HASH_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
   private final HostBuffer scratch = new HostBuffer(0);
   private final RowList firsts = new RowList(true);
-  private long places;
+  private long indexes;
 
   /** Each row once, in order of first occurrence. The result holds until the next call. */
   public RowList of(RowList rows) {
@@ -19,35 +19,34 @@ public final class DistinctRows implements AutoCloseable {
     }
     long listed = rows.count();
     int bits = Sizes.bitsFor(listed) + 1;
-    long cells = 1L << bits;
-    long found = scratch.reserve((Long.BYTES + Integer.BYTES) * listed + Integer.BYTES * cells, 0);
-    places = found + Long.BYTES * listed;
-    // A cell has a place among the first occurrences plus one, or else zero.
-    long table = places + Integer.BYTES * listed;
-    Memory.fill(table, Integer.BYTES * cells, (byte) 0);
+    long buckets = 1L << bits;
+    long found =
+        scratch.reserve((Long.BYTES + Integer.BYTES) * listed + Integer.BYTES * buckets, 0);
+    indexes = found + Long.BYTES * listed;
+    // A bucket holds a row's index in the result plus one, or else zero.
+    long table = indexes + Integer.BYTES * listed;
+    Memory.fill(table, Integer.BYTES * buckets, (byte) 0);
     int count = 0;
     for (int i = 0; i < listed; i++) {
       long row = rows.row(i);
-      long cell = (row * SCATTER) >>> (Long.SIZE - bits);
-      int place = Memory.getInt(table, cell) - 1;
-      while (place >= 0 && Memory.getLong(found, place) != row) {
-        cell = (cell + 1) & (cells - 1);
-        place = Memory.getInt(table, cell) - 1;
+      long bucket = (row * HASH_MULTIPLIER) >>> (Long.SIZE - bits);
+      int index = Memory.getInt(table, bucket) - 1;
+      while (index >= 0 && Memory.getLong(found, index) != row) {
+        bucket = (bucket + 1) & (buckets - 1);
+        index = Memory.getInt(table, bucket) - 1;
       }
-      Memory.putInt(places, i, place < 0 ? count : ~place);
-      if (place < 0) {
+      Memory.putInt(indexes, i, index < 0 ? count : ~index);
+      if (index < 0) {
         Memory.putLong(found, count++, row);
-        Memory.putInt(table, cell, count);
+        Memory.putInt(table, bucket, count);
       }
     }
     return firsts.view(found, true, count);
   }
 
-  /**
-   * Where an entry of the last list with repeats is in the result; for a repeat, {@code ~} that.
-   */
-  public int placeOf(int index) {
-    return Memory.getInt(places, index);
+  /** The index in the result of a row of the last list; for a repeat, that index inverted. */
+  public int indexOf(int listed) {
+    return Memory.getInt(indexes, listed);
   }
 
   @Override

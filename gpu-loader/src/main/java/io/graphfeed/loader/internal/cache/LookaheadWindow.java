@@ -3,12 +3,13 @@ package io.graphfeed.loader.internal.cache;
 import java.util.List;
 
 /**
- * The batches that a cache knows to be coming, from all its readers. Each has one of 16 bits, which
- * the cache sets on its rows in every group. A batch that finds no bit free waits for one, or goes
- * unannounced.
+ * Tracks the batches that will soon be fetched through a cache, by any of its loaders. Each has one
+ * of 16 bits, which the cache sets on the rows that the batch wants. A batch that finds no bit free
+ * gets one later, or never.
  *
- * <p>{@link #advance} says what to do to the rows for one fetch, in this order: clear the stale
- * bits and halve the counts everywhere, set the arrivals' bits, and clear the batch's own bit.
+ * <p>After {@link #advance}, the cache updates its rows in this order: it clears the stale bits,
+ * halves the use counts if that is due, sets the new batches' bits, and clears the fetched batch's
+ * bit.
  */
 public final class LookaheadWindow {
   public static final int BITS = 16;
@@ -18,19 +19,19 @@ public final class LookaheadWindow {
 
   public static final int DEFAULT_BATCHES = 8;
 
-  /** The ranks of rows: 0 is an empty slot, then come use counts, and last the rows needed soon. */
-  public static final int RANKS = 256;
+  /** Priority 0 is an empty slot, then come use counts, and last the rows needed soon. */
+  public static final int PRIORITIES = 256;
 
-  // A reader that lets this many fetches pass has paused or gone.
+  // A loader that lets this many fetches pass has paused or gone.
   private static final int PATIENCE = 24;
   // Keeps use counts within 16 bits, and lets them follow a change of workload.
   private static final int HALF_LIFE = 1 << 14;
 
-  private final Object[] readers = new Object[BITS];
+  private final Object[] loaders = new Object[BITS];
   private final long[] serials = new long[BITS];
   private final int[] positions = new int[BITS];
   private final long[] seenAt = new long[BITS];
-  private final int[] arrivals = new int[MAX_BATCHES];
+  private final int[] newMasks = new int[MAX_BATCHES];
   private long fetches;
   private int live;
   private int own;
@@ -41,7 +42,7 @@ public final class LookaheadWindow {
     own = maskOf(batch);
     stale = 0;
     for (int bit = 0; bit < BITS; bit++) {
-      boolean skipped = batch.reader.equals(readers[bit]) && serials[bit] < batch.serial;
+      boolean skipped = batch.loader.equals(loaders[bit]) && serials[bit] < batch.serial;
       if (skipped || fetches - seenAt[bit] > PATIENCE) {
         stale |= 1 << bit;
       }
@@ -57,10 +58,10 @@ public final class LookaheadWindow {
   private void see(BatchRows batch, int position) {
     int known = maskOf(batch);
     int bit = Integer.numberOfTrailingZeros(known != 0 ? known : ~live);
-    arrivals[position] = known == 0 && bit < BITS ? 1 << bit : 0;
+    newMasks[position] = known == 0 && bit < BITS ? 1 << bit : 0;
     if (bit < BITS) {
       live |= 1 << bit;
-      readers[bit] = batch.reader;
+      loaders[bit] = batch.loader;
       serials[bit] = batch.serial;
       positions[bit] = position;
       seenAt[bit] = fetches;
@@ -69,7 +70,7 @@ public final class LookaheadWindow {
 
   private int maskOf(BatchRows batch) {
     for (int bit = 0; bit < BITS; bit++) {
-      if ((live >> bit & 1) != 0 && serials[bit] == batch.serial) {
+      if (isLive(bit) && serials[bit] == batch.serial) {
         return 1 << bit;
       }
     }
@@ -77,10 +78,11 @@ public final class LookaheadWindow {
   }
 
   /** The mask to set on the rows of the upcoming batch at this position, or 0. */
-  public int arrival(int position) {
-    return arrivals[position];
+  public int newMask(int position) {
+    return newMasks[position];
   }
 
+  /** The bit of the batch that is being fetched, or 0. */
   public int ownMask() {
     return own;
   }
@@ -94,8 +96,12 @@ public final class LookaheadWindow {
     return fetches % HALF_LIFE == 0;
   }
 
-  /** The rank of a row that has this bit: higher if its batch comes sooner. */
+  /** The priority of a row that has this bit: higher if its batch comes sooner. */
   public int urgency(int bit) {
-    return (live >> bit & 1) == 0 ? 0 : RANKS - 1 - positions[bit] - (int) (fetches - seenAt[bit]);
+    return isLive(bit) ? PRIORITIES - 1 - positions[bit] - (int) (fetches - seenAt[bit]) : 0;
+  }
+
+  private boolean isLive(int bit) {
+    return (live >> bit & 1) != 0;
   }
 }

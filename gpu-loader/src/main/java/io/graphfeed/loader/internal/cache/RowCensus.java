@@ -4,12 +4,14 @@ import io.graphfeed.dataset.internal.util.Scope;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The frequencies of each feature group's rows, which warm its caches. */
+/**
+ * The {@link RowFrequencies} of every feature group, counted in batches sampled before training.
+ */
 public final class RowCensus implements AutoCloseable {
   private final Scope scope = new Scope();
   private final List<RowFrequencies> groups;
 
-  /** A group that has no cache needs no rows here. */
+  /** Takes the number of rows in each group, or 0 for a group that has no cache. */
   public RowCensus(List<Long> rowCounts) {
     this(rowCounts.stream().map(RowFrequencies::new));
   }

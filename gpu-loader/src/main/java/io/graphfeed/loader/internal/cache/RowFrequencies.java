@@ -3,10 +3,11 @@ package io.graphfeed.loader.internal.cache;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
+import java.util.function.Consumer;
 import java.util.function.LongToDoubleFunction;
 import java.util.function.LongUnaryOperator;
 
-/** How many pre-sampled batches held each row, in two bytes a row. */
+/** Counts how many pre-sampled batches held each row of a feature group, in two bytes a row. */
 public final class RowFrequencies implements AutoCloseable {
   public static final int MAX_BATCHES = 1 << 14;
 
@@ -39,6 +40,10 @@ public final class RowFrequencies implements AutoCloseable {
 
   public long rowCount() {
     return rowCount;
+  }
+
+  public long seenRows() {
+    return rowCount - rowsByCount[0];
   }
 
   RowFrequencies copy() {
@@ -77,26 +82,20 @@ public final class RowFrequencies implements AutoCloseable {
     return sum + left * unseen;
   }
 
-  /** For the long passes over all rows. */
+  /** Lets an interrupt end a long pass over all rows. */
   public static void checkNotInterrupted() {
     if (Thread.currentThread().isInterrupted()) {
       throw new GraphFeedException("interrupted while warming a cache");
     }
   }
 
-  /** Takes a band's rows from the group's rows {@code begin} up to {@code end}. */
-  public interface Chunks {
-    /** {@code rows} holds {@code count} ascending int64. */
-    void accept(long begin, long end, long rows, int count);
-  }
-
   /**
    * Passes on the {@code size} most frequent rows after the first {@code skipped}, in order of row.
-   * It skips fewer if the rows that were seen would otherwise not fill the band.
+   * It skips fewer if the rows that were seen would otherwise be too few.
    */
-  public void band(long skipped, long size, int chunkRows, Chunks chunks) {
+  public void mostFrequent(long skipped, long size, int chunkRows, Consumer<RowList> chunks) {
     LongUnaryOperator ranks = ranks();
-    long endRank = Math.min(rowCount - rowsByCount[0], skipped + size);
+    long endRank = Math.min(seenRows(), skipped + size);
     try (HostBuffer rows = new HostBuffer((long) Long.BYTES * chunkRows)) {
       for (long begin = 0; begin < rowCount; begin += chunkRows) {
         checkNotInterrupted();
@@ -108,7 +107,7 @@ public final class RowFrequencies implements AutoCloseable {
             Memory.putLong(rows.address(), count++, row);
           }
         }
-        chunks.accept(begin, end, rows.address(), count);
+        chunks.accept(new RowList(true).view(rows.address(), true, count));
       }
     }
   }

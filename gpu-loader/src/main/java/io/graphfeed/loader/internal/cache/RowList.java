@@ -2,40 +2,59 @@ package io.graphfeed.loader.internal.cache;
 
 import io.graphfeed.dataset.internal.memory.Memory;
 
-/** A reusable view of the rows that a batch wants from one feature group. It does not own them. */
-public final class RowList {
+/**
+ * A reusable view of a list of row numbers in off-heap memory, which it does not own. When the rows
+ * are copied, each goes to its <em>place</em> in the target, which by default is its index here.
+ */
+public class RowList {
   /** Whether no row is ever listed twice. */
   public final boolean distinct;
 
-  private long address;
+  long address;
+  long places;
+  int count;
   private boolean wide;
-  private int count;
 
   public RowList(boolean distinct) {
     this.distinct = distinct;
   }
 
   /** The rows are int64 if {@code wide}, and otherwise int32. */
-  public RowList view(long address, boolean wide, int count) {
+  public final RowList view(long address, boolean wide, int count) {
     this.address = address;
     this.wide = wide;
     this.count = count;
     return this;
   }
 
-  public long address() {
+  /** Takes the places from the int32 at this address. */
+  public final RowList placedAt(long places) {
+    this.places = places;
+    return this;
+  }
+
+  public final long address() {
     return address;
   }
 
-  public boolean wide() {
+  public final boolean wide() {
     return wide;
   }
 
-  public int count() {
+  /** The address of the places, or 0 if the rows become consecutive. */
+  public final long places() {
+    return places;
+  }
+
+  public final int count() {
     return count;
   }
 
-  public long row(int index) {
+  public final long row(int index) {
     return Memory.getIndex(address, index, wide);
+  }
+
+  public final int place(int index) {
+    return places == 0 ? index : Memory.getInt(places, index);
   }
 }

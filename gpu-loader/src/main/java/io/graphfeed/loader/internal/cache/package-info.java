@@ -1,8 +1,2 @@
-/**
- * Cache policies and the RAM tier. No CUDA. Not public API.
- *
- * <p>A {@link io.graphfeed.loader.internal.cache.policy.EvictionPolicy} only assigns rows to slots,
- * and its caller moves the bytes. To add one, implement it here and name it in {@code
- * Policy.create}.
- */
+/** What all feature caches share: lists of rows, the coming batches, and the order of writes. */
 package io.graphfeed.loader.internal.cache;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.HostAllocator;
 import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
@@ -13,20 +14,23 @@ import io.graphfeed.loader.internal.backend.BackendResources;
 import io.graphfeed.loader.internal.backend.WorkerPool;
 import io.graphfeed.loader.internal.batch.BatchSlot;
 import io.graphfeed.loader.internal.cache.CacheWarmup;
+import io.graphfeed.loader.internal.cpu.sample.HostSampler;
 import io.graphfeed.loader.internal.features.FloatCast;
 import io.graphfeed.loader.internal.features.OpenFiles;
+import io.graphfeed.loader.internal.features.RowSources;
 import io.graphfeed.loader.internal.features.SharedRamCache;
 import io.graphfeed.loader.internal.placement.FeatureCaches;
+import io.graphfeed.loader.internal.placement.GpuBudgets;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
 import io.graphfeed.loader.internal.placement.PlacementPlanner;
 import io.graphfeed.loader.internal.placement.PlacementText;
 import io.graphfeed.loader.internal.placement.RamBudget;
+import io.graphfeed.loader.internal.placement.TierOptions;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import java.util.ArrayDeque;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Makes batches in off-heap memory, on worker threads. */
@@ -35,7 +39,7 @@ public final class CpuBackend implements Backend {
   final HostAllocator allocator;
   final WorkerPool<CpuSlot> workers;
 
-  private final PlacementPlan layout;
+  private final PlacementPlan placement;
   private final @Nullable SharedRamCache cache;
   private final Depths depths;
   private final OpenFiles files;
@@ -49,47 +53,46 @@ public final class CpuBackend implements Backend {
     int prefetch = requireNonNullElse(resources.prefetch(), threads);
     this.recipe = recipe;
     allocator = resources.allocators().host();
-    layout =
-        PlacementPlanner.forCpu(
-            recipe,
-            resources.tiers(),
-            resources.shared(),
-            RamBudget.of(recipe, resources.tiers(), prefetch + 1));
-    depths = new Depths(prefetch, resources.lookahead(layout), resources.lookahead(layout));
-    files = new OpenFiles(layout, resources);
-    cache = layout.caches().ram().exists() ? shareCache(resources) : null;
+    TierOptions tiers = resources.tiers();
+    RamBudget ram = RamBudget.of(recipe, tiers, prefetch + 1);
+    placement = PlacementPlanner.plan(recipe, tiers, resources.shared(), ram, GpuBudgets.NONE);
+    depths = new Depths(prefetch, resources.lookahead(placement), resources.lookahead(placement));
+    files = new OpenFiles(placement, resources.shared(), tiers.verifyFiles);
+    RowSources sources = new RowSources(files, Map.of());
+    FeatureCaches caches = placement.caches();
+    cache = caches.ram().exists() ? shareCache(caches, sources, resources.shared()) : null;
     device = "cpu (%s), %d thread%s".formatted(reason, threads, threads == 1 ? "" : "s");
-    List<Optional<FloatCast>> casts = casts(recipe);
-    workers =
-        new WorkerPool<>(
-            threads,
-            () -> new CpuWorker(recipe, layout, files, casts, cache),
-            files::checkUnchanged);
+    Map<DType, FloatCast> casts = casts(recipe);
+    Supplier<WorkerPool.Worker<CpuSlot>> worker =
+        () ->
+            new CpuWorker(
+                recipe,
+                placement,
+                new HostSampler(recipe, files),
+                sources.open(caches.features(), cache, casts));
+    workers = new WorkerPool<>(threads, worker, files::checkUnchanged);
   }
 
-  /** By feature. Those of one stored type share a conversion, and so its table. */
-  private static List<Optional<FloatCast>> casts(BatchRecipe recipe) {
-    Map<DType, FloatCast> bySource = new EnumMap<>(DType.class);
+  /** Features of one stored type share a cast, and so its table. */
+  private static Map<DType, FloatCast> casts(BatchRecipe recipe) {
+    Map<DType, FloatCast> casts = new EnumMap<>(DType.class);
     for (StoredArray array : recipe.features()) {
       DType target = recipe.plan.dtypeOf(array);
       if (target != array.dtype()) {
-        bySource.computeIfAbsent(array.dtype(), source -> new FloatCast(source, target));
+        casts.computeIfAbsent(array.dtype(), stored -> new FloatCast(stored, target));
       }
     }
-    return recipe.features().stream()
-        .map(array -> Optional.ofNullable(bySource.get(array.dtype())))
-        .toList();
+    return casts;
   }
 
-  private SharedRamCache shareCache(BackendResources resources) {
-    FeatureCaches key = layout.caches();
-    return resources
-        .shared()
-        .get(
-            key.key(SharedRamCache.class),
-            SharedRamCache.class,
-            () -> new SharedRamCache(files.onDisk(), key),
-            shared -> shared.turns.failed());
+  private static SharedRamCache shareCache(
+      FeatureCaches plan, RowSources sources, SharedResources.Lease shared) {
+    Object key = plan.key(SharedRamCache.class);
+    return shared.get(
+        key,
+        SharedRamCache.class,
+        () -> new SharedRamCache(plan, sources),
+        one -> one.writes.failed());
   }
 
   @Override
@@ -116,17 +119,12 @@ public final class CpuBackend implements Backend {
 
   @Override
   public PlacementPlan layout() {
-    return layout;
+    return placement;
   }
 
   @Override
   public @Nullable CacheWarmup warmup() {
     return cache == null ? null : cache.warmup;
-  }
-
-  @Override
-  public boolean onGpu() {
-    return false;
   }
 
   @Override
@@ -136,7 +134,7 @@ public final class CpuBackend implements Backend {
 
   @Override
   public String plan() {
-    return device + ", " + PlacementText.of(layout, files::placeOf);
+    return device + ", " + PlacementText.of(placement, files::placeOf);
   }
 
   @Override

@@ -11,7 +11,7 @@ import io.graphfeed.loader.internal.cpu.sample.HostBatch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A batch that worker threads make in host memory. */
+/** The buffers in host memory that worker threads make one batch in. */
 final class CpuSlot extends WorkerSlot<CpuSlot> implements AutoCloseable {
   final HostBatch batch;
 
@@ -26,7 +26,7 @@ final class CpuSlot extends WorkerSlot<CpuSlot> implements AutoCloseable {
 
   @Override
   public void start() {
-    rows.renew();
+    rows().renew();
     counters().clear();
     backend.workers.sample(this);
   }

@@ -1,9 +1,7 @@
 package io.graphfeed.loader.internal.cuda;
 
-import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 import static java.util.Objects.requireNonNullElse;
 
-import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.backend.Backend;
@@ -15,17 +13,18 @@ import io.graphfeed.loader.internal.cache.CacheWarmup;
 import io.graphfeed.loader.internal.cache.LookaheadWindow;
 import io.graphfeed.loader.internal.cuda.cache.GpuPool;
 import io.graphfeed.loader.internal.cuda.cache.ResidentArrays;
-import io.graphfeed.loader.internal.cuda.cache.UnifiedCache;
 import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.Driver;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import io.graphfeed.loader.internal.cuda.driver.NoGpuException;
 import io.graphfeed.loader.internal.cuda.fetch.FeatureFetcher;
+import io.graphfeed.loader.internal.cuda.fetch.FetchContext;
 import io.graphfeed.loader.internal.cuda.fetch.FetchQueue;
 import io.graphfeed.loader.internal.cuda.sample.BatchCapacity;
 import io.graphfeed.loader.internal.cuda.sample.GpuGraphCache;
 import io.graphfeed.loader.internal.features.OpenFiles;
+import io.graphfeed.loader.internal.features.RowSources;
 import io.graphfeed.loader.internal.placement.FeatureCaches;
 import io.graphfeed.loader.internal.placement.GpuBudgets;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
@@ -62,16 +61,16 @@ public final class CudaBackend implements Backend {
   public final OpenFiles files;
   public final GpuGraphCache graphCache;
   public final int graphCachingThreshold;
-  public final FetchQueue lane;
+  final RowSources rowSources;
   final @Nullable WorkerPool<CudaSlot> workers;
-  public final @Nullable DeviceAllocator allocator;
-  public final CUstream allocatorStream;
 
   /** What the largest batch so far has needed. Each slot catches up when it next starts. */
   public BatchCapacity capacity;
 
   private final GpuPool pool;
   private final PlacementPlan layout;
+  private final FetchQueue queue;
+  private final FetchContext fetchContext;
   private final Depths depths;
   private final List<CUstream> sampling;
   private final AtomicLong sampled = new AtomicLong();
@@ -89,8 +88,7 @@ public final class CudaBackend implements Backend {
     this.recipe = recipe;
     this.scope = scope;
     retired = scope.own(new Scope());
-    allocator = resources.allocators().device();
-    allocatorStream = Driver.stream(allocator == null ? 0 : allocator.stream());
+    DeviceAllocator allocator = resources.allocators().device();
     if (allocator != null) {
       scope.own(gpu.space().trimFirst(allocator::trim));
     }
@@ -107,12 +105,12 @@ public final class CudaBackend implements Backend {
     if (stated != null) {
       gpu.space().raiseReserve(stated);
     }
-    GpuBudgets rooms =
-        pool.rooms(
+    GpuBudgets budgets =
+        pool.budgets(
             one -> Math.max(0, one.freeBytes() - reserve(one, resources.tiers())) - batchBytes);
     RamBudget ram = RamBudget.of(recipe, resources.tiers(), prefetch + 1);
-    layout = PlacementPlanner.forGpu(recipe, resources.tiers(), resources.shared(), ram, rooms);
-    files = new OpenFiles(layout, resources);
+    layout = PlacementPlanner.plan(recipe, resources.tiers(), resources.shared(), ram, budgets);
+    files = new OpenFiles(layout, resources.shared(), resources.tiers().verifyFiles);
     sources = new ResidentArrays(gpu, recipe.dataset(), resources.shared());
     sources.add(layout.graph());
     graphCache =
@@ -124,7 +122,10 @@ public final class CudaBackend implements Backend {
                 () -> new GpuGraphCache(gpu, recipe, layout.graphCache()));
     graphCachingThreshold = requireNonNullElse(resources.tiers().gpuGraphCacheThreshold, 1);
     sources.add(layout.features());
-    lane = openLane(resources.shared());
+    FeatureCaches caches = layout.caches();
+    rowSources = new RowSources(files, sources.pinned(caches));
+    queue = FetchQueue.open(pool, caches, rowSources, resources.shared(), scope);
+    fetchContext = new FetchContext(gpu, recipe, layout, sources, queue, allocator, this::retire);
     // Sampling is many short kernels in a row, which must not queue behind the long gather.
     boolean overlapped =
         recipe.plan.hops.options.overlapGraphFetch && layout.graphOn() == Placement.PINNED;
@@ -137,10 +138,10 @@ public final class CudaBackend implements Backend {
     int samplers = layout.graphOn() == Placement.CPU ? resources.threadsOrDefault() : 0;
     // A slot's sampling follows the consumer's work on its last batch. With one more slot, a lookup
     // need not wait for that, nor hold up the fetches that are queued behind it.
-    int spare = hostServes() || layout.caches().exist() ? 1 : 0;
+    int spare = caches.servedByHost() || caches.exist() ? 1 : 0;
     depths = new Depths(prefetch, lookahead + Math.max(samplers, spare), lookahead);
     // Each fetch in flight gets a thread, since they mostly wait for the GPU or the disk.
-    int threads = samplers + (hostServes() ? prefetch + 1 : 0);
+    int threads = samplers + (caches.servedByHost() ? prefetch + 1 : 0);
     workers =
         threads == 0
             ? null
@@ -179,45 +180,7 @@ public final class CudaBackend implements Backend {
     }
   }
 
-  private FetchQueue openLane(SharedResources.Lease shared) {
-    FeatureCaches caches = layout.caches();
-    if (!caches.exist()) {
-      return scope.own(newLane(null));
-    }
-    UnifiedCache unified =
-        caches.unified()
-            ? shared.get(caches.key(UnifiedCache.class), UnifiedCache.class, this::newUnifiedCache)
-            : null;
-    return shared.get(
-        caches.key(gpu),
-        FetchQueue.class,
-        () -> newLane(unified),
-        found -> found.deliveries.failed());
-  }
-
-  private UnifiedCache newUnifiedCache() {
-    Scope owner = new Scope();
-    return owner.orClose(() -> new UnifiedCache(pool, owner, layout.caches()));
-  }
-
-  private FetchQueue newLane(@Nullable UnifiedCache unified) {
-    Scope owner = new Scope();
-    return owner.orClose(
-        () -> new FetchQueue(pool, owner, layout.caches(), unified, sources, files));
-  }
-
-  public boolean hostServes() {
-    return layout.caches().sources().stream().anyMatch(one -> one.on() != Placement.PINNED);
-  }
-
-  /** Kernels' buffers have their spare room already, and the CPU's counts are exact. */
-  public long roomFor(int group, long rows) {
-    return layout.graphOn() == Placement.CPU
-        ? Math.max(rows, Math.min(recipe.mostRows(group), BatchCapacity.withSpare(rows)))
-        : rows;
-  }
-
-  /** With two in turn, one batch's kernels run while the other's wait for the bus. */
+  /** With two streams in turn, one batch's kernels run while the other's wait for the bus. */
   CUstream nextSamplingStream() {
     return sampling.get((int) (sampled.getAndIncrement() % sampling.size()));
   }
@@ -239,7 +202,7 @@ public final class CudaBackend implements Backend {
 
   private FeatureFetcher newFetcher() {
     fetchers++;
-    return new FeatureFetcher(this, scope);
+    return new FeatureFetcher(fetchContext, scope);
   }
 
   FeatureFetcher lendFetcher() {
@@ -251,12 +214,11 @@ public final class CudaBackend implements Backend {
   }
 
   void awaitStreams() {
-    streams()
-        .forEach(stream -> check(JCudaDriver.cuStreamSynchronize(stream), "cuStreamSynchronize"));
+    streams().forEach(CudaStreams::await);
   }
 
   private Stream<CUstream> streams() {
-    return Stream.concat(sampling.stream(), Stream.of(lane.lookupStream, lane.rowStream));
+    return Stream.concat(sampling.stream(), Stream.of(queue.lookupStream, queue.rowStream));
   }
 
   @Override
@@ -271,19 +233,12 @@ public final class CudaBackend implements Backend {
 
   @Override
   public @Nullable CacheWarmup warmup() {
-    return layout.caches().exist() && !lane.isWarm() ? lane.warmup : null;
-  }
-
-  @Override
-  public boolean onGpu() {
-    return true;
+    return layout.caches().exist() && !queue.isWarm() ? queue.warmup : null;
   }
 
   @Override
   public void copyToHost(long from, long to, long bytes) {
-    try (Gpu.Entered unused = gpu.enter()) {
-      GpuMemory.download(from, to, bytes);
-    }
+    gpu.run(() -> GpuMemory.download(from, to, bytes));
   }
 
   @Override
@@ -293,13 +248,13 @@ public final class CudaBackend implements Backend {
 
   @Override
   public String plan() {
-    PlacementPlan now = layout.shrunkTo(lane.gpuCache.slots(), graphCache.capacity() > 0);
+    PlacementPlan now = layout.shrunkTo(queue.gpuCache.slots(), graphCache.capacity() > 0);
     return device + ", " + PlacementText.of(now, this::placeOf) + pooling();
   }
 
   private String pooling() {
-    if (lane.unified != null) {
-      return ", " + PlacementText.pool(layout, lane.unified.bands());
+    if (queue.unified != null) {
+      return ", " + PlacementText.pool(layout, queue.unified.replication());
     }
     return pool.isAlone() && layout.caches().gpu().exists()
         ? ", not pooled for lack of a fast link"

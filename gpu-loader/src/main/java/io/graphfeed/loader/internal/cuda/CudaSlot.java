@@ -13,10 +13,10 @@ import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.Driver;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.fetch.FeatureFetcher;
+import io.graphfeed.loader.internal.cuda.fetch.FetchableBatch;
 import io.graphfeed.loader.internal.cuda.sample.DeviceSample;
 import io.graphfeed.loader.internal.cuda.sample.KernelSample;
 import io.graphfeed.loader.internal.cuda.sample.UploadedSample;
-import io.graphfeed.loader.internal.placement.PlacementPlan;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import jcuda.driver.CUevent;
@@ -25,12 +25,13 @@ import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A batch in GPU memory. It costs the same few driver calls whatever the number of hops. Its public
- * methods enter the GPU themselves.
+ * The buffers in GPU memory that one batch is made in. A batch costs the same few driver calls
+ * whatever the number of hops. Its public methods enter the GPU themselves.
  */
-public final class CudaSlot extends WorkerSlot<CudaSlot> {
-  public final DeviceSample sample;
-  public final IntToLongFunction rowCapacities;
+final class CudaSlot extends WorkerSlot<CudaSlot> implements FetchableBatch {
+  final IntToLongFunction rowCapacities;
+
+  private final DeviceSample sample;
 
   private final CudaBackend backend;
   private final Gpu gpu;
@@ -58,7 +59,7 @@ public final class CudaSlot extends WorkerSlot<CudaSlot> {
 
   @Override
   public void start() {
-    rows.renew();
+    rows().renew();
     try (Gpu.Entered unused = gpu.enter()) {
       startSampling();
     }
@@ -76,7 +77,7 @@ public final class CudaSlot extends WorkerSlot<CudaSlot> {
     }
   }
 
-  /** On a worker, for a graph on the CPU. */
+  /** Samples on a worker thread, for a graph on the CPU. */
   void sampleWith(HostSampler sampler) {
     UploadedSample upload = (UploadedSample) sample;
     sampler.fill(upload.batch);
@@ -85,7 +86,12 @@ public final class CudaSlot extends WorkerSlot<CudaSlot> {
     CudaStreams.record(sampled, stream);
   }
 
-  /** Makes the loader's later fetches follow this batch's sampling. */
+  @Override
+  public DeviceSample sample() {
+    return sample;
+  }
+
+  @Override
   public void precede(CUstream fetching) {
     if (!precedesFetches) {
       CudaStreams.follow(fetching, sampled);
@@ -110,28 +116,13 @@ public final class CudaSlot extends WorkerSlot<CudaSlot> {
     }
     fetcher().record();
     if (backend.workers == null) {
-      fetcher().planAsync(this);
+      fetcher().planAsync(this, rowCapacities);
     } else {
       backend.workers.fetch(this);
     }
   }
 
-  /** Once they are sampled: points this batch's lists, and the upcoming ones', at host memory. */
-  public void showRows() {
-    showOwnRows();
-    for (int i = 0; i < upcoming.size(); i++) {
-      upcoming.get(i).showOwnRows();
-    }
-  }
-
-  private void showOwnRows() {
-    List<PlacementPlan.Group> groups = backend.layout().groups();
-    for (int group = 0; group < groups.size(); group++) {
-      sample.showRows(groups.get(group).inRecipe(), rows.of(group));
-    }
-  }
-
-  public FeatureFetcher fetcher() {
+  FeatureFetcher fetcher() {
     return requireNonNull(fetcher);
   }
 
@@ -167,15 +158,14 @@ public final class CudaSlot extends WorkerSlot<CudaSlot> {
     }
   }
 
-  // The streams, not the events: a start that failed halfway has queued work but recorded nothing.
+  // It waits for streams, not events: a start that failed halfway has queued work but recorded
+  // nothing.
   @Override
   public void cancel() {
     if (backend.workers != null) {
       backend.workers.cancel(this);
     }
-    try (Gpu.Entered unused = gpu.enter()) {
-      backend.awaitStreams();
-    }
+    gpu.run(backend::awaitStreams);
     returnFetcher();
   }
 
@@ -207,7 +197,7 @@ public final class CudaSlot extends WorkerSlot<CudaSlot> {
     returnFetcher();
   }
 
-  /** Before its memory is freed. A fault has been reported already, or no longer matters. */
+  /** Waits before its memory is freed. A fault was reported already, or no longer matters. */
   void awaitConsumer() {
     JCudaDriver.cuEventSynchronize(released);
   }

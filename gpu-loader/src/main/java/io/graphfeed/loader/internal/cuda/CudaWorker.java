@@ -7,16 +7,18 @@ import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.backend.WorkerPool;
 import io.graphfeed.loader.internal.cpu.sample.HostSampler;
 import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
-import io.graphfeed.loader.internal.features.DiskRowSource;
-import io.graphfeed.loader.internal.features.RowGather;
+import io.graphfeed.loader.internal.cuda.fetch.HostMissService;
+import io.graphfeed.loader.internal.features.RowSource;
+import io.graphfeed.loader.internal.placement.FeatureCaches;
+import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A host thread of the CUDA back end: it samples a mapped graph, and serves the GPU's misses. */
 final class CudaWorker implements WorkerPool.Worker<CudaSlot> {
   private final Scope scope = new Scope();
   private final @Nullable HostSampler sampler;
-  private final DiskRowSource disk;
-  private final RowGather gather = new RowGather();
+  private final HostMissService.Sources sources;
 
   CudaWorker(CudaBackend backend) {
     scope.own(backend.gpu.enter());
@@ -25,7 +27,11 @@ final class CudaWorker implements WorkerPool.Worker<CudaSlot> {
         backend.layout().graphOn() == Placement.CPU
             ? scope.own(new HostSampler(backend.recipe, backend.files))
             : null;
-    disk = scope.own(new DiskRowSource(backend.files.onDisk()));
+    FeatureCaches plan = backend.layout().caches();
+    RowSource behindRam =
+        scope.own(backend.rowSources.open(plan.features(HostFeature::behindRamCache)));
+    List<HostFeature> direct = plan.features(one -> one.servedByHost() && !one.behindRamCache());
+    sources = new HostMissService.Sources(behindRam, scope.own(backend.rowSources.open(direct)));
   }
 
   @Override
@@ -35,12 +41,12 @@ final class CudaWorker implements WorkerPool.Worker<CudaSlot> {
 
   @Override
   public void plan(CudaSlot slot) {
-    slot.fetcher().planAsync(slot);
+    slot.fetcher().planAsync(slot, slot.rowCapacities);
   }
 
   @Override
-  public void finish(CudaSlot slot) {
-    slot.fetcher().serve(slot, disk, gather);
+  public void fetch(CudaSlot slot) {
+    slot.fetcher().serve(slot, sources);
   }
 
   @Override

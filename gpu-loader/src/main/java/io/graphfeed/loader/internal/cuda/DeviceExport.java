@@ -1,21 +1,19 @@
 package io.graphfeed.loader.internal.cuda;
 
-import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
-
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.loader.internal.batch.ArrayCopy;
-import io.graphfeed.loader.internal.cuda.driver.Driver;
+import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import java.util.List;
 import jcuda.driver.CUstream;
-import jcuda.driver.JCudaDriver;
 
 /**
- * A slot's launch of {@code export.cu}, whose structs it mirrors. The slot's next batch follows the
- * launch, so its table is free again by the time that batch is exported.
+ * Copies a batch's arrays into its consumer's tensors, with one launch of {@code export.cu}. Each
+ * batch slot has its own. The slot's next batch follows the launch, so the table of copies is free
+ * again by the time that batch is exported.
  */
 final class DeviceExport {
   private static final String KERNEL = "export_arrays";
@@ -62,10 +60,7 @@ final class DeviceExport {
       }
       tiles += Sizes.ceilDiv(items, TILE_ITEMS);
     }
-    check(
-        JCudaDriver.cuMemcpyHtoDAsync(
-            Driver.device(device), Driver.host(host), word * Long.BYTES, stream),
-        "cuMemcpyHtoDAsync");
+    CudaStreams.uploadAsync(host, device, word * Long.BYTES, stream);
     long threads = tiles * TILE_ITEMS / ITEMS_PER_THREAD;
     int blocks = gpu.kernels().blocks(threads, BLOCKS_PER_MULTIPROCESSOR, KERNEL);
     gpu.kernels().launchAsync(KERNEL, blocks, 1, stream, new long[] {device, copies.size(), tiles});

@@ -13,7 +13,7 @@ import io.graphfeed.loader.internal.plan.FeatureGroup;
 public final class PinFallback {
   private PinFallback() {}
 
-  /** As {@link CudaBackend#open}. What the user stated has no fallback. */
+  /** As {@link CudaBackend#open}. A placement that the user stated has no fallback. */
   public static CudaBackend open(BatchRecipe recipe, BackendResources resources, String reason) {
     TierOptions tiers = resources.tiers();
     while (true) {

@@ -1,58 +1,59 @@
 package io.graphfeed.loader.internal.features;
 
+import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.dataset.internal.disk.DiskArray;
 import io.graphfeed.dataset.internal.disk.DiskReader;
-import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.batch.BatchCounters;
 import io.graphfeed.loader.internal.cache.BatchRows;
 import io.graphfeed.loader.internal.cache.RowCopyList;
+import io.graphfeed.loader.internal.cache.RowList;
+import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.function.Function;
 
-/** One thread's reads of the features on disk, counted for their batch. */
-public final class DiskRowSource implements AutoCloseable {
-  /** The feature groups that have a file on disk. */
-  public final int[] groups;
+/** Reads features from their files on disk. All share one reader and its queue of requests. */
+final class DiskRowSource implements RowSource {
+  private final List<HostFeature> features;
+  private final List<DiskArray> files;
+  private final DiskReader reader = new DiskReader();
+  // The reader needs int64 rows, each with its place.
+  private final RowCopyList list = new RowCopyList();
 
-  private final List<RamCache.File> files;
-  private final Scope scope = new Scope();
-  private final DiskReader reader = scope.own(new DiskReader());
-  private final List<RowCopyList> misses;
-
-  public DiskRowSource(List<RamCache.File> files) {
-    this.files = files;
-    groups = files.stream().mapToInt(RamCache.File::group).distinct().toArray();
-    int count = files.stream().mapToInt(file -> file.group() + 1).max().orElse(0);
-    misses = Stream.generate(() -> scope.own(new RowCopyList())).limit(count).toList();
+  /** The features are in order of group. */
+  DiskRowSource(List<HostFeature> features, Function<StoredArray, DiskArray> open) {
+    this.features = features;
+    files = features.stream().map(HostFeature::array).map(open).toList();
   }
 
-  /** For the caller to list what the next read takes from each of the group's files. */
-  public RowCopyList misses(int group) {
-    return misses.get(group);
-  }
-
-  /**
-   * Reads each file's misses to the address at its index in {@code targets}.
-   *
-   * @param wanted the rows that were looked up
-   */
-  public void read(BatchRows wanted, long[] targets, BatchCounters counters) {
-    for (int group : groups) {
-      counters.cpuLookups += wanted.of(group).count();
-      counters.cpuMisses += misses(group).count();
-    }
+  @Override
+  public void read(BatchRows rows, long[] targets, BatchCounters counters) {
     counters.diskBegin = System.nanoTime();
     long requestsBefore = reader.requests();
-    for (int i = 0; i < files.size(); i++) {
-      RowCopyList rows = misses(files.get(i).group());
+    for (int i = 0; i < features.size(); i++) {
+      HostFeature feature = features.get(i);
+      if (i == 0 || feature.group() != features.get(i - 1).group()) {
+        list(rows.of(feature.group()));
+        counters.cpuLookups += list.count();
+        counters.cpuMisses += list.count();
+      }
+      long target = targets[feature.index()];
       counters.diskBytes +=
-          reader.read(files.get(i).array(), rows.from(), rows.to(), rows.count(), targets[i]);
+          reader.read(files.get(i), list.address(), list.places(), list.count(), target);
     }
-    counters.diskRequests = reader.requests() - requestsBefore;
+    counters.diskRequests += reader.requests() - requestsBefore;
     counters.diskEnd = System.nanoTime();
+  }
+
+  private void list(RowList rows) {
+    list.reset(rows.count());
+    for (int i = 0; i < rows.count(); i++) {
+      list.add(rows.row(i), rows.place(i));
+    }
   }
 
   @Override
   public void close() {
-    scope.close();
+    list.close();
+    reader.close();
   }
 }

@@ -37,11 +37,11 @@ public final class FloatCast {
   }
 
   /** The size of the result for this many bytes of the source. */
-  public long convertedBytes(long sourceBytes) {
+  long convertedBytes(long sourceBytes) {
     return sourceBytes / from.bytes() * to.bytes();
   }
 
-  public void convert(long source, long target, long sourceBytes) {
+  void convert(long source, long target, long sourceBytes) {
     long count = sourceBytes / from.bytes();
     long done = table.length > 0 && to == DType.FLOAT32 ? widenInFours(source, target, count) : 0;
     for (long i = done; i < count; i++) {
@@ -62,7 +62,7 @@ public final class FloatCast {
     };
   }
 
-  /** The common case, with one load and two stores for four elements. Gives how many it did. */
+  /** Widens 16-bit elements four at a time, which is the common case. Returns how many it did. */
   private long widenInFours(long source, long target, long count) {
     for (long i = 0; i < count / 4; i++) {
       long four = Memory.getLong(source, i);

@@ -1,52 +1,53 @@
 package io.graphfeed.loader.internal.features;
 
-import io.graphfeed.dataset.internal.disk.DiskArray;
-import io.graphfeed.dataset.internal.disk.DiskReader;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.CachePolicy;
 import io.graphfeed.loader.internal.cache.BatchRows;
 import io.graphfeed.loader.internal.cache.LookaheadWindow;
 import io.graphfeed.loader.internal.cache.RowCensus;
-import io.graphfeed.loader.internal.cache.RowFrequencies;
 import io.graphfeed.loader.internal.cache.RowList;
 import io.graphfeed.loader.internal.cache.policy.EvictionPolicy;
+import io.graphfeed.loader.internal.placement.FeatureCaches;
+import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
 
 /**
- * Rows of the features on disk, off-heap. Each feature group has its own slots and policy, and a
- * slot holds a row of each of the group's files. Its user keeps lookups apart, and moves each one's
- * rows in the same order.
+ * Keeps rows of the features on disk in off-heap RAM. Each feature group has its own slots and
+ * policy, and a slot holds a row of each of the group's features. It is not thread-safe: its user
+ * looks up one batch at a time, and copies rows in and out in that same order.
  */
 public final class RamCache implements AutoCloseable {
   private static final int WARM_CHUNK_ROWS = 1 << 18;
 
-  /** A feature on disk. */
-  public record File(DiskArray array, int group) {}
-
-  private final List<File> files;
+  final List<HostFeature> features;
   private final int[] slots;
   private final EvictionPolicy[] policies;
   private final HostBuffer[] rows;
   private final LookaheadWindow window = new LookaheadWindow();
   private final Scope scope = new Scope();
 
-  /** {@code slots} has an entry for each group up to the last one on disk. It may be 0. */
-  public RamCache(List<File> files, CachePolicy kind, List<Long> slots) {
-    this.files = files;
-    this.slots = slots.stream().mapToInt(Long::intValue).toArray();
-    policies = new EvictionPolicy[slots.size()];
-    rows = scope.orClose(() -> files.stream().map(f -> add(f, kind)).toArray(HostBuffer[]::new));
+  public RamCache(FeatureCaches plan) {
+    features = plan.features(HostFeature::behindRamCache);
+    slots = plan.ram().sizes().stream().mapToInt(Long::intValue).toArray();
+    policies = new EvictionPolicy[slots.length];
+    rows = new HostBuffer[plan.features().size()];
+    for (HostFeature feature : features) {
+      rows[feature.index()] = scope.orClose(() -> allocate(feature, plan.ramPolicy()));
+    }
   }
 
-  private HostBuffer add(File file, CachePolicy kind) {
-    int group = file.group;
+  private HostBuffer allocate(HostFeature feature, CachePolicy kind) {
+    int group = feature.group();
     if (holds(group) && policies[group] == null) {
       policies[group] =
-          scope.own(EvictionPolicy.create(kind, file.array.stored().rows(), slots[group]));
+          scope.own(EvictionPolicy.create(kind, feature.array().rows(), slots[group]));
     }
-    return scope.own(new HostBuffer(slots[group] * file.array.stored().rowBytes()));
+    return scope.own(new HostBuffer(slots[group] * feature.rowBytes()));
   }
 
   /** Whether the group has slots. */
@@ -54,7 +55,7 @@ public final class RamCache implements AutoCloseable {
     return group < slots.length && slots[group] > 0;
   }
 
-  /** Comes before a batch's lookups, with the batches that its reader will fetch next. */
+  /** Shows the policies the batches that a loader will fetch next. Call it before each lookup. */
   public void foresee(BatchRows batch, List<BatchRows> upcoming) {
     window.advance(batch, upcoming);
     for (int group = 0; group < slots.length; group++) {
@@ -64,48 +65,36 @@ public final class RamCache implements AutoCloseable {
     }
   }
 
-  /** Of a group that it {@link #holds}. */
+  /** The policy of a group that has slots. */
   public EvictionPolicy policy(int group) {
     return policies[group];
   }
 
-  /** The slots of the feature at this index among those on disk. */
-  public HostBuffer rows(int file) {
-    return rows[file];
+  /** The feature's cached rows, by slot. */
+  public HostBuffer rows(HostFeature feature) {
+    return rows[feature.index()];
   }
 
-  /**
-   * Fills a new cache with each group's most frequent rows, after those that a faster tier takes.
-   */
-  public void warm(RowCensus census, IntToLongFunction skipped) {
-    try (DiskReader reader = new DiskReader();
-        HostBuffer answers = new HostBuffer(2L * Integer.BYTES * WARM_CHUNK_ROWS)) {
-      for (int group = 0; group < slots.length; group++) {
-        if (holds(group)) {
-          warm(group, census.of(group), skipped.applyAsLong(group), reader, answers.address());
-        }
+  /** Fills a new cache with each group's most frequent rows, after those that GPUs hold. */
+  public void warm(RowCensus census, IntToLongFunction rowsOnGpus, RowSources sources) {
+    long[] targets =
+        Arrays.stream(rows).mapToLong(one -> one == null ? 0 : one.address()).toArray();
+    try (RowSource source = sources.open(features);
+        HostBuffer found = new HostBuffer((long) Integer.BYTES * WARM_CHUNK_ROWS);
+        HostBuffer kept = new HostBuffer((long) Integer.BYTES * WARM_CHUNK_ROWS)) {
+      for (int group : IntStream.range(0, slots.length).filter(this::holds).toArray()) {
+        Consumer<RowList> store =
+            chosen -> {
+              // There is an empty slot for every row, so each one is kept.
+              policies[group].access(chosen, found.address(), kept.address());
+              source.readGroup(group, chosen.placedAt(kept.address()), targets);
+            };
+        policies[group].expect(census.of(group));
+        census
+            .of(group)
+            .mostFrequent(rowsOnGpus.applyAsLong(group), slots[group], WARM_CHUNK_ROWS, store);
       }
     }
-  }
-
-  private void warm(
-      int group, RowFrequencies frequencies, long skipped, DiskReader reader, long found) {
-    policies[group].expect(frequencies);
-    RowList chunk = new RowList(true);
-    long kept = found + Integer.BYTES * (long) WARM_CHUNK_ROWS;
-    frequencies.band(
-        skipped,
-        slots[group],
-        WARM_CHUNK_ROWS,
-        (begin, end, wanted, count) -> {
-          // There is an empty slot for every row, so each one is kept.
-          policies[group].access(chunk.view(wanted, true, count), found, kept);
-          for (int i = 0; i < files.size(); i++) {
-            if (files.get(i).group == group) {
-              reader.read(files.get(i).array, wanted, kept, count, rows[i].address());
-            }
-          }
-        });
   }
 
   @Override

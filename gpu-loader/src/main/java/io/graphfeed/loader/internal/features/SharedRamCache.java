@@ -11,44 +11,51 @@ import io.graphfeed.loader.internal.cache.RowList;
 import io.graphfeed.loader.internal.cache.policy.EvictionPolicy;
 import io.graphfeed.loader.internal.placement.FeatureCaches;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
- * A RAM cache that the threads of several loaders use at once. A batch is looked up under a lock
- * and gets a turn. It reads the disk and most hits straight away. Only the hits that an earlier
- * turn has yet to store, and its own stores, wait for its turn.
+ * Lets the threads of several loaders use one {@link RamCache} at once. A batch is looked up under
+ * a lock and gets a turn to write in; {@link CachedRowSource} then copies its rows.
  */
 public final class SharedRamCache implements AutoCloseable {
-  public final RamCache cache;
-  public final CacheWriteSequencer turns = new CacheWriteSequencer();
+  public final CacheWriteSequencer writes = new CacheWriteSequencer();
   public final CacheWarmup warmup;
+  final RamCache cache;
 
   private final Scope scope = new Scope();
-  // Per group and slot, the low bits of the number of turns that are over once its row is stored.
-  // If they wrap, a hit waits for no reason, which is safe.
+  // By group and slot: how many turns are over once the slot's row is stored. If these int32 wrap,
+  // a hit waits for no reason, which is safe.
   private final List<HostBuffer> storedAfter;
-  private final HostBuffer found = scope.own(new HostBuffer(0));
-  private final HostBuffer kept = scope.own(new HostBuffer(0));
+  private final HostBuffer answers = scope.own(new HostBuffer(0));
 
-  /** The rows of one group that a batch moves. Each thread reuses its own. */
-  public record Lookup(
+  /** The rows of one group that a batch must copy. Each thread reuses its own. */
+  record Lookup(
       RowCopyList misses, RowCopyList readyHits, RowCopyList laterHits, RowCopyList stores) {}
 
-  public SharedRamCache(List<RamCache.File> files, FeatureCaches plan) {
+  public SharedRamCache(FeatureCaches plan, RowSources sources) {
     List<Long> slots = plan.ram().sizes();
-    cache = scope.orClose(() -> scope.own(new RamCache(files, plan.ramPolicy(), slots)));
+    cache = scope.orClose(() -> scope.own(new RamCache(plan)));
     storedAfter =
         scope.orClose(
             () -> slots.stream().map(n -> scope.own(new HostBuffer(Integer.BYTES * n))).toList());
-    warmup = new CacheWarmup(turns, census -> cache.warm(census, group -> 0));
+    warmup = new CacheWarmup(writes, census -> cache.warm(census, group -> 0, sources));
+  }
+
+  /** An empty lookup for each group. */
+  List<Lookup> newLookups(Scope owner) {
+    Supplier<RowCopyList> list = () -> owner.own(new RowCopyList());
+    return storedAfter.stream()
+        .map(group -> new Lookup(list.get(), list.get(), list.get(), list.get()))
+        .toList();
   }
 
   /** Fills in the lookup of each group that has slots, and returns the batch's turn. */
-  public synchronized long lookUp(BatchRows batch, List<BatchRows> upcoming, Lookup[] out) {
-    long turn = turns.take();
+  synchronized long lookUp(BatchRows batch, List<BatchRows> upcoming, List<Lookup> out) {
+    long turn = writes.take();
     cache.foresee(batch, upcoming);
-    for (int group = 0; group < out.length; group++) {
+    for (int group = 0; group < out.size(); group++) {
       if (cache.holds(group)) {
-        lookUp(group, batch.of(group), turn, out[group]);
+        lookUp(group, batch.of(group), turn, out.get(group));
       }
     }
     return turn;
@@ -56,27 +63,28 @@ public final class SharedRamCache implements AutoCloseable {
 
   private void lookUp(int group, RowList rows, long turn, Lookup out) {
     int count = rows.count();
-    long slots = found.reserve((long) Integer.BYTES * count, 0);
-    long newSlots = kept.reserve((long) Integer.BYTES * count, 0);
-    int misses = cache.policy(group).access(rows, slots, newSlots);
+    long found = answers.reserve(2L * Integer.BYTES * count, 0);
+    long kept = found + (long) Integer.BYTES * count;
+    int misses = cache.policy(group).access(rows, found, kept);
     out.misses.reset(misses);
     out.stores.reset(misses);
     out.readyHits.reset(count - misses);
     out.laterHits.reset(count - misses);
     long stored = storedAfter.get(group).address();
-    int over = (int) turns.passed();
+    int over = (int) writes.passed();
     for (int i = 0; i < count; i++) {
-      int slot = Memory.getInt(slots, i);
+      int slot = Memory.getInt(found, i);
       if (slot == EvictionPolicy.NONE) {
-        out.misses.add(rows.row(i), i);
+        out.misses.add(rows.row(i), rows.place(i));
       } else {
-        (Memory.getInt(stored, slot) - over > 0 ? out.laterHits : out.readyHits).add(slot, i);
+        boolean pending = Memory.getInt(stored, slot) - over > 0;
+        (pending ? out.laterHits : out.readyHits).add(slot, rows.place(i));
       }
     }
     for (int i = 0; i < count; i++) {
-      int slot = Memory.getInt(newSlots, i);
+      int slot = Memory.getInt(kept, i);
       if (slot != EvictionPolicy.NONE) {
-        out.stores.add(i, slot);
+        out.stores.add(rows.place(i), slot);
         Memory.putInt(stored, slot, (int) (turn + 1));
       }
     }

@@ -5,22 +5,21 @@ import static java.util.Comparator.comparingDouble;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.loader.CacheSize;
 import io.graphfeed.loader.internal.cache.policy.EvictionPolicy;
-import io.graphfeed.loader.internal.placement.FeatureCaches.Source;
+import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
 import io.graphfeed.loader.internal.placement.PlacementPlan.Cache;
 import io.graphfeed.loader.internal.plan.FeatureGroup;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Shares one cache's budget among feature groups, in proportion to their expected traffic. */
 final class CacheBudgetSplit {
-  // Beside other groups, a smaller share of a group's rows is not worth its table.
+  // Where groups compete, one that would cache under a thousandth of its rows gets nothing.
   private static final long SMALLEST_SHARE = 1000;
 
-  /** What a group would take of the budget, in the budget's unit. */
-  private record Bid(int group, long rows, long traffic, long perTable, long perSlot) {
+  /** What a group's directory and each of its slots cost, in the budget's unit. */
+  private record Demand(int group, long rows, long traffic, long perTable, long perSlot) {
     long mostSlots() {
       return Math.min(rows, EvictionPolicy.MAX_SLOTS);
     }
@@ -41,73 +40,59 @@ final class CacheBudgetSplit {
             .sum();
   }
 
-  /** The slots for each entry of {@code traffic}, which is by group. */
-  static List<Long> slots(List<Source> behind, List<Long> traffic, CacheSize budget) {
-    List<Bid> bids = new ArrayList<>();
+  /** Gives each group's number of slots, from each group's traffic. */
+  static List<Long> slots(List<HostFeature> behind, List<Long> traffic, CacheSize budget) {
+    List<Demand> demands = new ArrayList<>();
     for (int group = 0; group < traffic.size(); group++) {
-      long rows = rows(behind, group);
+      long rows = HostFeature.rowCount(behind, group);
       if (rows > 0) {
         long perTable = budget.inBytes() ? rows * EvictionPolicy.BYTES_PER_ROW : 0;
         long perSlot = budget.inBytes() ? slotBytes(behind, group) : 1;
-        bids.add(new Bid(group, rows, traffic.get(group), perTable, perSlot));
+        demands.add(new Demand(group, rows, traffic.get(group), perTable, perSlot));
       }
     }
-    // Those that a share covers whole come first, and leave the rest of it to the others.
-    bids.sort(comparingDouble(b -> (b.perTable + b.mostSlots() * (double) b.perSlot) / b.traffic));
+    // Groups that fit whole in their share come first, and leave the rest of it to the others.
+    demands.sort(
+        comparingDouble(d -> (d.perTable + d.mostSlots() * (double) d.perSlot) / d.traffic));
     while (true) {
-      List<Long> slots = share(bids, traffic.size(), budget.amount());
-      Optional<Bid> starved =
-          bids.stream()
-              .filter(bid -> slots.get(bid.group) <= (bid.rows - 1) / SMALLEST_SHARE)
-              .max(comparingDouble(bid -> (double) bid.rows / bid.traffic));
-      if (starved.isEmpty() || bids.size() == 1) {
+      List<Long> slots = share(demands, traffic.size(), budget.amount());
+      Optional<Demand> starved =
+          demands.stream()
+              .filter(demand -> slots.get(demand.group) <= (demand.rows - 1) / SMALLEST_SHARE)
+              .max(comparingDouble(demand -> (double) demand.rows / demand.traffic));
+      if (starved.isEmpty() || demands.size() == 1) {
         return List.copyOf(slots);
       }
-      bids.remove(starved.get());
+      demands.remove(starved.get());
     }
   }
 
-  private static List<Long> share(List<Bid> bids, int groups, long amount) {
+  private static List<Long> share(List<Demand> demands, int groups, long amount) {
     List<Long> slots = new ArrayList<>(Collections.nCopies(groups, 0L));
     long left = amount;
-    long trafficLeft = bids.stream().mapToLong(Bid::traffic).sum();
-    for (Bid bid : bids) {
-      long share = Math.min(left, (long) Math.ceil(left * ((double) bid.traffic / trafficLeft)));
-      long count = Math.min(bid.mostSlots(), (share - bid.perTable) / bid.perSlot);
+    long trafficLeft = demands.stream().mapToLong(Demand::traffic).sum();
+    for (Demand demand : demands) {
+      long share = Math.min(left, (long) Math.ceil(left * ((double) demand.traffic / trafficLeft)));
+      long count = Math.min(demand.mostSlots(), (share - demand.perTable) / demand.perSlot);
       if (count > 0) {
-        slots.set(bid.group, count);
-        left -= bid.perTable + count * bid.perSlot;
+        slots.set(demand.group, count);
+        left -= demand.perTable + count * demand.perSlot;
       }
-      trafficLeft -= bid.traffic;
+      trafficLeft -= demand.traffic;
     }
     return slots;
   }
 
-  static Cache cacheOf(List<Source> behind, List<Long> slots, boolean automatic) {
-    long bytes =
-        IntStream.range(0, slots.size())
-            .filter(group -> slots.get(group) > 0)
-            .mapToLong(
-                group ->
-                    rows(behind, group) * EvictionPolicy.BYTES_PER_ROW
-                        + slots.get(group) * slotBytes(behind, group))
-            .sum();
+  static Cache cacheOf(List<HostFeature> behind, List<Long> slots, boolean automatic) {
+    long bytes = 0;
+    for (int group = 0; group < slots.size(); group++) {
+      long table = HostFeature.rowCount(behind, group) * EvictionPolicy.BYTES_PER_ROW;
+      bytes += slots.get(group) == 0 ? 0 : table + slots.get(group) * slotBytes(behind, group);
+    }
     return bytes == 0 ? Cache.NONE : new Cache(slots, bytes, automatic);
   }
 
-  private static long rows(List<Source> behind, int group) {
-    return behind.stream()
-        .filter(source -> source.group() == group)
-        .mapToLong(source -> source.array().rows())
-        .findAny()
-        .orElse(0);
-  }
-
-  private static long slotBytes(List<Source> behind, int group) {
-    return EvictionPolicy.BYTES_PER_SLOT
-        + behind.stream()
-            .filter(source -> source.group() == group)
-            .mapToLong(source -> source.array().rowBytes())
-            .sum();
+  private static long slotBytes(List<HostFeature> behind, int group) {
+    return EvictionPolicy.BYTES_PER_SLOT + HostFeature.slotBytes(behind, group);
   }
 }

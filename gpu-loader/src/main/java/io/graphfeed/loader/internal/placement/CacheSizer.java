@@ -7,19 +7,22 @@ import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.loader.CachePolicy;
 import io.graphfeed.loader.CacheSize;
 import io.graphfeed.loader.Placement;
-import io.graphfeed.loader.internal.placement.FeatureCaches.Source;
-import io.graphfeed.loader.internal.placement.MemoryReservations.Claim;
+import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
+import io.graphfeed.loader.internal.placement.MemoryReservations.Reservation;
 import io.graphfeed.loader.internal.placement.PlacementPlan.Cache;
 import io.graphfeed.loader.internal.placement.PlacementPlan.Group;
 import io.graphfeed.loader.internal.placement.PlacementPlan.Placed;
 import io.graphfeed.loader.internal.plan.SamplingArrays;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * the room that is left, and exists only for data that was placed automatically.
  */
 record CacheSizer(
-    GraphDataset graph, TierOptions options, GpuBudgets gpus, MemoryReservations claims) {
+    GraphDataset graph, TierOptions options, GpuBudgets gpus, MemoryReservations reservations) {
   // A node's entry in the graph cache has 35 bits for a place.
   private static final long MAX_CACHED_EDGES = (1L << 35) - 1;
 
@@ -44,30 +47,31 @@ record CacheSizer(
             ? Cache.NONE
             : new Cache(List.of(edges), tables + edges * arrays.bytesPerEdge(), asked == null);
     GraphCache chosen =
-        claims
+        reservations
             .choices(GraphCache.class)
-            .filter(
-                other ->
-                    asked == null && other.gpus.equals(gpus.ordinals()) && other.cache.exists())
-            .filter(other -> other.arrays.equals(arrays))
+            .filter(other -> asked == null && other.cache.exists() && other.arrays.equals(arrays))
+            .filter(other -> other.gpus.equals(gpus.ordinals()))
             .findFirst()
             .orElse(new GraphCache(gpus.ordinals(), arrays, own));
-    return claims.choice(
-            chosen, GraphCache.class, () -> new Claim(chosen, chosen, own.bytes(), 0, 0))
-        .cache;
+    reservations.reserve(new Reservation(chosen, chosen, own.bytes(), 0, 0, 0));
+    return chosen.cache;
   }
 
   /** A RAM cache that another loader has put in front of this feature. */
   Optional<Cache> ramCacheOf(StoredArray array) {
-    return claims
-        .choices(FeatureCaches.class)
-        .filter(other -> other.gpus().equals(gpus.ordinals()) && other.ram().exists())
+    return onSameGpus()
         .filter(
             other ->
-                other.sources().stream()
-                    .anyMatch(one -> one.array() == array && one.on() == Placement.DISK))
+                other.features().stream().anyMatch(f -> f.array() == array && f.behindRamCache()))
         .map(FeatureCaches::ram)
+        .filter(Cache::exists)
         .findFirst();
+  }
+
+  private Stream<FeatureCaches> onSameGpus() {
+    return reservations
+        .choices(FeatureCaches.class)
+        .filter(one -> one.gpus().equals(gpus.ordinals()));
   }
 
   FeatureCaches forFeatures(List<Placed> offGpu, List<Group> groups) {
@@ -80,28 +84,21 @@ record CacheSizer(
     FeatureCaches caches =
         existing(sized(offGpu, traffic)).orElseGet(() -> replacing(offGpu, traffic));
     if (caches.exist()) {
-      FeatureCaches.Key key = caches.key(Claim.class);
-      claims.choice(
-          key,
-          FeatureCaches.class,
-          () -> new Claim(key, caches, caches.gpu().bytes(), caches.ramBytes(), 0));
+      Object key = caches.key(Reservation.class);
+      reservations.reserve(
+          new Reservation(key, caches, caches.gpu().bytes(), caches.ramBytes(), 0, 0));
     }
     return caches;
   }
 
   /** Caches of these features that agree with everything that this loader states. */
   private Optional<FeatureCaches> existing(FeatureCaches wanted) {
-    return claims
-        .choices(FeatureCaches.class)
-        .filter(
-            other ->
-                other.gpus().equals(gpus.ordinals())
-                    && other.sources().equals(wanted.sources())
-                    && (options.gpuCache == null || other.gpu().equals(wanted.gpu()))
-                    && (options.cpuCache == null || other.ram().equals(wanted.ram()))
-                    && (options.cpuCachePolicy == null
-                        || !other.ram().exists()
-                        || other.ramPolicy() == options.cpuCachePolicy))
+    CachePolicy policy = options.cpuCachePolicy;
+    return onSameGpus()
+        .filter(other -> other.features().equals(wanted.features()))
+        .filter(other -> options.gpuCache == null || other.gpu().equals(wanted.gpu()))
+        .filter(other -> options.cpuCache == null || other.ram().equals(wanted.ram()))
+        .filter(other -> policy == null || !other.ram().exists() || other.ramPolicy() == policy)
         .findFirst();
   }
 
@@ -109,73 +106,78 @@ record CacheSizer(
   private FeatureCaches replacing(List<Placed> offGpu, List<Long> traffic) {
     List<StoredArray> arrays = offGpu.stream().map(Placed::array).toList();
     if (options.gpuCache != null || options.cpuCache != null || options.cpuCachePolicy != null) {
-      claims.dropIdle(
+      reservations.dropIdle(
           key ->
               key instanceof FeatureCaches.Key other
                   && gpus.overlap(other.caches().gpus())
                   && !Collections.disjoint(other.arrays(), arrays));
     }
     FeatureCaches caches = sized(offGpu, traffic);
-    claims.requireWithinLimit(caches.ramBytes(), "the RAM cache");
+    reservations.requireWithinLimit(caches.ramBytes(), "the RAM cache");
     return caches;
   }
 
   private FeatureCaches sized(List<Placed> offGpu, List<Long> traffic) {
-    List<Placed> onDisk = offGpu.stream().filter(one -> one.on() == Placement.DISK).toList();
-    long ramRoom = ramIsUnpinnable() ? 0 : claims.privateRoom() / gpusWithNoCaches(sources(offGpu));
+    List<HostFeature> features = new ArrayList<>();
+    for (Placed one : offGpu) {
+      features.add(new HostFeature(features.size(), one.array(), one.on(), one.group()));
+    }
+    Predicate<HostFeature> automatic = feature -> offGpu.get(feature.index()).automatic();
+    List<HostFeature> behindRam = features.stream().filter(HostFeature::behindRamCache).toList();
+    long ramRoom = ramIsUnpinnable() ? 0 : reservations.privateRoom() / gpusWithNoCaches(features);
+    // All GPUs have the same arrays, so one with more room than the least gives it to its cache.
+    long left = reservations.room(Placement.GPU) - gpus.least();
+    List<Cache> onGpus =
+        gpus.bytes().stream()
+            .map(own -> size(features, automatic, traffic, options.gpuCache, left + own))
+            .toList();
     return new FeatureCaches(
         gpus.ordinals(),
-        sources(offGpu),
-        onGpus(offGpu, traffic),
-        size(onDisk, traffic, options.cpuCache, ramRoom),
+        List.copyOf(features),
+        withinGroupsOfLargest(onGpus, features),
+        size(behindRam, automatic, traffic, options.cpuCache, ramRoom),
         requireNonNullElse(options.cpuCachePolicy, CachePolicy.LOOKAHEAD));
   }
 
   boolean ramIsUnpinnable() {
-    return gpus.ordinals().stream().map(PinRefusal::ramCache).anyMatch(claims::exists);
+    return gpus.ordinals().stream().map(PinRefusal::ramCache).anyMatch(reservations::exists);
   }
 
-  /** Those of the process's GPUs that the RAM must still be divided among. */
-  private long gpusWithNoCaches(List<Source> sources) {
+  /** The number of the process's GPUs that the RAM must still be divided among. */
+  private long gpusWithNoCaches(List<HostFeature> features) {
     Set<Integer> waiting = new HashSet<>(gpus.ordinals().isEmpty() ? List.of() : options.gpus);
-    claims
+    reservations
         .choices(FeatureCaches.class)
-        .filter(other -> other.sources().equals(sources))
+        .filter(other -> other.features().equals(features))
         .forEach(other -> waiting.removeAll(other.gpus()));
     return Math.max(1, Math.max(gpus.ordinals().size(), waiting.size()));
   }
 
-  // All have the same arrays, and a GPU with more room than the least gives it to the cache.
-  private List<Cache> onGpus(List<Placed> offGpu, List<Long> traffic) {
-    long left = claims.room(Placement.GPU) - gpus.least();
-    List<Cache> parts =
-        gpus.bytes().stream()
-            .map(own -> size(offGpu, traffic, options.gpuCache, left + own))
-            .toList();
-    Cache largest = parts.stream().max(Comparator.comparingLong(Cache::bytes)).orElse(Cache.NONE);
-    return parts.stream().map(part -> withinGroupsOf(largest, part, sources(offGpu))).toList();
+  /** Takes from each cache the groups for which the largest has no slots. */
+  private static List<Cache> withinGroupsOfLargest(List<Cache> caches, List<HostFeature> features) {
+    Cache largest = caches.stream().max(Comparator.comparingLong(Cache::bytes)).orElse(Cache.NONE);
+    List<Cache> narrowed = new ArrayList<>();
+    for (Cache cache : caches) {
+      List<Long> slots =
+          IntStream.range(0, cache.sizes().size())
+              .mapToObj(group -> largest.size(group) > 0 ? cache.size(group) : 0)
+              .toList();
+      narrowed.add(CacheBudgetSplit.cacheOf(features, slots, cache.automatic()));
+    }
+    return List.copyOf(narrowed);
   }
 
-  private static Cache withinGroupsOf(Cache largest, Cache part, List<Source> sources) {
-    List<Long> slots =
-        IntStream.range(0, part.sizes().size())
-            .mapToObj(group -> largest.size(group) > 0 ? part.size(group) : 0)
-            .toList();
-    return CacheBudgetSplit.cacheOf(sources, slots, part.automatic());
-  }
-
-  private Cache size(
-      List<Placed> behind, List<Long> traffic, @Nullable CacheSize asked, long room) {
-    if (asked == null && behind.stream().noneMatch(Placed::automatic)) {
+  private static Cache size(
+      List<HostFeature> behind,
+      Predicate<HostFeature> automatic,
+      List<Long> traffic,
+      @Nullable CacheSize asked,
+      long room) {
+    if (asked == null && behind.stream().noneMatch(automatic)) {
       return Cache.NONE;
     }
     CacheSize budget = asked != null ? asked : CacheSize.bytes(Math.max(0, room));
-    List<Source> sources = sources(behind);
     return CacheBudgetSplit.cacheOf(
-        sources, CacheBudgetSplit.slots(sources, traffic, budget), asked == null);
-  }
-
-  private static List<Source> sources(List<Placed> features) {
-    return features.stream().map(one -> new Source(one.array(), one.on(), one.group())).toList();
+        behind, CacheBudgetSplit.slots(behind, traffic, budget), asked == null);
   }
 }

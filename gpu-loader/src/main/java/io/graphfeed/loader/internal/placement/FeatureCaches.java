@@ -6,38 +6,69 @@ import io.graphfeed.loader.CachePolicy;
 import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.placement.PlacementPlan.Cache;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * The caches in front of some features. They are made and shared together.
+ * Describes the GPU and RAM caches in front of some features. Loaders whose descriptions are equal
+ * share the caches.
  *
- * @param gpus those that share them, or none on the CPU
- * @param sources the features that are not in GPU memory
- * @param onGpus in front of them all: the part on each GPU
- * @param ram in front of those on disk; each GPU has one
+ * @param gpus the GPUs that share them, or none on the CPU
+ * @param features those that are not in GPU memory, in order of group
+ * @param onGpus the cache on each GPU, in front of all these features
+ * @param ram the cache in front of the features on disk; each GPU has its own
  */
 public record FeatureCaches(
     List<Integer> gpus,
-    List<Source> sources,
+    List<HostFeature> features,
     List<Cache> onGpus,
     Cache ram,
     CachePolicy ramPolicy) {
 
-  /** A feature behind the caches. */
-  public record Source(StoredArray array, Placement on, int group) {}
+  /** A feature that is not in GPU memory, at this index in {@link #features()}. */
+  public record HostFeature(int index, StoredArray array, Placement on, int group) {
+    public long rowBytes() {
+      return array.rowBytes();
+    }
 
-  /** The key of a resource that belongs to the caches, and is dropped with them. */
-  public record Key(FeatureCaches caches, Object part) implements SharedResources.ArraysKey {
-    @Override
-    public List<StoredArray> arrays() {
-      return caches.arrays();
+    /** Whether kernels cannot read it themselves. */
+    public boolean servedByHost() {
+      return on != Placement.PINNED;
+    }
+
+    /** Whether it is slow enough to be behind the RAM cache, if there is one. */
+    public boolean behindRamCache() {
+      return on == Placement.DISK;
+    }
+
+    /** The number of rows in a group, or 0 if none of these features is in it. */
+    public static long rowCount(List<HostFeature> features, int group) {
+      return in(features, group).mapToLong(one -> one.array.rows()).findAny().orElse(0);
+    }
+
+    /** The size of one row of each of these features that is in a group. */
+    public static long slotBytes(List<HostFeature> features, int group) {
+      return in(features, group).mapToLong(HostFeature::rowBytes).sum();
+    }
+
+    private static Stream<HostFeature> in(List<HostFeature> features, int group) {
+      return features.stream().filter(feature -> feature.group == group);
     }
   }
 
-  public Key key(Object part) {
-    return new Key(this, part);
+  /** The key of a resource that belongs to the caches, and is dropped with them. */
+  public record Key(FeatureCaches caches, Object resource) implements SharedResources.ArraysKey {
+    @Override
+    public List<StoredArray> arrays() {
+      return caches.features.stream().map(HostFeature::array).toList();
+    }
   }
 
-  /** The GPU cache, or the largest part of a unified one. No other has a group that it lacks. */
+  public Key key(Object resource) {
+    return new Key(this, resource);
+  }
+
+  /** The largest GPU cache. It has slots for every group that any other has slots for. */
   public Cache gpu() {
     Cache largest = Cache.NONE;
     for (int i = 0; i < onGpus.size(); i++) {
@@ -46,27 +77,33 @@ public record FeatureCaches(
     return largest;
   }
 
+  /** Whether several GPUs pool their caches. */
   public boolean unified() {
     return gpus.size() > 1 && gpu().exists();
   }
 
-  /** On all the GPUs, and in one RAM cache. */
+  /** The number of slots on all the GPUs and in one RAM cache. */
   public long slots() {
     return onGpus.stream().mapToLong(Cache::size).sum() + ram.size();
   }
 
-  /** Of the RAM caches of all the GPUs. */
+  /** The size of all the GPUs' RAM caches together. */
   long ramBytes() {
     return ram.bytes() * Math.max(1, gpus.size());
   }
 
-  List<StoredArray> arrays() {
-    return sources.stream().map(Source::array).toList();
+  public List<HostFeature> features(Predicate<HostFeature> wanted) {
+    return features.stream().filter(wanted).toList();
   }
 
-  /** The groups that have a source. They are the layout's first. */
+  /** The number of groups that these features are in. They are the plan's first groups. */
   public int groupCount() {
-    return sources.isEmpty() ? 0 : sources.get(sources.size() - 1).group + 1;
+    return features.isEmpty() ? 0 : features.get(features.size() - 1).group + 1;
+  }
+
+  /** Whether host threads must read any of the features for the GPU. */
+  public boolean servedByHost() {
+    return features.stream().anyMatch(HostFeature::servedByHost);
   }
 
   public boolean exist() {
@@ -82,11 +119,7 @@ public record FeatureCaches(
   }
 
   FeatureCaches withGpuRows(List<Long> rows) {
-    return new FeatureCaches(
-        gpus,
-        sources,
-        List.of(CacheBudgetSplit.cacheOf(sources, rows, gpu().automatic())),
-        ram,
-        ramPolicy);
+    Cache shrunk = CacheBudgetSplit.cacheOf(features, rows, gpu().automatic());
+    return new FeatureCaches(gpus, features, List.of(shrunk), ram, ramPolicy);
   }
 }

@@ -5,21 +5,20 @@ import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.loader.Placement;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * The memory that a dataset's loaders have planned to use, and the room that this leaves. A claim
- * is kept with the dataset for as long as what it stands for.
+ * Tracks the memory that a dataset's loaders have planned to use, and the room that this leaves. A
+ * reservation is kept with the dataset for as long as the array or cache that it is for.
  */
 final class MemoryReservations {
   /**
-   * What one resource takes.
+   * The memory that one array or cache takes.
    *
    * @param choice what was decided, for later loaders to follow
    * @param sharedBytes pinned, and held once by all the host's processes
    */
-  record Claim(
+  record Reservation(
       Object key,
       Object choice,
       long gpuBytes,
@@ -27,9 +26,6 @@ final class MemoryReservations {
       long mappedBytes,
       long sharedBytes)
       implements AutoCloseable {
-    Claim(Object key, Object choice, long gpuBytes, long privateBytes, long mappedBytes) {
-      this(key, choice, gpuBytes, privateBytes, mappedBytes, 0);
-    }
 
     @Override
     public void close() {}
@@ -39,20 +35,20 @@ final class MemoryReservations {
   private final RamBudget ram;
   private long gpuRoom;
 
-  /** Earlier claims on the GPU are already missing from {@code gpuRoom}. */
+  /** Earlier reservations on the GPU are already missing from {@code gpuRoom}. */
   MemoryReservations(SharedResources.Lease shared, RamBudget ram, long gpuRoom) {
     this.shared = shared;
     this.ram = ram;
     this.gpuRoom = gpuRoom;
   }
 
-  private List<Claim> all() {
-    return shared.all(Claim.class);
+  private List<Reservation> all() {
+    return shared.all(Reservation.class);
   }
 
   /** What loaders have chosen of this kind, the earliest first. */
   <T> Stream<T> choices(Class<T> type) {
-    return all().stream().map(Claim::choice).filter(type::isInstance).map(type::cast);
+    return all().stream().map(Reservation::choice).filter(type::isInstance).map(type::cast);
   }
 
   boolean exists(Object key) {
@@ -81,14 +77,10 @@ final class MemoryReservations {
     return (long) (room(Placement.PINNED) * ram.share());
   }
 
-  /** The choice under the key, made now if no loader has made it. */
-  <T> T choice(Object key, Class<T> type, Supplier<Claim> claim) {
-    return type.cast(shared.get(key, Claim.class, () -> charge(claim.get())).choice);
-  }
-
-  private Claim charge(Claim claim) {
-    gpuRoom -= claim.gpuBytes;
-    return claim;
+  /** Makes the reservation unless a loader has made one under its key, and gives that choice. */
+  Object reserve(Reservation wanted) {
+    gpuRoom -= exists(wanted.key) ? 0 : wanted.gpuBytes;
+    return shared.get(wanted.key, Reservation.class, () -> wanted).choice;
   }
 
   /** Beyond the limit the system would kill the process, with no message. */
@@ -103,8 +95,9 @@ final class MemoryReservations {
 
   /** Frees what is under these keys and that no loader is using. */
   void dropIdle(Predicate<Object> keys) {
-    List<Claim> before = all();
+    List<Reservation> before = all();
     shared.dropIdle(keys);
-    gpuRoom += before.stream().filter(claim -> !exists(claim.key)).mapToLong(Claim::gpuBytes).sum();
+    gpuRoom +=
+        before.stream().filter(one -> !exists(one.key)).mapToLong(Reservation::gpuBytes).sum();
   }
 }

@@ -5,8 +5,8 @@ import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import java.util.List;
 
 /**
- * What a GPU's driver has refused to pin. It is kept with the dataset, and automatic placement does
- * not ask for it again.
+ * Records that a GPU's driver refused to pin an array or the RAM cache. It is kept with the
+ * dataset, so that automatic placement does not try again.
  */
 public record PinRefusal(int gpu, List<StoredArray> arrays)
     implements SharedResources.ArraysKey, AutoCloseable {

@@ -9,7 +9,7 @@ import io.graphfeed.loader.internal.plan.FeatureGroup;
 import java.util.List;
 
 /**
- * Where one loader's arrays are, and the caches in front of them.
+ * Says where one loader's arrays are, and which caches are in front of them.
  *
  * @param graph the two arrays of the topology, then all else that sampling reads
  * @param features in the recipe's order
@@ -22,7 +22,7 @@ public record PlacementPlan(
     List<Group> groups,
     FeatureCaches caches,
     Cache graphCache) {
-  /** The GPU graph cache's directory entry. */
+  /** The size of an entry in the GPU graph cache's directory. */
   public static final int GRAPH_CACHE_BYTES_PER_NODE = 8;
 
   /**
@@ -40,7 +40,7 @@ public record PlacementPlan(
       boolean unpinnable,
       boolean exceedsRam,
       int group) {
-    /** The group of what sampling reads. */
+    /** The group of the arrays that are no features. */
     public static final int GRAPH = -1;
 
     Placed inGroup(int number) {
@@ -59,7 +59,7 @@ public record PlacementPlan(
     }
   }
 
-  /** A feature cache has rows for each group, and the graph cache one number of edges. */
+  /** A cache's size: the slots of each feature group or, for the graph cache, just its edges. */
   public record Cache(List<Long> sizes, long bytes, boolean automatic) {
     public static final Cache NONE = new Cache(List.of(), 0, false);
 
@@ -76,7 +76,7 @@ public record PlacementPlan(
     }
   }
 
-  /** After the GPU's caches have given memory back. */
+  /** This plan after the GPU's caches have given memory back. */
   public PlacementPlan shrunkTo(List<Long> gpuRows, boolean graphCached) {
     return new PlacementPlan(
         graph,
@@ -90,13 +90,9 @@ public record PlacementPlan(
     return graph.get(0).on;
   }
 
-  public List<Placed> featuresOn(Placement placement) {
-    return features.stream().filter(feature -> feature.on == placement).toList();
-  }
-
-  /** Empty lists for one batch of the loader that {@code reader} stands for. */
-  public BatchRows newRows(Object reader) {
-    return new BatchRows(
-        reader, groups.stream().map(group -> new RowList(group.features.distinct())).toList());
+  /** Empty lists for one batch of a loader. */
+  public BatchRows newRows(Object loader) {
+    List<RowList> lists = groups.stream().map(one -> new RowList(one.features.distinct())).toList();
+    return new BatchRows(loader, lists::get);
   }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.loader.Placement;
-import io.graphfeed.loader.internal.placement.MemoryReservations.Claim;
+import io.graphfeed.loader.internal.placement.MemoryReservations.Reservation;
 import io.graphfeed.loader.internal.placement.PlacementPlan.Cache;
 import io.graphfeed.loader.internal.placement.PlacementPlan.Group;
 import io.graphfeed.loader.internal.placement.PlacementPlan.Placed;
@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Makes one {@link PlacementPlan}. The graph chooses first, then each feature, and caches get what
- * is left. A later loader follows the choices that it finds, so that there is one copy of
+ * Decides where a loader's arrays go. The graph chooses first, then each feature, and caches get
+ * what is left. A later loader follows the choices that it finds, so that there is one copy of
  * everything.
  */
 public final class PlacementPlanner {
@@ -34,34 +34,33 @@ public final class PlacementPlanner {
   private final BatchRecipe recipe;
   private final TierOptions options;
   private final List<Integer> gpus;
-  private final MemoryReservations claims;
+  private final MemoryReservations reservations;
   private final CacheSizer caches;
 
   private PlacementPlanner(
-      BatchRecipe recipe, TierOptions options, GpuBudgets rooms, MemoryReservations claims) {
+      BatchRecipe recipe,
+      TierOptions options,
+      GpuBudgets budgets,
+      MemoryReservations reservations) {
     this.recipe = recipe;
     this.options = options;
-    this.gpus = rooms.ordinals();
-    this.claims = claims;
-    this.caches = new CacheSizer(recipe.dataset(), options, rooms, claims);
+    this.gpus = budgets.ordinals();
+    this.reservations = reservations;
+    this.caches = new CacheSizer(recipe.dataset(), options, budgets, reservations);
   }
 
-  /** Call it, and make the copies, within {@code shared.atomically}. */
-  public static PlacementPlan forCpu(
-      BatchRecipe recipe, TierOptions options, SharedResources.Lease shared, RamBudget ram) {
-    return forGpu(recipe, options, shared, ram, GpuBudgets.NONE);
-  }
-
-  /** As {@link #forCpu}. GPUs that pool their cache get the same layout. */
-  public static PlacementPlan forGpu(
+  /**
+   * Call it, and make the copies, within {@code shared.atomically}. GPUs that pool their cache get
+   * the same plan.
+   */
+  public static PlacementPlan plan(
       BatchRecipe recipe,
       TierOptions options,
       SharedResources.Lease shared,
       RamBudget ram,
-      GpuBudgets rooms) {
-    return new PlacementPlanner(
-            recipe, options, rooms, new MemoryReservations(shared, ram, rooms.least()))
-        .plan();
+      GpuBudgets budgets) {
+    MemoryReservations reservations = new MemoryReservations(shared, ram, budgets.least());
+    return new PlacementPlanner(recipe, options, budgets, reservations).plan();
   }
 
   private PlacementPlan plan() {
@@ -86,7 +85,7 @@ public final class PlacementPlanner {
             .toList();
     List<Placed> offGpu = features.stream().filter(one -> one.on() != Placement.GPU).toList();
     if (graphPinned && options.gpuGraphCache == null) {
-      long room = claims.room(Placement.GPU) / (offGpu.isEmpty() ? 1 : 2);
+      long room = reservations.room(Placement.GPU) / (offGpu.isEmpty() ? 1 : 2);
       graphCache = caches.forGraph(recipe.arrays.edges(), graph.get(0).automatic() ? room : 0);
     }
     return new PlacementPlan(
@@ -103,10 +102,10 @@ public final class PlacementPlanner {
         choices(requireNonNullElse(options.gpuGraphCache, 0L) > 0, Placement.CPU);
     boolean automatic = options.graphOn == Placement.AUTO;
     if (automatic && arrays.stream().anyMatch(this::isUnpinnable)) {
-      return arrays.stream().map(one -> claim(one, Placement.CPU, true).asUnpinnable()).toList();
+      return arrays.stream().map(one -> reserve(one, Placement.CPU, true).asUnpinnable()).toList();
     }
     Placement on = automatic ? choose(choices, arrays) : options.graphOn;
-    return arrays.stream().map(array -> claim(array, on, automatic)).toList();
+    return arrays.stream().map(array -> reserve(array, on, automatic)).toList();
   }
 
   private List<Placed> placeGroup(FeatureGroup group) {
@@ -118,27 +117,27 @@ public final class PlacementPlanner {
   private Placed placeFeature(String name, StoredArray array) {
     Placement asked = options.placementOf(name);
     if (asked != Placement.AUTO) {
-      return claim(array, asked, false);
+      return reserve(array, asked, false);
     }
     if (options.cpuCache != null) {
-      return claim(array, Placement.DISK, false);
+      return reserve(array, Placement.DISK, false);
     }
     Optional<Cache> shared = caches.ramCacheOf(array);
     if (shared.isPresent()) {
-      return claim(array, Placement.DISK, shared.get().automatic());
+      return reserve(array, Placement.DISK, shared.get().automatic());
     }
     boolean cached = options.gpuCache != null && options.gpuCache.amount() > 0;
     boolean unpinnable = isUnpinnable(array);
     List<Placement> choices =
         unpinnable ? List.of(Placement.CPU, Placement.DISK) : choices(cached, Placement.DISK);
-    Placed placed = claim(array, choose(choices, List.of(array)), true);
+    Placed placed = reserve(array, choose(choices, List.of(array)), true);
     boolean lacksRamCache = placed.on() == Placement.DISK && caches.ramIsUnpinnable();
     return unpinnable || lacksRamCache ? placed.asUnpinnable() : placed;
   }
 
-  // Such an array had no room on the GPU either, or was to be behind a cache there.
+  // GPU memory is no choice for such an array: it had no room there, or was to be behind a cache.
   private boolean isUnpinnable(StoredArray array) {
-    return gpus.stream().anyMatch(gpu -> claims.exists(PinRefusal.array(gpu, array)));
+    return gpus.stream().anyMatch(gpu -> reservations.exists(PinRefusal.array(gpu, array)));
   }
 
   // Asking for a cache on the GPU is asking for the data to be behind it.
@@ -150,11 +149,12 @@ public final class PlacementPlanner {
             : List.of(Placement.GPU, Placement.PINNED, last);
   }
 
-  /** The first choice that is already claimed or has room, or else the last. */
+  /** The first choice that is already reserved or has room, or else the last. */
   private Placement choose(List<Placement> choices, List<StoredArray> arrays) {
     List<Placement> better = choices.subList(0, choices.size() - 1);
     return Stream.concat(
-            better.stream().filter(on -> claims.exists(new ArrayKey(gpus, arrays.get(0), on))),
+            better.stream()
+                .filter(on -> reservations.exists(new ArrayKey(gpus, arrays.get(0), on))),
             better.stream().filter(on -> fit(arrays, on)))
         .findFirst()
         .orElse(choices.get(better.size()));
@@ -162,15 +162,15 @@ public final class PlacementPlanner {
 
   private boolean fit(List<StoredArray> arrays, Placement on) {
     if (on != Placement.PINNED) {
-      return arrays.stream().mapToLong(StoredArray::bytes).sum() <= claims.room(on);
+      return arrays.stream().mapToLong(StoredArray::bytes).sum() <= reservations.room(on);
     }
     long shared =
         arrays.stream()
-            .filter(array -> isShared(array) && !claims.exists(sharedKey(array)))
+            .filter(array -> isShared(array) && !reservations.exists(sharedKey(array)))
             .mapToLong(StoredArray::bytes)
             .sum();
     long own = arrays.stream().mapToLong(this::privateBytesIfPinned).sum();
-    return claims.hasRam(shared, own);
+    return reservations.hasRam(shared, own);
   }
 
   private boolean isShared(StoredArray array) {
@@ -185,22 +185,18 @@ public final class PlacementPlanner {
     return isShared(array) ? 0 : array.bytes() * gpus.size();
   }
 
-  private Placed claim(StoredArray array, Placement on, boolean automatic) {
+  private Placed reserve(StoredArray array, Placement on, boolean automatic) {
     ArrayKey key = new ArrayKey(gpus, array, on);
     long bytes = array.bytes();
     if (on == Placement.PINNED && isShared(array)) {
-      ArrayKey once = sharedKey(array);
-      claims.choice(once, Placement.class, () -> new Claim(once, on, 0, 0, 0, bytes));
+      reservations.reserve(new Reservation(sharedKey(array), on, 0, 0, 0, bytes));
     }
-    boolean tooLarge = on == Placement.CPU && bytes > claims.room(on);
-    Claim claim =
-        new Claim(
-            key,
-            tooLarge,
-            on == Placement.GPU ? bytes : 0,
-            on == Placement.PINNED ? privateBytesIfPinned(array) : 0,
-            on == Placement.CPU && !tooLarge ? bytes : 0);
-    return new Placed(
-        array, on, automatic, false, claims.choice(key, Boolean.class, () -> claim), Placed.GRAPH);
+    boolean tooLarge = on == Placement.CPU && bytes > reservations.room(on);
+    long onGpu = on == Placement.GPU ? bytes : 0;
+    long pinned = on == Placement.PINNED ? privateBytesIfPinned(array) : 0;
+    long mapped = on == Placement.CPU && !tooLarge ? bytes : 0;
+    Object exceedsRam =
+        reservations.reserve(new Reservation(key, tooLarge, onGpu, pinned, mapped, 0));
+    return new Placed(array, on, automatic, false, (Boolean) exceedsRam, Placed.GRAPH);
   }
 }

@@ -1,5 +1,8 @@
 package io.graphfeed.loader.internal.placement;
 
+import static java.lang.String.format;
+import static java.util.Locale.ROOT;
+
 import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.cache.unified.ReplicationPlan;
@@ -8,64 +11,59 @@ import io.graphfeed.loader.internal.placement.PlacementPlan.Placed;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Puts a layout into words. */
+/** Puts a {@link PlacementPlan} into words for the user. */
 public final class PlacementText {
   private PlacementText() {}
 
   /** {@code place} says where an array is now, in the words of {@link #place}. */
-  public static String of(PlacementPlan layout, Function<Placed, String> place) {
-    List<String> parts = new ArrayList<>();
-    describe("graph", layout.graph().subList(0, 2), place, parts);
-    describe("GPU graph cache", layout.graphCache(), "edges", "", parts);
-    describe("features", layout.features(), place, parts);
-    FeatureCaches caches = layout.caches();
-    describe("GPU cache", caches.gpu(), "rows", split(layout, caches.gpu()), parts);
-    String more = ", " + caches.ramPolicy() + split(layout, caches.ram());
-    describe("RAM cache", caches.ram(), "rows", more, parts);
-    return String.join(", ", parts);
+  public static String of(PlacementPlan plan, Function<Placed, String> place) {
+    List<String> phrases = new ArrayList<>();
+    describe("graph", plan.graph().subList(0, 2), place, phrases);
+    describe("GPU graph cache", plan.graphCache(), "edges", "", phrases);
+    describe("features", plan.features(), place, phrases);
+    FeatureCaches caches = plan.caches();
+    describe("GPU cache", caches.gpu(), "rows", split(plan, caches.gpu()), phrases);
+    String more = ", " + caches.ramPolicy() + split(plan, caches.ram());
+    describe("RAM cache", caches.ram(), "rows", more, phrases);
+    return String.join(", ", phrases);
   }
 
-  /** {@code bands} is by group. */
-  public static String pool(PlacementPlan layout, Map<Integer, ReplicationPlan> bands) {
-    return "pooled over GPUs "
-        + layout.caches().gpus()
-        + bands.entrySet().stream()
-            .map(group -> describe(group.getValue(), layout, group.getKey()))
-            .collect(Collectors.joining());
+  /** Describes a unified cache, from each feature group's replication. */
+  public static String pool(PlacementPlan plan, Map<Integer, ReplicationPlan> byGroup) {
+    StringBuilder text = new StringBuilder("pooled over GPUs " + plan.caches().gpus());
+    byGroup.forEach((group, rows) -> text.append(describe(rows, plan, group)));
+    return text.toString();
   }
 
-  private static String describe(ReplicationPlan bands, PlacementPlan layout, int group) {
-    return String.format(
-        Locale.ROOT,
-        " (%s%,d rows replicated and %,d striped, for about %.0f%% local, %.0f%% peer and %.0f%% host reads)",
-        layout.groups().size() == 1 ? "" : layout.groups().get(group).features().typeName() + ": ",
-        bands.replicated(),
-        bands.striped(),
-        100 * bands.local(),
-        100 * bands.peer(),
-        100 * bands.host());
+  private static String describe(ReplicationPlan rows, PlacementPlan plan, int group) {
+    String type = plan.groups().size() == 1 ? "" : typeOf(plan, group) + ": ";
+    return format(
+            ROOT,
+            " (%s%,d rows replicated and %,d striped,",
+            type,
+            rows.replicated(),
+            rows.striped())
+        + format(
+            ROOT, " for about %.0f%% local, %.0f%% peer", 100 * rows.local(), 100 * rows.peer())
+        + format(ROOT, " and %.0f%% host reads)", 100 * rows.host());
   }
 
-  private static String split(PlacementPlan layout, Cache cache) {
-    List<PlacementPlan.Group> groups = layout.groups();
-    return groups.size() == 1
+  private static String split(PlacementPlan plan, Cache cache) {
+    return plan.groups().size() == 1
         ? ""
-        : IntStream.range(0, groups.size())
+        : IntStream.range(0, plan.groups().size())
             .filter(group -> cache.size(group) > 0)
-            .mapToObj(
-                group ->
-                    String.format(
-                        Locale.ROOT,
-                        "%,d of %s",
-                        cache.size(group),
-                        groups.get(group).features().typeName()))
+            .mapToObj(group -> format(ROOT, "%,d of %s", cache.size(group), typeOf(plan, group)))
             .collect(Collectors.joining(", ", "; ", ""));
+  }
+
+  private static String typeOf(PlacementPlan plan, int group) {
+    return plan.groups().get(group).features().typeName();
   }
 
   public static String place(Placed placed, Placement on) {
@@ -87,27 +85,21 @@ public final class PlacementText {
   }
 
   private static void describe(
-      String what, List<Placed> arrays, Function<Placed, String> place, List<String> parts) {
+      String what, List<Placed> arrays, Function<Placed, String> place, List<String> phrases) {
     Map<String, Long> bytes =
         arrays.stream()
             .collect(
                 Collectors.groupingBy(
                     place, LinkedHashMap::new, Collectors.summingLong(one -> one.array().bytes())));
-    bytes.forEach((where, sum) -> parts.add("%s (%s) %s".formatted(what, Sizes.bytes(sum), where)));
+    bytes.forEach(
+        (where, sum) -> phrases.add("%s (%s) %s".formatted(what, Sizes.bytes(sum), where)));
   }
 
   private static void describe(
-      String what, Cache cache, String unit, String more, List<String> parts) {
+      String what, Cache cache, String unit, String more, List<String> phrases) {
     if (cache.exists()) {
-      parts.add(
-          String.format(
-              Locale.ROOT,
-              "%s of %,d %s (%s%s)",
-              what,
-              cache.size(),
-              unit,
-              Sizes.bytes(cache.bytes()),
-              more));
+      String bytes = Sizes.bytes(cache.bytes());
+      phrases.add(format(ROOT, "%s of %,d %s (%s%s)", what, cache.size(), unit, bytes, more));
     }
   }
 }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The RAM for a dataset's arrays and caches.
+ * The RAM that is available for a dataset's arrays and caches.
  *
  * @param limit the container's limit, or else the machine's RAM
  * @param bytes what automatic placement may take

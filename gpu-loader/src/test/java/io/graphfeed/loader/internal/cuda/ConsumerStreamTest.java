@@ -4,8 +4,8 @@ import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.NeedsGpu;
 import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
-import io.graphfeed.loader.internal.cuda.driver.Driver;
 import java.nio.file.Path;
+import jcuda.NativePointerObject;
 import jcuda.driver.CUstream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -16,6 +16,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("gpu")
 @ExtendWith(NeedsGpu.class)
 class ConsumerStreamTest {
+  /** JCuda shows a stream's handle only to subclasses. */
+  private static final class Handle extends NativePointerObject {
+    Handle(CUstream stream) {
+      super(stream);
+    }
+
+    long value() {
+      return getNativePointer();
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aSlotIsNotReusedBeforeTheConsumersWorkHasRun(boolean ownStream, @TempDir Path directory) {
@@ -25,7 +36,7 @@ class ConsumerStreamTest {
       for (Minibatch batch : consumer.loader.epoch(0)) {
         consumer.readAsync(batch.number(), batch.seeds().address(), stream);
         if (ownStream) {
-          batch.release(Driver.handleOf(stream));
+          batch.release(new Handle(stream).value());
         }
       }
       consumer.assertReadEveryNodeInOrder(stream);

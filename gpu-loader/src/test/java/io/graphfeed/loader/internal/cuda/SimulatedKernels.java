@@ -10,6 +10,7 @@ import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.GatherKernel;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
+import io.graphfeed.loader.internal.cuda.driver.Kernels;
 import java.io.File;
 import java.io.IOException;
 import java.util.Random;

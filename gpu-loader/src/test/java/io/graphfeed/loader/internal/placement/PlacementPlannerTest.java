@@ -76,24 +76,29 @@ class PlacementPlannerTest {
   }
 
   private PlacementPlan onGpu(long gpuRoom, long ramRoom) {
-    return PlacementPlanner.forGpu(
-        recipe("f100", "f1000"), options, shared, budget(ramRoom), GpuBudgets.of(0, gpuRoom));
+    return PlacementPlanner.plan(
+        recipe("f100", "f1000"), options, shared, budget(ramRoom), oneGpu(0, gpuRoom));
   }
 
   private PlacementPlan onCpu(long ramRoom, String... features) {
-    return PlacementPlanner.forCpu(recipe(features), options, shared, budget(ramRoom));
+    return PlacementPlanner.plan(
+        recipe(features), options, shared, budget(ramRoom), GpuBudgets.NONE);
+  }
+
+  private static GpuBudgets oneGpu(int ordinal, long bytes) {
+    return new GpuBudgets(List.of(ordinal), List.of(bytes));
   }
 
   private static RamBudget budget(long bytes) {
     return new RamBudget(100 * WIDE, bytes, bytes, 1);
   }
 
-  private static List<Placement> places(PlacementPlan layout) {
-    return layout.features().stream().map(PlacementPlan.Placed::on).toList();
+  private static List<Placement> places(PlacementPlan plan) {
+    return plan.features().stream().map(PlacementPlan.Placed::on).toList();
   }
 
-  private static long bytesOn(PlacementPlan layout, Placement... places) {
-    return List.of(layout.graph(), layout.features()).stream()
+  private static long bytesOn(PlacementPlan plan, Placement... places) {
+    return List.of(plan.graph(), plan.features()).stream()
         .flatMap(List::stream)
         .filter(placed -> List.of(places).contains(placed.on()) && !placed.exceedsRam())
         .mapToLong(placed -> placed.array().bytes())
@@ -102,19 +107,19 @@ class PlacementPlannerTest {
 
   @Test
   void whatFitsNeedsNoCache() {
-    PlacementPlan layout = onGpu(graphBytes + NARROW + WIDE, 0);
-    assertThat(layout.graphOn()).isEqualTo(GPU);
-    assertThat(places(layout)).containsExactly(GPU, GPU);
-    assertThat(List.of(layout.caches().gpu(), layout.caches().ram(), layout.graphCache()))
+    PlacementPlan plan = onGpu(graphBytes + NARROW + WIDE, 0);
+    assertThat(plan.graphOn()).isEqualTo(GPU);
+    assertThat(places(plan)).containsExactly(GPU, GPU);
+    assertThat(List.of(plan.caches().gpu(), plan.caches().ram(), plan.graphCache()))
         .noneMatch(PlacementPlan.Cache::exists);
   }
 
   @Test
   void eachFeatureTakesTheFastestPlaceWithRoomAndCachesTheRest() {
-    PlacementPlan layout = onGpu(graphBytes + NARROW + 8000 + 200 * 1024, 8000 + 500 * 1024);
-    assertThat(places(layout)).containsExactly(GPU, DISK);
-    assertThat(layout.caches().gpu().size()).isEqualTo(200);
-    assertThat(layout.caches().ram().size()).isEqualTo(500);
+    PlacementPlan plan = onGpu(graphBytes + NARROW + 8000 + 200 * 1024, 8000 + 500 * 1024);
+    assertThat(places(plan)).containsExactly(GPU, DISK);
+    assertThat(plan.caches().gpu().size()).isEqualTo(200);
+    assertThat(plan.caches().ram().size()).isEqualTo(500);
   }
 
   @Test
@@ -125,19 +130,18 @@ class PlacementPlannerTest {
       shared = data.resources().lease();
       long gpu = (long) Math.pow(10, 3.5 + 3 * random.nextDouble());
       long ram = (long) Math.pow(10, 3.5 + 3 * random.nextDouble());
-      PlacementPlan layout = onGpu(gpu, ram);
-      assertThat(bytesOn(layout, GPU) + layout.caches().gpu().bytes() + layout.graphCache().bytes())
+      PlacementPlan plan = onGpu(gpu, ram);
+      assertThat(bytesOn(plan, GPU) + plan.caches().gpu().bytes() + plan.graphCache().bytes())
           .isLessThanOrEqualTo(gpu);
-      assertThat(bytesOn(layout, PINNED, CPU) + layout.caches().ram().bytes())
-          .isLessThanOrEqualTo(ram);
+      assertThat(bytesOn(plan, PINNED, CPU) + plan.caches().ram().bytes()).isLessThanOrEqualTo(ram);
     }
   }
 
   @Test
   void aGraphLargerThanRamIsSampledFromItsFile() {
-    PlacementPlan layout = onGpu(graphBytes / 2, graphBytes / 2);
-    assertThat(layout.graphOn()).isEqualTo(CPU);
-    assertThat(layout.graph().get(1).exceedsRam()).isTrue();
+    PlacementPlan plan = onGpu(graphBytes / 2, graphBytes / 2);
+    assertThat(plan.graphOn()).isEqualTo(CPU);
+    assertThat(plan.graph().get(1).exceedsRam()).isTrue();
   }
 
   @Test
@@ -184,12 +188,14 @@ class PlacementPlannerTest {
   void processesOnAHostDivideCachesButNotMappedFiles() {
     RamBudget quarter = new RamBudget(WIDE, graphBytes + 8 * NARROW, graphBytes + 9 * NARROW, 0.25);
     assertThat(
-            PlacementPlanner.forCpu(recipe("f1000"), options, shared, quarter)
+            PlacementPlanner.plan(recipe("f1000"), options, shared, quarter, GpuBudgets.NONE)
                 .caches()
                 .ram()
                 .bytes())
         .isBetween(2 * NARROW - 1024, 2 * NARROW);
-    assertThat(places(PlacementPlanner.forCpu(recipe("f100"), options, shared, quarter)))
+    assertThat(
+            places(
+                PlacementPlanner.plan(recipe("f100"), options, shared, quarter, GpuBudgets.NONE)))
         .containsExactly(CPU);
   }
 
@@ -204,8 +210,7 @@ class PlacementPlannerTest {
     for (int gpu = 0; gpu < 3; gpu++) {
       assertThat(
               places(
-                  PlacementPlanner.forGpu(
-                      recipe("f1000"), options, shared, eighth, GpuBudgets.of(gpu, 0))))
+                  PlacementPlanner.plan(recipe("f1000"), options, shared, eighth, oneGpu(gpu, 0))))
           .containsExactly(Placement.PINNED);
     }
   }
@@ -215,22 +220,22 @@ class PlacementPlannerTest {
     options.gpus = List.of(0, 1, 2);
     options.graphOn = Placement.GPU;
     List<GpuBudgets> cliques =
-        List.of(new GpuBudgets(List.of(0, 1), List.of(0L, 0L)), GpuBudgets.of(2, 0));
+        List.of(new GpuBudgets(List.of(0, 1), List.of(0L, 0L)), oneGpu(2, 0));
     for (GpuBudgets gpus : cliques) {
-      PlacementPlan layout =
-          PlacementPlanner.forGpu(recipe("f1000"), options, shared, budget(9 * NARROW), gpus);
-      assertThat(layout.caches().ram().bytes()).isBetween(3 * NARROW - 1024, 3 * NARROW + 2048);
+      PlacementPlan plan =
+          PlacementPlanner.plan(recipe("f1000"), options, shared, budget(9 * NARROW), gpus);
+      assertThat(plan.caches().ram().bytes()).isBetween(3 * NARROW - 1024, 3 * NARROW + 2048);
     }
   }
 
   @Test
-  void pooledGpusHaveOneLayoutAndEachACacheOfItsOwnRoom() {
+  void pooledGpusHaveOnePlanAndEachACacheOfItsOwnRoom() {
     GpuBudgets unequal =
         new GpuBudgets(List.of(0, 1), List.of(graphBytes + 20 * NARROW, graphBytes + 2 * NARROW));
-    PlacementPlan layout =
-        PlacementPlanner.forGpu(recipe("f1000"), options, shared, budget(10 * WIDE), unequal);
-    assertThat(places(layout)).containsExactly(Placement.PINNED);
-    assertThat(layout.caches().onGpus())
+    PlacementPlan plan =
+        PlacementPlanner.plan(recipe("f1000"), options, shared, budget(10 * WIDE), unequal);
+    assertThat(places(plan)).containsExactly(Placement.PINNED);
+    assertThat(plan.caches().onGpus())
         .extracting(PlacementPlan.Cache::size)
         .containsExactly(1000L, (2 * NARROW - 8000) / 1024);
   }
@@ -247,8 +252,12 @@ class PlacementPlannerTest {
     options.cpuCache = CacheSize.rows(1000);
     assertThatThrownBy(
             () ->
-                PlacementPlanner.forCpu(
-                    recipe("f1000"), options, shared, new RamBudget(WIDE, 0, 0, 1)))
+                PlacementPlanner.plan(
+                    recipe("f1000"),
+                    options,
+                    shared,
+                    new RamBudget(WIDE, 0, 0, 1),
+                    GpuBudgets.NONE))
         .hasMessageContaining("1032000 bytes wanted, 1000000 left");
   }
 
@@ -256,8 +265,8 @@ class PlacementPlannerTest {
   void aStatedPlaceGetsNoCacheUnasked() {
     options.featuresOn = DISK;
     options.graphOn = PINNED;
-    PlacementPlan layout = onGpu(10 * WIDE, 10 * WIDE);
-    assertThat(List.of(layout.caches().gpu(), layout.caches().ram(), layout.graphCache()))
+    PlacementPlan plan = onGpu(10 * WIDE, 10 * WIDE);
+    assertThat(List.of(plan.caches().gpu(), plan.caches().ram(), plan.graphCache()))
         .noneMatch(PlacementPlan.Cache::exists);
   }
 
@@ -265,16 +274,16 @@ class PlacementPlannerTest {
   void aStatedCachePutsItsDataBehindIt() {
     options.gpuCache = CacheSize.rows(10);
     options.gpuGraphCache = 100L;
-    PlacementPlan layout = onGpu(10 * WIDE, 10 * WIDE);
-    assertThat(layout.graphOn()).isEqualTo(PINNED);
-    assertThat(places(layout)).containsExactly(PINNED, PINNED);
+    PlacementPlan plan = onGpu(10 * WIDE, 10 * WIDE);
+    assertThat(plan.graphOn()).isEqualTo(PINNED);
+    assertThat(places(plan)).containsExactly(PINNED, PINNED);
     options.cpuCache = CacheSize.rows(Long.MAX_VALUE);
     assertThat(places(onGpu(10 * WIDE, 10 * WIDE))).containsExactly(DISK, DISK);
     assertThat(onGpu(10 * WIDE, 10 * WIDE).caches().ram().size()).isEqualTo(1000);
   }
 
   @Test
-  void optionsThatALayoutCannotUseAreNamed() {
+  void optionsThatAPlanCannotUseAreNamed() {
     options.gpuCache = CacheSize.rows(10);
     options.cpuCache = CacheSize.bytes(100);
     options.cpuCachePolicy = CachePolicy.LRU;

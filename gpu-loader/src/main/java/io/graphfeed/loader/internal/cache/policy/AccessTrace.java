@@ -12,8 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The rows of consecutive batches, off-heap, to be replayed through policies with no data. Both
- * replays count the batches from {@code warmUp} on, and several can run at once.
+ * Records the rows of consecutive batches, and replays them through policies to count misses.
+ * Replays count the batches from {@code warmUp} on, and several can run at once.
  */
 public final class AccessTrace implements AutoCloseable {
   private final long rowCount;
@@ -33,8 +33,8 @@ public final class AccessTrace implements AutoCloseable {
     }
     RowList firsts = distinct.of(new RowList(false).view(copy, true, rows.length));
     Memory.copy(firsts.address(), copy, (long) Long.BYTES * firsts.count());
-    BatchRows batch =
-        new BatchRows(this, List.of(new RowList(true).view(copy, true, firsts.count())));
+    RowList list = new RowList(true).view(copy, true, firsts.count());
+    BatchRows batch = new BatchRows(this, group -> list);
     batch.renew();
     batches.add(batch);
   }

@@ -6,9 +6,9 @@ import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.cache.RowList;
 
 /**
- * The directory of a policy that is defined one request at a time. A batch is its hits in order and
- * then its misses, as in GraphBolt, so that a miss never evicts a row that the batch has yet to
- * find.
+ * The base of the textbook policies, which are defined one request at a time. They see a batch as
+ * its hits in order and then its misses, as in GraphBolt, so that a miss never evicts a row that
+ * the batch has yet to find.
  */
 abstract class ClassicPolicy implements EvictionPolicy {
   final int slots;
@@ -16,13 +16,13 @@ abstract class ClassicPolicy implements EvictionPolicy {
   private final Scope scope = new Scope();
   // An int32 per row: its slot plus one, or else zero or a subclass's negative mark.
   private final long directory;
-  private final long owners;
+  private final long rowInSlot;
   private int used;
 
   ClassicPolicy(long rows, int slots) {
     this.slots = slots;
     directory = allocate(Integer.BYTES * rows);
-    owners = allocate((long) Long.BYTES * slots);
+    rowInSlot = allocate((long) Long.BYTES * slots);
   }
 
   abstract void hit(int slot);
@@ -33,8 +33,9 @@ abstract class ClassicPolicy implements EvictionPolicy {
   /** {@code mark} is what the row was last vacated with, or zero. */
   abstract void insert(int slot, int mark);
 
+  /** Removes the row in a slot from the directory, and leaves a mark that is zero or negative. */
   final int vacate(int slot, int mark) {
-    Memory.putInt(directory, Memory.getLong(owners, slot), mark);
+    Memory.putInt(directory, Memory.getLong(rowInSlot, slot), mark);
     return slot;
   }
 
@@ -78,7 +79,7 @@ abstract class ClassicPolicy implements EvictionPolicy {
     int slot = used < slots ? used++ : evict();
     insert(slot, Memory.getInt(directory, row));
     Memory.putInt(directory, row, slot + 1);
-    Memory.putLong(owners, slot, row);
+    Memory.putLong(rowInSlot, slot, row);
   }
 
   @Override

@@ -2,7 +2,9 @@ package io.graphfeed.loader.internal.cache.policy;
 
 import io.graphfeed.dataset.internal.memory.Memory;
 
-/** A hand goes round the slots, and evicts the first row with no hit since it last passed. */
+/**
+ * CLOCK: a hand goes round the slots, and evicts the first row with no hit since it last passed.
+ */
 final class ClockPolicy extends ClassicPolicy {
   private final long referenced;
   private int hand;

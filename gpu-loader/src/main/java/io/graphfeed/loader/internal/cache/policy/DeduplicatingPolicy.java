@@ -31,17 +31,17 @@ final class DeduplicatingPolicy implements EvictionPolicy {
   @Override
   public int access(RowList rows, long found, long kept) {
     int misses = policy.access(distinct.of(rows), found, kept);
-    return rows.distinct ? misses : spread(rows.count(), found, kept);
+    return rows.distinct ? misses : copyToRepeats(rows.count(), found, kept);
   }
 
-  // From the end, since no entry's answer is stored after the entry's own index.
-  private int spread(int count, long found, long kept) {
+  // Works backwards in place, since a row's index among the distinct rows is never above its own.
+  private int copyToRepeats(int count, long found, long kept) {
     int misses = 0;
     for (int i = count - 1; i >= 0; i--) {
-      int place = distinct.placeOf(i);
-      int slot = Memory.getInt(found, place < 0 ? ~place : place);
+      int index = distinct.indexOf(i);
+      int slot = Memory.getInt(found, index < 0 ? ~index : index);
       Memory.putInt(found, i, slot);
-      Memory.putInt(kept, i, place < 0 ? NONE : Memory.getInt(kept, place));
+      Memory.putInt(kept, i, index < 0 ? NONE : Memory.getInt(kept, index));
       misses += slot == NONE ? 1 : 0;
     }
     return misses;

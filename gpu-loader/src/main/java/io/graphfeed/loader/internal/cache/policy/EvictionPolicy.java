@@ -9,7 +9,7 @@ import java.util.List;
 
 /** Decides which rows hold a cache's slots. Its state is off-heap, and it is not thread-safe. */
 public interface EvictionPolicy extends AutoCloseable {
-  /** In place of a slot. */
+  /** Stands for no slot. */
   int NONE = -1;
 
   int MAX_SLOTS = (1 << 30) + (1 << 29);
@@ -17,7 +17,7 @@ public interface EvictionPolicy extends AutoCloseable {
   /** The most that any policy, with the cache around it, spends for each row of its group. */
   int BYTES_PER_ROW = 8;
 
-  /** And for each slot. */
+  /** The most that it spends for each slot, besides the features' own bytes. */
   int BYTES_PER_SLOT = 24;
 
   /** {@code slots} is 1 or more. */
@@ -32,7 +32,7 @@ public interface EvictionPolicy extends AutoCloseable {
         });
   }
 
-  /** Comes before the {@link #access} to a batch's group, once the window has advanced to it. */
+  /** Shows the coming batches. Call it after advancing the window, and before {@link #access}. */
   default void foresee(
       LookaheadWindow window, BatchRows batch, List<BatchRows> upcoming, int group) {}
 
@@ -42,7 +42,7 @@ public interface EvictionPolicy extends AutoCloseable {
   /**
    * Looks all the rows up, and then admits missed ones. An empty slot is used before any row is
    * evicted. A slot can be both found and given away, so the caller reads before it writes. A row
-   * that is listed again is found or missed again, but is one use, and only its first entry is
+   * that is listed again is found or missed again, but is one use, and only its first occurrence is
    * kept.
    *
    * @param found gets an int32 per row: the slot that held it, or {@link #NONE}

@@ -10,52 +10,52 @@ import io.graphfeed.loader.internal.cache.RowList;
 import java.util.List;
 
 /**
- * Keeps the rows that are needed soonest (Belady's rule) and, beyond the {@link LookaheadWindow},
- * those used most. {@code cache.cu} repeats it for the GPU.
+ * Keeps the rows that the coming batches need soonest (Belady's rule) and, after those, the rows
+ * used most. {@code cache.cu} repeats it for the GPU.
  *
- * <p>Each row has a one-byte rank. For a batch, the best misses replace the worst residents while
- * that is a gain, which two histograms settle without sorting. Only a stretch of residents twice
- * the batch's length is ranked, a different one each time, so the cost follows the batch and not
- * the cache.
+ * <p>Each row has a one-byte priority. For a batch, the best misses replace the worst residents
+ * while that is a gain, which two histograms settle without sorting. Only twice as many residents
+ * as the batch has rows are considered, different ones each time, so the cost follows the batch's
+ * size and not the cache's.
  */
 final class LookaheadPolicy implements EvictionPolicy {
-  // A row's cell is its slot plus one in 32 bits, its window bits, and its use count.
+  // From the low end, a row's entry has its slot plus one, the window's bits, and its use count.
   private static final int WINDOW_SHIFT = 32;
   private static final int USES_SHIFT = 48;
 
-  private static final int GROUP = 256;
+  private static final int PREFETCH_ROWS = 256;
 
   private final long rowCount;
   private final int slots;
   private final Scope scope = new Scope();
-  private final long cells;
-  private final long owners;
+  private final long directory;
+  private final long rowInSlot;
   private final SwapCandidates misses = scope.own(new SwapCandidates());
   private final SwapCandidates residents = scope.own(new SwapCandidates());
-  private final RowList owned = new RowList(true);
-  // The best urgency among each half of the window's bits.
+  private final RowList residentRows = new RowList(true);
+  // By the low or high byte of a row's window bits: the highest urgency among those that are set.
   private final int[] lowUrgency = new int[256];
   private final int[] highUrgency = new int[256];
-  private RowList foreseen = owned;
+  private RowList batchRows = residentRows;
   private long ownMask;
   private int used;
   private int hand;
 
-  // Written so that the loads in warm() are not optimised away.
+  // Written so that the loads in prefetch() are not optimised away.
   @SuppressWarnings("UnusedVariable")
   private long sink;
 
   LookaheadPolicy(long rows, int slots) {
     this.rowCount = rows;
     this.slots = slots;
-    cells = scope.orClose(() -> scope.own(new HostBuffer(Long.BYTES * rows))).address();
-    owners = scope.orClose(() -> scope.own(new HostBuffer((long) Long.BYTES * slots))).address();
+    directory = scope.orClose(() -> scope.own(new HostBuffer(Long.BYTES * rows))).address();
+    rowInSlot = scope.orClose(() -> scope.own(new HostBuffer((long) Long.BYTES * slots))).address();
   }
 
   @Override
   public void expect(RowFrequencies frequencies) {
     for (long row = 0; row < rowCount; row++) {
-      Memory.putLong(cells, row, (long) frequencies.of(row) << USES_SHIFT);
+      Memory.putLong(directory, row, (long) frequencies.of(row) << USES_SHIFT);
     }
   }
 
@@ -69,9 +69,9 @@ final class LookaheadPolicy implements EvictionPolicy {
       age(window.staleMask(), window.halvesCounts() ? 1 : 0);
     }
     for (int position = 0; position < upcoming.size(); position++) {
-      mark(upcoming.get(position).of(group), window.arrival(position), true);
+      mark(upcoming.get(position).of(group), window.newMask(position), true);
     }
-    foreseen = batch.of(group);
+    batchRows = batch.of(group);
     ownMask = window.ownMask();
     for (int bits = 1; bits < 256; bits++) {
       int lowest = Integer.numberOfTrailingZeros(bits);
@@ -83,29 +83,31 @@ final class LookaheadPolicy implements EvictionPolicy {
   private void age(long staleMask, int halvings) {
     long kept = ((1L << USES_SHIFT) - 1) & ~(staleMask << WINDOW_SHIFT);
     for (long row = 0; row < rowCount; row++) {
-      long cell = Memory.getLong(cells, row);
-      Memory.putLong(cells, row, (cell & kept) | (cell >>> USES_SHIFT >>> halvings << USES_SHIFT));
+      long entry = Memory.getLong(directory, row);
+      Memory.putLong(
+          directory, row, (entry & kept) | (entry >>> USES_SHIFT >>> halvings << USES_SHIFT));
     }
   }
 
   private void mark(RowList rows, long mask, boolean coming) {
     long bit = mask << WINDOW_SHIFT;
     long value = coming ? bit : 0;
-    for (int first = 0; mask != 0 && first < rows.count(); first += GROUP) {
-      int end = warm(rows, first);
+    for (int first = 0; mask != 0 && first < rows.count(); first += PREFETCH_ROWS) {
+      int end = prefetch(rows, first);
       for (int i = first; i < end; i++) {
         long row = rows.row(i);
-        Memory.putLong(cells, row, (Memory.getLong(cells, row) & ~bit) | value);
+        Memory.putLong(directory, row, (Memory.getLong(directory, row) & ~bit) | value);
       }
     }
   }
 
-  // Loads wait behind stores that might alias them, so a loop with no stores takes the misses.
-  private int warm(RowList rows, int first) {
-    int end = Math.min(rows.count(), first + GROUP);
+  // Loads wait behind stores that might alias them, so this loop with no stores loads the entries
+  // into the processor's cache first. It returns the end of the rows that it covered.
+  private int prefetch(RowList rows, int first) {
+    int end = Math.min(rows.count(), first + PREFETCH_ROWS);
     long sum = 0;
     for (int i = first; i < end; i++) {
-      sum += Memory.getLong(cells, rows.row(i));
+      sum += Memory.getLong(directory, rows.row(i));
     }
     sink = sum;
     return end;
@@ -114,12 +116,12 @@ final class LookaheadPolicy implements EvictionPolicy {
   @Override
   public int access(RowList rows, long found, long kept) {
     // Behind a GPU cache, only some of the batch's rows are looked up.
-    mark(foreseen, rows == foreseen ? 0 : ownMask, false);
-    lookUp(rows, rows == foreseen ? ownMask << WINDOW_SHIFT : 0, found);
+    mark(batchRows, rows == batchRows ? 0 : ownMask, false);
+    lookUp(rows, rows == batchRows ? ownMask << WINDOW_SHIFT : 0, found);
     ownMask = 0;
     int missCount = misses.count();
     Memory.fill(kept, (long) Integer.BYTES * rows.count(), (byte) NONE);
-    rankResidents(missCount <= slots - used ? 0 : (int) Math.min(used, 2L * rows.count()));
+    listResidents(missCount <= slots - used ? 0 : (int) Math.min(used, 2L * rows.count()));
     SwapCandidates.keepOnlySwaps(misses, residents, slots - used);
     swap(rows, kept);
     return missCount;
@@ -127,56 +129,59 @@ final class LookaheadPolicy implements EvictionPolicy {
 
   private void lookUp(RowList rows, long ownBit, long found) {
     misses.reset(rows.count());
-    for (int first = 0; first < rows.count(); first += GROUP) {
-      int end = warm(rows, first);
+    for (int first = 0; first < rows.count(); first += PREFETCH_ROWS) {
+      int end = prefetch(rows, first);
       for (int i = first; i < end; i++) {
         long row = rows.row(i);
-        long cell = (Memory.getLong(cells, row) & ~ownBit) + (1L << USES_SHIFT);
-        Memory.putLong(cells, row, cell);
-        int slot = (int) cell - 1;
+        long entry = (Memory.getLong(directory, row) & ~ownBit) + (1L << USES_SHIFT);
+        Memory.putLong(directory, row, entry);
+        int slot = (int) entry - 1;
         Memory.putInt(found, i, slot);
-        misses.add(i, rank(cell), slot >>> 31);
+        misses.add(i, priority(entry), slot >>> 31); // 1 for a miss, whose slot is negative
       }
     }
   }
 
-  private void rankResidents(int stretch) {
-    residents.reset(stretch);
-    while (residents.count() < stretch) {
-      int length = Math.min(GROUP, Math.min(stretch - residents.count(), used - hand));
-      warm(owned.view(owners + (long) Long.BYTES * hand, true, length), 0);
+  private void listResidents(int wanted) {
+    residents.reset(wanted);
+    while (residents.count() < wanted) {
+      int length = Math.min(PREFETCH_ROWS, Math.min(wanted - residents.count(), used - hand));
+      prefetch(residentRows.view(rowInSlot + (long) Long.BYTES * hand, true, length), 0);
       for (int i = 0; i < length; i++) {
-        residents.add(hand + i, rank(Memory.getLong(cells, owned.row(i))), 1);
+        residents.add(hand + i, priority(Memory.getLong(directory, residentRows.row(i))), 1);
       }
       hand = hand + length == used ? 0 : hand + length;
     }
   }
 
-  private int rank(long cell) {
-    int bits = (int) (cell >>> WINDOW_SHIFT);
+  private int priority(long entry) {
+    int bits = (int) (entry >>> WINDOW_SHIFT);
     int urgency = Math.max(lowUrgency[bits & 0xFF], highUrgency[bits >> 8 & 0xFF]);
-    // The count as a float with 4 bits of fraction, which is exact below 32.
-    int uses = (int) (cell >>> USES_SHIFT);
-    int shift = 27 - Integer.numberOfLeadingZeros(uses | 16);
-    return Math.max(urgency, 1 + 16 * shift + (uses >> shift));
+    return Math.max(urgency, 1 + logScale((int) (entry >>> USES_SHIFT)));
+  }
+
+  /** Shrinks a count to a byte, as a float with 4 bits of fraction. It is exact below 32. */
+  private static int logScale(int count) {
+    int exponent = 27 - Integer.numberOfLeadingZeros(count | 16);
+    return 16 * exponent + (count >> exponent);
   }
 
   private void swap(RowList rows, long kept) {
     for (int i = 0; i < residents.count(); i++) {
-      setSlot(Memory.getLong(owners, residents.place(i)), NONE);
+      setSlot(Memory.getLong(rowInSlot, residents.index(i)), NONE);
     }
     for (int i = 0; i < misses.count(); i++) {
-      int slot = i < residents.count() ? residents.place(i) : used++;
-      long row = rows.row(misses.place(i));
-      Memory.putLong(owners, slot, row);
-      Memory.putInt(kept, misses.place(i), slot);
+      int slot = i < residents.count() ? residents.index(i) : used++;
+      long row = rows.row(misses.index(i));
+      Memory.putLong(rowInSlot, slot, row);
+      Memory.putInt(kept, misses.index(i), slot);
       setSlot(row, slot);
     }
   }
 
-  // A store with no load, so that it does not wait for the cell.
+  // Writes only the entry's low half, so that it need not wait to read the rest.
   private void setSlot(long row, int slot) {
-    Memory.putInt(cells, 2 * row, slot + 1);
+    Memory.putInt(directory, 2 * row, slot + 1);
   }
 
   @Override

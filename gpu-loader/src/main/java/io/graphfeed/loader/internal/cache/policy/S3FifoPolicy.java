@@ -3,9 +3,10 @@ package io.graphfeed.loader.internal.cache.policy;
 import io.graphfeed.dataset.internal.memory.Memory;
 
 /**
- * S3-FIFO (Yang and others, SOSP 2023). New rows join a small queue, a tenth of the cache, and move
- * to the main one if they are hit more than once there or return while they are ghosts. As the
- * paper suggests, a ghost is a stamp in the directory: the number of rows evicted before it.
+ * Evicts by S3-FIFO (Yang and others, SOSP 2023). New rows join a small queue, a tenth of the
+ * cache. They move to the main queue if they are hit more than once there, or if they return soon
+ * after their eviction, while they are still <em>ghosts</em>. As the paper suggests, a ghost is
+ * only a mark in the directory: the sign bit, and the number of ghosts made before it.
  */
 final class S3FifoPolicy extends ClassicPolicy {
   private static final int MAX_HITS = 3;

@@ -3,8 +3,8 @@ package io.graphfeed.loader.internal.cache.policy;
 import io.graphfeed.dataset.internal.memory.Memory;
 
 /**
- * SIEVE (Zhang and others, NSDI 2024). As in CLOCK, a hand spares visited rows, but new rows join
- * at the queue's end instead of behind the hand.
+ * Evicts by SIEVE (Zhang and others, NSDI 2024). As in CLOCK, a hand spares visited rows, but new
+ * rows join at the queue's end instead of behind the hand.
  */
 final class SievePolicy extends ClassicPolicy {
   private final SlotQueue queue;

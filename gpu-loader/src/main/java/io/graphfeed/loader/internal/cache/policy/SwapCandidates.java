@@ -6,24 +6,24 @@ import io.graphfeed.loader.internal.cache.LookaheadWindow;
 import java.util.Arrays;
 
 /**
- * Ranked rows that may enter a cache, or may leave it. Ranks are coin tosses, so none is branched
- * on.
+ * A list of the rows that may enter a cache, or of those that may leave it, with their priorities.
+ * Its loops are branch-free, because comparisons of priorities would be mispredicted.
  */
 final class SwapCandidates implements AutoCloseable {
-  // Each is a place, in a batch or among the slots, above a byte of rank.
-  private final HostBuffer entries = new HostBuffer(0);
-  private final int[] byRank = new int[LookaheadWindow.RANKS];
+  // Each is an index in the batch or a slot, above a byte of priority.
+  private final HostBuffer packed = new HostBuffer(0);
+  private final int[] histogram = new int[LookaheadWindow.PRIORITIES];
   private long address;
   private int count;
 
   void reset(int most) {
-    address = entries.reserve(Long.BYTES * (most + 1L), 0);
+    address = packed.reserve(Long.BYTES * (most + 1L), 0);
     count = 0;
   }
 
   /** {@code wanted} is 1 to add it and 0 not to. */
-  void add(long place, int rank, int wanted) {
-    Memory.putLong(address, count, place << 8 | rank);
+  void add(long index, int priority, int wanted) {
+    Memory.putLong(address, count, index << 8 | priority);
     count += wanted;
   }
 
@@ -31,16 +31,16 @@ final class SwapCandidates implements AutoCloseable {
     return count;
   }
 
-  int place(int index) {
-    return (int) (Memory.getLong(address, index) >> 8);
+  int index(int candidate) {
+    return (int) (Memory.getLong(address, candidate) >> 8);
   }
 
   /** Leaves the best misses, and the worst residents, for as long as a swap is a gain. */
   static void keepOnlySwaps(SwapCandidates misses, SwapCandidates residents, int emptySlots) {
-    int[] entering = misses.countRanks();
-    int[] leaving = residents.countRanks();
+    int[] entering = misses.histogram();
+    int[] leaving = residents.histogram();
     leaving[0] = emptySlots;
-    int best = LookaheadWindow.RANKS - 1;
+    int best = LookaheadWindow.PRIORITIES - 1;
     int worst = 0;
     int admitted = 0;
     int evicted = 0;
@@ -60,31 +60,39 @@ final class SwapCandidates implements AutoCloseable {
     residents.keepBeyond(worst, -1, evicted);
   }
 
-  private int[] countRanks() {
-    Arrays.fill(byRank, 0);
+  private int[] histogram() {
+    Arrays.fill(histogram, 0);
     for (int i = 0; i < count; i++) {
-      byRank[(int) Memory.getLong(address, i) & 0xFF]++;
+      histogram[(int) Memory.getLong(address, i) & 0xFF]++;
     }
-    return byRank;
+    return histogram;
   }
 
-  /** Keeps those past the cut in this direction, and the first {@code quota} at it. */
+  /** Keeps the priorities past the cut in this direction, and the first {@code quota} at it. */
   private void keepBeyond(int cut, int direction, int quota) {
     int kept = 0;
     int left = quota;
     for (int i = 0; i < count; i++) {
-      long entry = Memory.getLong(address, i);
-      int distance = direction * (((int) entry & 0xFF) - cut);
-      int taken = (~(distance | -distance) & -left) >>> 31;
+      long candidate = Memory.getLong(address, i);
+      int distance = direction * (((int) candidate & 0xFF) - cut);
+      int taken = oneIfZero(distance) & oneIfPositive(left);
       left -= taken;
-      Memory.putLong(address, kept, entry);
-      kept += taken | (-distance >>> 31);
+      Memory.putLong(address, kept, candidate);
+      kept += taken | oneIfPositive(distance);
     }
     count = kept;
   }
 
+  private static int oneIfZero(int value) {
+    return ~(value | -value) >>> 31;
+  }
+
+  private static int oneIfPositive(int value) {
+    return -value >>> 31;
+  }
+
   @Override
   public void close() {
-    entries.close();
+    packed.close();
   }
 }

@@ -6,9 +6,9 @@ import java.util.function.LongToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
- * How GPUs that read each other's memory divide a feature group's rows, in order of frequency. Each
- * keeps as many of the first {@code replicated} as it can. The next {@code striped} are kept once,
- * in the slots that are left. The host has the rest.
+ * Says how GPUs that read each other's memory divide a feature group's rows, in order of frequency.
+ * Each keeps as many of the first {@code replicated} as it can. The next {@code striped} are kept
+ * once, in the slots that are left. The host has the rest.
  *
  * @param local the expected share of a GPU's reads that its own memory serves
  * @param peer the same for the other GPUs' memory
@@ -20,15 +20,15 @@ public record ReplicationPlan(long replicated, long striped, double local, doubl
   public record Costs(double local, double peer, double host) {}
 
   /**
-   * The bands with the least expected time per row.
+   * The plan with the least expected time per row.
    *
-   * @param slots of each GPU that has any
+   * @param slots the number on each GPU that has any
    * @param coverage the share of all reads that go to this many of the most frequent rows
    */
   public static ReplicationPlan best(
       List<Long> slots, long rows, LongToDoubleFunction coverage, Costs costs) {
     long most = Math.min(rows, Collections.max(slots));
-    // From the top, so that a tie keeps traffic off the links.
+    // The most replication comes first, so that a tie keeps traffic off the links between GPUs.
     return IntStream.rangeClosed(0, STEPS)
         .mapToObj(step -> of(most - most * step / STEPS, slots, rows, coverage))
         .reduce((kept, next) -> next.cost(costs) < kept.cost(costs) ? next : kept)

@@ -3,6 +3,7 @@ package io.graphfeed.loader.internal.cpu.sample;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.internal.cache.RowList;
 import io.graphfeed.loader.internal.features.RowGather;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
@@ -17,7 +18,7 @@ public final class SeedPicker implements AutoCloseable {
   private final SeedPlan plan;
   private final MappedGraph sources;
   private final NegativeSampler negatives;
-  private final RowGather gather = new RowGather();
+  private final RowList labelRows = new RowList(false);
   private final Scope scope = new Scope();
   private final HostBuffer unsorted = scope.own(new HostBuffer(0));
   private final HostBuffer items = scope.own(new HostBuffer(0));
@@ -52,7 +53,8 @@ public final class SeedPicker implements AutoCloseable {
     if (sources.labels != null) {
       long rowBytes = sources.labels.stored().rowBytes();
       long labels = out.reserve(BatchArray.LABELS, seeds, 0);
-      gather.copy(sources.labels.address(), rowBytes, items.address(), true, seeds, labels);
+      labelRows.view(items.address(), true, seeds);
+      RowGather.copy(sources.labels.address(), rowBytes, labelRows, null, labels);
     }
     return count;
   }

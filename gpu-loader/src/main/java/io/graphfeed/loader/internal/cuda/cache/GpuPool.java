@@ -17,18 +17,18 @@ import java.util.function.ToLongFunction;
 import jcuda.driver.JCudaDriver;
 
 /**
- * A loader's GPU, with those that it pools its cache with: all that can read each other fast.
+ * A loader's GPU, and all those that it pools its cache with, since they read each other fast.
  *
  * @param isAlone the process has other GPUs, but none of them qualifies
  */
 public record GpuPool(
     Gpu own, List<Integer> ordinals, List<Gpu> gpus, double peerSpeedup, boolean isAlone) {
-  // Over the bus to the host. NVLink has 6 to 18 times its bandwidth; a peer on that bus has none.
+  // NVLink has 6 to 18 times the bandwidth of PCIe to the host. A peer on PCIe gains nothing.
   private static final double NVLINK_SPEEDUP = 8;
 
   private record GpuKey(int ordinal) {}
 
-  /** The lease holds them all. */
+  /** The loader's lease closes the GPUs. */
   public static GpuPool open(BackendResources resources) {
     IntFunction<Gpu> open =
         ordinal -> resources.shared().get(new GpuKey(ordinal), Gpu.class, () -> Gpu.open(ordinal));
@@ -74,12 +74,11 @@ public record GpuPool(
     return value[0] != 0;
   }
 
-  /** The own GPU's place among them. */
-  public int place() {
+  public int ownIndex() {
     return gpus.indexOf(own);
   }
 
-  public GpuBudgets rooms(ToLongFunction<Gpu> room) {
+  public GpuBudgets budgets(ToLongFunction<Gpu> room) {
     return new GpuBudgets(
         ordinals, gpus.stream().map(gpu -> gpu.within(() -> room.applyAsLong(gpu))).toList());
   }

@@ -11,12 +11,13 @@ import io.graphfeed.loader.internal.cuda.driver.GpuMemoryException;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemoryManager;
 import io.graphfeed.loader.internal.cuda.driver.PinException;
 import io.graphfeed.loader.internal.placement.SharedPinning;
-import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A checked copy of an array for kernels, which later changes to the file do not reach. One that
- * was put in GPU memory automatically moves to pinned memory if the room is missing, then or later.
+ * A whole array in GPU or pinned memory, where kernels read it. It is a checked copy, which later
+ * changes to the file do not reach. One that was put in GPU memory automatically moves to pinned
+ * memory if the room is missing, then or later.
  */
 public final class ResidentArray implements AutoCloseable {
   private final Gpu gpu;
@@ -34,7 +35,7 @@ public final class ResidentArray implements AutoCloseable {
     GpuMemory device = pinned ? null : onDevice(automatic);
     memory = device == null ? pinFromFile() : filled(device, copy -> copy.fill(array));
     movable = automatic && device != null;
-    offer.own(gpu.space().offer(() -> movable ? array.bytes() : 0, needed -> leaveDevice()));
+    offer.own(gpu.space().offer(true, () -> movable ? array.bytes() : 0, needed -> leaveDevice()));
   }
 
   private @Nullable GpuMemory onDevice(boolean automatic) {
@@ -81,14 +82,10 @@ public final class ResidentArray implements AutoCloseable {
     return filled(GpuMemory.pinned(gpu, array.bytes()), copy -> copy.fill(memory, array.bytes()));
   }
 
-  private static GpuMemory filled(GpuMemory empty, Consumer<GpuMemory> fill) {
+  private static GpuMemory filled(GpuMemory empty, UnaryOperator<GpuMemory> fill) {
     Scope scope = new Scope();
     scope.own(empty);
-    return scope.orClose(
-        () -> {
-          fill.accept(empty);
-          return empty;
-        });
+    return scope.orClose(() -> fill.apply(empty));
   }
 
   private synchronized void leaveDevice() {
@@ -102,7 +99,7 @@ public final class ResidentArray implements AutoCloseable {
     }
   }
 
-  /** For a loader that states the GPU as its place. */
+  /** Keeps it in GPU memory for good, for a loader whose user placed it there. */
   void keepOnDevice() {
     synchronized (this) {
       movable = false;
@@ -121,7 +118,7 @@ public final class ResidentArray implements AutoCloseable {
     }
   }
 
-  /** It holds until the next move; see {@link GpuMemoryManager}. */
+  /** It is valid until the next move; see {@link GpuMemoryManager}. */
   public GpuMemory memory() {
     return memory;
   }

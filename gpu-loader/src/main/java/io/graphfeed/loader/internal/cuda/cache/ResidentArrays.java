@@ -8,13 +8,16 @@ import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
+import io.graphfeed.loader.internal.placement.FeatureCaches;
+import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
 import io.graphfeed.loader.internal.placement.PlacementText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
-/** A layout's arrays that are in GPU or pinned memory. The dataset owns the copies. */
+/** A loader's arrays that are in GPU or pinned memory. The dataset owns the copies. */
 public final class ResidentArrays {
   private record Key(Gpu gpu, List<StoredArray> arrays, Placement on)
       implements SharedResources.ArraysKey {}
@@ -51,6 +54,13 @@ public final class ResidentArrays {
     return copy;
   }
 
+  /** The host's address of each of these features that is pinned. */
+  public Map<StoredArray, Long> pinned(FeatureCaches plan) {
+    return plan.features(feature -> !feature.servedByHost()).stream()
+        .map(HostFeature::array)
+        .collect(Collectors.toMap(array -> array, array -> of(array).hostAddress(), (a, b) -> a));
+  }
+
   public boolean holds(StoredArray array) {
     return copies.containsKey(array);
   }
@@ -59,7 +69,7 @@ public final class ResidentArrays {
     return requireNonNull(copies.get(array)).memory();
   }
 
-  /** {@code cached} says that a cache of a stated size is the reason to stay off the GPU. */
+  /** Says where an array is. If {@code cached}, a cache that the user asked for keeps it pinned. */
   public String placeOf(PlacementPlan.Placed placed, boolean cached) {
     boolean pinned = of(placed.array()).isPinned();
     return PlacementText.place(placed, pinned ? Placement.PINNED : Placement.GPU)

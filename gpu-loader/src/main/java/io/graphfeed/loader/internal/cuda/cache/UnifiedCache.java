@@ -3,15 +3,15 @@ package io.graphfeed.loader.internal.cuda.cache;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
-import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.cache.RowCensus;
 import io.graphfeed.loader.internal.cache.RowFrequencies;
 import io.graphfeed.loader.internal.cache.unified.GpuSlotAssigner;
 import io.graphfeed.loader.internal.cache.unified.ReplicationPlan;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
-import io.graphfeed.loader.internal.cuda.fetch.FetchQueue;
+import io.graphfeed.loader.internal.features.RowSources;
 import io.graphfeed.loader.internal.placement.FeatureCaches;
+import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -21,28 +21,36 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One feature cache over GPUs that read each other's memory (UGache; Song and others, SOSP 2023).
- * Its rows stay put, so no GPU waits for another. Each GPU has a directory, with a location for
- * every row.
+ * Pools the feature caches of GPUs that read each other's memory (UGache; Song and others, SOSP
+ * 2023). Its rows never change, so no GPU waits for another. Each GPU has a directory, with a
+ * location for every row.
  *
  * <p>To be filled, or to give memory back, it halts all its GPUs. Locks are taken in this order:
- * its own, the lanes', and the GPUs' spaces by ordinal.
+ * its own, its users', and those of the GPUs' memory managers by ordinal.
  */
 public final class UnifiedCache implements AutoCloseable {
   // The time for a row, as a share of that from pinned memory.
   private static final double LOCAL_COST = 0.02;
   private static final double HOST_SERVED_COST = 4;
 
+  /** One GPU's fetches through the cache. */
+  public interface User {
+    /** Runs a change while no fetch is between its lookup and its delivery. */
+    void whileIdle(Runnable change);
+
+    RowSources sources();
+  }
+
   private final List<Gpu> gpus;
   private final FeatureCaches plan;
   private final ReplicationPlan.Costs costs;
   private final Scope scope;
   private final List<GpuRowCache> caches;
-  // By GPU: for each source, the address of every GPU's slots.
-  private final List<GpuMemory> holders;
-  private final List<FetchQueue> lanes = new CopyOnWriteArrayList<>();
+  // By GPU: for each feature, the address of every GPU's slots.
+  private final List<GpuMemory> slotTables;
+  private final List<User> users = new CopyOnWriteArrayList<>();
   // By group, for those with slots. Until it is filled, there are none.
-  private volatile Map<Integer, ReplicationPlan> bands = Map.of();
+  private volatile Map<Integer, ReplicationPlan> replication = Map.of();
   private volatile boolean warmed;
   private @Nullable RowCensus census;
 
@@ -50,21 +58,15 @@ public final class UnifiedCache implements AutoCloseable {
     this.gpus = pool.gpus();
     this.scope = scope;
     this.plan = plan;
-    boolean pinned = plan.sources().stream().allMatch(source -> source.on() == Placement.PINNED);
-    costs =
-        new ReplicationPlan.Costs(
-            LOCAL_COST, 1 / pool.peerSpeedup(), pinned ? 1 : HOST_SERVED_COST);
+    double hostCost = plan.features(HostFeature::servedByHost).isEmpty() ? 1 : HOST_SERVED_COST;
+    costs = new ReplicationPlan.Costs(LOCAL_COST, 1 / pool.peerSpeedup(), hostCost);
     gpus.forEach(gpu -> gpus.stream().filter(peer -> peer != gpu).forEach(gpu::enableReading));
-    holders =
-        onEach(gpu -> scope.own(gpus.get(gpu).space().demand(holderBytes(), "the GPU cache")));
+    slotTables =
+        onEach(gpu -> scope.own(gpus.get(gpu).space().demand(tableBytes(), "the GPU cache")));
     caches = onEach(gpu -> scope.own(new GpuRowCache(gpus.get(gpu), plan, plan.onGpus().get(gpu))));
-    if (plan.gpu().automatic()) {
-      onEach(
-          gpu ->
-              scope.own(
-                  gpus.get(gpu)
-                      .space()
-                      .offer(caches.get(gpu)::bytes, needed -> shrink(gpu, needed))));
+    for (int i = 0; plan.gpu().automatic() && i < gpus.size(); i++) {
+      GpuRowCache cache = caches.get(i);
+      scope.own(gpus.get(i).space().offer(true, cache::bytes, needed -> shrink(cache, needed)));
     }
   }
 
@@ -74,83 +76,72 @@ public final class UnifiedCache implements AutoCloseable {
         .toList();
   }
 
-  private long holderBytes() {
-    return (long) Long.BYTES * gpus.size() * plan.sources().size();
+  private long tableBytes() {
+    return (long) Long.BYTES * gpus.size() * plan.features().size();
   }
 
-  /** The memory on the GPU at this place. */
-  public GpuRowCache on(int place) {
-    return caches.get(place);
+  /** The part on the GPU at this index in the pool. */
+  public GpuRowCache on(int index) {
+    return caches.get(index);
   }
 
-  /** The lane's fetches are held up by each change, until the result is closed. */
-  public synchronized AutoCloseable join(FetchQueue lane) {
-    lanes.add(lane);
-    return () -> lanes.remove(lane);
+  /** Until the result is closed, each change of the cache halts the user's fetches. */
+  public synchronized AutoCloseable join(User user) {
+    users.add(user);
+    return () -> users.remove(user);
   }
 
   public boolean isWarmed() {
     return warmed;
   }
 
-  /** Whether the group's directories can be read. It holds until the next move. */
-  public boolean serves(int group) {
-    return bands.containsKey(group);
+  /** The address, on the GPU at this index, of a table of every GPU's slots for a feature. */
+  public long slotTable(int index, HostFeature feature) {
+    return slotTables.get(index).address() + (long) Long.BYTES * gpus.size() * feature.index();
   }
 
-  /** The rows of a group that some GPU has. */
-  public long cached(int group) {
-    ReplicationPlan own = bands.get(group);
-    return own == null ? 0 : own.cached();
-  }
-
-  /** On the GPU at this place: the address of each GPU's slots for a source. */
-  public long holders(int place, int source) {
-    return holders.get(place).address() + (long) Long.BYTES * gpus.size() * source;
-  }
-
-  /** The first call fills it. */
+  /** Fills it, unless another GPU has done so. */
   public synchronized void warm(RowCensus counts) {
     if (!warmed) {
-      halted(() -> fill(counts));
+      whileHalted(() -> fill(counts));
       if (census == null && plan.gpu().automatic()) {
         census = scope.own(counts.copy());
       }
     }
   }
 
-  private synchronized void shrink(int gpu, long neededBytes) {
-    if (caches.get(gpu).bytes() > 0) {
-      halted(
+  private synchronized void shrink(GpuRowCache cache, long neededBytes) {
+    if (cache.bytes() > 0) {
+      whileHalted(
           () -> {
-            bands = Map.of();
-            caches.get(gpu).shrink(neededBytes);
+            replication = Map.of();
+            cache.shrink(neededBytes);
             warmed = false;
-            if (census != null && !lanes.isEmpty()) {
+            if (census != null && !users.isEmpty()) {
               fill(census);
             }
           });
     }
   }
 
-  private void halted(Runnable change) {
+  private void whileHalted(Runnable change) {
     Runnable nested = change;
-    for (int place = gpus.size() - 1; place >= 0; place--) {
-      Gpu gpu = gpus.get(place);
+    for (int index = gpus.size() - 1; index >= 0; index--) {
+      Gpu gpu = gpus.get(index);
       Runnable inner = nested;
       nested = () -> gpu.space().move(inner);
     }
-    for (FetchQueue lane : lanes) {
+    for (User user : users) {
       Runnable inner = nested;
-      nested = () -> lane.whileIdle(inner);
+      nested = () -> user.whileIdle(inner);
     }
     nested.run();
   }
 
-  // Only a lane that is halted is sure to keep its sources open.
+  // Only a user that is halted is sure to keep its files open.
   private void fill(RowCensus counts) {
     Map<Integer, ReplicationPlan> filled = new TreeMap<>();
-    try (SourceReader reader = lanes.get(0).newReader()) {
+    try (GpuCacheFiller filler = new GpuCacheFiller(caches, plan, users.get(0).sources())) {
       for (int group = 0; group < plan.groupCount(); group++) {
         List<Long> slots = slotsOf(group);
         List<Long> some = slots.stream().filter(count -> count > 0).toList();
@@ -158,49 +149,44 @@ public final class UnifiedCache implements AutoCloseable {
           RowFrequencies rows = counts.of(group);
           ReplicationPlan best =
               ReplicationPlan.best(some, rows.rowCount(), rows.coverage(), costs);
-          try (UnifiedCacheFiller fill =
-              new UnifiedCacheFiller(gpus, caches, plan.sources(), group)) {
-            fill.run(rows, new GpuSlotAssigner(best, slots), reader);
-          }
+          filler.fill(group, rows, new GpuSlotAssigner(best, slots));
           filled.put(group, best);
         }
       }
     }
-    publishHolders();
-    bands = filled;
+    publishSlotTables();
+    replication = filled;
     warmed = true;
   }
 
   private List<Long> slotsOf(int group) {
-    return caches.stream().map(cache -> cache.part(group).slots()).toList();
+    return caches.stream().map(cache -> cache.directory(group).slots()).toList();
   }
 
-  private void publishHolders() {
-    try (HostBuffer table = new HostBuffer(holderBytes())) {
+  private void publishSlotTables() {
+    try (HostBuffer table = new HostBuffer(tableBytes())) {
       long entry = 0;
-      for (int source = 0; source < plan.sources().size(); source++) {
+      for (HostFeature feature : plan.features()) {
         for (GpuRowCache cache : caches) {
-          Memory.putLong(
-              table.address(), entry++, cache.bytes() == 0 ? 0 : cache.rows(source).address());
+          long slots = cache.bytes() == 0 ? 0 : cache.rows(feature).address();
+          Memory.putLong(table.address(), entry++, slots);
         }
       }
       for (int gpu = 0; gpu < gpus.size(); gpu++) {
-        try (Gpu.Entered unused = gpus.get(gpu).enter()) {
-          GpuMemory.upload(table.address(), holders.get(gpu).address(), holderBytes());
-          GpuMemory.awaitDefaultStream();
-        }
+        caches.get(gpu).upload(table.address(), slotTables.get(gpu).address(), tableBytes());
+        gpus.get(gpu).run(GpuMemory::awaitDefaultStream);
       }
     }
   }
 
-  /** Of the groups that it serves. */
-  public Map<Integer, ReplicationPlan> bands() {
-    return bands;
+  /** The plan of each group whose directories can be read. It is valid until the next move. */
+  public Map<Integer, ReplicationPlan> replication() {
+    return replication;
   }
 
   @Override
   public synchronized void close() {
-    bands = Map.of();
+    replication = Map.of();
     scope.close();
   }
 }

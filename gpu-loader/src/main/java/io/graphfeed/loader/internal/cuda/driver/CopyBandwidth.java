@@ -4,12 +4,11 @@ import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 
 import io.graphfeed.dataset.internal.util.Scope;
 import java.util.Arrays;
-import java.util.function.IntSupplier;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
-/** The bytes per second that the driver's own copies deliver: the limits for a gather. */
+/** Measures the bytes per second of the driver's own copies, which are the limits for a gather. */
 public record CopyBandwidth(
     String gpuName, double hostToDevice, double deviceToHost, double deviceToDevice) {
 
@@ -23,28 +22,27 @@ public record CopyBandwidth(
         Scope scope = new Scope()) {
       CUstream stream = CudaStreams.stream(gpu, scope, false);
       long host = scope.own(GpuMemory.pinned(gpu, bytes)).hostAddress();
-      CUdeviceptr a = Driver.device(scope.own(GpuMemory.onDevice(gpu, bytes, "a copy")).address());
-      CUdeviceptr b = Driver.device(scope.own(GpuMemory.onDevice(gpu, bytes, "a copy")).address());
+      long device = scope.own(GpuMemory.onDevice(gpu, bytes, "a copy")).address();
+      CUdeviceptr from = Driver.device(device);
+      CUdeviceptr to = Driver.device(scope.own(GpuMemory.onDevice(gpu, bytes, "a copy")).address());
+      Runnable within =
+          () -> check(JCudaDriver.cuMemcpyDtoDAsync(to, from, bytes, stream), "a timed copy");
       return new CopyBandwidth(
           gpu.name(),
-          bytes
-              / seconds(
-                  stream, () -> JCudaDriver.cuMemcpyHtoDAsync(a, Driver.host(host), bytes, stream)),
-          bytes
-              / seconds(
-                  stream, () -> JCudaDriver.cuMemcpyDtoHAsync(Driver.host(host), a, bytes, stream)),
-          bytes / seconds(stream, () -> JCudaDriver.cuMemcpyDtoDAsync(b, a, bytes, stream)));
+          bytes / seconds(stream, () -> CudaStreams.uploadAsync(host, device, bytes, stream)),
+          bytes / seconds(stream, () -> CudaStreams.downloadAsync(device, host, bytes, stream)),
+          bytes / seconds(stream, within));
     }
   }
 
-  private static double seconds(CUstream stream, IntSupplier copy) {
+  private static double seconds(CUstream stream, Runnable copy) {
     double[] rounds = new double[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
       long start = System.nanoTime();
       for (int i = 0; i < COPIES_PER_ROUND; i++) {
-        check(copy.getAsInt(), "a timed copy");
+        copy.run();
       }
-      check(JCudaDriver.cuStreamSynchronize(stream), "cuStreamSynchronize");
+      CudaStreams.await(stream);
       rounds[round] = (System.nanoTime() - start) / 1e9 / COPIES_PER_ROUND;
     }
     Arrays.sort(rounds);

@@ -9,7 +9,7 @@ import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 
-/** Work that is recorded as a CUDA graph, and then costs one driver call each time. */
+/** Records some GPU work as a CUDA graph, so that launching it costs one driver call. */
 public final class CudaGraph {
   private final Gpu gpu;
   private final Scope scope;

@@ -16,7 +16,9 @@ import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 
-/** Streams, events and CUDA graphs. A new one is owned by the scope that is passed in. */
+/**
+ * Creates CUDA streams and events, and queues work on them. The given scope owns what is created.
+ */
 public final class CudaStreams {
   private CudaStreams() {}
 
@@ -39,12 +41,12 @@ public final class CudaStreams {
     return event(gpu, owner, CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING);
   }
 
-  /** One that also notes when it happened. */
+  /** An event that also notes when it happened. */
   public static CUevent timedEvent(Gpu gpu, Scope owner) {
     return event(gpu, owner, CU_EVENT_BLOCKING_SYNC);
   }
 
-  static CUevent event(Gpu gpu, Scope owner, int flags) {
+  private static CUevent event(Gpu gpu, Scope owner, int flags) {
     CUevent event = new CUevent();
     check(JCudaDriver.cuEventCreate(event, flags), "cuEventCreate");
     owner.own(gpu.cleanup(() -> JCudaDriver.cuEventDestroy(event)));
@@ -62,6 +64,28 @@ public final class CudaStreams {
 
   public static void await(CUevent event) {
     check(JCudaDriver.cuEventSynchronize(event), "making a batch");
+  }
+
+  public static void await(CUstream stream) {
+    check(JCudaDriver.cuStreamSynchronize(stream), "cuStreamSynchronize");
+  }
+
+  public static void uploadAsync(long host, long device, long bytes, CUstream stream) {
+    int result =
+        JCudaDriver.cuMemcpyHtoDAsync(Driver.device(device), Driver.host(host), bytes, stream);
+    check(result, "cuMemcpyHtoDAsync");
+  }
+
+  public static void downloadAsync(long device, long host, long bytes, CUstream stream) {
+    int result =
+        JCudaDriver.cuMemcpyDtoHAsync(Driver.host(host), Driver.device(device), bytes, stream);
+    check(result, "cuMemcpyDtoHAsync");
+  }
+
+  /** Sets every int32 in these bytes of device memory. */
+  public static void fillAsync(long device, long bytes, int value, CUstream stream) {
+    int result = JCudaDriver.cuMemsetD32Async(Driver.device(device), value, bytes / 4, stream);
+    check(result, "cuMemsetD32Async");
   }
 
   /** Without this, another library's capture in global mode and this thread's waits both fail. */
@@ -88,10 +112,10 @@ public final class CudaStreams {
         ended = JCudaDriver.cuStreamEndCapture(stream, graph);
       }
       check(ended, "cuStreamEndCapture");
-      CUgraphExec replay = new CUgraphExec();
-      check(JCudaDriver.cuGraphInstantiate(replay, graph, 0), "cuGraphInstantiate");
-      owner.own(gpu.cleanup(() -> JCudaDriver.cuGraphExecDestroy(replay)));
-      return replay;
+      CUgraphExec instance = new CUgraphExec();
+      check(JCudaDriver.cuGraphInstantiate(instance, graph, 0), "cuGraphInstantiate");
+      owner.own(gpu.cleanup(() -> JCudaDriver.cuGraphExecDestroy(instance)));
+      return instance;
     } catch (GraphFeedException e) {
       if (ended == CUresult.CUDA_ERROR_STREAM_CAPTURE_INVALIDATED) {
         return null;

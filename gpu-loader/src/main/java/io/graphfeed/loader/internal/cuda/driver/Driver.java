@@ -11,7 +11,6 @@ import java.util.Arrays;
 import java.util.UUID;
 import jcuda.JCudaVersion;
 import jcuda.LibUtils;
-import jcuda.NativePointerObject;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUresult;
@@ -106,7 +105,9 @@ public final class Driver {
     return new CUdeviceptr().withByteOffset(address);
   }
 
-  /** Pass this and never a Java array, for which JCuda holds off garbage collection meanwhile. */
+  /**
+   * Pass this and never a Java array, for which JCuda blocks garbage collection during the call.
+   */
   public static Pointer host(long address) {
     return new RawPointer(address);
   }
@@ -126,20 +127,6 @@ public final class Driver {
       return constructor.newInstance(handle);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("this JCuda cannot wrap a stream handle", e);
-    }
-  }
-
-  public static long handleOf(CUstream stream) {
-    return new RawHandle(stream).value();
-  }
-
-  private static final class RawHandle extends NativePointerObject {
-    RawHandle(NativePointerObject other) {
-      super(other);
-    }
-
-    long value() {
-      return getNativePointer();
     }
   }
 

@@ -7,9 +7,12 @@ import java.util.concurrent.atomic.AtomicReference;
 import jcuda.driver.CUresult;
 import org.jspecify.annotations.Nullable;
 
-/** Tells sticky CUDA errors from the rest, and remembers the first. It never starts the driver. */
+/**
+ * Recognises the CUDA errors after which the process cannot use the GPU again, and remembers the
+ * first. It never starts the driver.
+ */
 public final class FatalErrors {
-  // Of drivers that are newer than JCuda.
+  // These two codes are newer than JCuda.
   private static final int CONTAINED = 226;
   private static final int TENSOR_MEMORY_LEAK = 721;
 

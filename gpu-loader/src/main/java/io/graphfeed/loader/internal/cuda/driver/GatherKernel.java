@@ -5,13 +5,13 @@ import io.graphfeed.dataset.internal.util.Sizes;
 import java.util.List;
 import jcuda.driver.CUstream;
 
-/** Describes a launch of {@code gather.cu}, whose struct it mirrors, and then queues it. */
+/** Builds and queues a launch of {@code gather.cu}, which copies chosen rows between two arrays. */
 public final class GatherKernel {
   private static final long WIDEST_LOAD = 16;
   private static final long LINE_BYTES = 128;
   // A block holds its registers until the gather ends, and these leave half of them to sampling.
   private static final int BLOCKS_PER_MULTIPROCESSOR = 2;
-  // The bus is full with this many, as GraphBolt found. More only hold up other kernels.
+  // This many fill the PCIe bus, as GraphBolt found. More only hold up other kernels.
   private static final long THREADS_ACROSS_THE_BUS = 10_240;
   private static final List<DType> FLOAT_TYPES =
       List.of(DType.FLOAT16, DType.BFLOAT16, DType.FLOAT32, DType.FLOAT64);
@@ -19,10 +19,10 @@ public final class GatherKernel {
   /**
    * One feature of a batch.
    *
-   * @param cell where kernels find the address of its rows
+   * @param targetPointer the device address that holds the address of its rows in the batch
    * @param rowBytes as stored
    */
-  public record Feature(long cell, long rowBytes, DType stored, DType delivered) {}
+  public record Feature(long targetPointer, long rowBytes, DType stored, DType delivered) {}
 
   private final Gpu gpu;
   private final long countAddress;
@@ -54,14 +54,14 @@ public final class GatherKernel {
     return this;
   }
 
-  /** Takes them from an int32 list, and leaves out the negative ones. */
+  /** Takes the source's rows from an int32 list, and leaves out the negative ones. */
   public GatherKernel fromSlots(long list) {
     rows = list;
     wideRows = false;
     return this;
   }
 
-  /** The same for the target's rows. A list at address 0 changes nothing. */
+  /** Takes the target's rows from an int32 list. A list at address 0 changes nothing. */
   public GatherKernel toSlots(long list) {
     places = list;
     return this;
@@ -102,7 +102,7 @@ public final class GatherKernel {
         gpu.kernels().blocks(Math.min(most, capacity * span), BLOCKS_PER_MULTIPROCESSOR, kernel);
     long[] struct =
         Structs.join(
-            Structs.fields(source.address(), target.address(), feature.cell),
+            Structs.fields(source.address(), target.address(), feature.targetPointer),
             Structs.fields(rows, Structs.flag(wideRows), places, countAddress),
             Structs.fields(width, span, line - 1, directory, holders),
             caches,

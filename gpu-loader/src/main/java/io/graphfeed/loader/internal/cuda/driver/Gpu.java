@@ -7,7 +7,6 @@ import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR
 
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.util.Scope;
-import io.graphfeed.loader.internal.cuda.Kernels;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -18,10 +17,10 @@ import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A device's primary context with the kernels loaded. It is thread-safe.
+ * One GPU's primary context, with the kernels loaded. It is thread-safe.
  *
  * <p>A process has one for each device, whatever the datasets, since its {@link GpuMemoryManager}
- * must know of all that is recorded and offered there.
+ * must know of every CUDA graph and cache there.
  */
 public final class Gpu implements AutoCloseable {
   // Its lock also guards each one's count of users.
@@ -114,6 +113,12 @@ public final class Gpu implements AutoCloseable {
     }
   }
 
+  public void run(Runnable calls) {
+    try (Entered unused = enter()) {
+      calls.run();
+    }
+  }
+
   /** Lets kernels here read a peer's memory. It is never undone, as other libraries may need it. */
   public void enableReading(Gpu peer) {
     int result = within(() -> JCudaDriver.cuCtxEnablePeerAccess(peer.context, 0));
@@ -158,18 +163,15 @@ public final class Gpu implements AutoCloseable {
   }
 
   public long freeBytes() {
-    return memoryInfo()[0];
+    long[] free = new long[1];
+    check(JCudaDriver.cuMemGetInfo(free, new long[1]), "cuMemGetInfo");
+    return free[0];
   }
 
   public long totalBytes() {
-    return memoryInfo()[1];
-  }
-
-  private static long[] memoryInfo() {
-    long[] free = new long[1];
     long[] total = new long[1];
-    check(JCudaDriver.cuMemGetInfo(free, total), "cuMemGetInfo");
-    return new long[] {free[0], total[0]};
+    check(JCudaDriver.cuMemGetInfo(new long[1], total), "cuMemGetInfo");
+    return total[0];
   }
 
   @Override

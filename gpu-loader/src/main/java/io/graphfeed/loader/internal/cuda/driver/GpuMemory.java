@@ -127,7 +127,7 @@ public final class GpuMemory implements AutoCloseable {
     return this;
   }
 
-  /** From memory on the other side of the bus. */
+  /** Copies from device memory if this is pinned, and otherwise from pinned memory. */
   public GpuMemory fill(GpuMemory other, long bytes) {
     // A copy may not span two registrations.
     long step = isPinned() ? chunkBytes : other.chunkBytes;
@@ -146,17 +146,15 @@ public final class GpuMemory implements AutoCloseable {
   /** The host's bytes are free to change once it returns; see {@link #awaitDefaultStream}. */
   public static void upload(long host, long device, long bytes) {
     if (bytes > 0) {
-      check(
-          JCudaDriver.cuMemcpyHtoD(Driver.device(device), Driver.host(host), bytes),
-          "cuMemcpyHtoD");
+      int result = JCudaDriver.cuMemcpyHtoD(Driver.device(device), Driver.host(host), bytes);
+      check(result, "cuMemcpyHtoD");
     }
   }
 
   public static void download(long device, long host, long bytes) {
     if (bytes > 0) {
-      check(
-          JCudaDriver.cuMemcpyDtoH(Driver.host(host), Driver.device(device), bytes),
-          "cuMemcpyDtoH");
+      int result = JCudaDriver.cuMemcpyDtoH(Driver.host(host), Driver.device(device), bytes);
+      check(result, "cuMemcpyDtoH");
     }
   }
 
@@ -167,7 +165,7 @@ public final class GpuMemory implements AutoCloseable {
 
   /** An upload or a memset can return before a non-blocking stream sees its result. */
   public static void awaitDefaultStream() {
-    check(JCudaDriver.cuStreamSynchronize(new CUstream()), "cuStreamSynchronize");
+    CudaStreams.await(new CUstream());
   }
 
   /** The address for kernels. */

@@ -12,12 +12,12 @@ import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
 /**
- * Takes GPU memory back from what was placed automatically, when something else must have it. That
- * changes addresses, so every {@link CudaGraph} is launched under this object's lock, and is
- * recorded again after a move.
+ * Allocates a GPU's memory, and takes some back from caches and automatically placed arrays when it
+ * runs out. Their owners <em>offer</em> it. Taking it <em>moves</em> memory to other addresses, so
+ * every {@link CudaGraph} is launched under this object's lock, and is recorded again after a move.
  */
 public final class GpuMemoryManager {
-  /** Only ever captured, and only under the lock. */
+  /** The stream that CUDA graphs are recorded on, under the lock. Nothing runs on it. */
   final CUstream recording;
 
   private record Offer(boolean automatic, LongSupplier bytes, LongConsumer shrink) {}
@@ -36,14 +36,10 @@ public final class GpuMemoryManager {
   /**
    * Offers memory until the result is closed. The newest offer is taken first.
    *
+   * @param automatic if false, only {@link #giveUp} takes it
    * @param bytes how much is still on offer
    * @param shrink is told the bytes that are needed, and lowers the offer through {@link #move}
    */
-  public AutoCloseable offer(LongSupplier bytes, LongConsumer shrink) {
-    return offer(true, bytes, shrink);
-  }
-
-  /** The same. What is not {@code automatic} is taken only by {@link #giveUp}. */
   public AutoCloseable offer(boolean automatic, LongSupplier bytes, LongConsumer shrink) {
     Offer offer = new Offer(automatic, bytes, shrink);
     offers.add(0, offer);
@@ -56,12 +52,12 @@ public final class GpuMemoryManager {
     return () -> trims.remove(trim);
   }
 
-  /** Memory that is needed, at the cost of what was offered. The caller holds no cache's lock. */
+  /** Allocates, taking offers if it must. The caller holds no cache's lock. */
   public GpuMemory demand(long bytes, String what) {
     return demand(bytes, () -> GpuMemory.onDevice(gpu, bytes, what));
   }
 
-  /** The same with any allocation that throws {@link GpuMemoryException}. */
+  /** Retries an allocation that throws {@link GpuMemoryException}, taking offers in between. */
   public <T> T demand(long bytes, Supplier<T> allocation) {
     for (boolean trimmed = trims.isEmpty(); ; trimmed = true) {
       long before = moves();
@@ -79,17 +75,18 @@ public final class GpuMemoryManager {
 
   /** Takes nothing if all the offers together would not be enough; see {@link Gpu#hasPeers}. */
   private boolean makeRoom(long bytes) {
-    List<Offer> open = automaticOffers();
-    if (gpu.hasPeers() || open.isEmpty() || bytes > gpu.freeBytes() + bytesOf(open)) {
+    List<Offer> open = openOffers(true);
+    long offered = open.stream().mapToLong(offer -> offer.bytes.getAsLong()).sum();
+    if (gpu.hasPeers() || open.isEmpty() || bytes > gpu.freeBytes() + offered) {
       return false;
     }
     open.get(0).shrink.accept(bytes);
     return true;
   }
 
-  /** Takes offers until this much is freed or none is left, and gives the bytes that were. */
+  /** Takes offers until this much is freed or none is left, and returns the bytes freed. */
   public long giveUp(long bytes) {
-    return take(bytes, this::openOffers);
+    return take(bytes, false);
   }
 
   /**
@@ -98,13 +95,14 @@ public final class GpuMemoryManager {
    */
   public void raiseReserve(long bytes) {
     if (reserve.getAndAccumulate(bytes, Math::max) < bytes && !gpu.hasPeers()) {
-      take(bytes - gpu.freeBytes(), this::automaticOffers);
+      take(bytes - gpu.freeBytes(), true);
     }
   }
 
-  private long take(long bytes, Supplier<List<Offer>> from) {
+  private long take(long bytes, boolean onlyAutomatic) {
     long freed = 0;
-    for (List<Offer> open = from.get(); freed < bytes && !open.isEmpty(); open = from.get()) {
+    List<Offer> open = openOffers(onlyAutomatic);
+    for (; freed < bytes && !open.isEmpty(); open = openOffers(onlyAutomatic)) {
       Offer newest = open.get(0);
       long before = newest.bytes.getAsLong();
       long movesBefore = moves();
@@ -115,16 +113,10 @@ public final class GpuMemoryManager {
     return freed;
   }
 
-  private List<Offer> openOffers() {
-    return offers.stream().filter(offer -> offer.bytes.getAsLong() > 0).toList();
-  }
-
-  private List<Offer> automaticOffers() {
-    return openOffers().stream().filter(Offer::automatic).toList();
-  }
-
-  private static long bytesOf(List<Offer> offers) {
-    return offers.stream().mapToLong(offer -> offer.bytes.getAsLong()).sum();
+  private List<Offer> openOffers(boolean onlyAutomatic) {
+    return offers.stream()
+        .filter(offer -> (offer.automatic || !onlyAutomatic) && offer.bytes.getAsLong() > 0)
+        .toList();
   }
 
   /** Changes addresses while the GPU is idle and current. */

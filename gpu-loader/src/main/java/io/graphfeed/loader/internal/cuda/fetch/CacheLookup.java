@@ -3,28 +3,29 @@ package io.graphfeed.loader.internal.cuda.fetch;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.dataset.internal.util.Sizes;
-import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.cache.LookaheadWindow;
-import io.graphfeed.loader.internal.cuda.CudaBackend;
 import io.graphfeed.loader.internal.cuda.cache.GpuRowCache;
+import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.GatherKernel;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import io.graphfeed.loader.internal.cuda.driver.Structs;
-import io.graphfeed.loader.internal.cuda.sample.SamplingWorkspace;
+import io.graphfeed.loader.internal.placement.FeatureCaches;
+import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
 import io.graphfeed.loader.internal.plan.FeatureGroup;
 import jcuda.driver.CUstream;
 
 /**
- * One fetch's scratch memory for one feature group: the {@code Lookup} of {@code cache.cu}. It
- * splits the group's rows into hits and misses; with no GPU cache, all are misses.
+ * The device scratch memory in which one fetch splits one feature group's rows into hits and
+ * misses. It mirrors the {@code Lookup} of {@code cache.cu}, and builds the gathers that follow.
+ * With no GPU cache, all rows are misses.
  */
 final class CacheLookup {
-  /** What {@link #write} writes. */
-  static final long BYTES = GpuRowCache.Part.BYTES + 19 * Long.BYTES;
+  /** The size of what {@link #write} writes. */
+  static final long BYTES = 24 * Long.BYTES;
 
-  private static final long SWAPS_BYTES = 2L * LookaheadWindow.RANKS * Integer.BYTES + 40;
+  private static final long SWAPS_BYTES = 2L * LookaheadWindow.PRIORITIES * Integer.BYTES + 40;
   private static final long MOST_BUCKETS = 1 << 14;
   private static final long ROWS_PER_BUCKET = 16;
 
@@ -32,7 +33,7 @@ final class CacheLookup {
   final MissExchange exchange;
 
   private final Gpu gpu;
-  private final FetchQueue lane;
+  private final FetchQueue queue;
   private final FetchRequest request;
   private final int group;
   private final long buckets;
@@ -44,18 +45,19 @@ final class CacheLookup {
   private final long kept;
   private final long[] fields;
 
-  CacheLookup(CudaBackend backend, Scope owner, FetchRequest request, int group, long capacity) {
-    this.gpu = backend.gpu;
-    this.lane = backend.lane;
+  CacheLookup(FetchContext context, Scope owner, FetchRequest request, int group, long capacity) {
+    this.gpu = context.gpu();
+    this.queue = context.queue();
     this.request = request;
     this.group = group;
     this.capacity = capacity;
-    PlacementPlan layout = backend.layout();
-    exchange = new MissExchange(gpu, owner, layout.caches(), group, capacity);
-    FeatureGroup features = layout.groups().get(group).features();
-    boolean cached = layout.caches().gpu().size(group) > 0;
+    PlacementPlan placement = context.placement();
+    FeatureCaches caches = placement.caches();
+    exchange = new MissExchange(gpu, owner, caches, group, capacity);
+    FeatureGroup features = placement.groups().get(group).features();
+    boolean cached = caches.gpu().size(group) > 0;
     boolean sorts =
-        cached || layout.featuresOn(Placement.PINNED).stream().anyMatch(f -> f.group() == group);
+        cached || caches.features().stream().anyMatch(f -> f.group() == group && !f.servedByHost());
     long wanted = Math.max(1, Math.min(MOST_BUCKETS, capacity / ROWS_PER_BUCKET));
     int shift = Sizes.bitsFor(features.rowCount() / wanted);
     buckets = sorts ? (features.rowCount() >> shift) + 1 : 0;
@@ -77,44 +79,35 @@ final class CacheLookup {
     found = bucketStarts + bucketList;
     kept = found + cacheList;
     long victims = kept + cacheList;
-    long residentRanks = victims + cacheList;
+    long residentPriorities = victims + cacheList;
+    boolean wideIds = placement.groups().get(group).wideIds();
     fields =
-        new long[] {
-          Structs.flag(layout.groups().get(group).wideIds()),
-          Structs.flag(features.distinct()),
-          capacity,
-          rows,
-          buckets,
-          shift,
-          bucketSizes,
-          bucketStarts,
-          outcomes,
-          missed,
-          missedAt,
-          swaps,
-          found,
-          kept,
-          residentRanks,
-          victims,
-          exchange.question,
-          exchange.pinnedAnswers,
-          exchange.answers
-        };
+        Structs.join(
+            Structs.fields(
+                Structs.flag(wideIds), Structs.flag(features.distinct()), capacity, rows),
+            Structs.fields(buckets, shift, bucketSizes, bucketStarts, outcomes, missed, missedAt),
+            Structs.fields(swaps, found, kept, residentPriorities, victims),
+            Structs.fields(exchange.misses, exchange.pinnedAnswers, exchange.answers));
   }
 
-  /** The fields after the request. The cache's change when it shrinks. */
+  /** Writes the struct's fields after its request. The directory changes when the cache shrinks. */
   void write(long address) {
-    lane.part(group).write(address);
+    GpuRowCache.Directory directory = queue.directory(group);
+    Memory.putLong(address, 0, directory.entries());
+    Memory.putLong(address, 1, directory.rowCount());
+    Memory.putLong(address, 2, directory.rowInSlot());
+    Memory.putLong(address, 3, directory.slots());
+    Memory.putLong(address, 4, directory.hand());
     for (int i = 0; i < fields.length; i++) {
-      Memory.putLong(address + GpuRowCache.Part.BYTES, i, fields[i]);
+      Memory.putLong(address, 5L + i, fields[i]);
     }
   }
 
   private boolean cached() {
-    return lane.part(group).slots() > 0;
+    return queue.directory(group).slots() > 0;
   }
 
-  /** Each of the batch's rows from a whole feature. */
+  /** A gather of all the batch's rows from a whole feature. */
   GatherKernel allRows() {
     return new GatherKernel(gpu, request.rowCountAddress(group), capacity).fromRows(rows);
   }
@@ -124,36 +117,36 @@ final class CacheLookup {
     return buckets > 0;
   }
 
-  /** Before the lookup. */
+  /** Must come before the lookup. */
   void queueEmptyBuckets(CUstream stream) {
     if (sorts()) {
-      SamplingWorkspace.fill(bucketSizes, Integer.BYTES * buckets, 0, stream);
+      CudaStreams.fillAsync(bucketSizes, Integer.BYTES * buckets, 0, stream);
     }
   }
 
-  /** Comes before the source's misses, which take over some of the slots. */
-  void queueHits(int source, GatherKernel.Feature feature, CUstream stream) {
-    if (cached() && lane.unified != null) {
+  /** Gathers the hits. It must come before the misses, which take over some of their slots. */
+  void queueHits(HostFeature feature, GatherKernel.Feature target, CUstream stream) {
+    if (cached() && queue.unified != null) {
+      long slots = queue.unified.slotTable(queue.poolIndex, feature);
       allRows()
-          .through(lane.part(group).cells(), lane.unified.holders(lane.place, source))
-          .queue(GpuMemory.at(0), feature, stream);
+          .through(queue.directory(group).entries(), slots)
+          .queue(GpuMemory.at(0), target, stream);
     } else if (cached()) {
-      allRows().fromSlots(found).queue(lane.gpuCache.rows(source), feature, stream);
+      allRows().fromSlots(found).queue(queue.gpuCache.rows(feature), target, stream);
     }
   }
 
-  /** The misses, from consecutive rows, to their places in the batch and in the GPU cache. */
-  GatherKernel misses(int source) {
-    GatherKernel copy =
-        new GatherKernel(gpu, request.missCountAddress(group), capacity)
-            .toSlots(sorts() ? missedAt : 0);
-    return cached() && lane.unified == null
-        ? copy.storingIn(lane.gpuCache.rows(source), kept)
+  /** A gather of the misses, from consecutive rows to their places in the batch and the cache. */
+  GatherKernel misses(HostFeature feature) {
+    GatherKernel copy = new GatherKernel(gpu, request.missCountAddress(group), capacity);
+    copy.toSlots(sorts() ? missedAt : 0);
+    return cached() && queue.unified == null
+        ? copy.storingIn(queue.gpuCache.rows(feature), kept)
         : copy;
   }
 
-  /** The same from a whole feature. */
-  GatherKernel missedRows(int source) {
-    return misses(source).fromRows(sorts() ? missed : rows);
+  /** A gather of the misses from a whole feature. */
+  GatherKernel missedRows(HostFeature feature) {
+    return misses(feature).fromRows(sorts() ? missed : rows);
   }
 }

@@ -2,9 +2,8 @@ package io.graphfeed.loader.internal.cuda.fetch;
 
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.batch.DeviceAllocator;
-import io.graphfeed.loader.internal.cuda.CudaBackend;
 import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
-import io.graphfeed.loader.internal.cuda.driver.Gpu;
+import io.graphfeed.loader.internal.cuda.driver.Driver;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemoryException;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemoryManager;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
@@ -19,21 +18,24 @@ import jcuda.driver.CUstream;
 final class FeatureBuffers {
   private static final String WHAT = "a batch";
 
-  /** By feature. They hold from {@link #reserve} until {@link #releaseAfter}. */
+  /** By feature. They are valid from {@link #reserve} until {@link #releaseAfter}. */
   final long[] addresses;
 
   /** Marks the end of the memory's last use. */
   final CUevent free;
 
-  private final CudaBackend backend;
+  private final FetchContext context;
   private final Scope memory;
+  private final CUstream allocatorStream;
   private boolean held;
 
-  FeatureBuffers(CudaBackend backend, Scope owner) {
-    this.backend = backend;
-    addresses = new long[backend.layout().features().size()];
-    free = CudaStreams.event(backend.gpu, owner);
+  FeatureBuffers(FetchContext context, Scope owner) {
+    this.context = context;
+    addresses = new long[context.placement().features().size()];
+    free = CudaStreams.event(context.gpu(), owner);
     memory = owner.own(new Scope());
+    DeviceAllocator allocator = context.allocator();
+    allocatorStream = Driver.stream(allocator == null ? 0 : allocator.stream());
   }
 
   /** Makes room for this many rows of each group. Call {@link #discard} first if they grew. */
@@ -42,50 +44,48 @@ final class FeatureBuffers {
       return;
     }
     memory.close();
-    List<PlacementPlan.Placed> features = backend.layout().features();
+    List<PlacementPlan.Placed> features = context.placement().features();
     for (int i = 0; i < addresses.length; i++) {
       PlacementPlan.Placed feature = features.get(i);
       addresses[i] =
-          allocate(rows[feature.group()] * backend.recipe.plan.rowBytesOf(feature.array()));
+          allocate(rows[feature.group()] * context.recipe().plan.rowBytesOf(feature.array()));
     }
-    if (backend.allocator != null) {
-      CudaStreams.record(free, backend.allocatorStream);
+    if (context.allocator() != null) {
+      CudaStreams.record(free, allocatorStream);
     }
     held = true;
   }
 
   private long allocate(long bytes) {
-    GpuMemoryManager space = backend.gpu.space();
-    DeviceAllocator allocator = backend.allocator;
+    GpuMemoryManager space = context.gpu().space();
+    DeviceAllocator allocator = context.allocator();
     if (allocator == null) {
       return memory.own(space.demand(bytes, WHAT)).address();
     }
-    long address =
-        space.demand(
-            bytes,
-            () -> {
-              long found = allocator.allocate(Math.max(1, bytes));
-              if (found == 0) {
-                Gpu gpu = backend.gpu;
-                throw new GpuMemoryException(WHAT, bytes, gpu.freeBytes(), gpu.ordinal());
-              }
-              return found;
-            });
+    long address = space.demand(bytes, () -> allocateFrom(allocator, bytes));
     memory.onClose(() -> allocator.free(address));
     return address;
   }
 
-  /** While no fetch writes to them. */
+  private long allocateFrom(DeviceAllocator allocator, long bytes) {
+    long address = allocator.allocate(Math.max(1, bytes));
+    if (address == 0) {
+      throw new GpuMemoryException(WHAT, bytes, context.gpu().freeBytes(), context.gpu().ordinal());
+    }
+    return address;
+  }
+
+  /** Gives the buffers up. No fetch may be writing to them. */
   void discard() {
-    if (held && backend.allocator == null) {
+    if (held && context.allocator() == null) {
       CudaStreams.await(free);
-      backend.retire(memory);
+      context.retire().accept(memory);
     }
     held = false;
   }
 
   void releaseAfter(CUstream consumer) {
-    if (backend.allocator == null) {
+    if (context.allocator() == null) {
       CudaStreams.record(free, consumer);
     } else {
       held = false;

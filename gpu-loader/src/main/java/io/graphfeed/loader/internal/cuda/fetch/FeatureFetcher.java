@@ -4,26 +4,26 @@ import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.util.Scope;
+import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.batch.BatchCounters;
-import io.graphfeed.loader.internal.cuda.CudaBackend;
-import io.graphfeed.loader.internal.cuda.CudaSlot;
 import io.graphfeed.loader.internal.cuda.driver.CudaGraph;
 import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
-import io.graphfeed.loader.internal.features.DiskRowSource;
-import io.graphfeed.loader.internal.features.RowGather;
+import io.graphfeed.loader.internal.cuda.sample.BatchCapacity;
 import java.util.function.IntToLongFunction;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches the features of one batch at a time, and holds them until they are released. */
+/**
+ * Fetches one batch's features at a time into GPU memory, and holds them until they are released.
+ */
 public final class FeatureFetcher {
-  private final CudaBackend backend;
-  private final FetchQueue lane;
+  private final FetchContext context;
+  private final FetchQueue queue;
   private final FetchRequest request;
   private final CUevent began;
-  private final CUevent asked;
+  private final CUevent lookedUp;
   private final CUevent done;
   private final FeatureBuffers buffers;
   private final Scope graphsOwner;
@@ -32,39 +32,45 @@ public final class FeatureFetcher {
   private @Nullable FetchGraphs graphs;
   private long turn;
 
-  public FeatureFetcher(CudaBackend backend, Scope owner) {
-    this.backend = backend;
-    this.lane = backend.lane;
-    request = new FetchRequest(backend.gpu, owner, backend.layout(), lane.place);
-    capacities = new long[backend.layout().groups().size()];
-    began = CudaStreams.timedEvent(backend.gpu, owner);
-    asked = CudaStreams.event(backend.gpu, owner);
-    done = CudaStreams.timedEvent(backend.gpu, owner);
-    buffers = new FeatureBuffers(backend, owner);
+  public FeatureFetcher(FetchContext context, Scope owner) {
+    this.context = context;
+    this.queue = context.queue();
+    request = new FetchRequest(context.gpu(), owner, context.placement(), queue.poolIndex);
+    capacities = new long[context.placement().groups().size()];
+    began = CudaStreams.timedEvent(context.gpu(), owner);
+    lookedUp = CudaStreams.event(context.gpu(), owner);
+    done = CudaStreams.timedEvent(context.gpu(), owner);
+    buffers = new FeatureBuffers(context, owner);
     graphsOwner = owner.own(new Scope());
   }
 
   /** Makes room for this many rows of each of the recipe's groups. */
-  public FetchGraphs reserve(IntToLongFunction rows) {
+  public void reserve(IntToLongFunction rows) {
     boolean grown = false;
     for (int group = 0; group < capacities.length; group++) {
-      int inRecipe = backend.layout().groups().get(group).inRecipe();
+      int inRecipe = context.placement().groups().get(group).inRecipe();
       if (capacities[group] < rows.applyAsLong(inRecipe)) {
-        capacities[group] = backend.roomFor(inRecipe, rows.applyAsLong(inRecipe));
+        capacities[group] = roomFor(inRecipe, rows.applyAsLong(inRecipe));
         grown = true;
       }
     }
     if (graphs == null || grown) {
       graphs = null;
       buffers.discard();
-      backend.retire(graphsOwner);
-      graphs = new FetchGraphs(backend, graphsOwner, request, capacities);
+      context.retire().accept(graphsOwner);
+      graphs = new FetchGraphs(context, graphsOwner, request, capacities);
     }
     buffers.reserve(capacities);
-    return graphs;
   }
 
-  /** While it is idle; see {@link CudaGraph#record}. */
+  // The counts of a batch that kernels sample have spare room already, and the CPU's are exact.
+  private long roomFor(int group, long rows) {
+    return context.placement().graphOn() == Placement.CPU
+        ? Math.max(rows, Math.min(context.recipe().mostRows(group), BatchCapacity.withSpare(rows)))
+        : rows;
+  }
+
+  /** Call it only while the fetcher is idle; see {@link CudaGraph#record}. */
   public void record() {
     if (graphs != null) {
       graphs.record();
@@ -72,63 +78,64 @@ public final class FeatureFetcher {
   }
 
   /** Queues the whole fetch or, where the host serves the misses, its lookup. */
-  public void planAsync(CudaSlot slot) {
-    FetchGraphs current = reserve(slot.rowCapacities);
-    CUstream first = current.lookup == null ? lane.rowStream : lane.lookupStream;
-    synchronized (lane) {
-      slot.precede(first);
-      for (int i = 0; i < slot.upcoming.size(); i++) {
-        slot.upcoming.get(i).precede(first);
+  public void planAsync(FetchableBatch batch, IntToLongFunction rows) {
+    reserve(rows);
+    FetchGraphs current = requireNonNull(graphs);
+    CUstream first = current.lookup == null ? queue.rowStream : queue.lookupStream;
+    synchronized (queue) {
+      batch.precede(first);
+      for (int i = 0; i < batch.upcoming().size(); i++) {
+        batch.upcoming().get(i).precede(first);
       }
       try {
-        turn = lane.deliveries.take();
-        lane.window.advance(slot.rows, slot.upcomingRows);
-        request.write(slot, lane.window, current.lookups, buffers.addresses);
+        turn = queue.deliveries.take();
+        queue.window.advance(batch.rows(), batch.upcomingRows());
+        request.write(batch, queue.window, current.lookups, buffers.addresses);
         CudaStreams.record(began, first);
         if (current.lookup != null) {
           current.lookup.launchAsync(first);
-          CudaStreams.record(asked, first);
+          CudaStreams.record(lookedUp, first);
         }
         if (current.host == null) {
           deliverAsync(current);
         }
       } catch (RuntimeException | Error e) {
-        lane.fail(e);
+        queue.fail(e);
         throw e;
       }
     }
   }
 
-  /** In this fetch's turn. */
+  /** Call it in this fetch's turn. */
   private void deliverAsync(FetchGraphs current) {
     if (current.lookup != null) {
-      CudaStreams.follow(lane.rowStream, asked);
+      CudaStreams.follow(queue.rowStream, lookedUp);
     }
-    CudaStreams.follow(lane.rowStream, buffers.free);
-    current.delivery.launchAsync(lane.rowStream);
-    CudaStreams.record(done, lane.rowStream);
-    lane.deliveries.pass();
+    CudaStreams.follow(queue.rowStream, buffers.free);
+    current.delivery.launchAsync(queue.rowStream);
+    CudaStreams.record(done, queue.rowStream);
+    queue.deliveries.pass();
   }
 
   /**
    * Serves the misses if the host must, on one of its threads, and queues the rest of the fetch.
    */
-  public void serve(CudaSlot slot, DiskRowSource disk, RowGather gather) {
+  public void serve(FetchableBatch batch, HostMissService.Sources sources) {
     FetchGraphs current = requireNonNull(graphs);
     HostMissService host = current.host;
     if (host == null) {
       return;
     }
     try {
-      CudaStreams.await(asked);
-      lane.ramLookups.await(turn);
-      host.lookUp(request, slot, disk);
-      lane.ramLookups.pass();
-      host.stage(disk, gather, slot.counters());
-      lane.deliveries.await(turn);
+      CudaStreams.await(lookedUp);
+      queue.ramLookups.await(turn);
+      host.plan(request, batch, sources);
+      queue.ramLookups.pass();
+      host.stage(sources, batch.counters());
+      queue.deliveries.await(turn);
       deliverAsync(current);
     } catch (RuntimeException | Error e) {
-      lane.fail(e);
+      queue.fail(e);
       throw e;
     }
   }
@@ -137,9 +144,9 @@ public final class FeatureFetcher {
     CudaStreams.await(done);
   }
 
-  /** Of a fetch that has been awaited. */
+  /** Adds the counts of a fetch that has been awaited. */
   public void count(BatchCounters counters) {
-    for (int group = 0; group < backend.layout().caches().groupCount(); group++) {
+    for (int group = 0; group < context.placement().caches().groupCount(); group++) {
       counters.gpuLookups += request.rows(group);
       counters.gpuMisses += request.misses(group);
       counters.peerHits += request.peerHits(group);

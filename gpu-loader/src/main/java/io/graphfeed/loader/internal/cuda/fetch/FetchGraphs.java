@@ -2,15 +2,18 @@ package io.graphfeed.loader.internal.cuda.fetch;
 
 import static java.util.Objects.requireNonNull;
 
+import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Placement;
-import io.graphfeed.loader.internal.cuda.CudaBackend;
 import io.graphfeed.loader.internal.cuda.driver.CudaGraph;
 import io.graphfeed.loader.internal.cuda.driver.GatherKernel;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
+import io.graphfeed.loader.internal.placement.FeatureCaches;
+import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import jcuda.driver.CUstream;
@@ -23,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class FetchGraphs {
   final List<CacheLookup> lookups;
 
-  /** Null if the delivery does its work too. */
+  /** Null if all features are in GPU memory; the delivery then includes the lookup. */
   final @Nullable CudaGraph lookup;
 
   /** Null unless the host must serve the misses between the two graphs. */
@@ -31,26 +34,27 @@ final class FetchGraphs {
 
   final CudaGraph delivery;
 
-  private final CudaBackend backend;
+  private final FetchContext context;
   private final FetchRequest request;
   private final long mostRows;
 
-  FetchGraphs(CudaBackend backend, Scope owner, FetchRequest request, long[] capacities) {
-    Gpu gpu = backend.gpu;
-    this.backend = backend;
+  FetchGraphs(FetchContext context, Scope owner, FetchRequest request, long[] capacities) {
+    Gpu gpu = context.gpu();
+    this.context = context;
     this.request = request;
     mostRows = Arrays.stream(capacities).max().orElseThrow();
     lookups =
         IntStream.range(0, capacities.length)
-            .mapToObj(group -> new CacheLookup(backend, owner, request, group, capacities[group]))
+            .mapToObj(group -> new CacheLookup(context, owner, request, group, capacities[group]))
             .toList();
-    host = backend.hostServes() ? new HostMissService(backend, owner, lookups) : null;
-    boolean allOnGpu = backend.layout().caches().sources().isEmpty();
+    FeatureCaches caches = context.placement().caches();
+    host = caches.servedByHost() ? new HostMissService(context, owner, lookups) : null;
+    boolean allOnGpu = caches.features().isEmpty();
     lookup = allOnGpu ? null : new CudaGraph(gpu, owner, this::queueLookup);
     delivery = new CudaGraph(gpu, owner, this::queueDelivery);
   }
 
-  /** While they are idle; see {@link CudaGraph#record}. */
+  /** Call it only while they are idle; see {@link CudaGraph#record}. */
   void record() {
     if (lookup != null) {
       lookup.record();
@@ -61,8 +65,8 @@ final class FetchGraphs {
   private void queueLookup(CUstream stream) {
     request.uploadAsync(stream);
     lookups.forEach(group -> group.queueEmptyBuckets(stream));
-    boolean unified = backend.lane.unified != null;
-    boolean swaps = !unified && backend.lane.gpuCache.bytes() > 0;
+    boolean unified = context.queue().unified != null;
+    boolean swaps = !unified && context.queue().gpuCache.bytes() > 0;
     if (swaps) {
       request.launchAsync("start_lookup", mostRows, stream);
       request.launchAsync("announce_rows", mostRows, stream);
@@ -88,30 +92,29 @@ final class FetchGraphs {
     if (lookup == null) {
       queueLookup(stream);
     }
-    if (backend.lane.ramCache != null) {
+    if (context.queue().ramCache != null) {
       request.launchAsync("take_answers", mostRows, stream);
     }
-    List<PlacementPlan.Placed> placed = backend.layout().features();
-    for (int i = 0, source = 0; i < placed.size(); i++) {
+    List<PlacementPlan.Placed> placed = context.placement().features();
+    Iterator<HostFeature> offGpu = context.placement().caches().features().iterator();
+    for (int i = 0; i < placed.size(); i++) {
       StoredArray array = placed.get(i).array();
       CacheLookup rows = lookups.get(placed.get(i).group());
-      GatherKernel.Feature feature =
+      DType delivered = context.recipe().plan.dtypeOf(array);
+      GatherKernel.Feature target =
           new GatherKernel.Feature(
-              request.featureCell(i),
-              array.rowBytes(),
-              array.dtype(),
-              backend.recipe.plan.dtypeOf(array));
+              request.targetPointer(i), array.rowBytes(), array.dtype(), delivered);
       if (placed.get(i).on() == Placement.GPU) {
-        rows.allRows().queue(backend.sources.of(array), feature, stream);
+        rows.allRows().queue(context.resident().of(array), target, stream);
         continue;
       }
-      rows.queueHits(source, feature, stream);
-      if (placed.get(i).on() == Placement.PINNED) {
-        rows.missedRows(source).queue(backend.sources.of(array), feature, stream);
+      HostFeature feature = offGpu.next();
+      rows.queueHits(feature, target, stream);
+      if (feature.servedByHost()) {
+        requireNonNull(host).queueMisses(feature, target, stream);
       } else {
-        requireNonNull(host).queueMisses(source, feature, stream);
+        rows.missedRows(feature).queue(context.resident().of(array), target, stream);
       }
-      source++;
     }
   }
 }

@@ -1,37 +1,40 @@
 package io.graphfeed.loader.internal.cuda.fetch;
 
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.cache.CacheWarmup;
 import io.graphfeed.loader.internal.cache.CacheWriteSequencer;
 import io.graphfeed.loader.internal.cache.LookaheadWindow;
 import io.graphfeed.loader.internal.cache.RowCensus;
+import io.graphfeed.loader.internal.cache.unified.ReplicationPlan;
 import io.graphfeed.loader.internal.cuda.cache.GpuCacheFiller;
 import io.graphfeed.loader.internal.cuda.cache.GpuPool;
 import io.graphfeed.loader.internal.cuda.cache.GpuRowCache;
-import io.graphfeed.loader.internal.cuda.cache.ResidentArrays;
-import io.graphfeed.loader.internal.cuda.cache.SourceReader;
 import io.graphfeed.loader.internal.cuda.cache.UnifiedCache;
 import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
-import io.graphfeed.loader.internal.features.OpenFiles;
 import io.graphfeed.loader.internal.features.RamCache;
+import io.graphfeed.loader.internal.features.RowSources;
 import io.graphfeed.loader.internal.placement.FeatureCaches;
-import java.util.List;
+import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 import jcuda.driver.CUstream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The streams for fetches, with the caches that they pass through. Loaders that share caches share
- * all this, since the streams' order is what keeps a slot's reads and writes apart, in both caches.
+ * The streams that one GPU's fetches are queued on, with the caches that they pass through. Loaders
+ * that share caches share all this, since only the streams' order keeps the reads and writes of a
+ * cache slot apart.
  *
- * <p>Lookups are queued under this object's lock. Where the host serves the misses, each fetch then
- * takes the RAM cache, and later queues its copies, in the same order.
+ * <p>A fetch has two halves: its <em>lookup</em>, and the <em>delivery</em> of its rows. Lookups
+ * are queued under this object's lock. Where the host serves the misses, fetches then use the RAM
+ * cache, and later queue their deliveries, in that same order.
  */
-public final class FetchQueue implements AutoCloseable {
-  /** Keeps the GPU cache's directory, and runs ahead while earlier rows cross the bus. */
+public final class FetchQueue implements UnifiedCache.User, AutoCloseable {
+  /** Updates the GPU cache's directory, and runs ahead while earlier rows cross the bus. */
   public final CUstream lookupStream;
 
   /** Moves rows, in the order of their lookups. */
@@ -39,54 +42,47 @@ public final class FetchQueue implements AutoCloseable {
 
   public final GpuRowCache gpuCache;
 
-  /** If there is one, the GPU cache is this GPU's part of it, at this place. */
+  /** If there is one, the GPU cache is this GPU's part of it. */
   public final @Nullable UnifiedCache unified;
 
-  final int place;
+  final int poolIndex;
   final LookaheadWindow window = new LookaheadWindow();
   final @Nullable RamCache ramCache;
 
-  /** The RAM cache's slots, pinned. Kernels read and fill them. */
-  final List<GpuMemory> ramRows;
+  /** By feature, if it is behind a RAM cache: its slots, pinned. Kernels read and fill them. */
+  final @Nullable GpuMemory[] ramRows;
 
   final CacheWriteSequencer ramLookups = new CacheWriteSequencer();
-  public final CacheWriteSequencer deliveries = new CacheWriteSequencer();
+  final CacheWriteSequencer deliveries = new CacheWriteSequencer();
   public final CacheWarmup warmup;
 
   private final Gpu gpu;
   private final Scope scope;
-  private final ResidentArrays resident;
-  private final OpenFiles files;
+  private final RowSources sources;
 
-  /** It outlives the loader that makes it, and so reads nothing but the plan's sources. */
-  public FetchQueue(
+  /** It outlives the loader that makes it, and so reads only the features that the plan names. */
+  private FetchQueue(
       GpuPool pool,
       Scope scope,
       FeatureCaches plan,
       @Nullable UnifiedCache unified,
-      ResidentArrays resident,
-      OpenFiles files) {
+      RowSources sources) {
     this.gpu = pool.own();
     this.unified = unified;
-    this.resident = resident;
-    this.files = files;
-    place = pool.place();
+    this.sources = sources;
     this.scope = scope;
+    poolIndex = pool.ownIndex();
     lookupStream = CudaStreams.stream(gpu, scope, true);
     rowStream = CudaStreams.stream(gpu, scope, false);
     gpuCache =
-        unified != null ? unified.on(place) : scope.own(new GpuRowCache(gpu, plan, plan.gpu()));
-    RamCache ram =
-        plan.ram().exists()
-            ? scope.own(new RamCache(files.onDisk(), plan.ramPolicy(), plan.ram().sizes()))
-            : null;
-    ramCache = ram;
-    ramRows =
-        ram == null
-            ? List.of()
-            : IntStream.range(0, files.onDisk().size())
-                .mapToObj(i -> scope.own(GpuMemory.pinning(gpu, ram.rows(i))))
-                .toList();
+        unified != null ? unified.on(poolIndex) : scope.own(new GpuRowCache(gpu, plan, plan.gpu()));
+    ramCache = plan.ram().exists() ? scope.own(new RamCache(plan)) : null;
+    ramRows = new GpuMemory[plan.features().size()];
+    if (ramCache != null) {
+      for (HostFeature feature : plan.features(HostFeature::behindRamCache)) {
+        ramRows[feature.index()] = scope.own(GpuMemory.pinning(gpu, ramCache.rows(feature)));
+      }
+    }
     warmup = new CacheWarmup(deliveries, census -> warm(census, plan));
     if (unified != null) {
       scope.own(unified.join(this));
@@ -96,6 +92,27 @@ public final class FetchQueue implements AutoCloseable {
     }
   }
 
+  /** Shares the queue of other loaders with these caches. With no cache, {@code owner} owns it. */
+  public static FetchQueue open(
+      GpuPool pool,
+      FeatureCaches plan,
+      RowSources sources,
+      SharedResources.Lease shared,
+      Scope owner) {
+    Supplier<UnifiedCache> pooled = owning(scope -> new UnifiedCache(pool, scope, plan));
+    Object key = plan.key(UnifiedCache.class);
+    UnifiedCache unified = plan.unified() ? shared.get(key, UnifiedCache.class, pooled) : null;
+    Supplier<FetchQueue> own = owning(scope -> new FetchQueue(pool, scope, plan, unified, sources));
+    return plan.exist()
+        ? shared.get(plan.key(pool.own()), FetchQueue.class, own, one -> one.deliveries.failed())
+        : owner.own(own.get());
+  }
+
+  private static <T> Supplier<T> owning(Function<Scope, T> create) {
+    Scope scope = new Scope();
+    return () -> scope.orClose(() -> create.apply(scope));
+  }
+
   private void warm(RowCensus census, FeatureCaches plan) {
     if (unified != null) {
       unified.warm(census);
@@ -103,30 +120,26 @@ public final class FetchQueue implements AutoCloseable {
       warmOwn(census, plan);
     }
     if (ramCache != null) {
-      ramCache.warm(census, this::rowsOnGpus);
+      ramCache.warm(census, this::rowsOnGpus, sources);
     }
   }
 
   // A GPU with no slots has no directory to find its peers' rows by.
   private long rowsOnGpus(int group) {
-    long own = part(group).slots();
-    return unified != null && own > 0 ? unified.cached(group) : own;
+    long own = directory(group).slots();
+    ReplicationPlan pooled = unified == null ? null : unified.replication().get(group);
+    return pooled != null && own > 0 ? pooled.cached() : own;
   }
 
   private synchronized void warmOwn(RowCensus census, FeatureCaches plan) {
     if (gpuCache.bytes() > 0) {
-      try (Gpu.Entered unused = gpu.enter();
-          SourceReader reader = newReader();
-          GpuCacheFiller warmer = new GpuCacheFiller(gpuCache, plan.sources(), reader)) {
-        IntStream.range(0, plan.groupCount())
-            .filter(group -> part(group).slots() > 0)
-            .forEach(group -> warmer.warm(group, census.of(group)));
-      }
+      gpu.run(() -> GpuCacheFiller.fill(gpuCache, plan, census, sources));
     }
   }
 
-  public SourceReader newReader() {
-    return new SourceReader(resident, files);
+  @Override
+  public RowSources sources() {
+    return sources;
   }
 
   /** Whether another GPU's loader has left nothing to warm. */
@@ -134,9 +147,11 @@ public final class FetchQueue implements AutoCloseable {
     return unified != null && unified.isWarmed() && ramCache == null;
   }
 
-  /** A group's directory on this GPU. It holds until the next move. */
-  GpuRowCache.Part part(int group) {
-    return unified == null || unified.serves(group) ? gpuCache.part(group) : GpuRowCache.Part.NONE;
+  /** A group's directory on this GPU. It is valid until the next move. */
+  GpuRowCache.Directory directory(int group) {
+    return unified == null || unified.replication().containsKey(group)
+        ? gpuCache.directory(group)
+        : GpuRowCache.Directory.NONE;
   }
 
   private synchronized void shrink(long neededBytes) {
@@ -145,7 +160,7 @@ public final class FetchQueue implements AutoCloseable {
     }
   }
 
-  /** Runs a change while no fetch is between its two halves. */
+  @Override
   public synchronized void whileIdle(Runnable change) {
     deliveries.drain();
     change.run();

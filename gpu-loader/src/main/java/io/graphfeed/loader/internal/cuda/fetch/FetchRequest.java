@@ -1,25 +1,21 @@
 package io.graphfeed.loader.internal.cuda.fetch;
 
-import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
-
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.cache.LookaheadWindow;
-import io.graphfeed.loader.internal.cuda.CudaSlot;
-import io.graphfeed.loader.internal.cuda.driver.Driver;
+import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import io.graphfeed.loader.internal.cuda.sample.DeviceSample;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
 import java.util.List;
 import jcuda.driver.CUstream;
-import jcuda.driver.JCudaDriver;
 
 /**
- * All that {@code cache.cu} is told about a fetch, in pinned memory and on the device. It names the
- * batch, so that one recorded graph serves any slot, and brings the counts back. It holds each
- * group's {@code Counts}, the {@code LookaheadWindow}, each group's {@code RowList}s, their {@code
- * Lookup}s, and where each feature's rows go.
+ * The arguments of {@code cache.cu}'s kernels for one fetch, in pinned memory and on the device.
+ * They name the batch, so that one recorded graph serves any batch slot, and they bring the counts
+ * back. In order, they are each group's {@code Counts}, the {@code Window}, each group's {@code
+ * RowList}s, their {@code Lookup}s, and where each feature's rows go.
  */
 final class FetchRequest {
   private static final int BLOCKS_PER_MULTIPROCESSOR = 4;
@@ -37,7 +33,7 @@ final class FetchRequest {
 
   private final Gpu gpu;
   private final List<PlacementPlan.Group> groups;
-  private final int place;
+  private final int poolIndex;
   // Offsets in bytes.
   private final long window;
   private final long lists;
@@ -47,16 +43,16 @@ final class FetchRequest {
   private final long host;
   private final long device;
 
-  /** {@code place} is the GPU's in a unified cache. */
-  FetchRequest(Gpu gpu, Scope owner, PlacementPlan layout, int place) {
-    this.place = place;
+  /** {@code poolIndex} is the GPU's index among those of a unified cache. */
+  FetchRequest(Gpu gpu, Scope owner, PlacementPlan placement, int poolIndex) {
+    this.poolIndex = poolIndex;
     this.gpu = gpu;
-    this.groups = layout.groups();
+    this.groups = placement.groups();
     window = groups.size() * COUNTS_BYTES;
     lists = window + (URGENCY + LookaheadWindow.BITS) * (long) Long.BYTES;
     lookups = lists + groups.size() * LISTS_BYTES;
     targets = lookups + groups.size() * LOOKUP_BYTES;
-    end = targets + (long) Long.BYTES * layout.features().size();
+    end = targets + (long) Long.BYTES * placement.features().size();
     // The counts come back after the end, apart from the zeros that are sent.
     host = owner.own(GpuMemory.pinned(gpu, end + window)).hostAddress();
     device = owner.own(gpu.space().demand(end, "a batch")).address();
@@ -69,7 +65,8 @@ final class FetchRequest {
   }
 
   /** {@code coming} has just advanced to this batch. */
-  void write(CudaSlot batch, LookaheadWindow coming, List<CacheLookup> scratch, long[] features) {
+  void write(
+      FetchableBatch batch, LookaheadWindow coming, List<CacheLookup> scratch, long[] features) {
     for (int feature = 0; feature < features.length; feature++) {
       Memory.putLong(host + targets, feature, features[feature]);
     }
@@ -77,10 +74,10 @@ final class FetchRequest {
     Memory.putLong(words, STALE_MASK, coming.staleMask());
     Memory.putLong(words, HALVINGS, coming.halvesCounts() ? 1 : 0);
     int batches = 0;
-    writeBatch(batches++, batch.sample, coming.ownMask());
-    for (int position = 0; position < batch.upcoming.size(); position++) {
-      if (coming.arrival(position) != 0) {
-        writeBatch(batches++, batch.upcoming.get(position).sample, coming.arrival(position));
+    writeBatch(batches++, batch.sample(), coming.ownMask());
+    for (int position = 0; position < batch.upcoming().size(); position++) {
+      if (coming.newMask(position) != 0) {
+        writeBatch(batches++, batch.upcoming().get(position).sample(), coming.newMask(position));
       }
     }
     Memory.putLong(words, BATCH_COUNT, batches);
@@ -102,27 +99,22 @@ final class FetchRequest {
   }
 
   void uploadAsync(CUstream stream) {
-    check(
-        JCudaDriver.cuMemcpyHtoDAsync(Driver.device(device), Driver.host(host), end, stream),
-        "cuMemcpyHtoDAsync");
+    CudaStreams.uploadAsync(host, device, end, stream);
   }
 
-  /** Queues a kernel of {@code cache.cu} for all groups, of which none has more items than this. */
-  void launchAsync(String kernel, long items, CUstream stream) {
-    int blocks = gpu.kernels().blocks(items, BLOCKS_PER_MULTIPROCESSOR, kernel);
-    long[] struct = {device + lookups, place + 1L};
+  /** Queues a kernel of {@code cache.cu} for all groups, of which none needs more threads. */
+  void launchAsync(String kernel, long threads, CUstream stream) {
+    int blocks = gpu.kernels().blocks(threads, BLOCKS_PER_MULTIPROCESSOR, kernel);
+    long[] struct = {device + lookups, poolIndex + 1L};
     gpu.kernels().launchAsync(kernel, blocks, groups.size(), stream, struct);
   }
 
   void downloadAsync(CUstream stream) {
-    check(
-        JCudaDriver.cuMemcpyDtoHAsync(
-            Driver.host(host + end), Driver.device(device), window, stream),
-        "cuMemcpyDtoHAsync");
+    CudaStreams.downloadAsync(device, host + end, window, stream);
   }
 
   /** Where kernels find the address that a feature's rows go to. */
-  long featureCell(int feature) {
+  long targetPointer(int feature) {
     return device + targets + (long) Long.BYTES * feature;
   }
 

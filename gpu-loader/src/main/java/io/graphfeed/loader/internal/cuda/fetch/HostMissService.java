@@ -6,124 +6,125 @@ import static io.graphfeed.loader.internal.cuda.fetch.MissExchange.STAGED;
 
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
-import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.batch.BatchCounters;
 import io.graphfeed.loader.internal.cache.BatchRows;
 import io.graphfeed.loader.internal.cache.RowCopyList;
 import io.graphfeed.loader.internal.cache.RowList;
 import io.graphfeed.loader.internal.cache.policy.EvictionPolicy;
-import io.graphfeed.loader.internal.cuda.CudaBackend;
-import io.graphfeed.loader.internal.cuda.CudaSlot;
 import io.graphfeed.loader.internal.cuda.driver.GatherKernel;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
-import io.graphfeed.loader.internal.features.DiskRowSource;
-import io.graphfeed.loader.internal.features.OpenFiles;
 import io.graphfeed.loader.internal.features.RamCache;
-import io.graphfeed.loader.internal.features.RowGather;
-import io.graphfeed.loader.internal.placement.FeatureCaches.Source;
+import io.graphfeed.loader.internal.features.RowSource;
+import io.graphfeed.loader.internal.placement.FeatureCaches;
+import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
+import io.graphfeed.loader.internal.placement.PlacementPlan;
 import java.util.List;
-import java.util.stream.IntStream;
 import jcuda.driver.CUstream;
 
 /**
- * One fetch's exchange with the host, for features that are mapped or on disk. The GPU lists its
- * misses in pinned memory. The host stages the rows that the RAM cache lacks too, and answers with
- * slots. Kernels then read both places and fill the RAM cache, so the host copies no cached row.
+ * Supplies the rows that one fetch misses on the GPU, of features that only the host can read. The
+ * GPU lists its misses in pinned memory. The host looks them up in the RAM cache, reads the rest
+ * into pinned staging memory, and says where each row is. Kernels then read both places and fill
+ * the RAM cache, so the host copies no cached row.
  */
-final class HostMissService {
-  private final FetchQueue lane;
+public final class HostMissService {
+  /** One thread's sources, for the features that are behind the RAM cache and for the others. */
+  public record Sources(RowSource behindRam, RowSource direct) {}
+
+  private final FetchQueue queue;
+  private final List<PlacementPlan.Group> groups;
   private final List<CacheLookup> lookups;
-  private final OpenFiles files;
-  private final BatchRows misses;
-  private final List<Source> sources;
-  // By source; pinned ones have none.
+  private final BatchRows gpuMisses;
+  private final List<RowCopyList> ramMissLists;
+  private final BatchRows ramMisses;
+  // By feature.
   private final GpuMemory[] staging;
-  // The indexes of the sources on disk.
-  private final List<Integer> onDisk;
-  private final long[] diskTargets;
+  private final long[] targets;
 
-  HostMissService(CudaBackend backend, Scope owner, List<CacheLookup> lookups) {
-    this.lane = backend.lane;
+  HostMissService(FetchContext context, Scope owner, List<CacheLookup> lookups) {
+    this.queue = context.queue();
     this.lookups = lookups;
-    this.files = backend.files;
-    misses = backend.layout().newRows(this);
-    sources = backend.layout().caches().sources();
-    staging = new GpuMemory[sources.size()];
-    for (int i = 0; i < staging.length; i++) {
-      Source source = sources.get(i);
-      if (source.on() != Placement.PINNED) {
-        long bytes = lookups.get(source.group()).capacity * source.array().rowBytes();
-        staging[i] = owner.own(GpuMemory.pinned(backend.gpu, bytes));
-      }
+    groups = context.placement().groups();
+    gpuMisses = context.placement().newRows(this);
+    ramMissLists = groups.stream().map(group -> owner.own(new RowCopyList())).toList();
+    ramMisses =
+        new BatchRows(this, group -> inRam(group) ? ramMissLists.get(group) : gpuMisses.of(group));
+    FeatureCaches plan = context.placement().caches();
+    staging = new GpuMemory[plan.features().size()];
+    targets = new long[staging.length];
+    for (HostFeature feature : plan.features(HostFeature::servedByHost)) {
+      long bytes = lookups.get(feature.group()).capacity * feature.rowBytes();
+      staging[feature.index()] = owner.own(GpuMemory.pinned(context.gpu(), bytes));
+      targets[feature.index()] = staging[feature.index()].hostAddress();
     }
-    onDisk =
-        IntStream.range(0, staging.length)
-            .filter(i -> sources.get(i).on() == Placement.DISK)
-            .boxed()
-            .toList();
-    diskTargets = onDisk.stream().mapToLong(i -> staging[i].hostAddress()).toArray();
   }
 
-  /**
-   * Once the question has arrived, and in the RAM cache's turn. Lists what the disk must supply.
-   */
-  void lookUp(FetchRequest request, CudaSlot slot, DiskRowSource disk) {
-    for (int group = 0; group < lookups.size(); group++) {
-      misses.of(group).view(lookups.get(group).exchange.hostQuestion, true, request.misses(group));
-    }
-    RamCache cache = lane.ramCache;
+  private boolean inRam(int group) {
+    return queue.ramCache != null && queue.ramCache.holds(group);
+  }
+
+  /** Call it once the GPU has listed its misses, and in the batch's turn at the RAM cache. */
+  void plan(FetchRequest request, FetchableBatch batch, Sources sources) {
+    RamCache cache = queue.ramCache;
     if (cache != null) {
-      slot.showRows();
-      cache.foresee(slot.rows, slot.upcomingRows);
-    }
-    for (int group : disk.groups) {
-      if (cache != null && cache.holds(group)) {
-        answer(cache.policy(group), group, disk.misses(group));
-      } else {
-        disk.misses(group).of(misses.of(group));
+      showRows(batch);
+      for (int i = 0; i < batch.upcoming().size(); i++) {
+        showRows(batch.upcoming().get(i));
       }
+      cache.foresee(batch.rows(), batch.upcomingRows());
+    }
+    for (int group = 0; group < groups.size(); group++) {
+      gpuMisses
+          .of(group)
+          .view(lookups.get(group).exchange.missesOnHost, true, request.misses(group));
+      if (cache != null && cache.holds(group)) {
+        batch.counters().cpuLookups += lookUp(cache.policy(group), group);
+      }
+    }
+    sources.behindRam.plan(ramMisses, List.of());
+    sources.direct.plan(gpuMisses, List.of());
+  }
+
+  private void showRows(FetchableBatch batch) {
+    for (int group = 0; group < groups.size(); group++) {
+      batch.sample().showRows(groups.get(group).inRecipe(), batch.rows().of(group));
     }
   }
 
-  private void answer(EvictionPolicy policy, int group, RowCopyList fromDisk) {
-    RowList rows = misses.of(group);
+  /** Returns the number of hits. The source counts the misses. */
+  private int lookUp(EvictionPolicy policy, int group) {
+    RowList rows = gpuMisses.of(group);
+    RowCopyList missed = ramMissLists.get(group);
     MissExchange exchange = lookups.get(group).exchange;
     long slots = exchange.onHost(FOUND);
     long staged = exchange.onHost(STAGED);
-    fromDisk.reset(policy.access(rows, slots, exchange.onHost(KEPT)));
+    missed.reset(policy.access(rows, slots, exchange.onHost(KEPT)));
     for (int i = 0; i < rows.count(); i++) {
-      int row =
-          Memory.getInt(slots, i) == EvictionPolicy.NONE ? fromDisk.count() : EvictionPolicy.NONE;
-      Memory.putInt(staged, i, row);
-      if (row != EvictionPolicy.NONE) {
-        fromDisk.add(rows.row(i), row);
+      boolean miss = Memory.getInt(slots, i) == EvictionPolicy.NONE;
+      Memory.putInt(staged, i, miss ? missed.count() : EvictionPolicy.NONE);
+      if (miss) {
+        missed.add(rows.row(i), missed.count());
       }
     }
+    return rows.count() - missed.count();
   }
 
-  void stage(DiskRowSource disk, RowGather gather, BatchCounters counters) {
-    if (!onDisk.isEmpty()) {
-      disk.read(misses, diskTargets, counters);
-    }
-    for (int i = 0; i < staging.length; i++) {
-      Source source = sources.get(i);
-      if (source.on() == Placement.CPU) {
-        files.gather(source.array(), misses.of(source.group()), gather, staging[i].hostAddress());
-      }
-    }
+  /** Reads the planned rows into the staging memory. */
+  void stage(Sources sources, BatchCounters counters) {
+    sources.behindRam.read(ramMisses, targets, counters);
+    sources.direct.read(gpuMisses, targets, counters);
   }
 
-  /** Brings the missed rows of the source at this index to the batch. */
-  void queueMisses(int index, GatherKernel.Feature feature, CUstream stream) {
-    Source source = sources.get(index);
-    CacheLookup lookup = lookups.get(source.group());
+  /** Queues the kernels that bring a feature's missed rows to the batch. */
+  void queueMisses(HostFeature feature, GatherKernel.Feature target, CUstream stream) {
+    CacheLookup lookup = lookups.get(feature.group());
     MissExchange exchange = lookup.exchange;
-    GatherKernel staged = lookup.misses(index);
-    if (source.on() == Placement.DISK && exchange.answers != 0) {
-      GpuMemory slots = lane.ramRows.get(onDisk.indexOf(index));
-      lookup.misses(index).fromSlots(exchange.onDevice(FOUND)).queue(slots, feature, stream);
+    GatherKernel staged = lookup.misses(feature);
+    GpuMemory slots = queue.ramRows[feature.index()];
+    if (slots != null && inRam(feature.group())) {
+      lookup.misses(feature).fromSlots(exchange.onDevice(FOUND)).queue(slots, target, stream);
       staged.fromSlots(exchange.onDevice(STAGED)).storingIn(slots, exchange.onDevice(KEPT));
     }
-    staged.queue(staging[index], feature, stream);
+    staged.queue(staging[feature.index()], target, stream);
   }
 }

@@ -82,8 +82,8 @@ class PolicyTest {
   private BatchRows list(Object reader, boolean distinct, long[] rows) {
     long address = scope.own(new HostBuffer(8L * rows.length)).address();
     IntStream.range(0, rows.length).forEach(i -> Memory.putLong(address, i, rows[i]));
-    BatchRows batch =
-        new BatchRows(reader, List.of(new RowList(distinct).view(address, true, rows.length)));
+    RowList list = new RowList(distinct).view(address, true, rows.length);
+    BatchRows batch = new BatchRows(reader, group -> list);
     batch.renew();
     return batch;
   }

@@ -43,39 +43,39 @@ class ReplicationPlanTest {
       Random random = new Random(seed);
       List<Long> slots =
           random.longs(1 + random.nextInt(8), 1, 2 + random.nextInt(ROWS)).boxed().toList();
-      ReplicationPlan bands = best(slots, random.nextDouble());
+      ReplicationPlan plan = best(slots, random.nextDouble());
       List<Integer> ranks = new ArrayList<>(IntStream.range(0, ROWS).boxed().toList());
       Collections.shuffle(ranks, random);
-      GpuSlotAssigner dealer = new GpuSlotAssigner(bands, slots);
+      GpuSlotAssigner assigner = new GpuSlotAssigner(plan, slots);
       List<List<Integer>> memory =
           Stream.<List<Integer>>generate(ArrayList::new).limit(slots.size()).toList();
       double fromHost = 0;
       for (int row = 0; row < ROWS; row++) {
         int rank = ranks.get(row);
-        assertThat(dealer.deal(row, rank)).isEqualTo(rank < bands.cached());
-        fromHost += check(dealer, memory, row) ? 0 : skewed(rank + 1L) - skewed(rank);
+        assertThat(assigner.assign(row, rank)).isEqualTo(rank < plan.cached());
+        fromHost += check(assigner, memory, row) ? 0 : skewed(rank + 1L) - skewed(rank);
       }
-      assertThat(fromHost).isCloseTo(bands.host(), within(1e-9));
+      assertThat(fromHost).isCloseTo(plan.host(), within(1e-9));
       for (int gpu = 0; gpu < slots.size(); gpu++) {
         long used = memory.get(gpu).size();
         assertThat(used)
             .as("seed %d", seed)
-            .isBetween(bands.cached() < ROWS ? slots.get(gpu) : 0, slots.get(gpu));
+            .isBetween(plan.cached() < ROWS ? slots.get(gpu) : 0, slots.get(gpu));
       }
     }
   }
 
   /** Stores the row, and returns whether the GPUs read it from one of them. */
-  private static boolean check(GpuSlotAssigner dealer, List<List<Integer>> memory, int row) {
+  private static boolean check(GpuSlotAssigner assigner, List<List<Integer>> memory, int row) {
     IntStream.range(0, memory.size())
-        .filter(dealer::holds)
+        .filter(assigner::holds)
         .forEach(gpu -> memory.get(gpu).add(row));
     int holder = 0;
     for (int gpu = 0; gpu < memory.size(); gpu++) {
-      int index = (int) (dealer.location(gpu) >> GpuSlotAssigner.HOLDER_BITS);
-      holder = (int) (dealer.location(gpu) & 0xFF);
+      int index = (int) (assigner.location(gpu) >> GpuSlotAssigner.HOLDER_BITS);
+      holder = (int) (assigner.location(gpu) & 0xFF);
       assertThat(holder == 0 ? index : memory.get(holder - 1).get(index)).isEqualTo(row);
-      assertThat(holder == gpu + 1).isEqualTo(dealer.holds(gpu));
+      assertThat(holder == gpu + 1).isEqualTo(assigner.holds(gpu));
     }
     return holder != 0;
   }

@@ -12,7 +12,6 @@ import io.graphfeed.loader.NeedsGpu;
 import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.Sampler;
 import io.graphfeed.loader.TestGraph;
-import io.graphfeed.loader.internal.cuda.CudaSlot;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import java.lang.reflect.Field;
@@ -53,7 +52,7 @@ class MissOrderTest {
   }
 
   private static List<Long> missedRows(Minibatch batch, long count) throws Exception {
-    FetchGraphs graphs = (FetchGraphs) field(((CudaSlot) field(batch, "slot")).fetcher(), "graphs");
+    FetchGraphs graphs = (FetchGraphs) field(field(field(batch, "slot"), "fetcher"), "graphs");
     try (Gpu gpu = Gpu.open(0);
         Gpu.Entered unused = gpu.enter();
         HostBuffer host = new HostBuffer(Long.BYTES * count)) {

@@ -1,9 +1,8 @@
-package io.graphfeed.loader.internal.cuda;
+package io.graphfeed.loader.internal.cuda.driver;
 
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import io.graphfeed.loader.NeedsGpu;
-import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import jcuda.driver.CUstream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;

@@ -1,4 +1,4 @@
-package io.graphfeed.loader.internal.cuda;
+package io.graphfeed.loader.internal.cuda.driver;
 
 import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 import static java.nio.charset.StandardCharsets.US_ASCII;
@@ -7,8 +7,6 @@ import static java.util.Objects.requireNonNull;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.dataset.internal.util.Sizes;
-import io.graphfeed.loader.internal.cuda.driver.Driver;
-import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,8 +21,9 @@ import jcuda.driver.CUmodule;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
 
-/** The kernels on one GPU, by name, and the size of their grids. It is thread-safe. */
+/** Loads the kernels on one GPU, sizes their grids and launches them by name. It is thread-safe. */
 public final class Kernels {
+  private static final String PTX_FOLDER = "/io/graphfeed/loader/internal/cuda/";
   private static final int BLOCK_THREADS = 256;
   private static final int MOST_PARAMETER_BYTES = 4096;
   private static final List<String> FILES =
@@ -39,14 +38,14 @@ public final class Kernels {
   private final int multiprocessors;
   private final HostBuffer struct;
 
-  public Kernels(Gpu gpu, Scope owner, int multiprocessors) {
+  Kernels(Gpu gpu, Scope owner, int multiprocessors) {
     this.multiprocessors = multiprocessors;
     struct = owner.own(new HostBuffer(MOST_PARAMETER_BYTES));
     for (String file : FILES) {
-      String ptx = read(file + ".ptx");
+      String ptx = read(PTX_FOLDER + file + ".ptx");
       CUmodule module = load(ptx);
       owner.own(gpu.cleanup(() -> JCudaDriver.cuModuleUnload(module)));
-      // All now: the driver may load one only when it is asked for, and wait for the GPU to do so.
+      // All are looked up now, since the driver may load one lazily and wait for the GPU to do so.
       ENTRY
           .matcher(ptx)
           .results()
