@@ -23,6 +23,7 @@ import io.graphfeed.loader.internal.cuda.fetch.FetchContext;
 import io.graphfeed.loader.internal.cuda.fetch.FetchQueue;
 import io.graphfeed.loader.internal.cuda.sample.BatchCapacity;
 import io.graphfeed.loader.internal.cuda.sample.GpuGraphCache;
+import io.graphfeed.loader.internal.cuda.sample.GpuSampler;
 import io.graphfeed.loader.internal.features.OpenFiles;
 import io.graphfeed.loader.internal.features.RowSources;
 import io.graphfeed.loader.internal.placement.FeatureCaches;
@@ -59,14 +60,11 @@ public final class CudaBackend implements Backend {
   public final BatchRecipe recipe;
   public final ResidentArrays sources;
   public final OpenFiles files;
-  public final GpuGraphCache graphCache;
-  public final int graphCachingThreshold;
   final RowSources rowSources;
+  final GpuSampler sampler;
   final @Nullable WorkerPool<CudaSlot> workers;
 
-  /** What the largest batch so far has needed. Each slot catches up when it next starts. */
-  public BatchCapacity capacity;
-
+  private final GpuGraphCache graphCache;
   private final GpuPool pool;
   private final PlacementPlan layout;
   private final FetchQueue queue;
@@ -94,7 +92,7 @@ public final class CudaBackend implements Backend {
     }
     device = "cuda:%d, %s (%s)".formatted(resources.gpu(), gpu.name(), reason);
     int prefetch = requireNonNullElse(resources.prefetch(), DEFAULT_PREFETCH);
-    capacity = BatchCapacity.first(recipe, resources.firstGpuBufferBytes());
+    BatchCapacity capacity = BatchCapacity.first(recipe, resources.firstGpuBufferBytes());
     int mostSampled =
         requireNonNullElse(resources.tiers().lookahead, LookaheadWindow.DEFAULT_BATCHES) + 1;
     // A framework still holds its last batch while it asks for the next.
@@ -120,7 +118,8 @@ public final class CudaBackend implements Backend {
                 new GraphCacheKey(gpu, recipe.arrays.edges(), layout.graphCache().size()),
                 GpuGraphCache.class,
                 () -> new GpuGraphCache(gpu, recipe, layout.graphCache()));
-    graphCachingThreshold = requireNonNullElse(resources.tiers().gpuGraphCacheThreshold, 1);
+    int threshold = requireNonNullElse(resources.tiers().gpuGraphCacheThreshold, 1);
+    sampler = new GpuSampler(gpu, capacity, layout, sources, graphCache, threshold, this::retire);
     sources.add(layout.features());
     FeatureCaches caches = layout.caches();
     rowSources = new RowSources(files, sources.pinned(caches));
@@ -192,7 +191,7 @@ public final class CudaBackend implements Backend {
       slots.add(slot);
       if (fetchers <= depths.prefetch() && !recipe.features().isEmpty()) {
         FeatureFetcher fetcher = newFetcher();
-        fetcher.reserve(capacity::rows);
+        fetcher.reserve(sampler.capacity()::rows);
         fetcher.record();
         freeFetchers.push(fetcher);
       }

@@ -19,6 +19,8 @@ import io.graphfeed.loader.internal.plan.BatchPlan;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.plan.FeatureGroups;
 import io.graphfeed.loader.internal.plan.SamplingArrays;
+import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.sample.neighbor.NeighborSampling;
 import io.graphfeed.loader.internal.seeds.SeedChoice;
 import io.graphfeed.loader.internal.seeds.SeedOptions;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
@@ -64,11 +66,8 @@ class PlacementPlannerTest {
     hops.fanouts = new int[] {2};
     BatchPlan plan =
         new BatchPlan(
-            data,
-            types,
             new SeedPlan(types, SeedChoice.of(data, seeds), seeds, TimeRule.NONE, false),
-            TimeRule.NONE,
-            hops,
+            new HopPlan(data, types, NeighborSampling.UNIFORM, hops, TimeRule.NONE, false),
             FeatureGroups.of(data, types, List.of(names), Map.of(), List.of(), false),
             false,
             null);
