@@ -6,9 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * Computes a batch's edge destinations and original ids on demand, under the batch's lock.
- */
+/** Computes a batch's edge destinations and original ids on demand, under the batch's lock. */
 final class LazyViews {
   private final BatchTensors tensors;
   private final OriginalIds ids;

@@ -50,7 +50,7 @@ final class LoaderAssembly {
     }
     Map<String, String> ignored =
         new LinkedHashMap<>(
-            IgnoredOptions.of(run.tiers, plan.hops.options, backend.layout(), backend.onGpu()));
+            IgnoredOptions.of(run.tiers, plan.hops.options, backend.placement(), backend.onGpu()));
     if (batches.cast != null
         && recipe.features().stream().noneMatch(array -> array.dtype().isFloatingPoint())) {
       ignored.put("cast", "no floating-point feature is fetched");

@@ -78,7 +78,8 @@ public final class Minibatch {
       return all;
     }
     return recipe.plan.splitsNodes
-        ? (int) views().count(recipe.tally.nodeCount(checked(hop), recipe.plan.types.nodeType(type)))
+        ? (int)
+            views().count(recipe.tally.nodeCount(checked(hop), recipe.plan.types.nodeType(type)))
         : nodeCount(hop);
   }
 
@@ -164,7 +165,7 @@ public final class Minibatch {
 
   /** With {@link Sampler#randomWalks}, how often each edge's source was visited, as int32. */
   public synchronized Tensor visitCounts(int hop) {
-    return cut().part(BatchArray.VISIT_COUNTS, cut().edgesBefore(checked(hop)), edgesAt(hop));
+    return views().part(BatchArray.VISIT_COUNTS, views().edgesBefore(checked(hop)), edgesAt(hop));
   }
 
   /** As {@code type/name} where there are several node types. */

@@ -1,7 +1,5 @@
 package io.graphfeed.loader.spark;
 
-import io.graphfeed.loader.TypedGraph;
-import java.util.concurrent.TimeUnit;
 import static io.graphfeed.loader.NamedGraph.LIKES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -17,6 +15,7 @@ import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.NamedGraph;
 import io.graphfeed.loader.Sampler;
 import io.graphfeed.loader.Seeds;
+import io.graphfeed.loader.TypedGraph;
 import io.graphfeed.loader.spark.internal.IdMapFrames;
 import java.io.IOException;
 import java.io.Serializable;
@@ -24,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -150,7 +150,10 @@ class SparkSeedsTest {
       Dataset<Row> row =
           table(
               "(0, date'1970-01-03', timestamp_ntz'1970-01-03', timestamp'1970-01-03 09:00:00')",
-              "id", "day", "naive", "zoned");
+              "id",
+              "day",
+              "naive",
+              "zoned");
       for (String column : List.of("day", "naive", "zoned")) {
         Seeds seeds = SparkSeeds.nodes(row, "id").time(column).collect(timed);
         try (Loader loader = Loader.on(timed).seeds(seeds).device(Device.CPU).build()) {

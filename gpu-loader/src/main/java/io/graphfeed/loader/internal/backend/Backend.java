@@ -20,13 +20,13 @@ public interface Backend extends AutoCloseable {
 
   Depths depths();
 
-  PlacementPlan layout();
+  PlacementPlan placement();
 
   /** Null if there is no feature cache. */
   @Nullable CacheWarmup warmup();
 
   default boolean onGpu() {
-    return !layout().caches().gpus().isEmpty();
+    return !placement().caches().gpus().isEmpty();
   }
 
   /** Copies from one of a finished slot's addresses to host memory, and waits. */

@@ -118,7 +118,7 @@ public final class CpuBackend implements Backend {
   }
 
   @Override
-  public PlacementPlan layout() {
+  public PlacementPlan placement() {
     return placement;
   }
 

@@ -19,7 +19,7 @@ final class CpuSlot extends WorkerSlot<CpuSlot> implements AutoCloseable {
   private HostBuffer @Nullable [] features;
 
   CpuSlot(CpuBackend backend) {
-    super(backend.layout().newRows(backend));
+    super(backend.placement().newRows(backend));
     this.backend = backend;
     batch = new HostBatch(backend.recipe, ticket(), backend.allocator);
   }

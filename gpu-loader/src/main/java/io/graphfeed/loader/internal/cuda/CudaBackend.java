@@ -2,6 +2,7 @@ package io.graphfeed.loader.internal.cuda;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.backend.Backend;
@@ -48,25 +49,25 @@ import org.jspecify.annotations.Nullable;
  * Makes batches on one GPU. One stream samples while another fetches an earlier batch. It has
  * threads only for files that the host must read. Its public methods enter the GPU themselves.
  */
-public final class CudaBackend implements Backend {
+final class CudaBackend implements Backend {
   private static final int DEFAULT_PREFETCH = 2;
 
-  // Unless a card is under twice this size, it leaves at least this much to the model.
+  // The model is left at least this much, or half of a smaller card.
   private static final long LEAST_RESERVE = 8L << 30;
 
   private record GraphCacheKey(Gpu gpu, SamplingArrays.Edges arrays, long edges) {}
 
-  public final Gpu gpu;
-  public final BatchRecipe recipe;
-  public final ResidentArrays sources;
-  public final OpenFiles files;
+  final Gpu gpu;
+  final BatchRecipe recipe;
+  final OpenFiles files;
   final RowSources rowSources;
   final GpuSampler sampler;
   final @Nullable WorkerPool<CudaSlot> workers;
 
   private final GpuGraphCache graphCache;
+  private final ResidentArrays resident;
   private final GpuPool pool;
-  private final PlacementPlan layout;
+  private final PlacementPlan placement;
   private final FetchQueue queue;
   private final FetchContext fetchContext;
   private final Depths depths;
@@ -86,55 +87,52 @@ public final class CudaBackend implements Backend {
     this.recipe = recipe;
     this.scope = scope;
     retired = scope.own(new Scope());
+    TierOptions tiers = resources.tiers();
+    SharedResources.Lease shared = resources.shared();
     DeviceAllocator allocator = resources.allocators().device();
     if (allocator != null) {
-      scope.own(gpu.space().trimFirst(allocator::trim));
+      scope.own(gpu.memory().trimFirst(allocator::trim));
     }
     device = "cuda:%d, %s (%s)".formatted(resources.gpu(), gpu.name(), reason);
     int prefetch = requireNonNullElse(resources.prefetch(), DEFAULT_PREFETCH);
     BatchCapacity capacity = BatchCapacity.first(recipe, resources.firstGpuBufferBytes());
-    int mostSampled =
-        requireNonNullElse(resources.tiers().lookahead, LookaheadWindow.DEFAULT_BATCHES) + 1;
+    int mostSampled = requireNonNullElse(tiers.lookahead, LookaheadWindow.DEFAULT_BATCHES) + 1;
     // A framework still holds its last batch while it asks for the next.
     int fetched = prefetch + (allocator == null ? 1 : 2);
     long batchBytes =
         fetched * capacity.approximateBytes() + mostSampled * capacity.samplingBytes();
-    Long stated = resources.tiers().gpuReserve;
-    if (stated != null) {
-      gpu.space().raiseReserve(stated);
+    if (tiers.gpuReserve != null) {
+      gpu.memory().raiseReserve(tiers.gpuReserve);
     }
     GpuBudgets budgets =
-        pool.budgets(
-            one -> Math.max(0, one.freeBytes() - reserve(one, resources.tiers())) - batchBytes);
-    RamBudget ram = RamBudget.of(recipe, resources.tiers(), prefetch + 1);
-    layout = PlacementPlanner.plan(recipe, resources.tiers(), resources.shared(), ram, budgets);
-    files = new OpenFiles(layout, resources.shared(), resources.tiers().verifyFiles);
-    sources = new ResidentArrays(gpu, recipe.dataset(), resources.shared());
-    sources.add(layout.graph());
-    graphCache =
-        resources
-            .shared()
-            .get(
-                new GraphCacheKey(gpu, recipe.arrays.edges(), layout.graphCache().size()),
-                GpuGraphCache.class,
-                () -> new GpuGraphCache(gpu, recipe, layout.graphCache()));
-    int threshold = requireNonNullElse(resources.tiers().gpuGraphCacheThreshold, 1);
-    sampler = new GpuSampler(gpu, capacity, layout, sources, graphCache, threshold, this::retire);
-    sources.add(layout.features());
-    FeatureCaches caches = layout.caches();
-    rowSources = new RowSources(files, sources.pinned(caches));
-    queue = FetchQueue.open(pool, caches, rowSources, resources.shared(), scope);
-    fetchContext = new FetchContext(gpu, recipe, layout, sources, queue, allocator, this::retire);
+        pool.budgets(one -> Math.max(0, one.freeBytes() - reserve(one, tiers)) - batchBytes);
+    RamBudget ram = RamBudget.of(recipe, tiers, prefetch + 1);
+    placement = PlacementPlanner.plan(recipe, tiers, shared, ram, budgets);
+    files = new OpenFiles(placement, shared, tiers.verifyFiles);
+    resident = new ResidentArrays(gpu, recipe.dataset(), shared);
+    resident.add(placement.graph());
+    PlacementPlan.Cache edges = placement.graphCache();
+    Object key = new GraphCacheKey(gpu, recipe.arrays.edges(), edges.size());
+    graphCache = shared.get(key, GpuGraphCache.class, () -> new GpuGraphCache(gpu, recipe, edges));
+    int threshold = requireNonNullElse(tiers.gpuGraphCacheThreshold, 1);
+    sampler =
+        new GpuSampler(gpu, capacity, placement, resident, graphCache, threshold, this::retire);
+    resident.add(placement.features());
+    FeatureCaches caches = placement.caches();
+    rowSources = new RowSources(files, resident.pinned(caches));
+    queue = FetchQueue.open(pool, caches, rowSources, shared, scope);
+    fetchContext =
+        new FetchContext(gpu, recipe, placement, resident, queue, allocator, this::retire);
     // Sampling is many short kernels in a row, which must not queue behind the long gather.
     boolean overlapped =
-        recipe.plan.hops.options.overlapGraphFetch && layout.graphOn() == Placement.PINNED;
+        recipe.plan.hops.options.overlapGraphFetch && placement.graphOn() == Placement.PINNED;
     sampling =
         Stream.generate(() -> CudaStreams.stream(gpu, scope, true))
             .limit(overlapped ? 2 : 1)
             .toList();
 
-    int lookahead = resources.lookahead(layout);
-    int samplers = layout.graphOn() == Placement.CPU ? resources.threadsOrDefault() : 0;
+    int lookahead = resources.lookahead(placement);
+    int samplers = placement.graphOn() == Placement.CPU ? resources.threadsOrDefault() : 0;
     // A slot's sampling follows the consumer's work on its last batch. With one more slot, a lookup
     // need not wait for that, nor hold up the fetches that are queued behind it.
     int spare = caches.servedByHost() || caches.exist() ? 1 : 0;
@@ -153,7 +151,7 @@ public final class CudaBackend implements Backend {
    *
    * @throws NoGpuException if that GPU cannot be used at all
    */
-  public static CudaBackend open(BatchRecipe recipe, BackendResources resources, String reason) {
+  static CudaBackend open(BatchRecipe recipe, BackendResources resources, String reason) {
     GpuPool pool = GpuPool.open(resources);
     Scope scope = new Scope();
     try (Gpu.Entered unused = pool.own().enter()) {
@@ -169,7 +167,7 @@ public final class CudaBackend implements Backend {
   }
 
   /** Frees buffers that a batch has outgrown, now or at the end; see {@link Gpu#hasPeers}. */
-  public void retire(Scope outgrown) {
+  private void retire(Scope outgrown) {
     if (gpu.hasPeers()) {
       synchronized (retired) {
         retired.adopt(outgrown);
@@ -226,13 +224,13 @@ public final class CudaBackend implements Backend {
   }
 
   @Override
-  public PlacementPlan layout() {
-    return layout;
+  public PlacementPlan placement() {
+    return placement;
   }
 
   @Override
   public @Nullable CacheWarmup warmup() {
-    return layout.caches().exist() && !queue.isWarm() ? queue.warmup : null;
+    return placement.caches().exist() && !queue.isWarm() ? queue.warmup : null;
   }
 
   @Override
@@ -242,35 +240,36 @@ public final class CudaBackend implements Backend {
 
   @Override
   public long freeGpuMemory(long bytes) {
-    return gpu.within(() -> gpu.space().giveUp(bytes));
+    return gpu.within(() -> gpu.memory().giveUp(bytes));
   }
 
   @Override
   public String plan() {
-    PlacementPlan now = layout.shrunkTo(queue.gpuCache.slots(), graphCache.capacity() > 0);
+    PlacementPlan now = placement.shrunkTo(queue.gpuCache.slots(), graphCache.capacity() > 0);
     return device + ", " + PlacementText.of(now, this::placeOf) + pooling();
   }
 
   private String pooling() {
     if (queue.unified != null) {
-      return ", " + PlacementText.pool(layout, queue.unified.replication());
+      return ", " + PlacementText.pool(placement, queue.unified.replication());
     }
-    return pool.isAlone() && layout.caches().gpu().exists()
+    return pool.isAlone() && placement.caches().gpu().exists()
         ? ", not pooled for lack of a fast link"
         : "";
   }
 
   private String placeOf(PlacementPlan.Placed placed) {
     PlacementPlan.Cache inFront =
-        layout.graph().contains(placed) ? layout.graphCache() : layout.caches().gpu();
-    return sources.holds(placed.array())
-        ? sources.placeOf(placed, inFront.exists() && !inFront.automatic())
+        placement.graph().contains(placed) ? placement.graphCache() : placement.caches().gpu();
+    return resident.holds(placed.array())
+        ? resident.placeOf(placed, inFront.exists() && !inFront.automatic())
         : files.placeOf(placed);
   }
 
   @Override
   public void close() {
-    // Added last, so they run before anything is freed. Freeing need not wait for the GPU.
+    // These waits are added last, so they run before anything is freed. Freeing need not wait for
+    // the GPU.
     scope.own(
         gpu.cleanup(
             () -> {

@@ -44,14 +44,14 @@ final class CudaSlot extends WorkerSlot<CudaSlot> implements FetchableBatch {
   private CUstream consumer = Driver.stream(0);
 
   CudaSlot(CudaBackend backend, Scope owner) {
-    super(backend.layout().newRows(backend));
+    super(backend.placement().newRows(backend));
     this.backend = backend;
     this.gpu = backend.gpu;
     sampled = CudaStreams.event(gpu, owner);
     released = CudaStreams.event(gpu, owner);
     export = new DeviceExport(gpu, owner);
     sample =
-        backend.layout().graphOn() == Placement.CPU
+        backend.placement().graphOn() == Placement.CPU
             ? new UploadedSample(backend.sampler, owner, ticket())
             : new KernelSample(backend.sampler, owner);
     rowCapacities = sample::rowCapacity;

@@ -24,10 +24,10 @@ final class CudaWorker implements WorkerPool.Worker<CudaSlot> {
     scope.own(backend.gpu.enter());
     CudaStreams.ignoreOthersCaptures();
     sampler =
-        backend.layout().graphOn() == Placement.CPU
+        backend.placement().graphOn() == Placement.CPU
             ? scope.own(new HostSampler(backend.recipe, backend.files))
             : null;
-    FeatureCaches plan = backend.layout().caches();
+    FeatureCaches plan = backend.placement().caches();
     RowSource behindRam =
         scope.own(backend.rowSources.open(plan.features(HostFeature::behindRamCache)));
     List<HostFeature> direct = plan.features(one -> one.servedByHost() && !one.behindRamCache());

@@ -77,7 +77,7 @@ final class DeviceExport {
       int wanted = Math.max(LEAST_CAPACITY, 2 * copies);
       long bytes = (long) wanted * COPY_WORDS * Long.BYTES;
       host = scope.own(GpuMemory.pinned(gpu, bytes)).hostAddress();
-      device = scope.own(gpu.space().demand(bytes, "a batch")).address();
+      device = scope.own(gpu.memory().demand(bytes, "a batch")).address();
       capacity = wanted;
     }
   }

@@ -2,6 +2,7 @@ package io.graphfeed.loader.internal.cuda;
 
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.loader.Placement;
+import io.graphfeed.loader.internal.backend.Backend;
 import io.graphfeed.loader.internal.backend.BackendResources;
 import io.graphfeed.loader.internal.cuda.driver.PinException;
 import io.graphfeed.loader.internal.placement.PinRefusal;
@@ -14,7 +15,7 @@ public final class PinFallback {
   private PinFallback() {}
 
   /** As {@link CudaBackend#open}. A placement that the user stated has no fallback. */
-  public static CudaBackend open(BatchRecipe recipe, BackendResources resources, String reason) {
+  public static Backend open(BatchRecipe recipe, BackendResources resources, String reason) {
     TierOptions tiers = resources.tiers();
     while (true) {
       try {

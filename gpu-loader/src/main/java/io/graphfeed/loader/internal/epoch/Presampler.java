@@ -25,7 +25,7 @@ public record Presampler(
 
   /** Uses these idle slots. With no stated number of batches, the caches' size decides. */
   public @Nullable RowCensus count(Collection<BatchSlot> slots, @Nullable Integer stated) {
-    PlacementPlan layout = backend.layout();
+    PlacementPlan layout = backend.placement();
     long worthwhile = Math.min(wholeEpoch.size(), Math.max(MIN_BATCHES, batchesWanted));
     int most = stated != null ? stated : (int) Math.min(MAX_BATCHES, worthwhile);
     FeatureCaches caches = layout.caches();
@@ -45,7 +45,7 @@ public record Presampler(
   }
 
   private boolean isCached(int group) {
-    FeatureCaches caches = backend.layout().caches();
+    FeatureCaches caches = backend.placement().caches();
     return caches.gpu().size(group) + caches.ram().size(group) > 0;
   }
 
@@ -62,7 +62,7 @@ public record Presampler(
         }
         BatchSlot slot = busy.remove();
         slot.awaitOrThrow();
-        for (int group = 0; group < backend.layout().groups().size(); group++) {
+        for (int group = 0; group < backend.placement().groups().size(); group++) {
           seen += isCached(group) ? add(slot.arrays(), group, copy, into) : 0;
         }
         idle.add(slot);
@@ -73,7 +73,7 @@ public record Presampler(
   }
 
   private int add(SampledArrays batch, int number, HostBuffer copy, RowCensus into) {
-    PlacementPlan.Group group = backend.layout().groups().get(number);
+    PlacementPlan.Group group = backend.placement().groups().get(number);
     int count = batch.rowCount(group.inRecipe());
     long bytes = (long) count * group.features().ids().bytes();
     backend.copyToHost(batch.rows(group.inRecipe()), copy.reserve(bytes, 0), bytes);

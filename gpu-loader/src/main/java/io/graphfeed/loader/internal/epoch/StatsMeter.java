@@ -3,7 +3,10 @@ package io.graphfeed.loader.internal.epoch;
 import io.graphfeed.loader.LoaderStats;
 import io.graphfeed.loader.internal.batch.BatchCounters;
 
-/** Sums the counters of delivered batches, and attributes the consumer's waiting to sampling, disk or copying. */
+/**
+ * Sums the counters of delivered batches, and attributes the consumer's waiting to sampling, disk
+ * or copying.
+ */
 public final class StatsMeter {
   private final BatchCounters total = new BatchCounters();
   private long samplingWait;

@@ -57,14 +57,14 @@ public record FeatureCaches(
   }
 
   /** The key of a resource that belongs to the caches, and is dropped with them. */
-  public record Key(FeatureCaches caches, Object resource) implements SharedResources.ArraysKey {
+  record Key(FeatureCaches caches, Object resource) implements SharedResources.ArraysKey {
     @Override
     public List<StoredArray> arrays() {
       return caches.features.stream().map(HostFeature::array).toList();
     }
   }
 
-  public Key key(Object resource) {
+  public Object key(Object resource) {
     return new Key(this, resource);
   }
 

@@ -1,9 +1,9 @@
 package io.graphfeed.loader.internal.plan;
 
 /**
- * Says where each of a batch's counts is in one array of int64, which the CPU or a kernel fills. Most
- * counts are the offsets at which a type's range starts in a {@link BatchArray} that is grouped by
- * type.
+ * Says where each of a batch's counts is in one array of int64, which the CPU or a kernel fills.
+ * Most counts are the offsets at which a type's range starts in a {@link BatchArray} that is
+ * grouped by type.
  */
 public final class BatchCountLayout {
   /** Always 0. */

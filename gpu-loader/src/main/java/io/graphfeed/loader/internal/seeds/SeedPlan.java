@@ -17,7 +17,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** An epoch's seeds: their types, their negatives, and the edges that they hide. An <i>item</i> is a seed's number among all of them, before the shuffle. */
+/**
+ * An epoch's seeds: their types, their negatives, and the edges that they hide. An <i>item</i> is a
+ * seed's number among all of them, before the shuffle.
+ */
 public final class SeedPlan {
   /** The failed draws of one negative after which rows are tried in turn. */
   public static final int NEGATIVE_ATTEMPTS = 64;

@@ -2,7 +2,10 @@ package io.graphfeed.loader.internal.settings;
 
 import java.io.Serializable;
 
-/** A group of a builder's options, which can be copied and sent to executors. {@code T} is the subclass. */
+/**
+ * A group of a builder's options, which can be copied and sent to executors. {@code T} is the
+ * subclass.
+ */
 public abstract class CopyableOptions<T extends CopyableOptions<T>>
     implements Serializable, Cloneable {
   private static final long serialVersionUID = 1;

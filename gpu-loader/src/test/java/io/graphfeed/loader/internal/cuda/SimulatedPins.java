@@ -68,7 +68,7 @@ final class SimulatedPins {
       if (changed) {
         file.write(ByteBuffer.allocate(Long.BYTES), array.dataOffset());
       }
-      gpu.space().demand(gpu.freeBytes() + 1, "a model").close();
+      gpu.memory().demand(gpu.freeBytes() + 1, "a model").close();
       assertThat(Memory.getLong(copy.memory().hostAddress(), 0)).isNotZero().isEqualTo(first);
     }
   }

@@ -8,7 +8,7 @@ import java.util.List;
  */
 public final class GpuSlotAssigner {
   /** As in {@code location.cuh}: the low bits of a location hold its GPU's index plus one. */
-  public static final int HOLDER_BITS = 8;
+  static final int HOLDER_BITS = 8;
 
   private final ReplicationPlan plan;
   private final long[] slots;

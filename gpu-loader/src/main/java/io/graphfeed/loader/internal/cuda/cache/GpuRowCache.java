@@ -51,7 +51,7 @@ public final class GpuRowCache implements AutoCloseable {
     if (size.automatic()) {
       allocateAtMost(sizes);
     } else if (size.exists()) {
-      directories = scope.orClose(() -> allocate(sizes, bytes -> gpu.space().demand(bytes, WHAT)));
+      directories = scope.orClose(() -> allocate(sizes, bytes -> gpu.memory().demand(bytes, WHAT)));
     }
   }
 
@@ -115,7 +115,7 @@ public final class GpuRowCache implements AutoCloseable {
 
   /** Starts again, empty and smaller. No fetch may be between its lookup and its delivery. */
   public void shrink(long neededBytes) {
-    gpu.space()
+    gpu.memory()
         .move(
             () -> {
               double share = Math.max(LEAST_STEP, 2.0 * neededBytes / bytesOfSlots(directories));

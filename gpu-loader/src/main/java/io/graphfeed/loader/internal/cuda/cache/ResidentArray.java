@@ -35,7 +35,7 @@ public final class ResidentArray implements AutoCloseable {
     GpuMemory device = pinned ? null : onDevice(automatic);
     memory = device == null ? pinFromFile() : filled(device, copy -> copy.fill(array));
     movable = automatic && device != null;
-    offer.own(gpu.space().offer(true, () -> movable ? array.bytes() : 0, needed -> leaveDevice()));
+    offer.own(gpu.memory().offer(true, () -> movable ? array.bytes() : 0, needed -> leaveDevice()));
   }
 
   private @Nullable GpuMemory onDevice(boolean automatic) {
@@ -50,7 +50,7 @@ public final class ResidentArray implements AutoCloseable {
   }
 
   private GpuMemory demand() {
-    return gpu.space().demand(array.bytes(), name());
+    return gpu.memory().demand(array.bytes(), name());
   }
 
   private String name() {
@@ -112,7 +112,7 @@ public final class ResidentArray implements AutoCloseable {
   private void moveTo(GpuMemory target) {
     GpuMemory old = memory;
     try {
-      gpu.space().move(() -> memory = target);
+      gpu.memory().move(() -> memory = target);
     } finally {
       (memory == target ? old : target).close();
     }

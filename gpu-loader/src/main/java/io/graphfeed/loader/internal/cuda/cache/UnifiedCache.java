@@ -62,11 +62,11 @@ public final class UnifiedCache implements AutoCloseable {
     costs = new ReplicationPlan.Costs(LOCAL_COST, 1 / pool.peerSpeedup(), hostCost);
     gpus.forEach(gpu -> gpus.stream().filter(peer -> peer != gpu).forEach(gpu::enableReading));
     slotTables =
-        onEach(gpu -> scope.own(gpus.get(gpu).space().demand(tableBytes(), "the GPU cache")));
+        onEach(gpu -> scope.own(gpus.get(gpu).memory().demand(tableBytes(), "the GPU cache")));
     caches = onEach(gpu -> scope.own(new GpuRowCache(gpus.get(gpu), plan, plan.onGpus().get(gpu))));
     for (int i = 0; plan.gpu().automatic() && i < gpus.size(); i++) {
       GpuRowCache cache = caches.get(i);
-      scope.own(gpus.get(i).space().offer(true, cache::bytes, needed -> shrink(cache, needed)));
+      scope.own(gpus.get(i).memory().offer(true, cache::bytes, needed -> shrink(cache, needed)));
     }
   }
 
@@ -129,7 +129,7 @@ public final class UnifiedCache implements AutoCloseable {
     for (int index = gpus.size() - 1; index >= 0; index--) {
       Gpu gpu = gpus.get(index);
       Runnable inner = nested;
-      nested = () -> gpu.space().move(inner);
+      nested = () -> gpu.memory().move(inner);
     }
     for (User user : users) {
       Runnable inner = nested;

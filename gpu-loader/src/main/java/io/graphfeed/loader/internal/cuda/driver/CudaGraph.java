@@ -29,22 +29,23 @@ public final class CudaGraph {
    * forbids it to synchronise the device while another thread captures.
    */
   public void record() {
-    GpuMemoryManager space = gpu.space();
-    synchronized (space) {
-      if (graph == null || recordedAfter != space.moves()) {
+    GpuMemoryManager manager = gpu.memory();
+    synchronized (manager) {
+      if (graph == null || recordedAfter != manager.moves()) {
         graph = null;
         scope.close();
         graph =
-            CudaStreams.capture(gpu, scope, space.recording, () -> work.accept(space.recording));
-        recordedAfter = space.moves();
+            CudaStreams.capture(
+                gpu, scope, manager.recording, () -> work.accept(manager.recording));
+        recordedAfter = manager.moves();
       }
     }
   }
 
   /** With no current recording, it queues the work call by call. */
   public void launchAsync(CUstream stream) {
-    synchronized (gpu.space()) {
-      if (graph == null || recordedAfter != gpu.space().moves()) {
+    synchronized (gpu.memory()) {
+      if (graph == null || recordedAfter != gpu.memory().moves()) {
         work.accept(stream);
       } else {
         check(JCudaDriver.cuGraphLaunch(graph, stream), "cuGraphLaunch");

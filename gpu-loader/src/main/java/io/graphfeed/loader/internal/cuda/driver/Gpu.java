@@ -42,7 +42,7 @@ public final class Gpu implements AutoCloseable {
   private int users;
   private volatile boolean hasPeers;
   private @Nullable Kernels kernels;
-  private @Nullable GpuMemoryManager space;
+  private @Nullable GpuMemoryManager manager;
 
   private Gpu(int ordinal) {
     this.ordinal = ordinal;
@@ -92,7 +92,7 @@ public final class Gpu implements AutoCloseable {
     scope.onClose(() -> JCudaDriver.cuDevicePrimaryCtxRelease(device));
     try (Entered unused = enter()) {
       kernels = new Kernels(this, scope, count[0]);
-      space = new GpuMemoryManager(this, CudaStreams.stream(this, scope, false));
+      manager = new GpuMemoryManager(this, CudaStreams.stream(this, scope, false));
     }
     return this;
   }
@@ -154,8 +154,8 @@ public final class Gpu implements AutoCloseable {
     return requireNonNull(kernels);
   }
 
-  public GpuMemoryManager space() {
-    return requireNonNull(space);
+  public GpuMemoryManager memory() {
+    return requireNonNull(manager);
   }
 
   public String name() {

@@ -69,7 +69,7 @@ final class CacheLookup {
     long bytes =
         rowsBytes + SWAPS_BYTES + 5 * missList + 2 * bucketList + 3 * cacheList + cacheList / 2;
     // The lists with the widest elements come first, so that all are aligned.
-    rows = owner.own(gpu.space().demand(bytes, "a batch")).address();
+    rows = owner.own(gpu.memory().demand(bytes, "a batch")).address();
     missed = rows + rowsBytes;
     long outcomes = missed + 2 * missList;
     long swaps = outcomes + 2 * missList;

@@ -57,12 +57,12 @@ final class FeatureBuffers {
   }
 
   private long allocate(long bytes) {
-    GpuMemoryManager space = context.gpu().space();
+    GpuMemoryManager manager = context.gpu().memory();
     DeviceAllocator allocator = context.allocator();
     if (allocator == null) {
-      return memory.own(space.demand(bytes, WHAT)).address();
+      return memory.own(manager.demand(bytes, WHAT)).address();
     }
-    long address = space.demand(bytes, () -> allocateFrom(allocator, bytes));
+    long address = manager.demand(bytes, () -> allocateFrom(allocator, bytes));
     memory.onClose(() -> allocator.free(address));
     return address;
   }

@@ -88,7 +88,7 @@ public final class FetchQueue implements UnifiedCache.User, AutoCloseable {
       scope.own(unified.join(this));
     } else {
       LongSupplier bytes = () -> deliveries.failed() ? 0 : gpuCache.bytes();
-      scope.own(gpu.space().offer(plan.gpu().automatic(), bytes, this::shrink));
+      scope.own(gpu.memory().offer(plan.gpu().automatic(), bytes, this::shrink));
     }
   }
 

@@ -55,7 +55,7 @@ final class FetchRequest {
     end = targets + (long) Long.BYTES * placement.features().size();
     // The counts come back after the end, apart from the zeros that are sent.
     host = owner.own(GpuMemory.pinned(gpu, end + window)).hostAddress();
-    device = owner.own(gpu.space().demand(end, "a batch")).address();
+    device = owner.own(gpu.memory().demand(end, "a batch")).address();
     for (int group = 0; group < groups.size(); group++) {
       long request = host + lookups + group * LOOKUP_BYTES;
       Memory.putLong(request, 0, rowCountAddress(group));

@@ -41,7 +41,7 @@ final class MissExchange {
     missesOnHost = pinned.hostAddress();
     pinnedAnswers = answerBytes == 0 ? 0 : misses + Long.BYTES * capacity;
     answers =
-        answerBytes == 0 ? 0 : owner.own(gpu.space().demand(answerBytes, "a batch")).address();
+        answerBytes == 0 ? 0 : owner.own(gpu.memory().demand(answerBytes, "a batch")).address();
   }
 
   long onHost(int answer) {

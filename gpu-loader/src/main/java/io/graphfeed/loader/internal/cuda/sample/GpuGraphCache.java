@@ -36,7 +36,7 @@ public final class GpuGraphCache implements AutoCloseable {
       memory.orClose(() -> allocate(size, cellBytes + padded(size.size()) * arrays.bytesPerEdge()));
     }
     LongSupplier bytes = () -> capacity == 0 ? 0 : size.bytes();
-    offer.own(gpu.space().offer(size.automatic(), bytes, needed -> drop()));
+    offer.own(gpu.memory().offer(size.automatic(), bytes, needed -> drop()));
   }
 
   // Each array then starts at a multiple of 8 bytes.
@@ -47,7 +47,9 @@ public final class GpuGraphCache implements AutoCloseable {
   private long allocate(PlacementPlan.Cache size, long bytes) {
     try {
       GpuMemory all =
-          size.automatic() ? GpuMemory.onDevice(gpu, bytes, WHAT) : gpu.space().demand(bytes, WHAT);
+          size.automatic()
+              ? GpuMemory.onDevice(gpu, bytes, WHAT)
+              : gpu.memory().demand(bytes, WHAT);
       cells = memory.own(all).address();
       GpuMemory.zero(cells, cellBytes);
       capacity = size.size();
@@ -63,7 +65,7 @@ public final class GpuGraphCache implements AutoCloseable {
     if (capacity == 0) {
       return;
     }
-    gpu.space()
+    gpu.memory()
         .move(
             () -> {
               capacity = 0;

@@ -46,6 +46,6 @@ public final class GpuSampler {
 
   /** Allocates GPU memory for a batch, and returns its address. */
   long allocate(Scope owner, long bytes) {
-    return owner.own(gpu.space().demand(bytes, "a batch")).address();
+    return owner.own(gpu.memory().demand(bytes, "a batch")).address();
   }
 }

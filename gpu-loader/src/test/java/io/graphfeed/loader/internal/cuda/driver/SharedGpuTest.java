@@ -60,8 +60,8 @@ class SharedGpuTest {
   @Test
   void anotherDatasetMovesMemoryOnlyAfterARecording() throws Exception {
     Gpu ofAnother = scope.own(Gpu.open(0));
-    long before = gpu.space().moves();
-    FutureTask<Void> move = new FutureTask<>(() -> ofAnother.space().move(() -> {}), null);
+    long before = gpu.memory().moves();
+    FutureTask<Void> move = new FutureTask<>(() -> ofAnother.memory().move(() -> {}), null);
     Thread mover = new Thread(move);
 
     new CudaGraph(
@@ -76,7 +76,7 @@ class SharedGpuTest {
         .record();
     move.get();
 
-    assertThat(gpu.space().moves()).isEqualTo(before + 1);
+    assertThat(gpu.memory().moves()).isEqualTo(before + 1);
   }
 
   @Test
