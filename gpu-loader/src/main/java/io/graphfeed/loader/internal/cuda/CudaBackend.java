@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.cuda;
 
-import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 import static java.util.Objects.requireNonNullElse;
 
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
@@ -15,18 +14,19 @@ import io.graphfeed.loader.internal.cache.CacheWarmup;
 import io.graphfeed.loader.internal.cache.LookaheadWindow;
 import io.graphfeed.loader.internal.cuda.cache.GpuPool;
 import io.graphfeed.loader.internal.cuda.cache.ResidentArrays;
-import io.graphfeed.loader.internal.cuda.cache.UnifiedCache;
 import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.Driver;
 import io.graphfeed.loader.internal.cuda.driver.Gpu;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import io.graphfeed.loader.internal.cuda.driver.NoGpuException;
 import io.graphfeed.loader.internal.cuda.fetch.FeatureFetcher;
+import io.graphfeed.loader.internal.cuda.fetch.FetchContext;
 import io.graphfeed.loader.internal.cuda.fetch.FetchQueue;
 import io.graphfeed.loader.internal.cuda.sample.BatchCapacity;
 import io.graphfeed.loader.internal.cuda.sample.GpuGraphCache;
 import io.graphfeed.loader.internal.cuda.sample.GpuSampler;
 import io.graphfeed.loader.internal.features.OpenFiles;
+import io.graphfeed.loader.internal.features.RowSources;
 import io.graphfeed.loader.internal.placement.FeatureCaches;
 import io.graphfeed.loader.internal.placement.GpuBudgets;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
@@ -49,27 +49,27 @@ import org.jspecify.annotations.Nullable;
  * Makes batches on one GPU. One stream samples while another fetches an earlier batch. It has
  * threads only for files that the host must read. Its public methods enter the GPU themselves.
  */
-public final class CudaBackend implements Backend {
+final class CudaBackend implements Backend {
   private static final int DEFAULT_PREFETCH = 2;
 
-  // Unless a card is under twice this size, it leaves at least this much to the model.
+  // The model is left at least this much, or half of a smaller card.
   private static final long LEAST_RESERVE = 8L << 30;
 
   private record GraphCacheKey(Gpu gpu, SamplingArrays.Edges arrays, long edges) {}
 
-  public final Gpu gpu;
-  public final BatchRecipe recipe;
-  public final ResidentArrays sources;
-  public final OpenFiles files;
+  final Gpu gpu;
+  final BatchRecipe recipe;
+  final OpenFiles files;
+  final RowSources rowSources;
   final GpuSampler sampler;
-  public final FetchQueue lane;
   final @Nullable WorkerPool<CudaSlot> workers;
-  public final @Nullable DeviceAllocator allocator;
-  public final CUstream allocatorStream;
 
   private final GpuGraphCache graphCache;
+  private final ResidentArrays resident;
   private final GpuPool pool;
-  private final PlacementPlan layout;
+  private final PlacementPlan placement;
+  private final FetchQueue queue;
+  private final FetchContext fetchContext;
   private final Depths depths;
   private final List<CUstream> sampling;
   private final AtomicLong sampled = new AtomicLong();
@@ -87,59 +87,58 @@ public final class CudaBackend implements Backend {
     this.recipe = recipe;
     this.scope = scope;
     retired = scope.own(new Scope());
-    allocator = resources.allocators().device();
-    allocatorStream = Driver.stream(allocator == null ? 0 : allocator.stream());
+    TierOptions tiers = resources.tiers();
+    SharedResources.Lease shared = resources.shared();
+    DeviceAllocator allocator = resources.allocators().device();
     if (allocator != null) {
-      scope.own(gpu.space().trimFirst(allocator::trim));
+      scope.own(gpu.memory().trimFirst(allocator::trim));
     }
     device = "cuda:%d, %s (%s)".formatted(resources.gpu(), gpu.name(), reason);
     int prefetch = requireNonNullElse(resources.prefetch(), DEFAULT_PREFETCH);
     BatchCapacity capacity = BatchCapacity.first(recipe, resources.firstGpuBufferBytes());
-    int mostSampled =
-        requireNonNullElse(resources.tiers().lookahead, LookaheadWindow.DEFAULT_BATCHES) + 1;
+    int mostSampled = requireNonNullElse(tiers.lookahead, LookaheadWindow.DEFAULT_BATCHES) + 1;
     // A framework still holds its last batch while it asks for the next.
     int fetched = prefetch + (allocator == null ? 1 : 2);
     long batchBytes =
         fetched * capacity.approximateBytes() + mostSampled * capacity.samplingBytes();
-    Long stated = resources.tiers().gpuReserve;
-    if (stated != null) {
-      gpu.space().raiseReserve(stated);
+    if (tiers.gpuReserve != null) {
+      gpu.memory().raiseReserve(tiers.gpuReserve);
     }
-    GpuBudgets rooms =
-        pool.rooms(
-            one -> Math.max(0, one.freeBytes() - reserve(one, resources.tiers())) - batchBytes);
-    RamBudget ram = RamBudget.of(recipe, resources.tiers(), prefetch + 1);
-    layout = PlacementPlanner.forGpu(recipe, resources.tiers(), resources.shared(), ram, rooms);
-    files = new OpenFiles(layout, resources);
-    sources = new ResidentArrays(gpu, recipe.dataset(), resources.shared());
-    sources.add(layout.graph());
-    graphCache =
-        resources
-            .shared()
-            .get(
-                new GraphCacheKey(gpu, recipe.arrays.edges(), layout.graphCache().size()),
-                GpuGraphCache.class,
-                () -> new GpuGraphCache(gpu, recipe, layout.graphCache()));
-    int threshold = requireNonNullElse(resources.tiers().gpuGraphCacheThreshold, 1);
-    sampler = new GpuSampler(gpu, capacity, layout, sources, graphCache, threshold, this::retire);
-    sources.add(layout.features());
-    lane = openLane(resources.shared());
+    GpuBudgets budgets =
+        pool.budgets(one -> Math.max(0, one.freeBytes() - reserve(one, tiers)) - batchBytes);
+    RamBudget ram = RamBudget.of(recipe, tiers, prefetch + 1);
+    placement = PlacementPlanner.plan(recipe, tiers, shared, ram, budgets);
+    files = new OpenFiles(placement, shared, tiers.verifyFiles);
+    resident = new ResidentArrays(gpu, recipe.dataset(), shared);
+    resident.add(placement.graph());
+    PlacementPlan.Cache edges = placement.graphCache();
+    Object key = new GraphCacheKey(gpu, recipe.arrays.edges(), edges.size());
+    graphCache = shared.get(key, GpuGraphCache.class, () -> new GpuGraphCache(gpu, recipe, edges));
+    int threshold = requireNonNullElse(tiers.gpuGraphCacheThreshold, 1);
+    sampler =
+        new GpuSampler(gpu, capacity, placement, resident, graphCache, threshold, this::retire);
+    resident.add(placement.features());
+    FeatureCaches caches = placement.caches();
+    rowSources = new RowSources(files, resident.pinned(caches));
+    queue = FetchQueue.open(pool, caches, rowSources, shared, scope);
+    fetchContext =
+        new FetchContext(gpu, recipe, placement, resident, queue, allocator, this::retire);
     // Sampling is many short kernels in a row, which must not queue behind the long gather.
     boolean overlapped =
-        recipe.plan.hops.options.overlapGraphFetch && layout.graphOn() == Placement.PINNED;
+        recipe.plan.hops.options.overlapGraphFetch && placement.graphOn() == Placement.PINNED;
     sampling =
         Stream.generate(() -> CudaStreams.stream(gpu, scope, true))
             .limit(overlapped ? 2 : 1)
             .toList();
 
-    int lookahead = resources.lookahead(layout);
-    int samplers = layout.graphOn() == Placement.CPU ? resources.threadsOrDefault() : 0;
+    int lookahead = resources.lookahead(placement);
+    int samplers = placement.graphOn() == Placement.CPU ? resources.threadsOrDefault() : 0;
     // A slot's sampling follows the consumer's work on its last batch. With one more slot, a lookup
     // need not wait for that, nor hold up the fetches that are queued behind it.
-    int spare = hostServes() || layout.caches().exist() ? 1 : 0;
+    int spare = caches.servedByHost() || caches.exist() ? 1 : 0;
     depths = new Depths(prefetch, lookahead + Math.max(samplers, spare), lookahead);
     // Each fetch in flight gets a thread, since they mostly wait for the GPU or the disk.
-    int threads = samplers + (hostServes() ? prefetch + 1 : 0);
+    int threads = samplers + (caches.servedByHost() ? prefetch + 1 : 0);
     workers =
         threads == 0
             ? null
@@ -152,7 +151,7 @@ public final class CudaBackend implements Backend {
    *
    * @throws NoGpuException if that GPU cannot be used at all
    */
-  public static CudaBackend open(BatchRecipe recipe, BackendResources resources, String reason) {
+  static CudaBackend open(BatchRecipe recipe, BackendResources resources, String reason) {
     GpuPool pool = GpuPool.open(resources);
     Scope scope = new Scope();
     try (Gpu.Entered unused = pool.own().enter()) {
@@ -168,7 +167,7 @@ public final class CudaBackend implements Backend {
   }
 
   /** Frees buffers that a batch has outgrown, now or at the end; see {@link Gpu#hasPeers}. */
-  public void retire(Scope outgrown) {
+  private void retire(Scope outgrown) {
     if (gpu.hasPeers()) {
       synchronized (retired) {
         retired.adopt(outgrown);
@@ -178,45 +177,7 @@ public final class CudaBackend implements Backend {
     }
   }
 
-  private FetchQueue openLane(SharedResources.Lease shared) {
-    FeatureCaches caches = layout.caches();
-    if (!caches.exist()) {
-      return scope.own(newLane(null));
-    }
-    UnifiedCache unified =
-        caches.unified()
-            ? shared.get(caches.key(UnifiedCache.class), UnifiedCache.class, this::newUnifiedCache)
-            : null;
-    return shared.get(
-        caches.key(gpu),
-        FetchQueue.class,
-        () -> newLane(unified),
-        found -> found.deliveries.failed());
-  }
-
-  private UnifiedCache newUnifiedCache() {
-    Scope owner = new Scope();
-    return owner.orClose(() -> new UnifiedCache(pool, owner, layout.caches()));
-  }
-
-  private FetchQueue newLane(@Nullable UnifiedCache unified) {
-    Scope owner = new Scope();
-    return owner.orClose(
-        () -> new FetchQueue(pool, owner, layout.caches(), unified, sources, files));
-  }
-
-  public boolean hostServes() {
-    return layout.caches().sources().stream().anyMatch(one -> one.on() != Placement.PINNED);
-  }
-
-  /** Kernels' buffers have their spare room already, and the CPU's counts are exact. */
-  public long roomFor(int group, long rows) {
-    return layout.graphOn() == Placement.CPU
-        ? Math.max(rows, Math.min(recipe.mostRows(group), BatchCapacity.withSpare(rows)))
-        : rows;
-  }
-
-  /** With two in turn, one batch's kernels run while the other's wait for the bus. */
+  /** With two streams in turn, one batch's kernels run while the other's wait for the bus. */
   CUstream nextSamplingStream() {
     return sampling.get((int) (sampled.getAndIncrement() % sampling.size()));
   }
@@ -238,7 +199,7 @@ public final class CudaBackend implements Backend {
 
   private FeatureFetcher newFetcher() {
     fetchers++;
-    return new FeatureFetcher(this, scope);
+    return new FeatureFetcher(fetchContext, scope);
   }
 
   FeatureFetcher lendFetcher() {
@@ -250,12 +211,11 @@ public final class CudaBackend implements Backend {
   }
 
   void awaitStreams() {
-    streams()
-        .forEach(stream -> check(JCudaDriver.cuStreamSynchronize(stream), "cuStreamSynchronize"));
+    streams().forEach(CudaStreams::await);
   }
 
   private Stream<CUstream> streams() {
-    return Stream.concat(sampling.stream(), Stream.of(lane.lookupStream, lane.rowStream));
+    return Stream.concat(sampling.stream(), Stream.of(queue.lookupStream, queue.rowStream));
   }
 
   @Override
@@ -264,58 +224,52 @@ public final class CudaBackend implements Backend {
   }
 
   @Override
-  public PlacementPlan layout() {
-    return layout;
+  public PlacementPlan placement() {
+    return placement;
   }
 
   @Override
   public @Nullable CacheWarmup warmup() {
-    return layout.caches().exist() && !lane.isWarm() ? lane.warmup : null;
-  }
-
-  @Override
-  public boolean onGpu() {
-    return true;
+    return placement.caches().exist() && !queue.isWarm() ? queue.warmup : null;
   }
 
   @Override
   public void copyToHost(long from, long to, long bytes) {
-    try (Gpu.Entered unused = gpu.enter()) {
-      GpuMemory.download(from, to, bytes);
-    }
+    gpu.run(() -> GpuMemory.download(from, to, bytes));
   }
 
   @Override
   public long freeGpuMemory(long bytes) {
-    return gpu.within(() -> gpu.space().giveUp(bytes));
+    return gpu.within(() -> gpu.memory().giveUp(bytes));
   }
 
   @Override
   public String plan() {
-    PlacementPlan now = layout.shrunkTo(lane.gpuCache.slots(), graphCache.capacity() > 0);
+    PlacementPlan now = placement.shrunkTo(queue.gpuCache.slots(), graphCache.capacity() > 0);
     return device + ", " + PlacementText.of(now, this::placeOf) + pooling();
   }
 
   private String pooling() {
-    if (lane.unified != null) {
-      return ", " + PlacementText.pool(layout, lane.unified.bands());
+    if (queue.unified != null) {
+      return ", " + PlacementText.pool(placement, queue.unified.replication());
     }
-    return pool.isAlone() && layout.caches().gpu().exists()
+    return pool.isAlone() && placement.caches().gpu().exists()
         ? ", not pooled for lack of a fast link"
         : "";
   }
 
   private String placeOf(PlacementPlan.Placed placed) {
     PlacementPlan.Cache inFront =
-        layout.graph().contains(placed) ? layout.graphCache() : layout.caches().gpu();
-    return sources.holds(placed.array())
-        ? sources.placeOf(placed, inFront.exists() && !inFront.automatic())
+        placement.graph().contains(placed) ? placement.graphCache() : placement.caches().gpu();
+    return resident.holds(placed.array())
+        ? resident.placeOf(placed, inFront.exists() && !inFront.automatic())
         : files.placeOf(placed);
   }
 
   @Override
   public void close() {
-    // Added last, so they run before anything is freed. Freeing need not wait for the GPU.
+    // These waits are added last, so they run before anything is freed. Freeing need not wait for
+    // the GPU.
     scope.own(
         gpu.cleanup(
             () -> {

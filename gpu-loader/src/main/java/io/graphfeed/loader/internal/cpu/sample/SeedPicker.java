@@ -7,6 +7,7 @@ import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Exclusion;
+import io.graphfeed.loader.internal.cache.RowList;
 import io.graphfeed.loader.internal.features.RowGather;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
@@ -26,7 +27,7 @@ final class SeedPicker implements AutoCloseable {
   private final @Nullable MappedArray storedLabels;
   private final long seedTimes;
   private final NegativeSampler negatives;
-  private final RowGather gather = new RowGather();
+  private final RowList labelRows = new RowList(false);
   private final Scope scope = new Scope();
   private final HostBuffer unsorted = scope.own(new HostBuffer(0));
   private final HostBuffer items = scope.own(new HostBuffer(0));
@@ -67,7 +68,8 @@ final class SeedPicker implements AutoCloseable {
     if (storedLabels != null) {
       long rowBytes = storedLabels.stored().rowBytes();
       long labels = out.reserve(BatchArray.LABELS, seeds, 0);
-      gather.copy(storedLabels.address(), rowBytes, items.address(), true, seeds, labels);
+      labelRows.view(items.address(), true, seeds);
+      RowGather.copy(storedLabels.address(), rowBytes, labelRows, null, labels);
     }
     return count;
   }
