@@ -146,8 +146,8 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/versions/**</exclude>
-                    <!-- All but our own data source. -->
-                    <exclude>%regex[META-INF/services/(?!org.apache.spark).*]</exclude>
+                    <!-- All but our own. -->
+                    <exclude>%regex[META-INF/services/(?!org.apache.spark|io.graphfeed).*]</exclude>
                   </excludes>
                 </filter>
                 <filter>

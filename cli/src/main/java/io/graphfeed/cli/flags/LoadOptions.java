@@ -19,27 +19,11 @@ import java.util.Map;
  */
 public record LoadOptions(OptionValues given, LoaderOptions loader) {
   /** Those that {@code replay} has. */
-  public static final List<Option<?>> OF_SUBGRAPHS = withOwn(LoaderOptions.OF_SUBGRAPHS);
+  public static final List<Option<?>> OF_SUBGRAPHS =
+      Option.concat(LoaderOptions.OF_SUBGRAPHS, SeedFileOptions.ALL, TextFileOptions.ALL);
 
-  public static final List<Option<?>> ALL = withOwn(LoaderOptions.ALL);
-
-  /** Each stands where the help should list it. */
-  private static List<Option<?>> withOwn(List<Option<?>> ofLoader) {
-    List<Option<?>> all = new ArrayList<>();
-    for (Option<?> option : ofLoader) {
-      if (option.equals(RankOptions.MAX_BATCHES)) {
-        all.addAll(
-            List.of(EpochRange.EPOCHS, option, EpochRange.START_EPOCH, EpochRange.START_BATCH));
-      } else {
-        all.add(option);
-      }
-      if (option.equals(SeedSourceOptions.ALL_NODES)) {
-        all.addAll(SeedFileOptions.ALL);
-        all.addAll(TextFileOptions.ALL);
-      }
-    }
-    return List.copyOf(all);
-  }
+  public static final List<Option<?>> ALL =
+      Option.concat(LoaderOptions.ALL, EpochRange.ALL, SeedFileOptions.ALL, TextFileOptions.ALL);
 
   /** Checks the options, and warns of those that others override. */
   public static LoadOptions of(OptionValues given, PrintWriter log) {
@@ -51,13 +35,13 @@ public record LoadOptions(OptionValues given, LoaderOptions loader) {
 
   /** {@code conf} is for seed files that are remote. */
   public LoaderBuilder builder(GraphDataset data, Map<String, String> conf, PrintWriter log) {
-    return loader.builder(data, new SeedFileOptions(given, conf).read(data, log), log::println);
+    return loader.builder(data, new SeedFileOptions(given, conf).read(data, log::println), log::println);
   }
 
   public LoaderBuilder subgraphBuilder(
       GraphDataset data, Map<String, String> conf, PrintWriter log) {
     return loader.subgraphBuilder(
-        data, new SeedFileOptions(given, conf).read(data, log), log::println);
+        data, new SeedFileOptions(given, conf).read(data, log::println), log::println);
   }
 
   public EpochRange range(LoaderBuilder builder) {

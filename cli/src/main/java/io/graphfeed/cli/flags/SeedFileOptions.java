@@ -16,7 +16,7 @@ import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
 import io.graphfeed.preprocess.internal.read.csv.IdFile;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
-import java.io.PrintWriter;
+import java.util.function.Consumer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +53,7 @@ public record SeedFileOptions(OptionValues given, Map<String, String> conf) {
   static final List<Option<?>> ALL = List.of(FILES, TYPES, COLUMNS);
 
   static void check(OptionValues given) {
-    given.conflicts(LoaderOptions.LAYERWISE, FILES);
+    given.conflicts(SeedSourceOptions.LAYERWISE, FILES);
     given.conflicts(
         FILES, SeedSourceOptions.TASK, SeedSourceOptions.SPLIT, SeedSourceOptions.ALL_NODES);
     given.enables(FILES, TYPES, COLUMNS);
@@ -69,7 +69,7 @@ public record SeedFileOptions(OptionValues given, Map<String, String> conf) {
   }
 
   /** Null if no file is named. */
-  @Nullable Seeds read(GraphDataset data, PrintWriter log) {
+  @Nullable Seeds read(GraphDataset data, Consumer<String> log) {
     if (!given.has(FILES)) {
       return null;
     }
@@ -88,7 +88,7 @@ public record SeedFileOptions(OptionValues given, Map<String, String> conf) {
         .orElseThrow();
   }
 
-  private Seeds read(String path, @Nullable String type, GraphDataset data, PrintWriter log) {
+  private Seeds read(String path, @Nullable String type, GraphDataset data, Consumer<String> log) {
     int width = type == null ? EITHER_WIDTH : widthOf(type, data);
     IdFile file = open(path, width);
     boolean edges = file.width() == 2;
@@ -105,7 +105,7 @@ public record SeedFileOptions(OptionValues given, Map<String, String> conf) {
             destinations.add(ids[1]);
           }
         });
-    log.println(
+    log.accept(
         Output.format(
             "seeds: %,d %s from %s%s",
             sources.size(), edges ? "edges" : "nodes", path, file.headerNote()));

@@ -1,5 +1,6 @@
 package io.graphfeed.cli.load;
 
+import io.graphfeed.cli.output.Output;
 import io.graphfeed.djl.Totals;
 import io.graphfeed.loader.Epoch;
 import io.graphfeed.loader.LoaderStats;
@@ -9,7 +10,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code load} does with batches, here or on an executor. */
-public record BatchSink(boolean checksum, @Nullable BatchDump dump) implements Serializable {
+record BatchSink(boolean checksum, @Nullable BatchDump dump) implements Serializable {
+  @Nullable String checksumOf(Totals totals) {
+    return checksum ? Output.format("%016x", totals.checksum()) : null;
+  }
+
   Totals consume(Epoch epoch, long firstBatch, Consumer<Totals> afterBatch) {
     Totals totals = Totals.NONE;
     LoaderStats before = epoch.loader().stats();

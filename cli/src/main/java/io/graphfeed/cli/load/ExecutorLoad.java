@@ -133,7 +133,7 @@ public final class ExecutorLoad {
     last.stream().map(Done::ignored).distinct().forEach(job::reportIgnored);
     return new LoadReport(
         last.stream().map(Done::device).distinct().sorted().collect(Collectors.joining("+")),
-        LoadReport.checksumOf(job.sink(), total),
+        job.sink().checksumOf(total),
         job.epochs().first(),
         rates,
         last.stream()

@@ -46,7 +46,7 @@ final class LocalLoad {
     }
     return new LoadReport(
         loaders.get(0).device().toString(),
-        LoadReport.checksumOf(job.sink(), total),
+        job.sink().checksumOf(total),
         job.epochs().first(),
         rates,
         null);

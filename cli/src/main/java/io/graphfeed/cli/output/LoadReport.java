@@ -3,7 +3,7 @@ package io.graphfeed.cli.output;
 import static io.graphfeed.cli.output.Output.format;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import io.graphfeed.cli.load.BatchSink;
+
 import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.djl.Totals;
 import io.graphfeed.loader.LoaderStats;
@@ -99,10 +99,6 @@ public record LoadReport(
 
   /** Where one share of the last epoch ran. */
   public record Share(String executor, String plan, long batches) {}
-
-  public static @Nullable String checksumOf(BatchSink sink, Totals total) {
-    return sink.checksum() ? format("%016x", total.checksum()) : null;
-  }
 
   @Override
   public String text() {

@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.options;
 
+import java.util.List;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
 import io.graphfeed.loader.internal.options.model.ValueType;
@@ -22,6 +23,8 @@ public record EpochRange(int first, long firstBatch, int end) implements Seriali
               ValueType.LONG,
               "And at its batch B, counted over all ranks. Default: 0.")
           .byDefault(0L);
+
+  public static final List<Option<?>> ALL = List.of(EPOCHS, START_EPOCH, START_BATCH);
 
   public static EpochRange of(OptionValues given, long batchesPerEpoch) {
     int first = given.get(START_EPOCH);

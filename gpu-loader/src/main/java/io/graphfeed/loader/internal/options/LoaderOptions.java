@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.options;
 
+import static io.graphfeed.loader.internal.options.SeedSourceOptions.LAYERWISE;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Device;
@@ -20,29 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One caller's options for a loader, checked against each other. */
 public final class LoaderOptions {
-  public static final Option<Boolean> LAYERWISE =
-      Option.ofSwitch("layerwise", "Every node once, in order, with all its in-edges.");
-
   /** Those that {@link #subgraphBuilder} applies. */
   public static final List<Option<?>> OF_SUBGRAPHS =
-      concat(
-          List.of(
-              SamplingOptions.ALL,
-              EdgeChoiceOptions.ALL,
-              TimeOptions.ALL,
-              SeedSourceOptions.ALL,
-              LinkOptions.ALL,
-              List.of(LAYERWISE)));
+      Option.concat(SamplingOptions.ALL, EdgeChoiceOptions.ALL, TimeOptions.ALL, SeedSourceOptions.ALL, LinkOptions.ALL);
 
   /** In the order of the help. */
   public static final List<Option<?>> ALL =
-      concat(
-          List.of(
-              OF_SUBGRAPHS,
-              FeatureOptions.ALL,
-              RankOptions.ALL,
-              PlacementOptions.ALL,
-              CacheOptions.ALL));
+      Option.concat(OF_SUBGRAPHS, FeatureOptions.ALL, RankOptions.ALL, PlacementOptions.ALL, CacheOptions.ALL);
 
   private final OptionValues given;
 
@@ -190,9 +175,5 @@ public final class LoaderOptions {
       // The rest have their method's name.
       default -> given.spelling.of(method.replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT));
     };
-  }
-
-  private static List<Option<?>> concat(List<List<Option<?>>> groups) {
-    return groups.stream().flatMap(List::stream).toList();
   }
 }

@@ -19,10 +19,12 @@ public final class SeedSourceOptions {
           .byDefault(Split.TRAIN);
   public static final Option<Boolean> ALL_NODES =
       Option.ofSwitch("all-nodes", "Every node is a seed, as when there is no task.");
+  public static final Option<Boolean> LAYERWISE =
+ Option.ofSwitch("layerwise", "Every node once, in order, with all its in-edges.");
   static final Option<Boolean> SHUFFLE =
       Option.negatable("shuffle", "Default: shuffled, except for the validation and test splits.");
 
-  static final List<Option<?>> ALL = List.of(TASK, SPLIT, ALL_NODES, SHUFFLE);
+  static final List<Option<?>> ALL = List.of(TASK, SPLIT, ALL_NODES, LAYERWISE, SHUFFLE);
 
   private SeedSourceOptions() {}
 

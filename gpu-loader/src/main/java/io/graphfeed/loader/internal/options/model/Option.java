@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.options.model;
 
+import java.util.ArrayList;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.util.Typos;
 import java.util.List;
@@ -42,6 +43,15 @@ public final class Option<T> {
 
   public Option<T> byDefault(T value) {
     return new Option<>(name, label, type, help, value);
+  }
+
+  @SafeVarargs
+  public static List<Option<?>> concat(List<Option<?>>... groups) {
+    List<Option<?>> all = new ArrayList<>();
+    for (List<Option<?>> group : groups) {
+      all.addAll(group);
+    }
+    return List.copyOf(all);
   }
 
   /** The name that a key stands for. A key is in any case, with {@code -} or {@code _}. */

@@ -1,8 +1,13 @@
 package io.graphfeed.loader.spark.internal.table.content;
 
+import io.graphfeed.loader.internal.options.SeedFileReader;
+import io.graphfeed.loader.internal.options.LoaderOptions;
+import io.graphfeed.loader.Seeds;
+import java.util.ServiceLoader;
+import java.util.Optional;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.cli.flags.LoadOptions;
+
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.loader.LoaderBuilder;
@@ -26,6 +31,7 @@ public record BatchRequest(
     LoaderBuilder options, EpochRange epochs, List<ExtraView> views, int shares)
     implements Serializable {
 
+  private static final Optional<SeedFileReader> SEED_FILES = ServiceLoader.load(SeedFileReader.class, BatchRequest.class.getClassLoader()).findFirst();
   private static final Option<List<ExtraView>> VIEWS =
       Option.of(
           "views",
@@ -37,8 +43,8 @@ public record BatchRequest(
 
   /** Unless the options say, there are {@code slots} shares, or one per batch if that is fewer. */
   public static BatchRequest of(Map<String, String> keys, GraphDataset data, int slots) {
-    List<Option<?>> known = new ArrayList<>(LoadOptions.ALL);
-    known.addAll(List.of(VIEWS, DUMP_VIEWS, TableKeys.PARTITIONS));
+    List<Option<?>> known = Option.concat(LoaderOptions.ALL, EpochRange.ALL,
+ SEED_FILES.map(SeedFileReader::options).orElse(List.of()), List.of(VIEWS, DUMP_VIEWS, TableKeys.PARTITIONS));
     OptionValues given = TableKeys.read(known, keys, "the batches table");
     require(
         !given.has(RankOptions.RANK) && !given.has(RankOptions.RANKS),
@@ -52,10 +58,10 @@ public record BatchRequest(
   }
 
   private static BatchRequest of(OptionValues given, GraphDataset data, int slots) {
-    PrintWriter unread = new PrintWriter(Writer.nullWriter());
-    LoadOptions load = LoadOptions.of(given, unread);
-    load.loader().overridden().forEach(LoggerFactory.getLogger(BatchRequest.class)::warn);
-    LoaderBuilder builder = load.builder(data, Map.of(), unread);
+    LoaderOptions options = LoaderOptions.of(given);
+    options.overridden().forEach(LoggerFactory.getLogger(BatchRequest.class)::warn);
+    Seeds seeds = SEED_FILES.flatMap(files -> files.read(given, data)).orElse(null);
+    LoaderBuilder builder = options.builder(data, seeds, note -> {});
     Integer stated = TableKeys.partitions(given);
     int shares =
         stated != null ? stated : (int) Math.max(1, Math.min(slots, builder.batchesPerEpoch()));
@@ -63,6 +69,6 @@ public record BatchRequest(
     List<ExtraView> views = new ArrayList<>();
     given.ifSet(VIEWS, views::addAll);
     given.ifSet(DUMP_VIEWS, views::addAll);
-    return new BatchRequest(builder, load.range(builder), List.copyOf(views), shares);
+    return new BatchRequest(builder, EpochRange.of(given, builder.batchesPerEpoch()), List.copyOf(views), shares);
   }
 }
