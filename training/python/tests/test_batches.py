@@ -46,14 +46,13 @@ def test_tensors_are_those_that_the_command_dumps(case, request, tmp_path):
             np.testing.assert_array_equal(bits.numpy(), arrays[name], strict=True)
 
 
-def test_every_flag_for_samplers_and_caches_is_an_option():
-    listed = re.findall(r"^ {6}--(?:\[no-])?([a-z-]+)", command_line("load", "--help"), re.M)
-    elsewhere = """copy-dir copy-limit copy-threads conf device gpu gpus peer-speedup
-        seeds seed-type seed-columns header delimiter encoding comments float-ids quotes totals
-        epochs start-epoch start-batch checksum dump dump-views executors barrier master
-        memory json run"""
-    wanted = {flag.replace("-", "_") for flag in set(listed) - set(elsewhere.split())}
-    assert wanted == set(graphfeed.Options.__annotations__)
+def test_only_the_jvm_knows_the_options(plain, monkeypatch):
+    monkeypatch.delitem(graphfeed.Options.__annotations__, "batch_size")
+    assert len(next(iter(Loader(plain, batch_size=7)))["seeds"]) == 7
+    # Every hinted keyword is declared there, and even one that is None is checked.
+    assert len(Loader(plain, **dict.fromkeys(graphfeed.Options.__annotations__))) > 0
+    with pytest.raises(OptionError, match="no option 'Rank'; did you mean 'rank'"):
+        Loader(plain, Rank=None)
 
 
 def test_features_and_labels_belong_to_the_original_ids(plain):

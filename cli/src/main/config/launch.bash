@@ -7,11 +7,6 @@ classpath="$jar:$spark/*"
 logging=-Dlog4j2.configurationFile=$config/log4j2.properties
 options=()
 
-needs_djl() {
-  local help=' (--help|-h|--version|-V) '
-  [[ $* == --djl-jars ]] || [[ ${1:-} == train && $# -gt 1 && ! " $* " =~ $help ]]
-}
-
 # archive_classes FILE load|preprocess: writes a class-data archive of what the command loads.
 archive_classes() {
   local jars=$jar status=0
@@ -32,17 +27,16 @@ if ! binary=$(command -v "$java"); then
   exit 1
 fi
 
-if [[ " $* " == *" --rapids "* ]]; then
-  provide rapids
-  classpath+=":$provided/*"
-fi
-if needs_djl "$@"; then
-  provide djl
-  classpath+=":$provided/*"
+# The JVM asks for this once it has parsed a command that needs those jars; see LauncherJars.
+if [[ ${1:-} == --provide && $# == 2 ]]; then
+  provide "$2"
+  printf %s "$provided"
+  exit
 fi
 
 # For spark-submit's --jars, and for notebooks.
 if [[ $* == --djl-jars ]]; then
+  provide djl
   printf '%s\n' "$provided"/*.jar | paste -sd,
   exit
 fi
@@ -84,13 +78,10 @@ fi
 # Hadoop finds its settings on the class path. They come last, since an archive fits only its start.
 classpath+=${HADOOP_CONF_DIR:+:$HADOOP_CONF_DIR}
 
-# The heap must be sized before the JVM starts. The command reports a malformed size.
-previous=
-for argument in "$@"; do
-  [[ $previous == --memory ]] && argument=--memory=$argument
-  [[ $argument =~ ^--memory=([1-9][0-9]*[mMgG])$ ]] && options+=("-Xmx${BASH_REMATCH[1]}")
-  previous=$argument
-done
+# Java parses and checks every flag, but it cannot resize its own heap.
+if [[ " $* " =~ \ --memory[=\ ]([1-9][0-9]*[mMgG])\  ]]; then
+  options+=("-Xmx${BASH_REMATCH[1]}")
+fi
 
 # Java refuses two collectors, so a user's choice turns this tuning off.
 chosen="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
@@ -98,9 +89,9 @@ if [[ ${1:-} == preprocess && $chosen != *Use*GC* ]]; then
   options+=("@$config/preprocess.options")
 fi
 
-# The demo suggests commands, which must start as this one did.
+# For LauncherJars, and for the commands that the demo suggests.
 [[ $0 == */* ]] && launcher=$0 || launcher=./$0
-options+=("-Dgraphfeed.launcher=$launcher")
+options+=("-Dgraphfeed.launcher=$launcher" )
 
 # shellcheck disable=SC2086 # JAVA_OPTS holds several words
 exec "$java" "@$config/jvm.options" "${options[@]}" "$logging" ${JAVA_OPTS:-} \

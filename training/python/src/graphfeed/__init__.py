@@ -10,7 +10,7 @@ from graphfeed._errors import GraphFeedError, OptionError
 from graphfeed._graphbolt import on_disk_dataset
 from graphfeed._java import JAR
 from graphfeed._loader import Loader
-from graphfeed._options import Options
+from graphfeed._option_hints import Options
 from graphfeed._seeds import Seeds
 from graphfeed._spark import preprocess
 from graphfeed._stats import Stats

@@ -1,3 +1,5 @@
+"""A minibatch as named tensors."""
+
 from collections.abc import Callable, Iterator, Mapping
 
 import torch

@@ -1,3 +1,5 @@
+"""The iterator over one epoch's batches."""
+
 from collections.abc import Callable, Iterator
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""The exceptions that the package raises."""
+
 class GraphFeedError(RuntimeError):
     """Bad data, or a loader or job that failed."""
 

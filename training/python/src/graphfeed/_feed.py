@@ -1,4 +1,4 @@
-"""One loader in the JVM: what it is opened with, and the epoch in progress."""
+"""Opens one loader in the JVM, follows its rank, and takes the batches of its epochs."""
 
 import functools
 import logging
@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from graphfeed import _options, _placing, _ranks, _runs, _seeds
+from graphfeed import _options, _device, _ranks, _runs, _seeds
 from graphfeed._errors import GraphFeedError, OptionError
 from graphfeed._memory import GpuMemory, TorchGpuMemory
 from graphfeed._outputs import Delivery, Outputs
@@ -22,10 +22,10 @@ _log = logging.getLogger("graphfeed")
 _NO_CUDA = "this torch cannot use a GPU"
 
 Form = Callable[[Schema, Outputs], Callable[[Delivery], Any]]
-"""Lists the outputs that it needs, and gives what makes the user's batch of them."""
+"""Requests the arrays that one kind of output needs, and returns what builds a batch from them."""
 
 
-def _gpu_memory(target: _placing.Target) -> GpuMemory:
+def _gpu_memory(target: _device.Target) -> GpuMemory:
     return TorchGpuMemory(target.torch_gpu) if target.torch_gpu else PinnedMemory(target.gpu)
 
 
@@ -41,10 +41,13 @@ class Feed:
         conf: Mapping[str, str],
         run: str | None,
     ) -> None:
-        target = _placing.target(device)
+        # The JVM checks even the names of those that are None.
+        unset = dict.fromkeys(options)
+        options = {name: value for name, value in options.items() if value is not None}
+        target = _device.target(device)
         retain_limit = _options.whole("retain_limit", retain_limit, 1 << 31)
         listed = _seeds.Listed(seeds)
-        _placing.add_threads(options)
+        _device.add_threads(options)
         if options.get("ranks") == 1:
             options.setdefault("rank", 0)
         finds_rank = not ("rank" in options or "ranks" in options or options.get("layerwise"))
@@ -55,7 +58,7 @@ class Feed:
             "run": run,
             "written_here": run is None and _runs.take_written(_options.location(path)),
             "conf": dict(conf),
-            "options": _options.encode({**options, "device": target.kind}),
+            "options": unset | _options.encode({**options, "device": target.kind}),
             "seeds": listed.encoded,
             "found": self._share._asdict() if finds_rank else None,
             "gpu": target.gpu,

@@ -53,7 +53,7 @@ class Jvm:
 
 def _error(message: str, usage: bool) -> GraphFeedError:
     if "Spark's jars" in message:
-        message += ". For those jars, install pyspark, or set SPARK_HOME, and start Python again"
+        message += ". In Python, install pyspark, or set SPARK_HOME, and start Python again"
     return (OptionError if usage else GraphFeedError)(message)
 
 

@@ -1,4 +1,4 @@
-"""The memory that a loader has from Python, and the native methods of ``PythonMemory.java``."""
+"""Lends Python's memory to a loader, through the native methods of ``PythonMemory.java``."""
 
 from collections.abc import Callable
 from typing import Any

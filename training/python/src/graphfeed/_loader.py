@@ -1,3 +1,5 @@
+"""The public ``Loader``."""
+
 import importlib
 import os
 import warnings
@@ -11,7 +13,7 @@ from graphfeed._batch import Batch
 from graphfeed._epoch import Epoch
 from graphfeed._errors import OptionError
 from graphfeed._feed import Feed
-from graphfeed._options import Options
+from graphfeed._option_hints import Options
 from graphfeed._schema import triple
 from graphfeed._seeds import Seeds, Values
 
@@ -85,7 +87,8 @@ class Loader(Generic[_T]):
             raise OptionError(f"output is 'tensors', 'pyg' or 'dgl', not {output!r}")
         if not isinstance(run, str | None):
             raise OptionError(f"run is a run's id or 'latest', not {run!r}")
-        chosen = _OUTPUTS[output] | _options.checked(options)
+        needed = {name: v for name, v in _OUTPUTS[output].items() if options.get(name) is None}
+        chosen = {**options, **needed}
         module = importlib.import_module(f"graphfeed._{'batch' if output == 'tensors' else output}")
         self._feed = Feed(path, chosen, seeds, device, module.form, retain_limit, conf or {}, run)
         self._epoch = 0

@@ -11,7 +11,7 @@ import numpy as np
 import numpy.typing as npt
 import torch
 
-from graphfeed._spares import Spares
+from graphfeed._buffer_pool import BufferPool
 
 # From this size on, the C library would map fresh pages for a tensor.
 _SMALLEST_REUSED = 1 << 17
@@ -55,7 +55,7 @@ class HostMemory:
     device = torch.device("cpu")
 
     def __init__(self) -> None:
-        self._spares = Spares(_map)
+        self._pool = BufferPool(_map)
 
     def block(self, size: int) -> tuple[int, npt.NDArray[np.uint8]]:
         block = np.frombuffer(_map(size), np.uint8)
@@ -69,7 +69,7 @@ class HostMemory:
         size = math.prod(shape) * dtype.itemsize
         if size < _SMALLEST_REUSED:
             return torch.empty(shape, dtype=dtype, device=self.device)
-        return torch.from_numpy(self._spares.take(size)).view(dtype).view(shape)
+        return torch.from_numpy(self._pool.take(size)).view(dtype).view(shape)
 
     def hand_over(self, tensors: Iterable[torch.Tensor]) -> None:
         pass

@@ -1,4 +1,4 @@
-"""The arrays that a form of output wants of each batch, as ``Output.java`` takes them."""
+"""Describes the arrays that the JVM is to make from each batch; see ``OutputArray.java``."""
 
 import math
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ class Output:
 
 @dataclass(frozen=True)
 class Delivery:
-    """A batch before it has its form."""
+    """A batch's arrays, before they become a ``Batch``, a PyG graph or DGL blocks."""
 
     epoch: int
     number: int

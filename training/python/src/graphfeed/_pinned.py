@@ -15,7 +15,7 @@ import torch
 
 from graphfeed._errors import GraphFeedError
 from graphfeed._memory import HostMemory
-from graphfeed._spares import Spares
+from graphfeed._buffer_pool import BufferPool
 
 _DEVICE_MAP = 2
 
@@ -70,16 +70,16 @@ class PinnedMemory(HostMemory):
 
     def __init__(self, gpu: int) -> None:
         self._gpu = gpu
-        self._spares = Spares(functools.partial(_allocate, gpu))
+        self._pool = BufferPool(functools.partial(_allocate, gpu))
 
     def block(self, size: int) -> tuple[int, npt.NDArray[np.uint8]]:
-        block = self._spares.take(size)
+        block = self._pool.take(size)
         return block.ctypes.data, block
 
     def empty(self, shape: tuple[int, ...], dtype: torch.dtype) -> torch.Tensor:
         if (size := math.prod(shape) * dtype.itemsize) == 0:
             return super().empty(shape, dtype)
-        return torch.from_numpy(self._spares.take(size)).view(dtype).view(shape)
+        return torch.from_numpy(self._pool.take(size)).view(dtype).view(shape)
 
     def hand_over(self, tensors: Iterable[torch.Tensor]) -> None:
         with _entered(self._gpu):

@@ -1,4 +1,4 @@
-"""This process's place among those that train together."""
+"""Finds this process's rank among those that train together."""
 
 import os
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Takes a loader's batches as tensors: in place if they are in Python's memory, or else written."""
+"""Takes a loader's batches as tensors: in place if they are in Python's memory, or else copied."""
 
 import itertools
 import weakref

@@ -1,4 +1,4 @@
-"""What all the batches of one loader have in common."""
+"""The names, types and shapes of the tensors in one loader's batches."""
 
 from collections import defaultdict
 from dataclasses import dataclass

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from graphfeed._errors import GraphFeedError, OptionError
-from graphfeed._limits import spell_limits
+from graphfeed._split_limits import spell_limits
 from graphfeed._options import location
 from graphfeed._runs import note_written
 from graphfeed._times import Moment
@@ -55,7 +55,7 @@ def preprocess(
                 known = java.dataset.GraphFeedException.findIn(failure.java_exception)
                 if known is not None:
                     raise _error(known) from None
-            shown = java.dataset.internal.Secrets.hide(str(failure))
+            shown = java.dataset.internal.util.Secrets.hide(str(failure))
             if shown == str(failure):
                 raise
             raise GraphFeedError(shown) from None

@@ -1,3 +1,5 @@
+"""A loader's cache, disk and waiting statistics."""
+
 from dataclasses import dataclass
 from typing import Any
 

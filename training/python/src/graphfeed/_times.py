@@ -37,18 +37,14 @@ def moment(name: str, value: Any) -> Any:
     return f"{np.datetime64(seconds, 's')}{fraction}Z"
 
 
-def duration(name: str, value: Any) -> Any:
-    """A timedelta as text such as ``30d``. The JVM reads, or refuses, anything else."""
-    if isinstance(value, date):
-        raise OptionError(f"{name} is a duration, not {value!r}")
+def duration(name: str, value: Any) -> str:
+    """A timedelta of Python, NumPy or pandas as text such as ``30d``."""
     if hasattr(value, "to_timedelta64"):
         value = value.to_timedelta64()
     if isinstance(value, np.timedelta64):
         [length] = _nanoseconds(name, np.array([value]))
-    elif isinstance(value, timedelta):
-        length = _length(value)
     else:
-        return value
+        length = _length(value)
     if length < 0:
         raise OptionError(f"{name} cannot be negative, as {value!r} is")
     unit = next(unit for unit in ("D", "s", "ms", "us", "ns") if length % _NANOSECONDS[unit] == 0)

@@ -65,12 +65,7 @@ public final class Main {
     SecretFilter.coverStandardError();
     Thread.setDefaultUncaughtExceptionHandler(new OutOfMemoryExit());
     CommandLine command = commandLine(arguments);
-    int status;
-    try {
-      status = command.execute(arguments);
-    } catch (NoClassDefFoundError missing) {
-      status = report(missing, command);
-    }
+    int status = command.execute(arguments);
     // Both of these swallow a failed write, such as to a full disk. Asking also flushes them.
     if (command.getOut().checkError() || System.out.checkError()) {
       command.getErr().println("graphfeed: cannot write the result to standard output");

@@ -1,6 +1,8 @@
 /**
- * The {@code graphfeed} commands. Their flags and JSON keys are public; their classes are not.
+ * The entry point of the {@code graphfeed} command line. Flags and JSON keys are API; classes are
+ * not.
  *
- * <p>Command classes name no Spark type, so that those which need no Spark run without it.
+ * <p>To add a command, write a picocli class in a package below and list it in {@code Main}. It
+ * names no Spark type, so that commands which need no Spark run without it.
  */
 package io.graphfeed.cli;

@@ -96,7 +96,7 @@ class OriginalIdsTest {
       assertThat(ids.apply(data, "item")).containsExactly("1", "2");
       assertThatThrownBy(() -> ids.apply(data, "user"))
           .isExactlyInstanceOf(GraphFeedException.class)
-          .hasMessageContaining("add Spark's jars");
+          .hasMessageContaining("needs Spark's jars");
     }
   }
 

@@ -17,7 +17,7 @@ import org.jfree.chart.renderer.category.StandardBarPainter;
 import org.jfree.data.category.CategoryDataset;
 import org.jfree.data.category.DefaultCategoryDataset;
 
-/** A group of bars for each category, and a colour for each series, in the order given. */
+/** A bar chart with a group of bars for each category, and a colour for each series. */
 public final class BarChart extends Chart {
   static final int MAX_CATEGORIES = 40;
 

@@ -6,7 +6,7 @@ import io.graphfeed.loader.Tensor;
 import java.util.Arrays;
 import java.util.List;
 
-/** A batch's tensors, and how it grows with each hop. It copies no tensor. */
+/** Shows a batch's tensors and how it grows with each hop, without copying a tensor. */
 final class BatchView {
   private BatchView() {}
 

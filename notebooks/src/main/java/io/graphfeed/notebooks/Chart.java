@@ -16,7 +16,7 @@ import org.jfree.chart.plot.Plot;
 import org.jfree.chart.title.TextTitle;
 import org.jfree.chart.ui.RectangleInsets;
 
-/** Lines, bars or points. What a chart leaves out to stay readable, it says below its title. */
+/** A line, bar or scatter chart. Below its title, it says what it left out to stay readable. */
 public abstract sealed class Chart implements View permits LineChart, BarChart, ScatterChart {
   static final int MAX_SERIES = Picture.COLORS.size();
   static final int MAX_NAME_CHARS = 40;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** A dataset's types and tasks, its schema, and its degrees where they are quick to count. */
+/** Shows a dataset's types, tasks and schema, and its degrees if they are quick to count. */
 final class DatasetView {
   private static final long MAX_NODES_AND_EDGES_READ = 20_000_000;
 

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 
-/** Teaches the kernel to show datasets, batches, statistics, DataFrames and {@link View}s. */
+/** Teaches Jupyter's Java kernel to show datasets, batches, statistics, DataFrames and views. */
 public final class Displays {
   private final Renderer renderer;
   private final Consumer<DisplayData> publisher;

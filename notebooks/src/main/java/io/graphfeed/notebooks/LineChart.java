@@ -12,7 +12,7 @@ import org.jfree.chart.plot.Plot;
 import org.jfree.chart.plot.XYPlot;
 import org.jfree.chart.renderer.xy.XYLineAndShapeRenderer;
 
-/** A line for each series. */
+/** A chart with a line for each series. */
 public final class LineChart extends Chart {
   private static final int MAX_MARKED_POINTS = 40;
 

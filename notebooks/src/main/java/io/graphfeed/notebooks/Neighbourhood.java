@@ -18,9 +18,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a batch sampled around its first seeds, with a column for each layer of a GNN. A node stays
- * in the next column, since a later hop may sample from it again. Only the entries that could be
- * drawn are read.
+ * Draws what a batch sampled around its first seeds, with a column for each layer of a GNN. A node
+ * stays in the next column, since a later hop may sample from it again.
  */
 final class Neighbourhood {
   static final int MAX_HOPS = 4;

@@ -15,9 +15,7 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jfree.chart.ChartUtils;
 
-/**
- * PNG outputs, which every viewer shows. They are opaque, so they read the same in a dark theme.
- */
+/** Paints PNG outputs for a notebook. They are opaque, so they read the same in a dark theme. */
 final class Picture {
   static final int WIDTH = 720;
   static final Color INK = new Color(0x222222);

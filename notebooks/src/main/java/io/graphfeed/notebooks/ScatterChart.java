@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import org.jfree.chart.plot.Plot;
 import org.jfree.chart.renderer.xy.XYLineAndShapeRenderer;
 
-/** Points, with a colour for each class. */
+/** A scatter chart with a colour for each class. */
 public final class ScatterChart extends Chart {
   private final Map<String, List<double[]>> classes = new TreeMap<>();
 

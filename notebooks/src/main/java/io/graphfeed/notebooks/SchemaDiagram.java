@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 
-/** Each edge type in a row of its own, between the node types that it joins. */
+/** Draws each edge type in a row of its own, between the node types that it joins. */
 final class SchemaDiagram {
   static final int MAX_TYPES = 24;
 

@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The hits and misses of each tier that had lookups, the disk's reads and the consumer's waits. */
+/** Shows a loader's cache hits and misses, disk reads and waits. */
 final class StatsView {
   private StatsView() {}
 

@@ -3,7 +3,7 @@ package io.graphfeed.notebooks;
 import io.graphfeed.cli.html.Html;
 import java.util.Locale;
 
-/** Short text for labels. */
+/** Formats and shortens the text of labels. */
 final class Text {
   private Text() {}
 

@@ -50,16 +50,19 @@ public final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--scale",
       paramLabel = "X",
-      description = "1 is 2.5M nodes, 62M edges and 1.3 GB of temporary files. Default: 1.")
+      description = "Scale the graph; 1 is 2.5M nodes, 62M edges and 1.3 GB of files. Default: 1.")
   private double scale = 1;
 
   @Option(
       names = "--degree",
       paramLabel = "D",
-      description = "The mean number of in-edges. Default: 24.8.")
+      description = "Give each node D in-edges on average. Default: 24.8.")
   private double degree = SyntheticGraph.DEFAULT_DEGREE;
 
-  @Option(names = "--width", paramLabel = "N", description = "Floats per node. Default: 100.")
+  @Option(
+      names = "--width",
+      paramLabel = "N",
+      description = "Give each node N floats. Default: 100.")
   private int width = SyntheticGraph.DEFAULT_WIDTH;
 
   @Option(
@@ -71,13 +74,14 @@ public final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--seconds",
       paramLabel = "S",
-      description = "The least time for the warm-up and each of three rounds. Default: 2.")
+      description = "Run the warm-up and each of three rounds for at least S seconds. Default: 2.")
   private double seconds = 2;
 
   @Option(
       names = "--out",
       paramLabel = "DIR",
-      description = "Keep the graph in a new folder, where DGL can open it too.")
+      description =
+          "Keep the graph in a new folder, where DGL can open it too. Default: it is deleted.")
   private @Nullable Path out;
 
   @Mixin private final CommandSpec loaderFlags = OptionFlags.of(SamplingOptions.ALL);
@@ -103,7 +107,7 @@ public final class BenchCommand implements Callable<Integer> {
           new Setup(Device.CUDA, Placement.GPU, Placement.PINNED, 0.2),
           new Setup(Device.CUDA, Placement.PINNED, Placement.PINNED));
 
-  // Of the first batch, with and without features. A fast wrong answer must not make the table.
+  // The CPU's first batch, with and without features. Every setup must match it to be timed.
   private final Map<Boolean, Long> checksums = new HashMap<>();
 
   @Override

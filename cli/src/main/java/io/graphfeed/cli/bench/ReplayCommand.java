@@ -41,19 +41,22 @@ public final class ReplayCommand implements Runnable {
       names = "--shares",
       split = ",",
       paramLabel = "X",
-      description = "Cache sizes, as shares of the rows. Default: 0.1,0.2,0.4,0.7.")
+      description = "Try caches that hold these shares of the rows. Default: 0.1,0.2,0.4,0.7.")
   private double[] shares = {0.1, 0.2, 0.4, 0.7};
 
   @Option(
       names = "--warm-up",
       paramLabel = "N",
-      description = "Batches that fill the caches and are not counted. Default: 32.")
+      description = "Fill the caches with N batches that are not counted. Default: 32.")
   private int warmUp = 32;
 
-  @Option(names = "--batches", paramLabel = "N", description = "Batches counted. Default: 64.")
+  @Option(names = "--batches", paramLabel = "N", description = "Count N batches. Default: 64.")
   private int batches = 64;
 
-  @Option(names = "--lookahead", paramLabel = "N", description = "Batches seen ahead. Default: 8.")
+  @Option(
+      names = "--lookahead",
+      paramLabel = "N",
+      description = "Look N batches ahead. Default: 8.")
   private int lookahead = LookaheadWindow.DEFAULT_BATCHES;
 
   @Mixin private Output output;

@@ -110,34 +110,15 @@ public final class SyntheticGraph {
         }
       }
       EdgeSequence run =
-          new Edges(firstEdge, sources.build().toArray(), destinations.build().toArray());
+          new Edges(0, firstEdge, sources.build().toArray(), destinations.build().toArray());
       parts.add(topology.write(firstRow, row < nodes ? row : row + 1L, firstEdge, List.of(run)));
       firstEdge += run.size();
     }
     writer.wroteTopology(parts);
   }
 
-  private record Edges(long firstId, long[] sources, long[] destinations) implements EdgeSequence {
-    @Override
-    public int type() {
-      return 0;
-    }
-
-    @Override
-    public int size() {
-      return sources.length;
-    }
-
-    @Override
-    public long source(int i) {
-      return sources[i];
-    }
-
-    @Override
-    public long destination(int i) {
-      return destinations[i];
-    }
-
+  private record Edges(int type, long firstId, long[] sources, long[] destinations)
+      implements EdgeSequence.InArrays {
     @Override
     public float weight(int i) {
       return (float) Hash.unit(Hash.at(1, firstId + i));

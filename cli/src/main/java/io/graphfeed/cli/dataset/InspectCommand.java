@@ -20,7 +20,8 @@ public final class InspectCommand implements Runnable {
   @Option(
       names = "--html",
       paramLabel = "FILE",
-      description = "Also write a page of statistics. This reads the whole dataset.")
+      description =
+          "Also write a page of statistics, which reads the whole dataset. Default: none.")
   private @Nullable Path html;
 
   @Mixin private Output output;
@@ -28,12 +29,12 @@ public final class InspectCommand implements Runnable {
   @Override
   public void run() {
     try (GraphDataset data = dataset.open(store.conf, output.log())) {
-      data.omissions().forEach(note -> output.log().println("graphfeed: " + note));
+
       if (html != null) {
         DatasetPage.write(data, html);
         output.log().println("Wrote " + html);
       }
-      output.print(DatasetReport.of(data));
+      output.print(DatasetReport.of(data.manifest()));
     }
   }
 }

@@ -13,7 +13,10 @@ public final class RestoreCommand implements Runnable {
   @Parameters(index = "0", paramLabel = "DIR", description = DatasetFlags.LOCATION_HELP)
   private String location;
 
-  @Parameters(index = "1", paramLabel = "RUN", description = "An id from 'graphfeed runs'.")
+  @Parameters(
+      index = "1",
+      paramLabel = "RUN",
+      description = "The run is an id that 'graphfeed runs' lists.")
   private String runId;
 
   @Mixin private StoreFlags store;

@@ -5,7 +5,7 @@ import io.graphfeed.dataset.DatasetRun;
 import io.graphfeed.dataset.internal.util.Sizes;
 import java.util.List;
 
-/** What {@code runs} and {@code restore} print. */
+/** The table of a dataset's runs that {@code runs} and {@code restore} print. */
 record RunList(List<DatasetRun> runs) implements Output.Report {
   @Override
   public String text() {

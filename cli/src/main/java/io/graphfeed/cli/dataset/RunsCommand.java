@@ -20,7 +20,7 @@ public final class RunsCommand implements Runnable {
   @Option(
       names = "--keep-runs",
       paramLabel = "N",
-      description = "First delete the replaced runs beyond the last N.")
+      description = "First delete the replaced runs beyond the last N. Default: keep all.")
   private @Nullable Integer keep;
 
   @Mixin private StoreFlags store;

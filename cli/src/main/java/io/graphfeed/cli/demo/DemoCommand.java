@@ -7,7 +7,6 @@ import io.graphfeed.cli.output.DatasetReport;
 import io.graphfeed.cli.output.Output;
 import io.graphfeed.cli.output.TemporaryFolder;
 import io.graphfeed.cli.preprocess.PreprocessCommand;
-import io.graphfeed.cli.preprocess.PreprocessRunner;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.Minibatch;
@@ -33,7 +32,10 @@ import picocli.CommandLine.Option;
 public final class DemoCommand implements Callable<Integer> {
   private static final int EPOCHS = 2;
 
-  @Option(names = "--out", paramLabel = "DIR", description = "Keep the dataset in a new folder.")
+  @Option(
+      names = "--out",
+      paramLabel = "DIR",
+      description = "Keep the dataset in a new folder. Default: it is deleted.")
   private @Nullable Path out;
 
   @Option(names = "--overwrite", description = "Replace a dataset at --out.")
@@ -42,7 +44,9 @@ public final class DemoCommand implements Callable<Integer> {
   @Option(
       names = "--tables",
       paramLabel = "DIR",
-      description = "Only write the graph's tables, papers.csv and citations.csv, to a folder.")
+      description =
+          "Only write the graph's tables, papers.csv and citations.csv, to this folder."
+              + " Default: run the whole demo.")
   private @Nullable Path tablesFolder;
 
   @Mixin private Output output;
@@ -118,7 +122,7 @@ public final class DemoCommand implements Callable<Integer> {
           preprocess(work.path(), out == null ? work.path().resolve("papers") : out)) {
         return new Result(
             countsOf(tables),
-            DatasetReport.of(data),
+            DatasetReport.of(data.manifest()),
             out == null ? null : out.toString(),
             load(data),
             NextSteps.afterDemo(out));
@@ -140,7 +144,7 @@ public final class DemoCommand implements Callable<Integer> {
     PreprocessCommand flags =
         CommandLine.populateCommand(new PreprocessCommand(), arguments.toArray(String[]::new));
     // The stages' log would bury the demo's few lines.
-    return PreprocessRunner.run(flags, new PrintWriter(Writer.nullWriter())).open();
+    return flags.preprocess(new PrintWriter(Writer.nullWriter())).open();
   }
 
   private static Load load(GraphDataset data) {

@@ -37,7 +37,7 @@ public final class DemoTables {
   private final Random random = new Random(0);
   private final StringBuilder papers = new StringBuilder("id,topic,w0,w1,w2,w3,w4,w5,w6,w7\n");
   private final StringBuilder citations = new StringBuilder("citing,cited\n");
-  // A topic's papers, once each and again for each citation, so that the much cited become hubs.
+  // By topic: each paper once, and again for each citation, so that much-cited papers become hubs.
   private final List<List<Integer>> citable =
       Stream.<List<Integer>>generate(ArrayList::new).limit(TOPICS.size()).toList();
   private int citationCount;

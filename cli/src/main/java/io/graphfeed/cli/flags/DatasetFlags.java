@@ -8,6 +8,7 @@ import io.graphfeed.dataset.internal.remote.CopySettings;
 import io.graphfeed.dataset.internal.remote.JavaVersion;
 import io.graphfeed.dataset.internal.remote.Locations;
 import io.graphfeed.dataset.internal.remote.RemoteDataset;
+import io.graphfeed.loader.internal.ids.SparkJars;
 import io.graphfeed.loader.spark.internal.storage.RemoteDatasets;
 import io.graphfeed.preprocess.internal.storage.DatasetLocation;
 import java.io.PrintWriter;
@@ -18,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The dataset that a command reads, and where a remote one is copied to. */
+/** The flags that name the dataset a command reads, and say how a remote one is copied. */
 public final class DatasetFlags {
   public static final String LOCATION_HELP =
-      "The dataset: a folder, or a URI such as s3a://bucket/graph.";
+      "The dataset is a folder, or a URI such as s3a://bucket/graph.";
 
   @Parameters(paramLabel = "DIR", description = LOCATION_HELP)
   private String location;
@@ -29,26 +30,26 @@ public final class DatasetFlags {
   @Option(
       names = "--run",
       paramLabel = "RUN",
-      description = "One of the runs that 'graphfeed runs' lists. Default: the current one.")
+      description = "Read one of the runs that 'graphfeed runs' lists. Default: the current one.")
   private @Nullable String runId;
 
   @Option(
       names = "--copy-dir",
       paramLabel = "DIR",
-      description = "Where each host keeps copies of remote files. Default: /var/tmp.")
+      description = "Keep each host's copies of remote files here. Default: /var/tmp.")
   private @Nullable Path copyDirectory;
 
   @Option(
       names = "--copy-limit",
       paramLabel = "SIZE",
       converter = ByteCount.class,
-      description = "The most that one user's copies take there. Default: half of the disk.")
+      description = "Let one user's copies take at most this much. Default: half of the disk.")
   private @Nullable Long copyLimit;
 
   @Option(
       names = "--copy-threads",
       paramLabel = "N",
-      description = "Blocks of a remote file that are read at once. Default: 8.")
+      description = "Read N blocks of a remote file at once. Default: 8.")
   private @Nullable Integer copyThreads;
 
   public boolean isRemote() {
@@ -76,9 +77,12 @@ public final class DatasetFlags {
   }
 
   private GraphDataset open(@Nullable String run, Map<String, String> conf, PrintWriter log) {
-    return Locations.localPath(location)
-        .map(path -> GraphDataset.open(path, run))
-        .orElseGet(() -> GraphDataset.open(remote(conf, log).atRun(run)));
+    GraphDataset data =
+        Locations.localPath(location)
+            .map(path -> GraphDataset.open(path, run))
+            .orElseGet(() -> GraphDataset.open(remote(conf, log).atRun(run)));
+    data.omissions().forEach(note -> log.println("graphfeed: " + note));
+    return data;
   }
 
   public Verification verify(Map<String, String> conf, PrintWriter log) {
@@ -92,12 +96,17 @@ public final class DatasetFlags {
     if (local.isPresent()) {
       return DatasetRuns.at(local.get());
     }
-    JavaVersion.checkRunsHadoop();
+    requireHadoop();
     return DatasetLocation.ofUri(location, conf).runs();
   }
 
-  private RemoteDataset remote(Map<String, String> conf, PrintWriter log) {
+  private static void requireHadoop() {
+    SparkJars.require("a remote dataset");
     JavaVersion.checkRunsHadoop();
+  }
+
+  private RemoteDataset remote(Map<String, String> conf, PrintWriter log) {
+    requireHadoop();
     if (copyDirectory != null) {
       conf.put(CopySettings.DIRECTORY, copyDirectory.toAbsolutePath().toString());
     }

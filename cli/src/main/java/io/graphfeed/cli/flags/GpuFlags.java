@@ -17,10 +17,12 @@ public final class GpuFlags {
   @Option(
       names = "--gpus",
       paramLabel = "N",
-      description = "Share each epoch among the first N GPUs, which pool their feature caches.")
+      description =
+          "Share each epoch among the first N GPUs, which pool their feature caches."
+              + " Default: one GPU.")
   private @Nullable Integer count;
 
-  @Option(names = "--gpu", paramLabel = "ORDINAL", description = "The one GPU to use. Default: 0.")
+  @Option(names = "--gpu", paramLabel = "ORDINAL", description = "Use this one GPU. Default: 0.")
   private @Nullable Integer ordinal;
 
   public void check(FlagRules flags, Device device) {

@@ -4,19 +4,13 @@ import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.internal.options.EpochRange;
 import io.graphfeed.loader.internal.options.LoaderOptions;
-import io.graphfeed.loader.internal.options.RankOptions;
-import io.graphfeed.loader.internal.options.SeedSourceOptions;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
 import java.io.PrintWriter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/**
- * The options of {@code load}, which {@code train} and the batches table have too: the loader's,
- * with seeds from files and a range of epochs.
- */
+/** The loader's options as commands take them, with seed files and a range of epochs. */
 public record LoadOptions(OptionValues given, LoaderOptions loader) {
   /** Those that {@code replay} has. */
   public static final List<Option<?>> OF_SUBGRAPHS =
@@ -35,16 +29,13 @@ public record LoadOptions(OptionValues given, LoaderOptions loader) {
 
   /** {@code conf} is for seed files that are remote. */
   public LoaderBuilder builder(GraphDataset data, Map<String, String> conf, PrintWriter log) {
-    return loader.builder(data, new SeedFileOptions(given, conf).read(data, log::println), log::println);
+    return loader.builder(
+        data, new SeedFileOptions(given, conf).read(data, log::println), log::println);
   }
 
   public LoaderBuilder subgraphBuilder(
       GraphDataset data, Map<String, String> conf, PrintWriter log) {
     return loader.subgraphBuilder(
         data, new SeedFileOptions(given, conf).read(data, log::println), log::println);
-  }
-
-  public EpochRange range(LoaderBuilder builder) {
-    return EpochRange.of(given, builder.batchesPerEpoch());
   }
 }

@@ -25,14 +25,14 @@ public final class OptionFlags {
   private static OptionSpec.Builder flag(Option<?> option) {
     // picocli takes a description for a format string.
     OptionSpec.Builder flag =
-        OptionSpec.builder(Spelling.FLAG.of(option.name))
-            .paramLabel(option.label)
-            .description(option.help.replace("%", "%%"));
-    return switch (option.type.shape) {
+        OptionSpec.builder(Spelling.FLAG.of(option.name()))
+            .paramLabel(option.label())
+            .description(option.help().replace("%", "%%"));
+    return switch (option.type().shape) {
       case SWITCH -> flag.type(Boolean.class);
       case NEGATABLE -> flag.type(Boolean.class).negatable(true);
       case SINGLE -> flag.type(String.class);
-      case REPEATED -> flag.type(List.class).auxiliaryTypes(String.class);
+      case REPEATED, MAP -> flag.type(List.class).auxiliaryTypes(String.class);
       case COMMA_SEPARATED -> flag.type(List.class).auxiliaryTypes(String.class).splitRegex(",");
     };
   }
@@ -41,7 +41,7 @@ public final class OptionFlags {
   public static OptionValues typed(CommandSpec flags, List<Option<?>> options) {
     OptionValues given = new OptionValues(Spelling.FLAG);
     for (Option<?> option : options) {
-      Object text = flags.findOption(Spelling.FLAG.of(option.name)).getValue();
+      Object text = flags.findOption(Spelling.FLAG.of(option.name())).getValue();
       try {
         if (text != null) {
           given.set(option, text);

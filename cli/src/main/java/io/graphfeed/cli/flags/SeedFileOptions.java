@@ -10,16 +10,16 @@ import io.graphfeed.dataset.internal.remote.Locations;
 import io.graphfeed.loader.Seeds;
 import io.graphfeed.loader.internal.graph.TypeChoice;
 import io.graphfeed.loader.internal.ids.IdMap;
-import io.graphfeed.loader.internal.options.LoaderOptions;
+import io.graphfeed.loader.internal.ids.SparkJars;
 import io.graphfeed.loader.internal.options.SeedSourceOptions;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
 import io.graphfeed.preprocess.internal.read.csv.IdFile;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
-import java.util.function.Consumer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,24 +33,26 @@ public record SeedFileOptions(OptionValues given, Map<String, String> conf) {
               "seeds",
               "FILE",
               TEXT.repeated(),
-              "A text file with a node's original id, or an edge's two, on each line.")
+              "Take the seeds from a text file with a node's original id, or an edge's two, on"
+                  + " each line. Default: a task's seeds.")
           .byDefault(List.of());
   private static final Option<List<String>> TYPES =
       Option.of(
               "seed-type",
               "TYPE",
               TEXT.repeated(),
-              "Its node or edge type. Repeat both flags for seeds of several types.")
+              "Name that file's node or edge type. Repeat both flags for seeds of several"
+                  + " types. Default: the only type.")
           .byDefault(List.of());
   private static final Option<List<String>> COLUMNS =
       Option.of(
               "seed-columns",
               "COL",
               TEXT.commaSeparated(),
-              "Its one or two columns of ids, by name or 0-based position. Default: all.")
+              "Read the ids from these one or two columns, by name or position from 0. Default: all.")
           .byDefault(List.of());
 
-  static final List<Option<?>> ALL = List.of(FILES, TYPES, COLUMNS);
+  public static final List<Option<?>> ALL = List.of(FILES, TYPES, COLUMNS);
 
   static void check(OptionValues given) {
     given.conflicts(SeedSourceOptions.LAYERWISE, FILES);
@@ -73,6 +75,7 @@ public record SeedFileOptions(OptionValues given, Map<String, String> conf) {
     if (!given.has(FILES)) {
       return null;
     }
+    SparkJars.require("a file of seeds");
     List<String> files = given.get(FILES);
     List<String> types = given.get(TYPES);
     given.require(

@@ -2,6 +2,7 @@ package io.graphfeed.cli.flags;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.loader.internal.ids.SparkJars;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,16 +13,21 @@ public final class SparkFlags {
   @Option(
       names = "--master",
       paramLabel = "URL",
-      description = "The Spark master. Default: spark-submit's, or else embedded.")
+      description = "Run on this Spark master. Default: spark-submit's, or else an embedded Spark.")
   public @Nullable String master;
 
   @Option(
       names = "--memory",
       paramLabel = "SIZE",
-      description = "The heap of the embedded Spark, or of each executor, such as 1g.")
+      description =
+          "Give this heap, such as 1g, to the embedded Spark or to each executor. Default:"
+              + " Java's or Spark's own.")
   public @Nullable String memory;
 
-  @Option(names = "--conf", paramLabel = "K=V", description = "A Spark setting; may be repeated.")
+  @Option(
+      names = "--conf",
+      paramLabel = "K=V",
+      description = "Give a Spark setting. It may be repeated. Default: none.")
   public Map<String, String> conf = new LinkedHashMap<>();
 
   public void check() {
@@ -37,5 +43,8 @@ public final class SparkFlags {
     require(
         executors != null || readsRemoteFiles || conf.isEmpty(),
         "--conf needs --executors, or a remote dataset or file of seeds");
+    if (executors != null) {
+      SparkJars.require("--executors");
+    }
   }
 }

@@ -4,11 +4,12 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import picocli.CommandLine.Option;
 
-/** {@code --conf}, for the commands that never start Spark. */
+/** The flag {@code --conf}, for commands that read remote files but never start Spark. */
 public final class StoreFlags {
   @Option(
       names = "--conf",
       paramLabel = "K=V",
-      description = "A spark.hadoop.* setting for remote files; may be repeated.")
+      description =
+          "Give a spark.hadoop.* setting for remote files. It may be repeated. Default: none.")
   public Map<String, String> conf = new LinkedHashMap<>();
 }

@@ -12,31 +12,40 @@ import java.util.List;
 public final class TextFileOptions {
   private static final Option<Boolean> HEADER =
       Option.negatable(
-          "header", "Whether text files have a header line. Default: worked out per file.");
+          "header", "Say whether text files have a header line. Default: worked out per file.");
   private static final Option<String> DELIMITER =
       Option.of(
           "delimiter",
           "CHAR",
           ValueType.TEXT,
-          "A character, 'tab' or 'space'. Default: worked out per file.");
+          "Split lines at this character, or at 'tab' or 'space'. Default: worked out per file.");
   private static final Option<Charset> ENCODING =
       Option.of(
           "encoding",
           "NAME",
-          ValueType.single("a known encoding", Charset::forName),
-          "Default: UTF-8.");
+          ValueType.single("a known encoding", "str", Charset::forName),
+          "Read text in this encoding. Default: UTF-8.");
   private static final Option<Boolean> COMMENTS =
-      Option.negatable("comments", "Whether lines that start with # or % are comments.");
+      Option.negatable(
+          "comments",
+          "Say whether lines that start with # or % are comments. Default: they are, unless"
+              + " they could be rows.");
   private static final Option<Boolean> FLOAT_IDS =
-      Option.negatable("float-ids", "Whether an id written like 12.0 means 12.");
+      Option.negatable(
+          "float-ids",
+          "Say whether an id written like 12.0 means 12. Default: a column of only such ids"
+              + " is an error.");
   private static final Option<Quotes> QUOTES =
       Option.of(
           "quotes",
           "doubled|backslash|none",
           ValueType.choice(Quotes.values()),
-          "How a quoted cell holds a quote. Default: worked out per file.");
+          "Say how a quoted cell holds a quote. Default: worked out per file.");
   private static final Option<Boolean> TOTALS =
-      Option.negatable("totals", "Whether a row whose first cell is 'Total' is left out.");
+      Option.negatable(
+          "totals",
+          "Say whether a row whose first cell is 'Total' is left out. Default: worked out"
+              + " per file.");
 
   public static final List<Option<?>> ALL =
       List.of(HEADER, DELIMITER, ENCODING, COMMENTS, FLOAT_IDS, QUOTES, TOTALS);

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A summary of all of an array's values, and one of each of its first columns. */
+/** Statistics of all of an array's values, and of each of its first columns. */
 record ColumnStatistics(long width, ValueSummary all, List<ValueSummary> columns) {
   static final int MAX_COLUMNS = 64;
 

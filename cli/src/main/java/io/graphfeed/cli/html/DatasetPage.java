@@ -16,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** One page about a dataset, with no script and nothing to fetch. */
+/** Writes a self-contained HTML page of a dataset's statistics. */
 public final class DatasetPage {
   private static final String TEMPLATE =
       """

@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** The degrees of some nodes, in the bins 0, 1, 2 to 3, 4 to 7 and so on. */
+/** A histogram of node degrees, with the bins 0, 1, 2 to 3, 4 to 7 and so on. */
 public final class DegreeHistogram {
   private static final int WIDTH = 480;
   private static final int HEIGHT = 120;

@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The degree distributions of the largest edge types, and the nodes that no edge touches. */
+/** Counts the degree distributions of the largest edge types, and the isolated nodes. */
 public final class Degrees {
   static final int MAX_TYPES = 40;
 
@@ -39,8 +39,8 @@ public final class Degrees {
   private final MappedArray indptr;
   private final MappedArray indices;
   private final @Nullable MappedArray types;
-  // Each edge type's place in the charted ones, or -1.
-  private final int[] places;
+  // Each edge type's index among the charted ones, or -1.
+  private final int[] chartIndices;
   private long counterCount;
 
   public static Degrees of(GraphDataset data) {
@@ -65,8 +65,8 @@ public final class Degrees {
     indices = scope.own(data.indices().map());
     types = data.edgeTypeIndices().map(array -> scope.own(array.map())).orElse(null);
     List<Manifest.EdgeType> all = data.manifest().edgeTypes();
-    places = new int[all.size()];
-    Arrays.fill(places, -1);
+    chartIndices = new int[all.size()];
+    Arrays.fill(chartIndices, -1);
     IntStream.range(0, all.size())
         .boxed()
         .sorted(Comparator.comparingLong(type -> -all.get(type).count()))
@@ -81,7 +81,7 @@ public final class Degrees {
 
   private void chart(int type, String name, GraphSchema schema) {
     GraphSchema.Ends ends = schema.ends(name);
-    places[type] = charted.size();
+    chartIndices[type] = charted.size();
     DegreeHistogram in = new DegreeHistogram(ends.destinations().count());
     charted.add(
         new OfType(name, ends, in, new DegreeHistogram(ends.sources().count()), counterCount));
@@ -99,9 +99,9 @@ public final class Degrees {
         for (long edge = indptr.getLong(node), end = indptr.getLong(node + 1); edge < end; edge++) {
           mark(bits, node);
           mark(bits, within(indices, edge, 0, nodes));
-          int place = placeOf(edge);
-          if (place >= 0 && degrees[place]++ == 0) {
-            present[count++] = place;
+          int chart = chartOf(edge);
+          if (chart >= 0 && degrees[chart]++ == 0) {
+            present[count++] = chart;
           }
         }
         for (int i = 0; i < count; i++) {
@@ -119,11 +119,15 @@ public final class Degrees {
     Memory.putByte(bits, node >> 3, Memory.getByte(bits, node >> 3) | (1 << (node & 7)));
   }
 
+  private static boolean isMarked(long bits, long node) {
+    return (Memory.getByte(bits, node >> 3) & (1 << (node & 7))) != 0;
+  }
+
   private long unmarked(long bits, GraphSchema.Nodes type) {
     long count = 0;
     long end = Math.min(data.nodeCount(), type.offset() + type.count());
     for (long node = type.offset(); node < end; node++) {
-      count += 1 - ((Memory.getByte(bits, node >> 3) >> (node & 7)) & 1);
+      count += isMarked(bits, node) ? 0 : 1;
     }
     return count;
   }
@@ -133,9 +137,9 @@ public final class Degrees {
     try (HostBuffer buffer = new HostBuffer((end - first) * (wide ? Long.BYTES : Integer.BYTES))) {
       long counters = buffer.address();
       for (long edge = 0; edge < indices.length(); edge++) {
-        int place = placeOf(edge);
-        if (place >= 0) {
-          OfType type = charted.get(place);
+        int chart = chartOf(edge);
+        if (chart >= 0) {
+          OfType type = charted.get(chart);
           GraphSchema.Nodes sources = type.ends.sources();
           long at = type.firstCounter + within(indices, edge, sources.offset(), sources.count());
           if (at >= first && at < end) {
@@ -153,11 +157,11 @@ public final class Degrees {
     }
   }
 
-  private int placeOf(long edge) {
-    return places[types == null ? 0 : (int) within(types, edge, 0, places.length)];
+  private int chartOf(long edge) {
+    return chartIndices[types == null ? 0 : (int) within(types, edge, 0, chartIndices.length)];
   }
 
-  /** An entry less {@code offset}, checked because it will address memory. */
+  /** An edge's value minus {@code offset}, checked because it will address memory. */
   private static long within(MappedArray array, long edge, long offset, long count) {
     long value = array.getLong(edge) - offset;
     if (value < 0 || value >= count) {

@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The statistics and fitted transforms of every feature. */
+/** The page's section on each feature's statistics and fitted transforms. */
 final class FeatureSection {
   private static final int ITEMS_SHOWN = 5;
 

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** Markup. Anything else that goes into it is escaped, so a dataset's text stays text. */
+/** A piece of HTML. Any other value that is put into it is escaped. */
 public record Html(String markup) {
   static final Html EMPTY = new Html("");
 

@@ -13,7 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Rejected rows: how many for each reason and column, and the first few of each. */
+/** The page's section on rejected rows: counts by reason and column, and a few examples. */
 final class RejectSection {
   static final int MAX_REASONS = 100;
 

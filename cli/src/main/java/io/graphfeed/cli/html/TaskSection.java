@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Each task's seeds, and its labels split by split. */
+/** The page's section on each task's seeds and labels, split by split. */
 final class TaskSection {
   static final int CLASSES_SHOWN = 50;
 

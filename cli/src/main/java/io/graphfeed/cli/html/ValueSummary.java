@@ -1,6 +1,6 @@
 package io.graphfeed.cli.html;
 
-/** The range, mean and deviation of the finite values among many, and counts of the others. */
+/** Accumulates the range, mean and deviation of finite values, and counts the others. */
 final class ValueSummary {
   long zeros;
   long nans;

@@ -6,14 +6,18 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import io.graphfeed.cli.output.Output;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.loader.Minibatch;
+import io.graphfeed.loader.Tensor;
+import io.graphfeed.loader.internal.views.BatchViews;
 import io.graphfeed.loader.internal.views.ExtraView;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.zip.Deflater;
@@ -31,10 +35,10 @@ record BatchDump(String directory, List<ExtraView> views) implements Serializabl
     }
   }
 
-  // A task's attempts write the same bytes, so one that is killed does no harm unless it truncates.
+  // Truncates last: a retried task writes the same bytes, so a killed attempt then does no harm.
   void write(Minibatch batch, long index) {
     Path file = Path.of(directory, Output.format("batch-%05d.npz", index));
-    Map<String, NpyContent> arrays = DumpedArrays.of(batch, views);
+    Map<String, NpyContent> arrays = arraysOf(batch);
     try (FileChannel channel = FileChannel.open(file, CREATE, WRITE);
         ZipOutputStream zip =
             new ZipOutputStream(new BufferedOutputStream(Channels.newOutputStream(channel)))) {
@@ -52,5 +56,19 @@ record BatchDump(String directory, List<ExtraView> views) implements Serializabl
     } catch (IOException e) {
       throw new GraphFeedException("cannot write " + file + ": " + e, e);
     }
+  }
+
+  private Map<String, NpyContent> arraysOf(Minibatch batch) {
+    Map<String, Tensor> tensors = batch.tensors();
+    BatchViews named =
+        new BatchViews(
+            views, tensors.keySet(), batch.nodeTypeNames(), batch.edgeTypeNames(), batch.hops());
+    ByteBuffer chunk = ByteBuffer.allocateDirect(1 << 16);
+    Map<String, NpyContent> all = new LinkedHashMap<>();
+    tensors.forEach((name, tensor) -> all.put(name, NpyContent.of(tensor, chunk)));
+    named.destinations.forEach(
+        (name, view) -> all.put(name, NpyContent.of(view.apply(batch), chunk)));
+    named.originalIds.forEach((name, view) -> all.put(name, NpyContent.of(view.apply(batch))));
+    return all;
   }
 }

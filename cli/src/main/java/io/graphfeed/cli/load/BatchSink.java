@@ -9,7 +9,7 @@ import java.io.Serializable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code load} does with batches, here or on an executor. */
+/** Consumes the batches of {@code load}: counts them, and hashes or dumps them on request. */
 record BatchSink(boolean checksum, @Nullable BatchDump dump) implements Serializable {
   @Nullable String checksumOf(Totals totals) {
     return checksum ? Output.format("%016x", totals.checksum()) : null;
@@ -24,7 +24,7 @@ record BatchSink(boolean checksum, @Nullable BatchDump dump) implements Serializ
       long sum = checksum && batch.seedCount() > 0 ? batch.checksum() : 0;
       totals = totals.plus(Totals.of(batch, sum, now.minus(before)));
       before = now;
-      // A stand-in for a batch that is done must not replace its file.
+      // After a resume, an empty batch may stand in for an earlier one, whose file must stay.
       if (dump != null && batch.number() >= firstBatch) {
         dump.write(batch, epoch.number() * epoch.totalSize() + batch.number());
       }

@@ -20,7 +20,10 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.SparkSession;
 
-/** {@code load --executors}. Spark reports only finished tasks, so the bar moves once per epoch. */
+/**
+ * Runs {@code load --executors}. Spark reports only finished tasks, so the bar moves once per
+ * epoch.
+ */
 public final class ExecutorLoad {
   /** One task's share of one epoch. */
   private record Done(

@@ -38,20 +38,24 @@ public final class LoadCommand implements Runnable {
   @Option(names = "--checksum", description = "Hash every batch's number and contents.")
   private boolean checksum;
 
-  @Option(names = "--dump", paramLabel = "DIR", description = "Write each batch as a .npz file.")
+  @Option(
+      names = "--dump",
+      paramLabel = "DIR",
+      description = "Write each batch as a .npz file in this folder. Default: none.")
   private @Nullable Path dump;
 
   @Option(
       names = "--dump-views",
       split = ",",
       paramLabel = "VIEW",
-      description = "Also write these, which are computed on request: ${COMPLETION-CANDIDATES}.")
+      description =
+          "Also write these views of each batch: ${COMPLETION-CANDIDATES}. Default: none.")
   private List<ExtraView> views = new ArrayList<>();
 
   @Option(
       names = "--executors",
       paramLabel = "N",
-      description = "Share each epoch among N Spark tasks.")
+      description = "Share each epoch among N Spark tasks. Default: load in this process.")
   private @Nullable Integer executors;
 
   @Option(
@@ -69,8 +73,8 @@ public final class LoadCommand implements Runnable {
     check(FlagRules.of(command), load);
     try (GraphDataset data = dataset.open(spark.conf, output.log())) {
       LoaderBuilder options = options(load, data).validate();
-      EpochRange range = load.range(options);
-      data.omissions().forEach(note -> output.log().println("graphfeed: " + note));
+      EpochRange range = EpochRange.of(load.given(), options.batchesPerEpoch());
+
       if (Stream.concat(Stream.of(data.indices()), data.features().values().stream())
           .anyMatch(array -> array.bytes() > SLOW_TO_OPEN_BYTES)) {
         output.log().println("Checking and placing the arrays, and warming any caches");

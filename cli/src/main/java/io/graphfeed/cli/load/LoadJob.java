@@ -6,7 +6,7 @@ import java.io.PrintWriter;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** What {@code load} is to do. {@code flagFor} gives the flag behind a loader's option. */
+/** The work of one {@code load}. {@code flagFor} gives the flag behind a builder's method. */
 public record LoadJob(
     LoaderBuilder options,
     EpochRange epochs,

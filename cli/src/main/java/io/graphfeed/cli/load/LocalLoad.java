@@ -15,7 +15,7 @@ import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** {@code load} in this process, with a thread for each of its loaders. */
+/** Runs {@code load} in this process, with a thread for each of its loaders. */
 final class LocalLoad {
   private final LoadJob job;
   private final List<Loader> loaders;

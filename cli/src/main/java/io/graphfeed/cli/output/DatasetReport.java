@@ -2,7 +2,6 @@ package io.graphfeed.cli.output;
 
 import static io.graphfeed.cli.output.Output.format;
 
-import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.TimeRange;
 import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
@@ -16,7 +15,7 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code inspect} and {@code preprocess} say about a dataset. */
+/** The summary of a dataset that {@code inspect} and {@code preprocess} print. */
 public record DatasetReport(
     String name,
     int formatVersion,
@@ -47,10 +46,6 @@ public record DatasetReport(
       List<String> classes,
       Map<String, Long> seeds,
       Map<String, Map<String, Long>> seedsByType) {}
-
-  public static DatasetReport of(GraphDataset data) {
-    return of(data.manifest());
-  }
 
   public static DatasetReport of(Manifest manifest) {
     Map<String, Long> nodeTypes = new LinkedHashMap<>();

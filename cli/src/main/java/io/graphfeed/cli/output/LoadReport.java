@@ -3,7 +3,6 @@ package io.graphfeed.cli.output;
 import static io.graphfeed.cli.output.Output.format;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-
 import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.djl.Totals;
 import io.graphfeed.loader.LoaderStats;

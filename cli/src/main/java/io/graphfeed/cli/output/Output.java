@@ -11,7 +11,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Results go to stdout, as text or as one JSON object, and everything else to stderr. */
+/** Prints a command's result to stdout as text or JSON, and gives stderr for everything else. */
 public final class Output {
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command;

@@ -11,7 +11,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-/** The flags of {@code preprocess} that suit any input, and override a job file. */
+/** The flags of {@code preprocess} that apply to any input, and override a job file. */
 final class JobFlags {
   @Option(
       names = "--bad-rows",
@@ -23,26 +23,29 @@ final class JobFlags {
       names = "--time-unit",
       paramLabel = "UNIT",
       converter = TimeUnits.class,
-      description = "The unit in which dates and timestamps are stored, such as seconds.")
+      description =
+          "Store dates and timestamps in this unit, such as seconds. Default: microseconds.")
   private @Nullable TimeUnit timeUnit;
 
   @Option(
       names = "--strategy",
       paramLabel = "packed|sql",
       description =
-          "How Spark numbers and sorts; the bytes are the same. Default: packed, or sql with RAPIDS.")
+          "Choose how Spark numbers and sorts; the bytes written are the same. Default:"
+              + " packed, or sql with RAPIDS.")
   private @Nullable Strategy strategy;
 
   @Option(
       names = "--reuse",
       paramLabel = "OLD",
-      description = "Keep an earlier dataset's node numbers, transforms and label codes.")
+      description =
+          "Keep this earlier dataset's node numbers, transforms and label codes. Default: none.")
   private @Nullable String reuse;
 
-  @Option(names = "--add", description = "Add features and tasks to the dataset at DIR.")
+  @Option(names = "--add", description = "Add features and tasks to the dataset at --out.")
   boolean add;
 
-  @Option(names = "--overwrite", description = "Replace a dataset at DIR.")
+  @Option(names = "--overwrite", description = "Replace a dataset at --out.")
   private boolean overwrite;
 
   @Option(

@@ -25,20 +25,21 @@ final class NotationFlags {
       names = "--null-in",
       paramLabel = "COL=TEXT",
       description =
-          "A marker for a missing value in one column, such as label=-1. With no TEXT, labels"
-              + " such as -1 and NaN are classes.")
+          "Read a marker as a missing value in one column, such as label=-1. With no TEXT,"
+              + " labels such as -1 and NaN are classes. Default: none.")
   private List<String> markers = new ArrayList<>();
 
   @Option(
       names = "--time-format",
       paramLabel = "PATTERN",
-      description = "A pattern such as 'd/M/yyyy H:mm', or seconds. Default: worked out.")
+      description =
+          "Read times by a pattern such as 'd/M/yyyy H:mm', or as seconds. Default: worked out.")
   private @Nullable String timeFormat;
 
   @Option(
       names = "--thousands",
       paramLabel = "CHAR|space",
-      description = "The thousands separator in numbers. Default: worked out.")
+      description = "Read this character as the thousands separator. Default: worked out.")
   private @Nullable String thousands;
 
   void check() {

@@ -6,8 +6,11 @@ import io.graphfeed.cli.flags.SparkFlags;
 import io.graphfeed.cli.output.DatasetReport;
 import io.graphfeed.cli.output.Output;
 import io.graphfeed.dataset.DType;
+import io.graphfeed.loader.internal.ids.SparkJars;
 import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.PreprocessResult;
 import io.graphfeed.preprocess.internal.read.Field;
+import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -63,92 +66,111 @@ public final class PreprocessCommand implements Runnable {
   @Parameters(
       arity = "0..1",
       paramLabel = "JOB",
-      description = "A job file, or a raw GraphBolt metadata.yaml.")
+      description =
+          "The job is a job file, or a raw GraphBolt metadata.yaml. Default: the flags"
+              + " describe it.")
   @Nullable String job;
 
   @Option(
       names = "--out",
       required = true,
       paramLabel = "DIR",
-      description = "The dataset: a path, or a Hadoop URI.")
+      description = "Write the dataset to this path or Hadoop URI.")
   String out = "";
 
-  @Option(names = "--edges", paramLabel = "PATH", description = "The edge table.")
+  @Option(
+      names = "--edges",
+      paramLabel = "PATH",
+      description = "Read the edges from this table. Default: the job's.")
   @Nullable String edges;
 
   @Option(
       names = "--src",
       paramLabel = "COL",
-      description = "Source ids. Default: by the header, or 0.")
+      description = "Read source ids from this column. Default: by the header, or 0.")
   String src = Field.SOURCE;
 
   @Option(
       names = "--dst",
       paramLabel = "COL",
-      description = "Destination ids. Default: by the header, or 1.")
+      description = "Read destination ids from this column. Default: by the header, or 1.")
   String dst = Field.DESTINATION;
 
   @Option(
       names = "--src-type",
       paramLabel = "NAME",
-      description = "The sources' node type. Default: node.")
+      description = "Name the sources' node type. Default: node.")
   @Nullable String srcType;
 
   @Option(
       names = "--dst-type",
       paramLabel = "NAME",
-      description = "The destinations' node type. Default: the same.")
+      description = "Name the destinations' node type. Default: the sources'.")
   @Nullable String dstType;
 
-  @Option(names = "--weight", paramLabel = "COL", description = "Edge weights.")
+  @Option(
+      names = "--weight",
+      paramLabel = "COL",
+      description = "Read edge weights from this column. Default: none.")
   @Nullable String weight;
 
   @Option(
       names = "--time",
       paramLabel = "COL",
-      description = "Edge times: integers, dates or timestamps.")
+      description =
+          "Read edge times from this column of integers, dates or timestamps. Default: none.")
   @Nullable String time;
 
   @Option(
       names = "--nodes",
       paramLabel = "PATH",
-      description = "The node table. Default: the ids that the edges name.")
+      description = "Read the nodes from this table. Default: the ids that the edges name.")
   @Nullable String nodes;
 
   @Option(
       names = "--node-type",
       paramLabel = "NAME",
-      description = "The type that the node table describes. Default: the sources'.")
+      description = "Name the type that the node table describes. Default: the sources'.")
   @Nullable String nodeType;
 
   @Option(
       names = "--id",
       paramLabel = "COL",
-      description = "Node ids. Default: by the header, or 0.")
+      description = "Read node ids from this column. Default: by the header, or 0.")
   String id = Field.NODE;
 
   @Option(
       names = "--features",
       split = ",",
       paramLabel = "COL",
-      description = "Columns stored as one feature; 1-1433 is a range.")
+      description = "Store these columns as one feature; 1-1433 is a range. Default: none.")
   List<String> features = new ArrayList<>();
 
-  @Option(names = "--feature-name", paramLabel = "NAME", description = "Default: feat.")
+  @Option(
+      names = "--feature-name",
+      paramLabel = "NAME",
+      description = "Name that feature. Default: feat.")
   String featureName = "feat";
 
   @Option(
       names = "--feature-dtype",
       paramLabel = "TYPE",
-      description = "${COMPLETION-CANDIDATES}. Default: float32, if it rounds no integer.")
+      description =
+          "Store that feature as one of ${COMPLETION-CANDIDATES}. Default: float32, if it"
+              + " rounds no integer.")
   @Nullable DType featureType;
 
-  @Option(names = "--label", paramLabel = "COL", description = "Class labels.")
+  @Option(
+      names = "--label",
+      paramLabel = "COL",
+      description = "Read class labels from this column. Default: none.")
   @Nullable String label;
 
   @Option(
       names = "--undirected",
-      description = "Add the reverse of each edge; between two node types, as a reverse relation.")
+      description =
+          "Add the reverse of each edge. Between two node types, the reverses are an edge"
+              + " type of their own.")
   boolean undirected;
 
   @Option(names = "--dedup", description = "Keep one edge per source and destination.")
@@ -157,17 +179,21 @@ public final class PreprocessCommand implements Runnable {
   @Option(
       names = "--missing-nodes",
       paramLabel = "fail|drop|add",
-      description = "For an edge whose end is not in the node table. Default: fail.")
+      description =
+          "If an edge's end is not in the node table, fail, drop the edge or add the node."
+              + " Default: fail.")
   MissingNodes missingNodes = MissingNodes.FAIL;
 
   @Option(
       names = "--split",
       split = ",",
       paramLabel = "SHARE",
-      description = "Train, validation and test shares. Default with labels: 0.8,0.1,0.1.")
+      description =
+          "Split the seeds into these train, validation and test shares. Default:"
+              + " 0.8,0.1,0.1 if there are labels.")
   List<Double> split = new ArrayList<>();
 
-  @Option(names = "--seed", paramLabel = "N", description = "Seeds the split. Default: 0.")
+  @Option(names = "--seed", paramLabel = "N", description = "Seed the split. Default: 0.")
   @Nullable Long seed;
 
   @Mixin TableFlags tables;
@@ -180,7 +206,13 @@ public final class PreprocessCommand implements Runnable {
   @Override
   public void run() {
     check();
-    output.print(DatasetReport.of(PreprocessRunner.run(this, output.log()).manifest()));
+    output.print(DatasetReport.of(preprocess(output.log()).manifest()));
+  }
+
+  /** Runs the job that the flags describe. */
+  public PreprocessResult preprocess(PrintWriter log) {
+    SparkJars.require("preprocessing");
+    return PreprocessRunner.run(this, log);
   }
 
   private void check() {

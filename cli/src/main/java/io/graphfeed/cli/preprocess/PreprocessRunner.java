@@ -13,14 +13,14 @@ import java.util.List;
 import org.apache.spark.sql.SparkSession;
 
 /** Runs what the flags of {@code preprocess} describe. */
-public final class PreprocessRunner {
+final class PreprocessRunner {
   // A little under the documented 500 MB, because Java reports less than the heap that was asked
   // for.
   private static final long TASK_HEAP_BYTES = 430L << 20;
 
   private PreprocessRunner() {}
 
-  public static PreprocessResult run(PreprocessCommand flags, PrintWriter err) {
+  static PreprocessResult run(PreprocessCommand flags, PrintWriter err) {
     long start = System.nanoTime();
     try (SparkSession spark =
             SparkSessions.start(flags.spark, "preprocess", localTasks(flags), flags.run.rapids);

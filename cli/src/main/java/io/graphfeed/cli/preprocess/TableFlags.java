@@ -8,12 +8,14 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
-/** The flags that say how the files are written. */
+/** The flags of {@code preprocess} that say how its input files are written. */
 final class TableFlags {
   @Option(
       names = "--format",
       paramLabel = "NAME",
-      description = "csv, parquet, orc, jsonl, mtx or npy. Default: worked out per table.")
+      description =
+          "Read the tables as csv, parquet, orc, jsonl, mtx or npy. Default: worked out per"
+              + " table.")
   private @Nullable String format;
 
   @Mixin private final CommandSpec text = OptionFlags.of(TextFileOptions.ALL);
@@ -21,19 +23,21 @@ final class TableFlags {
   @Option(
       names = "--node-header",
       negatable = true,
-      description = "Whether the node table has a header line. Default: as --header says.")
+      description = "Say whether the node table has a header line. Default: as --header says.")
   private @Nullable Boolean nodeHeader;
 
   @Option(
       names = "--null",
       paramLabel = "TEXT",
-      description = "A marker, such as \\N, that means a missing value.")
+      description =
+          "Read this marker, such as \\N, as a missing value. Default: only an empty cell"
+              + " is missing.")
   private @Nullable String nullMarker;
 
   @Option(
       names = "--decimal-comma",
       negatable = true,
-      description = "Whether numbers are written like 0,5.")
+      description = "Say whether numbers are written like 0,5. Default: worked out per file.")
   private @Nullable Boolean decimalComma;
 
   FileTable nodeTable(String path) {

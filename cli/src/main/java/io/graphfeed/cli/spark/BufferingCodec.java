@@ -7,8 +7,8 @@ import org.apache.spark.SparkConf;
 import org.apache.spark.io.CompressionCodec;
 
 /**
- * Compresses nothing. With compression turned off instead, Spark would read a shuffle file with no
- * buffer, and Java's deserialiser asks for a kilobyte at a time.
+ * A Spark compression codec that only buffers. With compression turned off instead, Spark would
+ * read a shuffle file with no buffer, and Java's deserialiser asks for a kilobyte at a time.
  */
 public final class BufferingCodec implements CompressionCodec {
   private static final int BUFFER_BYTES = 1 << 16;

@@ -32,6 +32,7 @@ final class Rapids {
   private Rapids() {}
 
   static void configure(SparkConf conf, boolean isLocal) {
+    LauncherJars.add("rapids", PLUGIN);
     Class<?> plugin = plugin();
     if (isLocal && !conf.get("spark.rapids.sql.mode", "").equalsIgnoreCase("explainOnly")) {
       requireGpu();

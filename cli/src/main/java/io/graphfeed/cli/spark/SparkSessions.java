@@ -1,6 +1,5 @@
 package io.graphfeed.cli.spark;
 
-
 import io.graphfeed.cli.flags.SparkFlags;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.remote.JavaVersion;
@@ -51,7 +50,8 @@ public final class SparkSessions {
             "spark.sql.warehouse.dir",
             "file:" + Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath());
       } else {
-        conf.setIfMissing("spark.jars", String.join(",", JavaSparkContext.jarOfClass(SparkSessions.class)));
+        conf.setIfMissing(
+            "spark.jars", String.join(",", JavaSparkContext.jarOfClass(SparkSessions.class)));
       }
     }
     if (rapids) {

@@ -7,6 +7,7 @@ import io.graphfeed.cli.flags.LoadOptions;
 import io.graphfeed.cli.flags.OptionFlags;
 import io.graphfeed.cli.flags.SparkFlags;
 import io.graphfeed.cli.output.Output;
+import io.graphfeed.cli.spark.LauncherJars;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.Split;
@@ -44,7 +45,9 @@ public final class TrainCommand implements Runnable {
   @Option(
       names = "--executors",
       paramLabel = "N",
-      description = "Train on N Spark tasks at once; a step then learns from N batches.")
+      description =
+          "Train on N Spark tasks at once, so that a step learns from N batches. Default:"
+              + " train in this process.")
   private @Nullable Integer executors;
 
   // Accepted as in load, but the tasks of train always run in barrier mode.
@@ -68,10 +71,11 @@ public final class TrainCommand implements Runnable {
   public void run() {
     OptionValues given = OptionFlags.typed(loaderFlags, LoadOptions.ALL);
     LoadOptions load = check(FlagRules.of(command), given);
+    LauncherJars.add("djl", "ai.djl.engine.Engine");
     try (GraphDataset data =
             dataset.resume(model.datasetRunOfCheckpoint(), spark.conf, output.log());
         TrainProgress progress = new TrainProgress(output.log(), load.loader()::nameFor)) {
-      data.omissions().forEach(note -> output.log().println("graphfeed: " + note));
+
       Task task = task(data, given);
       Trainer.requireLearnable(task);
       LoaderBuilder options = load.builder(data, spark.conf, output.log());
@@ -97,7 +101,7 @@ public final class TrainCommand implements Runnable {
   }
 
   /**
-   * The task that {@code load} would use. If none has a training split, any, so that it is refused.
+   * The task that {@code load} would use, or else one that the trainer will say it cannot learn.
    */
   private static Task task(GraphDataset data, OptionValues given) {
     if (given.has(SeedSourceOptions.TASK)) {

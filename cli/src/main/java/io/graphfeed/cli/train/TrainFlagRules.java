@@ -3,8 +3,11 @@ package io.graphfeed.cli.train;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.cli.flags.FlagRules;
-import io.graphfeed.cli.flags.LoadOptions;
+import io.graphfeed.cli.flags.SeedFileOptions;
+import io.graphfeed.cli.flags.TextFileOptions;
 import io.graphfeed.dataset.Split;
+import io.graphfeed.loader.internal.options.LinkOptions;
+import io.graphfeed.loader.internal.options.LoaderOptions;
 import io.graphfeed.loader.internal.options.PlacementOptions;
 import io.graphfeed.loader.internal.options.SeedSourceOptions;
 import io.graphfeed.loader.internal.options.model.Option;
@@ -19,73 +22,40 @@ import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Which flags of {@code load} are refused by {@code train}, described anew, or checkpointed. */
+/** Adapts the flags of {@code load} to {@code train}, which refuses some and checkpoints others. */
 final class TrainFlagRules implements IModelTransformer {
   private static final Map<String, String> REFUSED = new LinkedHashMap<>();
 
   static {
-    refuse(
-        "it needs a task's labels; choose one with --task",
-        "--all-nodes",
-        "--layerwise",
-        "--seeds",
-        "--seed-type",
-        "--seed-columns");
-    refuse(
-        "it reads no file of seeds",
-        "--header",
-        "--delimiter",
-        "--encoding",
-        "--comments",
-        "--float-ids",
-        "--quotes",
-        "--totals");
-    refuse(
-        "it learns labels of nodes, not links",
-        "--negatives",
-        "--never-true-negatives",
-        "--fixed-negatives",
-        "--exclude",
-        "--reverse-type");
+    refuse("it needs a task's labels; choose one with --task", "--all-nodes", "--layerwise");
+    refuse("it needs a task's labels; choose one with --task", SeedFileOptions.ALL);
+    refuse("it reads no file of seeds", TextFileOptions.ALL);
+    refuse("it learns labels of nodes, not links", LinkOptions.ALL);
     refuse("the model reads only the features of nodes", "--edge-features", "--edge-ids");
     refuse("it resumes from --checkpoint", "--start-epoch", "--start-batch");
     refuse("its ranks must share gradients; use --executors N", "--ranks", "--rank");
     refuse("load with the same options writes the same batches", "--dump", "--dump-views");
   }
 
-  /** The flags that change the batches, besides those that the trainer records itself. */
-  private static final List<String> BATCH_FLAGS =
-      List.of(
-          "--fanout",
-          "--batch-size",
-          "--max-batches",
-          "--remainder",
-          "--shuffle",
-          "--expand",
-          "--sample-mode",
-          "--batch-dependency",
-          "--layer-dependency",
-          "--replace",
-          "--weighted",
-          "--weight-feature",
-          "--mask",
-          "--per-edge-type",
-          "--type-fanout",
-          "--temporal",
-          "--window",
-          "--as-of",
-          "--equal-times",
-          "--cast");
+  /** The trainer checkpoints its task, seed and inputs itself. */
+  private static final List<String> KNOWN_TO_TRAINER =
+      List.of("--task", "--split", "--seed", "--features", "--attach");
 
   private static final Map<String, String> DESCRIPTIONS =
       Map.of(
-          "--epochs", "In all, with those of a checkpoint. Default: 10.",
-          "--seed", "Seeds the shuffle, the draws, the weights and the dropout. Default: 0.",
-          "--features-on", "gpu, pinned, cpu or disk, for all features or one. Default: by size.",
-          "--remainder", "empty, pad or drop, for a last step that is not full. Default: empty.");
+          "--epochs", "Train for N epochs in all, counting those of a checkpoint. Default: 10.",
+          "--seed", "Seed the shuffle, the sampling, the weights and the dropout. Default: 0.",
+          "--features-on",
+              "Keep all features, or the named one, on gpu, pinned, cpu or disk. Default: chosen by size.",
+          "--remainder",
+              "Treat a last step that is not full by the rule empty, pad or drop. Default: empty.");
 
   private static void refuse(String reason, String... flags) {
     Arrays.stream(flags).forEach(flag -> REFUSED.put(flag, reason));
+  }
+
+  private static void refuse(String reason, List<Option<?>> group) {
+    group.forEach(option -> refuse(reason, Spelling.FLAG.of(option.name())));
   }
 
   static void check(FlagRules flags, OptionValues given) {
@@ -101,10 +71,12 @@ final class TrainFlagRules implements IModelTransformer {
 
   /** Gives the name and value of each flag that a resumed run must repeat. */
   static void forEachBatchFlag(OptionValues given, BiConsumer<String, String> setting) {
-    for (Option<?> option : LoadOptions.ALL) {
-      String flag = Spelling.FLAG.of(option.name);
-      if (BATCH_FLAGS.contains(flag)) {
-        given.find(option).ifPresent(value -> setting.accept(flag, value.toString()));
+    for (Option<?> option : LoaderOptions.ALL) {
+      String flag = Spelling.FLAG.of(option.name());
+      if (option.changesBatches()
+          && !REFUSED.containsKey(flag)
+          && !KNOWN_TO_TRAINER.contains(flag)) {
+        given.find(option).ifPresent(value -> setting.accept(flag, Spelling.ofValue(value)));
       }
     }
   }

@@ -10,37 +10,46 @@ import picocli.CommandLine.Option;
 
 /** The flags of {@code train} that {@code load} lacks. The defaults are the trainer's. */
 final class TrainModelFlags {
-  @Option(names = "--hidden", paramLabel = "N", description = "Each layer's width. Default: 128.")
+  @Option(
+      names = "--hidden",
+      paramLabel = "N",
+      description = "Make each layer N wide. Default: 128.")
   private @Nullable Integer hidden;
 
   @Option(
       names = {"--learning-rate", "--lr"},
       paramLabel = "X",
-      description = "Adam's. Default: 0.005.")
+      description = "Set Adam's learning rate. Default: 0.005.")
   private @Nullable Double learningRate;
 
-  @Option(names = "--dropout", paramLabel = "P", description = "After each layer. Default: 0.5.")
+  @Option(
+      names = "--dropout",
+      paramLabel = "P",
+      description = "Drop this share after each layer. Default: 0.5.")
   private @Nullable Double dropout;
 
-  @Option(names = "--weight-decay", paramLabel = "X", description = "L2 penalty. Default: 0.0005.")
+  @Option(
+      names = "--weight-decay",
+      paramLabel = "X",
+      description = "Set the L2 penalty. Default: 0.0005.")
   private @Nullable Double weightDecay;
 
   @Option(
       names = "--model-threads",
       paramLabel = "N",
-      description = "PyTorch's threads for each rank. Default: its share of the cores.")
+      description = "Give PyTorch N threads in each rank. Default: its share of the cores.")
   private @Nullable Integer threads;
 
   @Option(
       names = "--checkpoint",
       paramLabel = "FILE",
-      description = "Save the run here, and resume from it if it exists.")
+      description = "Save the run here, and resume from it if it exists. Default: none.")
   private @Nullable Path checkpoint;
 
   @Option(
       names = "--checkpoint-every",
       paramLabel = "N",
-      description = "Save every N steps, besides after each epoch. Default: 100.")
+      description = "Save every N steps, as well as after each epoch. Default: 100.")
   private @Nullable Integer checkpointSteps;
 
   static void check(FlagRules flags) {

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Shows a run on stderr: a bar for each epoch, and then its figures. */
+/** Shows training on stderr: a bar for each epoch, and then its loss and score. */
 final class TrainProgress implements TrainingListener, AutoCloseable {
   private final PrintWriter log;
   private final UnaryOperator<String> flagFor;

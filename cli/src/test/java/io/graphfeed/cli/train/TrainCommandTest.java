@@ -112,6 +112,16 @@ class TrainCommandTest {
   }
 
   @Test
+  void aCheckpointRecordsTheOptionsOfTime() throws IOException {
+    String train = TRAIN + "--epochs 1 --checkpoint TMP/timed --as-of 200 ";
+    run(train + "--window 50").json();
+    assertThat(run(train + "--window 50 --prefetch 1").status()).isZero();
+    assertThat(run(train + "--window 60").err()).contains("--window is 50, and this run's is 60");
+    assertThat(run(train + "--window 50 --equal-times exclude").err())
+        .contains("its --equal-times is unset, and this run's is exclude");
+  }
+
+  @Test
   void scoresAreNamedByTheirMetricAndNullWithNoSplit() throws IOException {
     Outcome outcome = run(TRAIN + "--task price --epochs 1 --as-of 200");
     assertThat(outcome.json().get("test_rmse").isNull()).isTrue();

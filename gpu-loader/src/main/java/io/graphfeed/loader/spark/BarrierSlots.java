@@ -8,7 +8,7 @@ import java.util.function.BooleanSupplier;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 
-/** Makes sure that all ranks can run at once. Spark itself would retry for ten minutes. */
+/** Waits until Spark can run all ranks at once. Spark itself would retry for ten minutes. */
 final class BarrierSlots {
   private static final String WAIT = "spark.graphfeed.barrier.wait";
   private static final long POLL_MILLIS = 50;

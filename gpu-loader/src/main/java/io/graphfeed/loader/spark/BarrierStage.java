@@ -17,7 +17,7 @@ import org.apache.spark.api.java.function.Function;
 import scala.Tuple2;
 import scala.runtime.AbstractFunction1;
 
-/** Runs tasks that start together, and start again together if one fails. */
+/** Runs a Spark barrier stage, whose tasks start together and all restart if one fails. */
 final class BarrierStage {
   // Spark gives a barrier task's exception to the driver only as text.
   private static final Pattern CAUSE =

@@ -7,8 +7,8 @@ import org.apache.spark.api.plugin.SparkPlugin;
 import org.slf4j.LoggerFactory;
 
 /**
- * For {@code spark.plugins}. It publishes the loaders' metrics, closes an executor's datasets when
- * it stops, and repeats fatal GPU errors in the driver's log.
+ * A plugin for {@code spark.plugins} that publishes the loaders' metrics, closes an executor's
+ * datasets when it stops, and repeats fatal GPU errors in the driver's log.
  */
 public final class GraphFeedPlugin implements SparkPlugin {
   @Override

@@ -7,7 +7,7 @@ import io.graphfeed.loader.spark.internal.TaskLoaders;
 import java.io.Serializable;
 import org.apache.spark.sql.SparkSession;
 
-/** A loader's options on their way from the driver to tasks. */
+/** Carries a loader's options and its dataset's location from the driver to tasks. */
 final class LoaderJob implements Serializable {
   private static final long serialVersionUID = 1;
 

@@ -23,7 +23,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** A task's rows of {@link SparkLoader#infer}. It holds those of one batch at a time. */
+/** Yields one task's rows of {@link SparkLoader#infer}, a batch at a time. */
 final class Predictions implements Iterator<Row> {
   private static final List<String> KEYS = List.of("type", "id");
 

@@ -20,9 +20,9 @@ final class SeedCollector {
   private static final int ROWS = 0;
   private static final int TIME = 1;
   private static final int LABEL = 2;
-  private static final int STRAYS = 3;
+  private static final int UNKNOWN_IDS = 3;
 
-  private static final class Strays {
+  private static final class UnknownIdCount {
     long count;
     final Set<String> examples = new LinkedHashSet<>();
   }
@@ -36,7 +36,7 @@ final class SeedCollector {
   private final List<LongStream.Builder> rows = new ArrayList<>();
   private final LongStream.Builder times = LongStream.builder();
   private final LongStream.Builder labels = LongStream.builder();
-  private final Map<String, Strays> straysByType = new TreeMap<>();
+  private final Map<String, UnknownIdCount> unknownByType = new TreeMap<>();
   private long count;
 
   /** Reads one seed, for the lengths of its arrays. */
@@ -81,7 +81,7 @@ final class SeedCollector {
     for (int place = 0; place < found.size(); place++) {
       Long row = found.get(place);
       if (row == null) {
-        addStray(place, seed.<String>getList(STRAYS).get(place));
+        addUnknown(place, seed.<String>getList(UNKNOWN_IDS).get(place));
       } else {
         rows.get(Math.min(place, endTypes.size())).add(row);
       }
@@ -98,15 +98,15 @@ final class SeedCollector {
     }
   }
 
-  private void addStray(int place, @Nullable String id) {
+  private void addUnknown(int place, @Nullable String id) {
     String text =
         present(place < endTypes.size() ? columns.ends().get(place) : columns.negatives(), id);
-    Strays strays =
-        straysByType.computeIfAbsent(
-            endTypes.get(Math.min(place, endTypes.size() - 1)), type -> new Strays());
-    strays.count++;
-    if (strays.examples.size() < ListedNodes.EXAMPLES) {
-      strays.examples.add(text);
+    UnknownIdCount unknown =
+        unknownByType.computeIfAbsent(
+            endTypes.get(Math.min(place, endTypes.size() - 1)), type -> new UnknownIdCount());
+    unknown.count++;
+    if (unknown.examples.size() < ListedNodes.EXAMPLES) {
+      unknown.examples.add(text);
     }
   }
 
@@ -131,9 +131,9 @@ final class SeedCollector {
   }
 
   ListedSeeds finish(String type) {
-    straysByType.forEach(
-        (nodeType, strays) -> {
-          throw IdMap.unknown(nodeType, strays.count, List.copyOf(strays.examples));
+    unknownByType.forEach(
+        (nodeType, unknown) -> {
+          throw IdMap.unknown(nodeType, unknown.count, List.copyOf(unknown.examples));
         });
     List<ListedNodes> nodes =
         rows.stream()

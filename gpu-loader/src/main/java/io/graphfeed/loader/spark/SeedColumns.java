@@ -21,7 +21,7 @@ import org.apache.spark.sql.types.TimestampNTZType;
 import org.apache.spark.sql.types.TimestampType;
 import org.jspecify.annotations.Nullable;
 
-/** The names of a DataFrame's columns that describe seeds. */
+/** Checks and selects the columns of a DataFrame that describe seeds. */
 record SeedColumns(
     Dataset<Row> frame,
     List<String> ends,

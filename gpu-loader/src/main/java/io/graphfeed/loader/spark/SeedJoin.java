@@ -13,7 +13,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** The queries behind {@link SparkSeeds}. */
+/** Joins a DataFrame of original ids with the dataset's id maps, for {@link SparkSeeds}. */
 final class SeedJoin {
   private SeedJoin() {}
 
@@ -43,7 +43,7 @@ final class SeedJoin {
 
   /**
    * Turns what {@link SeedColumns#selected} gives into {@code rows} (null for an id that is not
-   * found), {@code time}, {@code label} and {@code strays} (those ids), sorted.
+   * found), {@code time}, {@code label} and {@code unknown_ids} (those ids), sorted.
    */
   static Dataset<Row> rows(Dataset<Row> seeds, GraphDataset dataset, List<String> endTypes) {
     SparkSession spark = seeds.sparkSession();
@@ -65,11 +65,12 @@ final class SeedJoin {
             "left")
         .groupBy("seed")
         .agg(
-            expr("sort_array(collect_list(struct(place, row, if(row is null, id, null) as stray)))")
+            expr("sort_array(collect_list(struct(place, row, if(row is null, id, null) as unknown_id)))")
                 .as("found"),
             expr("max(rest)").as("rest"))
-        .selectExpr("found.row as rows", "rest.time", "rest.label", "found.stray as strays")
-        .sort("rows", "time", "label", "strays");
+        .selectExpr(
+            "found.row as rows", "rest.time", "rest.label", "found.unknown_id as unknown_ids")
+        .sort("rows", "time", "label", "unknown_ids");
   }
 
   private static Dataset<Row> idMap(

@@ -23,22 +23,28 @@ public interface EdgeSequence {
     return Long.MIN_VALUE;
   }
 
-  /** Edges with neither weights nor times. */
-  record Plain(int type, long firstId, long[] sources, long[] destinations)
-      implements EdgeSequence {
+  /** Edges whose ends are in two arrays. */
+  interface InArrays extends EdgeSequence {
+    long[] sources();
+
+    long[] destinations();
+
     @Override
-    public int size() {
-      return sources.length;
+    default int size() {
+      return sources().length;
     }
 
     @Override
-    public long source(int i) {
-      return sources[i];
+    default long source(int i) {
+      return sources()[i];
     }
 
     @Override
-    public long destination(int i) {
-      return destinations[i];
+    default long destination(int i) {
+      return destinations()[i];
     }
   }
+
+  /** Edges with neither weights nor times. */
+  record Plain(int type, long firstId, long[] sources, long[] destinations) implements InArrays {}
 }

@@ -100,6 +100,7 @@ public final class IdMap {
   private void read(long first, long last, Sink sink) {
     for (String name : files) {
       CheckedFile checked = dataset.file(name);
+      SparkJars.require("reading original ids, which are kept as Parquet,");
       Path file = checked.fetched();
       try {
         if (!ParquetIds.mayHold(file, first, last)) {
@@ -114,12 +115,6 @@ public final class IdMap {
               }
               sink.accept(id, row);
             });
-      } catch (NoClassDefFoundError e) {
-        throw new GraphFeedException(
-            "original ids are kept as Parquet, and the class path lacks %s; add Spark's jars to it"
-                    .formatted(e.getMessage())
-                + " (no session is started), or use rows in place of ids",
-            e);
       } catch (IOException | RuntimeException e) {
         // A wrong checksum says more than Parquet does.
         checked.verify();

@@ -5,7 +5,6 @@ import static io.graphfeed.loader.internal.options.model.ValueType.INT;
 import static io.graphfeed.loader.internal.options.model.ValueType.LONG;
 import static io.graphfeed.loader.internal.options.model.ValueType.SIZE;
 import static io.graphfeed.loader.internal.options.model.ValueType.choice;
-import static io.graphfeed.loader.internal.options.model.ValueType.listed;
 
 import io.graphfeed.loader.CachePolicy;
 import io.graphfeed.loader.CacheSize;
@@ -15,50 +14,79 @@ import io.graphfeed.loader.internal.options.model.OptionValues;
 import java.util.List;
 
 /** The options for caches, by GraphBolt's names where it has them. */
-final class CacheOptions {
+public final class CacheOptions {
   static final Option<Long> GPU_ROWS =
-      Option.of("num-gpu-cached-features", "ROWS", LONG, "The size of the GPU cache.");
+      Option.of(
+              "num-gpu-cached-features",
+              "ROWS",
+              LONG,
+              "Cache this many feature rows on the GPU. Default: chosen by size.")
+          .tuning();
   static final Option<Long> GPU_BYTES =
-      Option.of("gpu-cache-bytes", "SIZE", SIZE, "The same as a size, such as 4g.");
+      Option.of(
+              "gpu-cache-bytes",
+              "SIZE",
+              SIZE,
+              "Size the GPU cache in bytes instead, such as 4g. Default: chosen by size.")
+          .tuning();
   static final Option<Long> CPU_ROWS =
       Option.of(
-          "num-cpu-cached-features",
-          "ROWS",
-          LONG,
-          "The size of the RAM cache. The features then stay on disk.");
+              "num-cpu-cached-features",
+              "ROWS",
+              LONG,
+              "Cache this many feature rows in RAM, and leave the features on disk. Default:"
+                  + " chosen by size.")
+          .tuning();
   static final Option<Long> CPU_BYTES =
-      Option.of("cpu-cache-bytes", "SIZE", SIZE, "The same as a size.");
+      Option.of(
+              "cpu-cache-bytes",
+              "SIZE",
+              SIZE,
+              "Size the RAM cache in bytes instead. Default: chosen by size.")
+          .tuning();
   static final Option<CachePolicy> POLICY =
       Option.of(
-          "cpu-feature-cache-policy",
-          "NAME",
-          choice(CachePolicy.values()),
-          listed(CachePolicy.values()) + ". Default: lookahead.");
+              "cpu-feature-cache-policy",
+              "NAME",
+              choice(CachePolicy.values()),
+              "Evict from the RAM cache by lookahead, s3-fifo, sieve, lru or clock. Default:"
+                  + " lookahead.")
+          .tuning();
   static final Option<Integer> LOOKAHEAD =
-      Option.of("lookahead", "N", INT, "Batches that the caches see ahead, up to 15. Default: 8.");
+      Option.of("lookahead", "N", INT, "Let the caches see N batches ahead, up to 15. Default: 8.")
+          .tuning();
   static final Option<Integer> PREWARM =
       Option.of(
-          "prewarm",
-          "N",
-          INT,
-          "Batches sampled to fill the caches. Default: by their size; 0 for classic policies.");
+              "prewarm",
+              "N",
+              INT,
+              "Sample N batches first, to fill the caches. Default: by the caches' size, or 0"
+                  + " for a policy other than lookahead.")
+          .tuning();
   static final Option<Long> GPU_EDGES =
       Option.of(
-          "num-gpu-cached-edges", "EDGES", LONG, "The size of the GPU's cache of a pinned graph.");
+              "num-gpu-cached-edges",
+              "EDGES",
+              LONG,
+              "Cache this many edges of a pinned graph on the GPU. Default: chosen by size.")
+          .tuning();
   static final Option<Integer> THRESHOLD =
       Option.of(
-          "gpu-graph-caching-threshold",
-          "N",
-          INT,
-          "Visits before a node's edges enter it. Default: 1.");
+              "gpu-graph-caching-threshold",
+              "N",
+              INT,
+              "Cache a node's edges on the GPU after N visits. Default: 1.")
+          .tuning();
   static final Option<Double> PEER_SPEEDUP =
       Option.of(
-          "peer-speedup",
-          "TIMES",
-          DOUBLE,
-          "How much faster a GPU reads a peer than the host. Default: 8 over NVLink, else 1.");
+              "peer-speedup",
+              "TIMES",
+              DOUBLE,
+              "Assume that a GPU reads a peer this many times faster than the host. Default: 8"
+                  + " over NVLink, and otherwise 1.")
+          .tuning();
 
-  static final List<Option<?>> ALL =
+  public static final List<Option<?>> ALL =
       List.of(
           GPU_ROWS,
           GPU_BYTES,

@@ -8,7 +8,7 @@ import io.graphfeed.loader.internal.seeds.TimeRule;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Tells the user which seeds and which rule of time the defaults chose. */
+/** Tells the user which seeds and which temporal sampling the defaults chose. */
 final class DefaultNotes {
   private DefaultNotes() {}
 

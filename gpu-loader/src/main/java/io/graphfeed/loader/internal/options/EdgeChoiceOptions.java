@@ -16,36 +16,45 @@ import java.util.List;
 import java.util.Set;
 
 /** The options that refine how a node chooses among its in-edges. */
-final class EdgeChoiceOptions {
+public final class EdgeChoiceOptions {
   static final Option<Expand> EXPAND =
       Option.of(
               "expand",
               "all|new",
               choice(Expand.values()),
-              "A hop samples from every node so far, or only from the newly reached. Default: all.")
+              "Sample each hop from all nodes so far, or only from the newly reached. Default: all.")
           .byDefault(Expand.ALL);
-  static final Option<Boolean> REPLACE = Option.ofSwitch("replace", "Draw with replacement.");
+  static final Option<Boolean> REPLACE = Option.ofSwitch("replace", "Sample with replacement.");
   static final Option<Boolean> WEIGHTED =
-      Option.ofSwitch("weighted", "Draw by the dataset's edge weights.");
+      Option.ofSwitch("weighted", "Sample in proportion to the dataset's edge weights.");
   static final Option<String> WEIGHT_FEATURE =
-      Option.of("weight-feature", "NAME", TEXT, "Draw by an edge feature.");
+      Option.of(
+          "weight-feature",
+          "NAME",
+          TEXT,
+          "Sample in proportion to this edge feature. Default: none.");
   static final Option<String> MASK =
-      Option.of("mask", "NAME", TEXT, "Draw only edges at which this edge feature is not 0.");
+      Option.of(
+          "mask",
+          "NAME",
+          TEXT,
+          "Sample only edges at which this edge feature is not 0. Default: none.");
   static final Option<Boolean> PER_EDGE_TYPE =
-      Option.ofSwitch("per-edge-type", "The fanout counts for each edge type apart.");
+      Option.ofSwitch("per-edge-type", "Apply the fanout to each edge type separately.");
   static final Option<List<KeyValue<List<Integer>>>> TYPE_FANOUT =
       Option.of(
               "type-fanout",
               "ETYPE=N,N",
               INT.commaSeparated()
                   .pairs(
-                      Shape.REPEATED,
+                      Shape.MAP,
                       "user:rates:movie=5,5",
                       text -> KeyValue.splitAt(text, text.lastIndexOf('='))),
-              "One edge type's fanouts; may be repeated. It implies --per-edge-type.")
+              "Give one edge type its own fanouts. It may be repeated, and implies"
+                  + " --per-edge-type. Default: those of --fanout.")
           .byDefault(List.of());
 
-  static final List<Option<?>> ALL =
+  public static final List<Option<?>> ALL =
       List.of(EXPAND, REPLACE, WEIGHTED, WEIGHT_FEATURE, MASK, PER_EDGE_TYPE, TYPE_FANOUT);
 
   private EdgeChoiceOptions() {}

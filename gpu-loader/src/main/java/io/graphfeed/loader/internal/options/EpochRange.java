@@ -1,19 +1,19 @@
 package io.graphfeed.loader.internal.options;
 
-import java.util.List;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
 import io.graphfeed.loader.internal.options.model.ValueType;
 import java.io.Serializable;
+import java.util.List;
 
-/** From a batch of epoch {@code first} up to, and without, epoch {@code end}. */
+/** The epochs to run: from a batch of epoch {@code first} to just before epoch {@code end}. */
 public record EpochRange(int first, long firstBatch, int end) implements Serializable {
   public static final Option<Integer> EPOCHS =
       Option.of(
           "epochs",
           "N",
           ValueType.INT,
-          "End before epoch N, counting from 0. Default: after one epoch.");
+          "Stop before epoch N, counting from 0. Default: after one epoch.");
   public static final Option<Integer> START_EPOCH =
       Option.of("start-epoch", "E", ValueType.INT, "Resume at epoch E. Default: 0.").byDefault(0);
   public static final Option<Long> START_BATCH =
@@ -21,7 +21,7 @@ public record EpochRange(int first, long firstBatch, int end) implements Seriali
               "start-batch",
               "B",
               ValueType.LONG,
-              "And at its batch B, counted over all ranks. Default: 0.")
+              "Resume at batch B of that epoch, counted over all ranks. Default: 0.")
           .byDefault(0L);
 
   public static final List<Option<?>> ALL = List.of(EPOCHS, START_EPOCH, START_BATCH);

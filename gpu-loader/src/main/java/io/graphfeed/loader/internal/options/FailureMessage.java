@@ -7,7 +7,7 @@ import io.graphfeed.loader.Device;
 import io.graphfeed.loader.internal.cuda.driver.NoGpuException;
 import io.graphfeed.loader.internal.options.model.Spelling;
 
-/** What to tell a user who does not see the stack trace, and whether the options were wrong. */
+/** A failure as one message for the user, and whether wrong options caused it. */
 public record FailureMessage(String error, boolean usage) {
   public FailureMessage {
     error = Secrets.hide(error);
@@ -24,17 +24,12 @@ public record FailureMessage(String error, boolean usage) {
       return new FailureMessage(mistake.message(spelling::of), true);
     }
     if (known instanceof NoGpuException noGpu) {
-      String cpu = spelling.of(SamplingOptions.DEVICE.name, Device.CPU);
+      String cpu = spelling.of(SamplingOptions.DEVICE.name(), Device.CPU);
       return new FailureMessage(
           "no usable GPU: %s; %s works without one".formatted(noGpu.reason(), cpu), false);
     }
     if (known != null) {
       return new FailureMessage(String.valueOf(known.getMessage()), false);
-    }
-    if (failure instanceof NoClassDefFoundError
-        && String.valueOf(failure.getMessage()).startsWith("org/apache/")) {
-      return new FailureMessage(
-          "this needs Spark's jars, and the class path lacks " + failure.getMessage(), false);
     }
     Throwable root = failure;
     while (root.getCause() != null) {

@@ -14,40 +14,46 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** The options that say what a batch carries besides its subgraph. */
-final class FeatureOptions {
+public final class FeatureOptions {
   static final Option<List<String>> FEATURES =
       Option.of(
           "features",
           "NAME",
           TEXT.commaSeparated(),
-          "Node features: TYPE/NAME, or NAME for every type that has it. Default: all.");
+          "Fetch these node features, each named TYPE/NAME, or NAME for every type that has"
+              + " it. Default: all.");
   static final Option<List<KeyValue<String>>> ATTACH =
       Option.of(
               "attach",
               "NAME=FILE",
-              TEXT.pairs(
-                  Shape.REPEATED,
-                  "hidden=layer1.npy",
-                  text -> KeyValue.splitAt(text, text.indexOf('='))),
-              "Fetch a .npy file with a row per node as a feature; may be repeated.")
+              TEXT.orInPython("os.PathLike[str]")
+                  .pairs(
+                      Shape.MAP,
+                      "hidden=layer1.npy",
+                      text -> KeyValue.splitAt(text, text.indexOf('='))),
+              "Fetch a .npy file with a row per node as one more feature. It may be repeated."
+                  + " Default: none.")
           .byDefault(List.of());
   static final Option<Boolean> EDGE_IDS =
-      Option.ofSwitch("edge-ids", "Give each edge's id, and its type.");
+      Option.ofSwitch("edge-ids", "Give each sampled edge's id and type.");
   static final Option<List<String>> EDGE_FEATURES =
       Option.of(
               "edge-features",
               "NAME",
               TEXT.commaSeparated(),
-              "Edge features, named likewise. They imply --edge-ids. Default: none.")
+              "Fetch these edge features, named like node features. It implies --edge-ids."
+                  + " Default: none.")
           .byDefault(List.of());
   static final Option<DType> CAST =
       Option.of(
           "cast",
           "DTYPE",
-          choice(new DType[] {DType.FLOAT32, DType.FLOAT16, DType.BFLOAT16}),
-          "Floating-point features arrive as float32, float16 or bfloat16. Default: as stored.");
+          choice(new DType[] {DType.FLOAT32, DType.FLOAT16, DType.BFLOAT16})
+              .orInPython("torch.dtype"),
+          "Convert floating-point features to float32, float16 or bfloat16. Default: as stored.");
 
-  static final List<Option<?>> ALL = List.of(FEATURES, ATTACH, EDGE_IDS, EDGE_FEATURES, CAST);
+  public static final List<Option<?>> ALL =
+      List.of(FEATURES, ATTACH, EDGE_IDS, EDGE_FEATURES, CAST);
 
   private FeatureOptions() {}
 

@@ -3,7 +3,6 @@ package io.graphfeed.loader.internal.options;
 import static io.graphfeed.loader.internal.options.model.ValueType.INT;
 import static io.graphfeed.loader.internal.options.model.ValueType.TEXT;
 import static io.graphfeed.loader.internal.options.model.ValueType.choice;
-import static io.graphfeed.loader.internal.options.model.ValueType.listed;
 
 import io.graphfeed.loader.Exclusion;
 import io.graphfeed.loader.LoaderBuilder;
@@ -18,35 +17,38 @@ import java.util.List;
 import java.util.Set;
 
 /** The options for seeds that are edges. */
-final class LinkOptions {
+public final class LinkOptions {
   static final Option<Integer> NEGATIVES =
-      Option.of("negatives", "K", INT, "Draw K false destinations for each seed edge.");
+      Option.of(
+          "negatives", "K", INT, "Draw K false destinations for each seed edge. Default: none.");
   static final Option<Boolean> NEVER_TRUE =
-      Option.ofSwitch("never-true-negatives", "No negative is an edge of the graph.");
+      Option.ofSwitch("never-true-negatives", "Never draw an edge of the graph as a negative.");
   static final Option<Boolean> FIXED =
       Option.ofSwitch(
           "fixed-negatives",
-          "The same negatives in every epoch, as validation and test splits have.");
+          "Draw the same negatives in every epoch, as validation and test splits do.");
   static final Option<Exclusion> EXCLUDE =
       Option.of(
           "exclude",
           "WHAT",
           choice(Exclusion.values()),
-          listed(Exclusion.values())
-              + ": the edges that are never sampled. Default: the last, for listed edges and"
-              + " where a link would otherwise see itself.");
+          "Keep these edges out of the sample: none, seeds or seeds-and-reverses. Default:"
+              + " seeds-and-reverses for listed edges and where a link would otherwise see itself.");
   static final Option<List<KeyValue<String>>> REVERSE_TYPE =
       Option.of(
               "reverse-type",
               "ETYPE=REVERSE",
-              TEXT.pairs(
-                  Shape.REPEATED,
-                  "a:to:b=b:from:a",
-                  text -> KeyValue.splitAt(text, text.indexOf('='))),
-              "The one type that holds a type's reverses; may be repeated. Default: any.")
+              TEXT.orInPython("tuple[str, str, str]")
+                  .pairs(
+                      Shape.MAP,
+                      "a:to:b=b:from:a",
+                      text -> KeyValue.splitAt(text, text.indexOf('='))),
+              "Name the one edge type that holds a type's reverse edges. It may be repeated."
+                  + " Default: any type.")
           .byDefault(List.of());
 
-  static final List<Option<?>> ALL = List.of(NEGATIVES, NEVER_TRUE, FIXED, EXCLUDE, REVERSE_TYPE);
+  public static final List<Option<?>> ALL =
+      List.of(NEGATIVES, NEVER_TRUE, FIXED, EXCLUDE, REVERSE_TYPE);
 
   private LinkOptions() {}
 

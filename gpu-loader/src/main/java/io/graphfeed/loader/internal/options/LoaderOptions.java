@@ -1,6 +1,7 @@
 package io.graphfeed.loader.internal.options;
 
 import static io.graphfeed.loader.internal.options.SeedSourceOptions.LAYERWISE;
+
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Device;
@@ -23,11 +24,21 @@ import org.jspecify.annotations.Nullable;
 public final class LoaderOptions {
   /** Those that {@link #subgraphBuilder} applies. */
   public static final List<Option<?>> OF_SUBGRAPHS =
-      Option.concat(SamplingOptions.ALL, EdgeChoiceOptions.ALL, TimeOptions.ALL, SeedSourceOptions.ALL, LinkOptions.ALL);
+      Option.concat(
+          SamplingOptions.ALL,
+          EdgeChoiceOptions.ALL,
+          TimeOptions.ALL,
+          SeedSourceOptions.ALL,
+          LinkOptions.ALL);
 
   /** In the order of the help. */
   public static final List<Option<?>> ALL =
-      Option.concat(OF_SUBGRAPHS, FeatureOptions.ALL, RankOptions.ALL, PlacementOptions.ALL, CacheOptions.ALL);
+      Option.concat(
+          OF_SUBGRAPHS,
+          FeatureOptions.ALL,
+          RankOptions.ALL,
+          PlacementOptions.ALL,
+          CacheOptions.ALL);
 
   private final OptionValues given;
 

@@ -22,44 +22,58 @@ public final class PlacementOptions {
   private static final String EVERY_FEATURE = "";
 
   static final Option<Placement> GRAPH_ON =
-      Option.of("graph-on", "gpu|pinned|cpu", choice(Placement.values()), "Default: by size.")
+      Option.of(
+              "graph-on",
+              "gpu|pinned|cpu",
+              choice(Placement.values()),
+              "Keep the graph in this kind of memory. Default: chosen by size.")
+          .tuning()
           .byDefault(Placement.AUTO);
   static final Option<List<KeyValue<String>>> FEATURES_ON =
       Option.of(
               "features-on",
               "[NAME=]PLACE",
               TEXT.pairs(Shape.COMMA_SEPARATED, "gpu or feat=gpu", PlacementOptions::splitPlace),
-              "gpu, pinned, cpu or disk, for all features or one. 'none' only samples. Default: by size.")
+              "Keep all features, or the named one, on gpu, pinned, cpu or disk; 'none' fetches"
+                  + " no features. Default: chosen by size.")
+          .tuning()
           .byDefault(List.of());
   static final Option<String> MODE =
       Option.of(
-          "mode",
-          "GRAPH-FEATURES-DEVICE",
-          TEXT,
-          "All three as GraphBolt spells them, such as cpu-pinned-cuda.");
+              "mode",
+              "GRAPH-FEATURES-DEVICE",
+              TEXT,
+              "Set the graph's place, the features' place and the device as GraphBolt does,"
+                  + " such as cpu-pinned-cuda. Default: chosen by size.")
+          .tuning();
   static final Option<Long> GPU_RESERVE =
       Option.of(
-          "gpu-reserve",
-          "SIZE",
-          SIZE,
-          "GPU memory that placing by size leaves for the model. Default: a quarter of the card or"
-              + " 8g, whichever is more, and at most half.");
+              "gpu-reserve",
+              "SIZE",
+              SIZE,
+              "Leave this much GPU memory to the model when placing by size. Default: a quarter"
+                  + " of the card or 8g, whichever is more, and at most half.")
+          .tuning();
   static final Option<Long> RAM_BUDGET =
       Option.of(
-          "ram-budget",
-          "SIZE",
-          SIZE,
-          "RAM for the arrays and caches that are placed by size. Default: from the container's limit.");
+              "ram-budget",
+              "SIZE",
+              SIZE,
+              "Use at most this much RAM for the arrays and caches that are placed by size."
+                  + " Default: from the container's limit.")
+          .tuning();
   static final Option<Integer> HOST_PROCESSES =
       Option.of(
-          "host-processes",
-          "N",
-          INT,
-          "N processes divide this host's RAM. Default: as torchrun or mpirun says, or 1.");
+              "host-processes",
+              "N",
+              INT,
+              "Divide this host's RAM among N processes. Default: as torchrun or mpirun says, or 1.")
+          .tuning();
   public static final Option<Boolean> NO_VERIFY =
-      Option.ofSwitch("no-verify", "Skip the checksums of files that are mapped or on disk.");
+      Option.ofSwitch("no-verify", "Skip the checksums of files that are mapped or read from disk.")
+          .tuning();
 
-  static final List<Option<?>> ALL =
+  public static final List<Option<?>> ALL =
       List.of(GRAPH_ON, FEATURES_ON, MODE, GPU_RESERVE, RAM_BUDGET, HOST_PROCESSES, NO_VERIFY);
 
   private PlacementOptions() {}

@@ -3,7 +3,6 @@ package io.graphfeed.loader.internal.options;
 import static io.graphfeed.loader.internal.options.model.ValueType.INT;
 import static io.graphfeed.loader.internal.options.model.ValueType.LONG;
 import static io.graphfeed.loader.internal.options.model.ValueType.choice;
-import static io.graphfeed.loader.internal.options.model.ValueType.listed;
 
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Remainder;
@@ -14,23 +13,27 @@ import java.util.List;
 /** The options that say which batches of an epoch this process makes. */
 public final class RankOptions {
   public static final Option<Long> MAX_BATCHES =
-      Option.of("max-batches", "N", LONG, "End each epoch after N batches, counted over all ranks.")
+      Option.of(
+              "max-batches",
+              "N",
+              LONG,
+              "End each epoch after N batches, counted over all ranks. Default: no limit.")
           .byDefault(Long.MAX_VALUE);
   public static final Option<Integer> RANKS =
-      Option.of("ranks", "N", INT, "N processes share each epoch.").byDefault(1);
+      Option.of("ranks", "N", INT, "Divide each epoch among N processes. Default: 1.").byDefault(1);
   public static final Option<Integer> RANK =
-      Option.of("rank", "R", INT, "This one's number, from 0.").byDefault(0);
+      Option.of("rank", "R", INT, "Make the batches of process R, counting from 0. Default: 0.")
+          .byDefault(0);
   static final Option<Remainder> REMAINDER =
       Option.of(
           "remainder",
           "RULE",
           choice(Remainder.values()),
-          listed(Remainder.values())
-              + ": what becomes of a last step that is not full. Default: pad where several ranks"
-              + " take training seeds; uneven with --gpus, or with --executors and no --barrier; and"
-              + " otherwise empty.");
+          "Treat a last step that is not full by the rule empty, pad, drop or uneven."
+              + " Default: pad where several ranks take training seeds; uneven with --gpus, or"
+              + " with --executors and no --barrier; and otherwise empty.");
 
-  static final List<Option<?>> ALL = List.of(MAX_BATCHES, RANKS, RANK, REMAINDER);
+  public static final List<Option<?>> ALL = List.of(MAX_BATCHES, RANKS, RANK, REMAINDER);
 
   private RankOptions() {}
 

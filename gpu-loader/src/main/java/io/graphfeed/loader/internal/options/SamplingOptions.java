@@ -10,19 +10,13 @@ import io.graphfeed.loader.Sampler;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
 import java.util.List;
-import java.util.Locale;
 
 /** The options that suit any graph: the plain sampler, the batch size, and who does the work. */
 public final class SamplingOptions {
   /** The samplers, by GraphBolt's names. */
   enum SampleMode {
     SAMPLE_NEIGHBOR,
-    SAMPLE_LAYER_NEIGHBOR;
-
-    @Override
-    public String toString() {
-      return name().toLowerCase(Locale.ROOT);
-    }
+    SAMPLE_LAYER_NEIGHBOR
   }
 
   static final Option<List<Integer>> FANOUT =
@@ -30,35 +24,46 @@ public final class SamplingOptions {
               "fanout",
               "N",
               INT.commaSeparated(),
-              "In-edges per node at each hop, from the seeds out; -1 is all. Default: 10,10,10.")
+              "Sample this many in-edges per node at each hop, from the seeds outwards; -1"
+                  + " takes all. Default: 10,10,10.")
           .byDefault(List.of(10, 10, 10));
   static final Option<SampleMode> SAMPLE_MODE =
       Option.of(
           "sample-mode",
           "MODE",
           choice(SampleMode.values()),
-          "sample_neighbor (uniform) or sample_layer_neighbor (LABOR). Default: sample_neighbor,"
-              + " or LABOR if a dependency is given.");
+          "Sample with sample_neighbor (uniform) or sample_layer_neighbor (LABOR). Default:"
+              + " sample_neighbor, or LABOR if a dependency is given.");
   static final Option<Integer> BATCH_DEPENDENCY =
       Option.of(
           "batch-dependency",
           "K",
           INT,
-          "LABOR's variates take K batches to be replaced. Default: 1.");
+          "Change LABOR's random numbers gradually over K batches. Default: 1.");
   static final Option<Boolean> LAYER_DEPENDENCY =
-      Option.ofSwitch("layer-dependency", "LABOR's hops share their variates.");
+      Option.ofSwitch("layer-dependency", "Use LABOR's same random numbers at every hop.");
   static final Option<Boolean> OVERLAP_GRAPH_FETCH =
-      Option.ofSwitch("overlap-graph-fetch", "Sample two batches of a pinned graph at once.");
+      Option.ofSwitch("overlap-graph-fetch", "Sample two batches of a pinned graph at once.")
+          .tuning();
   static final Option<Integer> BATCH_SIZE =
-      Option.of("batch-size", "N", INT, "Seeds per batch. Default: 1024.").byDefault(1024);
+      Option.of("batch-size", "N", INT, "Put N seeds in each batch. Default: 1024.")
+          .byDefault(1024);
   public static final Option<Long> SEED =
-      Option.of("seed", "N", LONG, "Seeds the shuffle and draws. Default: 0.").byDefault(0L);
+      Option.of("seed", "N", LONG, "Seed the shuffle and the sampling. Default: 0.").byDefault(0L);
   static final Option<Integer> THREADS =
-      Option.of("threads", "N", INT, "CPU workers per loader. Default: one per core, up to 16.");
+      Option.of("threads", "N", INT, "Sample on N CPU threads. Default: one per core, up to 16.")
+          .tuning();
   static final Option<Integer> PREFETCH =
-      Option.of("prefetch", "N", INT, "Batches made ahead. Default: one per thread, or 2 on CUDA.");
+      Option.of(
+              "prefetch", "N", INT, "Make N batches ahead. Default: one per thread, or 2 on CUDA.")
+          .tuning();
   static final Option<Device> DEVICE =
-      Option.of("device", "auto|cpu|cuda", choice(Device.values()), "Default: auto.")
+      Option.of(
+              "device",
+              "auto|cpu|cuda",
+              choice(Device.values()),
+              "Make the batches on this device. Default: auto, which uses a GPU if there is one.")
+          .tuning()
           .byDefault(Device.AUTO);
 
   public static final List<Option<?>> ALL =

@@ -13,18 +13,29 @@ import java.util.List;
 public final class SeedSourceOptions {
   public static final Option<String> TASK =
       Option.of(
-          "task", "NAME", TEXT, "Default: the first that has the split, preferring one on nodes.");
+          "task",
+          "NAME",
+          TEXT,
+          "Take the seeds and labels from this task. Default: the first that has the split,"
+              + " preferring one on nodes.");
   public static final Option<Split> SPLIT =
-      Option.of("split", "train|validation|test", choice(Split.values()), "Default: train.")
+      Option.of(
+              "split",
+              "train|validation|test",
+              choice(Split.values()),
+              "Take the seeds from this split. Default: train.")
           .byDefault(Split.TRAIN);
   public static final Option<Boolean> ALL_NODES =
-      Option.ofSwitch("all-nodes", "Every node is a seed, as when there is no task.");
+      Option.ofSwitch("all-nodes", "Make every node a seed, as when the dataset has no task.");
   public static final Option<Boolean> LAYERWISE =
- Option.ofSwitch("layerwise", "Every node once, in order, with all its in-edges.");
+      Option.ofSwitch("layerwise", "Take every node once, in order, with all its in-edges.");
   static final Option<Boolean> SHUFFLE =
-      Option.negatable("shuffle", "Default: shuffled, except for the validation and test splits.");
+      Option.negatable(
+          "shuffle",
+          "Shuffle the seeds in each epoch. Default: on, except for the validation and test"
+              + " splits.");
 
-  static final List<Option<?>> ALL = List.of(TASK, SPLIT, ALL_NODES, LAYERWISE, SHUFFLE);
+  public static final List<Option<?>> ALL = List.of(TASK, SPLIT, ALL_NODES, LAYERWISE, SHUFFLE);
 
   private SeedSourceOptions() {}
 

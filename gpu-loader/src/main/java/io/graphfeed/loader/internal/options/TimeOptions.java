@@ -16,30 +16,32 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The options of temporal sampling. */
-final class TimeOptions {
-  enum Choice {
+public final class TimeOptions {
+  enum Temporal {
     UNIFORM,
     RECENT,
-    OFF;
-
-    @Override
-    public String toString() {
-      return name().toLowerCase(Locale.ROOT);
-    }
+    OFF
   }
 
   enum EqualTimes {
     INCLUDE,
-    EXCLUDE;
+    EXCLUDE
+  }
+
+  /** A length of time, or with no {@code length} a count of the dataset's unit. */
+  record Window(long count, @Nullable Duration length) {
+    Sampler applyTo(Sampler sampler) {
+      return length == null ? sampler.window(count) : sampler.window(length);
+    }
 
     @Override
     public String toString() {
-      return name().toLowerCase(Locale.ROOT);
+      return length == null ? Long.toString(count) : length.toString();
     }
   }
 
@@ -58,59 +60,61 @@ final class TimeOptions {
           "us", ChronoUnit.MICROS,
           "ns", ChronoUnit.NANOS);
 
-  static final Option<Choice> TEMPORAL =
+  static final Option<Temporal> TEMPORAL =
       Option.of(
           "temporal",
           "uniform|recent|off",
-          choice(Choice.values()),
-          "Take only edges and nodes from the seed's past: any, or the most recent. Default: uniform"
-              + " if the task is split by time or the seeds are given times, and otherwise off.");
+          choice(Temporal.values()).orInPython("bool"),
+          "Sample only from each seed's past, either uniformly or the most recent edges."
+              + " Default: uniform if the task is split by time or the seeds are given times, and"
+              + " otherwise off.");
   static final Option<EqualTimes> EQUAL_TIMES =
       Option.of(
           "equal-times",
           "include|exclude",
           choice(EqualTimes.values()),
-          "Whether a seed sees what has its own time. Default: a node does, and an edge does not."
-              + " It implies --temporal.");
-  static final Option<UnaryOperator<Sampler>> WINDOW =
+          "Say whether a seed sees what has exactly its own time. It implies --temporal."
+              + " Default: include for a seed node, and exclude for a seed edge.");
+  static final Option<Window> WINDOW =
       Option.of(
           "window",
           "LENGTH",
           ValueType.single(
-              "an integer, or one followed by w, d, h, min, s, ms, us or ns", TimeOptions::window),
-          "Look back at most this far: such as 30d or 12h, or an integer in the dataset's unit. It"
-              + " implies --temporal.");
+              "an integer, or one followed by w, d, h, min, s, ms, us or ns",
+              "int | str | timedelta | np.timedelta64",
+              TimeOptions::window),
+          "Look back at most this far, such as 30d, 12h or an integer in the dataset's"
+              + " unit. It implies --temporal. Default: no limit.");
   static final Option<String> AS_OF =
       Option.of(
           "as-of",
           "TIME",
-          TEXT,
-          "One time for all seeds: a date, or an integer in the dataset's unit. It implies"
-              + " --temporal.");
+          TEXT.orInPython("int | date | np.datetime64"),
+          "Give all seeds one time, as a date or an integer in the dataset's unit. It"
+              + " implies --temporal. Default: each seed's own.");
 
-  static final List<Option<?>> ALL = List.of(TEMPORAL, EQUAL_TIMES, WINDOW, AS_OF);
+  public static final List<Option<?>> ALL = List.of(TEMPORAL, EQUAL_TIMES, WINDOW, AS_OF);
 
   private TimeOptions() {}
 
-  private static UnaryOperator<Sampler> window(String text) {
+  private static Window window(String text) {
     Matcher parts = LENGTH.matcher(text);
     if (!parts.matches()) {
       throw new IllegalArgumentException();
     }
     long count = Long.parseLong(parts.group(1));
     if (parts.group(2).isEmpty()) {
-      return sampler -> sampler.window(count);
+      return new Window(count, null);
     }
     ChronoUnit unit = UNITS.get(parts.group(2).toLowerCase(Locale.ROOT));
     if (unit == null || Math.abs(count * (double) unit.getDuration().getSeconds()) >= 0x1p62) {
       throw new IllegalArgumentException();
     }
-    Duration length = unit.getDuration().multipliedBy(count);
-    return sampler -> sampler.window(length);
+    return new Window(count, unit.getDuration().multipliedBy(count));
   }
 
   static boolean isOff(OptionValues given) {
-    return given.has(TEMPORAL) && given.get(TEMPORAL) == Choice.OFF;
+    return given.has(TEMPORAL) && given.get(TEMPORAL) == Temporal.OFF;
   }
 
   static void check(OptionValues given) {
@@ -119,7 +123,7 @@ final class TimeOptions {
           !isOff(given) || !given.has(option),
           "%s conflicts with %s",
           option,
-          given.spell(TEMPORAL, Choice.OFF));
+          given.spell(TEMPORAL, Temporal.OFF));
     }
   }
 
@@ -136,7 +140,7 @@ final class TimeOptions {
     if (given.has(EQUAL_TIMES)) {
       sampler = sampler.equalTimes(given.get(EQUAL_TIMES) == EqualTimes.INCLUDE);
     }
-    return given.has(WINDOW) ? given.get(WINDOW).apply(sampler) : sampler;
+    return given.has(WINDOW) ? given.get(WINDOW).applyTo(sampler) : sampler;
   }
 
   static void apply(OptionValues given, LoaderBuilder builder) {

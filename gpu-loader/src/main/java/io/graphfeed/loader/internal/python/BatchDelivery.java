@@ -6,7 +6,7 @@ import io.graphfeed.loader.internal.batch.ArrayCopy;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A batch on its way to Python, which first learns its sizes and then says where it goes. */
+/** Hands one batch to Python, which first learns its sizes and then says where to write it. */
 final class BatchDelivery {
   /**
    * @param nodeCounts for each node type, those reached before each hop and in the end

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The one method that Python calls, through JNI. */
+/** The entry point that Python calls through JNI, with a request and its reply as JSON. */
 public final class Bridge {
   private record Reply(@Nullable Object result) {}
 
@@ -26,7 +26,7 @@ public final class Bridge {
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .build();
   private static final SharedDatasets DATASETS = new SharedDatasets();
-  private static final Map<Integer, PythonLoader> FEEDS = new ConcurrentHashMap<>();
+  private static final Map<Integer, PythonLoader> LOADERS = new ConcurrentHashMap<>();
   // By loader. Its lock keeps an interrupt from landing after the opening.
   private static final Map<Integer, Thread> OPENING = new HashMap<>();
 
@@ -57,12 +57,12 @@ public final class Bridge {
     } else if (request.call() instanceof Request.Interrupt) {
       interrupt(loader);
     } else if (request.call() instanceof Request.Close) {
-      PythonLoader feed = FEEDS.remove(loader);
-      if (feed != null) {
-        feed.close();
+      PythonLoader opened = LOADERS.remove(loader);
+      if (opened != null) {
+        opened.close();
       }
     } else {
-      return requireNonNull(FEEDS.get(loader), "the loader is closed").answer(request.call());
+      return requireNonNull(LOADERS.get(loader), "the loader is closed").answer(request.call());
     }
     return null;
   }
@@ -75,10 +75,10 @@ public final class Bridge {
     }
     try {
       Scope scope = new Scope();
-      PythonLoader feed =
+      PythonLoader opened =
           scope.orClose(() -> new PythonLoader(call, DATASETS, new PythonMemory(loader), scope));
-      FEEDS.put(loader, feed);
-      return feed.description;
+      LOADERS.put(loader, opened);
+      return opened.description;
     } finally {
       synchronized (OPENING) {
         OPENING.remove(loader);

@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What holds for all the batches of a loader that was just opened.
+ * What Python learns of a newly opened loader: its tensors, types and task.
  *
  * @param steps this rank's batches in an epoch
  * @param training whether the seeds are those that a model learns from

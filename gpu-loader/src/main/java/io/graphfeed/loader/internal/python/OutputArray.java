@@ -5,7 +5,7 @@ import io.graphfeed.loader.internal.batch.ArrayCopy;
 import java.util.ArrayList;
 import java.util.List;
 
-/** An array that Python wants of each batch, made of pieces end to end. */
+/** An array that Python wants from each batch, as pieces of its tensors joined end to end. */
 record OutputArray(List<Piece> pieces) {
   /**
    * One of a batch's tensors, by its place among them, as an {@link ArrayCopy} changes it.

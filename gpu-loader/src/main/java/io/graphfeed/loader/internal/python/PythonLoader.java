@@ -16,6 +16,7 @@ import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.Seeds;
 import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.ids.OriginalIds;
+import io.graphfeed.loader.internal.ids.SparkJars;
 import io.graphfeed.loader.internal.options.LoaderOptions;
 import io.graphfeed.loader.internal.seeds.SeedOptions;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
@@ -33,7 +34,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One of Python's loaders, and its epoch in progress. One thread uses it. */
+/** The JVM's side of one Python {@code Loader}, with its epoch in progress. One thread uses it. */
 final class PythonLoader implements AutoCloseable {
   record Status(String plan, LoaderStats stats) {}
 
@@ -54,7 +55,7 @@ final class PythonLoader implements AutoCloseable {
     this.memory = memory;
     this.scope = scope;
     List<String> notes = new CopyOnWriteArrayList<>();
-    LoaderOptions options = LoaderOptions.ofKeywords(call.options());
+    LoaderOptions options = PythonKeywords.read(call.options());
     List<String> warnings = new ArrayList<>();
     data = datasets.open(call, run -> open(call, run, notes::add), warnings::add, scope);
     Seeds listed = call.seeds().stream().map(SeedsMessage::toSeeds).reduce(Seeds::and).orElse(null);
@@ -91,6 +92,7 @@ final class PythonLoader implements AutoCloseable {
     if (local.isPresent()) {
       return GraphDataset.open(local.get(), run);
     }
+    SparkJars.require("a remote dataset");
     JavaVersion.checkRunsHadoop();
     return GraphDataset.open(
         RemoteDatasets.datasetAt(call.location(), call.conf(), notes).atRun(run));

@@ -11,8 +11,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses the run that a loader reads, and keeps one opening of each, so that its loaders share
- * copies and caches.
+ * Chooses the run of a dataset that a Python loader reads, and opens each run once, so that its
+ * loaders share copies and caches.
  */
 final class SharedDatasets {
   private static final String LATEST = "latest";

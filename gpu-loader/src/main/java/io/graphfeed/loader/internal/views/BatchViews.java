@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Names the views that were asked for, beside a batch's tensors. */
+/** Names the requested views of a batch, so that none takes the name of one of its tensors. */
 public final class BatchViews {
-  /** By name, in order. */
+  /** Each view by its name, in order. */
   public final Map<String, Function<Minibatch, Tensor>> destinations = new LinkedHashMap<>();
 
   public final Map<String, Function<Minibatch, List<String>>> originalIds = new LinkedHashMap<>();

@@ -14,7 +14,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** Names, for executors, the run of a dataset that the driver opened. */
+/** A serialisable reference to the dataset run that the driver opened, for executors to open. */
 public final class DatasetRef implements Serializable {
   private static final long serialVersionUID = 1;
 

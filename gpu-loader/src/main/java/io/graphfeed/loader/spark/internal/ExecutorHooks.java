@@ -8,7 +8,7 @@ import org.apache.spark.resource.ResourceInformation;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The plugin's half in an executor. */
+/** The executor's side of {@code GraphFeedPlugin}. */
 public final class ExecutorHooks implements ExecutorPlugin {
   private static volatile @Nullable PluginContext running;
 

@@ -10,7 +10,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Function;
 
-/** The totals of all loaders of this executor's tasks, up to the last batch handed out. */
+/** Publishes the totals of all this executor's loaders to Spark's metrics system. */
 final class LoaderMetrics {
   static final LoaderMetrics EXECUTOR = new LoaderMetrics();
 

@@ -14,8 +14,8 @@ import java.util.function.Supplier;
 import org.apache.spark.SparkEnv;
 
 /**
- * The one opened copy of each dataset in an executor's JVM. One that no task is using stays open
- * for later ones, until it has been idle for a while or another dataset may need its room.
+ * Shares each open dataset among an executor's tasks. One that no task is using stays open until it
+ * has been idle for a while, or another dataset may need its memory.
  */
 public final class OpenDatasets {
   public static final String IDLE_TIMEOUT = "spark.graphfeed.idleTimeout";

@@ -1,2 +1,2 @@
-/** What runs inside executors. It is not public API. */
+/** What runs inside Spark's executors: their open datasets, loaders and metrics. */
 package io.graphfeed.loader.spark.internal;

@@ -1,48 +1,49 @@
 package io.graphfeed.loader.internal.options.model;
 
-import java.util.ArrayList;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.util.Typos;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The declaration of one option. {@link OptionValues} holds what a caller set it to. */
-public final class Option<T> {
-  /** Like {@code batch-size}. A {@link Spelling} makes it a flag or a keyword. */
-  public final String name;
-
-  /** What stands for the value in the help, such as {@code N}. */
-  public final String label;
-
-  public final ValueType<T> type;
-  public final String help;
-  final @Nullable T byDefault;
-
-  private Option(String name, String label, ValueType<T> type, String help, @Nullable T byDefault) {
-    this.name = name;
-    this.label = label;
-    this.type = type;
-    this.help = help;
-    this.byDefault = byDefault;
-  }
+/**
+ * The declaration of one option, from which its flag, its SQL key and its Python keyword are made.
+ *
+ * @param name like {@code batch-size}; a {@link Spelling} makes it a flag or a keyword
+ * @param label what stands for the value in the help, such as {@code N}
+ * @param help whole sentences, which end with "Default: ..." unless the option is a switch
+ * @param changesBatches whether a run that resumes must give it the same value
+ */
+public record Option<T>(
+    String name,
+    String label,
+    ValueType<T> type,
+    String help,
+    @Nullable T defaultValue,
+    boolean changesBatches) {
 
   public static <T> Option<T> of(String name, String label, ValueType<T> type, String help) {
-    return new Option<>(name, label, type, help, null);
+    return new Option<>(name, label, type, help, null, true);
   }
 
-  /** One that is off unless it is given. */
+  /** An option with no value, which is off unless it is given. */
   public static Option<Boolean> ofSwitch(String name, String help) {
     return of(name, "", ValueType.SWITCH, help).byDefault(false);
   }
 
-  /** One that is on, off, or left to be worked out. */
+  /** An option that is on, off, or left to be worked out. */
   public static Option<Boolean> negatable(String name, String help) {
     return of(name, "", ValueType.NEGATABLE, help);
   }
 
   public Option<T> byDefault(T value) {
-    return new Option<>(name, label, type, help, value);
+    return new Option<>(name, label, type, help, value, changesBatches);
+  }
+
+  /** Marks an option that changes only speed or memory use, and never a batch's contents. */
+  public Option<T> tuning() {
+    return new Option<>(name, label, type, help, defaultValue, false);
   }
 
   @SafeVarargs
@@ -63,11 +64,11 @@ public final class Option<T> {
   public static Option<?> find(List<Option<?>> known, String key, String owner) {
     String name = nameOf(key);
     for (Option<?> option : known) {
-      if (option.name.equals(name)) {
+      if (option.name().equals(name)) {
         return option;
       }
     }
-    List<String> keys = known.stream().map(option -> Spelling.KEYWORD.of(option.name)).toList();
+    List<String> keys = known.stream().map(option -> Spelling.KEYWORD.of(option.name())).toList();
     throw new InvalidOptionException(
         "%s has no option '%s'%s".formatted(owner, key, Typos.nearest(key, keys)));
   }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** The values that one caller gave to options, and checks that fail in that caller's spelling. */
 public final class OptionValues {
   public final Spelling spelling;
-  private final Map<Option<?>, Object> values = new HashMap<>();
+  // By name, since hashing a record would bootstrap method handles at every start.
+  private final Map<String, Object> values = new HashMap<>();
 
   public OptionValues(Spelling spelling) {
     this.spelling = spelling;
@@ -20,23 +21,23 @@ public final class OptionValues {
 
   /** Reads {@code given} as the option's type. */
   public void set(Option<?> option, @Nullable Object given) {
-    Object value = option.type.read(given, spell(option));
+    Object value = option.type().read(given, spell(option));
     // So that replace=False or attach={} conflicts with nothing.
     boolean blank = value.equals(false) || value.equals(List.of());
-    if (!blank || !value.equals(option.byDefault)) {
-      values.put(option, value);
+    if (!blank || !value.equals(option.defaultValue())) {
+      values.put(option.name(), value);
     }
   }
 
   /** Whether the caller set it. */
   public boolean has(Option<?> option) {
-    return values.containsKey(option);
+    return values.containsKey(option.name());
   }
 
   /** The caller's value, or else the default if there is one. */
   @SuppressWarnings("unchecked") // Only the option's own type makes its values.
   public <T> Optional<T> find(Option<T> option) {
-    return Optional.ofNullable(has(option) ? (T) values.get(option) : option.byDefault);
+    return Optional.ofNullable(has(option) ? (T) values.get(option.name()) : option.defaultValue());
   }
 
   /** For an option that was set or has a default. */
@@ -51,11 +52,11 @@ public final class OptionValues {
   }
 
   public String spell(Option<?> option) {
-    return spelling.of(option.name);
+    return spelling.of(option.name());
   }
 
   public String spell(Option<?> option, Object value) {
-    return spelling.of(option.name, value);
+    return spelling.of(option.name(), value);
   }
 
   /** As {@link InvalidOptionException#require}, and an argument may be an {@link Option}. */

@@ -5,13 +5,13 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.util.Sizes;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Reads an option's value, from text or from JSON's numbers, booleans, lists and maps. */
+/** The type of an option's value, which it reads from text or from JSON's values. */
 public final class ValueType<T> {
   /** How a value is written as flags. */
   public enum Shape {
@@ -21,9 +21,11 @@ public final class ValueType<T> {
     NEGATABLE,
     /** {@code --seed 1} */
     SINGLE,
-    /** {@code --attach a --attach b} */
+    /** {@code --seeds a --seeds b} */
     REPEATED,
-    /** The same, or {@code --features a,b} */
+    /** {@code --attach a=x --attach b=y}, which is a dict in Python */
+    MAP,
+    /** {@code --features a --features b}, or {@code --features a,b} */
     COMMA_SEPARATED
   }
 
@@ -32,22 +34,29 @@ public final class ValueType<T> {
     T read(Object given, String option);
   }
 
-  public static final ValueType<String> TEXT = single("text", text -> text);
-  public static final ValueType<Integer> INT = single("an int", Integer::valueOf);
-  public static final ValueType<Long> LONG = single("a long", Long::valueOf);
-  public static final ValueType<Double> DOUBLE = single("a double", Double::valueOf);
+  public static final ValueType<String> TEXT = single("text", "str", text -> text);
+  public static final ValueType<Integer> INT = single("an int", "int", Integer::valueOf);
+  public static final ValueType<Long> LONG = single("a long", "int", Long::valueOf);
+  public static final ValueType<Double> DOUBLE = single("a double", "float", Double::valueOf);
   public static final ValueType<Long> SIZE =
       single(
           "a size such as 512m or 1.5g",
+          "int | str",
           text -> Sizes.parse(text).orElseThrow(IllegalArgumentException::new));
-  static final ValueType<Boolean> SWITCH = new ValueType<>(Shape.SWITCH, ValueType::truth);
-  static final ValueType<Boolean> NEGATABLE = new ValueType<>(Shape.NEGATABLE, SWITCH.reader);
+  static final ValueType<Boolean> SWITCH = new ValueType<>(Shape.SWITCH, "bool", ValueType::truth);
+  static final ValueType<Boolean> NEGATABLE =
+      new ValueType<>(Shape.NEGATABLE, "bool", SWITCH.reader);
 
   public final Shape shape;
+
+  /** The type hint of the keyword in Python's {@code Options}. */
+  public final String pythonHint;
+
   private final Reader<T> reader;
 
-  ValueType(Shape shape, Reader<T> reader) {
+  private ValueType(Shape shape, String pythonHint, Reader<T> reader) {
     this.shape = shape;
+    this.pythonHint = pythonHint;
     this.reader = reader;
   }
 
@@ -59,9 +68,11 @@ public final class ValueType<T> {
   }
 
   /** {@code parser} throws an {@link IllegalArgumentException} at text that is not {@code what}. */
-  public static <T> ValueType<T> single(String what, Function<String, T> parser) {
+  public static <T> ValueType<T> single(
+      String what, String pythonHint, Function<String, T> parser) {
     return new ValueType<>(
         Shape.SINGLE,
+        pythonHint,
         (given, option) -> {
           if (given instanceof List || given instanceof Map) {
             throw invalid(option, given, what);
@@ -76,27 +87,25 @@ public final class ValueType<T> {
 
   /** One of these constants, by its name or its {@code toString}. */
   public static <E extends Enum<E>> ValueType<E> choice(E[] choices) {
+    List<String> names = Arrays.stream(choices).map(Spelling::ofValue).toList();
     return new ValueType<>(
         Shape.SINGLE,
+        "Literal[\"" + String.join("\", \"", names) + "\"]",
         (given, option) -> {
           String text = given.toString();
           for (E choice : choices) {
-            if (text.equalsIgnoreCase(choice.toString()) || text.equals(choice.name())) {
+            if (text.equalsIgnoreCase(Spelling.ofValue(choice)) || text.equals(choice.name())) {
               return choice;
             }
           }
           throw new InvalidOptionException(
-              "%s is one of %s, not '%s'".formatted(option, listed(choices), text));
+              "%s is one of %s, not '%s'".formatted(option, String.join(", ", names), text));
         });
   }
 
-  /** Such as {@code all, new}. */
-  public static String listed(Enum<?>[] choices) {
-    StringJoiner text = new StringJoiner(", ");
-    for (Enum<?> choice : choices) {
-      text.add(choice.toString());
-    }
-    return text.toString();
+  /** The same type, with more of Python's types that its package turns into this one's text. */
+  public ValueType<T> orInPython(String hint) {
+    return new ValueType<>(shape, pythonHint + " | " + hint, reader);
   }
 
   /** A list of these, or a lone one. */
@@ -112,6 +121,7 @@ public final class ValueType<T> {
   private ValueType<List<T>> list(Shape listShape) {
     return new ValueType<>(
         listShape,
+        pythonHint + " | Sequence[" + pythonHint + "]",
         (given, option) -> {
           List<T> values = new ArrayList<>();
           for (Object element : elements(given, listShape)) {
@@ -130,6 +140,7 @@ public final class ValueType<T> {
       Shape listShape, String example, Function<String, @Nullable KeyValue<String>> splitter) {
     return new ValueType<>(
         listShape,
+        (listShape == Shape.MAP ? "" : "str | ") + "Mapping[Any, " + pythonHint + "]",
         (given, option) -> {
           List<KeyValue<T>> pairs = new ArrayList<>();
           if (given instanceof Map<?, ?> map) {

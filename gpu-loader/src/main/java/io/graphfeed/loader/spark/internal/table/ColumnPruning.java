@@ -5,8 +5,8 @@ import org.apache.spark.sql.connector.read.SupportsPushDownRequiredColumns;
 import org.apache.spark.sql.types.StructType;
 
 /**
- * Takes from Spark the columns that a query needs. It takes no counts, since Spark would pass
- * {@code count(DISTINCT 1)} as {@code count(*)}.
+ * Learns from Spark which columns a query needs. It accepts no pushed counts, since Spark would
+ * pass {@code count(DISTINCT 1)} as {@code count(*)}.
  */
 final class ColumnPruning implements SupportsPushDownRequiredColumns {
   private final TablePlan plan;

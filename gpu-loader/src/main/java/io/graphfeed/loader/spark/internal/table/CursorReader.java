@@ -36,13 +36,13 @@ final class CursorReader implements PartitionReader<InternalRow> {
   }
 
   static <C extends TableCursor> CursorReader open(
-      DatasetRef dataset, TableContent<C> content, StructType schema, TablePartition part) {
+      DatasetRef dataset, TableContent<C> content, StructType schema, TablePartition partition) {
     Scope scope = new Scope();
     return scope.orClose(
         () -> {
           GraphDataset data = scope.own(dataset.lease()).dataset();
           Map<String, TableColumn<C>> columns = TableColumn.byName(content.columns(data));
-          C cursor = content.open(data, part, scope);
+          C cursor = content.open(data, partition, scope);
           CellWriter[] cells =
               Arrays.stream(schema.fieldNames())
                   .map(name -> requireNonNull(columns.get(name)).reader().apply(cursor))

@@ -16,7 +16,7 @@ import org.apache.spark.sql.connector.read.Statistics;
 import org.apache.spark.sql.connector.read.SupportsReportStatistics;
 import org.apache.spark.sql.types.StructType;
 
-/** Some columns of a table, with their partitions and statistics. */
+/** Spark's scan of some columns of a table, with its partitions and statistics. */
 final class DatasetScan implements Batch, SupportsReportStatistics {
   private final TablePlan plan;
   private final StructType schema;
@@ -27,8 +27,8 @@ final class DatasetScan implements Batch, SupportsReportStatistics {
   private record Readers(DatasetRef dataset, TableContent<?> content, StructType schema)
       implements PartitionReaderFactory {
     @Override
-    public PartitionReader<InternalRow> createReader(InputPartition part) {
-      return CursorReader.open(dataset, content, schema, (TablePartition) part);
+    public PartitionReader<InternalRow> createReader(InputPartition partition) {
+      return CursorReader.open(dataset, content, schema, (TablePartition) partition);
     }
   }
 

@@ -7,7 +7,7 @@ import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 
-/** The rows of a query that needs no column, such as a count. They read no file. */
+/** Gives empty rows to a query that needs no column, such as a count, and reads no file. */
 record EmptyRows(long count) implements PartitionReaderFactory {
   @Override
   public PartitionReader<InternalRow> createReader(InputPartition partition) {

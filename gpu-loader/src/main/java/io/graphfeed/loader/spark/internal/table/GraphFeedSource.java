@@ -8,7 +8,7 @@ import org.apache.spark.sql.sources.DataSourceRegister;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
-/** The data source that Spark finds by the name {@code graphfeed}; see {@code docs/tables.md}. */
+/** The data source that Spark finds by the name {@code graphfeed}. */
 public final class GraphFeedSource extends V1Fallback implements TableProvider, DataSourceRegister {
   static final String NAME = "graphfeed";
 

@@ -20,7 +20,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.jspecify.annotations.Nullable;
 
-/** The dataset and the table that a user's options name, and the {@code rest} for that table. */
+/** Picks the dataset and table from a user's options, and keeps the {@code rest} for that table. */
 record TableOptions(String path, @Nullable String run, String table, Map<String, String> rest) {
   private static final List<String> TABLES = List.of("nodes", "edges", "batches");
 

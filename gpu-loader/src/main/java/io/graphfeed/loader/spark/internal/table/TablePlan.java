@@ -16,7 +16,7 @@ import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** What the driver learns of a table while it has the dataset open. */
+/** A table's columns and size, which the driver works out while it has the dataset open. */
 record TablePlan(
     String table,
     DatasetRef dataset,

@@ -18,8 +18,8 @@ import scala.Tuple2;
 import scala.collection.Iterator;
 
 /**
- * Where Spark falls back to its older API: any version for a write to a table that takes none, and
- * 3.5 for a table in its catalog. These few methods of Scala's map are the same in 2.12 and 2.13.
+ * Serves Spark's older data source API, which any version uses to attempt a write, and 3.5 for a
+ * table in its catalog. The few methods of Scala's map used here are the same in 2.12 and 2.13.
  */
 public abstract class V1Fallback implements RelationProvider, CreatableRelationProvider {
   @Override

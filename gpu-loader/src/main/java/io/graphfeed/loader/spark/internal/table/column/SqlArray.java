@@ -14,8 +14,8 @@ import org.apache.spark.unsafe.Platform;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column's array in Spark's own layout, which Spark copies in bulk: the length, a bit per
- * element for nulls, and the elements. Each value replaces the last.
+ * A reusable array in Spark's own layout, which Spark copies in bulk: the length, a bit per element
+ * for nulls, and the elements.
  */
 public final class SqlArray {
   private static final int GPU_CHUNK_BYTES = 4 << 20;

@@ -6,7 +6,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
-/** Stored elements in SQL, which has no unsigned byte and no 16-bit float. No value changes. */
+/** Converts stored elements exactly to SQL, which has no unsigned byte and no 16-bit float. */
 public final class SqlValues {
   private SqlValues() {}
 

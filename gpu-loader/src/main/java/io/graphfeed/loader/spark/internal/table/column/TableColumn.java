@@ -18,7 +18,7 @@ import org.apache.spark.sql.types.MetadataBuilder;
 import org.apache.spark.sql.types.StructField;
 
 /**
- * A column of a table.
+ * A column of a SQL table: its name, its type, and how to read it.
  *
  * @param bytes about how large a value is
  * @param reader opens what the column needs, and so is applied only if a query needs the column

@@ -5,7 +5,7 @@ import io.graphfeed.dataset.internal.util.Scope;
 import java.io.Serializable;
 import java.util.List;
 
-/** One of a dataset's tables, as it travels to executors. */
+/** The columns and rows of one kind of table. It is serialised and sent to executors. */
 public interface TableContent<C extends TableCursor> extends Serializable {
   /** It reads no array. */
   List<TableColumn<C>> columns(GraphDataset data);
@@ -20,5 +20,5 @@ public interface TableContent<C extends TableCursor> extends Serializable {
   int partitions(Partitioning rule, long rowBytes);
 
   /** On the task's thread. {@code owner} closes what the cursor opens. */
-  C open(GraphDataset data, TablePartition part, Scope owner);
+  C open(GraphDataset data, TablePartition partition, Scope owner);
 }

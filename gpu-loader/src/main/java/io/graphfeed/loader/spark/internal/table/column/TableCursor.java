@@ -1,6 +1,6 @@
 package io.graphfeed.loader.spark.internal.table.column;
 
-/** Moves over the rows of one partition. It starts before the first. */
+/** Iterates over the rows of one partition. It starts before the first. */
 public interface TableCursor {
   boolean next();
 }

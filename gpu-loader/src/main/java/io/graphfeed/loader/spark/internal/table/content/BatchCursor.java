@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Moves over a task's batches. Its loader is built for the first, once the columns are known. */
+/** Iterates over a partition's batches. It builds its loader late, once the columns are known. */
 final class BatchCursor implements TableCursor {
   private static final Logger LOG = LoggerFactory.getLogger(BatchCursor.class);
 
@@ -60,7 +60,7 @@ final class BatchCursor implements TableCursor {
     while (true) {
       if (batches.hasNext()) {
         batch = batches.next();
-        // An empty stand-in for a batch that is done is no row.
+        // After a resume, an empty batch may stand in for an earlier one. It is no row.
         if (batch.number() >= epochs.firstBatchOf(epoch)) {
           tensors = batch.tensors();
           rowBytes = 0;

@@ -15,19 +15,22 @@ import java.util.List;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
 
-/** A row per minibatch. A partition is one share of every epoch, from one loader. */
+/** The table with a row per minibatch. A partition is one loader's share of every epoch. */
 public record BatchesTable(BatchRequest request) implements TableContent<BatchCursor> {
   @Override
   public List<TableColumn<BatchCursor>> columns(GraphDataset data) {
     List<TableColumn<BatchCursor>> columns = new ArrayList<>();
     columns.add(
         TableColumn.of(
-            "epoch", DataTypes.IntegerType, at -> (row, i) -> row.setInt(i, at.batch().epoch())));
-    columns.add(TableColumn.ofLongs("number", at -> at.batch().number()));
+            "epoch",
+            DataTypes.IntegerType,
+            cursor -> (row, i) -> row.setInt(i, cursor.batch().epoch())));
+    columns.add(TableColumn.ofLongs("number", cursor -> cursor.batch().number()));
     List<TensorSpec> tensors = request.options().copyFor(data).tensors();
     for (TensorSpec spec : tensors) {
       columns.add(
-          TableColumn.ofArrays(spec.name(), spec.dtype(), spec.rowShape(), at -> at.tensor(spec)));
+          TableColumn.ofArrays(
+              spec.name(), spec.dtype(), spec.rowShape(), cursor -> cursor.tensor(spec)));
     }
     List<String> names = tensors.stream().map(TensorSpec::name).toList();
     BatchViews views =
@@ -41,10 +44,11 @@ public record BatchesTable(BatchRequest request) implements TableContent<BatchCu
         (name, view) ->
             columns.add(
                 TableColumn.ofArrays(
-                    name, DType.INT32, List.of(), at -> at.view(name, DType.INT32, view))));
+                    name, DType.INT32, List.of(), cursor -> cursor.view(name, DType.INT32, view))));
     DataType texts = DataTypes.createArrayType(DataTypes.StringType, false);
     views.originalIds.forEach(
-        (name, view) -> columns.add(TableColumn.of(name, texts, at -> at.texts(name, view))));
+        (name, view) ->
+            columns.add(TableColumn.of(name, texts, cursor -> cursor.texts(name, view))));
     return columns;
   }
 
@@ -67,8 +71,10 @@ public record BatchesTable(BatchRequest request) implements TableContent<BatchCu
   }
 
   @Override
-  public BatchCursor open(GraphDataset data, TablePartition part, Scope owner) {
+  public BatchCursor open(GraphDataset data, TablePartition partition, Scope owner) {
     return new BatchCursor(
-        request.options().copyFor(data).share(part.index(), part.count()), request.epochs(), owner);
+        request.options().copyFor(data).share(partition.index(), partition.count()),
+        request.epochs(),
+        owner);
   }
 }

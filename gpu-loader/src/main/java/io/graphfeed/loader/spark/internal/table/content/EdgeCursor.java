@@ -7,9 +7,9 @@ import io.graphfeed.loader.spark.internal.table.column.TableCursor;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Moves over the edges of one type in a range of positions. Its suppliers follow it. */
+/** Iterates over the edges of one type in a range of CSC positions. */
 final class EdgeCursor implements TableCursor {
-  final PartitionArrays mappings;
+  final PartitionArrays arrays;
   final int sourceType;
   final int destinationType;
   private final long sourceOffset;
@@ -21,10 +21,10 @@ final class EdgeCursor implements TableCursor {
   private final long end;
   private long position;
 
-  EdgeCursor(GraphDataset data, String typeName, PartitionArrays mappings, long start, long end) {
+  EdgeCursor(GraphDataset data, String typeName, PartitionArrays arrays, long start, long end) {
     GraphTypes all = new GraphTypes(data);
     this.data = data;
-    this.mappings = mappings;
+    this.arrays = arrays;
     this.end = end;
     position = start - 1;
     type = all.edgeType(typeName);
@@ -32,7 +32,7 @@ final class EdgeCursor implements TableCursor {
     destinationType = all.destination(type);
     sourceOffset = all.offset(sourceType);
     destinationOffset = all.offset(destinationType);
-    types = all.lanes() > 1 ? mappings.of(data.edgeTypeIndices().orElseThrow()) : null;
+    types = all.lanes() > 1 ? arrays.of(data.edgeTypeIndices().orElseThrow()) : null;
   }
 
   @Override
@@ -42,7 +42,7 @@ final class EdgeCursor implements TableCursor {
         return true;
       }
     }
-    mappings.checkUnchanged();
+    arrays.checkUnchanged();
     return false;
   }
 
@@ -54,18 +54,18 @@ final class EdgeCursor implements TableCursor {
     if (data.edgeIds().isEmpty()) {
       return this::position;
     }
-    MappedArray ids = mappings.of(data.edgeIds().orElseThrow());
+    MappedArray ids = arrays.of(data.edgeIds().orElseThrow());
     return () -> ids.getLong(position);
   }
 
   /** Rows within their type. */
   LongSupplier sources() {
-    MappedArray indices = mappings.of(data.indices());
+    MappedArray indices = arrays.of(data.indices());
     return () -> indices.getLong(position) - sourceOffset;
   }
 
   LongSupplier destinations() {
-    MappedArray indptr = mappings.of(data.indptr());
+    MappedArray indptr = arrays.of(data.indptr());
     return new LongSupplier() {
       private long node = columnOf(indptr, position + 1);
 

@@ -28,14 +28,18 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A row per edge of one type, in the stored order. Partitions are equal runs of positions, so a
- * hub's edges may span several.
+ * The table with a row per edge of one type, in stored order. Partitions are equal ranges of CSC
+ * positions, so a hub's edges may span several.
  *
  * @param firstPosition where the edges into the destinations' type begin
  * @param positions the number of those edges, of whatever type
  */
 public record EdgesTable(
-    String type, long firstPosition, long positions, boolean verify, @Nullable Integer stated)
+    String type,
+    long firstPosition,
+    long positions,
+    boolean verify,
+    @Nullable Integer statedPartitions)
     implements TableContent<EdgeCursor> {
 
   public static EdgesTable of(Map<String, String> options, GraphDataset data) {
@@ -61,24 +65,27 @@ public record EdgesTable(
   @Override
   public List<TableColumn<EdgeCursor>> columns(GraphDataset data) {
     List<TableColumn<EdgeCursor>> columns = new ArrayList<>();
-    columns.add(TableColumn.of("edge_id", DataTypes.LongType, at -> longs(at.ids())));
-    columns.add(TableColumn.of("src", DataTypes.LongType, at -> longs(at.sources())));
-    columns.add(TableColumn.of("dst", DataTypes.LongType, at -> longs(at.destinations())));
+    columns.add(TableColumn.of("edge_id", DataTypes.LongType, cursor -> longs(cursor.ids())));
+    columns.add(TableColumn.of("src", DataTypes.LongType, cursor -> longs(cursor.sources())));
+    columns.add(TableColumn.of("dst", DataTypes.LongType, cursor -> longs(cursor.destinations())));
     columns.add(
         TableColumn.of(
-            "src_id", DataTypes.StringType, at -> originalIds(at, at.sources(), at.sourceType)));
+            "src_id",
+            DataTypes.StringType,
+            cursor -> originalIds(cursor, cursor.sources(), cursor.sourceType)));
     columns.add(
         TableColumn.of(
             "dst_id",
             DataTypes.StringType,
-            at -> originalIds(at, at.destinations(), at.destinationType)));
+            cursor -> originalIds(cursor, cursor.destinations(), cursor.destinationType)));
     Map<String, StoredArray> features = new LinkedHashMap<>(data.edgeFeatures(type));
     data.weights().ifPresent(weights -> columns.add(attribute("weight", weights, features)));
     data.times().ifPresent(times -> columns.add(attribute("timestamp", times, features).orNull()));
     features.forEach(
         (name, array) ->
             columns.add(
-                TableColumn.ofRows(name, array, at -> at.mappings.rowsOf(array, at.ids()))));
+                TableColumn.ofRows(
+                    name, array, cursor -> cursor.arrays.rowsOf(array, cursor.ids()))));
     return columns;
   }
 
@@ -86,8 +93,8 @@ public record EdgesTable(
     return (row, ordinal) -> row.setLong(ordinal, values.getAsLong());
   }
 
-  private static CellWriter originalIds(EdgeCursor at, LongSupplier rows, int nodeType) {
-    LongFunction<String> ids = at.mappings.originalIds().ofType(nodeType);
+  private static CellWriter originalIds(EdgeCursor cursor, LongSupplier rows, int nodeType) {
+    LongFunction<String> ids = cursor.arrays.originalIds().ofType(nodeType);
     return (row, ordinal) ->
         row.update(ordinal, UTF8String.fromString(ids.apply(rows.getAsLong())));
   }
@@ -102,7 +109,7 @@ public record EdgesTable(
       features.remove(name);
       return numbers(name, byId, EdgeCursor::ids);
     }
-    return numbers(name, byPosition, at -> at::position);
+    return numbers(name, byPosition, cursor -> cursor::position);
   }
 
   private static TableColumn<EdgeCursor> numbers(
@@ -110,9 +117,9 @@ public record EdgesTable(
     return TableColumn.of(
         name,
         SqlValues.typeOf(array.dtype()),
-        at -> {
-          MappedArray values = at.mappings.of(array);
-          LongSupplier index = indices.apply(at);
+        cursor -> {
+          MappedArray values = cursor.arrays.of(array);
+          LongSupplier index = indices.apply(cursor);
           boolean times = array.dtype() == DType.INT64;
           return (row, ordinal) -> {
             if (times && values.getLong(index.getAsLong()) == Long.MIN_VALUE) {
@@ -131,16 +138,16 @@ public record EdgesTable(
 
   @Override
   public int partitions(Partitioning rule, long rowBytes) {
-    return rule.count(stated, positions, rowBytes);
+    return rule.count(statedPartitions, positions, rowBytes);
   }
 
   @Override
-  public EdgeCursor open(GraphDataset data, TablePartition part, Scope owner) {
+  public EdgeCursor open(GraphDataset data, TablePartition partition, Scope owner) {
     return new EdgeCursor(
         data,
         type,
         new PartitionArrays(data, verify, owner),
-        firstPosition + part.start(positions),
-        firstPosition + part.end(positions));
+        firstPosition + partition.start(positions),
+        firstPosition + partition.end(positions));
   }
 }

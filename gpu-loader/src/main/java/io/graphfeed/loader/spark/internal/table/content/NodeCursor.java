@@ -4,9 +4,7 @@ import io.graphfeed.loader.spark.internal.table.column.TableCursor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Moves over a range of rows. What is not stored in their order is found for a window at a time.
- */
+/** Iterates over a range of nodes. Their original ids are read a window of rows at a time. */
 final class NodeCursor implements TableCursor {
   private static final int WINDOW_ROWS = 1 << 20;
 
@@ -14,14 +12,14 @@ final class NodeCursor implements TableCursor {
     T read(long firstRow, int rows);
   }
 
-  final PartitionArrays mappings;
+  final PartitionArrays arrays;
   private final long end;
   private long row;
   private long windowStart;
   private long windowEnd;
 
-  NodeCursor(PartitionArrays mappings, long start, long end) {
-    this.mappings = mappings;
+  NodeCursor(PartitionArrays arrays, long start, long end) {
+    this.arrays = arrays;
     this.end = end;
     row = start - 1;
     windowEnd = start;
@@ -30,7 +28,7 @@ final class NodeCursor implements TableCursor {
   @Override
   public boolean next() {
     if (++row >= windowEnd) {
-      mappings.checkUnchanged();
+      arrays.checkUnchanged();
       windowStart = row;
       windowEnd = Math.min(end, row + WINDOW_ROWS);
     }
@@ -41,8 +39,7 @@ final class NodeCursor implements TableCursor {
     return row;
   }
 
-  /** The row's place in its window. */
-  int place() {
+  int indexInWindow() {
     return (int) (row - windowStart);
   }
 

@@ -21,9 +21,13 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** A row per node of one type, in order. */
+/** The table with a row per node of one type, in order. */
 public record NodesTable(
-    String type, long count, @Nullable String task, boolean verify, @Nullable Integer stated)
+    String type,
+    long count,
+    @Nullable String task,
+    boolean verify,
+    @Nullable Integer statedPartitions)
     implements TableContent<NodeCursor> {
 
   public static NodesTable of(Map<String, String> options, GraphDataset data) {
@@ -50,7 +54,8 @@ public record NodesTable(
   public List<TableColumn<NodeCursor>> columns(GraphDataset data) {
     List<TableColumn<NodeCursor>> columns = new ArrayList<>();
     columns.add(TableColumn.ofLongs("row", NodeCursor::row));
-    columns.add(TableColumn.of("id", DataTypes.StringType, at -> ids(new IdMap(data, type), at)));
+    columns.add(
+        TableColumn.of("id", DataTypes.StringType, cursor -> ids(new IdMap(data, type), cursor)));
     if (task != null) {
       columns.addAll(new TaskColumns(data.task(task), type).all());
     }
@@ -58,13 +63,15 @@ public record NodesTable(
         .forEach(
             (name, array) ->
                 columns.add(
-                    TableColumn.ofRows(name, array, at -> at.mappings.rowsOf(array, at::row))));
+                    TableColumn.ofRows(
+                        name, array, cursor -> cursor.arrays.rowsOf(array, cursor::row))));
     return columns;
   }
 
-  private static CellWriter ids(IdMap map, NodeCursor at) {
-    Supplier<byte[][]> ids = at.perWindow(map::idsOf);
-    return (row, ordinal) -> row.update(ordinal, UTF8String.fromBytes(ids.get()[at.place()]));
+  private static CellWriter ids(IdMap map, NodeCursor cursor) {
+    Supplier<byte[][]> ids = cursor.perWindow(map::idsOf);
+    return (row, ordinal) ->
+        row.update(ordinal, UTF8String.fromBytes(ids.get()[cursor.indexInWindow()]));
   }
 
   @Override
@@ -74,12 +81,12 @@ public record NodesTable(
 
   @Override
   public int partitions(Partitioning rule, long rowBytes) {
-    return rule.count(stated, count, rowBytes);
+    return rule.count(statedPartitions, count, rowBytes);
   }
 
   @Override
-  public NodeCursor open(GraphDataset data, TablePartition part, Scope owner) {
+  public NodeCursor open(GraphDataset data, TablePartition partition, Scope owner) {
     return new NodeCursor(
-        new PartitionArrays(data, verify, owner), part.start(count), part.end(count));
+        new PartitionArrays(data, verify, owner), partition.start(count), partition.end(count));
   }
 }

@@ -18,7 +18,7 @@ import java.util.function.LongSupplier;
 final class PartitionArrays {
   private record Key(StoredArray array, boolean verified) {}
 
-  private record PlacesKey(List<StoredArray> seeds, boolean verified) {}
+  private record PositionsKey(List<StoredArray> seeds, boolean verified) {}
 
   private final GraphDataset data;
   private final SharedResources.Lease shared;
@@ -47,16 +47,16 @@ final class PartitionArrays {
     return (row, ordinal) -> row.update(ordinal, array.row(mapped, rows.getAsLong()));
   }
 
-  SeedPositions placesIn(List<StoredArray> seeds, String nodeType) {
+  SeedPositions positionsIn(List<StoredArray> seeds, String nodeType) {
     List<MappedArray> sets = seeds.stream().map(this::of).toList();
     long nodes = requireNonNull(data.nodeTypes().get(nodeType));
-    SeedPositions places =
+    SeedPositions positions =
         shared.get(
-            new PlacesKey(seeds, verify),
+            new PositionsKey(seeds, verify),
             SeedPositions.class,
             () -> new SeedPositions(sets, nodes));
     shared.keep();
-    return places;
+    return positions;
   }
 
   OriginalIds originalIds() {

@@ -60,7 +60,8 @@ public final class TableKeys {
     return known.stream()
         .filter(
             option ->
-                option.type.shape == ValueType.Shape.NEGATABLE && name.equals("no-" + option.name))
+                option.type().shape == ValueType.Shape.NEGATABLE
+                    && name.equals("no-" + option.name()))
         .findAny()
         .orElse(null);
   }

@@ -22,7 +22,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 
-/** A node's split and label in one task. They are null for a node that is no seed. */
+/** The nodes table's columns for a task's split and label, which are null for other nodes. */
 final class TaskColumns {
 
   /** Writes the value of the seed at an index of one split. */
@@ -45,7 +45,7 @@ final class TaskColumns {
 
   List<TableColumn<NodeCursor>> all() {
     List<TableColumn<NodeCursor>> columns = new ArrayList<>();
-    columns.add(TableColumn.of("split", DataTypes.StringType, at -> cell(at, this::split)));
+    columns.add(TableColumn.of("split", DataTypes.StringType, cursor -> cell(cursor, this::split)));
     sets.stream()
         .flatMap(set -> set.labels().stream())
         .findFirst()
@@ -62,15 +62,18 @@ final class TaskColumns {
         "the labels of task '%s' differ in type or width between splits, so they cannot be one column",
         task.name());
     if (some.shape().length > 1) {
-      columns.add(TableColumn.ofRows("label", some, at -> labels(at, TaskColumns::vector)));
+      columns.add(TableColumn.ofRows("label", some, cursor -> labels(cursor, TaskColumns::vector)));
       return;
     }
     columns.add(
         TableColumn.of(
-            "label", SqlValues.typeOf(some.dtype()), at -> labels(at, TaskColumns::number)));
+            "label",
+            SqlValues.typeOf(some.dtype()),
+            cursor -> labels(cursor, TaskColumns::number)));
     if (!task.classNames().isEmpty()) {
       columns.add(
-          TableColumn.of("label_name", DataTypes.StringType, at -> labels(at, this::className)));
+          TableColumn.of(
+              "label_name", DataTypes.StringType, cursor -> labels(cursor, this::className)));
     }
   }
 
@@ -93,20 +96,22 @@ final class TaskColumns {
     return (index, row, ordinal) -> row.update(ordinal, names.get((int) labels.getLong(index)));
   }
 
-  private CellWriter labels(NodeCursor at, Function<MappedArray, SeedCell> reader) {
+  private CellWriter labels(NodeCursor cursor, Function<MappedArray, SeedCell> reader) {
     SeedCell none = (index, row, ordinal) -> row.setNullAt(ordinal);
-    return cell(at, set -> sets.get(set).labels().map(at.mappings::of).map(reader).orElse(none));
+    return cell(
+        cursor, set -> sets.get(set).labels().map(cursor.arrays::of).map(reader).orElse(none));
   }
 
-  private CellWriter cell(NodeCursor at, IntFunction<SeedCell> ofSet) {
+  private CellWriter cell(NodeCursor cursor, IntFunction<SeedCell> ofSet) {
     SeedCell[] cells = IntStream.range(0, sets.size()).mapToObj(ofSet).toArray(SeedCell[]::new);
-    SeedPositions places = at.mappings.placesIn(sets.stream().map(SeedSet::seeds).toList(), type);
+    SeedPositions positions =
+        cursor.arrays.positionsIn(sets.stream().map(SeedSet::seeds).toList(), type);
     return (row, ordinal) -> {
-      long place = places.of(at.row());
-      if (place == SeedPositions.NONE) {
+      long position = positions.of(cursor.row());
+      if (position == SeedPositions.NONE) {
         row.setNullAt(ordinal);
       } else {
-        cells[(int) (place % cells.length)].write(place / cells.length, row, ordinal);
+        cells[(int) (position % cells.length)].write(position / cells.length, row, ordinal);
       }
     };
   }

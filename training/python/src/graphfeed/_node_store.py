@@ -1,4 +1,4 @@
-"""What PyG and DGL both want of a node type."""
+"""A node type's rows, features and labels in a batch, for both PyG and DGL."""
 
 from collections.abc import Mapping
 

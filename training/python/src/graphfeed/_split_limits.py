@@ -1,4 +1,4 @@
-"""The limits of a PySpark job's splits by time, as text that means what Python's values meant.
+"""Writes the cut-off times of a PySpark job's splits as text that keeps their meaning.
 
 A job reads text with no zone as UTC. So it does a column of wall-clock times, and the two agree.
 Beside a column of instants, PySpark takes a value with no zone for local time.

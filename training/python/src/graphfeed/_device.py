@@ -1,4 +1,4 @@
-"""The threads and the device that a loader gets unless its options state them."""
+"""Chooses a loader's device, and its threads when several processes share the host."""
 
 import os
 from dataclasses import dataclass

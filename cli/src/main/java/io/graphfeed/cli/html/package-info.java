@@ -1,0 +1,2 @@
+/** The page of {@code inspect --html}. The notebooks share its markup and degrees. */
+package io.graphfeed.cli.html;

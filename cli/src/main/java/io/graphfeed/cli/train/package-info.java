@@ -1,0 +1,2 @@
+/** {@code train}: trains GraphSAGE on the batches that {@code load} would make. */
+package io.graphfeed.cli.train;

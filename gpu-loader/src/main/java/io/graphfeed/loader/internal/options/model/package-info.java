@@ -1,0 +1,2 @@
+/** How an option is declared, read from text or JSON, and named in messages. */
+package io.graphfeed.loader.internal.options.model;

@@ -1,0 +1,2 @@
+/** {@code spark.read.format("graphfeed")}: the classes that Spark's data source API calls. */
+package io.graphfeed.loader.spark.internal.table;
