@@ -7,10 +7,10 @@ import dgl
 import torch
 
 from graphfeed._errors import OptionError
+from graphfeed._node_store import NodeStore, find_repeats
 from graphfeed._outputs import Delivery, Outputs
 from graphfeed._repeats import Repeats, rewire, take
 from graphfeed._schema import Schema, triple
-from graphfeed._node_store import NodeStore, find_repeats
 
 _ByType = dict[str, torch.Tensor]
 

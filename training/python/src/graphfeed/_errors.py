@@ -1,5 +1,6 @@
 """The exceptions that the package raises."""
 
+
 class GraphFeedError(RuntimeError):
     """Bad data, or a loader or job that failed."""
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 
-from graphfeed import _options, _device, _ranks, _runs, _seeds
+from graphfeed import _device, _options, _ranks, _runs, _seeds
 from graphfeed._errors import GraphFeedError, OptionError
 from graphfeed._memory import GpuMemory, TorchGpuMemory
 from graphfeed._outputs import Delivery, Outputs

@@ -13,9 +13,9 @@ import numpy as np
 import numpy.typing as npt
 import torch
 
+from graphfeed._buffer_pool import BufferPool
 from graphfeed._errors import GraphFeedError
 from graphfeed._memory import HostMemory
-from graphfeed._buffer_pool import BufferPool
 
 _DEVICE_MAP = 2
 

@@ -8,10 +8,10 @@ import torch
 from torch_geometric.data import Data, HeteroData
 
 from graphfeed._errors import OptionError
+from graphfeed._node_store import NodeStore, find_repeats
 from graphfeed._outputs import Delivery, Outputs
 from graphfeed._repeats import Repeats, rewire, take
 from graphfeed._schema import Schema, triple
-from graphfeed._node_store import NodeStore, find_repeats
 
 _RESERVED = {
     *("x", "y", "n_id", "batch_size", "seed_positions", "seed_time", "num_nodes", "batch", "ptr"),

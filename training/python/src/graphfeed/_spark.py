@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from graphfeed._errors import GraphFeedError, OptionError
-from graphfeed._split_limits import spell_limits
 from graphfeed._options import location
 from graphfeed._runs import note_written
+from graphfeed._split_limits import spell_limits
 from graphfeed._times import Moment
 
 

@@ -16,7 +16,7 @@ public final class RestoreCommand implements Runnable {
   @Parameters(
       index = "1",
       paramLabel = "RUN",
-      description = "The run is an id that 'graphfeed runs' lists.")
+      description = "Restore this run, which 'graphfeed runs' lists.")
   private String runId;
 
   @Mixin private StoreFlags store;

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 /** The flags that name the dataset a command reads, and say how a remote one is copied. */
 public final class DatasetFlags {
   public static final String LOCATION_HELP =
-      "The dataset is a folder, or a URI such as s3a://bucket/graph.";
+      "Use the dataset in this folder, or at a URI such as s3a://bucket/graph.";
 
   @Parameters(paramLabel = "DIR", description = LOCATION_HELP)
   private String location;

@@ -60,7 +60,7 @@ public final class LoadCommand implements Runnable {
 
   @Option(
       names = "--barrier",
-      description = "Run those tasks at once, as ranks with equal steps, through all epochs.")
+      description = "Run the Spark tasks at once, as ranks with equal steps, through all epochs.")
   private boolean barrier;
 
   @Mixin private SparkFlags spark;

@@ -1,5 +1,6 @@
 package io.graphfeed.cli.preprocess;
 
+import java.util.Optional;
 import io.graphfeed.preprocess.BadRows;
 import io.graphfeed.preprocess.Preprocess;
 import io.graphfeed.preprocess.PreprocessResult;
@@ -75,24 +76,14 @@ final class JobFlags {
   }
 
   PreprocessResult write(Preprocess job, String out) {
-    if (badRows != null) {
-      job.badRows(badRows);
-    }
-    if (timeUnit != null) {
-      job.timeUnit(timeUnit);
-    }
-    if (strategy != null) {
-      job.strategy(strategy);
-    }
-    if (reuse != null) {
-      job.reuse(reuse);
-    }
+    Optional.ofNullable(badRows).ifPresent(job::badRows);
+    Optional.ofNullable(timeUnit).ifPresent(job::timeUnit);
+    Optional.ofNullable(strategy).ifPresent(job::strategy);
+    Optional.ofNullable(reuse).ifPresent(job::reuse);
     if (overwrite) {
       job.overwrite();
     }
-    if (keepRuns != null) {
-      job.keepRuns(keepRuns);
-    }
+    Optional.ofNullable(keepRuns).ifPresent(job::keepRuns);
     if (noDgl) {
       job.withoutDgl();
     }

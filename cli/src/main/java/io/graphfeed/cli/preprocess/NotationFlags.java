@@ -16,8 +16,6 @@ import picocli.CommandLine.Spec;
 
 /** The flags that say how values are written, in a table of any format. */
 final class NotationFlags {
-  static final List<String> ALL = List.of("--null-in", "--time-format", "--thousands");
-
   @Spec(Spec.Target.MIXEE)
   private CommandSpec command;
 

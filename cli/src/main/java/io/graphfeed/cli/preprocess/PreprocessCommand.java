@@ -1,5 +1,6 @@
 package io.graphfeed.cli.preprocess;
 
+import io.graphfeed.cli.flags.FlagRules;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.cli.flags.SparkFlags;
@@ -44,22 +45,7 @@ public final class PreprocessCommand implements Runnable {
       List.of("--src", "--dst", "--weight", "--time");
   private static final List<String> EDGE_RULE_FLAGS =
       List.of("--undirected", "--dedup", "--missing-nodes");
-  private static final List<String> TABLE_FLAGS =
-      List.of(
-          "--edges",
-          "--src-type",
-          "--dst-type",
-          "--nodes",
-          "--format",
-          "--header",
-          "--delimiter",
-          "--encoding",
-          "--null",
-          "--comments",
-          "--decimal-comma",
-          "--float-ids",
-          "--quotes",
-          "--totals");
+  private static final List<String> TABLE_FLAGS = List.of("--edges", "--src-type", "--dst-type", "--nodes");
 
   @Spec private CommandSpec command;
 
@@ -67,8 +53,8 @@ public final class PreprocessCommand implements Runnable {
       arity = "0..1",
       paramLabel = "JOB",
       description =
-          "The job is a job file, or a raw GraphBolt metadata.yaml. Default: the flags"
-              + " describe it.")
+          "Read the job from this job file, or raw GraphBolt metadata.yaml. Default: the"
+ + " flags describe it.")
   @Nullable String job;
 
   @Option(
@@ -149,15 +135,15 @@ public final class PreprocessCommand implements Runnable {
   @Option(
       names = "--feature-name",
       paramLabel = "NAME",
-      description = "Name that feature. Default: feat.")
+      description = "Name the feature that --features makes. Default: feat.")
   String featureName = "feat";
 
   @Option(
       names = "--feature-dtype",
       paramLabel = "TYPE",
       description =
-          "Store that feature as one of ${COMPLETION-CANDIDATES}. Default: float32, if it"
-              + " rounds no integer.")
+          "Store --features as one of ${COMPLETION-CANDIDATES}. Default: float32, if it"
+ + " rounds no integer.")
   @Nullable DType featureType;
 
   @Option(
@@ -222,8 +208,7 @@ public final class PreprocessCommand implements Runnable {
           "%s is a table, not a JOB file; put --edges or --nodes before it",
           job);
       refuse(
-          Stream.of(TABLE_FLAGS, NotationFlags.ALL, EDGE_COLUMN_FLAGS, NODE_FLAGS)
-              .flatMap(List::stream),
+          Stream.of(TABLE_FLAGS, flagsOf("tables"), flagsOf("notation"), EDGE_COLUMN_FLAGS, NODE_FLAGS).flatMap(List::stream),
           "has no effect with a JOB");
     } else {
       require(edges != null || (run.add && nodes != null), "give --edges, or a JOB file");
@@ -256,14 +241,12 @@ public final class PreprocessCommand implements Runnable {
     }
   }
 
+  private List<String> flagsOf(String mixin) {
+    return List.copyOf(Objects.requireNonNull(command.mixins().get(mixin)).optionsMap().keySet());
+  }
+
   private void refuse(Stream<String> flags, String why) {
-    flags.forEach(
-        flag ->
-            require(
-                !command.commandLine().getParseResult().hasMatchedOption(flag),
-                "%s %s",
-                flag,
-                why));
+    flags.forEach(flag -> require(!FlagRules.of(command).has(flag), "%s %s", flag, why));
   }
 
   String sourceType() {

@@ -1,5 +1,6 @@
 package io.graphfeed.cli.preprocess;
 
+import java.util.Optional;
 import io.graphfeed.cli.spark.SparkSessions;
 import io.graphfeed.cli.spark.TaskBar;
 import io.graphfeed.preprocess.EdgeOptions;
@@ -34,9 +35,7 @@ final class PreprocessRunner {
       if (!split.isEmpty()) {
         job.split(split.get(0), split.get(1), split.get(2));
       }
-      if (flags.seed != null) {
-        job.seed(flags.seed);
-      }
+      Optional.ofNullable(flags.seed).ifPresent(job::seed);
       PreprocessResult result = flags.run.write(job.onProgress(log::report), flags.out);
       log.summarize(result, !flags.run.add);
       return result;
@@ -81,9 +80,7 @@ final class PreprocessRunner {
     if (flags.dedup) {
       edges.dedup();
     }
-    if (flags.weight != null) {
-      edges.weight(flags.weight);
-    }
+    Optional.ofNullable(flags.weight).ifPresent(edges::weight);
     return flags.time == null ? edges : edges.time(flags.time);
   }
 

@@ -1,5 +1,6 @@
 package io.graphfeed.cli.preprocess;
 
+import java.util.Optional;
 import io.graphfeed.cli.flags.OptionFlags;
 import io.graphfeed.cli.flags.TextFileOptions;
 import io.graphfeed.preprocess.FileTable;
@@ -46,15 +47,9 @@ final class TableFlags {
 
   FileTable table(String path) {
     FileTable table = TextFileOptions.table(OptionFlags.typed(text, TextFileOptions.ALL), path);
-    if (format != null) {
-      table.format(format);
-    }
-    if (nullMarker != null) {
-      table.nullMarker(nullMarker);
-    }
-    if (decimalComma != null) {
-      table.decimalComma(decimalComma);
-    }
+    Optional.ofNullable(format).ifPresent(table::format);
+    Optional.ofNullable(nullMarker).ifPresent(table::nullMarker);
+    Optional.ofNullable(decimalComma).ifPresent(table::decimalComma);
     return table;
   }
 }

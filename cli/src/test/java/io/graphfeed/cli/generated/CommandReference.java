@@ -37,7 +37,7 @@ final class CommandReference {
       <!-- Generated from the commands' help by GeneratedFilesTest. Do not edit it. -->
       # Commands
 
-      This page lists every command of `graphfeed` with its flags. `graphfeed help COMMAND` prints the same text.
+      This page lists every command of `graphfeed` with its flags. `graphfeed help COMMAND` prints the same help.
       Every command also takes `--json`, which prints its result as one JSON object, `--help` and `--version`.
       Flags that several commands take are listed once, under [Shared flags](#shared-flags).
 

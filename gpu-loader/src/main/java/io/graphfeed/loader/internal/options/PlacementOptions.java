@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.options;
 
+import io.graphfeed.loader.internal.options.model.ValueType;
 import static io.graphfeed.loader.internal.options.SamplingOptions.DEVICE;
 import static io.graphfeed.loader.internal.options.model.ValueType.INT;
 import static io.graphfeed.loader.internal.options.model.ValueType.SIZE;
@@ -22,56 +23,49 @@ public final class PlacementOptions {
   private static final String EVERY_FEATURE = "";
 
   static final Option<Placement> GRAPH_ON =
-      Option.of(
+      Option.ofTuning(
               "graph-on",
               "gpu|pinned|cpu",
               choice(Placement.values()),
               "Keep the graph in this kind of memory. Default: chosen by size.")
-          .tuning()
           .byDefault(Placement.AUTO);
   static final Option<List<KeyValue<String>>> FEATURES_ON =
-      Option.of(
+      Option.ofTuning(
               "features-on",
               "[NAME=]PLACE",
               TEXT.pairs(Shape.COMMA_SEPARATED, "gpu or feat=gpu", PlacementOptions::splitPlace),
               "Keep all features, or the named one, on gpu, pinned, cpu or disk; 'none' fetches"
                   + " no features. Default: chosen by size.")
-          .tuning()
           .byDefault(List.of());
   static final Option<String> MODE =
-      Option.of(
+      Option.ofTuning(
               "mode",
               "GRAPH-FEATURES-DEVICE",
               TEXT,
               "Set the graph's place, the features' place and the device as GraphBolt does,"
-                  + " such as cpu-pinned-cuda. Default: chosen by size.")
-          .tuning();
+                  + " such as cpu-pinned-cuda. Default: chosen by size.");
   static final Option<Long> GPU_RESERVE =
-      Option.of(
+      Option.ofTuning(
               "gpu-reserve",
               "SIZE",
               SIZE,
               "Leave this much GPU memory to the model when placing by size. Default: a quarter"
-                  + " of the card or 8g, whichever is more, and at most half.")
-          .tuning();
+                  + " of the card or 8g, whichever is more, and at most half.");
   static final Option<Long> RAM_BUDGET =
-      Option.of(
+      Option.ofTuning(
               "ram-budget",
               "SIZE",
               SIZE,
               "Use at most this much RAM for the arrays and caches that are placed by size."
-                  + " Default: from the container's limit.")
-          .tuning();
+                  + " Default: from the container's limit.");
   static final Option<Integer> HOST_PROCESSES =
-      Option.of(
+      Option.ofTuning(
               "host-processes",
               "N",
               INT,
-              "Divide this host's RAM among N processes. Default: as torchrun or mpirun says, or 1.")
-          .tuning();
+              "Divide this host's RAM among N processes. Default: as torchrun or mpirun says, or 1.");
   public static final Option<Boolean> NO_VERIFY =
-      Option.ofSwitch("no-verify", "Skip the checksums of files that are mapped or read from disk.")
-          .tuning();
+      Option.ofTuning("no-verify", "", ValueType.SWITCH, "Skip the checksums of files that are mapped or read from disk.").byDefault(false);
 
   public static final List<Option<?>> ALL =
       List.of(GRAPH_ON, FEATURES_ON, MODE, GPU_RESERVE, RAM_BUDGET, HOST_PROCESSES, NO_VERIFY);

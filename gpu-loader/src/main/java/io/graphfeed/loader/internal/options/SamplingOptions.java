@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.options;
 
+import io.graphfeed.loader.internal.options.model.ValueType;
 import static io.graphfeed.loader.internal.options.model.ValueType.INT;
 import static io.graphfeed.loader.internal.options.model.ValueType.LONG;
 import static io.graphfeed.loader.internal.options.model.ValueType.choice;
@@ -41,29 +42,25 @@ public final class SamplingOptions {
           INT,
           "Change LABOR's random numbers gradually over K batches. Default: 1.");
   static final Option<Boolean> LAYER_DEPENDENCY =
-      Option.ofSwitch("layer-dependency", "Use LABOR's same random numbers at every hop.");
+      Option.ofSwitch("layer-dependency", "Let LABOR's hops share their random numbers.");
   static final Option<Boolean> OVERLAP_GRAPH_FETCH =
-      Option.ofSwitch("overlap-graph-fetch", "Sample two batches of a pinned graph at once.")
-          .tuning();
+      Option.ofTuning("overlap-graph-fetch", "", ValueType.SWITCH, "Sample two batches of a pinned graph at once.").byDefault(false);
   static final Option<Integer> BATCH_SIZE =
       Option.of("batch-size", "N", INT, "Put N seeds in each batch. Default: 1024.")
           .byDefault(1024);
   public static final Option<Long> SEED =
       Option.of("seed", "N", LONG, "Seed the shuffle and the sampling. Default: 0.").byDefault(0L);
   static final Option<Integer> THREADS =
-      Option.of("threads", "N", INT, "Sample on N CPU threads. Default: one per core, up to 16.")
-          .tuning();
+      Option.ofTuning("threads", "N", INT, "Sample on N CPU threads. Default: one per core, up to 16.");
   static final Option<Integer> PREFETCH =
-      Option.of(
-              "prefetch", "N", INT, "Make N batches ahead. Default: one per thread, or 2 on CUDA.")
-          .tuning();
+      Option.ofTuning(
+              "prefetch", "N", INT, "Make N batches ahead. Default: one per thread, or 2 on CUDA.");
   static final Option<Device> DEVICE =
-      Option.of(
+      Option.ofTuning(
               "device",
               "auto|cpu|cuda",
               choice(Device.values()),
               "Make the batches on this device. Default: auto, which uses a GPU if there is one.")
-          .tuning()
           .byDefault(Device.AUTO);
 
   public static final List<Option<?>> ALL =

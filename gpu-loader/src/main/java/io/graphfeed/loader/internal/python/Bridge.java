@@ -1,5 +1,7 @@
 package io.graphfeed.loader.internal.python;
 
+import com.fasterxml.jackson.databind.jsontype.NamedType;
+import java.util.Locale;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.json.JsonReadFeature;
@@ -31,6 +33,9 @@ public final class Bridge {
   private static final Map<Integer, Thread> OPENING = new HashMap<>();
 
   static {
+    for (Class<?> call : Request.Call.class.getPermittedSubclasses()) {
+      JSON.registerSubtypes(new NamedType(call, call.getSimpleName().toLowerCase(Locale.ROOT)));
+    }
     if (FailureMessage.isLogged()) {
       SecretFilter.coverStandardError();
     }

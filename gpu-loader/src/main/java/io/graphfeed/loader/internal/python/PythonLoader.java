@@ -116,7 +116,7 @@ final class PythonLoader implements AutoCloseable {
       return new Status(loader.plan(), loader.stats());
     } else if (call instanceof Request.Ids ids) {
       return originalIds(ids.type(), ids.rows());
-    } else if (call instanceof Request.FreeGpuMemory free) {
+    } else if (call instanceof Request.Free free) {
       return loader.freeGpuMemory(free.bytes());
     }
     return null;

@@ -8,20 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A call from Python to the loader with this number. */
 record Request(int loader, Call call) {
-  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "do")
-  @JsonSubTypes({
-    @JsonSubTypes.Type(name = "open", value = Open.class),
-    @JsonSubTypes.Type(name = "interrupt", value = Interrupt.class),
-    @JsonSubTypes.Type(name = "close", value = Close.class),
-    @JsonSubTypes.Type(name = "arrange", value = Arrange.class),
-    @JsonSubTypes.Type(name = "divide", value = Divide.class),
-    @JsonSubTypes.Type(name = "start", value = Start.class),
-    @JsonSubTypes.Type(name = "next", value = Next.class),
-    @JsonSubTypes.Type(name = "deliver", value = Deliver.class),
-    @JsonSubTypes.Type(name = "stats", value = Stats.class),
-    @JsonSubTypes.Type(name = "ids", value = Ids.class),
-    @JsonSubTypes.Type(name = "free", value = FreeGpuMemory.class)
-  })
+  /** Python names each by its class, in lower case. */
+ @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "do")
   sealed interface Call {}
 
   record Share(int rank, int ranks) {}
@@ -74,5 +62,6 @@ record Request(int loader, Call call) {
 
   record Ids(String type, long[] rows) implements Call {}
 
-  record FreeGpuMemory(long bytes) implements Call {}
+  /** Frees GPU memory for the model. */
+ record Free(long bytes) implements Call {}
 }

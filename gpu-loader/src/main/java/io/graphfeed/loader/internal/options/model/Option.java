@@ -27,6 +27,11 @@ public record Option<T>(
     return new Option<>(name, label, type, help, null, true);
   }
 
+  /** An option that changes only speed or memory use, and never a batch's contents. */
+  public static <T> Option<T> ofTuning(String name, String label, ValueType<T> type, String help) {
+    return new Option<>(name, label, type, help, null, false);
+  }
+
   /** An option with no value, which is off unless it is given. */
   public static Option<Boolean> ofSwitch(String name, String help) {
     return of(name, "", ValueType.SWITCH, help).byDefault(false);
@@ -39,11 +44,6 @@ public record Option<T>(
 
   public Option<T> byDefault(T value) {
     return new Option<>(name, label, type, help, value, changesBatches);
-  }
-
-  /** Marks an option that changes only speed or memory use, and never a batch's contents. */
-  public Option<T> tuning() {
-    return new Option<>(name, label, type, help, defaultValue, false);
   }
 
   @SafeVarargs
