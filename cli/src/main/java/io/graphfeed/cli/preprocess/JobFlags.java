@@ -1,11 +1,11 @@
 package io.graphfeed.cli.preprocess;
 
-import java.util.Optional;
 import io.graphfeed.preprocess.BadRows;
 import io.graphfeed.preprocess.Preprocess;
 import io.graphfeed.preprocess.PreprocessResult;
 import io.graphfeed.preprocess.Strategy;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;

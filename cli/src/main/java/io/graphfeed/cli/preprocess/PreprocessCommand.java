@@ -1,8 +1,8 @@
 package io.graphfeed.cli.preprocess;
 
-import io.graphfeed.cli.flags.FlagRules;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.cli.flags.FlagRules;
 import io.graphfeed.cli.flags.SparkFlags;
 import io.graphfeed.cli.output.DatasetReport;
 import io.graphfeed.cli.output.Output;
@@ -45,7 +45,8 @@ public final class PreprocessCommand implements Runnable {
       List.of("--src", "--dst", "--weight", "--time");
   private static final List<String> EDGE_RULE_FLAGS =
       List.of("--undirected", "--dedup", "--missing-nodes");
-  private static final List<String> TABLE_FLAGS = List.of("--edges", "--src-type", "--dst-type", "--nodes");
+  private static final List<String> TABLE_FLAGS =
+      List.of("--edges", "--src-type", "--dst-type", "--nodes");
 
   @Spec private CommandSpec command;
 
@@ -54,7 +55,7 @@ public final class PreprocessCommand implements Runnable {
       paramLabel = "JOB",
       description =
           "Read the job from this job file, or raw GraphBolt metadata.yaml. Default: the"
- + " flags describe it.")
+              + " flags describe it.")
   @Nullable String job;
 
   @Option(
@@ -143,7 +144,7 @@ public final class PreprocessCommand implements Runnable {
       paramLabel = "TYPE",
       description =
           "Store --features as one of ${COMPLETION-CANDIDATES}. Default: float32, if it"
- + " rounds no integer.")
+              + " rounds no integer.")
   @Nullable DType featureType;
 
   @Option(
@@ -208,7 +209,13 @@ public final class PreprocessCommand implements Runnable {
           "%s is a table, not a JOB file; put --edges or --nodes before it",
           job);
       refuse(
-          Stream.of(TABLE_FLAGS, flagsOf("tables"), flagsOf("notation"), EDGE_COLUMN_FLAGS, NODE_FLAGS).flatMap(List::stream),
+          Stream.of(
+                  TABLE_FLAGS,
+                  flagsOf("tables"),
+                  flagsOf("notation"),
+                  EDGE_COLUMN_FLAGS,
+                  NODE_FLAGS)
+              .flatMap(List::stream),
           "has no effect with a JOB");
     } else {
       require(edges != null || (run.add && nodes != null), "give --edges, or a JOB file");

@@ -1,6 +1,5 @@
 package io.graphfeed.cli.preprocess;
 
-import java.util.Optional;
 import io.graphfeed.cli.spark.SparkSessions;
 import io.graphfeed.cli.spark.TaskBar;
 import io.graphfeed.preprocess.EdgeOptions;
@@ -11,6 +10,7 @@ import io.graphfeed.preprocess.Preprocess;
 import io.graphfeed.preprocess.PreprocessResult;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 
 /** Runs what the flags of {@code preprocess} describe. */

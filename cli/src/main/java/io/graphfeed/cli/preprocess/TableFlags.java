@@ -1,9 +1,9 @@
 package io.graphfeed.cli.preprocess;
 
-import java.util.Optional;
 import io.graphfeed.cli.flags.OptionFlags;
 import io.graphfeed.cli.flags.TextFileOptions;
 import io.graphfeed.preprocess.FileTable;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;

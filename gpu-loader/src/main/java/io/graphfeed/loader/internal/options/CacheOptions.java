@@ -17,64 +17,65 @@ import java.util.List;
 public final class CacheOptions {
   static final Option<Long> GPU_ROWS =
       Option.ofTuning(
-              "num-gpu-cached-features",
-              "ROWS",
-              LONG,
-              "Cache this many feature rows on the GPU. Default: chosen by size.");
+          "num-gpu-cached-features",
+          "ROWS",
+          LONG,
+          "Cache this many feature rows on the GPU. Default: chosen by size.");
   static final Option<Long> GPU_BYTES =
       Option.ofTuning(
-              "gpu-cache-bytes",
-              "SIZE",
-              SIZE,
-              "Size the GPU cache in bytes instead, such as 4g. Default: chosen by size.");
+          "gpu-cache-bytes",
+          "SIZE",
+          SIZE,
+          "Size the GPU cache in bytes instead, such as 4g. Default: chosen by size.");
   static final Option<Long> CPU_ROWS =
       Option.ofTuning(
-              "num-cpu-cached-features",
-              "ROWS",
-              LONG,
-              "Cache this many feature rows in RAM, and leave the features on disk. Default:"
-                  + " chosen by size.");
+          "num-cpu-cached-features",
+          "ROWS",
+          LONG,
+          "Cache this many feature rows in RAM, and leave the features on disk. Default:"
+              + " chosen by size.");
   static final Option<Long> CPU_BYTES =
       Option.ofTuning(
-              "cpu-cache-bytes",
-              "SIZE",
-              SIZE,
-              "Size the RAM cache in bytes instead. Default: chosen by size.");
+          "cpu-cache-bytes",
+          "SIZE",
+          SIZE,
+          "Size the RAM cache in bytes instead. Default: chosen by size.");
   static final Option<CachePolicy> POLICY =
       Option.ofTuning(
-              "cpu-feature-cache-policy",
-              "NAME",
-              choice(CachePolicy.values()),
-              "Evict from the RAM cache by lookahead, s3-fifo, sieve, lru or clock. Default:"
-                  + " lookahead.");
+          "cpu-feature-cache-policy",
+          "NAME",
+          choice(CachePolicy.values()),
+          "Evict from the RAM cache by lookahead, s3-fifo, sieve, lru or clock. Default:"
+              + " lookahead.");
   static final Option<Integer> LOOKAHEAD =
-      Option.ofTuning("lookahead", "N", INT, "Let the caches see N batches ahead, up to 15. Default: 8.");
+      Option.ofTuning(
+          "lookahead", "N", INT, "Let the caches see N batches ahead, up to 15. Default: 8.");
   static final Option<Integer> PREWARM =
       Option.ofTuning(
-              "prewarm",
-              "N",
-              INT,
-              "Sample N batches first, to fill the caches. Default: by the caches' size, or 0"
-                  + " for a policy other than lookahead.");
+          "prewarm",
+          "N",
+          INT,
+          "Sample N batches first, to fill the caches. Default: by the caches' size, or 0"
+              + " for a policy other than lookahead.");
   static final Option<Long> GPU_EDGES =
       Option.ofTuning(
-              "num-gpu-cached-edges",
-              "EDGES",
-              LONG,
-              "Cache this many edges of a pinned graph on the GPU. Default: chosen by size.");
+          "num-gpu-cached-edges",
+          "EDGES",
+          LONG,
+          "Cache this many edges of a pinned graph on the GPU. Default: chosen by size.");
   static final Option<Integer> THRESHOLD =
       Option.ofTuning(
-              "gpu-graph-caching-threshold",
-              "N",
-              INT,
-              "Cache a node's edges on the GPU after N visits. Default: 1.");
+          "gpu-graph-caching-threshold",
+          "N",
+          INT,
+          "Cache a node's edges on the GPU after N visits. Default: 1.");
   static final Option<Double> PEER_SPEEDUP =
       Option.ofTuning(
-              "peer-speedup",
-              "TIMES",
-              DOUBLE,
-              "Assume that a GPU reads a peer this many times faster than the host. Default: 8"
-                  + " over NVLink, and otherwise 1.");
+          "peer-speedup",
+          "TIMES",
+          DOUBLE,
+          "Assume that a GPU reads a peer this many times faster than the host. Default: 8"
+              + " over NVLink, and otherwise 1.");
 
   public static final List<Option<?>> ALL =
       List.of(

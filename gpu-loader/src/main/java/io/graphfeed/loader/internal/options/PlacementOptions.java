@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.options;
 
-import io.graphfeed.loader.internal.options.model.ValueType;
 import static io.graphfeed.loader.internal.options.SamplingOptions.DEVICE;
 import static io.graphfeed.loader.internal.options.model.ValueType.INT;
 import static io.graphfeed.loader.internal.options.model.ValueType.SIZE;
@@ -14,6 +13,7 @@ import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.options.model.KeyValue;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
+import io.graphfeed.loader.internal.options.model.ValueType;
 import io.graphfeed.loader.internal.options.model.ValueType.Shape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -39,33 +39,38 @@ public final class PlacementOptions {
           .byDefault(List.of());
   static final Option<String> MODE =
       Option.ofTuning(
-              "mode",
-              "GRAPH-FEATURES-DEVICE",
-              TEXT,
-              "Set the graph's place, the features' place and the device as GraphBolt does,"
-                  + " such as cpu-pinned-cuda. Default: chosen by size.");
+          "mode",
+          "GRAPH-FEATURES-DEVICE",
+          TEXT,
+          "Set the graph's place, the features' place and the device as GraphBolt does,"
+              + " such as cpu-pinned-cuda. Default: chosen by size.");
   static final Option<Long> GPU_RESERVE =
       Option.ofTuning(
-              "gpu-reserve",
-              "SIZE",
-              SIZE,
-              "Leave this much GPU memory to the model when placing by size. Default: a quarter"
-                  + " of the card or 8g, whichever is more, and at most half.");
+          "gpu-reserve",
+          "SIZE",
+          SIZE,
+          "Leave this much GPU memory to the model when placing by size. Default: a quarter"
+              + " of the card or 8g, whichever is more, and at most half.");
   static final Option<Long> RAM_BUDGET =
       Option.ofTuning(
-              "ram-budget",
-              "SIZE",
-              SIZE,
-              "Use at most this much RAM for the arrays and caches that are placed by size."
-                  + " Default: from the container's limit.");
+          "ram-budget",
+          "SIZE",
+          SIZE,
+          "Use at most this much RAM for the arrays and caches that are placed by size."
+              + " Default: from the container's limit.");
   static final Option<Integer> HOST_PROCESSES =
       Option.ofTuning(
-              "host-processes",
-              "N",
-              INT,
-              "Divide this host's RAM among N processes. Default: as torchrun or mpirun says, or 1.");
+          "host-processes",
+          "N",
+          INT,
+          "Divide this host's RAM among N processes. Default: as torchrun or mpirun says, or 1.");
   public static final Option<Boolean> NO_VERIFY =
-      Option.ofTuning("no-verify", "", ValueType.SWITCH, "Skip the checksums of files that are mapped or read from disk.").byDefault(false);
+      Option.ofTuning(
+              "no-verify",
+              "",
+              ValueType.SWITCH,
+              "Skip the checksums of files that are mapped or read from disk.")
+          .byDefault(false);
 
   public static final List<Option<?>> ALL =
       List.of(GRAPH_ON, FEATURES_ON, MODE, GPU_RESERVE, RAM_BUDGET, HOST_PROCESSES, NO_VERIFY);

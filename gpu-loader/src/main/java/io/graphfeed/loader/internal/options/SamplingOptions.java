@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.options;
 
-import io.graphfeed.loader.internal.options.model.ValueType;
 import static io.graphfeed.loader.internal.options.model.ValueType.INT;
 import static io.graphfeed.loader.internal.options.model.ValueType.LONG;
 import static io.graphfeed.loader.internal.options.model.ValueType.choice;
@@ -10,6 +9,7 @@ import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Sampler;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
+import io.graphfeed.loader.internal.options.model.ValueType;
 import java.util.List;
 
 /** The options that suit any graph: the plain sampler, the batch size, and who does the work. */
@@ -44,17 +44,23 @@ public final class SamplingOptions {
   static final Option<Boolean> LAYER_DEPENDENCY =
       Option.ofSwitch("layer-dependency", "Let LABOR's hops share their random numbers.");
   static final Option<Boolean> OVERLAP_GRAPH_FETCH =
-      Option.ofTuning("overlap-graph-fetch", "", ValueType.SWITCH, "Sample two batches of a pinned graph at once.").byDefault(false);
+      Option.ofTuning(
+              "overlap-graph-fetch",
+              "",
+              ValueType.SWITCH,
+              "Sample two batches of a pinned graph at once.")
+          .byDefault(false);
   static final Option<Integer> BATCH_SIZE =
       Option.of("batch-size", "N", INT, "Put N seeds in each batch. Default: 1024.")
           .byDefault(1024);
   public static final Option<Long> SEED =
       Option.of("seed", "N", LONG, "Seed the shuffle and the sampling. Default: 0.").byDefault(0L);
   static final Option<Integer> THREADS =
-      Option.ofTuning("threads", "N", INT, "Sample on N CPU threads. Default: one per core, up to 16.");
+      Option.ofTuning(
+          "threads", "N", INT, "Sample on N CPU threads. Default: one per core, up to 16.");
   static final Option<Integer> PREFETCH =
       Option.ofTuning(
-              "prefetch", "N", INT, "Make N batches ahead. Default: one per thread, or 2 on CUDA.");
+          "prefetch", "N", INT, "Make N batches ahead. Default: one per thread, or 2 on CUDA.");
   static final Option<Device> DEVICE =
       Option.ofTuning(
               "device",

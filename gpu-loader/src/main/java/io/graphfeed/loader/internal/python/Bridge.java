@@ -1,18 +1,18 @@
 package io.graphfeed.loader.internal.python;
 
-import com.fasterxml.jackson.databind.jsontype.NamedType;
-import java.util.Locale;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.jsontype.NamedType;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.dataset.internal.util.SecretFilter;
 import io.graphfeed.loader.internal.options.FailureMessage;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.python;
 
-import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A call from Python to the loader with this number. */
 record Request(int loader, Call call) {
   /** Python names each by its class, in lower case. */
- @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "do")
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "do")
   sealed interface Call {}
 
   record Share(int rank, int ranks) {}
@@ -63,5 +62,5 @@ record Request(int loader, Call call) {
   record Ids(String type, long[] rows) implements Call {}
 
   /** Frees GPU memory for the model. */
- record Free(long bytes) implements Call {}
+  record Free(long bytes) implements Call {}
 }

@@ -43,7 +43,8 @@ public final class ValueType<T> {
           "a size such as 512m or 1.5g",
           "int | str",
           text -> Sizes.parse(text).orElseThrow(IllegalArgumentException::new));
-  public static final ValueType<Boolean> SWITCH = new ValueType<>(Shape.SWITCH, "bool", ValueType::truth);
+  public static final ValueType<Boolean> SWITCH =
+      new ValueType<>(Shape.SWITCH, "bool", ValueType::truth);
   static final ValueType<Boolean> NEGATABLE =
       new ValueType<>(Shape.NEGATABLE, "bool", SWITCH.reader);
 
