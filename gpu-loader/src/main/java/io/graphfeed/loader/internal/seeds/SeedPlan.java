@@ -17,12 +17,12 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** An epoch's items: their types, times and negatives, and the edges that they hide. */
+/** An epoch's seeds: their types, their negatives, and the edges that they hide. An <i>item</i> is a seed's number among all of them, before the shuffle. */
 public final class SeedPlan {
   /** The failed draws of one negative after which rows are tried in turn. */
   public static final int NEGATIVE_ATTEMPTS = 64;
 
-  /** In place of the type of a seed's reverses. */
+  /** As the type of a seed's reverse edges, this matches every type. */
   public static final int ANY_TYPE = -1;
 
   /**
@@ -92,10 +92,10 @@ public final class SeedPlan {
         drawn != null ? drawn.perSeed() : given.isEmpty() ? 0 : (int) given.get(0).shape()[1];
     fixedNegatives = drawn != null && (drawn.isFixed() || choice.isHeldOut());
     avoidsTrueEdges = drawn != null && drawn.avoidsTrueEdges();
-    boolean leaks = choice.wouldSeeOwnEdges(time);
+    boolean excludes = choice.wouldSeeOwnEdges(time) || (edges && !options.reverseTypes.isEmpty());
     exclusion =
         requireNonNullElse(
-            options.exclusion, leaks ? Exclusion.SEEDS_AND_REVERSES : Exclusion.NONE);
+            options.exclusion, excludes ? Exclusion.SEEDS_AND_REVERSES : Exclusion.NONE);
     require(
         options.reverseTypes.isEmpty() || exclusion == Exclusion.SEEDS_AND_REVERSES,
         "a reverse type needs the exclusion %s, not %s",
