@@ -107,7 +107,7 @@ public final class TimeOptions {
       return new Window(count, null);
     }
     ChronoUnit unit = UNITS.get(parts.group(2).toLowerCase(Locale.ROOT));
-    if (unit == null || Math.abs(count * (double) unit.getDuration().getSeconds()) >= 0x1p62) {
+    if (unit == null || Math.abs(count * (double) unit.getDuration().toSeconds()) >= 0x1p62) {
       throw new IllegalArgumentException();
     }
     return new Window(count, unit.getDuration().multipliedBy(count));
