@@ -1,5 +1,6 @@
 package io.graphfeed.cli.load;
 
+import io.graphfeed.cli.output.Output;
 import io.graphfeed.djl.Totals;
 import io.graphfeed.loader.Epoch;
 import io.graphfeed.loader.LoaderStats;
@@ -8,8 +9,12 @@ import java.io.Serializable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code load} does with batches, here or on an executor. */
-public record BatchSink(boolean checksum, @Nullable BatchDump dump) implements Serializable {
+/** Consumes the batches of {@code load}: counts them, and hashes or dumps them on request. */
+record BatchSink(boolean checksum, @Nullable BatchDump dump) implements Serializable {
+  @Nullable String checksumOf(Totals totals) {
+    return checksum ? Output.format("%016x", totals.checksum()) : null;
+  }
+
   Totals consume(Epoch epoch, long firstBatch, Consumer<Totals> afterBatch) {
     Totals totals = Totals.NONE;
     LoaderStats before = epoch.loader().stats();
@@ -19,7 +24,7 @@ public record BatchSink(boolean checksum, @Nullable BatchDump dump) implements S
       long sum = checksum && batch.seedCount() > 0 ? batch.checksum() : 0;
       totals = totals.plus(Totals.of(batch, sum, now.minus(before)));
       before = now;
-      // A stand-in for a batch that is done must not replace its file.
+      // After a resume, an empty batch may stand in for an earlier one, whose file must stay.
       if (dump != null && batch.number() >= firstBatch) {
         dump.write(batch, epoch.number() * epoch.totalSize() + batch.number());
       }

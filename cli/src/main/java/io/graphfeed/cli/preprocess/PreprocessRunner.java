@@ -10,17 +10,18 @@ import io.graphfeed.preprocess.Preprocess;
 import io.graphfeed.preprocess.PreprocessResult;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
 
 /** Runs what the flags of {@code preprocess} describe. */
-public final class PreprocessRunner {
+final class PreprocessRunner {
   // A little under the documented 500 MB, because Java reports less than the heap that was asked
   // for.
   private static final long TASK_HEAP_BYTES = 430L << 20;
 
   private PreprocessRunner() {}
 
-  public static PreprocessResult run(PreprocessCommand flags, PrintWriter err) {
+  static PreprocessResult run(PreprocessCommand flags, PrintWriter err) {
     long start = System.nanoTime();
     try (SparkSession spark =
             SparkSessions.start(flags.spark, "preprocess", localTasks(flags), flags.run.rapids);
@@ -34,9 +35,7 @@ public final class PreprocessRunner {
       if (!split.isEmpty()) {
         job.split(split.get(0), split.get(1), split.get(2));
       }
-      if (flags.seed != null) {
-        job.seed(flags.seed);
-      }
+      Optional.ofNullable(flags.seed).ifPresent(job::seed);
       PreprocessResult result = flags.run.write(job.onProgress(log::report), flags.out);
       log.summarize(result, !flags.run.add);
       return result;
@@ -81,9 +80,7 @@ public final class PreprocessRunner {
     if (flags.dedup) {
       edges.dedup();
     }
-    if (flags.weight != null) {
-      edges.weight(flags.weight);
-    }
+    Optional.ofNullable(flags.weight).ifPresent(edges::weight);
     return flags.time == null ? edges : edges.time(flags.time);
   }
 
