@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.seeds;
 
+import java.time.temporal.ChronoUnit;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -23,7 +24,7 @@ public record GivenTimes(long[] values, @Nullable TimeUnit unit) implements Seri
   public static GivenTimes of(Instant... times) {
     // Nanoseconds reach only from 1678 to 2262, so they are used only where they are needed.
     TimeUnit unit =
-        Arrays.stream(times).allMatch(time -> time.getNano() % 1000 == 0)
+        Arrays.stream(times).allMatch(time -> time.truncatedTo(ChronoUnit.MICROS).equals(time))
             ? MICROSECONDS
             : NANOSECONDS;
     return new GivenTimes(
