@@ -1,6 +1,6 @@
 import io.graphfeed.dataset.DatasetRuns;
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.preprocess.internal.storage.DatasetLocation;
+import io.graphfeed.loader.spark.internal.storage.RemoteDatasets;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class PausedWriter {
       String[] setting = arguments[i].split("=", 3);
       conf.put(setting[1], setting[2]);
     }
-    runs = Location.ofUri(arguments[0], conf).runs();
+    runs = DatasetRuns.in(RemoteDatasets.folderAt(arguments[0], conf));
     try {
       runs.keep(3);
     } catch (GraphFeedException e) {

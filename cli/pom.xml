@@ -136,6 +136,10 @@
                   <shadedPattern>io.graphfeed.shaded.snakeyaml</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.commons.compress</pattern>
+                  <shadedPattern>io.graphfeed.shaded.compress</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.jline</pattern>
                   <shadedPattern>io.graphfeed.shaded.jline</shadedPattern>
                 </relocation>
@@ -148,6 +152,14 @@
                     <exclude>META-INF/versions/**</exclude>
                     <!-- All but our own data source. -->
                     <exclude>%regex[META-INF/services/(?!org.apache.spark).*]</exclude>
+                  </excludes>
+                </filter>
+                <!-- Of its archive formats, only zip is read. -->
+                <filter>
+                  <artifact>org.apache.commons:commons-compress</artifact>
+                  <excludes>
+                    <exclude>%regex[.*/compress/archivers/(?!zip/)\w+/.*]</exclude>
+                    <exclude>%regex[.*/compress/(harmony|java|changes)/.*]</exclude>
                   </excludes>
                 </filter>
                 <filter>

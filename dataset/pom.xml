@@ -12,7 +12,7 @@
   <description>The on-disk format: arrays, manifest, GraphBolt files and verification</description>
 
   <dependencies>
-    <!-- Jackson and SnakeYAML stay at Spark 3.5's versions: its Scala module refuses a newer Jackson. -->
+    <!-- Jackson, SnakeYAML and Commons Compress stay at Spark 3.5's versions: its Scala module refuses a newer Jackson. -->
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
@@ -22,6 +22,24 @@
       <groupId>org.yaml</groupId>
       <artifactId>snakeyaml</artifactId>
       <version>2.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.23.0</version>
+    </dependency>
+    <!-- For remote datasets only. Spark brings it. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>3.3.4</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>net.java.dev.jna</groupId>

@@ -11,12 +11,15 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks every edge of a topology whose arrays have the right sizes, on all cores. */
+/**
+ * Checks every edge of a CSC topology on all cores, once its arrays are known to have the right
+ * sizes.
+ */
 final class ColumnCheck {
-  private static final int PARTS = 64;
+  private static final int RANGES = 64;
 
   /** A mapped array, read without a range check. At address 0 it is absent. */
-  private record Raw(Path file, DType dtype, long address) {
+  private record RawArray(Path file, DType dtype, long address) {
     boolean exists() {
       return address != 0;
     }
@@ -34,16 +37,16 @@ final class ColumnCheck {
   private final boolean sorted;
   private final List<Manifest.EdgeType> edgeTypes;
   private final GraphSchema.Ends[] ends;
-  private final Raw indptr;
-  private final Raw indices;
-  private final Raw types;
-  private final Raw ids;
-  private final Raw weights;
-  private final Raw times;
+  private final RawArray indptr;
+  private final RawArray indices;
+  private final RawArray types;
+  private final RawArray ids;
+  private final RawArray weights;
+  private final RawArray times;
 
   private ColumnCheck(GraphDataset data, GraphSchema schema, Scope scope) {
     this.data = data;
-    sorted = !GraphSchema.isDgls(data.manifest());
+    sorted = data.hasOrderedColumns();
     edgeTypes = data.manifest().edgeTypes();
     ends =
         edgeTypes.stream().map(type -> schema.ends(type.name())).toArray(GraphSchema.Ends[]::new);
@@ -55,19 +58,20 @@ final class ColumnCheck {
     times = map(data.times(), scope);
   }
 
-  private Raw map(Optional<StoredArray> array, Scope scope) {
+  private RawArray map(Optional<StoredArray> array, Scope scope) {
     return array
         .map(
             found ->
-                new Raw(found.file(), found.dtype(), scope.own(found.map(false, false)).address()))
-        .orElse(new Raw(data.directory(), DType.INT64, 0));
+                new RawArray(
+                    found.file(), found.dtype(), scope.own(found.map(false, false)).address()))
+        .orElse(new RawArray(data.directory(), DType.INT64, 0));
   }
 
   static void run(GraphDataset data, GraphSchema schema) {
     try (Scope scope = new Scope()) {
       ColumnCheck check = new ColumnCheck(data, schema, scope);
       check.checkOffsets();
-      check.join(IntStream.range(0, PARTS).parallel().mapToObj(check::checkPart).toList());
+      check.join(IntStream.range(0, RANGES).parallel().mapToObj(check::checkRange).toList());
     }
   }
 
@@ -88,21 +92,21 @@ final class ColumnCheck {
     }
     if (maxDegree != data.maxInDegree()) {
       throw DatasetException.damaged(
-          GraphSchema.sourceOf(data.directory(), data.manifest()),
+          data.manifestFile(),
           "max_in_degree is %d, but the graph's is %d".formatted(data.maxInDegree(), maxDegree));
     }
   }
 
   /** Per edge type, what some consecutive columns hold. */
-  private final class Part {
+  private final class RangeResult {
     final long[] counts = new long[ends.length];
     final long[] firstIds = new long[ends.length];
     // Kept rather than thrown, so that no thread still reads when the files are unmapped.
     @Nullable DatasetException problem;
   }
 
-  private Part checkPart(int number) {
-    Part part = new Part();
+  private RangeResult checkRange(int number) {
+    RangeResult result = new RangeResult();
     try {
       for (long node = firstNode(number), last = firstNode(number + 1); node < last; node++) {
         long end = indptr.get(node + 1);
@@ -117,18 +121,18 @@ final class ColumnCheck {
           if (sorted && type < previous) {
             throw types.damaged("edge %d has type %d, after %d".formatted(edge, type, previous));
           }
-          edge = checkRun(part, node, (int) type, edge, end);
+          edge = checkEdgesOfType(result, node, (int) type, edge, end);
         }
       }
     } catch (DatasetException e) {
-      part.problem = e;
+      result.problem = e;
     }
-    return part;
+    return result;
   }
 
-  /** Parts hold about equally many edges. */
-  private long firstNode(int part) {
-    long edge = part == PARTS ? Long.MAX_VALUE : data.edgeCount() / PARTS * part;
+  /** Where a range of nodes starts. Ranges hold about equally many edges. */
+  private long firstNode(int range) {
+    long edge = range == RANGES ? Long.MAX_VALUE : data.edgeCount() / RANGES * range;
     long low = 0;
     for (long high = data.nodeCount(); low < high; ) {
       long middle = (low + high) >>> 1;
@@ -142,7 +146,8 @@ final class ColumnCheck {
   }
 
   /** Checks a node's edges of one type, and returns where they end. */
-  private long checkRun(Part part, long node, int type, long begin, long columnEnd) {
+  private long checkEdgesOfType(
+      RangeResult result, long node, int type, long begin, long columnEnd) {
     long end = types.exists() ? begin + 1 : columnEnd;
     while (end < columnEnd && types.get(end) == type) {
       end++;
@@ -156,7 +161,7 @@ final class ColumnCheck {
     }
     checkSources(ends[type].sources(), begin, end);
     if (ids.exists()) {
-      checkIds(part, type, begin, end);
+      checkIds(result, type, begin, end);
     }
     for (long edge = begin; weights.exists() && edge < end; edge++) {
       double weight = Elements.getDouble(weights.dtype, weights.address, edge);
@@ -164,7 +169,7 @@ final class ColumnCheck {
         throw weights.damaged("edge %d has weight %s".formatted(edge, weight));
       }
     }
-    part.counts[type] += end - begin;
+    result.counts[type] += end - begin;
     return end;
   }
 
@@ -196,12 +201,14 @@ final class ColumnCheck {
   }
 
   // graphfeed's ids are ranks. DGL's are the rows of its input, in any order.
-  private void checkIds(Part part, int type, long begin, long end) {
-    if (part.counts[type] == 0) {
-      part.firstIds[type] = ids.get(begin);
+  private void checkIds(RangeResult result, int type, long begin, long end) {
+    if (result.counts[type] == 0) {
+      result.firstIds[type] = ids.get(begin);
     }
     long count = edgeTypes.get(type).count();
-    for (long edge = begin, rank = part.firstIds[type] + part.counts[type]; edge < end; edge++) {
+    for (long edge = begin, rank = result.firstIds[type] + result.counts[type];
+        edge < end;
+        edge++) {
       long id = ids.get(edge);
       if (id < 0 || id >= count) {
         throw ids.damaged("edge %d has id %d, of only %d".formatted(edge, id, count));
@@ -212,22 +219,22 @@ final class ColumnCheck {
     }
   }
 
-  private void join(List<Part> parts) {
+  private void join(List<RangeResult> results) {
     long[] counts = new long[ends.length];
-    for (Part part : parts) {
-      if (part.problem != null) {
-        throw part.problem;
+    for (RangeResult result : results) {
+      if (result.problem != null) {
+        throw result.problem;
       }
       for (int type = 0; type < counts.length; type++) {
         if (sorted
             && ids.exists()
-            && part.counts[type] > 0
-            && part.firstIds[type] != counts[type]) {
+            && result.counts[type] > 0
+            && result.firstIds[type] != counts[type]) {
           throw ids.damaged(
               "an edge of %s has id %d, which is not its rank"
-                  .formatted(edgeTypes.get(type).name(), part.firstIds[type]));
+                  .formatted(edgeTypes.get(type).name(), result.firstIds[type]));
         }
-        counts[type] += part.counts[type];
+        counts[type] += result.counts[type];
       }
     }
     for (int type = 0; type < counts.length; type++) {

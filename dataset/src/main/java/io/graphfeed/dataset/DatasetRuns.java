@@ -1,6 +1,7 @@
 package io.graphfeed.dataset;
 
 import io.graphfeed.dataset.internal.commit.OutputFolder;
+import io.graphfeed.dataset.internal.commit.RunFolders;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.io.DatasetFolder;
 import io.graphfeed.dataset.internal.util.Internal;
@@ -8,8 +9,8 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * The runs that a dataset keeps. {@link GraphDataset#open(Path, String)} opens one, and {@code
- * SparkRuns.at} gives this for a URI.
+ * Lists, restores and deletes the runs that a dataset keeps. {@link GraphDataset#open(Path,
+ * String)} opens one, and {@code SparkRuns.at} gives this for a URI.
  */
 public final class DatasetRuns {
   private final DatasetFolder folder;
@@ -34,7 +35,7 @@ public final class DatasetRuns {
 
   /** The current run, and then the others, the last to be replaced first. */
   public List<DatasetRun> list() {
-    List<Manifest> runs = folder.readRuns();
+    List<Manifest> runs = RunFolders.readManifests(folder);
     return runs.stream()
         .map(run -> describe(run, run.runId().equals(runs.get(0).runId())))
         .toList();

@@ -8,6 +8,7 @@ import io.graphfeed.dataset.internal.format.DatasetContents;
 import io.graphfeed.dataset.internal.format.ExtraTimes;
 import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.format.ManifestFile;
 import io.graphfeed.dataset.internal.remote.RemoteDataset;
 import io.graphfeed.dataset.internal.util.Internal;
 import io.graphfeed.dataset.internal.util.Typos;
@@ -25,7 +26,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An opened dataset. It is thread-safe.
+ * An opened graph with its features and tasks, from which loaders read. It is thread-safe.
  *
  * <p>It owns the mapped, pinned and GPU copies and the caches that its loaders share. They are
  * freed once it and all of those loaders are closed.
@@ -36,33 +37,23 @@ public final class GraphDataset implements AutoCloseable {
   private final Path directory;
   private final @Nullable RemoteDataset remote;
   private final Manifest manifest;
-  private final List<String> omissions;
+  private final DatasetContents contents;
   private final StoredArray indptr;
   private final StoredArray indices;
   private final Optional<StoredArray> edgeTypeIndices;
   private final Optional<StoredArray> edgeIds;
   private final Optional<StoredArray> weights;
   private final Optional<StoredArray> times;
-  private final Map<String, Map<String, StoredArray>> nodeFeatures = new HashMap<>();
-  private final Map<String, Map<String, StoredArray>> edgeFeatures = new HashMap<>();
-  private final Map<String, StoredArray> features = new LinkedHashMap<>();
   private final Map<String, StoredArray> heldOut = new HashMap<>();
-  private final Map<String, StoredArray> nodeTimes = new HashMap<>();
-  private final Map<String, StoredArray> edgeTimes = new HashMap<>();
-  private final Map<String, StoredArray> edgeWeights = new HashMap<>();
-  private final ExtraTimes extraTimes;
+  private final FeatureArrays features;
   private final List<Task> tasks = new ArrayList<>();
   private final SharedResources resources = new SharedResources();
 
-  GraphDataset(Path directory, DatasetContents contents) {
-    this(directory, contents, null);
-  }
-
-  private GraphDataset(Path directory, DatasetContents contents, @Nullable RemoteDataset remote) {
+  GraphDataset(Path directory, DatasetContents contents, @Nullable RemoteDataset remote) {
     this.directory = directory;
     this.remote = remote;
     this.manifest = contents.manifest();
-    this.omissions = contents.omissions();
+    this.contents = contents;
     contents.files().forEach(CheckedFile::checkSize);
     Function<Manifest.Array, StoredArray> arrays = contents.regions().andThen(StoredArray::new);
     Manifest.Topology topology = manifest.topology();
@@ -77,24 +68,7 @@ public final class GraphDataset implements AutoCloseable {
         heldOut.put(type.name(), arrays.apply(type.heldOut()));
       }
     }
-    for (Manifest.Feature feature : manifest.features()) {
-      StoredArray array = arrays.apply(feature.array());
-      boolean onNodes = GraphSchema.onNodes(feature);
-      (onNodes ? nodeFeatures : edgeFeatures)
-          .computeIfAbsent(feature.type(), type -> new LinkedHashMap<>())
-          .put(feature.name(), array);
-      if (onNodes) {
-        features.put(GraphSchema.key(manifest, feature), array);
-      }
-      if (GraphSchema.holdsTimes(feature)) {
-        (onNodes ? nodeTimes : edgeTimes).put(feature.type(), array);
-      } else if (GraphSchema.holdsWeights(feature)) {
-        edgeWeights.put(feature.type(), array);
-      }
-    }
-    extraTimes = contents.times();
-    extraTimes.ofNodes().forEach((type, region) -> nodeTimes.put(type, new StoredArray(region)));
-    extraTimes.ofEdges().forEach((type, region) -> edgeTimes.put(type, new StoredArray(region)));
+    features = new FeatureArrays(contents);
     manifest.tasks().forEach(task -> tasks.add(new Task(task, arrays)));
   }
 
@@ -119,7 +93,7 @@ public final class GraphDataset implements AutoCloseable {
    */
   public static GraphDataset open(Path directory, @Nullable String runId) {
     Path absolute = directory.toAbsolutePath();
-    return new GraphDataset(absolute, LocalRun.contentsOf(absolute, runId));
+    return new GraphDataset(absolute, LocalRun.contentsOf(absolute, runId), null);
   }
 
   /**
@@ -153,7 +127,17 @@ public final class GraphDataset implements AutoCloseable {
     return manifest.name();
   }
 
-  /** 0 for a dataset that DGL preprocessed. */
+  /** Whether DGL GraphBolt preprocessed it, and not graphfeed. */
+  public boolean isWrittenByDgl() {
+    return contents.writtenByDgl();
+  }
+
+  /** The file that the manifest was read or worked out from. */
+  Path manifestFile() {
+    return directory.resolve(isWrittenByDgl() ? GraphSchema.DGL_METADATA : ManifestFile.NAME);
+  }
+
+  /** The version of graphfeed's format, or 0 if it {@linkplain #isWrittenByDgl has none}. */
   public int formatVersion() {
     return manifest.formatVersion();
   }
@@ -244,7 +228,7 @@ public final class GraphDataset implements AutoCloseable {
 
   /** The time of each of a type's nodes, by row: the least int64 for one that has none. */
   public Optional<StoredArray> nodeTimes(String nodeType) {
-    return Optional.ofNullable(nodeTimes.get(nodeType));
+    return Optional.ofNullable(features.nodeTimes.get(nodeType));
   }
 
   /**
@@ -254,7 +238,7 @@ public final class GraphDataset implements AutoCloseable {
    */
   @Internal
   public Optional<StoredArray> edgeTimes(String edgeType) {
-    return Optional.ofNullable(edgeTimes.get(edgeType));
+    return Optional.ofNullable(features.edgeTimes.get(edgeType));
   }
 
   /**
@@ -264,17 +248,17 @@ public final class GraphDataset implements AutoCloseable {
    */
   @Internal
   public Optional<StoredArray> edgeWeights(String edgeType) {
-    return Optional.ofNullable(edgeWeights.get(edgeType));
+    return Optional.ofNullable(features.edgeWeights.get(edgeType));
   }
 
   /**
-   * For graphfeed's own modules.
+   * The times that a dataset of DGL's has beside its features.
    *
    * @hidden
    */
   @Internal
   public ExtraTimes extraTimes() {
-    return extraTimes;
+    return contents.times();
   }
 
   /**
@@ -284,7 +268,7 @@ public final class GraphDataset implements AutoCloseable {
    */
   @Internal
   public boolean hasOrderedColumns() {
-    return !GraphSchema.isDgls(manifest);
+    return !isWrittenByDgl();
   }
 
   /** What the times count since 1970 UTC. Empty if they are integers of no stated unit. */
@@ -313,25 +297,25 @@ public final class GraphDataset implements AutoCloseable {
 
   /** Node features by name, or by {@code type/name} if there are several node types. */
   public Map<String, StoredArray> features() {
-    return Collections.unmodifiableMap(features);
+    return Collections.unmodifiableMap(features.ofNodesByKey);
   }
 
   /** One of {@link #features}. */
   public StoredArray feature(String name) {
-    requireKnown("feature", name, features.keySet());
-    return requireNonNull(features.get(name));
+    requireKnown("feature", name, features().keySet());
+    return requireNonNull(features().get(name));
   }
 
   /** One type's features by name, with a row per node of that type. */
   public Map<String, StoredArray> nodeFeatures(String nodeType) {
     requireKnown("node type", nodeType, nodeTypes().keySet());
-    return Collections.unmodifiableMap(nodeFeatures.getOrDefault(nodeType, Map.of()));
+    return Collections.unmodifiableMap(features.ofNodeTypes.getOrDefault(nodeType, Map.of()));
   }
 
   /** One type's features by name, with a row per {@linkplain #edgeIds edge id}. */
   public Map<String, StoredArray> edgeFeatures(String edgeType) {
     requireKnown("edge type", edgeType, edgeTypes().keySet());
-    return Collections.unmodifiableMap(edgeFeatures.getOrDefault(edgeType, Map.of()));
+    return Collections.unmodifiableMap(features.ofEdgeTypes.getOrDefault(edgeType, Map.of()));
   }
 
   public List<Task> tasks() {
@@ -373,7 +357,7 @@ public final class GraphDataset implements AutoCloseable {
 
   /** A sentence for each part of a dataset of DGL's that this object does not offer. */
   public List<String> omissions() {
-    return List.copyOf(omissions);
+    return contents.omissions();
   }
 
   private static void requireKnown(String what, String name, Collection<String> names) {
@@ -396,7 +380,7 @@ public final class GraphDataset implements AutoCloseable {
   }
 
   /**
-   * For graphfeed's own modules.
+   * The run's manifest.
    *
    * @hidden
    */
@@ -406,7 +390,7 @@ public final class GraphDataset implements AutoCloseable {
   }
 
   /**
-   * For graphfeed's own modules.
+   * The mapped, pinned and GPU copies and the caches that its loaders share.
    *
    * @hidden
    */

@@ -25,7 +25,9 @@ public class GraphFeedException extends RuntimeException {
    */
   public static @Nullable GraphFeedException findIn(Throwable failure) {
     GraphFeedException known = firstIn(failure);
-    String shortage = ResourceShortage.explain(failure, known);
+    String message = known == null ? null : known.getMessage();
+    String shortage =
+        ResourceShortage.explain(failure, message, GraphFeedException.class::isInstance);
     return shortage == null ? known : new GraphFeedException(shortage, failure);
   }
 

@@ -1,10 +1,10 @@
 package io.graphfeed.dataset;
 
+import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.DatasetContents;
 import io.graphfeed.dataset.internal.format.FileOrigin;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.format.ManifestFile;
 import io.graphfeed.dataset.internal.format.ReadOnlyStorage;
 import io.graphfeed.dataset.internal.format.RunHistory;
 import io.graphfeed.dataset.internal.graphbolt.DglDataset;
@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a run in a local folder, and the files of that run. */
+/** Reads the manifest of one run of a local dataset, and finds that run's files. */
 final class LocalRun {
   private static final ReadOnlyStorage STORE = PosixStorage.INSTANCE;
 
@@ -31,30 +31,21 @@ final class LocalRun {
       }
       return contents;
     }
-    Manifest manifest =
-        runId == null
-            ? ManifestFile.read(directory)
-            : STORE.readHistory(root).manifestOf(runId, STORE, root);
-    return DatasetContents.of(manifest, path -> file(directory, manifest, path));
+    Manifest manifest = STORE.readHistory(root).manifestOf(runId, STORE, root);
+    return new DatasetContents(
+        manifest,
+        array -> ArrayRegion.ofPaddedNpy(file(directory, manifest, array.path()), array),
+        manifest.files().keySet().stream().map(path -> file(directory, manifest, path)).toList());
   }
 
+  /** If the file is missing because a later commit dropped its run, the error says so. */
   static CheckedFile file(Path directory, Manifest manifest, String path) {
-    return CheckedFile.of(directory, manifest, path)
-        .from(new InPlace(directory, manifest.runId(), path));
-  }
-
-  /** Tells a file that went with its run from a damaged dataset's. */
-  private record InPlace(Path directory, String runId, String path) implements FileOrigin {
-    @Override
-    public void fetch() {
-      if (!Files.exists(directory.resolve(path))) {
-        RunHistory.checkStillKept(STORE, directory.toString(), runId);
-      }
-    }
-
-    @Override
-    public boolean discardCopy() {
-      return false;
-    }
+    FileOrigin inPlace =
+        () -> {
+          if (!Files.exists(directory.resolve(path))) {
+            RunHistory.checkStillKept(STORE, directory.toString(), manifest.runId());
+          }
+        };
+    return CheckedFile.of(directory, manifest, path).from(inPlace);
   }
 }

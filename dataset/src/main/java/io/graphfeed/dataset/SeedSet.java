@@ -4,7 +4,7 @@ import io.graphfeed.dataset.internal.format.Manifest;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The nodes or edges of one split and type, and their labels and times row for row. */
+/** The seed nodes or edges of one split and type, with their labels and times row for row. */
 public final class SeedSet {
   private final String type;
   private final StoredArray seeds;

@@ -1,7 +1,7 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.disk.DiskArray;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
+import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.NpyHeader;
 import io.graphfeed.dataset.internal.util.Internal;
 import java.nio.ByteBuffer;
@@ -104,15 +104,14 @@ public final class StoredArray {
   }
 
   /**
-   * The caller closes it.
+   * The file with its expected size and checksums.
    *
-   * @param verify whether to check the checksums as well as the size, which reads the file once
    * @hidden
    */
   @Internal
-  public DiskArray openOnDisk(boolean verify) {
+  public CheckedFile checkedFile() {
     checkExists.run();
-    return DiskArray.open(this, region.file(), verify);
+    return region.file();
   }
 
   /**

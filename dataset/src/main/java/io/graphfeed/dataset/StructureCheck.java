@@ -6,7 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** Finds arrays that match their checksums but do not make a graph. */
+/** Checks that a dataset's arrays make a valid graph: their shapes, id ranges and orders. */
 final class StructureCheck {
   private static final List<DType> INDEXES = List.of(DType.INT32, DType.INT64);
   private static final List<DType> INTEGERS =
@@ -15,7 +15,9 @@ final class StructureCheck {
   private StructureCheck() {}
 
   static void run(GraphDataset data) {
-    GraphSchema schema = GraphSchema.of(data.directory(), data.manifest());
+    GraphSchema schema =
+        new GraphSchema(
+            data.manifestFile(), data.manifest().nodeTypes(), data.manifest().edgeTypes());
     checkSizes(data, schema);
     ColumnCheck.run(data, schema);
     for (String type : data.edgeTypes().keySet()) {
@@ -38,8 +40,7 @@ final class StructureCheck {
     data.weights().ifPresent(array -> check(array, List.of(DType.FLOAT32), edges));
     if (data.edgeTypes().size() > 1 && data.edgeTypeIndices().isEmpty()) {
       throw DatasetException.damaged(
-          GraphSchema.sourceOf(data.directory(), data.manifest()),
-          "it has several edge types, but no array of them");
+          data.manifestFile(), "it has several edge types, but no array of them");
     }
     for (var feature : data.manifest().features()) {
       String type = feature.type();

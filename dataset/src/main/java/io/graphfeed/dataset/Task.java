@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.function.Function;
 
-/** What a model learns: seeds and labels per split. */
+/** What a model learns from a dataset, given as seeds and labels for each split. */
 public final class Task {
   private final Manifest.Task entry;
   private final Map<Split, Map<String, SeedSet>> sets = new EnumMap<>(Split.class);

@@ -3,7 +3,6 @@ package io.graphfeed.dataset;
 import io.graphfeed.dataset.internal.commit.GraphBoltPublisher;
 import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.DatasetContents;
-import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.ReadOnlyStorage;
 import io.graphfeed.dataset.internal.io.PosixStorage;
@@ -70,7 +69,7 @@ public final class Verification {
 
   private void check(Path directory, @Nullable String runId) {
     DatasetContents contents = LocalRun.contentsOf(directory, runId);
-    if (!GraphSchema.isDgls(contents.manifest())) {
+    if (!contents.writtenByDgl()) {
       checkGraphBolt(PosixStorage.INSTANCE, directory.toString(), contents.manifest());
     }
     Set<Path> counted = new HashSet<>();
@@ -82,7 +81,7 @@ public final class Verification {
       }
     }
     if (passed()) {
-      try (GraphDataset data = new GraphDataset(directory, contents)) {
+      try (GraphDataset data = new GraphDataset(directory, contents, null)) {
         StructureCheck.run(data);
       }
     }

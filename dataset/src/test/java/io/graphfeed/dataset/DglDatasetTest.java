@@ -86,18 +86,18 @@ class DglDatasetTest {
       quoteCharacter = '"',
       textBlock =
           """
-          type: user, name   | type: users, name | feature_data[0].type is 'users', which the graph lacks; did you mean 'user'?
-          type: user, name   | name              | feature_data[0].type is missing
+          type: user, name   | type: users, name | feature_data[0].type: it is 'users', which the graph lacks; did you mean 'user'?
+          type: user, name   | name              | feature_data[0].type: expected text, but found nothing
           numpy, path: age   | torch, path: age  | only numpy files
           path: age.npy      | path: price.npy   | has 4 rows, but 'user' has 3 nodes
           path: labels.npy   | path: age.npy     | there are 2 seeds
           path: seeds.npy    | path: price.npy   | seeds are int32 or int64, of shape
           path: seeds.npy    | path: nowhere     | the file is missing
           name: seeds        | name: sources     | has no data named 'seeds'
-          num_classes: 2     | num_classes: -2   | is not a count
+          num_classes: 2     | num_classes: -2   | expected a whole number from 0
           name: links        | name: churn       | repeats the name
-          graph_topology:    | graph:            | graph_topology is missing
-          shop               | !!java.io.File x  | not valid YAML, at line 1
+          graph_topology:    | graph:            | graph_topology: expected a mapping
+          shop               | !!java.io.File x  | line 1, column 15: it is not valid YAML
           """)
   void saysWhatIsWrongWithTheMetadata(String old, String wrong, String cause) {
     DglFolder.replace(folder.files, DglFolder.METADATA, old, wrong);

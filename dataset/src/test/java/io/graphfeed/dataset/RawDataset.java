@@ -93,9 +93,9 @@ final class RawDataset {
                 new Manifest.NodeType("item", 2, List.of()),
                 new Manifest.NodeType("user", 3, List.of())),
             List.of(
-                new Manifest.EdgeType("item:like:item", 1, null),
-                new Manifest.EdgeType("item:sold:user", 1, null),
-                new Manifest.EdgeType("user:buys:item", 4, null)),
+                new Manifest.EdgeType("item:like:item", 1),
+                new Manifest.EdgeType("item:sold:user", 1),
+                new Manifest.EdgeType("user:buys:item", 4)),
             new Manifest.Topology(
                 array("indptr", DType.INT32, 0),
                 array("indices", DType.INT32, 0),

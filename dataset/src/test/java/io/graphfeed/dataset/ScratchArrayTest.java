@@ -20,7 +20,7 @@ class ScratchArrayTest {
       assertThat(array.isTemporary()).isTrue();
       assertThat(Files.readSymbolicLink(array.file())).doesNotExist();
       List<Long> read = new ArrayList<>();
-      try (DiskArray onDisk = array.openOnDisk(true);
+      try (DiskArray onDisk = DiskArray.open(array, true);
           MappedArray mapped = array.map()) {
         array.read(
             (chunk, offset) -> {

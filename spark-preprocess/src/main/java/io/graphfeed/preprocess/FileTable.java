@@ -109,7 +109,7 @@ public final class FileTable {
   }
 
   /**
-   * For graphfeed's own modules.
+   * The options for delimited text.
    *
    * @hidden
    */

@@ -4,11 +4,12 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.io.DatasetFolder;
 import io.graphfeed.dataset.internal.util.Typos;
 import io.graphfeed.preprocess.internal.numbering.IdMapReader;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.frame.FrameSource;
-import io.graphfeed.preprocess.internal.storage.DatasetLocation;
+import io.graphfeed.preprocess.internal.storage.DatasetLocations;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -24,17 +25,18 @@ public final class IdMaps {
 
   /** A row per node: its original {@code id} as text, and its {@code row} within its type. */
   public static Dataset<Row> read(SparkSession spark, GraphDataset dataset, String nodeType) {
-    return read(spark, DatasetLocation.of(spark, dataset.location()), dataset.manifest(), nodeType);
+    return read(
+        spark, DatasetLocations.of(spark, dataset.location()), dataset.manifest(), nodeType);
   }
 
   /** The same, for a dataset at a path or on any Hadoop file system. */
   public static Dataset<Row> read(SparkSession spark, String dataset, String nodeType) {
-    DatasetLocation location = DatasetLocation.of(spark, dataset);
+    DatasetFolder location = DatasetLocations.of(spark, dataset);
     return read(spark, location, location.readManifest(), nodeType);
   }
 
   private static Dataset<Row> read(
-      SparkSession spark, DatasetLocation location, Manifest manifest, String nodeType) {
+      SparkSession spark, DatasetFolder location, Manifest manifest, String nodeType) {
     List<String> names = manifest.nodeTypes().stream().map(Manifest.NodeType::name).toList();
     require(
         names.contains(nodeType),

@@ -6,7 +6,9 @@ import java.util.Locale;
 public enum MissingNodes {
   /** Stop, with their count and examples. */
   FAIL,
-  /** Leave the edge out, and count it. This also covers an end that is empty. */
+  /**
+   * Leave the edge out, and count it. An edge whose source or destination is empty is dropped too.
+   */
   DROP,
   /** Add the node, with features of zero and no label. */
   ADD;

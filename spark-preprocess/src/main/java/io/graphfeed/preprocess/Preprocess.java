@@ -2,29 +2,23 @@ package io.graphfeed.preprocess;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.commit.OutputFolder;
-import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.write.DatasetWriter;
-import io.graphfeed.preprocess.internal.base.AdditionCheck;
+import io.graphfeed.dataset.internal.io.DatasetFolder;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
-import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.edges.EdgeScan;
 import io.graphfeed.preprocess.internal.graphbolt.GraphBoltJob;
-import io.graphfeed.preprocess.internal.job.JobCommit;
-import io.graphfeed.preprocess.internal.job.TableJob;
+import io.graphfeed.preprocess.internal.job.JobRunner;
 import io.graphfeed.preprocess.internal.nodes.NodeScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.frame.FrameSource;
 import io.graphfeed.preprocess.internal.read.lakehouse.TableVersions;
 import io.graphfeed.preprocess.internal.spec.EdgeTable;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
-import io.graphfeed.preprocess.internal.spec.JobRecord;
 import io.graphfeed.preprocess.internal.spec.NodeTable;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
-import io.graphfeed.preprocess.internal.storage.DatasetLocation;
+import io.graphfeed.preprocess.internal.storage.DatasetLocations;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -62,27 +56,20 @@ public final class Preprocess {
           TimeUnit.MINUTES,
           TimeUnit.HOURS,
           TimeUnit.DAYS);
-
   private final SparkSession spark;
+  private final JobRunner runner;
   // Each takes the default split, which may be set later.
   private final List<Function<SplitRule, NodeTable>> nodes = new ArrayList<>();
   private final List<Function<SplitRule, EdgeTable>> edges = new ArrayList<>();
   private final Map<String, Long> counts = new TreeMap<>();
-  private @Nullable GraphBoltJob graphBolt;
   private SplitRule.@Nullable Ratio split;
   private @Nullable Long seed;
-  private @Nullable String name;
   private @Nullable TimeUnit timeUnit;
-  private @Nullable DatasetLocation reused;
-  private BadRows badRows = BadRows.FAIL;
-  private @Nullable Strategy strategy;
-  private @Nullable Integer keepRuns;
-  private boolean overwrite;
-  private boolean forDgl = true;
-  private Consumer<String> progress = message -> {};
+  private @Nullable DatasetFolder reused;
 
   private Preprocess(SparkSession spark) {
     this.spark = spark;
+    this.runner = new JobRunner(spark);
   }
 
   public static Preprocess with(SparkSession spark) {
@@ -139,7 +126,7 @@ public final class Preprocess {
   /** Takes the graph, features and tasks from a raw GraphBolt {@code metadata.yaml}. */
   public Preprocess graphBolt(String metadataPath, UnaryOperator<EdgeOptions> options) {
     EdgeOptions chosen = options.apply(new EdgeOptions());
-    graphBolt =
+    runner.graphBolt =
         new GraphBoltJob(
             spark,
             metadataPath,
@@ -165,13 +152,13 @@ public final class Preprocess {
   /** The dataset's name. Default: that of its folder. */
   public Preprocess name(String name) {
     require(!name.isEmpty(), "the dataset's name is empty");
-    this.name = name;
+    runner.name = name;
     return this;
   }
 
   /** Default: {@link BadRows#FAIL}. */
   public Preprocess badRows(BadRows policy) {
-    this.badRows = policy;
+    runner.badRows = policy;
     return this;
   }
 
@@ -192,13 +179,13 @@ public final class Preprocess {
    * ones. A node that has vanished stays, isolated and in no split.
    */
   public Preprocess reuse(String earlierDataset) {
-    this.reused = DatasetLocation.of(spark, earlierDataset);
+    this.reused = DatasetLocations.of(spark, earlierDataset);
     return this;
   }
 
   /** Default: {@link Strategy#SQL} if the session has the RAPIDS plugin, and otherwise packed. */
   public Preprocess strategy(Strategy strategy) {
-    this.strategy = strategy;
+    runner.strategy = strategy;
     return this;
   }
 
@@ -207,7 +194,7 @@ public final class Preprocess {
    * the features and tasks that this job names.
    */
   public Preprocess overwrite() {
-    this.overwrite = true;
+    runner.overwrite = true;
     return this;
   }
 
@@ -217,25 +204,25 @@ public final class Preprocess {
    */
   public Preprocess keepRuns(int count) {
     OutputFolder.checkKeep(count);
-    this.keepRuns = count;
+    runner.keepRuns = count;
     return this;
   }
 
   /** Leaves out GraphBolt's files, which hold the topology three more times. */
   public Preprocess withoutDgl() {
-    this.forDgl = false;
+    runner.forDgl = false;
     return this;
   }
 
   /** Receives a line for each stage, and for each choice made about an input. */
   public Preprocess onProgress(Consumer<String> listener) {
-    this.progress = listener;
+    runner.progress = listener;
     return this;
   }
 
   /** Takes a local path, or a URI on any Hadoop file system. */
   public PreprocessResult writeTo(String location) {
-    return writeTo(DatasetLocation.of(spark, location));
+    return writeTo(DatasetLocations.of(spark, location));
   }
 
   public PreprocessResult writeTo(URI location) {
@@ -255,22 +242,12 @@ public final class Preprocess {
    * @throws BadInputException if the data is at fault
    */
   public PreprocessResult writeTo(Path directory) {
-    return writeTo(DatasetLocation.of(directory));
+    return writeTo(DatasetLocations.of(directory));
   }
 
-  private PreprocessResult writeTo(DatasetLocation out) {
-    BaseDataset earlier = reused == null ? BaseDataset.NONE : BaseDataset.reused(reused);
-    GraphSpec graph = graph(earlier);
-    require(!graph.edges().isEmpty(), "the job has no edge table");
-    graph.checkSpelling();
-    TableJob job = new TableJob(graph.withImpliedNodes(), earlier);
-    String chosen = name == null && graphBolt != null ? graphBolt.name() : name;
-    try (DatasetWriter writer = out.begin(overwrite)) {
-      if (forDgl) {
-        writer.checkRoomForDgl();
-      }
-      return run(job, out, writer, chosen == null ? out.name() : chosen, JobRecord.of(graph));
-    }
+  private PreprocessResult writeTo(DatasetFolder out) {
+    BaseDataset base = reused == null ? BaseDataset.NONE : BaseDataset.reused(reused);
+    return new PreprocessResult(runner.write(out, graph(base), base));
   }
 
   /**
@@ -278,53 +255,9 @@ public final class Preprocess {
    * may be the one that built it, with additions. It is refused if it would lose or ignore values.
    */
   public PreprocessResult addTo(String location) {
-    require(graphBolt == null, "a GraphBolt metadata.yaml cannot be added to a dataset");
+    require(runner.graphBolt == null, "a GraphBolt metadata.yaml cannot be added to a dataset");
     require(reused == null, "a job that adds to a dataset uses its numbering, and reuses no other");
-    DatasetLocation out = DatasetLocation.of(spark, location);
-    try (DatasetWriter writer = out.extend()) {
-      if (overwrite) {
-        writer.replacing();
-      }
-      Manifest before = writer.earlier();
-      BaseDataset earlier = BaseDataset.extended(out, before, overwrite);
-      GraphSpec additions =
-          AdditionCheck.of(graph(earlier), earlier, writer.finishedStoppedCommit());
-      JobRecord record = earlier.job().plus(JobRecord.of(additions), earlier::lacksTask);
-      TableJob job = new TableJob(additions, earlier);
-      return run(job, out, writer, name == null ? before.name() : name, record);
-    }
-  }
-
-  private PreprocessResult run(
-      TableJob job,
-      DatasetLocation out,
-      DatasetWriter writer,
-      String datasetName,
-      JobRecord record) {
-    if (keepRuns != null) {
-      writer.keepRuns(keepRuns);
-    }
-    try (JobContext run =
-        new JobContext(spark, writer, forDgl, badRows == BadRows.REJECT, progress)) {
-      boolean rapids = spark.conf().get("spark.plugins", "").contains("com.nvidia.spark.SQLPlugin");
-      GraphBoltJob raw = graphBolt;
-      job.write(
-          run,
-          strategy == null ? rapids : strategy == Strategy.SQL,
-          raw == null ? ids -> {} : ids -> raw.copyArrays(run, ids));
-      run.rejects().write(run);
-      run.stage("Committing");
-      long rejected = job.droppedRows() + run.rejects().count();
-      Manifest manifest = JobCommit.commit(run, datasetName, rejected, job.recordedIn(record));
-      return new PreprocessResult(out, manifest, job.droppedEdges());
-    } catch (Exception failure) {
-      // Spark wraps a task's exception in its own, which is checked but undeclared.
-      GraphFeedException known = GraphFeedException.findIn(failure);
-      if (known != null) {
-        throw known;
-      }
-      throw failure;
-    }
+    return new PreprocessResult(runner.add(DatasetLocations.of(spark, location), this::graph));
   }
 
   /** Lets a job file say which of its entries has a wrong option or column. */
@@ -336,20 +269,20 @@ public final class Preprocess {
     new EdgeScan(edges.get(edges.size() - 1).apply(SplitRule.DEFAULT));
   }
 
-  private GraphSpec graph(BaseDataset earlier) {
-    if (graphBolt != null) {
+  private GraphSpec graph(BaseDataset base) {
+    if (runner.graphBolt != null) {
       require(
           nodes.isEmpty() && edges.isEmpty() && counts.isEmpty() && split == null,
           "a GraphBolt metadata.yaml brings its own nodes, edges and splits");
-      return graphBolt.graph();
+      return runner.graphBolt.graph();
     }
     SplitRule rule = split == null ? SplitRule.DEFAULT : split;
     List<NodeTable> nodeTables = nodes.stream().map(table -> table.apply(rule)).toList();
     List<EdgeTable> edgeTables = edges.stream().map(table -> table.apply(rule)).toList();
     RowRules rules =
         new RowRules(
-            seed == null ? earlier.job().seed() : seed,
-            timeUnit == null ? earlier.timeUnit() : timeUnit,
+            seed == null ? base.job().seed() : seed,
+            timeUnit == null ? base.timeUnit() : timeUnit,
             Map.copyOf(counts));
     TableVersions versions = new TableVersions(nodeTables, edgeTables);
     nodeTables = nodeTables.stream().map(versions::pin).toList();

@@ -4,47 +4,44 @@ import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.util.Internal;
-import io.graphfeed.preprocess.internal.storage.DatasetLocation;
+import io.graphfeed.preprocess.internal.job.JobRunner;
+import io.graphfeed.preprocess.internal.storage.DatasetLocations;
 import java.nio.file.Path;
 
-/** A committed dataset. */
+/** What a {@link Preprocess} job committed: where the dataset is, and what was left out of it. */
 public final class PreprocessResult {
-  private final DatasetLocation location;
-  private final Manifest manifest;
-  private final long droppedEdges;
+  private final JobRunner.Committed committed;
 
-  PreprocessResult(DatasetLocation location, Manifest manifest, long droppedEdges) {
-    this.location = location;
-    this.manifest = manifest;
-    this.droppedEdges = droppedEdges;
+  PreprocessResult(JobRunner.Committed committed) {
+    this.committed = committed;
   }
 
   /** The dataset's absolute path or URI. */
   public String location() {
-    return location.toString();
+    return committed.folder().root();
   }
 
   /** Throws unless the dataset is on a local or mounted file system. */
   public Path directory() {
-    return location
-        .localPath()
-        .orElseThrow(
-            () -> new GraphFeedException(location + " is not local; use open() or location()"));
+    if (!committed.folder().isLocal()) {
+      throw new GraphFeedException(location() + " is not local; use open() or location()");
+    }
+    return Path.of(location());
   }
 
   /** The edge rows that {@link MissingNodes#DROP} left out. */
   public long droppedEdges() {
-    return droppedEdges;
+    return committed.droppedEdges();
   }
 
   /** All rows that the dataset lacks at the user's request: dropped or rejected. */
   public long rejectedRows() {
-    return manifest.rejectedRows();
+    return manifest().rejectedRows();
   }
 
   /** The id of the run that the job committed. */
   public String runId() {
-    return manifest.runId();
+    return manifest().runId();
   }
 
   /**
@@ -52,16 +49,16 @@ public final class PreprocessResult {
    * as they are first used, which needs the session.
    */
   public GraphDataset open() {
-    return location.open(runId());
+    return DatasetLocations.open(committed.folder(), runId());
   }
 
   /**
-   * For graphfeed's own modules.
+   * The manifest that the job committed.
    *
    * @hidden
    */
   @Internal
   public Manifest manifest() {
-    return manifest;
+    return committed.manifest();
   }
 }

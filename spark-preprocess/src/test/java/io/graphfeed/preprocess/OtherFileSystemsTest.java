@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.Verification;
-import io.graphfeed.dataset.internal.format.ManifestFile;
+import io.graphfeed.dataset.internal.io.DatasetFolder;
 import io.graphfeed.dataset.internal.remote.CopySettings;
 import io.graphfeed.preprocess.internal.storage.StandInStore;
 import java.io.IOException;
@@ -63,7 +63,8 @@ class OtherFileSystemsTest {
     try (Stream<Path> walk = Files.walk(remote.resolve("data"))) {
       assertThat(walk.filter(Files::isRegularFile).map(f -> remote.relativize(f).toString()))
           .filteredOn(file -> !file.endsWith("/manifest.json"))
-          .containsExactlyInAnyOrderElementsOf(ManifestFile.read(remote).files().keySet());
+          .containsExactlyInAnyOrderElementsOf(
+              DatasetFolder.local(remote).readManifest().files().keySet());
     }
   }
 
@@ -172,7 +173,7 @@ class OtherFileSystemsTest {
 
   private static Map<String, String> arrays(Path dataset) throws IOException {
     Map<String, String> arrays = new TreeMap<>();
-    for (String path : ManifestFile.read(dataset).files().keySet()) {
+    for (String path : DatasetFolder.local(dataset).readManifest().files().keySet()) {
       if (!path.endsWith(".parquet")) {
         Path file = dataset.resolve(path);
         arrays.put(

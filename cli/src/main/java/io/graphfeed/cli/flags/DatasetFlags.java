@@ -9,7 +9,6 @@ import io.graphfeed.dataset.internal.remote.JavaVersion;
 import io.graphfeed.dataset.internal.remote.Locations;
 import io.graphfeed.dataset.internal.remote.RemoteDataset;
 import io.graphfeed.loader.spark.internal.storage.RemoteDatasets;
-import io.graphfeed.preprocess.internal.storage.DatasetLocation;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Map;
@@ -93,7 +92,7 @@ public final class DatasetFlags {
       return DatasetRuns.at(local.get());
     }
     JavaVersion.checkRunsHadoop();
-    return DatasetLocation.ofUri(location, conf).runs();
+    return DatasetRuns.in(RemoteDatasets.folderAt(location, conf));
   }
 
   private RemoteDataset remote(Map<String, String> conf, PrintWriter log) {

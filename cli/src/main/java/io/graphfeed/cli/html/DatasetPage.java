@@ -6,7 +6,6 @@ import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.StoredArray;
-import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.time.TimeScale;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +55,7 @@ public final class DatasetPage {
     Degrees degrees = Degrees.of(data);
     List<Html> notes = new ArrayList<>();
     notes.add(
-        GraphSchema.isDgls(data.manifest())
+        data.isWrittenByDgl()
             ? Html.note("Preprocessed by DGL")
             : Html.note("graphfeed format ", data.formatVersion(), " · run ", data.runId()));
     TimeScale.summary(data.timeRange().orElse(null), data.timeUnit().orElse(null))

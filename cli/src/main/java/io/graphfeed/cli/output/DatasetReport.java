@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record DatasetReport(
     String name,
     int formatVersion,
+    boolean writtenByDgl,
     long nodes,
     long edges,
     long maxInDegree,
@@ -49,10 +50,14 @@ public record DatasetReport(
       Map<String, Map<String, Long>> seedsByType) {}
 
   public static DatasetReport of(GraphDataset data) {
-    return of(data.manifest());
+    return of(data.manifest(), data.isWrittenByDgl());
   }
 
   public static DatasetReport of(Manifest manifest) {
+    return of(manifest, false);
+  }
+
+  private static DatasetReport of(Manifest manifest, boolean writtenByDgl) {
     Map<String, Long> nodeTypes = new LinkedHashMap<>();
     manifest.nodeTypes().forEach(type -> nodeTypes.put(type.name(), type.count()));
     Map<String, Long> edgeTypes = new LinkedHashMap<>();
@@ -75,6 +80,7 @@ public record DatasetReport(
     return new DatasetReport(
         manifest.name(),
         manifest.formatVersion(),
+        writtenByDgl,
         topology.indptr().shape()[0] - 1,
         topology.indices().shape()[0],
         topology.maxInDegree(),
@@ -112,7 +118,7 @@ public record DatasetReport(
 
   @Override
   public String text() {
-    String origin = formatVersion == 0 ? "preprocessed by DGL" : "format " + formatVersion;
+    String origin = writtenByDgl ? "preprocessed by DGL" : "format " + formatVersion;
     StringBuilder text = new StringBuilder(format("%s (%s)%n", name, origin));
     nodeTypes.forEach((type, count) -> line(text, "nodes", format("%,d  %s", count, type)));
     edgeTypes.forEach((type, count) -> line(text, "edges", format("%,d  %s", count, type)));

@@ -1,6 +1,6 @@
 package io.graphfeed.cli.output;
 
-import io.graphfeed.dataset.internal.commit.OutputFolder;
+import io.graphfeed.dataset.internal.io.PosixStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +13,6 @@ public record TemporaryFolder(Path path) implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    OutputFolder.deleteTree(path);
+    PosixStorage.deleteTree(path);
   }
 }

@@ -11,8 +11,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Keeps other writers from committing, where there are no file locks. Each writes a claim and then
- * lists the claims, so of two that overlap at least one sees the other, and withdraws.
+ * A lock on committing to a dataset, for stores that have no file locks. Each writes a claim and
+ * then lists the claims, so of two that overlap at least one sees the other, and withdraws.
  *
  * <p>An old claim may be a paused writer's, so it is passed over only once that writer can publish
  * nothing more.

@@ -21,8 +21,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * Keeps what DGL opens in step with the manifest. Three files cannot change at once, so a commit
- * withdraws DGL's two before it replaces the manifest: DGL then finds the current run or none.
+ * Keeps GraphBolt's two metadata files in step with the manifest. Three files cannot change at
+ * once, so a commit withdraws DGL's two before it replaces the manifest: DGL then finds the current
+ * run or none.
  */
 public final class GraphBoltPublisher {
   private static final String FOLDER = "preprocessed";

@@ -11,19 +11,16 @@ import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.io.Storage;
 import io.graphfeed.dataset.internal.util.Scope;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One writer's hold on a dataset's folder. A local folder is locked for the whole run. Elsewhere
- * writers work side by side, and the first to commit wins.
+ * One writer's transaction on a dataset's folder: it starts a run, and then commits or deletes it.
+ * A local folder is locked for the whole run. Elsewhere writers work side by side, and the first to
+ * commit wins.
  */
 public final class OutputFolder implements AutoCloseable {
   /** The folder, within a run's, of its intermediate files. */
@@ -105,7 +102,7 @@ public final class OutputFolder implements AutoCloseable {
     runs.deleteKilled(runsAtStart);
     storage.createFolder(scratch());
     try {
-      finishedStoppedCommit = publisher.mendGraphBolt();
+      finishedStoppedCommit = publisher.repairGraphBolt();
     } catch (GraphFeedException e) {
       // Another job is committing.
       abandon();
@@ -113,7 +110,10 @@ public final class OutputFolder implements AutoCloseable {
     }
   }
 
-  /** Its job never ended, so running that again needs no {@code --overwrite}. */
+  /**
+   * Whether the first job stopped during its commit, so that running it again needs no {@code
+   * --overwrite}.
+   */
   private boolean isStoppedFirstRun() throws IOException {
     RunHistory history = ManifestFile.parseIfSound(manifestAtStart).orElse(null);
     return history != null
@@ -168,9 +168,7 @@ public final class OutputFolder implements AutoCloseable {
         throw RunHistory.notKept(dataset.root(), runId, ids);
       }
       order.add(0, order.remove(ids.indexOf(runId)));
-      for (Map.Entry<String, Manifest.FileEntry> file : order.get(0).files().entrySet()) {
-        dataset.checkSize(file.getKey(), file.getValue());
-      }
+      dataset.checkSizes(order.get(0));
       folder.makeCurrent(order, null);
     } catch (IOException e) {
       throw PartWriter.failed(dataset.root(), e);
@@ -230,24 +228,6 @@ public final class OutputFolder implements AutoCloseable {
         && !storage.exists(dataset.resolve(ManifestFile.NAME))) {
       storage.delete(data);
       storage.delete(dataset.resolve(ManifestFile.LOCK_NAME));
-    }
-  }
-
-  public static void deleteTree(Path path) throws IOException {
-    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-      for (Path child : children(path)) {
-        deleteTree(child);
-      }
-    }
-    Files.deleteIfExists(path);
-  }
-
-  public static List<Path> children(Path directory) throws IOException {
-    if (!Files.isDirectory(directory)) {
-      return List.of();
-    }
-    try (Stream<Path> children = Files.list(directory)) {
-      return children.toList();
     }
   }
 

@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Replaces the files by which readers find a dataset, for one writer. */
+/**
+ * Makes a run current, by replacing the manifest and GraphBolt's metadata at the dataset's root.
+ */
 final class Publisher {
   private final DatasetFolder dataset;
   private final Storage storage;
@@ -75,7 +77,7 @@ final class Publisher {
     byte[] now;
     try {
       now = manifestNow();
-      mendGraphBolt();
+      repairGraphBolt();
     } catch (IOException | GraphFeedException e) {
       failure.addSuppressed(e);
       return;
@@ -86,7 +88,7 @@ final class Publisher {
   }
 
   /** Writes DGL's files for the current run if a stopped commit did not, and says if it had to. */
-  boolean mendGraphBolt() throws IOException {
+  boolean repairGraphBolt() throws IOException {
     byte[] content = manifestNow();
     RunHistory history = ManifestFile.parseIfSound(content).orElse(null);
     if (history == null || graphBolt.obstacle().isPresent()) {

@@ -4,7 +4,10 @@ import io.graphfeed.dataset.internal.format.ManifestFile;
 import io.graphfeed.dataset.internal.io.DatasetFolder;
 import java.io.IOException;
 
-/** A file that each commit replaces. Its next content waits in the writer's run until then. */
+/**
+ * The files at a dataset's root that each commit replaces. Its next content waits in the writer's
+ * run until then.
+ */
 enum RootFile {
   MANIFEST(ManifestFile.NAME, ManifestFile.NAME),
   DGL_PREPROCESSED("preprocessed/metadata.yaml", "preprocessed.yaml"),

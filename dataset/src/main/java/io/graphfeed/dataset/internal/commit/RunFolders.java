@@ -24,8 +24,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The run folders under {@code data/}, and what in them a writer may delete. A run has a scratch
- * folder until it has a manifest, and from then on only the files in that manifest are its own.
+ * Lists the run folders under {@code data/}, and deletes those that no kept run needs. A run has a
+ * scratch folder until it has a manifest, and from then on only the files in that manifest are its
+ * own.
  */
 public final class RunFolders {
   private static final Pattern CLAIM = Pattern.compile(RunHistory.RUN_ID + "\\.commit");
@@ -41,7 +42,7 @@ public final class RunFolders {
   private final String ownId =
       TIME.format(start) + "-" + UUID.randomUUID().toString().substring(0, 8);
 
-  public RunFolders(DatasetFolder dataset) {
+  RunFolders(DatasetFolder dataset) {
     this.dataset = dataset;
     this.storage = dataset.storage();
   }
@@ -62,8 +63,17 @@ public final class RunFolders {
         .toList();
   }
 
-  /** The current run's first. */
-  public List<Manifest> manifestsOf(RunHistory history) throws IOException {
+  /** The current run's manifest, and then those of the replaced runs that are still there. */
+  public static List<Manifest> readManifests(DatasetFolder dataset) {
+    try {
+      return new RunFolders(dataset).manifestsOf(dataset.storage().readHistory(dataset.root()));
+    } catch (IOException e) {
+      throw DatasetException.ofRead(dataset.resolve("data"), e);
+    }
+  }
+
+  /** The current run's comes first. */
+  List<Manifest> manifestsOf(RunHistory history) throws IOException {
     List<Manifest> manifests = new ArrayList<>(List.of(history.current()));
     manifests.addAll(manifestsOf(history.replaced()));
     return manifests;
@@ -115,7 +125,7 @@ public final class RunFolders {
     return kept;
   }
 
-  /** Only the holder of a lock knows that an unfinished run has no writer. */
+  /** Deletes killed jobs' runs, but only in a locked folder, where no other writer can be alive. */
   void deleteKilled(List<Manifest> kept) throws IOException {
     if (dataset.isLocal()) {
       for (String id : others()) {

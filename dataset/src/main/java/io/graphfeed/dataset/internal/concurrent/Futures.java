@@ -3,7 +3,9 @@ package io.graphfeed.dataset.internal.concurrent;
 import io.graphfeed.dataset.GraphFeedException;
 import java.util.concurrent.ExecutionException;
 
-/** Takes a result from another thread as if this one had done the work. */
+/**
+ * Waits for another thread's result, and throws its failure as if this thread had done the work.
+ */
 public final class Futures {
   /** Such as {@code future::get}. */
   public interface Wait<T> {

@@ -12,7 +12,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** What a dataset's loaders share. Each is freed once the dataset and its leases have closed. */
+/**
+ * Holds the copies and caches that a dataset's loaders share, and counts who uses them. Each is
+ * freed once the dataset and its leases have closed.
+ */
 public final class SharedResources {
   // In order of creation, since a resource may need an earlier one in order to close.
   private final Map<Object, AutoCloseable> byKey = new LinkedHashMap<>();

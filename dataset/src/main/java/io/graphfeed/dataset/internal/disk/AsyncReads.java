@@ -9,8 +9,9 @@ import io.graphfeed.dataset.internal.memory.SystemCalls;
 import java.util.Arrays;
 
 /**
- * Reads in numbered slots, through Linux's native AIO. Containers often block io_uring, but seldom
- * this. The layouts are those of {@code linux/aio_abi.h}.
+ * Keeps several file reads in flight through Linux's native AIO, each in a numbered slot.
+ * Containers often block io_uring, but seldom this. The layouts are those of {@code
+ * linux/aio_abi.h}.
  */
 final class AsyncReads implements AutoCloseable {
   private static final long PENDING = Long.MIN_VALUE;

@@ -21,12 +21,13 @@ public final class DiskArray implements AutoCloseable {
     this.file = file;
   }
 
-  public static DiskArray open(StoredArray stored, CheckedFile expected, boolean verify) {
-    return open(stored, expected, verify, new SystemCalls());
+  /** The caller closes it. {@code verify} checks the checksums too, which reads the file once. */
+  public static DiskArray open(StoredArray stored, boolean verify) {
+    return open(stored, verify, new SystemCalls());
   }
 
-  static DiskArray open(
-      StoredArray stored, CheckedFile expected, boolean verify, SystemCalls system) {
+  static DiskArray open(StoredArray stored, boolean verify, SystemCalls system) {
+    CheckedFile expected = stored.checkedFile();
     Scope scope = new Scope();
     return scope.orClose(
         () -> {

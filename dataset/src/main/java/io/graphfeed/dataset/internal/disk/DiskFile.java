@@ -11,7 +11,10 @@ import io.graphfeed.dataset.internal.memory.SystemCalls;
 import java.io.EOFException;
 import java.io.IOException;
 
-/** A file that is read directly where the system allows that, and otherwise buffered. */
+/**
+ * An open file that is read with {@code O_DIRECT} where the system allows that, and otherwise
+ * through the page cache.
+ */
 final class DiskFile implements AutoCloseable {
   private static final int SECTOR = 512;
   private static final int PAGE = 4096;
@@ -35,8 +38,7 @@ final class DiskFile implements AutoCloseable {
     }
   }
 
-  // Reads in the header, which is never a hole, at an offset and address no more aligned than
-  // needed.
+  // Tries a direct read that is aligned to this unit only. It reads the header, which is no hole.
   private boolean accepts(int unit) {
     try (HostBuffer buffer = new HostBuffer(2 * PAGE)) {
       long result;
@@ -58,6 +60,10 @@ final class DiskFile implements AutoCloseable {
   /** The power of two that a read's offset, size and address must be multiples of. */
   int alignment() {
     return alignment;
+  }
+
+  static long alignDown(long offset, int powerOfTwo) {
+    return offset & -powerOfTwo;
   }
 
   boolean direct() {
@@ -85,7 +91,7 @@ final class DiskFile implements AutoCloseable {
     long done = Math.max(0, result);
     while (done < wanted) {
       boolean wasDirect = direct;
-      long from = wasDirect ? done & -alignment : done;
+      long from = wasDirect ? alignDown(done, alignment) : done;
       long read = system.pread(descriptor(), address + from, bytes - from, offset + from);
       if (from + read > done) {
         done = from + read;

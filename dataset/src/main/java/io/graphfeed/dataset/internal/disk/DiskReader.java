@@ -1,5 +1,7 @@
 package io.graphfeed.dataset.internal.disk;
 
+import static io.graphfeed.dataset.internal.disk.DiskFile.alignDown;
+
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.memory.SystemCalls;
 import io.graphfeed.dataset.internal.util.Scope;
@@ -78,15 +80,15 @@ public final class DiskReader implements AutoCloseable {
 
   private void requestNext(DiskFile file) {
     int alignment = file.alignment();
-    long start = Math.max(requestedEnd, offsetOf(firstUnrequested) & -alignment);
+    long start = Math.max(requestedEnd, alignDown(offsetOf(firstUnrequested), alignment));
     long limit = start + ReadQueue.MAX_REQUEST_BYTES;
     long end = start;
     for (; firstUnrequested < count; firstUnrequested++) {
       long row = offsetOf(firstUnrequested);
-      if (row >= limit || (row & -alignment) - end > MAX_GAP_BYTES) {
+      if (row >= limit || alignDown(row, alignment) - end > MAX_GAP_BYTES) {
         break;
       }
-      end = Math.min(limit, (row + rowBytes + alignment - 1) & -alignment);
+      end = Math.min(limit, alignDown(row + rowBytes + alignment - 1, alignment));
       if (row + rowBytes > limit) {
         break;
       }

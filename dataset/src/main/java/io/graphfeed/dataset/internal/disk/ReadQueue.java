@@ -6,8 +6,8 @@ import io.graphfeed.dataset.internal.util.Scope;
 import java.nio.ByteBuffer;
 
 /**
- * Reads of one file that run in parallel and are taken in the order they were added. That order
- * lets reads of any size share one circular buffer.
+ * A queue of file reads that run in parallel and are taken in the order in which they were added.
+ * That order lets reads of any size share one circular buffer.
  */
 final class ReadQueue implements AutoCloseable {
   static final int MAX_REQUEST_BYTES = 256 << 10;

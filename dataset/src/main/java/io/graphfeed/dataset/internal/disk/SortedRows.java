@@ -5,7 +5,10 @@ import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Sizes;
 import java.util.Arrays;
 
-/** A copy of (row, place) pairs, radix-sorted by row, in 24 bytes a pair. */
+/**
+ * Radix-sorts the rows that a gather asks for, each with its place in the output, in 24 bytes a
+ * pair.
+ */
 final class SortedRows implements AutoCloseable {
   private static final int DIGIT_BITS = 11;
   private static final int DIGIT_MASK = (1 << DIGIT_BITS) - 1;

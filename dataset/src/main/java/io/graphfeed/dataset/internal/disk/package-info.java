@@ -1,2 +1,2 @@
-/** Reads rows of arrays that stay on disk, past the page cache. Not public API. */
+/** Gathers rows of arrays that stay on disk, bypassing the page cache. */
 package io.graphfeed.dataset.internal.disk;

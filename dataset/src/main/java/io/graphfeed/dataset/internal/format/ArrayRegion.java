@@ -9,15 +9,15 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where an array's elements are in a file.
+ * The place of an array's elements in a file, with their type and shape.
  *
- * @param range for ids that native code will follow, if no writer of graphfeed's vouches for them
+ * @param range a check of ids that native code will use as indexes, if graphfeed did not write them
  */
 public record ArrayRegion(
     CheckedFile file, DType dtype, long[] shape, long dataOffset, @Nullable IdRangeCheck range) {
 
   /** Throws unless the file's header and size agree with the manifest's entry. */
-  static ArrayRegion ofPaddedNpy(CheckedFile file, Manifest.Array entry) {
+  public static ArrayRegion ofPaddedNpy(CheckedFile file, Manifest.Array entry) {
     NpyHeader wanted = NpyHeader.padded(entry.dtype(), entry.shape());
     NpyHeader found = file.npyHeader();
     if (found.dtype() != wanted.dtype().stored()

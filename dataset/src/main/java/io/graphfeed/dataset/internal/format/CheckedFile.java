@@ -97,7 +97,7 @@ public record CheckedFile(
     }
   }
 
-  public NpyHeader npyHeader() {
+  NpyHeader npyHeader() {
     try (InputStream in = Files.newInputStream(fetched())) {
       return NpyHeader.read(in);
     } catch (IOException e) {

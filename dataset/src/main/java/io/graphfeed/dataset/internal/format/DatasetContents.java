@@ -4,26 +4,24 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * What a folder holds, whether graphfeed or DGL wrote it.
+ * A run's manifest and the way to its arrays, whether graphfeed or DGL wrote them.
  *
  * @param regions finds an array of the manifest, and checks its header
  * @param files everything that has an expected size or checksums
- * @param omissions a sentence for each part of the folder that the manifest leaves out
+ * @param writtenByDgl whether the manifest was worked out from a folder that DGL preprocessed
+ * @param omissions a sentence for each part of such a folder that the manifest leaves out
  */
 public record DatasetContents(
     Manifest manifest,
     Function<Manifest.Array, ArrayRegion> regions,
     List<CheckedFile> files,
+    boolean writtenByDgl,
     List<String> omissions,
     ExtraTimes times) {
 
-  /** Of a run that graphfeed wrote. */
-  public static DatasetContents of(Manifest manifest, Function<String, CheckedFile> file) {
-    return new DatasetContents(
-        manifest,
-        array -> ArrayRegion.ofPaddedNpy(file.apply(array.path()), array),
-        manifest.files().keySet().stream().map(file).toList(),
-        List.of(),
-        ExtraTimes.NONE);
+  /** For a run that graphfeed wrote. */
+  public DatasetContents(
+      Manifest manifest, Function<Manifest.Array, ArrayRegion> regions, List<CheckedFile> files) {
+    this(manifest, regions, files, false, List.of(), ExtraTimes.NONE);
   }
 }

@@ -1,22 +1,17 @@
 package io.graphfeed.dataset.internal.format;
 
-/** Where a local file comes from. */
+/**
+ * Makes sure that a local file is there before it is read, as by copying it from a remote store.
+ */
 public interface FileOrigin {
-  /** Of a file that is no copy. */
-  FileOrigin NONE =
-      new FileOrigin() {
-        @Override
-        public void fetch() {}
-
-        @Override
-        public boolean discardCopy() {
-          return false;
-        }
-      };
+  /** For a file that is read where it is. */
+  FileOrigin NONE = () -> {};
 
   /** Returns once the whole file is at its local path. */
   void fetch();
 
   /** Deletes a damaged file if the next {@link #fetch} can replace it, and says whether it did. */
-  boolean discardCopy();
+  default boolean discardCopy() {
+    return false;
+  }
 }

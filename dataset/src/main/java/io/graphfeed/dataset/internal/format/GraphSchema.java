@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** What follows from a manifest's names: the ends of edge types, and the keys and kinds shown. */
+/**
+ * Answers questions that follow from a manifest, such as where a node type's numbers start and
+ * which types an edge type joins.
+ */
 public final class GraphSchema {
   public static final String DGL_METADATA = "preprocessed/metadata.yaml";
 
@@ -34,21 +37,6 @@ public final class GraphSchema {
       offset += type.count();
     }
     edgeTypes.forEach(type -> edges.put(type.name(), type.count() + type.heldOutCount()));
-  }
-
-  public static GraphSchema of(Path directory, Manifest manifest) {
-    return new GraphSchema(
-        sourceOf(directory, manifest), manifest.nodeTypes(), manifest.edgeTypes());
-  }
-
-  /** The file that the manifest was read from. */
-  public static Path sourceOf(Path directory, Manifest manifest) {
-    return directory.resolve(isDgls(manifest) ? DGL_METADATA : ManifestFile.NAME);
-  }
-
-  /** Whether the manifest was worked out from a dataset that DGL preprocessed. */
-  public static boolean isDgls(Manifest manifest) {
-    return manifest.formatVersion() == 0;
   }
 
   public Nodes nodes(String nodeType) {
@@ -124,7 +112,7 @@ public final class GraphSchema {
   }
 
   /** Whether every label is one integer, and there are some. */
-  public static boolean hasClassCodes(Manifest.Task task) {
+  static boolean hasClassCodes(Manifest.Task task) {
     List<Manifest.Array> labels =
         task.sets().stream().map(Manifest.SeedSet::labels).filter(array -> array != null).toList();
     return !labels.isEmpty()

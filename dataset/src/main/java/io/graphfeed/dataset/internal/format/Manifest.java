@@ -10,11 +10,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The content of {@code graphfeed.json}. Paths are relative to the dataset's folder. */
+/**
+ * Describes one run of a dataset: its types, arrays, tasks and checksums. Paths are relative to the
+ * dataset's folder.
+ */
 public record Manifest(
     int formatVersion,
     String runId,
@@ -41,12 +43,18 @@ public record Manifest(
   /**
    * {@code name} is {@code source:relation:destination}, and {@code fingerprint} a hash of the
    * edges that does not depend on their order. {@code heldOut} has the ends of the edges that only
-   * a split by time keeps out of the topology. Their ids follow the {@code count} others.
+   * a split by time keeps out of the topology. Their ids follow the {@code count} others. {@code
+   * undirected} is whether the job added each edge's reverse to this same type.
    */
   public record EdgeType(
-      String name, long count, @Nullable Long fingerprint, @Nullable Array heldOut) {
-    public EdgeType(String name, long count, @Nullable Long fingerprint) {
-      this(name, count, fingerprint, null);
+      String name,
+      long count,
+      boolean undirected,
+      @Nullable Long fingerprint,
+      @Nullable Array heldOut) {
+    /** A directed type with no fingerprint and no held-out edges. */
+    public EdgeType(String name, long count) {
+      this(name, count, false, null, null);
     }
 
     public long heldOutCount() {
@@ -123,21 +131,6 @@ public record Manifest(
 
   /** Whether the job added each edge's reverse to this same type. */
   public boolean holdsOwnReverses(String edgeType) {
-    String[] parts = edgeType.split(":", -1);
-    return parts[0].equals(parts[2])
-        && job.get("edges") instanceof List<?> tables
-        && tables.stream()
-            .anyMatch(
-                entry ->
-                    entry instanceof Map<?, ?> table
-                        && Objects.equals(table.get("undirected"), true)
-                        && !table.containsKey("reverse")
-                        && matches(String.valueOf(table.get("type")).split(":", -1), parts));
-  }
-
-  private static boolean matches(String[] pattern, String[] parts) {
-    return pattern.length == parts.length
-        && IntStream.range(0, parts.length)
-            .allMatch(i -> pattern[i].equals("*") || pattern[i].equals(parts[i]));
+    return edgeTypes.stream().anyMatch(type -> type.undirected && type.name.equals(edgeType));
   }
 }

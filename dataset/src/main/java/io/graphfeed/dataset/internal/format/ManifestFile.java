@@ -12,8 +12,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.DatasetException.Kind;
 import io.graphfeed.dataset.internal.util.Sizes;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,20 +60,6 @@ public final class ManifestFile {
   /** Whether graphfeed wrote this file, whatever state it is in. */
   public static boolean isOurs(byte[] content) {
     return new String(content, UTF_8).contains(QUOTED_CHECKSUM);
-  }
-
-  public static Manifest read(Path directory) {
-    Path file = directory.resolve(NAME);
-    if (Files.notExists(file) || Files.isRegularFile(directory)) {
-      boolean marked = Files.exists(directory.resolve(LOCK_NAME));
-      throw absent(
-          directory.toString(), marked, Files.isDirectory(directory), Files.exists(directory));
-    }
-    try {
-      return parse(file.toString(), Files.readAllBytes(file));
-    } catch (IOException e) {
-      throw DatasetException.ofRead(file, e);
-    }
   }
 
   /** {@code file} names the content in errors. */
@@ -127,23 +111,6 @@ public final class ManifestFile {
     CRC32 crc = new CRC32();
     crc.update(text.replace("\r", "").getBytes(UTF_8));
     return crc.getValue();
-  }
-
-  /** The error for a folder with no manifest, which is {@code marked} if it has the lock file. */
-  static DatasetException absent(
-      String directory, boolean marked, boolean isFolder, boolean exists) {
-    if (marked) {
-      return new DatasetException(
-          Kind.UNFINISHED,
-          directory + "/" + NAME,
-          "missing, so the dataset is unfinished: its job is still running or was stopped");
-    }
-    String notAFolder = exists ? "it is a file, not a folder" : "there is no such folder";
-    String cause = isFolder ? "it has no " + NAME : notAFolder;
-    return new DatasetException(
-        Kind.ABSENT,
-        directory,
-        "not a graphfeed dataset: " + cause + "; 'graphfeed preprocess' makes one");
   }
 
   private static void checkVersion(String file, JsonNode version) {

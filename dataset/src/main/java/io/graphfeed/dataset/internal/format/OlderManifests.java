@@ -3,8 +3,12 @@ package io.graphfeed.dataset.internal.format;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.graphfeed.dataset.internal.time.Moment;
+import java.util.stream.IntStream;
 
-/** Gives the manifest of an earlier version the keys of the newest. */
+/**
+ * Upgrades the JSON of a manifest in format 1 or 2 to the newest format, so that no other code
+ * reads the old ones.
+ */
 final class OlderManifests {
   private static final String BY_TIME = "time from ";
 
@@ -13,6 +17,7 @@ final class OlderManifests {
   static void upgrade(ObjectNode tree) {
     if (tree.path("format_version").intValue() < 3) {
       addTimesFromJob(tree);
+      addUndirectedFromJob(tree);
     }
     // Every other key is required.
     addNulls(tree, "rejects", "time_unit", "time_range");
@@ -42,6 +47,29 @@ final class OlderManifests {
     if (job.hasNonNull("time_unit")) {
       tree.set("time_unit", job.get("time_unit"));
     }
+  }
+
+  // A job recorded each edge table's options, under a type in which * stands for any name.
+  private static void addUndirectedFromJob(ObjectNode tree) {
+    for (JsonNode type : tree.path("edge_types")) {
+      String[] parts = type.path("name").asText().split(":", -1);
+      boolean undirected = false;
+      for (JsonNode table : tree.path("job").path("edges")) {
+        undirected |=
+            table.path("undirected").asBoolean()
+                && !table.has("reverse")
+                && matches(table.path("type").asText().split(":", -1), parts);
+      }
+      if (type instanceof ObjectNode object) {
+        object.put("undirected", undirected && parts[0].equals(parts[parts.length - 1]));
+      }
+    }
+  }
+
+  private static boolean matches(String[] pattern, String[] parts) {
+    return pattern.length == parts.length
+        && IntStream.range(0, parts.length)
+            .allMatch(i -> pattern[i].equals("*") || pattern[i].equals(parts[i]));
   }
 
   private static boolean isDate(String text) {

@@ -37,13 +37,27 @@ public interface ReadOnlyStorage {
     String file = resolve(root, ManifestFile.NAME);
     try {
       if (!exists(file)) {
-        boolean marked = exists(resolve(root, ManifestFile.LOCK_NAME));
-        throw ManifestFile.absent(root, marked, isFolder(root), exists(root));
+        throw withoutManifest(root);
       }
       return ManifestFile.parseHistory(file, read(file));
     } catch (IOException e) {
       throw DatasetException.ofRead(file, e);
     }
+  }
+
+  private DatasetException withoutManifest(String root) throws IOException {
+    if (exists(resolve(root, ManifestFile.LOCK_NAME))) {
+      return new DatasetException(
+          Kind.UNFINISHED,
+          resolve(root, ManifestFile.NAME),
+          "missing, so the dataset is unfinished: its job is still running or was stopped");
+    }
+    String notAFolder = exists(root) ? "it is a file, not a folder" : "there is no such folder";
+    String cause = isFolder(root) ? "it has no " + ManifestFile.NAME : notAFolder;
+    return new DatasetException(
+        Kind.ABSENT,
+        root,
+        "not a graphfeed dataset: " + cause + "; 'graphfeed preprocess' makes one");
   }
 
   /** Throws unless the file exists and has the size that it was written with. */

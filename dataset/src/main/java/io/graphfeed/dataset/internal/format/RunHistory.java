@@ -7,9 +7,11 @@ import java.io.IOException;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * All that {@code graphfeed.json} says: the current run, and which replaced ones are kept.
+ * The whole content of {@code graphfeed.json}: the current run's manifest, and which replaced runs
+ * are kept.
  *
  * @param replaced their ids, the last to be replaced first
  * @param keep how many runs a commit keeps unless it is told otherwise
@@ -28,9 +30,9 @@ public record RunHistory(Manifest current, List<String> replaced, int keep) {
     return Stream.concat(Stream.of(current.runId()), replaced.stream()).toList();
   }
 
-  /** The manifest of one of the runs. */
-  public Manifest manifestOf(String runId, ReadOnlyStorage store, String root) {
-    if (runId.equals(current.runId())) {
+  /** The manifest of one of the runs. Null is the current one. */
+  public Manifest manifestOf(@Nullable String runId, ReadOnlyStorage store, String root) {
+    if (runId == null || runId.equals(current.runId())) {
       return current;
     }
     if (!replaced.contains(runId)) {

@@ -6,6 +6,7 @@ import io.graphfeed.dataset.internal.format.DatasetContents;
 import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.ManifestFile;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,10 +19,11 @@ import java.util.Set;
 
 /** Works out the manifest of a folder that GraphBolt's {@code OnDiskDataset} preprocessed. */
 public final class DglDataset {
+  private static final int NO_FORMAT_VERSION = 0;
   private static final String GRAPH_TYPE = "FusedCSCSamplingGraph";
 
   private final DglFiles files;
-  private final DglYaml root;
+  private final YamlNode root;
   private final DglTopology topology;
   private final DglTimes times;
   private final GraphSchema schema;
@@ -40,6 +42,7 @@ public final class DglDataset {
         dataset.manifest(Objects.toString(directory.normalize().getFileName(), "dataset")),
         dataset.files::regionOf,
         dataset.files.checked,
+        true,
         List.copyOf(dataset.omissions),
         dataset.times.found());
   }
@@ -47,10 +50,10 @@ public final class DglDataset {
   private DglDataset(Path directory) {
     Path metadata = directory.resolve(GraphSchema.DGL_METADATA);
     files = new DglFiles(directory);
-    root = DglYaml.read(metadata);
-    DglYaml entry = root.get("graph_topology");
+    root = DglFiles.metadata(metadata);
+    YamlNode entry = root.get("graph_topology");
     if (!entry.get("type").text().equals(GRAPH_TYPE)) {
-      throw entry.get("type").error("is not " + GRAPH_TYPE);
+      throw entry.get("type").error("it is not " + GRAPH_TYPE);
     }
     Path file = files.find(entry.get("path"));
     TorchGraphReader graph = new TorchGraphReader(file);
@@ -72,7 +75,7 @@ public final class DglDataset {
     List<Manifest.Task> tasks =
         new DglTasks(topology, schema, files, omissions).read(root.get("tasks"));
     return new Manifest(
-        0,
+        NO_FORMAT_VERSION,
         files.runId(),
         root.get("dataset_name").textOr(folderName),
         topology.nodeTypes,
@@ -99,13 +102,13 @@ public final class DglDataset {
   private List<Manifest.Feature> features() {
     List<Manifest.Feature> features = new ArrayList<>();
     Set<List<String>> seen = new HashSet<>();
-    for (DglYaml entry : root.get("feature_data").items()) {
+    for (YamlNode entry : root.get("feature_data").items()) {
       String domain = entry.get("domain").text();
       String name = entry.get("name").text();
       if (domain.equals("graph")) {
         omissions.add("the graph feature '" + name + "' is left out");
       } else if (!domain.equals("node") && !domain.equals("edge")) {
-        throw entry.get("domain").error("is not node, edge or graph");
+        throw entry.get("domain").error("it is not node, edge or graph");
       } else if (domain.equals("edge") && topology.ids == null) {
         omissions.add(
             "the edge feature '%s' is left out: nothing ties its rows to edges".formatted(name)
@@ -113,7 +116,7 @@ public final class DglDataset {
       } else {
         Manifest.Feature feature = feature(domain, name, entry);
         if (!seen.add(List.of(domain, feature.type(), name))) {
-          throw entry.error("repeats the feature '" + name + "'");
+          throw entry.error("it repeats the feature '" + name + "'");
         }
         features.add(feature);
       }
@@ -121,7 +124,7 @@ public final class DglDataset {
     return features;
   }
 
-  private Manifest.Feature feature(String domain, String name, DglYaml entry) {
+  private Manifest.Feature feature(String domain, String name, YamlNode entry) {
     boolean onNodes = domain.equals("node");
     String type = topology.typeOf(entry, onNodes);
     ArrayRegion array = files.npy(entry);

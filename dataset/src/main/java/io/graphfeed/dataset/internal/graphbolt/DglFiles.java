@@ -7,7 +7,11 @@ import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
+import io.graphfeed.dataset.internal.yaml.YamlParser;
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -22,37 +26,51 @@ final class DglFiles {
   private final Path directory;
   // Several arrays can have one path.
   private final IdentityHashMap<Manifest.Array, ArrayRegion> regions = new IdentityHashMap<>();
-  private long stamp;
+  private long hashOfFiles;
 
   DglFiles(Path directory) {
     this.directory = directory;
   }
 
-  Path find(DglYaml path) {
+  /** One of GraphBolt's two {@code metadata.yaml} files. */
+  static YamlNode metadata(Path file) {
+    var errors =
+        new YamlParser.Errors(
+            file.toString(),
+            (place, problem) ->
+                DatasetException.damaged(file, place.isEmpty() ? problem : place + ": " + problem));
+    try (InputStream in = Files.newInputStream(file)) {
+      return YamlParser.read(in, errors).withNullAsAbsent();
+    } catch (IOException e) {
+      throw DatasetException.ofRead(file, e);
+    }
+  }
+
+  Path find(YamlNode path) {
     Path file;
     try {
       file = directory.resolve(path.text());
     } catch (InvalidPathException e) {
-      throw path.error("is not a path: " + e.getReason());
+      throw path.error("it is not a path: " + e.getReason());
     }
     if (Files.notExists(file) || Files.isDirectory(file)) {
       throw DatasetException.damaged(file, "the file is missing");
     }
     File found = file.toFile();
-    stamp = Hash.at(Hash.at(stamp, found.length()), found.lastModified());
+    hashOfFiles = Hash.at(Hash.at(hashOfFiles, found.length()), found.lastModified());
     return file;
   }
 
   /** Changes when any file found so far is written again. */
   String runId() {
-    return "dgl-%016x".formatted(stamp);
+    return "dgl-%016x".formatted(hashOfFiles);
   }
 
   /** The array of an entry with {@code format} and {@code path}. */
-  ArrayRegion npy(DglYaml entry) {
-    DglYaml format = entry.get("format");
+  ArrayRegion npy(YamlNode entry) {
+    YamlNode format = entry.get("format");
     if (!format.text().equals("numpy")) {
-      throw format.error("is '" + format.text() + "', but only numpy files are opened in place");
+      throw format.error("it is '" + format.text() + "', but only numpy files are opened in place");
     }
     ArrayRegion region = ArrayRegion.ofPlainNpy(find(entry.get("path")));
     checked.add(region.file());

@@ -6,6 +6,7 @@ import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -18,32 +19,32 @@ record DglTasks(DglTopology topology, GraphSchema schema, DglFiles files, Set<St
   private static final Set<String> LABELLED_EDGES =
       Set.of("edge_classification", "edge_multi_label", "edge_regression");
 
-  List<Manifest.Task> read(DglYaml list) {
+  List<Manifest.Task> read(YamlNode list) {
     List<Manifest.Task> tasks = new ArrayList<>();
-    for (DglYaml entry : list.items()) {
+    for (YamlNode entry : list.items()) {
       String name = entry.get("name").textOr("task_" + tasks.size());
       if (tasks.stream().anyMatch(task -> task.name().equals(name))) {
-        throw entry.error("repeats the name '" + name + "'");
+        throw entry.error("it repeats the name '" + name + "'");
       }
       tasks.add(task(name, entry));
     }
     return tasks;
   }
 
-  private Manifest.Task task(String name, DglYaml entry) {
+  private Manifest.Task task(String name, YamlNode entry) {
     List<Manifest.SeedSet> sets = new ArrayList<>();
     for (Split split : Split.values()) {
-      for (DglYaml item : entry.get(split + "_set").items()) {
+      for (YamlNode item : entry.get(split + "_set").items()) {
         Manifest.SeedSet set = set(name, split, item);
         if (sets.stream().anyMatch(old -> old.split() == split && old.type().equals(set.type()))) {
-          throw item.error("repeats the type '" + set.type() + "'");
+          throw item.error("it repeats the type '" + set.type() + "'");
         }
         sets.add(set);
       }
     }
     long pairSets = sets.stream().filter(set -> set.seeds().shape().length == 2).count();
     if (pairSets != 0 && pairSets != sets.size()) {
-      throw entry.error("has both nodes and pairs of nodes as seeds");
+      throw entry.error("it has both nodes and pairs of nodes as seeds");
     }
     String kind = pairSets == 0 ? null : LABELLED_EDGES.contains(name) ? name : "link_prediction";
     boolean timed = !sets.isEmpty() && sets.stream().allMatch(set -> set.times() != null);
@@ -51,20 +52,17 @@ record DglTasks(DglTopology topology, GraphSchema schema, DglFiles files, Set<St
         name, kind, classCount(entry.get("num_classes")), List.of(), sets, timed);
   }
 
-  private static @Nullable Integer classCount(DglYaml value) {
-    if (value.exists() && !value.text().matches("\\d{1,9}")) {
-      throw value.error("is not a count");
-    }
-    return value.exists() ? Integer.valueOf(value.text()) : null;
+  private static @Nullable Integer classCount(YamlNode value) {
+    return value.isPresent() ? Integer.valueOf((int) value.integer(0, Integer.MAX_VALUE)) : null;
   }
 
-  private Manifest.SeedSet set(String task, Split split, DglYaml entry) {
-    List<DglYaml> data = entry.get("data").items();
-    DglYaml seedEntry =
+  private Manifest.SeedSet set(String task, Split split, YamlNode entry) {
+    List<YamlNode> data = entry.get("data").items();
+    YamlNode seedEntry =
         data.stream()
             .filter(item -> SEEDS.contains(item.get("name").textOr("")))
             .findFirst()
-            .orElseThrow(() -> entry.error("has no data named 'seeds'"));
+            .orElseThrow(() -> entry.error("it has no data named 'seeds'"));
     ArrayRegion seeds = files.npy(seedEntry);
     long[] shape = seeds.shape();
     boolean pairs = shape.length == 2 && shape[1] == 2;
@@ -74,7 +72,7 @@ record DglTasks(DglTopology topology, GraphSchema schema, DglFiles files, Set<St
     String type = topology.typeOf(entry, !pairs);
     Manifest.Array labels = null;
     Manifest.Array times = null;
-    for (DglYaml item : data) {
+    for (YamlNode item : data) {
       String name = item.get("name").textOr("");
       if (name.equals("labels")) {
         labels = files.entryFor(perSeed(item, shape[0]));
@@ -92,7 +90,7 @@ record DglTasks(DglTopology topology, GraphSchema schema, DglFiles files, Set<St
     return array.dtype() == DType.INT64 && array.shape().length == 1;
   }
 
-  private ArrayRegion perSeed(DglYaml item, long seeds) {
+  private ArrayRegion perSeed(YamlNode item, long seeds) {
     ArrayRegion array = files.npy(item);
     if (array.shape()[0] != seeds) {
       throw refusal(array, "there are " + seeds + " seeds");

@@ -7,6 +7,7 @@ import io.graphfeed.dataset.internal.format.ExtraTimes;
 import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.InputEdges;
 import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,7 +32,7 @@ final class DglTimes {
   private @Nullable InputEdges inputEdges;
   private @Nullable String unread;
 
-  DglTimes(Path directory, DglYaml root, TorchGraphReader graph, DglTopology topology) {
+  DglTimes(Path directory, YamlNode root, TorchGraphReader graph, DglTopology topology) {
     this.directory = directory;
     this.topology = topology;
     try {
@@ -70,9 +71,9 @@ final class DglTimes {
   }
 
   // GraphBolt's sampler expects the order of the CSC, but its preprocessing leaves the input's.
-  private void takeEdgeAttribute(DglYaml root, ArrayRegion all) {
+  private void takeEdgeAttribute(YamlNode root, ArrayRegion all) {
     boolean fromInput =
-        root.get("include_original_edge_id").exists()
+        root.get("include_original_edge_id").isPresent()
             && rawGraph().get("feature_data").items().stream()
                 .anyMatch(entry -> isTime(entry) && entry.get("domain").text().equals("edge"));
     byPosition = fromInput ? null : all;
@@ -83,11 +84,11 @@ final class DglTimes {
     }
   }
 
-  private static boolean isTime(DglYaml feature) {
+  private static boolean isTime(YamlNode feature) {
     return feature.get("name").textOr("").equals(GraphSchema.TIME);
   }
 
-  private void takeFeature(DglYaml entry) {
+  private void takeFeature(YamlNode entry) {
     ArrayRegion times = new DglFiles(directory).npy(entry);
     if (!GraphSchema.isOneInteger(times.dtype(), times.shape())) {
       throw DatasetException.damaged(times.file().path(), "it is not one integer per row");
@@ -97,13 +98,13 @@ final class DglTimes {
     }
   }
 
-  private DglYaml rawGraph() {
-    return DglYaml.read(directory.resolve("metadata.yaml")).get("graph");
+  private YamlNode rawGraph() {
+    return DglFiles.metadata(directory.resolve("metadata.yaml")).get("graph");
   }
 
   private InputEdges rawEdges() {
     List<String> names = topology.edgeTypes.stream().map(Manifest.EdgeType::name).toList();
-    Comparator<DglYaml> byType =
+    Comparator<YamlNode> byType =
         Comparator.comparingInt(entry -> names.indexOf(topology.typeOf(entry, false)));
     return new RawEdgeFiles(
         directory, rawGraph().get("edges").items().stream().sorted(byType).toList());

@@ -7,6 +7,7 @@ import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.memory.Elements;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Typos;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,10 @@ import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** The arrays of a saved graph, and the counts that graphfeed's manifest would give. */
+/**
+ * Reads and checks the CSC arrays of a graph that DGL saved, and counts its nodes and edges by
+ * type.
+ */
 final class DglTopology {
   static final String EDGE_IDS = "_ORIGINAL_EDGE_ID";
   static final String EDGE_ATTRIBUTES = "edge_attributes";
@@ -60,16 +64,16 @@ final class DglTopology {
   }
 
   /** The type of an entry of the metadata, which may leave it out if there is only one. */
-  String typeOf(DglYaml entry, boolean ofNodes) {
+  String typeOf(YamlNode entry, boolean ofNodes) {
     List<String> names =
         ofNodes
             ? nodeTypes.stream().map(Manifest.NodeType::name).toList()
             : edgeTypes.stream().map(Manifest.EdgeType::name).toList();
-    DglYaml type = entry.get("type");
+    YamlNode type = entry.get("type");
     String name = names.size() == 1 ? type.textOr(names.get(0)) : type.text();
     if (!names.contains(name)) {
       throw type.error(
-          "is '%s', which the graph lacks%s".formatted(name, Typos.nearest(name, names)));
+          "it is '%s', which the graph lacks%s".formatted(name, Typos.nearest(name, names)));
     }
     return name;
   }
@@ -112,14 +116,13 @@ final class DglTopology {
       require(names.length <= 1 && nodeTypes.size() == 1, "it has types but no type_per_edge");
       String node = nodeTypes.get(0).name();
       edgeTypes.add(
-          new Manifest.EdgeType(
-              names.length == 0 ? node + ":edge:" + node : names[0], edges, null));
+          new Manifest.EdgeType(names.length == 0 ? node + ":edge:" + node : names[0], edges));
       return;
     }
     long[] counts = new long[names.length];
     forEach(types.below("edge type", names.length), type -> counts[(int) type]++);
     for (int type = 0; type < names.length; type++) {
-      edgeTypes.add(new Manifest.EdgeType(names[type], counts[type], null));
+      edgeTypes.add(new Manifest.EdgeType(names[type], counts[type]));
     }
   }
 

@@ -12,7 +12,10 @@ import java.util.Set;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
 
-/** The two YAML files of an {@code OnDiskDataset}. A graph with one type has no type keys. */
+/**
+ * Writes the two YAML files of a GraphBolt {@code OnDiskDataset} from a manifest. A graph with one
+ * type has no type keys.
+ */
 public final class GraphBoltMetadata {
   private GraphBoltMetadata() {}
 

@@ -13,8 +13,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The protocol-2 pickle of a GraphBolt {@code FusedCSCSamplingGraph}, as {@code torch.save} writes
- * it. Its tensors live beside it in the zip file, under their keys.
+ * Encodes the protocol-2 pickle of a GraphBolt {@code FusedCSCSamplingGraph}, as {@code torch.save}
+ * does. Its tensors live beside it in the zip file, under their keys.
  */
 final class GraphPickle {
   /** The value of the {@code version_number} tensor that GraphBolt checks on load. */

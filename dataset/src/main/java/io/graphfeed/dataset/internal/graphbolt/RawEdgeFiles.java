@@ -5,6 +5,7 @@ import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.InputEdges;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +17,7 @@ import java.util.List;
  *
  * @param entries those of the raw metadata, in the order of their types
  */
-record RawEdgeFiles(Path directory, List<DglYaml> entries) implements InputEdges {
+record RawEdgeFiles(Path directory, List<YamlNode> entries) implements InputEdges {
   @Override
   public void forEach(Sink sink) {
     for (int type = 0; type < entries.size(); type++) {

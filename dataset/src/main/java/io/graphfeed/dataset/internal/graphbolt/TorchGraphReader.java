@@ -7,16 +7,26 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.CheckedFile;
+import io.graphfeed.dataset.internal.format.Manifest;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
+import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
-/** The tensors of a saved {@code FusedCSCSamplingGraph}, which come in named groups. */
+/**
+ * Finds the tensors of a {@code FusedCSCSamplingGraph} in the zip file that {@code torch.save}
+ * wrote, without PyTorch.
+ */
 final class TorchGraphReader {
   private static final String GRAPH =
       "dgl.graphbolt.impl.fused_csc_sampling_graph.FusedCSCSamplingGraph";
@@ -38,7 +48,7 @@ final class TorchGraphReader {
 
   TorchGraphReader(Path file) {
     this.file = file;
-    entries = ZipIndex.read(file);
+    entries = entriesOf(file);
     // As in PyTorch, the first entry names the folder that holds them all.
     String first = entries.keySet().stream().findFirst().orElse("");
     folder = first.substring(0, first.indexOf('/') + 1);
@@ -51,6 +61,45 @@ final class TorchGraphReader {
     groups =
         as(PickleReader.Dict.class, items(call(inner, "torch.ScriptObject").state, 2).get(0))
             .values;
+  }
+
+  /** Where each entry's bytes are in the zip file, and their CRC-32, by name. */
+  private static Map<String, CheckedFile> entriesOf(Path file) {
+    Map<String, CheckedFile> entries = new LinkedHashMap<>();
+    try (FileChannel channel = FileChannel.open(file);
+        ZipFile zip = openZip(file, channel)) {
+      for (ZipArchiveEntry entry : Collections.list(zip.getEntries())) {
+        long bytes = entry.getSize();
+        if (entry.getMethod() != ZipArchiveEntry.STORED
+            || entry.getGeneralPurposeBit().usesEncryption()
+            || bytes != entry.getCompressedSize()) {
+          throw DatasetException.damaged(
+              file,
+              "it is compressed or encrypted, so it cannot be mapped; save it again with torch.save");
+        }
+        if (bytes > channel.size() - entry.getDataOffset()) {
+          throw DatasetException.damaged(file, "a zip entry runs past the end of the file");
+        }
+        var sums = new Manifest.FileEntry(bytes, new long[] {entry.getCrc()});
+        var checked = new CheckedFile(file, channel.size(), entry.getDataOffset(), sums, bytes);
+        if (entries.put(entry.getName(), checked) != null) {
+          throw DatasetException.damaged(file, "two zip entries have one name");
+        }
+      }
+    } catch (IOException e) {
+      throw DatasetException.ofRead(file, e);
+    }
+    return entries;
+  }
+
+  // The builder that later releases prefer is not in Spark 3.5's copy of the library.
+  private static ZipFile openZip(Path file, FileChannel channel) {
+    try {
+      return new ZipFile(channel);
+    } catch (IOException | RuntimeException e) {
+      throw DatasetException.damaged(
+          file, "it is cut short, or is not the zip file that torch.save writes");
+    }
   }
 
   private static Set<String> globals() {

@@ -8,12 +8,10 @@ import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.NpyHeader;
 import io.graphfeed.dataset.internal.format.TopologyArray;
 import io.graphfeed.dataset.internal.graphbolt.GraphPickle.Tensor;
-import io.graphfeed.dataset.internal.io.DatasetFolder;
 import io.graphfeed.dataset.internal.io.FileTarget;
 import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.io.RunFiles;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.Serializable;
 import java.util.EnumMap;
 import java.util.List;
@@ -21,8 +19,8 @@ import java.util.Map;
 import java.util.function.LongUnaryOperator;
 
 /**
- * The {@code .pt} file from which GraphBolt loads its topology. The large tensors come first, so
- * that tasks can fill them before the rest is known.
+ * Writes the {@code .pt} file from which GraphBolt loads its topology, without PyTorch. The large
+ * tensors come first, so that tasks can fill them before the rest is known.
  */
 public final class TorchGraphWriter implements Serializable {
   static final String NAME = "graph.pt";
@@ -48,18 +46,12 @@ public final class TorchGraphWriter implements Serializable {
   }
 
   /** A new file with the tensors of a committed dataset. */
-  public static TorchGraphWriter copyOf(DatasetFolder folder, Manifest manifest, RunFiles files)
-      throws IOException {
+  public static TorchGraphWriter copyOf(Manifest manifest, RunFiles files) throws IOException {
     TorchGraphWriter graph = new TorchGraphWriter(files, manifest.topology());
     for (Map.Entry<TopologyArray, Manifest.Array> array :
         TopologyArray.of(manifest.topology()).entrySet()) {
-      String path = array.getValue().path();
-      folder.verify(manifest, path);
-      try (InputStream in = folder.storage().open(folder.resolve(path), NpyHeader.PADDED_BYTES);
-          PartWriter out = graph.tensor(array.getKey()).openAtByte(0)) {
-        out.putAll(in);
-        files.add(out.finish());
-      }
+      FileTarget tensor = graph.tensor(array.getKey());
+      files.copy(manifest, array.getValue().path(), NpyHeader.PADDED_BYTES, tensor);
     }
     return graph;
   }

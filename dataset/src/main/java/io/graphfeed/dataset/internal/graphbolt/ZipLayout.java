@@ -13,8 +13,8 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * An uncompressed zip64 file whose offsets are fixed before any data exists, so that many processes
- * can fill it at once. Zip libraries only write front to back.
+ * Lays out an uncompressed zip64 file before any data exists, so that many processes can fill it at
+ * once. Zip libraries only write front to back.
  */
 public final class ZipLayout implements Serializable {
   private static final long serialVersionUID = 1;

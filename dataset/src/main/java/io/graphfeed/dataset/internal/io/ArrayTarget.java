@@ -5,7 +5,10 @@ import io.graphfeed.dataset.internal.format.NpyHeader;
 import java.io.Serializable;
 import java.util.List;
 
-/** A {@code .npy} file that has its header and waits for its data. */
+/**
+ * A handle with which any task can write rows of a {@code .npy} file whose header is already
+ * written.
+ */
 public record ArrayTarget(FileTarget data, Manifest.Array entry) implements Serializable {
   public String file() {
     return data.file();

@@ -2,18 +2,29 @@ package io.graphfeed.dataset.internal.io;
 
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.DatasetException.Kind;
-import io.graphfeed.dataset.internal.commit.RunFolders;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.ManifestFile;
 import io.graphfeed.dataset.internal.format.ReadOnlyStorage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
-/** Where a dataset is, or will be, on any file system. */
+/** The root folder of a dataset, and the storage that it is on. */
 public record DatasetFolder(Storage storage, String root) {
   public static DatasetFolder local(Path directory) {
     return new DatasetFolder(PosixStorage.INSTANCE, directory.toAbsolutePath().toString());
+  }
+
+  /** The last part of the path, which is a dataset's default name. */
+  public String name() {
+    String path = root.replaceFirst("/$", "");
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  /** One of the manifest's files, as Hadoop and Spark spell it. */
+  public String uriOf(String path) {
+    return storage.uriOf(resolve(path));
   }
 
   public boolean isLocal() {
@@ -32,15 +43,6 @@ public record DatasetFolder(Storage storage, String root) {
     return storage.readManifest(root);
   }
 
-  /** The current run's manifest, and then those of the replaced runs that are still there. */
-  public List<Manifest> readRuns() {
-    try {
-      return new RunFolders(this).manifestsOf(storage.readHistory(root));
-    } catch (IOException e) {
-      throw DatasetException.ofRead(resolve("data"), e);
-    }
-  }
-
   /** Reads one of the manifest's files, and throws unless it is as it was written. */
   public void verify(Manifest manifest, String path) {
     String file = resolve(path);
@@ -49,7 +51,7 @@ public record DatasetFolder(Storage storage, String root) {
       throw damaged(resolve(ManifestFile.NAME), "it has no checksums for " + path);
     }
     try {
-      checkSize(path, entry);
+      storage.checkSize(file, entry.bytes());
       List<FilePiece> blocks = FilePiece.ofFile(storage, file, manifest.checksumBlockBytes());
       for (int i = 0; i < blocks.size(); i++) {
         FilePiece block = blocks.get(i);
@@ -65,8 +67,11 @@ public record DatasetFolder(Storage storage, String root) {
     }
   }
 
-  public void checkSize(String path, Manifest.FileEntry entry) throws IOException {
-    storage.checkSize(resolve(path), entry.bytes());
+  /** Throws unless each of the manifest's files has the size that it was written with. */
+  public void checkSizes(Manifest manifest) throws IOException {
+    for (Map.Entry<String, Manifest.FileEntry> file : manifest.files().entrySet()) {
+      storage.checkSize(resolve(file.getKey()), file.getValue().bytes());
+    }
   }
 
   private static DatasetException damaged(String file, String cause) {

@@ -9,8 +9,8 @@ import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The CRC-32 of a written run of bytes that lies within one checksum block of its file. If there is
- * a {@code fragment}, the bytes wait in that scratch file, at {@code fragmentOffset}.
+ * The place and CRC-32 of some written bytes that lie within one checksum block of their file. If
+ * there is a {@code fragment}, the bytes wait in that scratch file, at {@code fragmentOffset}.
  */
 public record FilePiece(
     String file, long offset, int bytes, int crc, @Nullable String fragment, long fragmentOffset)

@@ -3,7 +3,7 @@ package io.graphfeed.dataset.internal.io;
 import java.io.Serializable;
 import java.util.List;
 
-/** The bytes of a file from {@code start} on, which wait to be written in parts. */
+/** A handle with which any task can write bytes of a file, counted from {@code start}. */
 public record FileTarget(Storage storage, String file, long start) implements Serializable {
   public PartWriter openAtByte(long offset) {
     return new PartWriter(List.of(skip(offset)), Byte.BYTES);

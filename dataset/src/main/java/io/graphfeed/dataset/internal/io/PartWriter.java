@@ -97,7 +97,7 @@ public final class PartWriter implements AutoCloseable {
     }
   }
 
-  public void putAll(InputStream in) throws IOException {
+  void putAll(InputStream in) throws IOException {
     byte[] chunk = new byte[1 << 16];
     for (int read = in.read(chunk); read >= 0; read = in.read(chunk)) {
       put(chunk, 0, read);
@@ -179,11 +179,7 @@ public final class PartWriter implements AutoCloseable {
     Storage.Part open = part;
     part = null;
     if (open != null) {
-      try {
-        open.out().close();
-      } catch (IOException e) {
-        throw failed(places.get(0).file(), e);
-      }
+      IoAction.writing(places.get(0).file(), open.out()::close);
     }
   }
 

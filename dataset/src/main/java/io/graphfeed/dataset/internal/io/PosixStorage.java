@@ -3,7 +3,6 @@ package io.graphfeed.dataset.internal.io;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.graphfeed.dataset.internal.commit.OutputFolder;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -13,9 +12,11 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A local or mounted file system, where tasks write their parts straight into each file. */
 public enum PosixStorage implements Storage {
@@ -45,7 +46,7 @@ public enum PosixStorage implements Storage {
 
   @Override
   public List<Entry> list(String folder) throws IOException {
-    return OutputFolder.children(Path.of(folder)).stream()
+    return children(Path.of(folder)).stream()
         .map(Path::toFile)
         .map(child -> new Entry(child.getName(), child.lastModified()))
         .toList();
@@ -106,7 +107,26 @@ public enum PosixStorage implements Storage {
 
   @Override
   public void delete(String path) throws IOException {
-    OutputFolder.deleteTree(Path.of(path));
+    deleteTree(Path.of(path));
+  }
+
+  /** Deletes a file or a whole folder, if it exists, and follows no link. */
+  public static void deleteTree(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      for (Path child : children(path)) {
+        deleteTree(child);
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+
+  private static List<Path> children(Path directory) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      return List.of();
+    }
+    try (Stream<Path> children = Files.list(directory)) {
+      return children.toList();
+    }
   }
 
   private static final class Copies extends OutputStream {

@@ -4,6 +4,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.NpyHeader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,7 +13,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Creates a run's files, collects their pieces and turns those into the manifest's checksums. */
+/**
+ * Creates a run's files, and combines the checksums of their written pieces into those of the
+ * manifest.
+ */
 public final class RunFiles implements AutoCloseable {
   private final DatasetFolder dataset;
   private final Storage storage;
@@ -49,11 +53,7 @@ public final class RunFiles implements AutoCloseable {
   }
 
   public void resize(FileTarget file, long bytes) {
-    try {
-      storage.reserve(file.file(), bytes);
-    } catch (IOException e) {
-      throw PartWriter.failed(file.file(), e);
-    }
+    IoAction.writing(file.file(), () -> storage.reserve(file.file(), bytes));
     sizes.put(file.file(), bytes);
     if (bytes >= FilePiece.BLOCK_BYTES) {
       writeBack.watch(file.file());
@@ -62,6 +62,16 @@ public final class RunFiles implements AutoCloseable {
 
   public void add(List<FilePiece> written) {
     written.forEach(p -> pieces.computeIfAbsent(p.file(), file -> new ArrayList<>()).add(p));
+  }
+
+  /** Checks one of a committed run's files, and copies it from the offset {@code from} on. */
+  public void copy(Manifest manifest, String path, long from, FileTarget to) throws IOException {
+    dataset.verify(manifest, path);
+    try (InputStream in = storage.open(dataset.resolve(path), from);
+        PartWriter out = to.openAtByte(0)) {
+      out.putAll(in);
+      add(out.finish());
+    }
   }
 
   public List<FilePiece> piecesOf(String file) {
@@ -78,7 +88,7 @@ public final class RunFiles implements AutoCloseable {
   }
 
   /** Flushes every file to disk, and fails unless its pieces cover it exactly once. */
-  public Map<String, Manifest.FileEntry> seal() throws IOException {
+  public Map<String, Manifest.FileEntry> flushAndChecksum() throws IOException {
     writeBack.finish();
     Map<String, Manifest.FileEntry> entries = new TreeMap<>();
     for (String file : pieces.keySet()) {

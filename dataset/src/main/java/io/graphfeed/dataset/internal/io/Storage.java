@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A file system that the driver and every executor can reach. Paths are absolute. */
+/**
+ * A file system that datasets are written to, which the driver and every executor can reach. Paths
+ * are absolute.
+ */
 public interface Storage extends ReadOnlyStorage, Serializable {
   /** {@code modified} is in milliseconds, by the file system's own clock. */
   record Entry(String name, long modified) {}

@@ -11,12 +11,16 @@ public final class Elements {
       case BOOL, UINT8 -> Byte.toUnsignedLong(Memory.getByte(array, index));
       case INT8 -> Memory.getByte(array, index);
       case INT16 -> Memory.getShort(array, index);
-      // The sign is extended by arithmetic, for the reason that getIndex gives.
-      case INT32 -> (Memory.getIndex(array, index, false) ^ (1L << 31)) - (1L << 31);
+      case INT32 -> signExtended(Memory.getIndex(array, index, false));
       case INT64 -> Memory.getLong(array, index);
       case FLOAT16, BFLOAT16, FLOAT32, FLOAT64 ->
           throw new IllegalStateException("the elements are " + dtype + ", not integers");
     };
+  }
+
+  // By arithmetic and not by a cast, which can crash the JVM, as Memory.getIndex explains.
+  private static long signExtended(long unsignedInt) {
+    return (unsignedInt ^ (1L << 31)) - (1L << 31);
   }
 
   public static double getDouble(DType dtype, long array, long index) {

@@ -2,7 +2,7 @@ package io.graphfeed.dataset.internal.memory;
 
 import io.graphfeed.dataset.DType;
 
-/** The two 16-bit floating-point formats. A double is rounded once, to nearest even. */
+/** Rounds numbers to float16 or bfloat16. A double is rounded once, to nearest even. */
 public enum HalfFloat {
   FLOAT16(10),
   BFLOAT16(7);

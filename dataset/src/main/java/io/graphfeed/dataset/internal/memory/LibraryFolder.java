@@ -6,7 +6,10 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Where native libraries are unpacked. Whoever can write there can run code as this user. */
+/**
+ * Chooses a private folder in which to unpack native libraries. Whoever can write there can run
+ * code as this user.
+ */
 public final class LibraryFolder {
   private static @Nullable Path chosen;
 

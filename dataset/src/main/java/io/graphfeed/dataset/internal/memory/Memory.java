@@ -6,7 +6,8 @@ import java.nio.ByteBuffer;
 import sun.misc.Unsafe;
 
 /**
- * All raw memory access. Nothing here checks a range: the caller does.
+ * Reads and writes memory outside the heap, by address. Nothing here checks a range: the caller
+ * does.
  *
  * <p>Accessors take an array's address and an element index. A read from a truncated mapped file
  * gives an arbitrary value and, some time later, an {@link InternalError}.

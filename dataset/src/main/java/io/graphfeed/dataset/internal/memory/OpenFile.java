@@ -5,7 +5,7 @@ import io.graphfeed.dataset.DatasetException;
 import java.io.File;
 import java.nio.file.Path;
 
-/** A read-only descriptor, and what its file looked like when it was opened. */
+/** A read-only file descriptor that notices when its file is changed in place. */
 public final class OpenFile implements AutoCloseable {
   private final Path path;
   private final int descriptor;

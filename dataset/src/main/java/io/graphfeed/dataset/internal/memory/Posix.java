@@ -6,7 +6,8 @@ import com.sun.jna.Platform;
 import io.graphfeed.dataset.internal.util.Sizes;
 
 /**
- * The C library's calls. Java 17 itself maps at most 2 GiB at once, gives no advice and has no AIO.
+ * Calls the C library through JNA. Java 17 itself maps at most 2 GiB at once, gives no advice and
+ * has no AIO.
  */
 final class Posix {
   static final int O_RDONLY = 0;

@@ -13,7 +13,7 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bytes that are written once, and that one user's processes on a host then hold together.
+ * Named memory that is written once and then shared by one user's processes on a host.
  *
  * <p>It is a System V segment, and not a file in {@code /dev/shm}: a container's size limit there
  * does not apply, and the system frees it with its last holder, even a killed one. A finished
@@ -24,7 +24,7 @@ public final class SharedMemory implements AutoCloseable {
   private static final int ID_COLUMN = 1;
   private static final int SIZE_COLUMN = 3;
   private static final int CREATOR_COLUMN = 9;
-  private static final long SEAL_BYTES = 2 * Long.BYTES;
+  private static final long NAME_HASH_BYTES = 2 * Long.BYTES;
   private static final Path LOCKS = UserFolder.in(Path.of("/dev/shm"));
   private static final int LOCK_COUNT = 256;
   private static final double MOST_BYTES = largestSegment();
@@ -56,7 +56,7 @@ public final class SharedMemory implements AutoCloseable {
   }
 
   private static long capacityFor(long bytes) {
-    return Posix.inWholePages(bytes + SEAL_BYTES);
+    return Posix.inWholePages(bytes + NAME_HASH_BYTES);
   }
 
   /**
@@ -66,12 +66,12 @@ public final class SharedMemory implements AutoCloseable {
    *     must wait for nothing that can wait for them, such as a GPU stream with a collective on it.
    */
   public static SharedMemory open(String name, long bytes, LongConsumer fill) {
-    UUID seal = UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8));
+    UUID nameHash = UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8));
     long capacity = capacityFor(bytes);
-    try (PathLock lock = lockFor(seal)) {
+    try (PathLock lock = lockFor(nameHash)) {
       lock.awaitExclusive();
-      SharedMemory found = find(seal, capacity);
-      return found != null ? found : create(seal, capacity, fill);
+      SharedMemory found = find(nameHash, capacity);
+      return found != null ? found : create(nameHash, capacity, fill);
     } catch (IOException e) {
       throw new GraphFeedException("cannot share RAM: " + e.getMessage(), e);
     } catch (LastErrorException e) {
@@ -83,18 +83,19 @@ public final class SharedMemory implements AutoCloseable {
   }
 
   // Names share a few empty folders, so that nothing piles up. A logout can clear them all.
-  private static PathLock lockFor(UUID seal) throws IOException {
+  private static PathLock lockFor(UUID nameHash) throws IOException {
     UserFolder.create(LOCKS);
-    String name = "lock-" + Math.floorMod(seal.hashCode(), LOCK_COUNT);
+    String name = "lock-" + Math.floorMod(nameHash.hashCode(), LOCK_COUNT);
     return new PathLock(Files.createDirectories(LOCKS.resolve(name)));
   }
 
-  private static @Nullable SharedMemory find(UUID seal, long capacity) throws IOException {
+  private static @Nullable SharedMemory find(UUID nameHash, long capacity) throws IOException {
     for (String line : Files.readAllLines(SEGMENTS)) {
       String[] columns = line.strip().split(" +", -1);
       if (columns[SIZE_COLUMN].equals(Long.toString(capacity))
           && columns[CREATOR_COLUMN].equals(Integer.toUnsignedString(Posix.geteuid()))) {
-        SharedMemory memory = attachIfSealed(Integer.parseInt(columns[ID_COLUMN]), seal, capacity);
+        SharedMemory memory =
+            attachIfNamed(Integer.parseInt(columns[ID_COLUMN]), nameHash, capacity);
         if (memory != null) {
           return memory;
         }
@@ -103,7 +104,7 @@ public final class SharedMemory implements AutoCloseable {
     return null;
   }
 
-  private static @Nullable SharedMemory attachIfSealed(int id, UUID seal, long capacity) {
+  private static @Nullable SharedMemory attachIfNamed(int id, UUID nameHash, long capacity) {
     SharedMemory memory;
     try {
       memory = new SharedMemory(SystemVSegments.attach(id, capacity), capacity);
@@ -111,27 +112,28 @@ public final class SharedMemory implements AutoCloseable {
       // Its last holder has left since it was listed.
       return null;
     }
-    if (seal.equals(new UUID(Memory.getLong(memory.seal(), 0), Memory.getLong(memory.seal(), 1)))) {
+    if (nameHash.equals(
+        new UUID(Memory.getLong(memory.nameHash(), 0), Memory.getLong(memory.nameHash(), 1)))) {
       return memory;
     }
     memory.close();
     return null;
   }
 
-  private static SharedMemory create(UUID seal, long capacity, LongConsumer fill) {
+  private static SharedMemory create(UUID nameHash, long capacity, LongConsumer fill) {
     Scope scope = new Scope();
     SharedMemory memory = scope.own(new SharedMemory(SystemVSegments.create(capacity), capacity));
     return scope.orClose(
         () -> {
           fill.accept(memory.address);
-          Memory.putLong(memory.seal(), 0, seal.getMostSignificantBits());
-          Memory.putLong(memory.seal(), 1, seal.getLeastSignificantBits());
+          Memory.putLong(memory.nameHash(), 0, nameHash.getMostSignificantBits());
+          Memory.putLong(memory.nameHash(), 1, nameHash.getLeastSignificantBits());
           return memory;
         });
   }
 
-  private long seal() {
-    return address + capacity - SEAL_BYTES;
+  private long nameHash() {
+    return address + capacity - NAME_HASH_BYTES;
   }
 
   public long address() {

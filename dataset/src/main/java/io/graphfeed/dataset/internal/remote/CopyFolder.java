@@ -1,7 +1,8 @@
 package io.graphfeed.dataset.internal.remote;
 
 import io.graphfeed.dataset.GraphFeedException;
-import io.graphfeed.dataset.internal.commit.OutputFolder;
+import io.graphfeed.dataset.internal.io.IoAction;
+import io.graphfeed.dataset.internal.io.PosixStorage;
 import io.graphfeed.dataset.internal.memory.PathLock;
 import io.graphfeed.dataset.internal.memory.UserFolder;
 import io.graphfeed.dataset.internal.util.Scope;
@@ -20,8 +21,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One user's copies on a host. A file keeps its manifest path, {@code data/RUN/NAME}, so datasets
- * that name the files of one run share them. A run's folder is what gets evicted.
+ * Manages the folder where a host keeps one user's copies of remote files, and evicts the least
+ * recently used. A file keeps its manifest path, {@code data/RUN/NAME}, so datasets that name the
+ * files of one run share them. A run's folder is what gets evicted.
  *
  * <p>A reader holds a shared lock on the run's folder, whose modification time is its last use.
  * Files appear, move and go only under an exclusive lock on the root. An unfinished file already
@@ -32,10 +34,6 @@ final class CopyFolder {
   private final Path root;
 
   private record Run(Path folder, FileTime used, long bytes) {}
-
-  private interface Change {
-    void make() throws IOException;
-  }
 
   CopyFolder(CopySettings settings) {
     this.settings = settings;
@@ -84,10 +82,10 @@ final class CopyFolder {
     alone(() -> Files.deleteIfExists(file));
   }
 
-  private void alone(Change change) throws IOException {
+  private void alone(IoAction change) throws IOException {
     try (PathLock lock = new PathLock(root)) {
       lock.awaitExclusive();
-      change.make();
+      change.run();
     }
   }
 
@@ -120,7 +118,7 @@ final class CopyFolder {
                 .formatted(problem, Sizes.bytes(free), CopySettings.DIRECTORY));
       }
       for (Run run : evicted) {
-        OutputFolder.deleteTree(run.folder);
+        PosixStorage.deleteTree(run.folder);
       }
     }
   }

@@ -9,7 +9,7 @@ import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Where a host keeps its copies, how many bytes of them, and how many blocks it reads at once. */
+/** The settings for copying remote files to a host: the folder, its size limit, and the threads. */
 public record CopySettings(Path directory, OptionalLong limit, int threads) {
   public static final String DIRECTORY = "spark.graphfeed.copy.dir";
   public static final String LIMIT = "spark.graphfeed.copy.limit";

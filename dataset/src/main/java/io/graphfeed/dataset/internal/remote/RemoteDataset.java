@@ -9,11 +9,12 @@ import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.DatasetContents;
-import io.graphfeed.dataset.internal.format.ExtraTimes;
 import io.graphfeed.dataset.internal.format.FileOrigin;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.ReadOnlyStorage;
 import io.graphfeed.dataset.internal.format.RunHistory;
+import io.graphfeed.dataset.internal.io.DatasetFolder;
+import io.graphfeed.dataset.internal.io.IoAction;
 import io.graphfeed.dataset.internal.memory.PathLock;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.dataset.internal.util.Secrets;
@@ -27,7 +28,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a dataset in a store. It touches this host's disk only when a file is first used. */
+/**
+ * One run of a dataset in a remote store, whose files are copied to this host on demand. It touches
+ * this host's disk only when a file is first used.
+ */
 public final class RemoteDataset implements AutoCloseable {
   private final ReadOnlyStorage store;
   private final String uri;
@@ -41,9 +45,14 @@ public final class RemoteDataset implements AutoCloseable {
   private boolean closed;
 
   /** Reads the manifest. {@code log} hears of each copy and each wait. */
-  public RemoteDataset(
-      ReadOnlyStorage store, String uri, CopySettings settings, Consumer<String> log) {
-    this(store, uri, store.readHistory(uri), null, settings, log);
+  public RemoteDataset(DatasetFolder folder, CopySettings settings, Consumer<String> log) {
+    this(
+        folder.storage(),
+        folder.root(),
+        folder.storage().readHistory(folder.root()),
+        null,
+        settings,
+        log);
   }
 
   private RemoteDataset(
@@ -56,7 +65,7 @@ public final class RemoteDataset implements AutoCloseable {
     this.store = store;
     this.uri = uri;
     this.history = history;
-    this.manifest = runId == null ? history.current() : history.manifestOf(runId, store, uri);
+    this.manifest = history.manifestOf(runId, store, uri);
     this.settings = settings;
     this.copies = new CopyFolder(settings);
     this.log = line -> log.accept(Secrets.hide(line));
@@ -83,11 +92,7 @@ public final class RemoteDataset implements AutoCloseable {
   /** It lists no files, as there are no sizes to check until they are copied. */
   public DatasetContents contents() {
     return new DatasetContents(
-        manifest,
-        array -> ArrayRegion.ofUnreadNpy(file(array.path()), array),
-        List.of(),
-        List.of(),
-        ExtraTimes.NONE);
+        manifest, array -> ArrayRegion.ofUnreadNpy(file(array.path()), array), List.of());
   }
 
   /** One of the manifest's files. Using it copies it. */
@@ -196,11 +201,7 @@ public final class RemoteDataset implements AutoCloseable {
     }
   }
 
-  private interface Transfer {
-    void run() throws IOException;
-  }
-
-  private void explainingFailure(Transfer transfer) {
+  private void explainingFailure(IoAction transfer) {
     try {
       transfer.run();
     } catch (DatasetException e) {

@@ -24,8 +24,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.zip.CRC32;
 
 /**
- * A file in a store, read a checksum block per thread. A fault of the store's is a {@link
- * DatasetException}, and one of this host's an {@link IOException}.
+ * Downloads or verifies one file of a remote store, with a thread for each checksum block. A fault
+ * of the store's is a {@link DatasetException}, and one of this host's an {@link IOException}.
  */
 record RemoteFile(
     ReadOnlyStorage store, String uri, Manifest.FileEntry entry, int blockBytes, int threads) {

@@ -1,6 +1,6 @@
 /**
- * Opens a dataset in a remote store from its manifest, and copies each file to the host's disk when
- * it is first used. A store is anything that implements {@link
- * io.graphfeed.dataset.internal.format.ReadOnlyStorage}.
+ * Datasets on HDFS, S3 and other Hadoop file systems. A reader copies each file to its host on
+ * first use; a writer assembles files from fragments. Only this package uses Hadoop, which Spark
+ * provides.
  */
 package io.graphfeed.dataset.internal.remote;

@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells from their size when integer times count another unit than a dataset's. */
+/** Guesses the unit of integer times from their size, to refuse times in the wrong unit. */
 public final class TimeScale {
   // Seconds since 1970 passed this in 1973. Smaller numbers may count anything.
   private static final double EPOCH_SIZE = 1e8;

@@ -1,15 +1,17 @@
 package io.graphfeed.dataset.internal.util;
 
-import io.graphfeed.dataset.GraphFeedException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Says what ran out, where, and which setting gives more. */
+/**
+ * Explains a failure for lack of memory or disk: what ran out, where, and which setting gives more.
+ */
 public final class ResourceShortage {
   // Spark and the C library tell these apart only in words.
   private static final Pattern FULL_DISK =
@@ -30,17 +32,18 @@ public final class ResourceShortage {
   /**
    * Null if nothing ran out.
    *
-   * @param known the failure's own {@link GraphFeedException}, if it has one
+   * @param known the message of the first exception in the chain that graphfeed raised, if any
+   * @param isOwn tells such exceptions from others
    */
-  public static @Nullable String explain(Throwable failure, @Nullable GraphFeedException known) {
+  public static @Nullable String explain(
+      Throwable failure, @Nullable String known, Predicate<Throwable> isOwn) {
     // What follows a semicolon is a remedy, from code that knew more about the place.
-    if (known != null && String.valueOf(known.getMessage()).contains("; ")) {
-      return null;
-    }
-    return new ResourceShortage(failure).describe(known == null ? null : known.getMessage());
+    return known != null && known.contains("; ")
+        ? null
+        : new ResourceShortage(failure).describe(known, isOwn);
   }
 
-  private @Nullable String describe(@Nullable String known) {
+  private @Nullable String describe(@Nullable String known, Predicate<Throwable> isOwn) {
     for (Throwable cause : chain) {
       if (cause instanceof OutOfMemoryError) {
         return ofJava(String.valueOf(cause.getMessage()));
@@ -54,7 +57,7 @@ public final class ResourceShortage {
           .formatted(process());
     }
     // A message with no cause may only be quoting a row of the input.
-    if (known != null && chain.get(chain.size() - 1) instanceof GraphFeedException) {
+    if (isOwn.test(chain.get(chain.size() - 1))) {
       return null;
     }
     if (find(NO_RAM) != null) {

@@ -6,7 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 
-/** Passes text on a line at a time, without its {@link Secrets}. */
+/** An output stream that takes {@link Secrets} out of each line before passing it on. */
 public final class SecretFilter extends OutputStream {
   private final PrintStream target;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();

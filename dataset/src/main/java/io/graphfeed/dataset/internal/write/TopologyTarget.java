@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The files that hold the edges: the CSC arrays and, unless left out, GraphBolt's two copies. */
+/**
+ * A handle with which any task can write a range of the CSC arrays and of GraphBolt's copies of
+ * them.
+ */
 public final class TopologyTarget implements Serializable {
   private static final long serialVersionUID = 1;
 
@@ -89,12 +92,12 @@ public final class TopologyTarget implements Serializable {
    * {@code firstEdge}. The last part ends at nodes + 1. A node's edges may span parts: its offset
    * belongs to the part where they begin.
    *
-   * @param runs at most one for each edge type
+   * @param sequences at most one for each edge type
    */
   public TopologyWriter.Part write(
-      long firstNode, long endNode, long firstEdge, List<? extends EdgeSequence> runs) {
+      long firstNode, long endNode, long firstEdge, List<? extends EdgeSequence> sequences) {
     try (TopologyWriter writer = new TopologyWriter(this, firstNode, endNode, firstEdge)) {
-      return writer.write(runs);
+      return writer.write(sequences);
     }
   }
 

@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
-/** Merges runs of edges by destination and type, and writes them to every file that holds them. */
+/**
+ * Merges sorted edges of several types by destination and type, and writes them as one range of the
+ * CSC arrays.
+ */
 public final class TopologyWriter implements AutoCloseable {
   private final Scope scope = new Scope();
   private final List<PartWriter> writers = new ArrayList<>();
@@ -59,13 +62,13 @@ public final class TopologyWriter implements AutoCloseable {
     }
   }
 
-  /** The next edge of a run, and its global destination. */
-  private record Cursor(EdgeSequence run, int edge, long destination)
+  /** The next edge of a sequence, and its global destination. */
+  private record Cursor(EdgeSequence sequence, int edge, long destination)
       implements Comparable<Cursor> {
     @Override
     public int compareTo(Cursor other) {
       int order = Long.compare(destination, other.destination);
-      return order != 0 ? order : Integer.compare(run.type(), other.run.type());
+      return order != 0 ? order : Integer.compare(sequence.type(), other.sequence.type());
     }
   }
 
@@ -91,41 +94,42 @@ public final class TopologyWriter implements AutoCloseable {
     return writer;
   }
 
-  Part write(List<? extends EdgeSequence> runs) {
+  Part write(List<? extends EdgeSequence> sequences) {
     PriorityQueue<Cursor> cursors = new PriorityQueue<>();
-    runs.forEach(run -> enqueue(cursors, run, 0));
+    sequences.forEach(sequence -> enqueue(cursors, sequence, 0));
     while (!cursors.isEmpty()) {
       Cursor first = cursors.remove();
       Cursor second = cursors.peek();
       long stop =
           second == null
               ? Long.MAX_VALUE
-              : second.destination + (first.run.type() <= second.run.type() ? 1 : 0);
-      int end = writeOffsets(first.run, first.edge, stop);
-      writeEdges(first.run, first.edge, end);
-      enqueue(cursors, first.run, end);
+              : second.destination + (first.sequence.type() <= second.sequence.type() ? 1 : 0);
+      int end = writeOffsets(first.sequence, first.edge, stop);
+      writeEdges(first.sequence, first.edge, end);
+      enqueue(cursors, first.sequence, end);
     }
     startColumnsBefore(endNode, nextEdge);
     endColumn(nextEdge);
     writers.forEach(writer -> pieces.addAll(writer.finish()));
-    runs.forEach(this::writeCoo);
+    sequences.forEach(this::writeCoo);
     return new Part(pieces, carriedDegree, nextNode > firstNode, nextEdge - columnStart, maxDegree);
   }
 
-  private void enqueue(PriorityQueue<Cursor> cursors, EdgeSequence run, int edge) {
-    if (edge < run.size()) {
-      long destination = target.type(run.type()).firstDestination() + run.destination(edge);
-      cursors.add(new Cursor(run, edge, destination));
+  private void enqueue(PriorityQueue<Cursor> cursors, EdgeSequence sequence, int edge) {
+    if (edge < sequence.size()) {
+      long destination =
+          target.type(sequence.type()).firstDestination() + sequence.destination(edge);
+      cursors.add(new Cursor(sequence, edge, destination));
     }
   }
 
-  /** Takes the run's edges whose destination is before {@code stop}, and returns their end. */
-  private int writeOffsets(EdgeSequence run, int start, long stop) {
-    long firstDestination = target.type(run.type()).firstDestination();
-    int size = run.size();
+  /** Takes the sequence's edges whose destination is before {@code stop}, and returns their end. */
+  private int writeOffsets(EdgeSequence sequence, int start, long stop) {
+    long firstDestination = target.type(sequence.type()).firstDestination();
+    int size = sequence.size();
     int edge = start;
     for (; edge < size; edge++) {
-      long destination = firstDestination + run.destination(edge);
+      long destination = firstDestination + sequence.destination(edge);
       if (destination >= stop) {
         break;
       }
@@ -156,54 +160,55 @@ public final class TopologyWriter implements AutoCloseable {
     }
   }
 
-  private void writeEdges(EdgeSequence run, int start, int end) {
-    putSources(sources, run, start, end, target.type(run.type()).firstSource());
+  private void writeEdges(EdgeSequence sequence, int start, int end) {
+    putSources(sources, sequence, start, end, target.type(sequence.type()).firstSource());
     for (int i = start; types != null && ids != null && i < end; i++) {
-      types.putIndex(run.type());
-      ids.putIndex(run.firstId() + i);
+      types.putIndex(sequence.type());
+      ids.putIndex(sequence.firstId() + i);
     }
     for (int i = start; weights != null && i < end; i++) {
-      weights.putIndex(Float.floatToRawIntBits(run.weight(i)));
+      weights.putIndex(Float.floatToRawIntBits(sequence.weight(i)));
     }
     for (int i = start; times != null && i < end; i++) {
-      times.putIndex(run.time(i));
+      times.putIndex(sequence.time(i));
     }
   }
 
-  private void writeCoo(EdgeSequence run) {
-    ArrayTarget coo = target.type(run.type()).coo();
+  private void writeCoo(EdgeSequence sequence) {
+    ArrayTarget coo = target.type(sequence.type()).coo();
     if (coo == null) {
       return;
     }
-    long start = run.firstId() * coo.entry().dtype().bytes();
+    long start = sequence.firstId() * coo.entry().dtype().bytes();
     // With one type, the sources are a copy of the indices and were written with them.
     if (target.isTyped()) {
       try (PartWriter row = coo.openAtByte(start)) {
-        putSources(row, run, 0, run.size(), 0);
+        putSources(row, sequence, 0, sequence.size(), 0);
         pieces.addAll(row.finish());
       }
     }
     try (PartWriter row = coo.openAtByte(coo.dataBytes() / 2 + start)) {
-      putDestinations(row, run);
+      putDestinations(row, sequence);
       pieces.addAll(row.finish());
     }
   }
 
-  private void putSources(PartWriter out, EdgeSequence run, int start, int end, long firstSource) {
+  private void putSources(
+      PartWriter out, EdgeSequence sequence, int start, int end, long firstSource) {
     for (int at = start; at < end; at += chunk.length) {
       int count = Math.min(chunk.length, end - at);
       for (int i = 0; i < count; i++) {
-        chunk[i] = firstSource + run.source(at + i);
+        chunk[i] = firstSource + sequence.source(at + i);
       }
       out.putIndices(chunk, count);
     }
   }
 
-  private void putDestinations(PartWriter out, EdgeSequence run) {
-    for (int at = 0; at < run.size(); at += chunk.length) {
-      int count = Math.min(chunk.length, run.size() - at);
+  private void putDestinations(PartWriter out, EdgeSequence sequence) {
+    for (int at = 0; at < sequence.size(); at += chunk.length) {
+      int count = Math.min(chunk.length, sequence.size() - at);
       for (int i = 0; i < count; i++) {
-        chunk[i] = run.destination(at + i);
+        chunk[i] = sequence.destination(at + i);
       }
       out.putIndices(chunk, count);
     }

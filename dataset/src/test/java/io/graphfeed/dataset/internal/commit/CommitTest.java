@@ -90,7 +90,7 @@ class CommitTest {
     Path theirs = Files.writeString(directory.resolve("graphfeed.json"), "{\"my\": 1}");
     assertThatThrownBy(() -> DatasetWriter.begin(directory, true))
         .hasMessageContaining("not a graphfeed dataset");
-    assertThat(OutputFolder.children(directory)).containsExactly(theirs);
+    assertThat(directory.toFile().listFiles()).containsExactly(theirs.toFile());
   }
 
   @Test
@@ -121,6 +121,6 @@ class CommitTest {
   private void assertWhole(int firstValue, int runs) throws IOException {
     assertThat(Verification.of(directory).problems()).isEmpty();
     assertThat(values(GraphDataset.open(directory).feature("x"))).startsWith(firstValue);
-    assertThat(OutputFolder.children(directory.resolve("data"))).hasSize(runs);
+    assertThat(directory.resolve("data").toFile().listFiles()).hasSize(runs);
   }
 }

@@ -13,7 +13,6 @@ import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.Verification;
 import io.graphfeed.dataset.internal.format.Manifest;
-import io.graphfeed.dataset.internal.format.ManifestFile;
 import io.graphfeed.dataset.internal.format.NpyHeader;
 import io.graphfeed.dataset.internal.io.ArrayTarget;
 import io.graphfeed.dataset.internal.io.DatasetFolder;
@@ -53,12 +52,13 @@ class VersionsTest {
     assertThat(data.formatVersion()).isEqualTo(1);
     assertThat(values(data.indptr())).containsExactly(0, 2, 3, 5, 5);
     assertThat(values(data.indices())).containsExactly(2, 3, 0, 0, 1);
-    assertThat(ManifestFile.read(directory).tasks().get(0).classes()).containsExactly("no", "yes");
+    assertThat(DatasetFolder.local(directory).readManifest().tasks().get(0).classes())
+        .containsExactly("no", "yes");
   }
 
   @Test
   void aNodeFeatureKeepsTheOldFiles() throws IOException {
-    Manifest before = ManifestFile.read(directory);
+    Manifest before = DatasetFolder.local(directory).readManifest();
     Manifest after = extend(writer -> addNodeFeature(writer, "more", DType.INT16, 7));
     assertThat(after.formatVersion()).isEqualTo(Manifest.FORMAT_VERSION);
     assertThat(after.files().keySet())
@@ -114,7 +114,7 @@ class VersionsTest {
           });
       assertThat(values(whole().feature("feat"))).containsOnly(value);
       assertThat(whole().tasks()).hasSize(1);
-      assertThat(OutputFolder.children(directory.resolve("data"))).hasSize(2);
+      assertThat(directory.resolve("data").toFile().listFiles()).hasSize(2);
     }
   }
 
@@ -128,7 +128,7 @@ class VersionsTest {
       }
     }
     assertThat(whole().rejectedRowCount()).isEqualTo(2);
-    assertThat(directory.resolve(ManifestFile.read(directory).rejects()))
+    assertThat(directory.resolve(DatasetFolder.local(directory).readManifest().rejects()))
         .hasContent("{\"row\": 1}\n{\"row\": 22}\n");
   }
 
@@ -170,7 +170,8 @@ class VersionsTest {
     try (Stream<Path> walk = Files.walk(directory.resolve("data"))) {
       assertThat(walk.filter(Files::isRegularFile).map(f -> directory.relativize(f).toString()))
           .filteredOn(file -> !file.endsWith("/manifest.json"))
-          .containsExactlyInAnyOrderElementsOf(ManifestFile.read(directory).files().keySet());
+          .containsExactlyInAnyOrderElementsOf(
+              DatasetFolder.local(directory).readManifest().files().keySet());
     }
     return GraphDataset.open(directory);
   }

@@ -35,7 +35,7 @@ class DiskArrayTest {
   @ParameterizedTest
   @ValueSource(longs = {0, 1_000_001, 4096 + 5000 * 400 - 1})
   void truncationFailsTheNextRead(long length) throws IOException {
-    try (DiskArray array = data.stored.openOnDisk(true);
+    try (DiskArray array = DiskArray.open(data.stored, true);
         DiskReader reader = new DiskReader()) {
       truncate(length);
       assertRefused(() -> data.assertReads(reader, array, data.rowsEvery(1)), "changed");
@@ -45,7 +45,7 @@ class DiskArrayTest {
 
   @Test
   void aWriteInPlaceFailsTheNextRead() throws IOException {
-    try (DiskArray array = data.stored.openOnDisk(true);
+    try (DiskArray array = DiskArray.open(data.stored, true);
         DiskReader reader = new DiskReader()) {
       flipBit(4096);
       assertRefused(() -> data.assertReads(reader, array, 0), "changed");
@@ -54,13 +54,13 @@ class DiskArrayTest {
 
   @Test
   void keepsTheOldDataOfAReplacedOrDeletedFile() throws IOException {
-    try (DiskArray array = data.stored.openOnDisk(true);
+    try (DiskArray array = DiskArray.open(data.stored, true);
         DiskReader reader = new DiskReader()) {
       Files.move(Files.write(directory.resolve("other"), new byte[9]), file, REPLACE_EXISTING);
       data.assertReads(reader, array, data.randomRows(50));
       Files.delete(file);
       data.assertReads(reader, array, data.rowsEvery(1));
-      assertRefused(() -> data.stored.openOnDisk(false), "the file is missing");
+      assertRefused(() -> DiskArray.open(data.stored, false), "the file is missing");
     }
   }
 
@@ -70,19 +70,19 @@ class DiskArrayTest {
     file = data.stored.file();
     for (long offset : new long[] {100, (16 << 20) - 1, 16 << 20, Files.size(file) - 1}) {
       flipBit(offset);
-      assertRefused(() -> data.stored.openOnDisk(true), "checksum");
+      assertRefused(() -> DiskArray.open(data.stored, true), "checksum");
       assertRefused(() -> data.stored.map(true, true), "checksum");
-      data.stored.openOnDisk(false).close();
+      DiskArray.open(data.stored, false).close();
       data.stored.map(false, true).close();
       flipBit(offset);
     }
-    data.stored.openOnDisk(true).close();
+    DiskArray.open(data.stored, true).close();
   }
 
   @Test
   void checksTheSizeWithoutVerification() throws IOException {
     truncate(5000);
-    assertRefused(() -> data.stored.openOnDisk(false), "has 5000 bytes");
+    assertRefused(() -> DiskArray.open(data.stored, false), "has 5000 bytes");
     assertRefused(() -> data.stored.map(false, false), "has 5000 bytes");
   }
 
@@ -90,7 +90,7 @@ class DiskArrayTest {
   @EnabledOnOs(OS.LINUX)
   void leavesNoDescriptorOrContext() throws IOException {
     long contexts = aioContexts();
-    try (DiskArray array = data.stored.openOnDisk(true);
+    try (DiskArray array = DiskArray.open(data.stored, true);
         DiskReader reader = new DiskReader()) {
       data.assertReads(reader, array, 7);
       assertThat(aioContexts()).as("after a single request").isEqualTo(contexts);
@@ -99,10 +99,10 @@ class DiskArrayTest {
     }
     data.stored.map().close();
     flipBit(5000);
-    assertRefused(() -> data.stored.openOnDisk(true), "checksum");
+    assertRefused(() -> DiskArray.open(data.stored, true), "checksum");
     assertRefused(data.stored::map, "checksum");
     truncate(5000);
-    assertRefused(() -> data.stored.openOnDisk(true), "5000 bytes");
+    assertRefused(() -> DiskArray.open(data.stored, true), "5000 bytes");
     assertThat(openFiles()).doesNotContain(file.toFile().getCanonicalFile());
     assertThat(aioContexts()).isEqualTo(contexts);
   }

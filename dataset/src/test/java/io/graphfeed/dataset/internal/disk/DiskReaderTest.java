@@ -22,7 +22,7 @@ class DiskReaderTest {
   void readsTheRowsAskedFor(int rowBytes) {
     int rows = Math.max(3, Math.min(700_001, 9_000_000 / rowBytes));
     RandomArray data = new RandomArray(directory, rows, rowBytes);
-    try (DiskArray array = data.stored.openOnDisk(true);
+    try (DiskArray array = DiskArray.open(data.stored, true);
         DiskReader reader = new DiskReader()) {
       assertThat(data.assertReads(reader, array)).isZero();
       data.assertReads(reader, array, rows - 1);
@@ -38,7 +38,7 @@ class DiskReaderTest {
   void readsMoreRequestsThanTheQueueHolds() {
     RandomArray data = new RandomArray(directory, 50_000, 400);
     long[] rows = data.rowsEvery(70);
-    try (DiskArray array = data.stored.openOnDisk(true);
+    try (DiskArray array = DiskArray.open(data.stored, true);
         DiskReader reader = new DiskReader()) {
       data.assertReads(reader, array, rows);
       assertThat(reader.requests()).isEqualTo(rows.length).isGreaterThan(2 * ReadQueue.DEPTH);
@@ -50,7 +50,7 @@ class DiskReaderTest {
     int page = 4096;
     long gap = DiskReader.MAX_GAP_BYTES / page;
     RandomArray data = new RandomArray(directory, 256, page);
-    try (DiskArray array = data.stored.openOnDisk(false);
+    try (DiskArray array = DiskArray.open(data.stored, false);
         DiskReader reader = new DiskReader()) {
       assertThat(data.assertReads(reader, array, gap + 1, 0, 0)).isEqualTo((gap + 2) * page);
       assertThat(reader.requests()).isEqualTo(1);
@@ -65,8 +65,8 @@ class DiskReaderTest {
   void readersOnSeveralThreadsShareArrays() {
     RandomArray narrow = new RandomArray(directory.resolve("narrow"), 9000, 130);
     RandomArray wide = new RandomArray(directory.resolve("wide"), 1000, 4200);
-    try (DiskArray first = narrow.stored.openOnDisk(true);
-        DiskArray second = wide.stored.openOnDisk(true)) {
+    try (DiskArray first = DiskArray.open(narrow.stored, true);
+        DiskArray second = DiskArray.open(wide.stored, true)) {
       IntStream.range(0, 4)
           .parallel()
           .forEach(
@@ -84,7 +84,7 @@ class DiskReaderTest {
   @Test
   void refusesToReadAfterAClose() {
     RandomArray data = new RandomArray(directory, 10, 400);
-    DiskArray array = data.stored.openOnDisk(true);
+    DiskArray array = DiskArray.open(data.stored, true);
     DiskReader reader = new DiskReader();
     array.close();
     assertThatThrownBy(() -> data.assertReads(reader, array, 1))
@@ -98,7 +98,7 @@ class DiskReaderTest {
     RandomArray data = new RandomArray(directory, 4000, 400);
     long[] wanted = data.rowsEvery(100);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    try (DiskArray array = data.stored.openOnDisk(false);
+    try (DiskArray array = DiskArray.open(data.stored, false);
         DiskReader reader = new DiskReader();
         HostBuffer rows = new HostBuffer(8L * wanted.length);
         HostBuffer places = new HostBuffer(4L * wanted.length);

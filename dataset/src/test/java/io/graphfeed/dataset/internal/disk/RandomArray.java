@@ -6,8 +6,6 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.TinyDataset;
-import io.graphfeed.dataset.internal.format.CheckedFile;
-import io.graphfeed.dataset.internal.format.ManifestFile;
 import io.graphfeed.dataset.internal.io.ArrayTarget;
 import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
@@ -58,9 +56,7 @@ final class RandomArray {
   }
 
   DiskArray open(boolean verify, SystemCalls system) {
-    String path = directory.relativize(stored.file()).toString();
-    return DiskArray.open(
-        stored, CheckedFile.of(directory, ManifestFile.read(directory), path), verify, system);
+    return DiskArray.open(stored, verify, system);
   }
 
   long[] rowsEvery(int step) {

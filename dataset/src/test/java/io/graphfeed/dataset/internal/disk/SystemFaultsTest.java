@@ -93,7 +93,7 @@ class SystemFaultsTest {
   @BeforeEach
   void write() {
     data = new RandomArray(directory, 20_001, 400);
-    try (DiskArray array = data.stored.openOnDisk(true)) {
+    try (DiskArray array = DiskArray.open(data.stored, true)) {
       assumeTrue(array.direct(), "the temporary folder has no direct, asynchronous I/O");
     }
   }

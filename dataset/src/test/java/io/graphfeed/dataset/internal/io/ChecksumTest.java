@@ -52,7 +52,7 @@ class ChecksumTest {
           files.add(part.finish());
         }
       }
-      Map<String, Manifest.FileEntry> entries = files.seal();
+      Map<String, Manifest.FileEntry> entries = files.flushAndChecksum();
       assertThat(entries).containsOnlyKeys("f", "copy");
       for (Map.Entry<String, Manifest.FileEntry> entry : entries.entrySet()) {
         byte[] found = Files.readAllBytes(directory.resolve(entry.getKey()));

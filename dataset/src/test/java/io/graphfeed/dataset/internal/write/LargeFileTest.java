@@ -44,7 +44,7 @@ class LargeFileTest {
 
   @Test
   void readsRowsBeyond2To32FromDisk() {
-    try (DiskArray big = zerosThenFourBytes(FOUR_GIB + 4, 1).openOnDisk(false);
+    try (DiskArray big = DiskArray.open(zerosThenFourBytes(FOUR_GIB + 4, 1), false);
         DiskReader reader = new DiskReader();
         HostBuffer rows = new HostBuffer(32);
         HostBuffer places = new HostBuffer(16);

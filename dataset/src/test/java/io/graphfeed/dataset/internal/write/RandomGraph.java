@@ -120,7 +120,7 @@ public final class RandomGraph {
       writer.nodeType(nodeTypes.get(type), ROWS + type, List.of());
     }
     for (int type = 0; type < edgeTypes.size(); type++) {
-      writer.edgeType(edgeTypes.get(type), edgesOf(type).size(), type);
+      writer.edgeType(edgeTypes.get(type), edgesOf(type).size(), false, type);
     }
     TopologyTarget target = writer.topology(ids, true, attributes, attributes);
     int[] ends = random.ints(4, 0, edges.size() + 1).sorted().toArray();

@@ -35,7 +35,8 @@ public final class OpenFiles {
               .shared()
               .get(key, MappedArray.class, () -> array.map(verify, placed.exceedsRam())));
     } else if (placed.on() == Placement.DISK) {
-      DiskArray file = resources.shared().get(key, DiskArray.class, () -> array.openOnDisk(verify));
+      DiskArray file =
+          resources.shared().get(key, DiskArray.class, () -> DiskArray.open(array, verify));
       onDisk.add(new RamCache.File(file, placed.group()));
     }
   }

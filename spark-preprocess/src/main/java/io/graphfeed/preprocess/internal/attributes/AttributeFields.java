@@ -10,11 +10,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a scan finds a table's attributes among its selected fields.
+ * Says at which of a scan's selected fields each of a table's attributes is.
  *
  * @param columns for each raw column, its field or {@link #NOT_READ}
  * @param splits the same for each task's split column
- * @param listed for a split's list, the marks of all its rows; otherwise 0
+ * @param listed for a split's list, the flags of all its rows; otherwise 0
  */
 public record AttributeFields(
     AttributeSpec spec, int[] columns, int time, int[] splits, long listed)

@@ -4,7 +4,7 @@ import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 
 /**
- * One table's values for consecutive nodes or edges of one type.
+ * One table's attributes for a range of nodes or edges of one type, in their final order.
  *
  * @param rows for each node or edge, its row in {@code attributes}, or -1 if the table has none
  * @param training which of {@code rows}, by position, are in the first task's training split

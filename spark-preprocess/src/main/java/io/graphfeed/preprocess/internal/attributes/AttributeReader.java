@@ -97,13 +97,13 @@ public final class AttributeReader {
       time = rules.timeOf(moment);
       out.times().add(time);
     }
-    long marks = fields.listed();
+    long flags = fields.listed();
     for (int task = 0; task < splits.length && fields.listed() == 0; task++) {
       Split split = splits[task].read(rows, hash, time);
-      marks =
-          RowFlags.withSplit(marks, task, SeedRows.lacksLabel(spec, out, task, row) ? null : split);
+      flags =
+          RowFlags.withSplit(flags, task, SeedRows.lacksLabel(spec, out, task, row) ? null : split);
     }
-    out.marks().add(marks);
+    out.flags().add(flags);
     if (fields.time() != AttributeFields.NOT_READ) {
       calendarTimes |= moment.calendar;
       integerTimes |= !moment.calendar;

@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The raw values of many rows, by column.
+ * The raw features, labels, times and {@link RowFlags} of a block of rows, by column.
  *
  * @param columns as {@link AttributeSpec#codec} numbers them
  * @param times empty if the table has none
  */
-public record Attributes(List<ValueColumn> columns, LongList times, LongList marks)
+public record Attributes(List<ValueColumn> columns, LongList times, LongList flags)
     implements Serializable {
   public static Attributes empty(int columnCount) {
     return new Attributes(
@@ -44,13 +44,13 @@ public record Attributes(List<ValueColumn> columns, LongList times, LongList mar
     }
     for (Attributes part : parts) {
       all.times.addAll(part.times);
-      all.marks.addAll(part.marks);
+      all.flags.addAll(part.flags);
     }
     return all;
   }
 
   public int size() {
-    return marks.size();
+    return flags.size();
   }
 
   public boolean hasTimes() {
@@ -58,7 +58,7 @@ public record Attributes(List<ValueColumn> columns, LongList times, LongList mar
   }
 
   public long byteCount() {
-    long bytes = (long) times.byteCount() + marks.byteCount();
+    long bytes = (long) times.byteCount() + flags.byteCount();
     for (int c = 0; c < columns.size(); c++) {
       bytes += columns.get(c).byteCount() + 4L * size();
     }
@@ -69,17 +69,17 @@ public record Attributes(List<ValueColumn> columns, LongList times, LongList mar
     return new Attributes(
         columns.stream().map(column -> column.select(rows)).toList(),
         hasTimes() ? times.select(rows) : times,
-        marks.select(rows));
+        flags.select(rows));
   }
 
   /** Drops the rows from this one on, and any that is half written. */
   void truncate(int rows) {
     columns.forEach(column -> column.truncate(rows));
     times.truncate(rows);
-    marks.truncate(rows);
+    flags.truncate(rows);
   }
 
-  /** Orders two rows by time, then by value, then by their marks. */
+  /** Orders two rows by time, then by value, then by their flags. */
   public int compare(AttributeSpec spec, int a, int b) {
     int order = hasTimes() ? Long.compare(times.get(a), times.get(b)) : 0;
     for (int c = 0; c < columns.size() && order == 0; c++) {
@@ -90,6 +90,6 @@ public record Attributes(List<ValueColumn> columns, LongList times, LongList mar
               ? Boolean.compare(column.isAbsent(a), column.isAbsent(b))
               : codec.compare(column, a, column, b);
     }
-    return order != 0 ? order : Long.compare(marks.get(a), marks.get(b));
+    return order != 0 ? order : Long.compare(flags.get(a), flags.get(b));
   }
 }

@@ -3,7 +3,10 @@ package io.graphfeed.preprocess.internal.attributes;
 import io.graphfeed.dataset.Split;
 import org.jspecify.annotations.Nullable;
 
-/** One integer per row: three flags, and above them two bits for its split in each task. */
+/**
+ * Packs into one integer how a row came about, in three bits, and its split in each task, in two
+ * bits each.
+ */
 public final class RowFlags {
   /** The edge was added as the reverse of a row. */
   public static final long REVERSED = 1;
@@ -18,18 +21,18 @@ public final class RowFlags {
 
   private RowFlags() {}
 
-  public static @Nullable Split split(long marks, int task) {
-    int code = (int) (marks >>> shift(task)) & 3;
+  public static @Nullable Split split(long flags, int task) {
+    int code = (int) (flags >>> shift(task)) & 3;
     return code == 0 ? null : SPLITS[code - 1];
   }
 
-  public static long withSplit(long marks, int task, @Nullable Split split) {
+  public static long withSplit(long flags, int task, @Nullable Split split) {
     long code = split == null ? 0 : split.ordinal() + 1;
-    return (marks & ~(3L << shift(task))) | (code << shift(task));
+    return (flags & ~(3L << shift(task))) | (code << shift(task));
   }
 
-  public static boolean isHeldOut(long marks, int task) {
-    Split split = split(marks, task);
+  public static boolean isHeldOut(long flags, int task) {
+    Split split = split(flags, task);
     return split != null && split != Split.TRAIN;
   }
 

@@ -12,7 +12,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Rows of one task, in stored order. One that is in no split still has a say in the classes.
+ * A block of one task's seeds with their labels, times and splits, in stored order. The label of a
+ * row that is in no split still counts as a class.
  *
  * @param ends the nodes; or the sources, then the destinations
  * @param splits each row's {@link RowFlags}, as for a table with only this task
@@ -33,7 +34,7 @@ public record SeedRows(List<LongList> ends, ValueColumn labels, LongList times, 
       AttributeSpec spec, int task, Attributes attributes, int[] rows, List<LongList> ends) {
     LongList splits = new LongList(rows.length);
     for (int row : rows) {
-      Split split = RowFlags.split(attributes.marks().get(row), task);
+      Split split = RowFlags.split(attributes.flags().get(row), task);
       splits.add(RowFlags.withSplit(0, 0, lacksLabel(spec, attributes, task, row) ? null : split));
     }
     return new SeedRows(

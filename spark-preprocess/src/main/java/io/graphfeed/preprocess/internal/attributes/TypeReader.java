@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Finds each row's type, and keeps something for each type that it has seen. */
+/** Reads each row's node or edge type, and keeps one {@code T} for each type that it has seen. */
 public final class TypeReader<T> {
   private static final int MAX_NAME_BYTES = 256;
 

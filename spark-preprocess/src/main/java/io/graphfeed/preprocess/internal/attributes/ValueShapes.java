@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a scan learnt about a table's values, and all its rows must agree on.
+ * The widths of a table's columns and the kind and range of its times, as a scan found them.
  *
  * @param widths the number of values in each raw column, where rows have one
  * @param seenAt for each column, the first row that had its width

@@ -31,12 +31,12 @@ public final class AdditionCheck {
   }
 
   private final GraphSpec graph;
-  private final BaseDataset earlier;
+  private final BaseDataset base;
   private final List<Table> tables;
 
-  private AdditionCheck(GraphSpec graph, BaseDataset earlier) {
+  private AdditionCheck(GraphSpec graph, BaseDataset base) {
     this.graph = graph;
-    this.earlier = earlier;
+    this.base = base;
     tables =
         Stream.concat(graph.nodes().stream().map(Table::of), graph.edges().stream().map(Table::of))
             .toList();
@@ -48,22 +48,22 @@ public final class AdditionCheck {
    * @param afterStop whether this may be the rerun of a job that was stopped in its commit, which
    *     has nothing left to add
    */
-  public static GraphSpec of(GraphSpec graph, BaseDataset earlier, boolean afterStop) {
-    AdditionCheck additions = new AdditionCheck(graph, earlier);
+  public static GraphSpec of(GraphSpec graph, BaseDataset base, boolean afterStop) {
+    AdditionCheck additions = new AdditionCheck(graph, base);
     graph.tasks().forEach(task -> additions.checkTypes(task.name()));
     additions.tables.forEach(additions::checkFits);
     require(
         afterStop || additions.tables.stream().anyMatch(additions::adds),
         "%s already has all of this job's features and tasks. %s",
-        earlier.name(),
+        base.name(),
         FOR_NEW_ROWS);
     return new GraphSpec(graph.nodes(), graph.edges(), graph.rules(), null);
   }
 
-  /** A task is kept or replaced whole, so the job must mean the same one by its name. */
+  /** A task is kept or replaced whole, so the job's task must be on the stored one's types. */
   private void checkTypes(String task) {
     List<String> stored =
-        earlier.task(task).stream()
+        base.task(task).stream()
             .flatMap(t -> t.sets().stream())
             .map(Manifest.SeedSet::type)
             .distinct()
@@ -75,7 +75,7 @@ public final class AdditionCheck {
             .toList();
     require(
         stored.isEmpty()
-            || (earlier.replaces()
+            || (base.replaces()
                 ? stored.stream().allMatch(type -> given.stream().anyMatch(p -> p.matches(type)))
                 : given.stream().allMatch(pattern -> stored.stream().anyMatch(pattern::matches))),
         "the dataset's task '%s' is on %s; give this one another name",
@@ -86,14 +86,14 @@ public final class AdditionCheck {
   private void checkFits(Table table) {
     List<TaskSpec> tasks = table.attributes.tasks();
     if (!tasks.isEmpty()
-        && !earlier.lacksTask(tasks.get(0).name())
+        && !base.lacksTask(tasks.get(0).name())
         && tables.stream().anyMatch(other -> isFittedOn(other, table))) {
       checkSameSplit(tasks.get(0));
     }
   }
 
   private boolean adds(Table table) {
-    return table.attributes.tasks().stream().anyMatch(task -> earlier.lacksTask(task.name()))
+    return table.attributes.tasks().stream().anyMatch(task -> base.lacksTask(task.name()))
         || table.attributes.featureNames().stream().anyMatch(name -> lacks(table, name));
   }
 
@@ -106,7 +106,7 @@ public final class AdditionCheck {
   }
 
   private void checkSameSplit(TaskSpec task) {
-    String stored = earlier.job().splitOf(task.name());
+    String stored = base.job().splitOf(task.name());
     String given = task.split().describe(graph.rules().seed());
     require(
         stored.equals(given),
@@ -119,11 +119,11 @@ public final class AdditionCheck {
   private boolean lacks(Table table, String feature) {
     Stream<String> stored =
         Stream.concat(
-            earlier.nodeTypes().stream().map(Manifest.NodeType::name),
-            earlier.edgeTypes().stream().map(Manifest.EdgeType::name));
+            base.nodeTypes().stream().map(Manifest.NodeType::name),
+            base.edgeTypes().stream().map(Manifest.EdgeType::name));
     return (table.type.isFixed()
             ? Stream.of(table.type.name())
             : stored.filter(table.type::matches))
-        .anyMatch(type -> earlier.lacksFeature(table.domain, type, feature));
+        .anyMatch(type -> base.lacksFeature(table.domain, type, feature));
   }
 }

@@ -16,7 +16,6 @@ import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.JobRecord;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
-import io.graphfeed.preprocess.internal.storage.DatasetLocation;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,17 +26,17 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A dataset that a job builds on: one whose numbering it reuses, or one that it adds to. */
+/** The existing dataset that a job builds on, by reusing its numbering or by adding to it. */
 public final class BaseDataset {
   public static final BaseDataset NONE = new BaseDataset(null, null, false, false);
 
-  private final @Nullable DatasetLocation location;
+  private final @Nullable DatasetFolder location;
   private final @Nullable Manifest manifest;
   private final boolean extended;
   private final boolean replaces;
 
   private BaseDataset(
-      @Nullable DatasetLocation location,
+      @Nullable DatasetFolder location,
       @Nullable Manifest manifest,
       boolean extended,
       boolean replaces) {
@@ -47,13 +46,12 @@ public final class BaseDataset {
     this.replaces = replaces;
   }
 
-  public static BaseDataset reused(DatasetLocation location) {
+  public static BaseDataset reused(DatasetFolder location) {
     return new BaseDataset(location, location.readManifest(), false, false);
   }
 
   /** {@code replaces} is whether a feature or task that it has is written again. */
-  public static BaseDataset extended(
-      DatasetLocation location, Manifest manifest, boolean replaces) {
+  public static BaseDataset extended(DatasetFolder location, Manifest manifest, boolean replaces) {
     return new BaseDataset(location, manifest, true, replaces);
   }
 
@@ -62,7 +60,7 @@ public final class BaseDataset {
   }
 
   public DatasetFolder folder() {
-    return requireNonNull(location).folder();
+    return requireNonNull(location);
   }
 
   public Manifest manifest() {
@@ -70,7 +68,7 @@ public final class BaseDataset {
   }
 
   public String name() {
-    return requireNonNull(location).name();
+    return folder().name();
   }
 
   public List<Manifest.NodeType> nodeTypes() {
@@ -87,10 +85,10 @@ public final class BaseDataset {
 
   /** The ids of those of its node types that are wanted. */
   public Map<String, List<IdOccurrences>> knownIds(JobContext run, Predicate<String> wanted) {
-    DatasetLocation from = requireNonNull(location);
+
     List<Manifest.NodeType> types =
         nodeTypes().stream().filter(type -> wanted.test(type.name())).toList();
-    types.forEach(type -> type.idMap().forEach(file -> from.verify(manifest(), file)));
+    types.forEach(type -> type.idMap().forEach(file -> folder().verify(manifest(), file)));
     return IdMapReader.scan(run, folder(), types);
   }
 
@@ -148,7 +146,7 @@ public final class BaseDataset {
   }
 
   /** The array that a feature which this run writes takes the place of. */
-  public Optional<Manifest.Array> replacedFeature(String domain, String type, String name) {
+  Optional<Manifest.Array> replacedFeature(String domain, String type, String name) {
     return features(domain, type)
         .filter(feature -> replaces && feature.name().equals(name))
         .map(Manifest.Feature::array)
@@ -182,7 +180,8 @@ public final class BaseDataset {
   }
 
   /** Refuses edges that are not the stored ones, unless they only give a task its seeds. */
-  public void checkSameEdges(String type, long fingerprint, boolean hasTwins, AttributeSpec spec) {
+  public void checkSameEdges(
+      String type, long fingerprint, boolean hasParallel, AttributeSpec spec) {
     List<String> names = spec.featureNames();
     if (names.stream().noneMatch(name -> lacksFeature("edge", type, name))
         && spec.tasks().stream().anyMatch(task -> lacksTask(task.name()))
@@ -202,14 +201,14 @@ public final class BaseDataset {
                   + " rows, weight, time and held-out edges that built it, or leave the table out. %s")
               .formatted(type, AdditionCheck.FOR_NEW_ROWS));
     }
-    // Twins that tie on these are alike, whatever their order.
+    // Parallel edges that tie on these are alike, whatever their order.
     List<String> others =
         features("edge", type)
             .map(Manifest.Feature::name)
             .filter(name -> !List.of(AttributeSpec.WEIGHT, AttributeSpec.TIME).contains(name))
             .toList();
     require(
-        !hasTwins
+        !hasParallel
             || others.isEmpty()
             || names.stream().noneMatch(name -> lacksFeature("edge", type, name))
             || (replaces && names.containsAll(others)),

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the {@link ValueDigest} of each feature of a portion, on an executor. */
+/** Makes the {@link ValueDigest} of each feature of a range, on an executor. */
 public final class FeatureDigests implements Serializable {
   private static final long serialVersionUID = 1;
 
@@ -39,20 +39,20 @@ public final class FeatureDigests implements Serializable {
     columns.computeIfAbsent(new Place(table, type), absent -> new ArrayList<>()).add(column);
   }
 
-  public List<ValueDigest> of(AttributeRange portion) {
-    return columns.getOrDefault(new Place(portion.table(), portion.type()), List.of()).stream()
-        .map(column -> digest(portion, column))
+  public List<ValueDigest> of(AttributeRange range) {
+    return columns.getOrDefault(new Place(range.table(), range.type()), List.of()).stream()
+        .map(column -> digest(range, column))
         .toList();
   }
 
-  private static ValueDigest digest(AttributeRange portion, Column column) {
-    Attributes attributes = portion.attributes();
+  private static ValueDigest digest(AttributeRange range, Column column) {
+    Attributes attributes = range.attributes();
     Codec codec = column.codec;
     BitSet blank = new BitSet();
     long sum = 0;
-    for (int i = 0; i < portion.rows().length; i++) {
-      int row = portion.rows()[i];
-      long place = portion.first() + i;
+    for (int i = 0; i < range.rows().length; i++) {
+      int row = range.rows()[i];
+      long place = range.first() + i;
       if (row < 0
           || (codec != null && !codec.hasValue(attributes.columns().get(column.index), row))) {
         blank.set(i);
@@ -67,11 +67,13 @@ public final class FeatureDigests implements Serializable {
       return new ValueDigest(column.subject, sum, ValueDigest.NO_BLANK, 0);
     }
     long blanked =
-        column.replaced == null ? 0 : countWithValues(column.replaced, portion.first(), blank);
-    return new ValueDigest(column.subject, sum, portion.first() + blank.nextSetBit(0), blanked);
+        column.replaced == null ? 0 : countWithValues(column.replaced, range.first(), blank);
+    return new ValueDigest(column.subject, sum, range.first() + blank.nextSetBit(0), blanked);
   }
 
-  /** All rows that had no value were written alike: as zeros, or as what was imputed. */
+  /**
+   * Counts which of these rows had a value, by comparing them with a row known to have had none.
+   */
   private static long countWithValues(Replaced old, long first, BitSet rows) {
     byte[] blank = new byte[old.rows.rowBytes()];
     if (old.blankRow != null) {

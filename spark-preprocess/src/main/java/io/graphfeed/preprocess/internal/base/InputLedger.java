@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.base;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.attributes.SeedRows;
+import io.graphfeed.preprocess.internal.attributes.TableAttributes;
 import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.features.Codec;
@@ -11,7 +12,6 @@ import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.JobRecord;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
-import io.graphfeed.preprocess.internal.write.FeatureWriter;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,24 +20,24 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * What a dataset's tables gave it, as its manifest records that. A job that adds to the dataset
- * must give the same for whatever it keeps, and a value for each row that has one in whatever it
- * replaces.
+ * Records fingerprints of a job's input values in the manifest, and checks a later addition against
+ * them. A job that adds to the dataset must give the same for whatever it keeps, and a value for
+ * each row that has one in whatever it replaces.
  */
 public final class InputLedger {
   private static final String FINGERPRINTS = "fingerprints";
   private static final String BLANK_ROWS = "blank_rows";
   private static final String DROPPED_ROWS = "dropped_rows";
 
-  private final BaseDataset earlier;
+  private final BaseDataset base;
   private final Map<String, Long> fingerprints;
   private final Map<String, Long> blankRows;
   private final Map<String, Long> droppedBefore;
   private final Map<String, Long> dropped = new TreeMap<>();
   private final Set<String> kept = new HashSet<>();
 
-  public InputLedger(BaseDataset earlier) {
-    this.earlier = earlier;
+  public InputLedger(BaseDataset base) {
+    this.base = base;
     fingerprints = recorded(FINGERPRINTS);
     blankRows = recorded(BLANK_ROWS);
     droppedBefore = recorded(DROPPED_ROWS);
@@ -45,14 +45,14 @@ public final class InputLedger {
 
   private Map<String, Long> recorded(String key) {
     Map<String, Long> numbers = new TreeMap<>();
-    if (earlier.isExtended() && earlier.job().entries().get(key) instanceof Map<?, ?> map) {
+    if (base.isExtended() && base.job().entries().get(key) instanceof Map<?, ?> map) {
       map.forEach((name, number) -> numbers.put((String) name, ((Number) number).longValue()));
     }
     return numbers;
   }
 
-  /** Give what the result makes of every portion to {@link #enter}. */
-  public FeatureDigests features(String domain, List<FeatureWriter.Table> tables) {
+  /** Give what the result makes of every range to {@link #checkAndRecord}. */
+  public FeatureDigests features(String domain, List<TableAttributes> tables) {
     FeatureDigests digests = new FeatureDigests();
     for (int table = 0; table < tables.size(); table++) {
       AttributeSpec spec = tables.get(table).spec();
@@ -63,10 +63,9 @@ public final class InputLedger {
         for (int c = spec.weighted() ? 1 : 0; c < end; c++) {
           String subject = "feature '%s' of '%s'".formatted(names.get(c), type);
           FeatureDigests.Replaced replaced = null;
-          if (earlier.lacksFeature(domain, type, names.get(c))) {
+          if (base.lacksFeature(domain, type, names.get(c))) {
             replaced =
-                earlier
-                    .replacedFeature(domain, type, names.get(c))
+                base.replacedFeature(domain, type, names.get(c))
                     .map(array -> replaced(subject, array))
                     .orElse(null);
           } else {
@@ -89,24 +88,24 @@ public final class InputLedger {
   }
 
   private StoredRows rowsOf(Manifest.Array array) {
-    return StoredRows.of(earlier.folder(), earlier.manifest(), array);
+    return StoredRows.of(base.folder(), base.manifest(), array);
   }
 
   /** Checks and records the tasks of these tables. */
-  public void tasks(JobContext run, List<FeatureWriter.Table> tables, List<SeedRows.Part> parts) {
+  public void tasks(JobContext run, List<TableAttributes> tables, List<SeedRows.Part> parts) {
     Map<String, TaskSpec> tasks = new TreeMap<>();
     tables.forEach(table -> table.spec().tasks().forEach(task -> tasks.put(task.name(), task)));
     for (TaskSpec task : tasks.values()) {
       List<SeedRows.Part> own =
           parts.stream().filter(part -> part.task().equals(task.name())).toList();
-      if (!earlier.lacksTask(task.name())) {
+      if (!base.lacksTask(task.name())) {
         own.forEach(part -> kept.add(subjectOf(part)));
-      } else if (earlier.isExtended()) {
-        earlier.task(task.name()).ifPresent(old -> checkSeeds(run, old, own, task.label() != null));
+      } else if (base.isExtended()) {
+        base.task(task.name()).ifPresent(old -> checkSeeds(run, old, own, task.label() != null));
       }
     }
     if (!parts.isEmpty()) {
-      enter(JavaSerialized.collect(run.sharedTasks(parts).map(InputLedger::digest)));
+      checkAndRecord(JavaSerialized.collect(run.sharedTasks(parts).map(InputLedger::digest)));
     }
   }
 
@@ -132,7 +131,7 @@ public final class InputLedger {
   }
 
   /** Checks and records the features or tasks that these are all digests of. */
-  public void enter(List<ValueDigest> digests) {
+  public void checkAndRecord(List<ValueDigest> digests) {
     Map<String, ValueDigest> totals = new TreeMap<>();
     digests.forEach(digest -> totals.merge(digest.subject(), digest, ValueDigest::plus));
     totals.forEach(
@@ -141,7 +140,7 @@ public final class InputLedger {
           Long before = fingerprints.put(subject, total.fingerprint());
           if (kept.contains(subject) && (before == null || before != total.fingerprint())) {
             throw new BadInputException(
-                earlier.name(),
+                base.name(),
                 ("it has the %s already, and this job's values, which %s, would be ignored. Leave it out of the job"
                         + " or give it a new name; --overwrite replaces it, given all of its rows")
                     .formatted(subject, before == null ? "may differ" : "differ"));
@@ -155,7 +154,7 @@ public final class InputLedger {
   private void refuseBlanking(String subject, long rows) {
     if (rows > 0) {
       throw new BadInputException(
-          earlier.name(),
+          base.name(),
           "this job has no value for %d stored rows of the %s, which would be lost. Give all of its rows, or a new name. %s"
               .formatted(rows, subject, AdditionCheck.FOR_NEW_ROWS));
     }
@@ -168,8 +167,8 @@ public final class InputLedger {
       String key = type.name() + " " + Integer.toHexString(table.name().hashCode());
       dropped.merge(key, rows, Long::sum);
       // Where the manifest has only a total, an edge table is taken for the one that built it.
-      if (earlier.isExtended()
-          && !earlier.job().entries().containsKey(DROPPED_ROWS)
+      if (base.isExtended()
+          && !base.job().entries().containsKey(DROPPED_ROWS)
           && type.parts().size() > 1) {
         droppedBefore.merge(key, rows, Long::sum);
       }

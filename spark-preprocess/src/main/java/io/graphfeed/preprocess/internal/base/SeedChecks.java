@@ -13,12 +13,12 @@ import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
-/** Sums up a task's rows, and compares them with the seeds that a dataset has. */
+/** Fingerprints a task's seeds, and counts the stored seeds that a job would lose. */
 final class SeedChecks {
   /** A set of seeds in the dataset. */
   record StoredSet(String type, StoredRows rows, int ends) implements Serializable {}
 
-  private record Stretch(StoredSet set, long first, long count) implements Serializable {}
+  private record RowRange(StoredSet set, long first, long count) implements Serializable {}
 
   private SeedChecks() {}
 
@@ -41,14 +41,14 @@ final class SeedChecks {
       JobContext run, List<StoredSet> stored, List<SeedRows.Part> parts, boolean labelled) {
     // A task holds these as objects, which are many times larger.
     int step = Math.max(1, run.workspace().taskIds() / 4);
-    List<Stretch> stretches = new ArrayList<>();
+    List<RowRange> ranges = new ArrayList<>();
     for (StoredSet set : stored) {
       for (long row = 0; row < set.rows.rows(); row += step) {
-        stretches.add(new Stretch(set, row, Math.min(step, set.rows.rows() - row)));
+        ranges.add(new RowRange(set, row, Math.min(step, set.rows.rows() - row)));
       }
     }
-    long seeds = stretches.stream().mapToLong(Stretch::count).sum();
-    return run.sharedTasks(stretches)
+    long seeds = ranges.stream().mapToLong(RowRange::count).sum();
+    return run.sharedTasks(ranges)
         .flatMap(SeedChecks::keys)
         .subtract(
             run.sharedTasks(parts).flatMap(part -> keys(part, labelled)),
@@ -56,13 +56,13 @@ final class SeedChecks {
         .count();
   }
 
-  private static Iterator<String> keys(Stretch stretch) {
-    StoredSet set = stretch.set;
+  private static Iterator<String> keys(RowRange range) {
+    StoredSet set = range.set;
     boolean wide = set.rows.rowBytes() == set.ends * Long.BYTES;
     List<String> keys = new ArrayList<>();
     set.rows.read(
-        stretch.first,
-        stretch.count,
+        range.first,
+        range.count,
         (row, number) -> {
           ByteBuffer ends = ByteBuffer.wrap(row).order(ByteOrder.LITTLE_ENDIAN);
           keys.add(key(set.type, set.ends, end -> wide ? ends.getLong() : ends.getInt()));

@@ -13,7 +13,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.function.ObjLongConsumer;
 
-/** One of a dataset's arrays, for executors to read front to back. */
+/** Lets executors read the rows of one of a dataset's arrays in order. */
 record StoredRows(Storage storage, String file, long start, long rows, int rowBytes)
     implements Serializable {
   static StoredRows of(DatasetFolder dataset, Manifest manifest, Manifest.Array array) {

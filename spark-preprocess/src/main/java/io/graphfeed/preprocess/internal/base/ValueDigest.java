@@ -5,7 +5,7 @@ import java.io.Serializable;
 import java.util.zip.CRC32C;
 
 /**
- * Sums up the raw values that some rows have for one feature or task.
+ * A fingerprint of the raw values that some rows have for one feature or task.
  *
  * @param fingerprint a sum over rows, so it does not depend on how they are divided
  * @param firstBlank the first row that has no value, or {@link #NO_BLANK}

@@ -11,7 +11,7 @@ import org.apache.spark.HashPartitioner;
 import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
-/** A Spark shuffle of blocks, each addressed to a numbered part. */
+/** A Spark shuffle that moves whole blocks of rows, each addressed to a numbered part. */
 public final class BlockShuffle {
   private BlockShuffle() {}
 

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Lets the tasks of one executor share what they make from a stored value, and only read. */
+/** Lets the tasks of one executor share a read-only value that is made from a {@link SpillFile}. */
 public final class ExecutorCache {
   // Weak, so that a value goes once its stage has ended.
   private static final Map<List<Object>, WeakReference<Object>> VALUES = new HashMap<>();

@@ -4,7 +4,7 @@ import java.util.function.IntBinaryOperator;
 import org.apache.hadoop.util.IndexedSortable;
 import org.apache.hadoop.util.QuickSort;
 
-/** Sorts indexes by what they stand for, with no object for each. */
+/** Sorts an array of {@code int} indexes with a comparator, without boxing them. */
 public final class IndexSort {
   private IndexSort() {}
 

@@ -8,8 +8,8 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 
 /**
- * A value that travels by Java serialisation even where the session uses Kryo, which cannot write
- * records. Whatever Spark moves between tasks, or to or from the driver, goes in one.
+ * Wraps a value so that it travels by Java serialisation even where the session uses Kryo, which
+ * cannot write records. Whatever Spark moves between tasks, or to or from the driver, goes in one.
  */
 @DefaultSerializer(JavaSerializer.class)
 public record JavaSerialized<T>(T value) implements Serializable {

@@ -9,8 +9,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * A list of integers, at four bytes each until one needs eight. They are held as bytes because Java
- * serialises only those without converting each one.
+ * A growable list of {@code long}s that takes four bytes for each until one needs eight. They are
+ * held as bytes because Java serialises only those without converting each one.
  */
 public final class LongList implements Serializable {
   private static final long serialVersionUID = 1;

@@ -7,7 +7,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import scala.Tuple2;
 
-/** The part of an {@link BlockShuffle} that each of a block's items goes to. */
+/** Groups a block's rows by the part of a {@link BlockShuffle} that each goes to. */
 public final class Routing {
   /** The part of an item that is not sent. */
   public static final int NOWHERE = -1;

@@ -20,8 +20,9 @@ import org.apache.commons.io.output.CountingOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value in the run's scratch folder. Others may be able to write there, so the file's size and
- * checksum travel here, and it may name no class but those that values are made of.
+ * A serialised value in the run's scratch folder, which any task can load. Others may be able to
+ * write there, so the file's size and checksum travel here, and it may name no class but those that
+ * values are made of.
  */
 public record SpillFile<T>(Storage storage, String file, long bytes, long crc32c)
     implements Serializable {

@@ -13,7 +13,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import org.apache.spark.TaskContext;
 
-/** What a task needs: the scratch folder, and how many rows it may hold. */
+/** Gives a task the scratch folder to spill to, and the number of rows that it may hold. */
 public record Workspace(Storage storage, String scratch, int taskRows) implements Serializable {
   private static final int SAMPLES_PER_TASK = 64;
 

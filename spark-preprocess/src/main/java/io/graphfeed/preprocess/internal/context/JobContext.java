@@ -14,20 +14,24 @@ import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
-/** What the driver needs while a job runs. */
-public final class JobContext implements AutoCloseable {
+/**
+ * What the driver needs while a job writes one run of a dataset: the session, the writer and the
+ * progress listener.
+ *
+ * @param callersDescription the Spark job description that {@link #close} puts back
+ */
+public record JobContext(
+    SparkSession spark,
+    DatasetWriter writer,
+    boolean forDgl,
+    boolean rejectsBadRows,
+    Consumer<String> progress,
+    Workspace workspace,
+    Rejects rejects,
+    @Nullable String callersDescription)
+    implements AutoCloseable {
   private static final String TASK_ROWS = "spark.graphfeed.taskRows";
   private static final String DESCRIPTION = "spark.job.description";
-
-  private final SparkSession spark;
-  private final JavaSparkContext context;
-  private final DatasetWriter writer;
-  private final boolean forDgl;
-  private final Consumer<String> progress;
-  private final Workspace workspace;
-  private final boolean rejectsBadRows;
-  private final Rejects rejects = new Rejects();
-  private final @Nullable String earlierDescription;
 
   public JobContext(
       SparkSession spark,
@@ -35,49 +39,30 @@ public final class JobContext implements AutoCloseable {
       boolean forDgl,
       boolean rejectsBadRows,
       Consumer<String> progress) {
-    this.rejectsBadRows = rejectsBadRows;
-    this.spark = spark;
-    this.context = JavaSparkContext.fromSparkContext(spark.sparkContext());
-    this.writer = writer;
-    this.forDgl = forDgl;
-    this.progress = progress;
-    String rows = spark.conf().get(TASK_ROWS, "4000000");
-    require(rows.matches("[1-9]\\d{1,7}"), "%s is 10 to 99999999, not '%s'", TASK_ROWS, rows);
-    this.workspace = Workspace.of(writer, Integer.parseInt(rows));
-    this.earlierDescription = context.getLocalProperty(DESCRIPTION);
+    this(
+        spark,
+        writer,
+        forDgl,
+        rejectsBadRows,
+        progress,
+        Workspace.of(writer, taskRows(spark)),
+        new Rejects(),
+        spark.sparkContext().getLocalProperty(DESCRIPTION));
   }
 
-  public SparkSession spark() {
-    return spark;
+  private static int taskRows(SparkSession spark) {
+    String rows = spark.conf().get(TASK_ROWS, "4000000");
+    require(rows.matches("[1-9]\\d{1,7}"), "%s is 10 to 99999999, not '%s'", TASK_ROWS, rows);
+    return Integer.parseInt(rows);
   }
 
   public JavaSparkContext context() {
-    return context;
-  }
-
-  public DatasetWriter writer() {
-    return writer;
-  }
-
-  public boolean forDgl() {
-    return forDgl;
-  }
-
-  public Workspace workspace() {
-    return workspace;
-  }
-
-  public boolean rejectsBadRows() {
-    return rejectsBadRows;
-  }
-
-  public Rejects rejects() {
-    return rejects;
+    return JavaSparkContext.fromSparkContext(spark.sparkContext());
   }
 
   /** Names the Spark jobs that follow, and tells the listener. */
   public void stage(String name) {
-    context.setJobDescription("graphfeed: " + name);
+    context().setJobDescription("graphfeed: " + name);
     progress.accept(name);
   }
 
@@ -87,17 +72,17 @@ public final class JobContext implements AutoCloseable {
 
   /** An RDD with one task for each item. */
   public <T> JavaRDD<T> taskPer(List<T> items) {
-    return JavaSerialized.parallelize(context, items, Math.max(1, items.size()));
+    return JavaSerialized.parallelize(context(), items, Math.max(1, items.size()));
   }
 
   /** An RDD of small items, with a few tasks for each core. */
   public <T> JavaRDD<T> sharedTasks(List<T> items) {
-    int tasks = Math.min(items.size(), 4 * context.defaultParallelism());
-    return JavaSerialized.parallelize(context, items, Math.max(1, tasks));
+    int tasks = Math.min(items.size(), 4 * context().defaultParallelism());
+    return JavaSerialized.parallelize(context(), items, Math.max(1, tasks));
   }
 
   @Override
   public void close() {
-    context.setLocalProperty(DESCRIPTION, earlierDescription);
+    context().setLocalProperty(DESCRIPTION, callersDescription);
   }
 }

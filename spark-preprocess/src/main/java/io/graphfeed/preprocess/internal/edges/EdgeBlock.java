@@ -52,8 +52,8 @@ public record EdgeBlock(
     return attributes != null && attributes.hasTimes() ? attributes.times().get(edge) : 0;
   }
 
-  public long marks(int edge) {
-    return attributes == null ? 0 : attributes.marks().get(edge);
+  public long flags(int edge) {
+    return attributes == null ? 0 : attributes.flags().get(edge);
   }
 
   public EdgeBlock select(int[] edges) {
@@ -72,7 +72,7 @@ public record EdgeBlock(
         destinations,
         attributes == null
             ? null
-            : new Attributes(List.of(), attributes.times(), attributes.marks()));
+            : new Attributes(List.of(), attributes.times(), attributes.flags()));
   }
 
   public EdgeBlock filter(IntPredicate keeps) {
@@ -82,17 +82,17 @@ public record EdgeBlock(
   /** The edges that one of these tasks holds out, turned round, and in no other task's split. */
   EdgeBlock opposites(List<Integer> tasks) {
     EdgeBlock turned =
-        filter(i -> tasks.stream().anyMatch(task -> RowFlags.isHeldOut(marks(i), task)))
+        filter(i -> tasks.stream().anyMatch(task -> RowFlags.isHeldOut(flags(i), task)))
             .reversed(type);
-    LongList marks = requireNonNull(turned.attributes).marks();
-    for (int i = 0; i < marks.size(); i++) {
+    LongList flags = requireNonNull(turned.attributes).flags();
+    for (int i = 0; i < flags.size(); i++) {
       long own = RowFlags.OPPOSITE | RowFlags.LISTED | RowFlags.REVERSED;
       for (int task : tasks) {
         own =
             RowFlags.withSplit(
-                own, task, RowFlags.isHeldOut(marks.get(i), task) ? Split.TEST : null);
+                own, task, RowFlags.isHeldOut(flags.get(i), task) ? Split.TEST : null);
       }
-      marks.set(i, own);
+      flags.set(i, own);
     }
     return turned;
   }
@@ -101,9 +101,9 @@ public record EdgeBlock(
   EdgeBlock reversed(int reverseType) {
     EdgeBlock copy = filter(i -> reverseType != type || sources.get(i) != destinations.get(i));
     if (copy.attributes != null) {
-      LongList marks = copy.attributes.marks();
-      for (int i = 0; i < marks.size(); i++) {
-        marks.set(i, marks.get(i) | RowFlags.REVERSED);
+      LongList flags = copy.attributes.flags();
+      for (int i = 0; i < flags.size(); i++) {
+        flags.set(i, flags.get(i) | RowFlags.REVERSED);
       }
     }
     return new EdgeBlock(

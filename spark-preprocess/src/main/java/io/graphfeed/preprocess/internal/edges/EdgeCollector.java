@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Fills blocks with one type's edges, whose ends are as {@link EndIds} describes them. */
+/**
+ * Collects the edges of one type that a task reads into blocks, with ids replaced by {@link
+ * EndpointIds} indexes.
+ */
 final class EdgeCollector {
   /** One end of the edges. */
   static final class End {
@@ -86,7 +89,7 @@ final class EdgeCollector {
   }
 
   /** Looks up the ids added since the last call, which is faster in groups. */
-  void settle() {
+  void lookUpPendingIds() {
     source.lookUp();
     destination.lookUp();
   }

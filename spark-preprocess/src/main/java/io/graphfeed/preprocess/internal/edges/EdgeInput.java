@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A stored block on its way to be sorted.
+ * A spilled block of edges with the rows of its ids, ready to be sorted.
  *
  * @param reverse the type that takes the reverses, or {@link EdgeSchema#NO_REVERSE}
  * @param opposed the tasks whose held-out edges are also sent as {@link Marks#OPPOSITE}

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A place in the order of all edges. The destination counts among the nodes of all types.
+ * The key by which edges are sorted. The destination counts among the nodes of all types.
  *
  * @param piece 0, unless the edge is in one of the {@link HeavyKeys}
  */

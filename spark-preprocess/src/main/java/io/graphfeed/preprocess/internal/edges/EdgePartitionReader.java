@@ -30,9 +30,9 @@ final class EdgePartitionReader {
    * What the task found.
    *
    * @param empty the rows that were dropped for an empty end
-   * @param strays the rows with an end beyond its type's count
+   * @param unknown the rows with an end beyond its type's count
    */
-  record Result(List<EdgeScan.Block> blocks, ValueShapes shapes, long empty, UnknownIds strays)
+  record Result(List<EdgeScan.Block> blocks, ValueShapes shapes, long empty, UnknownIds unknown)
       implements Serializable {}
 
   private final Rows rows;
@@ -48,8 +48,8 @@ final class EdgePartitionReader {
   private String file = "";
   private long valueBytes;
   private long empty;
-  private long strayRows;
-  private UnknownIds strays = UnknownIds.NONE;
+  private long unknownRows;
+  private UnknownIds unknown = UnknownIds.NONE;
 
   EdgePartitionReader(
       Rows rows,
@@ -76,12 +76,12 @@ final class EdgePartitionReader {
     int groupRows = Math.min(GROUP_ROWS, workspace.taskIds() / 2);
     for (boolean more = true; more; ) {
       more = readGroup(groupRows);
-      if (settle() || !more) {
+      if (lookUpPendingIds() || !more) {
         flush();
       }
     }
     return new Result(
-        blocks, attributes.shapes(), empty, new UnknownIds(strayRows, strays.examples()));
+        blocks, attributes.shapes(), empty, new UnknownIds(unknownRows, unknown.examples()));
   }
 
   private boolean readGroup(int count) {
@@ -91,7 +91,7 @@ final class EdgePartitionReader {
       }
       // Only a reject needs to know its block's file.
       if (rejects && !rows.file().equals(file)) {
-        settle();
+        lookUpPendingIds();
         flush();
         file = rows.file();
       }
@@ -124,13 +124,13 @@ final class EdgePartitionReader {
       return false;
     }
     if (end.isCounted() && !(id.isNumber() && id.number() >= 0 && id.number() < end.count)) {
-      noteStray(field, id, end);
+      noteUnknown(field, id, end);
       return false;
     }
     return true;
   }
 
-  private void noteStray(int field, Id id, EdgeCollector.End end) {
+  private void noteUnknown(int field, Id id, EdgeCollector.End end) {
     if (!id.isNumber()) {
       throw rows.error(
           field,
@@ -139,9 +139,9 @@ final class EdgePartitionReader {
     if (rejects) {
       throw rows.error(field, UnknownIds.reason(end.type));
     }
-    if (strayRows++ < GROUP_ROWS) {
-      strays =
-          strays.plus(new UnknownIds(0, List.of(new UnknownIds.Example(end.type, id.toString()))));
+    if (unknownRows++ < GROUP_ROWS) {
+      unknown =
+          unknown.plus(new UnknownIds(0, List.of(new UnknownIds.Example(end.type, id.toString()))));
     }
   }
 
@@ -161,12 +161,12 @@ final class EdgePartitionReader {
   }
 
   /** Returns whether the blocks of all types together are a task's worth. */
-  private boolean settle() {
+  private boolean lookUpPendingIds() {
     long edges = 0;
     long ids = 0;
     long bytes = valueBytes;
     for (EdgeCollector collector : types.all()) {
-      collector.settle();
+      collector.lookUpPendingIds();
       edges += collector.size();
       ids += collector.idCount();
       bytes += collector.textBytes();

@@ -43,9 +43,12 @@ public final class EdgeScan {
       long bytes)
       implements Serializable {}
 
-  /** A scanned table. It lacks {@code empty} rows with an empty end, and the strays. */
+  /**
+   * A scanned table. It lacks {@code empty} rows with an empty end, and those with an end that is
+   * no node.
+   */
   public record Result(
-      EdgeTable table, List<Block> blocks, ValueShapes shapes, long empty, UnknownIds strays) {
+      EdgeTable table, List<Block> blocks, ValueShapes shapes, long empty, UnknownIds unknown) {
     /** A type with a fixed name counts even with no edges. */
     public Set<String> types() {
       TypePattern type = table.spec().type();
@@ -115,7 +118,7 @@ public final class EdgeScan {
             .reduce(ValueShapes.none(spec.attributes()), (a, b) -> a.plus(b, spec.attributes())),
         parts.stream().mapToLong(EdgePartitionReader.Result::empty).sum(),
         parts.stream()
-            .map(EdgePartitionReader.Result::strays)
+            .map(EdgePartitionReader.Result::unknown)
             .reduce(UnknownIds.NONE, UnknownIds::plus));
   }
 }

@@ -19,14 +19,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table's blocks once the nodes have rows: ready to be sorted, and with the edges counted whose
- * end is not a node.
+ * An edge table's blocks after the nodes were numbered, with a count of the edges whose end is not
+ * a node.
  */
-public record ResolvedEdges(List<EdgeInput> inputs, UnknownIds strays) {
-  private record Item(EdgeInput input, EdgeBlock sample, String type, String file)
+public record ResolvedEdges(List<EdgeInput> inputs, UnknownIds unknown) {
+  private record Unchecked(EdgeInput input, EdgeBlock sample, String type, String file)
       implements Serializable {}
 
-  private record Found(List<EdgeKey> sample, UnknownIds strays, List<RejectBatch> rejects)
+  private record Found(List<EdgeKey> sample, UnknownIds unknown, List<RejectBatch> rejects)
       implements Serializable {}
 
   public static ResolvedEdges run(
@@ -34,7 +34,7 @@ public record ResolvedEdges(List<EdgeInput> inputs, UnknownIds strays) {
       EdgeScan.Result scan,
       BiFunction<String, @Nullable IdBlock, EndpointIds> endsOfType,
       EdgeSchema schema) {
-    List<Item> items = new ArrayList<>();
+    List<Unchecked> pending = new ArrayList<>();
     for (EdgeScan.Block block : scan.blocks()) {
       int type = schema.indexOf(block.type());
       EdgeInput input =
@@ -48,51 +48,53 @@ public record ResolvedEdges(List<EdgeInput> inputs, UnknownIds strays) {
               block.size(),
               block.bytes(),
               List.of());
-      items.add(new Item(input, block.sample(), block.type(), block.file()));
+      pending.add(new Unchecked(input, block.sample(), block.type(), block.file()));
     }
     Workspace workspace = run.workspace();
     Workspace rejectsTo = run.rejectsBadRows() ? workspace : null;
     List<Found> found =
-        JavaSerialized.collect(run.sharedTasks(items).map(i -> survey(i, schema, rejectsTo)));
+        JavaSerialized.collect(run.sharedTasks(pending).map(i -> check(i, schema, rejectsTo)));
     found.forEach(own -> own.rejects.forEach(run.rejects()::add));
     return new ResolvedEdges(
-        IntStream.range(0, items.size())
-            .mapToObj(i -> items.get(i).input.withSample(found.get(i).sample))
+        IntStream.range(0, pending.size())
+            .mapToObj(i -> pending.get(i).input.withSample(found.get(i).sample))
             .toList(),
-        found.stream().map(Found::strays).reduce(scan.strays(), UnknownIds::plus));
+        found.stream().map(Found::unknown).reduce(scan.unknown(), UnknownIds::plus));
   }
 
-  private static Found survey(Item item, EdgeSchema schema, @Nullable Workspace rejectsTo) {
-    EdgeInput input = item.input;
+  private static Found check(
+      Unchecked unchecked, EdgeSchema schema, @Nullable Workspace rejectsTo) {
+    EdgeInput input = unchecked.input;
     EdgeInput.Ends ends = input.ends();
     List<EdgeKey> sample =
-        input.expand(item.sample, ends).stream()
+        input.expand(unchecked.sample, ends).stream()
             .flatMap(edges -> EdgeKey.of(edges, schema).stream())
             .toList();
     if (ends.areAllNodes()) {
       return new Found(sample, UnknownIds.NONE, List.of());
     }
     EdgeBlock local = input.block().load();
-    Side from = new Side(TypePattern.sourceOf(item.type), local.sources(), ends.sources());
+    Side from = new Side(TypePattern.sourceOf(unchecked.type), local.sources(), ends.sources());
     Side to =
-        new Side(TypePattern.destinationOf(item.type), local.destinations(), ends.destinations());
+        new Side(
+            TypePattern.destinationOf(unchecked.type), local.destinations(), ends.destinations());
     RejectLog log = rejectsTo == null ? null : new RejectLog(rejectsTo);
     long count = 0;
     for (int edge = 0; edge < local.size(); edge++) {
-      Side stray = from.isStray(edge) ? from : to.isStray(edge) ? to : null;
-      count += stray == null ? 0 : 1;
-      if (stray != null && log != null) {
+      Side unknownEnd = from.isUnknown(edge) ? from : to.isUnknown(edge) ? to : null;
+      count += unknownEnd == null ? 0 : 1;
+      if (unknownEnd != null && log != null) {
         String row = from.id(edge) + " -> " + to.id(edge);
-        log.add(item.file, null, stray.id(edge), UnknownIds.reason(stray.type), row);
+        log.add(unchecked.file, null, unknownEnd.id(edge), UnknownIds.reason(unknownEnd.type), row);
       }
     }
-    UnknownIds strays = new UnknownIds(count, List.of()).plus(from.examples()).plus(to.examples());
-    return new Found(sample, strays, log == null ? List.of() : log.finish());
+    UnknownIds unknown = new UnknownIds(count, List.of()).plus(from.examples()).plus(to.examples());
+    return new Found(sample, unknown, log == null ? List.of() : log.finish());
   }
 
   /** One end of a block's edges, with its original ids. */
   private record Side(String type, LongList indexes, EndpointIds.Loaded ids) {
-    boolean isStray(int edge) {
+    boolean isUnknown(int edge) {
       return ids.row(indexes.get(edge)) == NumberedIds.NO_ROW;
     }
 

@@ -1,2 +1,2 @@
-/** From edge rows to CSC: scan, map ids to rows, cut by edge count, sort, write. Not public API. */
+/** Scans edge tables into blocks, and maps the ids of their ends to rows. */
 package io.graphfeed.preprocess.internal.edges;

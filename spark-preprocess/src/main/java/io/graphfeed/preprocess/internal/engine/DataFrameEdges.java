@@ -79,12 +79,12 @@ final class DataFrameEdges {
   }
 
   /** The columns {@code space, id, role, known} for both ends. */
-  Dataset<Row> mentions(List<String> nodeTypes) {
-    return mentions("src", TypePattern.sourceOf(type), nodeTypes)
-        .union(mentions("dst", TypePattern.destinationOf(type), nodeTypes));
+  Dataset<Row> occurrences(List<String> nodeTypes) {
+    return occurrences("src", TypePattern.sourceOf(type), nodeTypes)
+        .union(occurrences("dst", TypePattern.destinationOf(type), nodeTypes));
   }
 
-  private Dataset<Row> mentions(String column, String nodeType, List<String> nodeTypes) {
+  private Dataset<Row> occurrences(String column, String nodeType, List<String> nodeTypes) {
     IdOccurrences.Role role =
         adds.test(nodeType) ? IdOccurrences.Role.ADDED : IdOccurrences.Role.USED;
     return edges.selectExpr(
@@ -116,7 +116,7 @@ final class DataFrameEdges {
                     "if(dst_row < 0, dst, null) as dst"));
   }
 
-  UnknownIds strays() {
+  UnknownIds unknown() {
     long rows = edges.where("src_row < 0 or dst_row < 0").count();
     return rows == 0
         ? UnknownIds.NONE

@@ -18,7 +18,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 
-/** What the SQL strategy's steps share. */
+/** Stores, sorts, groups and reads DataFrames for the {@link SqlEngine}. */
 record DataFrames(JobContext run) {
   /** Consumes one partition, whose rows are valid until the next is taken. */
   interface Reader<R> extends Serializable {

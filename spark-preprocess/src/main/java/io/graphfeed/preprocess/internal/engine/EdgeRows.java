@@ -74,7 +74,7 @@ final class EdgeRows {
     ByteBuffer packed =
         ByteBuffer.allocate(
             Long.BYTES + values.stream().mapToInt(raw -> Integer.BYTES + raw.length).sum());
-    packed.putLong(attributes.marks().get(row));
+    packed.putLong(attributes.flags().get(row));
     values.forEach(raw -> packed.putInt(raw.length).put(raw));
     return Base64.getEncoder().encodeToString(packed.array());
   }
@@ -120,7 +120,7 @@ final class EdgeRows {
   }
 
   private static void unpack(ByteBuffer packed, Attributes out) {
-    out.marks().add(packed.getLong());
+    out.flags().add(packed.getLong());
     for (ValueColumn column : out.columns()) {
       byte[] raw = new byte[packed.getInt()];
       packed.get(raw);

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** The steps that a {@link io.graphfeed.preprocess.Strategy} does in its own way. */
+/** Numbers nodes and sorts edges, in the way of one {@link io.graphfeed.preprocess.Strategy}. */
 public interface Engine {
   /**
    * Takes over a table, so that it needs no scan; or returns false. Its edges then count in the
@@ -26,23 +26,23 @@ public interface Engine {
     return false;
   }
 
-  /** Numbers each type, in the map's order. A node table's mentions are consecutive. */
+  /** Numbers each type, in the map's order. A node table's occurrences are consecutive. */
   Numbering number(Map<IdSpace, List<IdOccurrences>> types);
 
   /** The edges of an adopted table that have an end which is not a node. */
-  default UnknownIds straysOf(EdgeTable table) {
+  default UnknownIds unknownIdsOf(EdgeTable table) {
     return UnknownIds.NONE;
   }
 
   /**
    * Sorts edges by destination, type, time if asked, and source, and cuts them into at least one
    * range. Each range's task gets a block for each type, and edges that tie are in one range,
-   * unless the crowds put them in different pieces.
+   * unless the heavy keys put them in different pieces.
    */
   <R> List<R> sort(
       List<EdgeInput> inputs,
       EdgeSchema schema,
       boolean byTime,
-      HeavyKeys crowds,
+      HeavyKeys heavyKeys,
       BlockShuffle.Receiver<EdgeBlock, R> receiver);
 }

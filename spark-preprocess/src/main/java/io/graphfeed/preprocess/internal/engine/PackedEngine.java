@@ -14,7 +14,7 @@ import io.graphfeed.preprocess.internal.sort.PackedSort;
 import java.util.List;
 import java.util.Map;
 
-/** Numbers and sorts in blocks of primitive arrays. */
+/** The engine that numbers and sorts in blocks of primitive arrays, which is faster on CPUs. */
 public record PackedEngine(JobContext run) implements Engine {
   @Override
   public Numbering number(Map<IdSpace, List<IdOccurrences>> types) {
@@ -26,8 +26,8 @@ public record PackedEngine(JobContext run) implements Engine {
       List<EdgeInput> inputs,
       EdgeSchema schema,
       boolean byTime,
-      HeavyKeys crowds,
+      HeavyKeys heavyKeys,
       BlockShuffle.Receiver<EdgeBlock, R> receiver) {
-    return PackedSort.run(run, inputs, schema, byTime, crowds, receiver);
+    return PackedSort.run(run, inputs, schema, byTime, heavyKeys, receiver);
   }
 }

@@ -21,7 +21,9 @@ import java.util.function.Predicate;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** Numbers, joins and sorts with DataFrame operations. */
+/**
+ * The engine that numbers, joins and sorts with DataFrame operations, which RAPIDS runs on GPUs.
+ */
 public final class SqlEngine implements Engine {
   private final DataFrames frames;
   private final List<EdgeTable> tables = new ArrayList<>();
@@ -46,7 +48,7 @@ public final class SqlEngine implements Engine {
   public Numbering number(Map<IdSpace, List<IdOccurrences>> types) {
     List<String> names = types.keySet().stream().map(IdSpace::type).toList();
     SqlNumbering numbering =
-        new SqlNumbering(frames, types, adopted.stream().map(e -> e.mentions(names)).toList());
+        new SqlNumbering(frames, types, adopted.stream().map(e -> e.occurrences(names)).toList());
     Numbering result = numbering.result();
     if (!adopted.isEmpty()) {
       frames.run().stage("Joining edges to nodes");
@@ -56,9 +58,9 @@ public final class SqlEngine implements Engine {
   }
 
   @Override
-  public UnknownIds straysOf(EdgeTable table) {
+  public UnknownIds unknownIdsOf(EdgeTable table) {
     int at = tables.indexOf(table);
-    return at < 0 ? UnknownIds.NONE : adopted.get(at).strays();
+    return at < 0 ? UnknownIds.NONE : adopted.get(at).unknown();
   }
 
   @Override
@@ -66,14 +68,14 @@ public final class SqlEngine implements Engine {
       List<EdgeInput> inputs,
       EdgeSchema schema,
       boolean byTime,
-      HeavyKeys crowds,
+      HeavyKeys heavyKeys,
       BlockShuffle.Receiver<EdgeBlock, R> receiver) {
     JobContext run = frames.run();
     Dataset<Row> edges =
         frames.table(
             EdgeRows.SCHEMA,
             run.sharedTasks(inputs)
-                .flatMap(input -> crowds.load(input).iterator())
+                .flatMap(input -> heavyKeys.load(input).iterator())
                 .flatMap(block -> EdgeRows.of(block, schema)));
     long count = 0;
     long widest = 0;

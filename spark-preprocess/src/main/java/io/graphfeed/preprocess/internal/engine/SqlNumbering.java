@@ -38,11 +38,12 @@ final class SqlNumbering {
       and (length(digits) < 19 or digits <= '9223372036854775807' or id = '-9223372036854775808')
       """;
 
-  private record Asker(int number, int space, IdOccurrences mention) implements Serializable {}
+  private record Requester(int number, int space, IdOccurrences occurrence)
+      implements Serializable {}
 
   private final DataFrames frames;
   private final List<IdSpace> spaces;
-  private final List<Asker> askers = new ArrayList<>();
+  private final List<Requester> requesters = new ArrayList<>();
   private final long[] counts;
   private final Dataset<Row> blockIds;
   private final Dataset<Row> idMap;
@@ -56,11 +57,13 @@ final class SqlNumbering {
     counts = spaces.stream().mapToLong(IdSpace::fixedRows).toArray();
     types.forEach(
         (space, own) ->
-            own.forEach(one -> askers.add(new Asker(askers.size(), spaces.indexOf(space), one))));
+            own.forEach(
+                one ->
+                    requesters.add(new Requester(requesters.size(), spaces.indexOf(space), one))));
     blockIds =
         frames.table(
             "space int, id string, role int, known long, origin int, block int, place int",
-            frames.run().sharedTasks(askers).flatMap(SqlNumbering::rows));
+            frames.run().sharedTasks(requesters).flatMap(SqlNumbering::rows));
     checkRepeats();
     Dataset<Row> all =
         others.stream().reduce(blockIds.selectExpr("space", "id", "role", "known"), Dataset::union);
@@ -72,21 +75,21 @@ final class SqlNumbering {
     return idMap;
   }
 
-  private static Iterator<Row> rows(Asker asker) {
-    IdOccurrences mention = asker.mention;
-    IdList ids = mention.block().ids().load();
-    LongList known = mention.rows() == null ? null : mention.rows().load();
+  private static Iterator<Row> rows(Requester requester) {
+    IdOccurrences occurrence = requester.occurrence;
+    IdList ids = occurrence.block().ids().load();
+    LongList known = occurrence.rows() == null ? null : occurrence.rows().load();
     Id view = new Id();
     return IntStream.range(0, ids.size())
         .mapToObj(
             i ->
                 RowFactory.create(
-                    asker.space,
+                    requester.space,
                     ids.get(i, view).toText(),
-                    mention.role().ordinal(),
+                    occurrence.role().ordinal(),
                     known == null ? -1L : known.get(i),
-                    mention.table(),
-                    asker.number,
+                    occurrence.table(),
+                    requester.number,
                     i))
         .iterator();
   }
@@ -102,13 +105,13 @@ final class SqlNumbering {
     if (repeats.count() > 0) {
       Row first = repeats.first();
       throw Numbering.repeated(
-          askers.get(first.<Integer>getAs("one")).mention.file(),
-          askers.get(first.<Integer>getAs("other")).mention.file(),
+          requesters.get(first.<Integer>getAs("one")).occurrence.file(),
+          requesters.get(first.<Integer>getAs("other")).occurrence.file(),
           first.getAs("id"));
     }
   }
 
-  private Dataset<Row> distinct(Dataset<Row> mentions) {
+  private Dataset<Row> distinct(Dataset<Row> occurrences) {
     Dataset<Row> rules =
         frames.table(
             "rule_space int, kind int, fixed long",
@@ -117,7 +120,7 @@ final class SqlNumbering {
                 .toList());
     return frames.freeze(
         DataFrames.grouped(
-                mentions, List.of("space", "id"), "max(role) as role", "max(known) as known")
+                occurrences, List.of("space", "id"), "max(role) as role", "max(known) as known")
             .join(rules, functions.expr("space = rule_space"))
             .selectExpr("*", DIGITS + " as digits")
             .selectExpr("*", "not (" + IS_NUMBER + ") as textual")
@@ -200,7 +203,7 @@ final class SqlNumbering {
               own.stream().mapToLong(SqlIdBlocks.Nodes::undeclared).sum()));
     }
     return Numbering.of(
-        types, askers.stream().map(Asker::mention).toList(), rowsOfBlocks(workspace));
+        types, requesters.stream().map(Requester::occurrence).toList(), rowsOfBlocks(workspace));
   }
 
   private List<Map<Integer, SpillFile<LongList>>> rowsOfBlocks(Workspace workspace) {

@@ -1,12 +1,11 @@
 package io.graphfeed.preprocess.internal.graphbolt;
 
 import io.graphfeed.dataset.Split;
-import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.npy.NpyInput;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.yaml.YamlFile;
-import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,9 +37,9 @@ final class RawMetadata {
 
   RawMetadata(Configuration conf, String location) {
     this.conf = conf;
-    InputFiles.File file = oneFile(location);
-    this.folder = new Path(file.path()).getParent();
-    YamlNode root = YamlFile.read(conf, file).withNullAsAbsent();
+    YamlFile file = YamlFile.read(conf, location);
+    this.folder = file.folder();
+    YamlNode root = file.root().withNullAsAbsent();
     name = root.get("dataset_name").isPresent() ? root.get("dataset_name").text() : null;
     YamlNode graph = root.get("graph");
     if (!graph.isPresent()) {
@@ -49,8 +48,8 @@ final class RawMetadata {
     if (!graph.get("feature_data").items().isEmpty()) {
       throw graph.get("feature_data").error("attributes of the topology are not supported");
     }
-    YamlNode nodes = graph.get("nodes").onlyItem();
-    YamlNode edges = graph.get("edges").onlyItem();
+    YamlNode nodes = onlyItem(graph.get("nodes"));
+    YamlNode edges = onlyItem(graph.get("edges"));
     nodeType = nodes.get("type").textOr("node");
     edgeType = edges.get("type").textOr(nodeType + ":edge:" + nodeType);
     if (!edgeType.startsWith(nodeType + ":") || !edgeType.endsWith(":" + nodeType)) {
@@ -63,19 +62,22 @@ final class RawMetadata {
     root.get("tasks").items().forEach(this::addTask);
   }
 
-  private InputFiles.File oneFile(String location) {
-    List<InputFiles.File> files = InputFiles.list(conf, location);
-    if (files.size() != 1) {
-      throw new BadInputException(location, "expected one file, but found " + files.size());
+  /** The item of a list that has an entry per type. */
+  private static YamlNode onlyItem(YamlNode list) {
+    List<YamlNode> items = list.items();
+    if (items.size() != 1) {
+      throw list.error(
+          "it has %d entries, but a graph has exactly one type".formatted(items.size()));
     }
-    return files.get(0);
+    return items.get(0);
   }
 
   private InputFiles.File fileOf(YamlNode entry) {
     String path = entry.get("path").text();
     // With no scheme or authority, so that a colon in the name stays part of it.
     Path relative = new Path(null, null, "./" + path);
-    return oneFile(path.startsWith("/") ? path : new Path(folder, relative).toString());
+    return YamlFile.onlyFile(
+        conf, path.startsWith("/") ? path : new Path(folder, relative).toString());
   }
 
   private NpyInput array(YamlNode entry) {
@@ -113,7 +115,7 @@ final class RawMetadata {
     for (Split split : Split.values()) {
       YamlNode perType = entry.get(split + "_set");
       if (!perType.items().isEmpty()) {
-        sets.add(seedSet(split, perType.onlyItem().get("data")));
+        sets.add(seedSet(split, onlyItem(perType).get("data")));
       }
     }
     YamlNode classes = entry.get("num_classes");

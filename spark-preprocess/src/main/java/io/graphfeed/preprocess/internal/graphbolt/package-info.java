@@ -1,2 +1,2 @@
-/** Reads a raw GraphBolt {@code OnDiskDataset}, whose ids are already rows. Not public API. */
+/** Reads a raw GraphBolt {@code OnDiskDataset}, whose ids are already rows. */
 package io.graphfeed.preprocess.internal.graphbolt;

@@ -10,8 +10,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * A reusable view of one id. An id is its spelling: one that is the canonical decimal form of an
- * int64 is held as that number, and any other as UTF-8. Numbers sort first.
+ * A reusable view of one original node id. An id is its spelling: one that is the canonical decimal
+ * form of an int64 is held as that number, and any other as UTF-8. Numbers sort first.
  */
 public final class Id {
   public static final int MAX_BYTES = 4096;

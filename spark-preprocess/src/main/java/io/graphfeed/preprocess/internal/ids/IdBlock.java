@@ -4,7 +4,10 @@ import io.graphfeed.preprocess.internal.blocks.SpillFile;
 import io.graphfeed.preprocess.internal.blocks.Workspace;
 import java.io.Serializable;
 
-/** The ids of one scanned block. Its sample is for cutting the id order into ranges. */
+/**
+ * The distinct ids of one scanned block, spilled to the scratch folder. Its sample is for cutting
+ * the id order into ranges.
+ */
 public record IdBlock(SpillFile<IdList> ids, int size, int textBytes, IdList sample)
     implements Serializable {
   public static boolean isFull(Workspace workspace, IdList ids) {

@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Ids packed into two words each, with no object for each. A number or a text of up to 15 bytes
- * fits whole, so that most comparisons and look-ups touch one cache line. The head holds a number
- * or the first eight bytes; the tail holds the rest, or where it is, and ends in a tag.
+ * A list of ids packed into two words each, with no object for each. A number or a text of up to 15
+ * bytes fits whole, so that most comparisons and look-ups touch one cache line. The head holds a
+ * number or the first eight bytes; the tail holds the rest, or where it is, and ends in a tag.
  */
 public final class IdList implements Serializable {
   private static final long serialVersionUID = 1;
@@ -246,16 +246,21 @@ public final class IdList implements Serializable {
     for (int i = 0; i < counts.length; i++) {
       long key = other.coarseKey(i);
       int below = 0;
-      // Without a branch, which random ids would mispredict at every step.
+      // A binary search without a branch, which random ids would mispredict at every step.
       for (int step = keys.length / 2; step > 0; step /= 2) {
-        below += step & (int) ((keys[below + step - 1] - key) >> 63);
+        below += step & allOnesIfLess(keys[below + step - 1], key);
       }
       counts[i] = keys[below] == key ? countAtMost(other, i, below) : below;
     }
     return counts;
   }
 
-  /** Not negative, and never out of the ids' order, but close ids may share it. */
+  /** For two values that are not negative. */
+  private static int allOnesIfLess(long a, long b) {
+    return (int) ((a - b) >> 63);
+  }
+
+  /** A key of 63 bits that sorts as the ids do, except that close ids may share it. */
   private long coarseKey(int index) {
     return (head(index) >>> 2) | (tag(tail(index)) == NUMBER ? 0 : 1L << 62);
   }

@@ -1,6 +1,6 @@
 package io.graphfeed.preprocess.internal.ids;
 
-/** Gives each distinct id an index, in order of arrival. */
+/** A hash table that gives each distinct id an index, in order of arrival. */
 public final class IdTable {
 
   private static final int GROUP = 256;
@@ -32,8 +32,7 @@ public final class IdTable {
     return result;
   }
 
-  // A look-up is two or three dependent cache misses. Taken level by level for a group, they
-  // overlap.
+  // Prefetches a group's cells and then its ids, so that the cache misses of its look-ups overlap.
   private void warm(int[] hashes, int first, int end) {
     int mask = cells.length - 1;
     int count = end - first;
@@ -42,12 +41,17 @@ public final class IdTable {
     }
     for (int i = 0; i < count; i++) {
       int hash = hashes[first + i];
-      // Without a branch, which would often be mispredicted.
-      int other = -(((candidates[i] ^ hash) & ~mask) >>> 1) >> 31;
-      int found = ((candidates[i] & ~other) | (cells[(hash + 1) & mask] & other)) & mask;
-      candidates[i] = found + (-found >> 31);
+      // The first cell if its hash bits match, and otherwise the next. A branch would mispredict.
+      int differs = allOnesIfPositive(((candidates[i] ^ hash) & ~mask) >>> 1);
+      int found = ((candidates[i] & ~differs) | (cells[(hash + 1) & mask] & differs)) & mask;
+      // A cell holds the index plus one, and an empty one leads to index 0.
+      candidates[i] = found + allOnesIfPositive(found);
     }
     sink = ids.warm(candidates, count);
+  }
+
+  private static int allOnesIfPositive(int notNegative) {
+    return -notNegative >> 31;
   }
 
   public int indexOf(Id id) {

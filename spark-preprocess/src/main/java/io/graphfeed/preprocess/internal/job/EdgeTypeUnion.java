@@ -13,14 +13,17 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Unites the scanned tables that have one type, or one pattern of types. */
+/**
+ * Unites the scanned edge tables that have the same type or pattern of types, and builds the {@link
+ * EdgeSchema}.
+ */
 final class EdgeTypeUnion {
   private final List<EdgeSpec> specs = new ArrayList<>();
   private final List<Set<String>> found = new ArrayList<>();
   private final List<ValueShapes> shapes = new ArrayList<>();
 
   /** Tables of one type are consecutive. */
-  EdgeTypeUnion(List<EdgeScan.Result> scans, BaseDataset earlier) {
+  EdgeTypeUnion(List<EdgeScan.Result> scans, BaseDataset base) {
     for (EdgeScan.Result scan : scans) {
       EdgeSpec spec = scan.table().spec();
       if (specs.isEmpty()
@@ -33,8 +36,8 @@ final class EdgeTypeUnion {
       found.get(last).addAll(scan.types());
       shapes.set(last, shapes.get(last).plus(scan.shapes(), spec.attributes()));
     }
-    if (!earlier.isExtended()) {
-      keepVanished(earlier.edgeTypes().stream().map(Manifest.EdgeType::name).toList());
+    if (!base.isExtended()) {
+      keepVanished(base.edgeTypes().stream().map(Manifest.EdgeType::name).toList());
     }
   }
 

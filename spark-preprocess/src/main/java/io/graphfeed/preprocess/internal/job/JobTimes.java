@@ -26,7 +26,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The times of a job's tables and splits: their unit and range, and whether they go together. */
+/**
+ * Checks that the times of a job's tables and splits share a unit, and records that unit and their
+ * range.
+ */
 final class JobTimes {
   private record Table(String name, List<TaskSpec> tasks, ValueShapes shapes) {
     TimeRange range() {
@@ -35,17 +38,14 @@ final class JobTimes {
   }
 
   private final GraphSpec graph;
-  private final BaseDataset earlier;
+  private final BaseDataset base;
   private final List<Table> tables = new ArrayList<>();
   private final Set<String> timedTypes = new HashSet<>();
 
   JobTimes(
-      GraphSpec graph,
-      BaseDataset earlier,
-      List<NodeScan.Result> nodes,
-      List<EdgeScan.Result> edges) {
+      GraphSpec graph, BaseDataset base, List<NodeScan.Result> nodes, List<EdgeScan.Result> edges) {
     this.graph = graph;
-    this.earlier = earlier;
+    this.base = base;
     for (NodeScan.Result scan : nodes) {
       add(scan.table().source().name(), scan.table().attributes(), scan.shapes(), scan.types());
     }
@@ -80,26 +80,26 @@ final class JobTimes {
   // An integer has no unit, so only the user can say how it compares with a date.
   private void checkUnitIsKnown() {
     TimeUnit unit = graph.rules().timeUnit();
-    boolean keepsIntegers = keepsTimes() && earlier.timeRange() != null;
+    boolean keepsIntegers = keepsTimes() && base.timeRange() != null;
     require(
         unit != null || !hasDates() || !(hasIntegers() || keepsIntegers),
         "some times are integers and some are dates, or seconds with fractions; say what the"
             + " integers count with time_unit");
-    TimeUnit stored = earlier.timeUnit();
-    boolean redefines = earlier.replaces() && !keepsTimes();
-    if (earlier.isExtended() && !redefines && stored != null && stored != unit) {
+    TimeUnit stored = base.timeUnit();
+    boolean redefines = base.replaces() && !keepsTimes();
+    if (base.isExtended() && !redefines && stored != null && stored != unit) {
       throw new InvalidOptionException(
           "the times of %s count %s, so leave time_unit out, or state that"
-              .formatted(earlier.name(), TimeScale.name(stored)));
+              .formatted(base.name(), TimeScale.name(stored)));
     }
   }
 
   private void checkLikeEarlier(Table table) {
-    TimeRange before = earlier.timeRange();
+    TimeRange before = base.timeRange();
     // A unit that came from that dataset must not be recorded for integers of another.
-    boolean sameUnit = unit() != null && unit() == earlier.timeUnit();
+    boolean sameUnit = unit() != null && unit() == base.timeUnit();
     if (before != null && (keepsTimes() || sameUnit)) {
-      TimeScale.checkAlike(table.name, table.range(), earlier.name(), before);
+      TimeScale.checkAlike(table.name, table.range(), base.name(), before);
     }
   }
 
@@ -141,7 +141,7 @@ final class JobTimes {
 
   /** Whether times stay in the dataset that this job does not replace. */
   private boolean keepsTimes() {
-    return earlier.timedTypes().anyMatch(type -> !earlier.replaces() || !timedTypes.contains(type));
+    return base.timedTypes().anyMatch(type -> !base.replaces() || !timedTypes.contains(type));
   }
 
   private @Nullable TimeUnit unit() {
@@ -155,7 +155,7 @@ final class JobTimes {
 
   void recordIn(DatasetWriter writer) {
     Optional<TimeRange> own = rangeOf(tables.stream());
-    TimeRange before = earlier.timeRange();
+    TimeRange before = base.timeRange();
     if (!keepsTimes()) {
       writer.times(unit(), own.orElse(null));
     } else if (before != null) {
@@ -166,7 +166,7 @@ final class JobTimes {
 
   /** The earliest time at which a validation split starts, or null if none is by time. */
   @Nullable Long validationFrom() {
-    return Stream.concat(limits(), earlier.keptTimeSplits(graph.tasks()))
+    return Stream.concat(limits(), base.keptTimeSplits(graph.tasks()))
         .map(limits -> graph.rules().timeOf(ByTime.moment(limits.validationFrom())))
         .min(Long::compare)
         .orElse(null);

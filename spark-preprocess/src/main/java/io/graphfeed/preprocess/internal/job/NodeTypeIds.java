@@ -38,40 +38,40 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers, for each node type, every block that mentions its ids. */
+/** Collects, for each node type, every block in which its ids occur, and has them numbered. */
 final class NodeTypeIds {
   private record Declared(String type, IdDictionary dictionary, List<NumberedIds> blocks)
       implements Serializable {}
 
   private final GraphSpec graph;
-  private final BaseDataset earlier;
-  private final Map<String, List<IdOccurrences>> mentions = new TreeMap<>(TypePattern.ORDER);
+  private final BaseDataset base;
+  private final Map<String, List<IdOccurrences>> occurrences = new TreeMap<>(TypePattern.ORDER);
 
   private final Map<String, List<IdBlock>> declared = new TreeMap<>();
   private final Map<String, IdDictionary> dictionaries = new HashMap<>();
 
-  NodeTypeIds(GraphSpec graph, BaseDataset earlier) {
+  NodeTypeIds(GraphSpec graph, BaseDataset base) {
     this.graph = graph;
-    this.earlier = earlier;
+    this.base = base;
     graph.rules().counts().keySet().forEach(this::of);
-    for (Manifest.NodeType type : earlier.nodeTypes()) {
-      if (!earlier.isExtended() && graph.declares(type.name())) {
+    for (Manifest.NodeType type : base.nodeTypes()) {
+      if (!base.isExtended() && graph.declares(type.name())) {
         of(type.name());
       }
     }
   }
 
   private List<IdOccurrences> of(String type) {
-    if (earlier.isExtended() && earlier.nodeType(type).isEmpty()) {
-      List<String> names = earlier.nodeTypes().stream().map(Manifest.NodeType::name).toList();
+    if (base.isExtended() && base.nodeType(type).isEmpty()) {
+      List<String> names = base.nodeTypes().stream().map(Manifest.NodeType::name).toList();
       throw new InvalidOptionException(
-          earlier.name() + " has no node type '" + type + "'" + Typos.nearest(type, names));
+          base.name() + " has no node type '" + type + "'" + Typos.nearest(type, names));
     }
-    return mentions.computeIfAbsent(type, absent -> new ArrayList<>());
+    return occurrences.computeIfAbsent(type, absent -> new ArrayList<>());
   }
 
   boolean takesNewNodes(String type) {
-    return !earlier.isExtended() && graph.rules().countOf(type) == RowRules.NOT_COUNTED;
+    return !base.isExtended() && graph.rules().countOf(type) == RowRules.NOT_COUNTED;
   }
 
   /** Whether an id that only this table names becomes a node. */
@@ -82,7 +82,7 @@ final class NodeTypeIds {
 
   /** What says which nodes of a type there are, as messages name it. */
   String declarationOf(String type) {
-    return earlier.isExtended() ? earlier.name() : graph.declarationOf(type);
+    return base.isExtended() ? base.name() : graph.declarationOf(type);
   }
 
   void add(int table, NodeScan.Result scan) {
@@ -95,7 +95,7 @@ final class NodeTypeIds {
 
   /** Makes a dictionary from each type's first table, where that fits. */
   Map<String, IdDictionary> makeDictionaries(JobContext run) {
-    mentions.forEach(
+    occurrences.forEach(
         (type, own) -> {
           if (takesNewNodes(type) && !own.isEmpty()) {
             declared.put(
@@ -154,44 +154,45 @@ final class NodeTypeIds {
   }
 
   Numbering number(JobContext run, Engine engine) {
-    List<String> before = earlier.nodeTypes().stream().map(Manifest.NodeType::name).toList();
+    List<String> before = base.nodeTypes().stream().map(Manifest.NodeType::name).toList();
     if (!before.isEmpty()) {
       require(
-          before.stream().anyMatch(mentions::containsKey),
+          before.stream().anyMatch(occurrences::containsKey),
           "%s has the node types %s and this job has %s, so there is nothing to reuse",
-          earlier.name(),
+          base.name(),
           before,
-          mentions.keySet());
-      run.stage("Reading the id map of " + earlier.name());
+          occurrences.keySet());
+      run.stage("Reading the id map of " + base.name());
       Predicate<String> hasIds =
-          type -> mentions.containsKey(type) && graph.rules().countOf(type) == RowRules.NOT_COUNTED;
-      earlier.knownIds(run, hasIds).forEach((type, known) -> of(type).addAll(known));
+          type ->
+              occurrences.containsKey(type) && graph.rules().countOf(type) == RowRules.NOT_COUNTED;
+      base.knownIds(run, hasIds).forEach((type, known) -> of(type).addAll(known));
     }
     Map<IdSpace, List<IdOccurrences>> spaces = new LinkedHashMap<>();
-    mentions.forEach((type, own) -> spaces.put(spaceOf(type), own));
+    occurrences.forEach((type, own) -> spaces.put(spaceOf(type), own));
     run.stage("Numbering nodes");
     return engine.number(spaces);
   }
 
   private IdSpace spaceOf(String type) {
-    Optional<Manifest.NodeType> before = earlier.nodeType(type);
+    Optional<Manifest.NodeType> before = base.nodeType(type);
     long count = graph.rules().countOf(type);
     if (count != RowRules.NOT_COUNTED) {
       before.ifPresent(
           old ->
               require(
                   old.idMap().isEmpty()
-                      && (earlier.isExtended() ? old.count() == count : old.count() <= count),
+                      && (base.isExtended() ? old.count() == count : old.count() <= count),
                   "a count of %d cannot keep the numbers that %s gave its %d nodes of '%s'",
                   count,
-                  earlier.name(),
+                  base.name(),
                   old.count(),
                   type));
       return new IdSpace(type, IdSpace.Kind.COUNTED, count);
     }
     return new IdSpace(
         type,
-        earlier.isExtended() ? IdSpace.Kind.CLOSED : IdSpace.Kind.OPEN,
+        base.isExtended() ? IdSpace.Kind.CLOSED : IdSpace.Kind.OPEN,
         before.map(Manifest.NodeType::count).orElse(0L));
   }
 }

@@ -39,9 +39,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a graph from its tables: read, number, check, sort, write. */
-public final class TableJob {
+final class TableJob {
   private final GraphSpec graph;
-  private final BaseDataset earlier;
+  private final BaseDataset base;
   private final List<NodeScan> nodeScans;
   private final List<EdgeScan> edgeScans;
   private final NodeTypeIds nodeTypes;
@@ -49,27 +49,27 @@ public final class TableJob {
   private long droppedEdges;
 
   /** Checks every table's columns, so that a wrong one is reported before any work. */
-  public TableJob(GraphSpec graph, BaseDataset earlier) {
+  TableJob(GraphSpec graph, BaseDataset base) {
     this.graph = graph;
-    this.earlier = earlier;
-    nodeTypes = new NodeTypeIds(graph, earlier);
-    ledger = new InputLedger(earlier);
+    this.base = base;
+    nodeTypes = new NodeTypeIds(graph, base);
+    ledger = new InputLedger(base);
     nodeScans = graph.nodes().stream().map(NodeScan::new).toList();
     edgeScans = graph.edges().stream().map(EdgeScan::new).toList();
   }
 
   /** The edge rows that were left out on request, with no record of each. */
-  public long droppedEdges() {
+  long droppedEdges() {
     return droppedEdges;
   }
 
   /** The dropped rows of all tables that the dataset does not count already. */
-  public long droppedRows() {
+  long droppedRows() {
     return ledger.newlyDropped();
   }
 
   /** The manifest's {@code job}, once this one is written. */
-  public Map<String, Object> recordedIn(JobRecord record) {
+  Map<String, Object> recordedIn(JobRecord record) {
     return ledger.recordedIn(record);
   }
 
@@ -78,7 +78,7 @@ public final class TableJob {
    *
    * @param moreNodeData writes what no table holds, given the type of node ids
    */
-  public void write(JobContext run, boolean withSql, Consumer<DType> moreNodeData) {
+  void write(JobContext run, boolean withSql, Consumer<DType> moreNodeData) {
     Engine engine = withSql ? new SqlEngine(run) : new PackedEngine(run);
     List<NodeScan.Result> nodes = new ArrayList<>();
     for (NodeScan scan : nodeScans) {
@@ -88,16 +88,16 @@ public final class TableJob {
     Map<String, IdDictionary> dictionaries = withSql ? Map.of() : nodeTypes.makeDictionaries(run);
     List<EdgeScan.Result> edges =
         edgeScans.stream().map(s -> read(run, engine, s, dictionaries)).toList();
-    JobTimes times = new JobTimes(graph, earlier, nodes, edges);
+    JobTimes times = new JobTimes(graph, base, nodes, edges);
     times.check();
     times.recordIn(run.writer());
-    EdgeTypeUnion edgeTypes = new EdgeTypeUnion(edges, earlier);
+    EdgeTypeUnion edgeTypes = new EdgeTypeUnion(edges, base);
     edgeTypes.names().forEach(nodeTypes::addEnds);
 
     Numbering numbering = nodeTypes.number(run, engine);
     EdgeSchema schema = edgeTypes.schema(counts(numbering));
     checkHasNodes(schema);
-    ReuseWarnings.about(schema, graph, earlier).forEach(run::note);
+    ReuseWarnings.about(schema, graph, base).forEach(run::note);
     for (NodeScan.Result scan : nodes) {
       long dropped =
           UnknownNodeCheck.check(
@@ -112,26 +112,26 @@ public final class TableJob {
     List<EdgeInput> inputs = new ArrayList<>();
     BiFunction<String, @Nullable IdBlock, EndpointIds> ends = nodeTypes.ends(run, numbering);
     for (EdgeScan.Result scan : edges) {
-      ResolvedEdges survey = ResolvedEdges.run(run, scan, ends, schema);
-      report(run, scan, survey.strays().plus(engine.straysOf(scan.table())));
-      inputs.addAll(survey.inputs());
+      ResolvedEdges resolved = ResolvedEdges.run(run, scan, ends, schema);
+      report(run, scan, resolved.unknown().plus(engine.unknownIdsOf(scan.table())));
+      inputs.addAll(resolved.inputs());
     }
 
     DType ids = DType.indexFor(schema.nodes());
-    if (!earlier.isExtended()) {
+    if (!base.isExtended()) {
       declareNodes(run, numbering);
     }
-    new NodeWriter(run, nodes, numbering).write(ids, earlier, ledger, times.validationFrom());
+    new NodeWriter(run, nodes, numbering).write(ids, base, ledger, times.validationFrom());
     if (graph.everyNode() != null) {
       AllNodesTask.write(run, graph.everyNode(), graph.rules(), numbering, ids);
     }
     moreNodeData.accept(ids);
     if (!edges.isEmpty()) {
       SortedEdges.sort(run, engine, schema, inputs)
-          .write(edgeTypes.shapes(), ids, earlier, ledger, times.validationFrom());
+          .write(edgeTypes.shapes(), ids, base, ledger, times.validationFrom());
     }
-    if (earlier.isExtended() && earlier.manifest().rejects() != null) {
-      run.rejects().forgetThoseIn(run, earlier.folder().resolve(earlier.manifest().rejects()));
+    if (base.isExtended() && base.manifest().rejects() != null) {
+      run.rejects().forgetThoseIn(run, base.folder().resolve(base.manifest().rejects()));
     }
   }
 
@@ -155,29 +155,29 @@ public final class TableJob {
 
   private Map<String, Long> counts(Numbering numbering) {
     Map<String, Long> counts = new TreeMap<>(TypePattern.ORDER);
-    if (earlier.isExtended()) {
-      earlier.nodeTypes().forEach(type -> counts.put(type.name(), type.count()));
+    if (base.isExtended()) {
+      base.nodeTypes().forEach(type -> counts.put(type.name(), type.count()));
     }
     numbering.types().forEach((type, nodes) -> counts.put(type, nodes.count()));
     return counts;
   }
 
   private void checkHasNodes(EdgeSchema schema) {
-    if (!earlier.isExtended() && (schema.nodes() == 0 || schema.types().isEmpty())) {
+    if (!base.isExtended() && (schema.nodes() == 0 || schema.types().isEmpty())) {
       throw new BadInputException(
           graph.edges().get(0).source().name(),
           "it has no edges, so there are no " + (schema.nodes() == 0 ? "nodes" : "edge types"));
     }
   }
 
-  private void report(JobContext run, EdgeScan.Result scan, UnknownIds strays) {
+  private void report(JobContext run, EdgeScan.Result scan, UnknownIds unknown) {
     drop(scan, scan.empty());
-    if (strays.rows() == 0 || run.rejectsBadRows()) {
+    if (unknown.rows() == 0 || run.rejectsBadRows()) {
       return;
     }
-    String edges = strays.rows() + " edges name " + strays.describe(nodeTypes::declarationOf);
+    String edges = unknown.rows() + " edges name " + unknown.describe(nodeTypes::declarationOf);
     if (scan.table().spec().missingNodes() != MissingNodes.DROP) {
-      boolean canAdd = strays.examples().stream().allMatch(e -> nodeTypes.takesNewNodes(e.type()));
+      boolean canAdd = unknown.examples().stream().allMatch(e -> nodeTypes.takesNewNodes(e.type()));
       throw new BadInputException(
           scan.table().source().name() + (scan.table().lists().isEmpty() ? "" : " or its lists"),
           edges
@@ -186,11 +186,11 @@ public final class TableJob {
               + remedyForNewRows());
     }
     run.note("dropped: " + edges);
-    drop(scan, strays.rows());
+    drop(scan, unknown.rows());
   }
 
   private String remedyForNewRows() {
-    return earlier.isExtended() ? ". " + AdditionCheck.FOR_NEW_ROWS : "";
+    return base.isExtended() ? ". " + AdditionCheck.FOR_NEW_ROWS : "";
   }
 
   private void drop(EdgeScan.Result scan, long rows) {

@@ -1,13 +1,13 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import io.graphfeed.preprocess.EdgeOptions;
 import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.Preprocess;
-import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** An entry of {@code edges}. */
+/** Reads one entry of a job file's {@code edges}. */
 final class EdgeEntry {
   static final List<String> KEYS =
       Stream.concat(

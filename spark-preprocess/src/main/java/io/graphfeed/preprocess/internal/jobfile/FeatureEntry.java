@@ -1,14 +1,14 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import io.graphfeed.preprocess.Feature;
 import io.graphfeed.preprocess.Transform;
-import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** An entry of {@code features}. */
+/** Reads one entry of a table's {@code features} in a job file. */
 final class FeatureEntry {
   private static final List<String> KEYS =
       List.of("name", "columns", "dtype", "width", "fit", "transform");

@@ -1,12 +1,12 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
-import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
-/** The folder of a job file, where its relative paths start. */
+/** Resolves a job file's relative paths against its folder. */
 record JobFolder(Configuration conf, Path folder) {
   String resolve(YamlNode written) {
     String path = written.text();

@@ -1,23 +1,19 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
-import io.graphfeed.preprocess.BadInputException;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import io.graphfeed.preprocess.BadRows;
 import io.graphfeed.preprocess.FileTable;
 import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.Preprocess;
 import io.graphfeed.preprocess.Strategy;
-import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.file.InputPaths;
 import io.graphfeed.preprocess.internal.yaml.YamlFile;
-import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 
-/** The top level of a job file. */
+/** Reads the top level of a job file into a {@link Preprocess} job. */
 public final class JobReader {
   private static final List<String> KEYS =
       List.of(
@@ -37,27 +33,22 @@ public final class JobReader {
   private final YamlNode root;
   private final TableEntry.Context context;
 
-  private JobReader(SparkSession spark, YamlNode root, Path start) {
+  private JobReader(SparkSession spark, YamlFile file) {
+    root = file.root();
     if (!root.isMapping()) {
       throw root.expected("a mapping with the keys 'nodes' and 'edges'");
     }
-    this.root = root;
-    JobFolder folder = new JobFolder(spark.sessionState().newHadoopConf(), start);
+
+    JobFolder folder = new JobFolder(spark.sessionState().newHadoopConf(), file.folder());
     context = new TableEntry.Context(spark, folder, root.get("defaults"), root.get("split"));
   }
 
   public static JobReader ofFile(SparkSession spark, String location) {
-    Configuration conf = spark.sessionState().newHadoopConf();
-    List<InputFiles.File> files = InputFiles.list(conf, location);
-    if (files.size() != 1) {
-      throw new BadInputException(location, "expected one file, but found " + files.size());
-    }
-    InputFiles.File file = files.get(0);
-    return new JobReader(spark, YamlFile.read(conf, file), new Path(file.path()).getParent());
+    return new JobReader(spark, YamlFile.read(spark.sessionState().newHadoopConf(), location));
   }
 
   public static JobReader ofText(SparkSession spark, String yaml, String folder) {
-    return new JobReader(spark, YamlFile.parse("the job", yaml), InputPaths.of(folder));
+    return new JobReader(spark, YamlFile.parse("the job", yaml, InputPaths.of(folder)));
   }
 
   public boolean isGraphBolt() {

@@ -1,11 +1,11 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
-import io.graphfeed.preprocess.internal.yaml.YamlNode;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** The keys that say how the values of any table are written. */
+/** Reads the job file's keys for how a table writes missing values, times and numbers. */
 final class NotationKeys {
   static final List<String> ALL = List.of("null_in", "time_format", "thousands");
 

@@ -1,8 +1,8 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
+import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.util.Typos;
-import io.graphfeed.preprocess.BadInputException;
-import io.graphfeed.preprocess.internal.yaml.YamlNode;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import java.util.List;
 import org.apache.spark.sql.AnalysisException;
 import org.apache.spark.sql.Dataset;
@@ -11,7 +11,7 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.parser.ParserInterface;
 
-/** The DataFrames behind {@code table:} and {@code sql:}. */
+/** Makes the DataFrames for a job file's {@code table:} and {@code sql:} keys. */
 final class Queries {
   private Queries() {}
 
@@ -55,7 +55,7 @@ final class Queries {
     }
   }
 
-  private static BadInputException refused(YamlNode at, Exception cause) {
+  private static GraphFeedException refused(YamlNode at, Exception cause) {
     // The lines after the first hold the query's plan.
     String reason = String.valueOf(cause.getMessage()).strip().lines().findFirst().orElse("");
     return at.error("Spark cannot read it: " + reason.replaceFirst(";$", ""));

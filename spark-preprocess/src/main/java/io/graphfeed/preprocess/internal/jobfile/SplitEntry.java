@@ -1,16 +1,16 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
 import io.graphfeed.dataset.Split;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import io.graphfeed.preprocess.Splits;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** The value of a {@code split} key. */
+/** Reads the value of a job file's {@code split} key. */
 final class SplitEntry {
   private static final List<String> FORMS = List.of("column", "time", "lists");
   private static final List<String> KEYS = List.of("column", "values", "time", "lists");

@@ -1,11 +1,11 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.FileTable;
 import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.Preprocess;
-import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -14,7 +14,10 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
-/** The table that an entry names, and the places where the entry names its columns. */
+/**
+ * Opens the table that an entry of a job file names, and blames an error about a column on the line
+ * that names it.
+ */
 final class TableEntry {
   static final List<String> KINDS = List.of("path", "table", "sql");
   static final List<String> KEYS = Stream.concat(KINDS.stream(), TextKeys.ALL.stream()).toList();

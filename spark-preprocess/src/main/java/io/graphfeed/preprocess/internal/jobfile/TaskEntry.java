@@ -1,10 +1,10 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import io.graphfeed.preprocess.TaskOptions;
-import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.util.List;
 
-/** An entry of {@code tasks}. */
+/** Reads one entry of a table's {@code tasks} in a job file. */
 final class TaskEntry {
   private static final List<String> KEYS =
       List.of(

@@ -1,13 +1,13 @@
 package io.graphfeed.preprocess.internal.jobfile;
 
 import io.graphfeed.dataset.internal.util.Typos;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import io.graphfeed.preprocess.FileTable;
 import io.graphfeed.preprocess.Quotes;
-import io.graphfeed.preprocess.internal.yaml.YamlNode;
 import java.nio.charset.Charset;
 import java.util.List;
 
-/** The keys that say how a file is written. */
+/** Reads the job file's keys for a file's format, such as its delimiter and header. */
 final class TextKeys {
   static final List<String> ALL =
       List.of(

@@ -3,7 +3,7 @@ package io.graphfeed.preprocess.internal.jobfile;
 import static java.util.stream.Collectors.toCollection;
 
 import io.graphfeed.dataset.internal.util.Typos;
-import io.graphfeed.preprocess.internal.yaml.YamlNode;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

@@ -4,6 +4,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.preprocess.internal.attributes.AttributeReader;
 import io.graphfeed.preprocess.internal.attributes.RowFlags;
 import io.graphfeed.preprocess.internal.attributes.SeedRows;
+import io.graphfeed.preprocess.internal.attributes.TableAttributes;
 import io.graphfeed.preprocess.internal.attributes.ValueShapes;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
 import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
@@ -20,7 +21,6 @@ import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
-import io.graphfeed.preprocess.internal.write.FeatureWriter;
 import io.graphfeed.preprocess.internal.write.TaskWriter;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -31,12 +31,12 @@ import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** The task of a job that has a split but no task: all nodes, whether a table has them or not. */
+/** Writes the default task of a job that has a split but no task, whose seeds are all nodes. */
 public final class AllNodesTask {
   private static final String NAME = "nodes";
 
   /** Some of a type's nodes: these ids, or else the rows from first to end. */
-  private record Share(String type, @Nullable NumberedIds ids, long first, long end)
+  private record NodeRange(String type, @Nullable NumberedIds ids, long first, long end)
       implements Serializable {}
 
   private AllNodesTask() {}
@@ -47,35 +47,35 @@ public final class AllNodesTask {
     AttributeSpec spec = new AttributeSpec(List.of(), false, null, List.of(task));
     Workspace workspace = run.workspace();
     Map<String, Long> counts = new TreeMap<>(TypePattern.ORDER);
-    List<Share> shares = new ArrayList<>();
+    List<NodeRange> ranges = new ArrayList<>();
     for (String type : numbering.types().keySet()) {
       Numbering.Nodes nodes = numbering.nodes(type);
       counts.put(type, nodes.count());
-      nodes.live().forEach(own -> shares.add(new Share(type, own, 0, 0)));
+      nodes.live().forEach(own -> ranges.add(new NodeRange(type, own, 0, 0)));
       long counted = rules.countOf(type) == RowRules.NOT_COUNTED ? 0 : nodes.count();
       for (long row = 0; row < counted; row += workspace.taskIds()) {
-        shares.add(new Share(type, null, row, Math.min(counted, row + workspace.taskIds())));
+        ranges.add(new NodeRange(type, null, row, Math.min(counted, row + workspace.taskIds())));
       }
     }
     List<SeedRows.Part> parts =
         JavaSerialized.collect(
-            run.sharedTasks(shares)
+            run.sharedTasks(ranges)
                 .map(own -> seeds(own, split, rules).store(workspace, NAME, own.type)));
-    FeatureWriter.Table table = new FeatureWriter.Table(spec, ValueShapes.none(spec), counts);
+    TableAttributes table = new TableAttributes(spec, ValueShapes.none(spec), counts);
     TaskWriter.run(run, List.of(table), parts, false, ids, BaseDataset.NONE);
   }
 
-  private static SeedRows seeds(Share share, SplitRule.Ratio split, RowRules rules) {
+  private static SeedRows seeds(NodeRange range, SplitRule.Ratio split, RowRules rules) {
     Id view = new Id();
-    if (share.ids != null) {
-      IdList ids = share.ids.ids().load();
-      return seeds(share.ids.rows(), i -> ids.get(i, view), split, rules);
+    if (range.ids != null) {
+      IdList ids = range.ids.ids().load();
+      return seeds(range.ids.rows(), i -> ids.get(i, view), split, rules);
     }
     LongList rows = new LongList();
-    LongStream.range(share.first, share.end).forEach(rows::add);
+    LongStream.range(range.first, range.end).forEach(rows::add);
     IntFunction<Id> idAt =
         i -> {
-          view.setNumber(share.first + i);
+          view.setNumber(range.first + i);
           return view;
         };
     return seeds(rows, idAt, split, rules);
@@ -83,10 +83,10 @@ public final class AllNodesTask {
 
   private static SeedRows seeds(
       LongList rows, IntFunction<Id> idAt, SplitRule.Ratio split, RowRules rules) {
-    LongList marks = new LongList(rows.size());
+    LongList flags = new LongList(rows.size());
     for (int i = 0; i < rows.size(); i++) {
-      marks.add(RowFlags.withSplit(0, 0, split.of(AttributeReader.hashOf(idAt.apply(i), rules))));
+      flags.add(RowFlags.withSplit(0, 0, split.of(AttributeReader.hashOf(idAt.apply(i), rules))));
     }
-    return new SeedRows(List.of(rows), new ValueColumn(), new LongList(), marks);
+    return new SeedRows(List.of(rows), new ValueColumn(), new LongList(), flags);
   }
 }

@@ -130,12 +130,12 @@ public final class NodeScan {
   }
 
   /** The block that is being filled for one type. */
-  private static final class Open {
+  private static final class OpenBlock {
     private final String type;
     private IdTable ids = new IdTable();
     private Attributes values;
 
-    Open(String type, int columns) {
+    OpenBlock(String type, int columns) {
       this.type = type;
       this.values = Attributes.empty(columns);
     }
@@ -157,7 +157,7 @@ public final class NodeScan {
     private final Rows rows;
     private final RowRules rules;
     private final Workspace workspace;
-    private final TypeReader<Open> types;
+    private final TypeReader<OpenBlock> types;
     private final AttributeReader attributes;
     private final List<Block> blocks = new ArrayList<>();
     private final Id id = new Id();
@@ -170,7 +170,8 @@ public final class NodeScan {
       this.rules = rules;
       this.workspace = workspace;
       types =
-          new TypeReader<>(type, FIRST_TYPE_FIELD, t -> new Open(t, fields.spec().columnCount()));
+          new TypeReader<>(
+              type, FIRST_TYPE_FIELD, t -> new OpenBlock(t, fields.spec().columnCount()));
       attributes = new AttributeReader(fields, rules);
     }
 
@@ -180,7 +181,7 @@ public final class NodeScan {
           flush();
           file = rows.file();
         }
-        Open open = types.read(rows);
+        OpenBlock open = types.read(rows);
         if (open != null && readId(rows, id)) {
           add(open);
         }
@@ -189,7 +190,7 @@ public final class NodeScan {
       return new Part(blocks, attributes.shapes());
     }
 
-    private void add(Open open) {
+    private void add(OpenBlock open) {
       long before = open.bytes();
       if (!attributes.read(rows, id, AttributeReader.hashOf(id, rules), open.values)) {
         return;

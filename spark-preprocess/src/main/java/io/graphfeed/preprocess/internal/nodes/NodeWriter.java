@@ -6,6 +6,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.io.FilePiece;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
 import io.graphfeed.preprocess.internal.attributes.SeedRows;
+import io.graphfeed.preprocess.internal.attributes.TableAttributes;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
 import io.graphfeed.preprocess.internal.base.FeatureDigests;
 import io.graphfeed.preprocess.internal.base.InputLedger;
@@ -35,16 +36,16 @@ import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 import scala.Tuple2;
 
-/** Moves each node's values to the task that holds its row, which writes them in row order. */
+/** Shuffles each node's attributes into row order, and writes the node features and tasks. */
 public final class NodeWriter {
   /** A type's slices are consecutive, and all but the last have {@code sliceRows}. */
-  private record Cut(int firstSlice, int slices, int sliceRows, List<Integer> tables)
+  private record Slicing(int firstSlice, int slices, int sliceRows, List<Integer> tables)
       implements Serializable {}
 
   /** A block on its way. It has a table's values, or else a list's ids. */
   private record Sender(
       int table,
-      Cut cut,
+      Slicing slicing,
       NumberedIds ids,
       @Nullable SpillFile<Attributes> values,
       NodeScan.@Nullable Listed list,
@@ -62,16 +63,16 @@ public final class NodeWriter {
   private final List<NodeScan.Result> tables;
   private final Numbering numbering;
   private final List<NodeSlice.Bounds> slices = new ArrayList<>();
-  private final Map<String, Cut> cuts = new HashMap<>();
+  private final Map<String, Slicing> slicings = new HashMap<>();
 
   public NodeWriter(JobContext run, List<NodeScan.Result> scanned, Numbering numbering) {
     this.run = run;
     this.tables = scanned.stream().filter(scan -> !scan.table().attributes().isEmpty()).toList();
     this.numbering = numbering;
-    numbering.types().forEach((type, nodes) -> cut(type, nodes.count()));
+    numbering.types().forEach((type, nodes) -> slice(type, nodes.count()));
   }
 
-  private void cut(String type, long count) {
+  private void slice(String type, long count) {
     List<Integer> own = new ArrayList<>();
     long rowBytes = 0;
     for (int table = 0; table < tables.size(); table++) {
@@ -88,23 +89,23 @@ public final class NodeWriter {
     for (long row = 0; row < count && !own.isEmpty(); row += sliceRows) {
       slices.add(new NodeSlice.Bounds(type, row, (int) Math.min(sliceRows, count - row)));
     }
-    cuts.put(type, new Cut(first, slices.size() - first, sliceRows, own));
+    slicings.put(type, new Slicing(first, slices.size() - first, sliceRows, own));
   }
 
   public void write(
-      DType ids, BaseDataset earlier, InputLedger ledger, @Nullable Long validationFrom) {
+      DType ids, BaseDataset base, InputLedger ledger, @Nullable Long validationFrom) {
     if (slices.isEmpty()) {
       return;
     }
-    List<FeatureWriter.Table> described = tables.stream().map(this::describe).toList();
+    List<TableAttributes> described = tables.stream().map(this::describe).toList();
     JavaRDD<NodeSlice> assembled = assemble();
     FeatureWriter features =
         FeatureWriter.prepare(
             run,
             "node",
             described,
-            assembled.flatMap(s -> s.portions().iterator()),
-            earlier,
+            assembled.flatMap(s -> s.ranges().iterator()),
+            base,
             validationFrom);
     FeatureDigests digests = ledger.features("node", described);
     run.stage("Writing node data");
@@ -114,17 +115,17 @@ public final class NodeWriter {
             assembled.map(
                 slice ->
                     new Written(
-                        slice.portions().stream().flatMap(p -> features.write(p).stream()).toList(),
-                        slice.portions().stream().flatMap(p -> digests.of(p).stream()).toList(),
+                        slice.ranges().stream().flatMap(p -> features.write(p).stream()).toList(),
+                        slice.ranges().stream().flatMap(p -> digests.of(p).stream()).toList(),
                         slice.storeSeeds(workspace),
                         slice.absent())));
     noteAbsent(written);
     tables.forEach(table -> table.blocks().forEach(block -> block.values().delete()));
     written.forEach(slice -> run.writer().wrote(slice.pieces));
     List<SeedRows.Part> seeds = written.stream().flatMap(slice -> slice.seeds.stream()).toList();
-    ledger.enter(written.stream().flatMap(slice -> slice.digests.stream()).toList());
+    ledger.checkAndRecord(written.stream().flatMap(slice -> slice.digests.stream()).toList());
     ledger.tasks(run, described, seeds);
-    TaskWriter.run(run, described, seeds, false, ids, earlier);
+    TaskWriter.run(run, described, seeds, false, ids, base);
   }
 
   private void noteAbsent(List<Written> written) {
@@ -149,10 +150,10 @@ public final class NodeWriter {
                                 tables.get(table).table().source().name()))));
   }
 
-  private FeatureWriter.Table describe(NodeScan.Result scan) {
+  private TableAttributes describe(NodeScan.Result scan) {
     Map<String, Long> counts = new TreeMap<>(TypePattern.ORDER);
     scan.types().forEach(type -> counts.put(type, numbering.nodes(type).count()));
-    return new FeatureWriter.Table(scan.table().attributes(), scan.shapes(), counts);
+    return new TableAttributes(scan.table().attributes(), scan.shapes(), counts);
   }
 
   private JavaRDD<NodeSlice> assemble() {
@@ -161,16 +162,17 @@ public final class NodeWriter {
       NodeScan.Result scan = tables.get(table);
       for (NodeScan.Block block : scan.blocks()) {
         NumberedIds ids = numbering.of(block.ids());
-        senders.add(new Sender(table, cut(block.type()), ids, block.values(), null, block.bytes()));
+        senders.add(
+            new Sender(table, slicing(block.type()), ids, block.values(), null, block.bytes()));
       }
       for (NodeScan.Listed list : scan.lists()) {
         NumberedIds ids = numbering.of(list.ids());
-        Cut cut = cut(scan.table().type().name());
-        senders.add(new Sender(table, cut, ids, null, list, 16L * ids.size()));
+        Slicing slicing = slicing(scan.table().type().name());
+        senders.add(new Sender(table, slicing, ids, null, list, 16L * ids.size()));
       }
     }
     List<NodeSlice.Bounds> bounds = slices;
-    Map<String, Cut> cutOfType = cuts;
+    Map<String, Slicing> slicingOfType = slicings;
     List<AttributeSpec> specs = tables.stream().map(scan -> scan.table().attributes()).toList();
     return BlockShuffle.deliver(
         run.taskPer(BlockShuffle.batches(senders, Sender::bytes, run.workspace().taskBytes()))
@@ -179,44 +181,44 @@ public final class NodeWriter {
         slices.size(),
         this::bytesOf,
         run.workspace().taskBytes(),
-        (slice, parcels) -> {
+        (slice, deliveries) -> {
           NodeSlice.Bounds own = bounds.get(slice);
           return new NodeSlice(
-              own, specs, requireNonNull(cutOfType.get(own.type())).tables, parcels);
+              own, specs, requireNonNull(slicingOfType.get(own.type())).tables, deliveries);
         });
   }
 
   private long bytesOf(int slice) {
     NodeSlice.Bounds bounds = slices.get(slice);
-    return run.workspace().taskBytes() * bounds.size() / cut(bounds.type()).sliceRows;
+    return run.workspace().taskBytes() * bounds.size() / slicing(bounds.type()).sliceRows;
   }
 
-  private Cut cut(String type) {
-    return requireNonNull(cuts.get(type));
+  private Slicing slicing(String type) {
+    return requireNonNull(slicings.get(type));
   }
 
-  private static List<Tuple2<Integer, NodeSlice.Parcel>> send(Sender sender) {
-    Cut cut = sender.cut;
+  private static List<Tuple2<Integer, NodeSlice.Delivery>> send(Sender sender) {
+    Slicing slicing = sender.slicing;
     LongList rows = sender.ids.rows();
     Attributes values = sender.values == null ? null : sender.values.load();
     IdList ids = values == null ? sender.ids.ids().load() : new IdList();
     Routing routing =
         Routing.of(
             rows.size(),
-            cut.slices,
+            slicing.slices,
             i ->
                 rows.get(i) == NumberedIds.NO_ROW
                     ? Routing.NOWHERE
-                    : (int) (rows.get(i) / cut.sliceRows));
+                    : (int) (rows.get(i) / slicing.sliceRows));
     return routing.pack(
-        cut.firstSlice,
+        slicing.firstSlice,
         slice -> {
           int[] own = routing.items(slice);
           LongList offsets = new LongList(own.length);
-          Arrays.stream(own).forEach(i -> offsets.add(rows.get(i) % cut.sliceRows));
+          Arrays.stream(own).forEach(i -> offsets.add(rows.get(i) % slicing.sliceRows));
           return values != null
               ? new NodeSlice.Values(sender.table, offsets, values.select(own))
-              : new NodeSlice.Members(
+              : new NodeSlice.ListedNodes(
                   sender.table, offsets, ids.select(own), requireNonNull(sender.list));
         });
   }

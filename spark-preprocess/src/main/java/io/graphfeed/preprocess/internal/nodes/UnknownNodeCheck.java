@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 public final class UnknownNodeCheck {
   private record Checked(String type, String file, NumberedIds ids) implements Serializable {}
 
-  private record Found(UnknownIds strays, List<RejectBatch> rejects) implements Serializable {}
+  private record Found(UnknownIds unknown, List<RejectBatch> rejects) implements Serializable {}
 
   private UnknownNodeCheck() {}
 
@@ -53,15 +53,16 @@ public final class UnknownNodeCheck {
     List<Found> found =
         JavaSerialized.collect(run.sharedTasks(checked).map(own -> find(own, workspace, rejects)));
     found.forEach(own -> own.rejects.forEach(run.rejects()::add));
-    UnknownIds strays = found.stream().map(Found::strays).reduce(UnknownIds.NONE, UnknownIds::plus);
-    if (strays.rows() == 0 || rejects) {
+    UnknownIds unknown =
+        found.stream().map(Found::unknown).reduce(UnknownIds.NONE, UnknownIds::plus);
+    if (unknown.rows() == 0 || rejects) {
       return 0;
     }
-    String rows = strays.rows() + " rows name " + strays.describe(declarationOfType);
+    String rows = unknown.rows() + " rows name " + unknown.describe(declarationOfType);
     if (scan.table().missingNodes() != MissingNodes.DROP) {
       throw new BadInputException(
           IntStream.range(0, found.size())
-              .filter(i -> found.get(i).strays.rows() > 0)
+              .filter(i -> found.get(i).unknown.rows() > 0)
               .mapToObj(i -> checked.get(i).file)
               .findFirst()
               .orElseThrow(),
@@ -70,7 +71,7 @@ public final class UnknownNodeCheck {
               + otherRemedy);
     }
     run.note("dropped: " + rows);
-    return strays.rows();
+    return unknown.rows();
   }
 
   private static Found find(Checked block, Workspace workspace, boolean rejects) {

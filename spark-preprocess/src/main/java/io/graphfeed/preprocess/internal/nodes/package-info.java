@@ -1,2 +1,2 @@
-/** From node rows to features, labels and splits, each following its id. Not public API. */
+/** Scans node tables, and shuffles their attributes into row order. */
 package io.graphfeed.preprocess.internal.nodes;

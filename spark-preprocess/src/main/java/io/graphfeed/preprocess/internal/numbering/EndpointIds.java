@@ -11,8 +11,8 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one end of a block's edges are indexes into: their type's {@link IdDictionary}, and after it
- * the block's own ids. With neither, they are rows already.
+ * Maps the indexes at one end of a block's edges to node rows. They index the type's {@link
+ * IdDictionary}, and after it the block's own ids. With neither, they are rows already.
  */
 public record EndpointIds(@Nullable NumberedIds declared, @Nullable NumberedIds own)
     implements Serializable {

@@ -7,7 +7,8 @@ import io.graphfeed.preprocess.internal.ids.IdTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives the ids at one end of a block's edges their indexes, as {@link EndpointIds} describes them.
+ * Turns the ids at one end of a block's edges into the indexes that {@link EndpointIds} later maps
+ * to rows.
  */
 public final class EndpointIndex {
   private static final int GROUP = 256;

@@ -16,8 +16,9 @@ import java.util.Map;
 import java.util.stream.IntStream;
 
 /**
- * The ids of a node table that is small enough for every executor to hold. An edge's end that it
- * has is its slot there, and so takes no part in the numbering. It changes no result.
+ * A hash table of a node table's ids, if that is small enough for every executor to hold. An edge's
+ * end that is found here is replaced by its slot, and so needs no shuffle to be numbered. It
+ * changes no result.
  *
  * @param slots a hash table that holds the ids themselves, so that a look-up is one cache miss
  * @param slotOfRow for each row of the table's blocks, in order

@@ -28,7 +28,10 @@ import org.apache.parquet.io.PositionOutputStream;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
 
-/** One Parquet file of an id map. Spark SQL would take a job of its own for each node type's. */
+/**
+ * Reads and writes one Parquet file of an id map. Spark SQL would take a job of its own for each
+ * node type's.
+ */
 final class IdMapFile {
   private static final MessageType SCHEMA =
       MessageTypeParser.parseMessageType(

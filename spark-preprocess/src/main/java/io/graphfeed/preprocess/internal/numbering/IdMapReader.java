@@ -9,8 +9,8 @@ import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
 import io.graphfeed.preprocess.internal.ids.IdList;
+import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.file.StrictSparkReader;
-import io.graphfeed.preprocess.internal.storage.DatasetLocation;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -37,13 +37,15 @@ public final class IdMapReader {
 
   /** The columns {@code id} and {@code row}, from a node type's files or else its count. */
   public static Dataset<Row> frame(
-      SparkSession spark, DatasetLocation dataset, Manifest.NodeType type) {
-    return type.idMap().isEmpty()
+      SparkSession spark, DatasetFolder dataset, Manifest.NodeType type) {
+    String[] files =
+        type.idMap().stream()
+            .map(dataset::uriOf)
+            .map(InputFiles::escapeGlob)
+            .toArray(String[]::new);
+    return files.length == 0
         ? spark.range(type.count()).selectExpr("cast(id as string) as id", "id as row")
-        : StrictSparkReader.load(
-            spark,
-            reader ->
-                reader.parquet(type.idMap().stream().map(dataset::uriOf).toArray(String[]::new)));
+        : StrictSparkReader.load(spark, reader -> reader.parquet(files));
   }
 
   /** Reads the ids of all these types in one job. */
@@ -53,7 +55,7 @@ public final class IdMapReader {
     List<Part> parts = new ArrayList<>();
     for (Manifest.NodeType type : types) {
       for (String file : type.idMap()) {
-        parts.add(new Part(type.name(), dataset.storage().uriOf(dataset.resolve(file)), 0, 0));
+        parts.add(new Part(type.name(), dataset.uriOf(file), 0, 0));
       }
       for (long row = 0; type.idMap().isEmpty() && row < type.count(); row += workspace.taskIds()) {
         parts.add(

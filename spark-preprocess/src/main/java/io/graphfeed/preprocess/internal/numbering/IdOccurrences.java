@@ -7,7 +7,7 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A block of ids, and what it says about them.
+ * A block of ids with the role in which they occur, such as rows of a node table or ends of edges.
  *
  * @param table for {@link Role#DECLARED}, the node table's number
  * @param rows for {@link Role#KNOWN}, each id's row

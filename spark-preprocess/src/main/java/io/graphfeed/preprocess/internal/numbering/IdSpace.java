@@ -3,7 +3,7 @@ package io.graphfeed.preprocess.internal.numbering;
 import java.io.Serializable;
 
 /**
- * How one node type is numbered.
+ * Says which ids of one node type are nodes, and how many rows are taken already.
  *
  * @param fixedRows the rows that are taken already: by an earlier dataset, or by a count
  */

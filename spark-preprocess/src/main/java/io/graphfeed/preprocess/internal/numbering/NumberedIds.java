@@ -6,7 +6,7 @@ import io.graphfeed.preprocess.internal.ids.IdList;
 import java.io.Serializable;
 
 /**
- * Ids and their rows.
+ * A spilled block of ids, with the node row that each was given.
  *
  * @param codes a row, {@link #NO_ROW}, or a {@link #newRank} that counts from {@code firstNewRow}
  */

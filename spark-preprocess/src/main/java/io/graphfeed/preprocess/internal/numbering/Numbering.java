@@ -13,18 +13,18 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The nodes of each type, and the rows of the ids that each block mentions. */
+/** The result of numbering: the nodes of each type, and the rows of each block's ids. */
 public record Numbering(Map<String, Nodes> types, Map<SpillFile<IdList>, NumberedIds> blocks) {
-  /** {@code rows} are for some of the mentions, by their position. */
+  /** {@code rows} are for some of the occurrences, by their position. */
   public static Numbering of(
       Map<String, Nodes> types,
-      List<IdOccurrences> mentions,
+      List<IdOccurrences> occurrences,
       List<Map<Integer, SpillFile<LongList>>> rows) {
     Map<SpillFile<IdList>, NumberedIds> blocks = new HashMap<>();
     for (Map<Integer, SpillFile<LongList>> part : rows) {
       part.forEach(
           (number, stored) -> {
-            IdBlock block = mentions.get(number).block();
+            IdBlock block = occurrences.get(number).block();
             blocks.put(block.ids(), new NumberedIds(block.ids(), block.size(), stored, 0));
           });
     }

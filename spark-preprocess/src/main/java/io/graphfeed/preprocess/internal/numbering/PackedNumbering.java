@@ -26,37 +26,42 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.storage.StorageLevel;
 import scala.Tuple2;
 
-/** Sends each block's ids to the owners of their ranges, and their rows back. */
+/**
+ * Numbers nodes with two shuffles: each id goes to the task that owns its range, and its row comes
+ * back.
+ */
 public final class PackedNumbering {
   /** A type's ranges are consecutive, from {@code firstRange}. */
   private record Ranges(int firstRange, IdList cuts) implements Serializable {}
 
-  private record Asker(int number, IdOccurrences mention, int type) implements Serializable {}
+  private record Requester(int number, IdOccurrences occurrence, int type)
+      implements Serializable {}
 
   private final JobContext run;
   private final List<Ranges> rangesOfType = new ArrayList<>();
   private final List<IdSpace> spaceOfRange = new ArrayList<>();
-  // At most: the count is that of the range's whole type.
+  // An upper bound, since it counts the ids of the range's whole type.
   private final List<Long> idsOfRange = new ArrayList<>();
-  private final List<Asker> askers = new ArrayList<>();
+  private final List<Requester> requesters = new ArrayList<>();
 
   private PackedNumbering(JobContext run, Map<IdSpace, List<IdOccurrences>> types) {
     this.run = run;
     types.forEach(
-        (space, mentions) -> {
+        (space, occurrences) -> {
           List<Id> samples =
-              mentions.stream().flatMap(one -> one.block().sample().toList().stream()).toList();
+              occurrences.stream().flatMap(one -> one.block().sample().toList().stream()).toList();
           IdList cuts = new IdList();
           Workspace.cuts(samples, Id::compare, run.workspace().taskIds()).forEach(cuts::add);
-          mentions.forEach(one -> askers.add(new Asker(askers.size(), one, rangesOfType.size())));
+          occurrences.forEach(
+              one -> requesters.add(new Requester(requesters.size(), one, rangesOfType.size())));
           rangesOfType.add(new Ranges(spaceOfRange.size(), cuts));
           spaceOfRange.addAll(Collections.nCopies(cuts.size() + 1, space));
-          long ids = mentions.stream().mapToLong(one -> one.block().size()).sum();
+          long ids = occurrences.stream().mapToLong(one -> one.block().size()).sum();
           idsOfRange.addAll(Collections.nCopies(cuts.size() + 1, ids));
         });
   }
 
-  /** A node table's mentions are consecutive. */
+  /** A node table's occurrences are consecutive. */
   public static Numbering run(JobContext run, Map<IdSpace, List<IdOccurrences>> types) {
     return new PackedNumbering(run, types).number();
   }
@@ -67,9 +72,10 @@ public final class PackedNumbering {
     List<IdSpace> spaces = spaceOfRange;
     JavaRDD<JavaSerialized<Outcome>> kept =
         BlockShuffle.<Request, Outcome>deliver(
-                run.taskPer(batches(askers))
+                run.taskPer(batches(requesters))
                     .flatMap(List::iterator)
-                    .flatMap(asker -> requests(asker, ranges.get(asker.type)).iterator()),
+                    .flatMap(
+                        requester -> requests(requester, ranges.get(requester.type)).iterator()),
                 spaces.size(),
                 idsOfRange::get,
                 workspace.taskIds() / 2,
@@ -82,21 +88,23 @@ public final class PackedNumbering {
       Map<String, Numbering.Nodes> types =
           place(JavaSerialized.collect(outcomes.map(Outcome::summary)), firstNewRows);
       return Numbering.of(
-          types, askers.stream().map(Asker::mention).toList(), answer(outcomes, firstNewRows));
+          types,
+          requesters.stream().map(Requester::occurrence).toList(),
+          answer(outcomes, firstNewRows));
     } finally {
       kept.unpersist(false);
     }
   }
 
-  private List<List<Asker>> batches(List<Asker> all) {
+  private List<List<Requester>> batches(List<Requester> all) {
     return BlockShuffle.batches(
-        all, asker -> asker.mention.block().size(), run.workspace().taskIds());
+        all, requester -> requester.occurrence.block().size(), run.workspace().taskIds());
   }
 
-  private static List<Tuple2<Integer, Request>> requests(Asker asker, Ranges ranges) {
-    IdOccurrences mention = asker.mention;
-    IdList ids = mention.block().ids().load();
-    LongList known = mention.rows() == null ? null : mention.rows().load();
+  private static List<Tuple2<Integer, Request>> requests(Requester requester, Ranges ranges) {
+    IdOccurrences occurrence = requester.occurrence;
+    IdList ids = occurrence.block().ids().load();
+    LongList known = occurrence.rows() == null ? null : occurrence.rows().load();
     Routing routing = new Routing(ranges.cuts.countAtMost(ids), ranges.cuts.size() + 1);
     return routing.pack(
         ranges.firstRange,
@@ -105,10 +113,10 @@ public final class PackedNumbering {
           LongList indexes = new LongList(own.length);
           Arrays.stream(own).forEach(indexes::add);
           return new Request(
-              asker.number,
-              mention.role(),
-              mention.table(),
-              mention.file(),
+              requester.number,
+              occurrence.role(),
+              occurrence.table(),
+              occurrence.file(),
               ids.select(own),
               indexes,
               known == null ? new LongList() : known.select(own));
@@ -142,12 +150,15 @@ public final class PackedNumbering {
 
   private List<Map<Integer, SpillFile<LongList>>> answer(
       JavaRDD<Outcome> outcomes, long[] firstNewRows) {
-    List<List<Asker>> batches =
-        batches(askers.stream().filter(a -> a.mention.role() != IdOccurrences.Role.KNOWN).toList());
-    int[] batchOf = new int[askers.size()];
+    List<List<Requester>> batches =
+        batches(
+            requesters.stream()
+                .filter(a -> a.occurrence.role() != IdOccurrences.Role.KNOWN)
+                .toList());
+    int[] batchOf = new int[requesters.size()];
     for (int batch = 0; batch < batches.size(); batch++) {
-      for (Asker asker : batches.get(batch)) {
-        batchOf[asker.number] = batch;
+      for (Requester requester : batches.get(batch)) {
+        batchOf[requester.number] = batch;
       }
     }
     Workspace workspace = run.workspace();

@@ -14,7 +14,7 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The task that numbers one range of a node type's id order. */
+/** Numbers the ids in one range of a node type's id order, as one task. */
 final class RangeNumbering {
   /**
    * Some of a block's ids.
@@ -43,7 +43,7 @@ final class RangeNumbering {
   private final Workspace workspace;
   private final IdSpace space;
   private final List<Request> requests;
-  private final List<int[]> entries = new ArrayList<>();
+  private final List<int[]> indexesOfRequests = new ArrayList<>();
   private final IdList ids;
   private final IdOccurrences.Role[] strongest;
   private final long[] codes;
@@ -53,7 +53,7 @@ final class RangeNumbering {
     this.space = space;
     this.requests = requests.stream().sorted(Comparator.comparingInt(Request::block)).toList();
     IdTable table = new IdTable();
-    this.requests.forEach(request -> entries.add(table.indexesOf(request.ids)));
+    this.requests.forEach(request -> indexesOfRequests.add(table.indexesOf(request.ids)));
     ids = table.ids();
     strongest = new IdOccurrences.Role[ids.size()];
     Arrays.fill(strongest, IdOccurrences.Role.KNOWN);
@@ -73,7 +73,8 @@ final class RangeNumbering {
     for (int r = 0; r < requests.size(); r++) {
       Request request = requests.get(r);
       if (request.role != IdOccurrences.Role.KNOWN) {
-        replies.add(new Reply(request.block, range, request.indexes, codesOf(entries.get(r))));
+        replies.add(
+            new Reply(request.block, range, request.indexes, codesOf(indexesOfRequests.get(r))));
       }
     }
     return new Outcome(summary, replies);
@@ -84,20 +85,20 @@ final class RangeNumbering {
     @Nullable Request[] declaredBy = new Request[ids.size()];
     for (int r = 0; r < requests.size(); r++) {
       Request request = requests.get(r);
-      int[] own = entries.get(r);
+      int[] own = indexesOfRequests.get(r);
       for (int i = 0; i < own.length; i++) {
-        int entry = own[i];
+        int index = own[i];
         if (request.role == IdOccurrences.Role.KNOWN) {
-          codes[entry] = request.rows.get(i);
+          codes[index] = request.rows.get(i);
         } else if (request.role == IdOccurrences.Role.DECLARED) {
-          Request other = declaredBy[entry];
+          Request other = declaredBy[index];
           if (other != null && other.table == request.table) {
-            throw Numbering.repeated(other.file, request.file, ids.get(entry, new Id()).toString());
+            throw Numbering.repeated(other.file, request.file, ids.get(index, new Id()).toString());
           }
-          declaredBy[entry] = request;
+          declaredBy[index] = request;
         }
-        if (request.role.compareTo(strongest[entry]) > 0) {
-          strongest[entry] = request.role;
+        if (request.role.compareTo(strongest[index]) > 0) {
+          strongest[index] = request.role;
         }
       }
     }
@@ -105,29 +106,29 @@ final class RangeNumbering {
 
   private Summary numberByValue() {
     Id id = new Id();
-    for (int entry = 0; entry < codes.length; entry++) {
-      if (ids.get(entry, id).isNumber() && id.number() >= 0 && id.number() < space.fixedRows()) {
-        codes[entry] = id.number();
+    for (int index = 0; index < codes.length; index++) {
+      if (ids.get(index, id).isNumber() && id.number() >= 0 && id.number() < space.fixedRows()) {
+        codes[index] = id.number();
       }
     }
     return new Summary(0, 0, List.of(), List.of());
   }
 
   private Summary numberNewNodes() {
-    IntPredicate isLive = entry -> strongest[entry].compareTo(IdOccurrences.Role.ADDED) >= 0;
+    IntPredicate isLive = index -> strongest[index].compareTo(IdOccurrences.Role.ADDED) >= 0;
     int[] live = ids.sorted(IntStream.range(0, codes.length).filter(isLive));
     int[] vanished =
         ids.sorted(IntStream.range(0, codes.length).filter(e -> !isLive.test(e) && codes[e] >= 0));
     List<NumberedIds> gone = store(vanished);
     // An edge may not use a node that has vanished from its table.
-    Arrays.stream(vanished).forEach(entry -> codes[entry] = NumberedIds.NO_ROW);
+    Arrays.stream(vanished).forEach(index -> codes[index] = NumberedIds.NO_ROW);
     int newNodes = 0;
     int undeclared = 0;
-    for (int entry : live) {
-      if (codes[entry] == NumberedIds.NO_ROW) {
-        codes[entry] = NumberedIds.newRank(newNodes++);
+    for (int index : live) {
+      if (codes[index] == NumberedIds.NO_ROW) {
+        codes[index] = NumberedIds.newRank(newNodes++);
       }
-      undeclared += strongest[entry] == IdOccurrences.Role.ADDED ? 1 : 0;
+      undeclared += strongest[index] == IdOccurrences.Role.ADDED ? 1 : 0;
     }
     return new Summary(newNodes, undeclared, store(live), gone);
   }
@@ -145,8 +146,8 @@ final class RangeNumbering {
 
   private LongList codesOf(int[] chosen) {
     LongList own = new LongList(chosen.length);
-    for (int entry : chosen) {
-      own.add(codes[entry]);
+    for (int index : chosen) {
+      own.add(codes[index]);
     }
     return own;
   }

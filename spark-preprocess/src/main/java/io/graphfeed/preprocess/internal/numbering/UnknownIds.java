@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Rows that name an id which is not a node.
+ * Counts the rows that name an id which is not a node, and keeps examples for the message.
  *
  * @param examples the first such ids in id order, each with its node type
  */

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.stream.LongStream;
 
 /**
- * Cuts the order of edges into ranges with about equal counts. A cut may fall inside a hub's
- * column.
+ * Cuts the sorted order of edges into ranges of about equal size, one for each task. A cut may fall
+ * inside a hub's column.
  */
 final class EdgeRanges implements Serializable {
   private static final long serialVersionUID = 1;
@@ -24,7 +24,7 @@ final class EdgeRanges implements Serializable {
   private final int[] guide = new int[1 << GUIDE_BITS];
   private final int guideShift;
 
-  /** {@code pieces} are further cuts, which lie within crowds. */
+  /** {@code pieces} are further cuts, which lie within heavy keys. */
   EdgeRanges(List<EdgeKey> samples, List<EdgeKey> pieces, long nodes, int rangeEdges) {
     cuts = Workspace.cuts(samples, EdgeKey.ORDER, rangeEdges);
     cuts.addAll(pieces);
@@ -62,7 +62,7 @@ final class EdgeRanges implements Serializable {
         EdgeKey key =
             new EdgeKey(destination, edges.type(), time, edges.sources().get(i), block.piece(i));
         int found = Collections.binarySearch(cuts, key, EdgeKey.ORDER);
-        range = Math.abs(found + 1);
+        range = found >= 0 ? found + 1 : -found - 1;
       }
       ranges[i] = range;
     }

@@ -29,15 +29,15 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The places in the order of edges that hold more than a task's worth: copies of one source,
- * destination and time. Under {@code dedup}, each block sends only those that could stay. Otherwise
- * a crowd is cut into pieces by its values. It changes no result.
+ * Finds the sort keys that more edges share than one task can hold, such as millions of copies of
+ * one edge. Under {@code dedup}, each block sends only those that could stay. Otherwise a key's
+ * edges are cut into pieces by their values. It changes no result.
  */
 public final class HeavyKeys implements Serializable {
   private static final long serialVersionUID = 1;
   private static final int SAMPLES_PER_TASK = 64;
 
-  /** Edges on their way to be sorted. {@code pieces} is null if none of them is in a crowd. */
+  /** Edges on their way to be sorted. {@code pieces} is null if none of them is in a heavy key. */
   public record Divided(EdgeBlock edges, int @Nullable [] pieces) {
     public int piece(int edge) {
       return pieces == null ? 0 : pieces[edge];
@@ -46,71 +46,74 @@ public final class HeavyKeys implements Serializable {
 
   /**
    * @param cuts the first edge of each piece but the first
-   * @param marks those that its edges have, in the order in which they first come
+   * @param flags those that its edges have, in the order in which they first come
    */
-  private record Crowd(EdgeBlock cuts, long[] marks) implements Serializable {}
+  private record HeavyKey(EdgeBlock cuts, long[] flags) implements Serializable {}
 
-  /** What one block tells of a crowd. */
-  private record Glimpse(EdgeKey key, EdgeBlock sample, EdgeBlock firsts) implements Serializable {}
+  /** One block's sample of a heavy key's edges. */
+  private record BlockSample(EdgeKey key, EdgeBlock sample, EdgeBlock firsts)
+      implements Serializable {}
 
-  /** Of the copies that agree in these, only the first can outlast {@code dedup}. */
-  private record Kind(long marks, long listedTime) {}
+  /** Of the edges with one key that agree in these, {@code dedup} can keep only the first. */
+  private record DedupClass(long flags, long listedTime) {}
 
   private final EdgeSchema schema;
   private final boolean byTime;
   private final Set<EdgeKey> keys = new HashSet<>();
-  private final Map<EdgeKey, Crowd> divided = new HashMap<>();
+  private final Map<EdgeKey, HeavyKey> divided = new HashMap<>();
 
   private HeavyKeys(EdgeSchema schema, boolean byTime) {
     this.schema = schema;
     this.byTime = byTime;
   }
 
-  /** Starts a job only if the samples show a crowd that must be cut. */
+  /** Starts a job only if the samples show a heavy key that must be cut. */
   public static HeavyKeys find(
       JobContext run, List<EdgeInput> inputs, EdgeSchema schema, boolean byTime) {
     Workspace workspace = run.workspace();
     int step = Math.min(SAMPLES_PER_TASK, workspace.taskRows());
-    HeavyKeys crowds = new HeavyKeys(schema, byTime);
+    HeavyKeys heavyKeys = new HeavyKeys(schema, byTime);
     EdgeInput.samplesOf(inputs, byTime).stream()
         .collect(Collectors.groupingBy(key -> key, Collectors.counting()))
         .forEach(
             (key, samples) -> {
               if (samples >= step) {
-                crowds.keys.add(key);
+                heavyKeys.keys.add(key);
               }
             });
-    if (crowds.keys.stream().anyMatch(key -> !schema.specOf(key.type()).dedup())) {
+    if (heavyKeys.keys.stream().anyMatch(key -> !schema.specOf(key.type()).dedup())) {
       JavaSerialized.collect(
               run.sharedTasks(inputs)
                   .flatMap(input -> input.load().iterator())
                   .filter(edges -> !schema.specOf(edges.type()).dedup())
-                  .flatMap(edges -> crowds.glimpses(edges, workspace).iterator()))
+                  .flatMap(edges -> heavyKeys.blockSamples(edges, workspace).iterator()))
           .stream()
-          .collect(Collectors.groupingBy(Glimpse::key))
-          .forEach((key, glimpses) -> crowds.divided.put(key, crowds.crowdOf(glimpses, step)));
+          .collect(Collectors.groupingBy(BlockSample::key))
+          .forEach(
+              (key, blockSamples) ->
+                  heavyKeys.divided.put(key, heavyKeys.heavyKeyOf(blockSamples, step)));
     }
-    return crowds;
+    return heavyKeys;
   }
 
-  private List<Glimpse> glimpses(EdgeBlock edges, Workspace workspace) {
-    List<Glimpse> glimpses = new ArrayList<>();
+  private List<BlockSample> blockSamples(EdgeBlock edges, Workspace workspace) {
+    List<BlockSample> blockSamples = new ArrayList<>();
     members(edges)
         .forEach(
             (key, members) -> {
               EdgeBlock own = edges.select(members);
               EdgeBlock sample = own.select(EdgeInput.sampled(own, workspace));
-              glimpses.add(new Glimpse(key, sample, edges.select(firsts(edges, members))));
+              blockSamples.add(new BlockSample(key, sample, edges.select(firsts(edges, members))));
             });
-    return glimpses;
+    return blockSamples;
   }
 
-  private Crowd crowdOf(List<Glimpse> glimpses, int step) {
-    EdgeBlock sample = sorted(glimpses.stream().map(Glimpse::sample).toList());
-    EdgeBlock firsts = sorted(glimpses.stream().map(Glimpse::firsts).toList());
-    return new Crowd(
+  private HeavyKey heavyKeyOf(List<BlockSample> blockSamples, int step) {
+    EdgeBlock sample = sorted(blockSamples.stream().map(BlockSample::sample).toList());
+    EdgeBlock firsts = sorted(blockSamples.stream().map(BlockSample::firsts).toList());
+    return new HeavyKey(
         sample.filter(edge -> edge > 0 && edge % step == 0),
-        IntStream.range(0, firsts.size()).mapToLong(firsts::marks).distinct().toArray());
+        IntStream.range(0, firsts.size()).mapToLong(firsts::flags).distinct().toArray());
   }
 
   private EdgeBlock sorted(List<EdgeBlock> blocks) {
@@ -131,7 +134,7 @@ public final class HeavyKeys implements Serializable {
     return byTime ? key : key.withoutTime();
   }
 
-  /** For each crowd, those of the block's edges that are in it. */
+  /** For each heavy key, those of the block's edges that are in it. */
   private Map<EdgeKey, int[]> members(EdgeBlock edges) {
     Map<EdgeKey, IntStream.Builder> found = new HashMap<>();
     for (int edge = 0; !keys.isEmpty() && edge < edges.size(); edge++) {
@@ -146,10 +149,11 @@ public final class HeavyKeys implements Serializable {
 
   private int[] firsts(EdgeBlock edges, int[] members) {
     IntBinaryOperator order = order(edges);
-    Map<Kind, Integer> firsts = new HashMap<>();
+    Map<DedupClass, Integer> firsts = new HashMap<>();
     for (int edge : members) {
-      long marks = edges.marks(edge);
-      Kind kind = new Kind(marks, (marks & RowFlags.LISTED) == 0 ? 0 : edges.time(edge));
+      long flags = edges.flags(edge);
+      DedupClass kind =
+          new DedupClass(flags, (flags & RowFlags.LISTED) == 0 ? 0 : edges.time(edge));
       Integer first = firsts.get(kind);
       if (first == null || order.applyAsInt(edge, first) < 0) {
         firsts.put(kind, edge);
@@ -206,19 +210,19 @@ public final class HeavyKeys implements Serializable {
     return low;
   }
 
-  /** Where each piece but a crowd's first starts. */
+  /** Where each piece but a heavy key's first starts. */
   List<EdgeKey> cuts() {
     return divided.entrySet().stream()
         .flatMap(
-            crowd ->
-                IntStream.rangeClosed(1, crowd.getValue().cuts.size())
-                    .mapToObj(crowd.getKey()::inPiece))
+            heavyKey ->
+                IntStream.rangeClosed(1, heavyKey.getValue().cuts.size())
+                    .mapToObj(heavyKey.getKey()::inPiece))
         .toList();
   }
 
-  /** The marks of all copies of this edge, if other ranges may hold some of them. */
-  public long @Nullable [] marksOfCopies(EdgeBlock edges, int edge) {
-    Crowd crowd = divided.isEmpty() ? null : divided.get(keyOf(edges, edge));
-    return crowd == null ? null : crowd.marks;
+  /** The flags of all copies of this edge, if other ranges may hold some of them. */
+  public long @Nullable [] flagsOfCopies(EdgeBlock edges, int edge) {
+    HeavyKey heavyKey = divided.isEmpty() ? null : divided.get(keyOf(edges, edge));
+    return heavyKey == null ? null : heavyKey.flags;
   }
 }

@@ -26,19 +26,19 @@ public final class PackedSort {
       List<EdgeInput> inputs,
       EdgeSchema schema,
       boolean byTime,
-      HeavyKeys crowds,
+      HeavyKeys heavyKeys,
       BlockShuffle.Receiver<EdgeBlock, R> receiver) {
     EdgeRanges ranges =
         new EdgeRanges(
             EdgeInput.samplesOf(inputs, byTime),
-            crowds.cuts(),
+            heavyKeys.cuts(),
             schema.nodes(),
             run.workspace().taskRows());
     return JavaSerialized.collect(
         BlockShuffle.<EdgeBlock, R>deliver(
             run.taskPer(BlockShuffle.batches(inputs, EdgeInput::bytes, run.workspace().taskBytes()))
                 .flatMap(List::iterator)
-                .flatMap(input -> crowds.load(input).iterator())
+                .flatMap(input -> heavyKeys.load(input).iterator())
                 .flatMap(block -> route(block, ranges, schema, byTime).iterator()),
             ranges.count(),
             (range, blocks) -> receiver.receive(range, sort(blocks, byTime))));

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a table's rows carry besides their ids.
+ * The features, time and tasks that a table's rows carry besides their ids.
  *
  * @param weighted whether the first feature is the edge's weight
  */

@@ -11,7 +11,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 /**
- * The manifest's {@code job}. People read most of it, and later runs the parts that have methods.
+ * The options of a job, as the manifest's {@code job} records them. People read most of it, and
+ * later runs the parts that have methods.
  */
 public record JobRecord(Map<String, Object> entries) {
   private static final String SEED = "seed";

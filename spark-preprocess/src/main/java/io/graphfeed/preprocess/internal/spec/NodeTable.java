@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A table with a row per node. */
+/** A table with a row per node, and the options for reading it. */
 public record NodeTable(
     TypePattern type,
     TableSource source,
@@ -24,7 +24,7 @@ public record NodeTable(
   }
 
   /** A table that only says which nodes there are. */
-  public static NodeTable ofIds(String type, TableSource source) {
+  static NodeTable ofIds(String type, TableSource source) {
     return new NodeTable(
         TypePattern.ofNodes(type, List.of()),
         source,

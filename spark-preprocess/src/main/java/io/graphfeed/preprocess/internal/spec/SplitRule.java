@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** How a task's rows are divided. No rule lets one row have a say about another. */
+/** How a task's rows are divided. A row's split never depends on other rows. */
 public sealed interface SplitRule extends Serializable {
   SplitRule DEFAULT = new Ratio(List.of(0.8, 0.1, 0.1));
 

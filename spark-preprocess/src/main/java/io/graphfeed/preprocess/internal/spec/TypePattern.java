@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** A type's name. If there are columns, each stands for one {@code *} among its parts. */
+/** The name of a node or edge type, in which each {@code *} is filled from a column of the row. */
 public record TypePattern(List<String> parts, List<String> columns) implements Serializable {
   public static final int MAX_TYPES = 4096;
   public static final String ANY = "*";

@@ -1,2 +1,2 @@
-/** What a job asks for, checked as far as that is possible without reading data. Not public API. */
+/** What a job asks for, checked as far as that is possible without reading data. */
 package io.graphfeed.preprocess.internal.spec;

@@ -1,2 +1,2 @@
-/** Datasets on any Hadoop file system. */
+/** Finds dataset folders with a Spark session's settings. */
 package io.graphfeed.preprocess.internal.storage;

@@ -11,30 +11,30 @@ import io.graphfeed.dataset.internal.write.DatasetWriter;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
 import io.graphfeed.preprocess.internal.edges.EdgeBlock;
 import io.graphfeed.preprocess.internal.edges.EdgeSchema;
-import io.graphfeed.preprocess.internal.topology.SortedRange.Tally;
+import io.graphfeed.preprocess.internal.topology.SortedRange.Totals;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /**
- * The edges that only splits by time keep out of the graph, and that a dataset stores beside it.
- * Their ids follow those of their type's edges in the graph.
+ * Writes the history: the edges that only splits by time keep out of the graph, which later seeds
+ * may see. Their ids follow those of their type's edges in the graph.
  */
 final class HeldOutEdgeWriter implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private final Tally[] graph;
-  private final Tally[] stored;
+  private final Totals[] graph;
+  private final Totals[] stored;
   private final Map<Integer, ArrayTarget> arrays = new HashMap<>();
 
   /** Takes each type's totals. A dataset that is added to gains no history that it lacks. */
-  HeldOutEdgeWriter(EdgeSchema schema, Tally[] graph, Tally[] history, BaseDataset earlier) {
+  HeldOutEdgeWriter(EdgeSchema schema, Totals[] graph, Totals[] history, BaseDataset base) {
     this.graph = graph;
     stored = history.clone();
     for (int type = 0; type < stored.length; type++) {
-      if (earlier.isExtended() && !earlier.hasHistory(schema.types().get(type).name())) {
-        stored[type] = Tally.none(type);
+      if (base.isExtended() && !base.hasHistory(schema.types().get(type).name())) {
+        stored[type] = Totals.none(type);
       }
     }
   }
@@ -48,11 +48,11 @@ final class HeldOutEdgeWriter implements Serializable {
   }
 
   /** The totals of all of a type's edges that have an id. */
-  Tally withGraph(int type) {
-    Tally own = stored[type];
+  Totals withGraph(int type) {
+    Totals own = stored[type];
     // Hashed again, so that an edge which moves between the two changes the fingerprint.
     long fingerprint = has(type) ? Hash.at(own.fingerprint(), 0) : 0;
-    return graph[type].plus(new Tally(type, own.edges(), fingerprint, own.hasTwins()));
+    return graph[type].plus(new Totals(type, own.edges(), fingerprint, own.hasParallel()));
   }
 
   void declare(DatasetWriter writer, EdgeSchema schema, DType ids) {

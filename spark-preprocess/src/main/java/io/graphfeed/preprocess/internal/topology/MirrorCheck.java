@@ -13,7 +13,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.LongStream;
 
-/** A type that holds edges out, and another table's that runs the other way and may mirror it. */
+/**
+ * Refuses an edge table that repeats another's edges in reverse, and so would leak its held-out
+ * edges.
+ */
 record MirrorCheck(int type, int back) {
   // Relations that differ can come close: 92% of the pairs that MovieLens has tags for are rated.
   private static final double NEARLY_ALL = 0.95;
@@ -71,7 +74,8 @@ record MirrorCheck(int type, int back) {
     return shared >= NEARLY_ALL * census.pairs(part).count();
   }
 
-  // A pair that repeats may be both a training edge and held out, so only a surplus tells.
+  // A pair that repeats may be both a training edge and held out, so only more reverse edges than
+  // training edges prove a leak.
   private boolean givesAway(PairCensus census) {
     return LongStream.concat(census.heldOutPairs(type), census.pairs(back).map(PairSample::turned))
         .filter(key -> census.count(type, key, Role.HELD_OUT_SEED) > 0)

@@ -21,7 +21,8 @@ import org.apache.spark.broadcast.Broadcast;
 
 /**
  * Samples the pairs of nodes that some edge types have, then counts each sampled pair exactly, both
- * ways round, in all of those types. So a small type compares with a large one as well as any two.
+ * ways round, in all of those types. So the overlap of a small type with a large one is measured
+ * well too.
  */
 final class PairCensus {
   /** Where a pair occurs. */
@@ -54,7 +55,7 @@ final class PairCensus {
                     .flatMap(key -> LongStream.of(key, PairSample.turned(key)))
                     .sorted()
                     .toArray());
-    counts = gather(tasks, range -> tally(range, schema, types, wanted.value()), Long::sum);
+    counts = gather(tasks, range -> countPairs(range, schema, types, wanted.value()), Long::sum);
     wanted.unpersist();
   }
 
@@ -104,7 +105,7 @@ final class PairCensus {
     return samples;
   }
 
-  private static Map<Place, Long> tally(
+  private static Map<Place, Long> countPairs(
       SortedRange range, EdgeSchema schema, Set<Integer> types, long[] wanted) {
     Map<Place, Long> counts = new HashMap<>();
     visit(

@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides about sorted edges of one type that have the same ends and time: their order, which of
- * them the graph keeps, which are history, and which are seeds.
+ * Resolves groups of sorted edges with the same type, ends and time: their order, which of them the
+ * graph keeps, which are history, and which are seeds.
  */
 final class ParallelEdges {
   private final EdgeBlock edges;
@@ -30,10 +30,10 @@ final class ParallelEdges {
   private final IntStream.Builder kept = IntStream.builder();
   private final IntStream.Builder history = IntStream.builder();
   private final List<IntStream.Builder> seeds = new ArrayList<>();
-  private final LongList groupMarks = new LongList();
+  private final LongList groupFlags = new LongList();
   private long shadowed;
-  private boolean keptTwins;
-  private boolean historyTwins;
+  private boolean keptParallel;
+  private boolean historyParallel;
 
   private ParallelEdges(EdgeBlock edges, EdgeSpec spec) {
     this.edges = edges;
@@ -49,38 +49,38 @@ final class ParallelEdges {
    * @param history the edges that only splits by time keep out of the graph
    * @param seeds for each task
    * @param shadowed the rows that left the graph only because a held-out edge has their ends
-   * @param hasTwins whether the graph keeps edges that only their features tell apart
-   * @param historyHasTwins the same for {@code history}
+   * @param hasParallel whether the graph keeps edges that only their features tell apart
+   * @param historyHasParallel the same for {@code history}
    */
   record Outcome(
       EdgeBlock graph,
       EdgeBlock history,
       List<SeedRows> seeds,
       long shadowed,
-      boolean hasTwins,
-      boolean historyHasTwins) {}
+      boolean hasParallel,
+      boolean historyHasParallel) {}
 
-  static Outcome resolve(EdgeBlock edges, EdgeSpec spec, HeavyKeys crowds) {
+  static Outcome resolve(EdgeBlock edges, EdgeSpec spec, HeavyKeys heavyKeys) {
     if (edges.attributes() == null && !spec.dedup()) {
       return new Outcome(edges, edges.select(new int[0]), List.of(), 0, false, false);
     }
     ParallelEdges groups = new ParallelEdges(edges, spec);
     for (int start = 0, end; start < edges.size(); start = end) {
       end = groups.sortGroup(start, true);
-      groups.decide(start, end, crowds.marksOfCopies(edges, start));
+      groups.decide(start, end, heavyKeys.flagsOfCopies(edges, start));
     }
     return new Outcome(
         edges.select(groups.kept.build().toArray()),
         edges.select(groups.history.build().toArray()),
         IntStream.range(0, groups.tasks.size()).mapToObj(groups::seedsOf).toList(),
         groups.shadowed,
-        groups.keptTwins,
-        groups.historyTwins);
+        groups.keptParallel,
+        groups.historyParallel);
   }
 
   /**
-   * Of edges sorted without regard to time, all that lists name, and each pair's first unless a
-   * list holds the pair out.
+   * Keeps the earliest edge of each pair of nodes, unless a split's list holds the pair out, and
+   * every row of a list. The edges are sorted without regard to time.
    */
   static EdgeBlock earliest(EdgeBlock edges, EdgeSpec spec) {
     ParallelEdges groups = new ParallelEdges(edges, spec);
@@ -123,15 +123,15 @@ final class ParallelEdges {
     return end;
   }
 
-  /** {@code crowd} has the marks of the whole group, if these edges are only a piece of it. */
-  private void decide(int start, int end, long @Nullable [] crowd) {
-    groupMarks.truncate(0);
-    if (crowd == null) {
+  /** {@code heavyKey} has the flags of the whole group, if these edges are only a piece of it. */
+  private void decide(int start, int end, long @Nullable [] heavyKey) {
+    groupFlags.truncate(0);
+    if (heavyKey == null) {
       for (int i = start; i < end; i++) {
-        groupMarks.add(edges.marks(order[i]));
+        groupFlags.add(edges.flags(order[i]));
       }
     } else {
-      Arrays.stream(crowd).forEach(groupMarks::add);
+      Arrays.stream(heavyKey).forEach(groupFlags::add);
     }
     boolean heldOut = false;
     boolean isHistory = true;
@@ -151,16 +151,16 @@ final class ParallelEdges {
         shadowed += has(i, RowFlags.REVERSED) || isHeldOut(i) ? 0 : 1;
         if (isHistory && (count == 0 || !spec.dedup())) {
           history.add(order[i]);
-          historyTwins |= ++count > 1 || crowd != null;
+          historyParallel |= ++count > 1 || heavyKey != null;
         }
       } else if (count == 0 || !spec.dedup()) {
         kept.add(order[i]);
         if (listed != null) {
-          // Fits on training rows go by this mark.
-          LongList marks = requireNonNull(edges.attributes()).marks();
-          marks.set(order[i], RowFlags.withSplit(marks.get(order[i]), 0, listed));
+          // Fits on training rows go by this flag.
+          LongList flags = requireNonNull(edges.attributes()).flags();
+          flags.set(order[i], RowFlags.withSplit(flags.get(order[i]), 0, listed));
         }
-        keptTwins |= ++count > 1 || crowd != null;
+        keptParallel |= ++count > 1 || heavyKey != null;
       }
     }
   }
@@ -168,9 +168,9 @@ final class ParallelEdges {
   /** The split that a list gives the group in the first task. Evaluation wins over training. */
   private @Nullable Split listedSplit() {
     Split listed = null;
-    for (int i = 0; i < groupMarks.size(); i++) {
-      long marks = groupMarks.get(i);
-      Split split = (marks & RowFlags.LISTED) != 0 ? RowFlags.split(marks, 0) : null;
+    for (int i = 0; i < groupFlags.size(); i++) {
+      long flags = groupFlags.get(i);
+      Split split = (flags & RowFlags.LISTED) != 0 ? RowFlags.split(flags, 0) : null;
       listed = split != null && (listed == null || listed == Split.TRAIN) ? split : listed;
     }
     return listed;
@@ -180,15 +180,15 @@ final class ParallelEdges {
   private boolean chooseSeeds(int task, int start, int end) {
     boolean evaluated = false;
     boolean listedForEvaluation = false;
-    for (int i = 0; i < groupMarks.size(); i++) {
-      boolean own = RowFlags.isHeldOut(groupMarks.get(i), task);
+    for (int i = 0; i < groupFlags.size(); i++) {
+      boolean own = RowFlags.isHeldOut(groupFlags.get(i), task);
       evaluated |= own;
-      listedForEvaluation |= own && (groupMarks.get(i) & RowFlags.LISTED) != 0;
+      listedForEvaluation |= own && (groupFlags.get(i) & RowFlags.LISTED) != 0;
     }
     boolean holdsOut = evaluated && tasks.get(task).holdsOut();
     int splitsSeen = 0;
     for (int i = start; i < end; i++) {
-      Split split = RowFlags.split(edges.marks(order[i]), task);
+      Split split = RowFlags.split(edges.flags(order[i]), task);
       if (split == null
           || has(i, RowFlags.REVERSED)
           || (split == Split.TRAIN && (holdsOut || listedForEvaluation))) {
@@ -203,12 +203,12 @@ final class ParallelEdges {
   }
 
   private boolean has(int position, long flag) {
-    return (edges.marks(order[position]) & flag) != 0;
+    return (edges.flags(order[position]) & flag) != 0;
   }
 
   private boolean isHeldOut(int position) {
     for (int task = 0; task < tasks.size(); task++) {
-      if (tasks.get(task).holdsOut() && RowFlags.isHeldOut(edges.marks(order[position]), task)) {
+      if (tasks.get(task).holdsOut() && RowFlags.isHeldOut(edges.flags(order[position]), task)) {
         return true;
       }
     }

@@ -10,6 +10,7 @@ import io.graphfeed.dataset.internal.write.TopologyWriter;
 import io.graphfeed.preprocess.internal.attributes.AttributeRange;
 import io.graphfeed.preprocess.internal.attributes.RowFlags;
 import io.graphfeed.preprocess.internal.attributes.SeedRows;
+import io.graphfeed.preprocess.internal.attributes.TableAttributes;
 import io.graphfeed.preprocess.internal.attributes.ValueShapes;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
 import io.graphfeed.preprocess.internal.base.FeatureDigests;
@@ -43,7 +44,9 @@ import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
-/** All edges of a graph, sorted and stored, and what is written from them. */
+/**
+ * Sorts all edges of a graph, and writes the topology and the edges' features and tasks from them.
+ */
 public final class SortedEdges {
   /**
    * A range that knows its place.
@@ -68,14 +71,14 @@ public final class SortedEdges {
   private final EdgeSchema schema;
   private final List<Placed> placed = new ArrayList<>();
   private final List<SeedRows.Part> seeds = new ArrayList<>();
-  private final SortedRange.Tally[] totals;
-  private final SortedRange.Tally[] historyTotals;
+  private final SortedRange.Totals[] totals;
+  private final SortedRange.Totals[] historyTotals;
 
   private SortedEdges(JobContext run, EdgeSchema schema, List<SortedRange> ranges) {
     this.run = run;
     this.schema = schema;
-    totals = new SortedRange.Tally[schema.types().size()];
-    Arrays.setAll(totals, SortedRange.Tally::none);
+    totals = new SortedRange.Totals[schema.types().size()];
+    Arrays.setAll(totals, SortedRange.Totals::none);
     historyTotals = totals.clone();
     long node = 0;
     long edge = 0;
@@ -90,7 +93,7 @@ public final class SortedEdges {
               edge,
               append(range.graph(), totals),
               append(range.history(), historyTotals)));
-      edge += range.graph().stream().mapToLong(SortedRange.Tally::edges).sum();
+      edge += range.graph().stream().mapToLong(SortedRange.Totals::edges).sum();
       node = endNode;
       seeds.addAll(range.seeds());
     }
@@ -98,11 +101,11 @@ public final class SortedEdges {
 
   /** Adds to each type's total, and returns its count before that. */
   private static Map<Integer, Long> append(
-      List<SortedRange.Tally> tallies, SortedRange.Tally[] to) {
+      List<SortedRange.Totals> ofRange, SortedRange.Totals[] to) {
     Map<Integer, Long> before = new HashMap<>();
-    for (SortedRange.Tally tally : tallies) {
-      before.put(tally.type(), to[tally.type()].edges());
-      to[tally.type()] = to[tally.type()].plus(tally);
+    for (SortedRange.Totals summed : ofRange) {
+      before.put(summed.type(), to[summed.type()].edges());
+      to[summed.type()] = to[summed.type()].plus(summed);
     }
     return before;
   }
@@ -123,14 +126,14 @@ public final class SortedEdges {
       repeating.forEach(input -> input.block().delete());
     }
     run.stage("Sorting edges");
-    HeavyKeys crowds = HeavyKeys.find(run, inputs, schema, true);
+    HeavyKeys heavyKeys = HeavyKeys.find(run, inputs, schema, true);
     List<SortedRange> ranges =
         engine.sort(
             inputs,
             schema,
             true,
-            crowds,
-            (range, own) -> SortedRange.finish(own, schema, crowds, workspace));
+            heavyKeys,
+            (range, own) -> SortedRange.finish(own, schema, heavyKeys, workspace));
     inputs.forEach(input -> input.block().delete());
     SortedEdges sorted = new SortedEdges(run, schema, ranges);
     MirrorCheck.check(run, schema, ranges);
@@ -170,25 +173,26 @@ public final class SortedEdges {
   public void write(
       List<ValueShapes> shapes,
       DType ids,
-      BaseDataset earlier,
+      BaseDataset base,
       InputLedger ledger,
       @Nullable Long validationFrom) {
     EdgeSchema types = schema;
-    HeldOutEdgeWriter history = new HeldOutEdgeWriter(schema, totals, historyTotals, earlier);
-    TopologyTarget topology = earlier.isExtended() ? null : declareTopology(ids, history);
+    HeldOutEdgeWriter history = new HeldOutEdgeWriter(schema, totals, historyTotals, base);
+    TopologyTarget topology = base.isExtended() ? null : declareTopology(ids, history);
     for (int type = 0; type < totals.length && topology == null; type++) {
-      SortedRange.Tally own = history.withGraph(type);
-      earlier.checkSameEdges(
+      SortedRange.Totals own = history.withGraph(type);
+      base.checkSameEdges(
           types.types().get(type).name(),
           own.fingerprint(),
-          own.hasTwins() || types.specOf(type).dedup(),
+          own.hasParallel() || types.specOf(type).dedup(),
           types.specOf(type).attributes());
     }
-    JavaRDD<AttributeRange> portions =
-        run.taskPer(placed).flatMap(p -> portions(p, p.blocks.load(), types, history).iterator());
-    List<FeatureWriter.Table> stored = tables(shapes, history, true);
+    JavaRDD<AttributeRange> attributeRanges =
+        run.taskPer(placed)
+            .flatMap(p -> attributeRanges(p, p.blocks.load(), types, history).iterator());
+    List<TableAttributes> stored = tables(shapes, history, true);
     FeatureWriter features =
-        FeatureWriter.prepare(run, "edge", stored, portions, earlier, validationFrom);
+        FeatureWriter.prepare(run, "edge", stored, attributeRanges, base, validationFrom);
     FeatureDigests digests = ledger.features("edge", stored);
     run.stage("Writing edges");
     List<Written> written =
@@ -201,19 +205,17 @@ public final class SortedEdges {
       run.writer().wroteTopology(written.stream().map(w -> requireNonNull(w.topology)).toList());
     }
 
-    ledger.enter(written.stream().flatMap(range -> range.digests.stream()).toList());
-    List<FeatureWriter.Table> given = tables(shapes, history, false);
+    ledger.checkAndRecord(written.stream().flatMap(range -> range.digests.stream()).toList());
+    List<TableAttributes> given = tables(shapes, history, false);
     ledger.tasks(run, given, seeds);
-    TaskWriter.run(run, given, seeds, true, ids, earlier);
+    TaskWriter.run(run, given, seeds, true, ids, base);
   }
 
   private TopologyTarget declareTopology(DType ids, HeldOutEdgeWriter history) {
-    for (SortedRange.Tally type : totals) {
-      run.writer()
-          .edgeType(
-              schema.types().get(type.type()).name(),
-              type.edges(),
-              history.withGraph(type.type()).fingerprint());
+    for (SortedRange.Totals type : totals) {
+      EdgeSchema.Type own = schema.types().get(type.type());
+      long fingerprint = history.withGraph(type.type()).fingerprint();
+      run.writer().edgeType(own.name(), type.edges(), own.reverse() == type.type(), fingerprint);
     }
     history.declare(run.writer(), schema, ids);
     List<AttributeSpec> specs = schema.specs().stream().map(EdgeSpec::attributes).toList();
@@ -225,44 +227,45 @@ public final class SortedEdges {
             specs.stream().anyMatch(spec -> spec.time() != null));
   }
 
-  private List<FeatureWriter.Table> tables(
+  private List<TableAttributes> tables(
       List<ValueShapes> shapes, HeldOutEdgeWriter history, boolean withReverses) {
-    List<FeatureWriter.Table> tables = new ArrayList<>();
+    List<TableAttributes> tables = new ArrayList<>();
     for (int spec = 0; spec < shapes.size(); spec++) {
       Map<String, Long> counts = new LinkedHashMap<>();
-      for (SortedRange.Tally total : totals) {
+      for (SortedRange.Totals total : totals) {
         EdgeSchema.Type type = schema.types().get(total.type());
         if (type.spec() == spec && (withReverses || !type.generated())) {
           counts.put(type.name(), history.withGraph(total.type()).edges());
         }
       }
       tables.add(
-          new FeatureWriter.Table(schema.specs().get(spec).attributes(), shapes.get(spec), counts));
+          new TableAttributes(schema.specs().get(spec).attributes(), shapes.get(spec), counts));
     }
     return tables;
   }
 
-  private static List<AttributeRange> portions(
+  private static List<AttributeRange> attributeRanges(
       Placed range, SortedRange.Blocks blocks, EdgeSchema schema, HeldOutEdgeWriter history) {
-    List<AttributeRange> portions = new ArrayList<>();
+    List<AttributeRange> attributeRanges = new ArrayList<>();
     for (EdgeBlock block : blocks.graph()) {
       if (block.attributes() != null) {
         long first = requireNonNull(range.firstIds.get(block.type()));
-        portions.add(
-            portion(
-                block, schema, first, edge -> RowFlags.split(block.marks(edge), 0) == Split.TRAIN));
+        attributeRanges.add(
+            attributeRange(
+                block, schema, first, edge -> RowFlags.split(block.flags(edge), 0) == Split.TRAIN));
       }
     }
     for (EdgeBlock block : blocks.history()) {
       if (history.has(block.type())) {
         long row = requireNonNull(range.firstHistoryRows.get(block.type()));
-        portions.add(portion(block, schema, history.firstId(block.type()) + row, edge -> false));
+        attributeRanges.add(
+            attributeRange(block, schema, history.firstId(block.type()) + row, edge -> false));
       }
     }
-    return portions;
+    return attributeRanges;
   }
 
-  private static AttributeRange portion(
+  private static AttributeRange attributeRange(
       EdgeBlock block, EdgeSchema schema, long firstId, IntPredicate training) {
     EdgeSchema.Type type = schema.types().get(block.type());
     return new AttributeRange(
@@ -283,7 +286,7 @@ public final class SortedEdges {
       FeatureWriter features,
       FeatureDigests digests) {
     SortedRange.Blocks blocks = range.blocks.load();
-    List<SortedRange.Writable> runs =
+    List<SortedRange.Writable> sequences =
         blocks.graph().stream()
             .map(
                 block ->
@@ -292,17 +295,17 @@ public final class SortedEdges {
                         schema.specOf(block.type()).attributes().weighted(),
                         requireNonNull(range.firstIds.get(block.type()))))
             .toList();
-    List<AttributeRange> portions = portions(range, blocks, schema, history);
+    List<AttributeRange> attributeRanges = attributeRanges(range, blocks, schema, history);
     List<FilePiece> pieces = new ArrayList<>();
-    portions.forEach(portion -> pieces.addAll(features.write(portion)));
+    attributeRanges.forEach(attributeRange -> pieces.addAll(features.write(attributeRange)));
     for (EdgeBlock block : topology == null ? List.<EdgeBlock>of() : blocks.history()) {
       pieces.addAll(history.write(block, requireNonNull(range.firstHistoryRows.get(block.type()))));
     }
     return new Written(
         topology == null
             ? null
-            : topology.write(range.firstNode, range.endNode, range.firstEdge, runs),
+            : topology.write(range.firstNode, range.endNode, range.firstEdge, sequences),
         pieces,
-        portions.stream().flatMap(p -> digests.of(p).stream()).toList());
+        attributeRanges.stream().flatMap(p -> digests.of(p).stream()).toList());
   }
 }

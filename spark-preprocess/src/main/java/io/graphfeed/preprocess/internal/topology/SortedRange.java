@@ -24,8 +24,8 @@ import java.util.List;
  */
 record SortedRange(
     SpillFile<Blocks> blocks,
-    List<Tally> graph,
-    List<Tally> history,
+    List<Totals> graph,
+    List<Totals> history,
     long lastNode,
     List<SeedRows.Part> seeds,
     long shadowed)
@@ -35,29 +35,33 @@ record SortedRange(
   record Blocks(List<EdgeBlock> graph, List<EdgeBlock> history) implements Serializable {}
 
   /** {@code fingerprint} is a sum over edges, so it does not depend on the ranges. */
-  record Tally(int type, long edges, long fingerprint, boolean hasTwins) implements Serializable {
-    static Tally none(int type) {
-      return new Tally(type, 0, 0, false);
+  record Totals(int type, long edges, long fingerprint, boolean hasParallel)
+      implements Serializable {
+    static Totals none(int type) {
+      return new Totals(type, 0, 0, false);
     }
 
-    Tally plus(Tally other) {
-      return new Tally(
-          type, edges + other.edges, fingerprint + other.fingerprint, hasTwins || other.hasTwins);
+    Totals plus(Totals other) {
+      return new Totals(
+          type,
+          edges + other.edges,
+          fingerprint + other.fingerprint,
+          hasParallel || other.hasParallel);
     }
   }
 
   static SortedRange finish(
-      List<EdgeBlock> sorted, EdgeSchema schema, HeavyKeys crowds, Workspace workspace) {
+      List<EdgeBlock> sorted, EdgeSchema schema, HeavyKeys heavyKeys, Workspace workspace) {
     Blocks blocks = new Blocks(new ArrayList<>(), new ArrayList<>());
-    List<Tally> graphTallies = new ArrayList<>();
-    List<Tally> historyTallies = new ArrayList<>();
+    List<Totals> graphTotals = new ArrayList<>();
+    List<Totals> historyTotals = new ArrayList<>();
     List<SeedRows.Part> seeds = new ArrayList<>();
     long lastNode = -1;
     long shadowed = 0;
     for (EdgeBlock edges : sorted) {
       int type = edges.type();
       AttributeSpec spec = schema.specOf(type).attributes();
-      ParallelEdges.Outcome outcome = ParallelEdges.resolve(edges, schema.specOf(type), crowds);
+      ParallelEdges.Outcome outcome = ParallelEdges.resolve(edges, schema.specOf(type), heavyKeys);
       for (int task = 0; task < spec.tasks().size(); task++) {
         SeedRows own = outcome.seeds().get(task);
         if (own.splits().size() > 0) {
@@ -69,22 +73,22 @@ record SortedRange(
       EdgeBlock graph = outcome.graph();
       if (graph.size() > 0) {
         blocks.graph.add(graph);
-        graphTallies.add(tally(graph, spec, outcome.hasTwins()));
+        graphTotals.add(summed(graph, spec, outcome.hasParallel()));
         long last = graph.destinations().get(graph.size() - 1);
         lastNode = Math.max(lastNode, schema.destinationOffset(type) + last);
       }
       if (outcome.history().size() > 0) {
         blocks.history.add(outcome.history());
-        historyTallies.add(tally(outcome.history(), spec, outcome.historyHasTwins()));
+        historyTotals.add(summed(outcome.history(), spec, outcome.historyHasParallel()));
       }
     }
     return new SortedRange(
-        workspace.store(blocks), graphTallies, historyTallies, lastNode, seeds, shadowed);
+        workspace.store(blocks), graphTotals, historyTotals, lastNode, seeds, shadowed);
   }
 
-  private static Tally tally(EdgeBlock edges, AttributeSpec spec, boolean hasTwins) {
+  private static Totals summed(EdgeBlock edges, AttributeSpec spec, boolean hasParallel) {
     long fingerprint = fingerprint(new Writable(edges, spec.weighted(), 0));
-    return new Tally(edges.type(), edges.size(), fingerprint, hasTwins);
+    return new Totals(edges.type(), edges.size(), fingerprint, hasParallel);
   }
 
   // Manifests hold it, so it must not change.

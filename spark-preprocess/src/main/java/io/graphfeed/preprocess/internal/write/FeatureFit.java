@@ -16,7 +16,7 @@ import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A feature to be fitted, and the choice of rows for that.
+ * Fits one feature's transforms on the rows that it may see: all, the training rows or the past.
  *
  * @param validationFrom the earliest time at which a validation split starts, if any is by time
  */
@@ -24,16 +24,16 @@ record FeatureFit(String name, int table, int column, Codec codec, @Nullable Lon
     implements Serializable {
 
   /** Returns the fitted codecs, in order. */
-  static List<Codec> run(List<FeatureFit> features, JavaRDD<AttributeRange> portions) {
-    checkHavePast(features.stream().filter(FeatureFit::needsPast).toList(), portions);
+  static List<Codec> run(List<FeatureFit> features, JavaRDD<AttributeRange> ranges) {
+    checkHavePast(features.stream().filter(FeatureFit::needsPast).toList(), ranges);
     return Fitting.run(
         features.stream().map(FeatureFit::codec).toList(),
-        portions,
-        (portion, fits) -> {
+        ranges,
+        (range, fits) -> {
           for (int f = 0; f < fits.length; f++) {
             Fit fit = fits[f];
             if (fit != null) {
-              features.get(f).feed(portion, fit);
+              features.get(f).feed(range, fit);
             }
           }
         });
@@ -43,15 +43,15 @@ record FeatureFit(String name, int table, int column, Codec codec, @Nullable Lon
     return validationFrom != null && codec.fitRows() == FitRows.PAST && codec.nextFit() != null;
   }
 
-  private static void checkHavePast(List<FeatureFit> features, JavaRDD<AttributeRange> portions) {
+  private static void checkHavePast(List<FeatureFit> features, JavaRDD<AttributeRange> ranges) {
     if (features.isEmpty()) {
       return;
     }
-    // Feature f is there as f if a value is early enough, and as ~f if one is too late.
+
     Set<Integer> found =
-        new HashSet<>(portions.flatMap(portion -> seenIn(portion, features).iterator()).collect());
+        new HashSet<>(ranges.flatMap(range -> seenIn(range, features).iterator()).collect());
     for (int f = 0; f < features.size(); f++) {
-      if (found.contains(~f) && !found.contains(f)) {
+      if (found.contains(hasLateValue(f)) && !found.contains(hasEarlyValue(f))) {
         throw new BadInputException(
             "feature '" + features.get(f).name + "'",
             ("no row with a value is earlier than %d, where validation starts, so there is no past"
@@ -61,50 +61,59 @@ record FeatureFit(String name, int table, int column, Codec codec, @Nullable Lon
     }
   }
 
-  private static List<Integer> seenIn(AttributeRange portion, List<FeatureFit> features) {
+  // What a task can report about a feature, as one integer.
+  private static int hasEarlyValue(int feature) {
+    return 2 * feature;
+  }
+
+  private static int hasLateValue(int feature) {
+    return 2 * feature + 1;
+  }
+
+  private static List<Integer> seenIn(AttributeRange range, List<FeatureFit> features) {
     return IntStream.range(0, features.size())
         .flatMap(
             f -> {
               FeatureFit feature = features.get(f);
-              if (feature.values(portion).anyMatch(i -> feature.takes(portion, i))) {
-                return IntStream.of(f);
+              if (feature.values(range).anyMatch(i -> feature.takes(range, i))) {
+                return IntStream.of(hasEarlyValue(f));
               }
-              return feature.values(portion).limit(1).map(late -> ~f);
+              return feature.values(range).limit(1).map(late -> hasLateValue(f));
             })
         .boxed()
         .toList();
   }
 
-  private IntStream values(AttributeRange portion) {
-    return IntStream.range(0, portion.table() == table ? portion.rows().length : 0)
-        .filter(i -> isOwnRow(portion, i) && codec.hasValue(columnOf(portion), portion.rows()[i]));
+  private IntStream values(AttributeRange range) {
+    return IntStream.range(0, range.table() == table ? range.rows().length : 0)
+        .filter(i -> isOwnRow(range, i) && codec.hasValue(columnOf(range), range.rows()[i]));
   }
 
-  private void feed(AttributeRange portion, Fit fit) {
-    if (portion.table() != table) {
+  private void feed(AttributeRange range, Fit fit) {
+    if (range.table() != table) {
       return;
     }
-    ValueColumn values = columnOf(portion);
-    for (int i = 0; i < portion.rows().length; i++) {
-      if (isOwnRow(portion, i) && takes(portion, i)) {
-        fit.add(values, portion.rows()[i]);
+    ValueColumn values = columnOf(range);
+    for (int i = 0; i < range.rows().length; i++) {
+      if (isOwnRow(range, i) && takes(range, i)) {
+        fit.add(values, range.rows()[i]);
       }
     }
   }
 
-  private ValueColumn columnOf(AttributeRange portion) {
-    return portion.attributes().columns().get(column);
+  private ValueColumn columnOf(AttributeRange range) {
+    return range.attributes().columns().get(column);
   }
 
-  private static boolean isOwnRow(AttributeRange portion, int position) {
-    int row = portion.rows()[position];
-    return row >= 0 && (portion.attributes().marks().get(row) & RowFlags.REVERSED) == 0;
+  private static boolean isOwnRow(AttributeRange range, int position) {
+    int row = range.rows()[position];
+    return row >= 0 && (range.attributes().flags().get(row) & RowFlags.REVERSED) == 0;
   }
 
-  private boolean takes(AttributeRange portion, int position) {
+  private boolean takes(AttributeRange range, int position) {
     return switch (codec.fitRows()) {
-      case PAST -> validationFrom == null || portion.times().applyAsLong(position) < validationFrom;
-      case TRAIN -> portion.training().test(position);
+      case PAST -> validationFrom == null || range.times().applyAsLong(position) < validationFrom;
+      case TRAIN -> range.training().test(position);
       case ALL -> true;
     };
   }

@@ -8,7 +8,7 @@ import io.graphfeed.dataset.internal.io.FilePiece;
 import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.preprocess.internal.attributes.AttributeRange;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
-import io.graphfeed.preprocess.internal.attributes.ValueShapes;
+import io.graphfeed.preprocess.internal.attributes.TableAttributes;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
 import io.graphfeed.preprocess.internal.blocks.LongList;
 import io.graphfeed.preprocess.internal.context.JobContext;
@@ -25,12 +25,9 @@ import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
 
-/** The features of all node tables, or of all edge tables: fitted, and ready to be written. */
+/** Fits the transforms of all node features, or of all edge features, and writes their arrays. */
 public final class FeatureWriter implements Serializable {
   private static final long serialVersionUID = 1;
-
-  /** A table's attributes, and the number of nodes or edges of each type that it has them for. */
-  public record Table(AttributeSpec spec, ValueShapes shapes, Map<String, Long> types) {}
 
   /** A feature of a table. The column after its last feature stands for its time. */
   private record Slot(int table, int column) implements Serializable {}
@@ -52,21 +49,21 @@ public final class FeatureWriter implements Serializable {
   public static FeatureWriter prepare(
       JobContext run,
       String domain,
-      List<Table> tables,
-      JavaRDD<AttributeRange> portions,
-      BaseDataset earlier,
+      List<TableAttributes> tables,
+      JavaRDD<AttributeRange> ranges,
+      BaseDataset base,
       @Nullable Long validationFrom) {
     List<Slot> slots = new ArrayList<>();
     List<FeatureFit> fits = new ArrayList<>();
     for (int t = 0; t < tables.size(); t++) {
-      Table table = tables.get(t);
-      for (int c = 0; c < table.spec.features().size(); c++) {
-        AttributeSpec.Named feature = table.spec.features().get(c);
-        Set<String> types = table.types.keySet();
-        if (types.stream().anyMatch(type -> earlier.lacksFeature(domain, type, feature.name()))) {
-          Codec sized = feature.codec().withWidth(table.shapes.widths()[c]);
+      TableAttributes table = tables.get(t);
+      for (int c = 0; c < table.spec().features().size(); c++) {
+        AttributeSpec.Named feature = table.spec().features().get(c);
+        Set<String> types = table.types().keySet();
+        if (types.stream().anyMatch(type -> base.lacksFeature(domain, type, feature.name()))) {
+          Codec sized = feature.codec().withWidth(table.shapes().widths()[c]);
           slots.add(new Slot(t, c));
-          Codec codec = earlier.replay(sized, domain, types, feature.name());
+          Codec codec = base.replay(sized, domain, types, feature.name());
           fits.add(new FeatureFit(feature.name(), t, c, codec, validationFrom));
         }
       }
@@ -74,18 +71,18 @@ public final class FeatureWriter implements Serializable {
     if (fits.stream().anyMatch(fit -> fit.codec().nextFit() != null)) {
       run.stage("Fitting " + domain + " features");
     }
-    List<Codec> fitted = FeatureFit.run(fits, portions);
+    List<Codec> fitted = FeatureFit.run(fits, ranges);
     FeatureWriter features = new FeatureWriter();
     for (int t = 0; t < tables.size(); t++) {
-      Table table = tables.get(t);
-      List<String> names = table.spec.featureNames();
-      for (String type : table.types.keySet()) {
+      TableAttributes table = tables.get(t);
+      List<String> names = table.spec().featureNames();
+      for (String type : table.types().keySet()) {
         List<Output> own = new ArrayList<>();
         for (int c = 0; c < names.size(); c++) {
-          if (earlier.lacksFeature(domain, type, names.get(c))) {
+          if (base.lacksFeature(domain, type, names.get(c))) {
             int slot = slots.indexOf(new Slot(t, c));
             Codec codec = slot < 0 ? null : fitted.get(slot);
-            long rows = requireNonNull(table.types.get(type));
+            long rows = requireNonNull(table.types().get(type));
             own.add(new Output(c, codec, declare(run, domain, type, names.get(c), codec, rows)));
           }
         }
@@ -108,15 +105,15 @@ public final class FeatureWriter implements Serializable {
     return LongStream.concat(LongStream.of(rows), Arrays.stream(codec.rowShape())).toArray();
   }
 
-  public List<FilePiece> write(AttributeRange portion) {
+  public List<FilePiece> write(AttributeRange range) {
     List<FilePiece> pieces = new ArrayList<>();
-    Attributes values = portion.attributes();
-    for (Output out : outputs.getOrDefault(new Place(portion.table(), portion.type()), List.of())) {
+    Attributes values = range.attributes();
+    for (Output out : outputs.getOrDefault(new Place(range.table(), range.type()), List.of())) {
       pieces.addAll(
           out.codec == null
-              ? writeIntegers(values.times(), portion.rows(), out.target, portion.first())
+              ? writeIntegers(values.times(), range.rows(), out.target, range.first())
               : out.codec.write(
-                  values.columns().get(out.column), portion.rows(), out.target, portion.first()));
+                  values.columns().get(out.column), range.rows(), out.target, range.first()));
     }
     return pieces;
   }

@@ -11,6 +11,7 @@ import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.attributes.SeedRows;
+import io.graphfeed.preprocess.internal.attributes.TableAttributes;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
 import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.blocks.LongList;
@@ -62,22 +63,22 @@ public final class TaskWriter {
    */
   public static void run(
       JobContext run,
-      List<FeatureWriter.Table> tables,
+      List<TableAttributes> tables,
       List<SeedRows.Part> parts,
       boolean onEdges,
       DType ids,
-      BaseDataset earlier) {
+      BaseDataset base) {
     Map<String, TaskSpec> tasks = new LinkedHashMap<>();
     tables.forEach(t -> t.spec().tasks().forEach(task -> tasks.putIfAbsent(task.name(), task)));
     for (TaskSpec task : tasks.values()) {
-      if (!earlier.lacksTask(task.name())) {
+      if (!base.lacksTask(task.name())) {
         continue;
       }
       run.stage("Writing the task '" + task.name() + "'");
       List<SeedRows.Part> own = parts.stream().filter(p -> p.task().equals(task.name())).toList();
       Map<String, Boolean> timed = new TreeMap<>(TypePattern.ORDER);
       int width = Codec.ANY_WIDTH;
-      for (FeatureWriter.Table table : tables) {
+      for (TableAttributes table : tables) {
         int at = table.spec().tasks().stream().map(TaskSpec::name).toList().indexOf(task.name());
         if (at >= 0) {
           table.types().keySet().forEach(type -> timed.put(type, table.spec().time() != null));
@@ -87,7 +88,7 @@ public final class TaskWriter {
       LabelCodec label =
           task.label() == null
               ? null
-              : fit(run, earlier.replay(task.label().withWidth(width), task.name()), own);
+              : fit(run, base.replay(task.label().withWidth(width), task.name()), own);
       new TaskWriter(run, ids, onEdges, label).write(task, timed, own);
     }
   }

@@ -1,78 +1,44 @@
 package io.graphfeed.preprocess.internal.yaml;
 
+import io.graphfeed.dataset.internal.yaml.YamlNode;
+import io.graphfeed.dataset.internal.yaml.YamlParser;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import java.io.IOException;
-import java.io.Reader;
-import java.io.StringReader;
-import java.io.StringWriter;
-import java.nio.charset.CharacterCodingException;
+import java.io.InputStream;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.yaml.snakeyaml.LoaderOptions;
-import org.yaml.snakeyaml.Yaml;
-import org.yaml.snakeyaml.error.Mark;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
-import org.yaml.snakeyaml.error.YAMLException;
-import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.apache.hadoop.fs.Path;
 
-/** Parses a file into SnakeYAML's node tree, which constructs no object and converts no text. */
-public final class YamlFile {
-  private static final int MAX_BYTES = 3 << 20;
-  private static final int MAX_ALIASES = 100;
-
-  private YamlFile() {}
-
-  public static YamlNode read(Configuration conf, InputFiles.File file) {
-    if (file.bytes() > MAX_BYTES) {
-      throw new BadInputException(file.name(), "it is larger than 3 MiB, the limit for YAML");
-    }
-    return parse(file.name(), text(conf, file));
-  }
-
-  public static YamlNode parse(String name, String text) {
-    LoaderOptions limits = new LoaderOptions();
-    limits.setCodePointLimit(MAX_BYTES);
-    limits.setMaxAliasesForCollections(MAX_ALIASES);
-    try {
-      return YamlNode.root(name, new Yaml(limits).compose(new StringReader(text)));
-    } catch (MarkedYAMLException e) {
-      throw syntaxError(name, text, e);
-    } catch (YAMLException e) {
-      throw new BadInputException(name, "it is not valid YAML: " + e.getMessage());
-    }
-  }
-
-  private static String text(Configuration conf, InputFiles.File file) {
-    try (Reader in = new UnicodeReader(file.open(conf))) {
-      StringWriter text = new StringWriter();
-      in.transferTo(text);
-      return text.toString();
-    } catch (CharacterCodingException e) {
-      throw new BadInputException(file.name(), "it is not UTF-8 text; save it as UTF-8");
+/** A user's YAML file on any Hadoop file system, and the folder where its relative paths start. */
+public record YamlFile(YamlNode root, Path folder) {
+  public static YamlFile read(Configuration conf, String location) {
+    InputFiles.File file = onlyFile(conf, location);
+    try (InputStream in = file.open(conf)) {
+      return new YamlFile(
+          YamlParser.read(in, errorsIn(file.name())), new Path(file.path()).getParent());
     } catch (IOException e) {
       throw InputFiles.unreadable(file.name(), e);
     }
   }
 
-  private static BadInputException syntaxError(String file, String text, MarkedYAMLException e) {
-    Mark at = e.getProblemMark();
-    Mark start = e.getContextMark();
-    boolean startsEarlier =
-        start != null && e.getContext() != null && start.getLine() < at.getLine();
-    return new BadInputException(
-        "%s, line %d, column %d".formatted(file, at.getLine() + 1, at.getColumn() + 1),
-        "it is not valid YAML: "
-            + e.getProblem().replaceAll("\\p{Cntrl}", "")
-            + (startsEarlier ? ", " + e.getContext() + " from line " + (start.getLine() + 1) : "")
-            + remedy(text));
+  /** {@code name} stands for the file in errors. */
+  public static YamlFile parse(String name, String text, Path folder) {
+    return new YamlFile(YamlParser.parse(text, errorsIn(name)), folder);
   }
 
-  /** Text that was pasted from a web page looks right, and fails on a later line. */
-  private static String remedy(String text) {
-    int noBreakSpace = text.indexOf('\u00a0');
-    return noBreakSpace < 0
-        ? ". Indent with spaces, and put a value with punctuation in single quotes"
-        : ". Line %d has a no-break space; replace it with a plain one"
-            .formatted(text.substring(0, noBreakSpace + 1).lines().count());
+  public static InputFiles.File onlyFile(Configuration conf, String location) {
+    List<InputFiles.File> files = InputFiles.list(conf, location);
+    if (files.size() != 1) {
+      throw new BadInputException(location, "expected one file, but found " + files.size());
+    }
+    return files.get(0);
+  }
+
+  private static YamlParser.Errors errorsIn(String file) {
+    return new YamlParser.Errors(
+        file,
+        (place, problem) ->
+            new BadInputException(place.isEmpty() ? file : file + ", " + place, problem));
   }
 }

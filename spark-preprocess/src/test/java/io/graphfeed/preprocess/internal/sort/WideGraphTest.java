@@ -27,7 +27,7 @@ class WideGraphTest {
       block.destinations().add(edge.destination());
       if (timed) {
         block.attributes().times().add(edge.time());
-        block.attributes().marks().add(0);
+        block.attributes().flags().add(0);
       }
     }
     return block;

@@ -2,7 +2,7 @@ package io.graphfeed.preprocess.internal.storage;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
-import io.graphfeed.dataset.internal.commit.OutputFolder;
+import io.graphfeed.dataset.internal.io.PosixStorage;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -157,7 +157,7 @@ public final class StandInStore extends FileSystem {
   @Override
   public boolean delete(Path path, boolean recursive) throws IOException {
     faults.before("delete", path.toString());
-    OutputFolder.deleteTree(local(path));
+    PosixStorage.deleteTree(local(path));
     return true;
   }
 

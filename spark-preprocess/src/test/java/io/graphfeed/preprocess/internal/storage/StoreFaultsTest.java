@@ -10,8 +10,13 @@ import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.Verification;
+import io.graphfeed.dataset.internal.io.DatasetFolder;
 import io.graphfeed.dataset.internal.io.FilePiece;
 import io.graphfeed.dataset.internal.io.PartWriter;
+import io.graphfeed.dataset.internal.remote.FileAssembly;
+import io.graphfeed.dataset.internal.remote.FileSlice;
+import io.graphfeed.dataset.internal.remote.HadoopStorage;
+import io.graphfeed.dataset.internal.remote.MultipartUpload;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
 import io.graphfeed.dataset.internal.write.EdgeSequence;
 import io.graphfeed.dataset.internal.write.TopologyTarget;
@@ -40,7 +45,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class StoreFaultsTest {
   private static final Configuration CONF = new Configuration();
-  private static final HadoopStorage STORAGE = new HadoopStorage(() -> CONF);
 
   static {
     CONF.set(StandInStore.SETTING, StandInStore.class.getName());
@@ -66,7 +70,7 @@ class StoreFaultsTest {
     Set<Long> outcomes = new TreeSet<>();
     for (int step = 0; ; step++) {
       Path folder = directory.resolve("at-" + step);
-      DatasetLocation location = at(kind, folder);
+      DatasetFolder location = at(kind, folder);
       FileUtils.copyDirectory(old.toFile(), folder.toFile());
       AtomicInteger left = new AtomicInteger(step);
       StandInStore.faults =
@@ -76,7 +80,8 @@ class StoreFaultsTest {
               throw new IOException("No space left on device");
             }
           };
-      try (DatasetWriter writer = extend ? location.extend() : location.begin(true)) {
+      try (DatasetWriter writer =
+          extend ? DatasetWriter.extend(location) : DatasetWriter.begin(location, true)) {
         if (extend) {
           writer.replacing();
           addFeature(writer, 2);
@@ -98,10 +103,10 @@ class StoreFaultsTest {
   @ParameterizedTest
   @ValueSource(strings = {"files", "objects"})
   void theFirstWriterToCommitWinsAndLeavesTheOthersFilesAlone(String kind) throws IOException {
-    DatasetLocation location = at(kind, directory);
+    DatasetFolder location = at(kind, directory);
     write(location, 1);
-    try (DatasetWriter slow = location.begin(true);
-        DatasetWriter adding = location.extend()) {
+    try (DatasetWriter slow = DatasetWriter.begin(location, true);
+        DatasetWriter adding = DatasetWriter.extend(location)) {
       fill(slow, 2);
       write(location, 3);
       assertThatThrownBy(() -> commit(slow)).hasMessageContaining("another job wrote");
@@ -113,9 +118,9 @@ class StoreFaultsTest {
 
   @Test
   void aWriterCannotCommitWhileAnotherDoes() throws IOException {
-    DatasetLocation location = at("objects", directory);
-    try (DatasetWriter first = location.begin(false);
-        DatasetWriter second = location.begin(false)) {
+    DatasetFolder location = at("objects", directory);
+    try (DatasetWriter first = DatasetWriter.begin(location, false);
+        DatasetWriter second = DatasetWriter.begin(location, false)) {
       fill(first, 1);
       fill(second, 2);
       AtomicBoolean interrupted = new AtomicBoolean();
@@ -133,7 +138,7 @@ class StoreFaultsTest {
 
   @Test
   void whatKilledJobsLeftLongAgoIsIgnoredAndDeleted() throws IOException {
-    DatasetLocation location = at("objects", directory);
+    DatasetFolder location = at("objects", directory);
     write(location, 1);
     Path run = Files.createDirectories(directory.resolve("data/20200101T000000-0123abcd/scratch"));
     Path claim = Files.createFile(Path.of(run.getParent() + ".commit"));
@@ -141,7 +146,7 @@ class StoreFaultsTest {
     write(location, 2);
     assertThat(directory.resolve("data").toFile().list())
         .containsExactlyInAnyOrderElementsOf(
-            location.runs().list().stream().map(DatasetRun::id).toList());
+            DatasetRuns.in(location).list().stream().map(DatasetRun::id).toList());
   }
 
   /** The pause is at the last moment: the store has the request, and has not applied it. */
@@ -149,7 +154,7 @@ class StoreFaultsTest {
   @CsvSource({"files,rename,3", "objects,close,2"})
   void aWriterThatWakesFromALongPauseReplacesNoLaterCommit(String kind, String last, long winner)
       throws IOException {
-    DatasetLocation location = at(kind, directory);
+    DatasetFolder location = at(kind, directory);
     write(location, 1);
     AtomicBoolean paused = new AtomicBoolean();
     List<String> refusals = new ArrayList<>();
@@ -177,10 +182,10 @@ class StoreFaultsTest {
 
   @Test
   void aDamagedFragmentIsNotAssembled() throws IOException {
-    try (DatasetWriter writer = at("files", directory).begin(false)) {
+    try (DatasetWriter writer = DatasetWriter.begin(at("files", directory), false)) {
       fill(writer, 1);
       FilePiece piece = writer.finishFiles().values().iterator().next().get(0);
-      STORAGE.write(piece.fragment(), new byte[piece.bytes()]);
+      writer.storage().write(piece.fragment(), new byte[piece.bytes()]);
       assertThatThrownBy(() -> commit(writer)).hasMessageContainingAll(piece.fragment(), "damaged");
     }
   }
@@ -188,14 +193,19 @@ class StoreFaultsTest {
   @ParameterizedTest
   @ValueSource(strings = {"files", "objects"})
   void anAttemptThatLosesTheRaceToAssembleAFileSucceeds(String kind) throws IOException {
-    try (DatasetWriter writer = at(kind, directory).begin(false)) {
+    try (DatasetWriter writer = DatasetWriter.begin(at(kind, directory), false)) {
       fill(writer, 1);
       Map<String, List<FilePiece>> files = writer.finishFiles();
       AtomicBoolean overtaken = new AtomicBoolean();
       StandInStore.faults =
           (action, path) -> {
             if (action.equals("rename") && !overtaken.getAndSet(true)) {
-              new FileAssembly.Task(STORAGE, new FileSlice(path, files.get(path)), null, 1, true)
+              new FileAssembly.Task(
+                      (HadoopStorage) writer.storage(),
+                      new FileSlice(path, files.get(path)),
+                      null,
+                      1,
+                      true)
                   .run();
             }
           };
@@ -208,7 +218,7 @@ class StoreFaultsTest {
   @Test
   void anObjectStoreWithNoUploadsInPartsTakesALargeArray() throws IOException {
     byte[] row = new byte[(int) MultipartUpload.LEAST_PART_BYTES];
-    try (DatasetWriter writer = at("objects", directory).begin(false)) {
+    try (DatasetWriter writer = DatasetWriter.begin(at("objects", directory), false)) {
       fill(writer, 1);
       try (PartWriter part =
           writer.feature("node", "n", "wide", null, DType.INT8, 1, row.length).openAtRow(0)) {
@@ -222,29 +232,29 @@ class StoreFaultsTest {
 
   @Test
   void verifyNamesADamagedFileByItsUri() throws IOException {
-    DatasetLocation location = at("objects", directory);
+    DatasetFolder location = at("objects", directory);
     write(location, 1);
     String path = location.readManifest().topology().indices().path();
     location.verify(location.readManifest(), path);
     Files.write(directory.resolve(path), new byte[(int) Files.size(directory.resolve(path))]);
     assertThatThrownBy(() -> location.verify(location.readManifest(), path))
-        .hasMessageContainingAll(location + "/" + path, "checksum");
+        .hasMessageContainingAll(location.root() + "/" + path, "checksum");
   }
 
   @Test
   void someoneElsesFolderIsRefused() throws IOException {
     Files.createFile(directory.resolve("theirs"));
-    assertThatThrownBy(() -> at("objects", directory).begin(true))
+    assertThatThrownBy(() -> DatasetWriter.begin(at("objects", directory), true))
         .hasMessageContaining("not a graphfeed dataset");
     assertThat(directory.toFile().list()).containsExactly("theirs");
   }
 
-  private static DatasetLocation at(String kind, Path folder) {
-    return DatasetLocation.of(STORAGE, "standin://" + kind + folder);
+  private static DatasetFolder at(String kind, Path folder) {
+    return HadoopStorage.folderAt("standin://" + kind + folder, () -> CONF);
   }
 
-  private static void write(DatasetLocation location, int value) {
-    try (DatasetWriter writer = location.begin(true)) {
+  private static void write(DatasetFolder location, int value) {
+    try (DatasetWriter writer = DatasetWriter.begin(location, true)) {
       fill(writer, value);
       commit(writer);
     }
@@ -268,7 +278,7 @@ class StoreFaultsTest {
 
   private static void commit(DatasetWriter writer) {
     FileAssembly.run(
-        STORAGE,
+        (HadoopStorage) writer.storage(),
         writer.finishFiles(),
         tasks -> tasks.stream().map(FileAssembly.Task::run).toList());
     writer.commit("g", 0, Map.of());

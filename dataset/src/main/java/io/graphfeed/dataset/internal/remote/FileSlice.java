@@ -1,4 +1,4 @@
-package io.graphfeed.preprocess.internal.storage;
+package io.graphfeed.dataset.internal.remote;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,8 +11,8 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.zip.CRC32;
 
-/** Adjacent pieces of a file, whose bytes wait in fragments. */
-record FileSlice(String file, List<FilePiece> pieces) implements Serializable {
+/** A contiguous range of a file that is yet to be assembled from fragments. */
+public record FileSlice(String file, List<FilePiece> pieces) implements Serializable {
   long bytes() {
     return pieces.stream().mapToLong(FilePiece::bytes).sum();
   }

@@ -1,4 +1,4 @@
-package io.graphfeed.preprocess.internal.storage;
+package io.graphfeed.dataset.internal.remote;
 
 import static org.apache.hadoop.util.functional.FutureIO.awaitFuture;
 
@@ -25,8 +25,8 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UploadHandle;
 
 /** A multipart upload, whose parts come from many tasks. Sending a part again replaces it. */
-record MultipartUpload(HadoopStorage storage, String file, byte[] handle) implements Serializable {
-  static final long LEAST_PART_BYTES = 2L * FilePiece.BLOCK_BYTES;
+public record MultipartUpload(HadoopStorage storage, String file, byte[] handle) implements Serializable {
+  public static final long LEAST_PART_BYTES = 2L * FilePiece.BLOCK_BYTES;
   private static final int MOST_PARTS = 10_000;
 
   /** Cuts a file into equal parts and a rest, at ends of blocks, which no piece crosses. */
@@ -51,7 +51,7 @@ record MultipartUpload(HadoopStorage storage, String file, byte[] handle) implem
   }
 
   private static MultipartUploader uploader(HadoopStorage storage, String file) throws IOException {
-    return storage.systemOf(file).createMultipartUploader(new Path(file)).build();
+    return storage.system().createMultipartUploader(new Path(file)).build();
   }
 
   /** Parts are numbered from 1. Returns the store's receipt. */

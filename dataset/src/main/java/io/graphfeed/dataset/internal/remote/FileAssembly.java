@@ -1,4 +1,4 @@
-package io.graphfeed.preprocess.internal.storage;
+package io.graphfeed.dataset.internal.remote;
 
 import io.graphfeed.dataset.internal.io.FilePiece;
 import io.graphfeed.dataset.internal.io.PartWriter;
@@ -13,7 +13,10 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Joins fragments into a run's files: a task for each file, or on S3 for each part of one. */
+/**
+ * Joins the fragments that tasks wrote into a run's final files, with a task for each file or, on
+ * S3, for each upload part.
+ */
 public final class FileAssembly {
   /** Copies a whole file, or one numbered part of an upload. */
   public record Task(

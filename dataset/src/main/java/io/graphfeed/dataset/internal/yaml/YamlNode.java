@@ -1,8 +1,10 @@
-package io.graphfeed.preprocess.internal.yaml;
+package io.graphfeed.dataset.internal.yaml;
 
+import static io.graphfeed.dataset.internal.yaml.YamlPlace.quoted;
+
+import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.util.Typos;
-import io.graphfeed.preprocess.BadInputException;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,32 +24,31 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
-/** A place in a YAML file, which errors name. Scalars are text as spelt, until asked otherwise. */
+/**
+ * A value in a YAML file, whose accessors fail with its line and path. Scalars are text as spelt,
+ * until asked otherwise.
+ */
 public final class YamlNode {
-  private static final int CHARS_SHOWN = 80;
+
   private static final String NUMBER = "[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d++)?";
 
-  private final String file;
-  private final String path;
-  private final int line;
+  private final YamlPlace place;
   private final @Nullable Node node;
   private final boolean nullIsAbsent;
 
-  private YamlNode(String file, String path, int line, @Nullable Node node, boolean nullIsAbsent) {
-    this.file = file;
-    this.path = path;
-    this.line = line;
+  private YamlNode(YamlPlace place, @Nullable Node node, boolean nullIsAbsent) {
+    this.place = place;
     this.node = nullIsAbsent && node != null && node.getTag().equals(Tag.NULL) ? null : node;
     this.nullIsAbsent = nullIsAbsent;
   }
 
-  static YamlNode root(String file, @Nullable Node node) {
-    return new YamlNode(file, "", node == null ? 1 : lineOf(node), node, false);
+  static YamlNode root(@Nullable Node node, YamlParser.Errors errors) {
+    return new YamlNode(new YamlPlace(errors, "", node == null ? 1 : lineOf(node)), node, false);
   }
 
   /** For files that Python writes, where {@code null} is no name but the lack of one. */
   public YamlNode withNullAsAbsent() {
-    return new YamlNode(file, path, line, node, true);
+    return new YamlNode(place, node, true);
   }
 
   public boolean isPresent() {
@@ -66,7 +67,7 @@ public final class YamlNode {
     if (!isMapping()) {
       throw expected("a mapping with the key '" + key + "'");
     }
-    return entries().getOrDefault(key, child(key, line, null));
+    return entries().getOrDefault(key, child(key, place.line(), null));
   }
 
   /** Passes on the key's value, if there is one, and blames it for an option that is refused. */
@@ -115,14 +116,16 @@ public final class YamlNode {
       return;
     }
     Map<String, YamlNode> own = new LinkedHashMap<>();
-    YamlNode merged = child("<<", line, null);
+    YamlNode merged = child("<<", place.line(), null);
     for (NodeTuple entry : mapping.getValue()) {
       int at = lineOf(entry.getKeyNode());
-      String key = new YamlNode(file, path, at, entry.getKeyNode(), false).text();
+      String key =
+          new YamlNode(new YamlPlace(place.errors(), place.path(), at), entry.getKeyNode(), false)
+              .text();
       YamlNode value = child(key, at, entry.getValueNode());
       YamlNode earlier = own.put(key, value);
       if (earlier != null) {
-        throw value.error("this key is already on line " + earlier.line);
+        throw value.error("this key is already on line " + earlier.place.line());
       }
       if (entry.getKeyNode().getTag().equals(Tag.MERGE)) {
         merged = value;
@@ -174,24 +177,13 @@ public final class YamlNode {
     List<Node> items = list.getValue();
     return IntStream.range(0, items.size())
         .mapToObj(
-            i ->
-                new YamlNode(
-                    file, path + "[" + i + "]", lineOf(items.get(i)), items.get(i), nullIsAbsent))
+            i -> new YamlNode(place.item(i, lineOf(items.get(i))), items.get(i), nullIsAbsent))
         .toList();
   }
 
   /** A single value stands for a list of one. */
   public List<YamlNode> oneOrMany() {
     return node == null || isList() ? items() : List.of(this);
-  }
-
-  /** The item of a list that has an entry per type. */
-  public YamlNode onlyItem() {
-    List<YamlNode> items = items();
-    if (items.size() != 1) {
-      throw error("it has %d entries, but a graph has exactly one type".formatted(items.size()));
-    }
-    return items.get(0);
   }
 
   public String text() {
@@ -269,7 +261,7 @@ public final class YamlNode {
     return choices[index];
   }
 
-  public BadInputException expected(String what) {
+  public GraphFeedException expected(String what) {
     String found = isMapping() ? "a mapping" : isList() ? "a list" : "nothing";
     if (node instanceof ScalarNode scalar && !isBlank(scalar)) {
       found = quoted(scalar.getValue());
@@ -277,30 +269,20 @@ public final class YamlNode {
     return error("expected " + what + ", but found " + found);
   }
 
-  public BadInputException error(String problem) {
-    String where = file + ", line " + line;
-    return new BadInputException(path.isEmpty() ? where : where + ", at " + path, problem);
+  public GraphFeedException error(String problem) {
+    return place.error(problem);
   }
 
   /** Whether the error already names a place in this file. */
-  public boolean isPlaceOf(BadInputException error) {
-    return String.valueOf(error.getMessage()).startsWith(file + ", line ");
+  public boolean isPlaceOf(GraphFeedException error) {
+    return String.valueOf(error.getMessage()).startsWith(place.errors().file() + ", line ");
   }
 
-  private YamlNode child(String key, int at, @Nullable Node value) {
-    String name = path.isEmpty() ? shortened(key) : path + "." + shortened(key);
-    return new YamlNode(file, name, at, value, nullIsAbsent);
+  private YamlNode child(String key, int line, @Nullable Node value) {
+    return new YamlNode(place.key(key, line), value, nullIsAbsent);
   }
 
   private static int lineOf(Node node) {
     return node.getStartMark().getLine() + 1;
-  }
-
-  private static String quoted(String text) {
-    return "'" + shortened(text) + "'";
-  }
-
-  private static String shortened(String text) {
-    return text.length() <= CHARS_SHOWN ? text : text.substring(0, CHARS_SHOWN) + "...";
   }
 }

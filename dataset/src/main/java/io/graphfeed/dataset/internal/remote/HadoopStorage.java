@@ -1,6 +1,9 @@
-package io.graphfeed.preprocess.internal.storage;
+package io.graphfeed.dataset.internal.remote;
 
+import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.commit.OutputFolder;
+import io.graphfeed.dataset.internal.io.DatasetFolder;
 import io.graphfeed.dataset.internal.io.FileTarget;
 import io.graphfeed.dataset.internal.io.Storage;
 import java.io.ByteArrayInputStream;
@@ -22,39 +25,84 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FilterFileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
+import org.apache.hadoop.util.functional.FutureIO;
+import org.jspecify.annotations.Nullable;
 
-/** Any Hadoop file system. Files are written front to back, so parts become fragments. */
-public record HadoopStorage(Settings settings) implements Storage {
+/**
+ * Reads and writes datasets on any Hadoop file system. Files are written front to back, so parts
+ * become fragments.
+ */
+public final class HadoopStorage implements Storage {
+  private static final long serialVersionUID = 1;
   private static final String HANDLE_SUFFIX = ".upload";
 
-  /** Small when serialised, unlike the configuration itself. */
-  interface Settings extends Serializable {
-    Configuration get();
+  /**
+   * What the storage needs from the process that uses it. It travels to executors, so keep it
+   * small.
+   */
+  public interface Environment extends Serializable {
+    Configuration configuration();
+
+    /** As {@link ReadOnlyStorage#checkNotCancelled}. */
+    default void checkNotCancelled() {}
   }
 
-  FileSystem systemOf(String path) throws IOException {
-    FileSystem system = new Path(path).getFileSystem(settings.get());
-    // The wrapper would write a .crc file beside each of ours.
-    return system instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : system;
+  private final Environment environment;
+  private final String uri;
+  private transient volatile @Nullable FileSystem system;
+
+  private HadoopStorage(Environment environment, String uri) {
+    this.environment = environment;
+    this.uri = uri;
+  }
+
+  /** The dataset folder at a URI, whose storage is of this class. */
+  public static DatasetFolder folderAt(String uri, Environment environment) {
+    HadoopStorage storage = new HadoopStorage(environment, uri);
+    try {
+      return new DatasetFolder(storage, storage.system().makeQualified(new Path(uri)).toString());
+    } catch (IOException | RuntimeException e) {
+      if (e instanceof UnsupportedFileSystemException
+          || e.getCause() instanceof ClassNotFoundException) {
+        throw new InvalidOptionException(
+            "cannot use %s: %s; put that file system's Hadoop connector on Spark's class path"
+                .formatted(uri, e.getMessage()));
+      }
+      throw new GraphFeedException("cannot use " + uri + ": " + e.getMessage(), e);
+    }
+  }
+
+  public Configuration configuration() {
+    return environment.configuration();
+  }
+
+  FileSystem system() throws IOException {
+    FileSystem known = system;
+    if (known == null) {
+      FileSystem found = new Path(uri).getFileSystem(configuration());
+      // The wrapper would write a .crc file beside each of ours.
+      known = found instanceof ChecksumFileSystem checked ? checked.getRawFileSystem() : found;
+      system = known;
+    }
+    return known;
   }
 
   /** Whether a file appears whole, when its stream is closed, or not at all. */
   boolean isObjectStore(String path) throws IOException {
-    return systemOf(path)
-        .hasPathCapability(new Path(path), CommonPathCapabilities.ABORTABLE_STREAM);
+    return system().hasPathCapability(new Path(path), CommonPathCapabilities.ABORTABLE_STREAM);
   }
 
   /** S3A has no uploads in parts if it encrypts on the client. */
   boolean takesUploads(String path) throws IOException {
     return isObjectStore(path)
-        && systemOf(path)
-            .hasPathCapability(new Path(path), CommonPathCapabilities.FS_MULTIPART_UPLOADER);
+        && system().hasPathCapability(new Path(path), CommonPathCapabilities.FS_MULTIPART_UPLOADER);
   }
 
   /** False if the name is taken, which HDFS says by its result and S3A by an exception. */
   boolean renameToNew(String from, String to) throws IOException {
     try {
-      return systemOf(to).rename(new Path(from), new Path(to));
+      return system().rename(new Path(from), new Path(to));
     } catch (FileAlreadyExistsException e) {
       return false;
     }
@@ -72,12 +120,12 @@ public record HadoopStorage(Settings settings) implements Storage {
 
   @Override
   public boolean exists(String path) throws IOException {
-    return systemOf(path).exists(new Path(path));
+    return system().exists(new Path(path));
   }
 
   @Override
   public long size(String file) throws IOException {
-    return systemOf(file).getFileStatus(new Path(file)).getLen();
+    return system().getFileStatus(new Path(file)).getLen();
   }
 
   @Override
@@ -85,7 +133,7 @@ public record HadoopStorage(Settings settings) implements Storage {
     if (!isFolder(folder)) {
       return List.of();
     }
-    return Arrays.stream(systemOf(folder).listStatus(new Path(folder)))
+    return Arrays.stream(system().listStatus(new Path(folder)))
         .map(status -> new Entry(status.getPath().getName(), status.getModificationTime()))
         .toList();
   }
@@ -93,7 +141,7 @@ public record HadoopStorage(Settings settings) implements Storage {
   @Override
   public boolean isFolder(String path) throws IOException {
     try {
-      return systemOf(path).getFileStatus(new Path(path)).isDirectory();
+      return system().getFileStatus(new Path(path)).isDirectory();
     } catch (FileNotFoundException e) {
       return false;
     }
@@ -101,7 +149,21 @@ public record HadoopStorage(Settings settings) implements Storage {
 
   @Override
   public InputStream open(String file, long offset) throws IOException {
-    FSDataInputStream in = systemOf(file).open(new Path(file));
+    return seek(system().open(new Path(file)), offset);
+  }
+
+  /** S3A would otherwise ask for the rest of the file, and drop the connection at the close. */
+  @Override
+  public InputStream open(String file, long offset, long bytes) throws IOException {
+    var request =
+        system()
+            .openFile(new Path(file))
+            .opt("fs.s3a.experimental.input.fadvise", "random")
+            .opt("fs.s3a.readahead.range", Long.toString(bytes));
+    return seek(FutureIO.awaitFuture(request.build()), offset);
+  }
+
+  private static InputStream seek(FSDataInputStream in, long offset) throws IOException {
     try {
       in.seek(offset);
     } catch (IOException e) {
@@ -112,13 +174,18 @@ public record HadoopStorage(Settings settings) implements Storage {
   }
 
   @Override
+  public void checkNotCancelled() {
+    environment.checkNotCancelled();
+  }
+
+  @Override
   public OutputStream create(String file) throws IOException {
-    return systemOf(file).create(new Path(file));
+    return system().create(new Path(file));
   }
 
   @Override
   public void createFolder(String folder) throws IOException {
-    if (!systemOf(folder).mkdirs(new Path(folder))) {
+    if (!system().mkdirs(new Path(folder))) {
       throw new IOException("cannot create the folder " + folder);
     }
   }
@@ -137,7 +204,7 @@ public record HadoopStorage(Settings settings) implements Storage {
   @Override
   public void replace(String staged, String file) throws IOException {
     if (!isObjectStore(file)) {
-      new Renamer(systemOf(file)).renameOver(new Path(staged), new Path(file));
+      new Renamer(system()).renameOver(new Path(staged), new Path(file));
       return;
     }
     // A rename would delete the old object first.
@@ -166,7 +233,7 @@ public record HadoopStorage(Settings settings) implements Storage {
   }
 
   private void put(byte[] content, String file) throws IOException {
-    try (FSDataOutputStream out = systemOf(file).create(new Path(file))) {
+    try (FSDataOutputStream out = system().create(new Path(file))) {
       try {
         out.write(content);
       } catch (IOException e) {
@@ -198,7 +265,7 @@ public record HadoopStorage(Settings settings) implements Storage {
 
   @Override
   public void delete(String path) throws IOException {
-    systemOf(path).delete(new Path(path), true);
+    system().delete(new Path(path), true);
   }
 
   /** Reaches the overwriting rename, which is atomic on HDFS but protected. */

@@ -1,0 +1,2 @@
+/** Shares resources and results between threads and loaders. */
+package io.graphfeed.dataset.internal.concurrent;

@@ -1,2 +1,0 @@
-/** Helpers that graphfeed's modules share. Not public API. */
-package io.graphfeed.dataset.internal;

@@ -1,0 +1,2 @@
+/** Opens a user's YAML files on any Hadoop file system. */
+package io.graphfeed.preprocess.internal.yaml;
