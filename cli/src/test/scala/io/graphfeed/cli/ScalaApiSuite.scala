@@ -1,6 +1,6 @@
 package io.graphfeed.cli
 
-import io.graphfeed.dataset.internal.commit.OutputFolder
+import io.graphfeed.dataset.internal.io.PosixStorage
 import io.graphfeed.loader.spark.SparkLoader
 import io.graphfeed.loader.{Device, Epoch, Loader, Sampler}
 import io.graphfeed.preprocess.{BadInputException, IdMaps, Preprocess}
@@ -41,7 +41,7 @@ class ScalaApiSuite extends AnyFunSuite with BeforeAndAfterAll {
 
   override def afterAll(): Unit = {
     spark.stop()
-    OutputFolder.deleteTree(folder)
+    PosixStorage.deleteTree(folder)
   }
 
   test("batches hold each paper's own embedding, label and neighbours") {

@@ -1,5 +1,8 @@
 package io.graphfeed.dataset;
 
+import java.util.EnumMap;
+import io.graphfeed.dataset.internal.format.TopologyArray;
+
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
@@ -38,12 +41,7 @@ public final class GraphDataset implements AutoCloseable {
   private final @Nullable RemoteDataset remote;
   private final Manifest manifest;
   private final DatasetContents contents;
-  private final StoredArray indptr;
-  private final StoredArray indices;
-  private final Optional<StoredArray> edgeTypeIndices;
-  private final Optional<StoredArray> edgeIds;
-  private final Optional<StoredArray> weights;
-  private final Optional<StoredArray> times;
+  private final Map<TopologyArray, StoredArray> topology = new EnumMap<>(TopologyArray.class);
   private final Map<String, StoredArray> heldOut = new HashMap<>();
   private final FeatureArrays features;
   private final List<Task> tasks = new ArrayList<>();
@@ -56,13 +54,7 @@ public final class GraphDataset implements AutoCloseable {
     this.contents = contents;
     contents.files().forEach(CheckedFile::checkSize);
     Function<Manifest.Array, StoredArray> arrays = contents.regions().andThen(StoredArray::new);
-    Manifest.Topology topology = manifest.topology();
-    indptr = arrays.apply(topology.indptr());
-    indices = arrays.apply(topology.indices());
-    edgeTypeIndices = Optional.ofNullable(topology.edgeTypes()).map(arrays);
-    edgeIds = Optional.ofNullable(topology.edgeIds()).map(arrays);
-    weights = Optional.ofNullable(topology.weights()).map(arrays);
-    times = Optional.ofNullable(topology.times()).map(arrays);
+    TopologyArray.of(manifest.topology()).forEach((role, one) -> topology.put(role, arrays.apply(one)));
     for (Manifest.EdgeType type : manifest.edgeTypes()) {
       if (type.heldOut() != null) {
         heldOut.put(type.name(), arrays.apply(type.heldOut()));
@@ -137,7 +129,15 @@ public final class GraphDataset implements AutoCloseable {
     return directory.resolve(isWrittenByDgl() ? GraphSchema.DGL_METADATA : ManifestFile.NAME);
   }
 
-  /** The version of graphfeed's format, or 0 if it {@linkplain #isWrittenByDgl has none}. */
+  /**
+ * Where each type's nodes are, and which types each edge type joins.
+ *
+ * @hidden
+ */
+@Internal
+public GraphSchema schema() { return new GraphSchema(manifestFile(), manifest.nodeTypes(), manifest.edgeTypes()); }
+
+/** The version of graphfeed's format, or 0 if it {@linkplain #isWrittenByDgl has none}. */
   public int formatVersion() {
     return manifest.formatVersion();
   }
@@ -148,11 +148,11 @@ public final class GraphDataset implements AutoCloseable {
   }
 
   public long nodeCount() {
-    return indptr.rows() - 1;
+    return indptr().rows() - 1;
   }
 
   public long edgeCount() {
-    return indices.rows();
+    return indices().rows();
   }
 
   public long maxInDegree() {
@@ -180,7 +180,7 @@ public final class GraphDataset implements AutoCloseable {
 
   /** The in-edges of node {@code v} are positions {@code indptr[v]} up to {@code indptr[v + 1]}. */
   public StoredArray indptr() {
-    return indptr;
+    return requireNonNull(topology.get(TopologyArray.INDPTR));
   }
 
   /**
@@ -188,7 +188,7 @@ public final class GraphDataset implements AutoCloseable {
    * source, unless DGL wrote them.
    */
   public StoredArray indices() {
-    return indices;
+    return requireNonNull(topology.get(TopologyArray.INDICES));
   }
 
   /**
@@ -197,15 +197,12 @@ public final class GraphDataset implements AutoCloseable {
    */
   public long nodeOffset(String nodeType) {
     requireKnown("node type", nodeType, nodeTypes().keySet());
-    return manifest.nodeTypes().stream()
-        .takeWhile(type -> !type.name().equals(nodeType))
-        .mapToLong(Manifest.NodeType::count)
-        .sum();
+    return schema().nodes(nodeType).offset();
   }
 
   /** The place in {@link #edgeTypes} of the edge at each position, if the graph is typed. */
   public Optional<StoredArray> edgeTypeIndices() {
-    return edgeTypeIndices;
+    return Optional.ofNullable(topology.get(TopologyArray.EDGE_TYPES));
   }
 
   /**
@@ -213,17 +210,17 @@ public final class GraphDataset implements AutoCloseable {
    * this array, the position is the row.
    */
   public Optional<StoredArray> edgeIds() {
-    return edgeIds;
+    return Optional.ofNullable(topology.get(TopologyArray.EDGE_IDS));
   }
 
   /** The float32 weight of the edge at each position: 1 for a type that has none. */
   public Optional<StoredArray> weights() {
-    return weights;
+    return Optional.ofNullable(topology.get(TopologyArray.WEIGHTS));
   }
 
   /** The int64 time of the edge at each position: the least int64 for a type that has none. */
   public Optional<StoredArray> times() {
-    return times;
+    return Optional.ofNullable(topology.get(TopologyArray.TIMES));
   }
 
   /** The time of each of a type's nodes, by row: the least int64 for one that has none. */

@@ -16,8 +16,7 @@ final class StructureCheck {
 
   static void run(GraphDataset data) {
     GraphSchema schema =
-        new GraphSchema(
-            data.manifestFile(), data.manifest().nodeTypes(), data.manifest().edgeTypes());
+        data.schema();
     checkSizes(data, schema);
     ColumnCheck.run(data, schema);
     for (String type : data.edgeTypes().keySet()) {
@@ -42,18 +41,7 @@ final class StructureCheck {
       throw DatasetException.damaged(
           data.manifestFile(), "it has several edge types, but no array of them");
     }
-    for (var feature : data.manifest().features()) {
-      String type = feature.type();
-      long rows =
-          GraphSchema.onNodes(feature) ? schema.nodes(type).count() : schema.edgeCount(type);
-      long found = feature.array().shape()[0];
-      if (found != rows) {
-        throw DatasetException.damaged(
-            data.directory().resolve(feature.array().path()),
-            "feature '%s' has %d rows, but '%s' has %d %ss"
-                .formatted(feature.name(), found, type, rows, feature.domain()));
-      }
-    }
+    data.manifest().features().forEach(feature -> schema.checkRows(data.directory(), feature));
   }
 
   private static long total(Map<String, Long> counts) {

@@ -28,7 +28,7 @@ final class SchemaDiagram {
 
   private SchemaDiagram(GraphDataset data) {
     this.data = data;
-    schema = GraphSchema.of(data.directory(), data.manifest());
+    schema = data.schema();
     nodeTypes = List.copyOf(data.nodeTypes().keySet());
   }
 

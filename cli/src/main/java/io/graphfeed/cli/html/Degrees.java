@@ -49,7 +49,7 @@ public final class Degrees {
 
   static Degrees of(GraphDataset data, long maxCounters) {
     try (Scope scope = new Scope()) {
-      GraphSchema schema = GraphSchema.of(data.directory(), data.manifest());
+      GraphSchema schema = data.schema();
       Degrees degrees = new Degrees(data, schema, scope);
       degrees.countColumns(schema);
       for (long first = 0; first < degrees.counterCount; first += maxCounters) {

@@ -48,7 +48,13 @@ public final class GraphSchema {
     return find(edges, "edge", edgeType);
   }
 
-  public Ends ends(String edgeType) {
+  /** Throws unless the feature has a row for each of its type's nodes or edges. */
+public void checkRows(Path directory, Manifest.Feature feature) {
+ long rows = onNodes(feature) ? nodes(feature.type()).count() : edgeCount(feature.type());
+ long found = feature.array().shape()[0];
+ if (found != rows) { throw DatasetException.damaged(directory.resolve(feature.array().path()), "feature '%s' has %d rows, but '%s' has %d %ss".formatted(feature.name(), found, feature.type(), rows, feature.domain())); } }
+
+public Ends ends(String edgeType) {
     String[] parts = edgeType.split(":", -1);
     if (nodes.size() == 1) {
       Nodes only = nodes.values().iterator().next();

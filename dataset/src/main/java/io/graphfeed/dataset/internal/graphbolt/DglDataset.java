@@ -114,8 +114,8 @@ public final class DglDataset {
             "the edge feature '%s' is left out: nothing ties its rows to edges".formatted(name)
                 + " unless DGL preprocesses with include_original_edge_id=True");
       } else {
-        Manifest.Feature feature = feature(domain, name, entry);
-        if (!seen.add(List.of(domain, feature.type(), name))) {
+        String type = topology.typeOf(entry, domain.equals("node")); var feature = new Manifest.Feature(domain, type, name, files.entryFor(files.npy(entry)), null); schema.checkRows(files.directory, feature);
+        if (!seen.add(List.of(domain, type, name))) {
           throw entry.error("it repeats the feature '" + name + "'");
         }
         features.add(feature);
@@ -124,17 +124,5 @@ public final class DglDataset {
     return features;
   }
 
-  private Manifest.Feature feature(String domain, String name, YamlNode entry) {
-    boolean onNodes = domain.equals("node");
-    String type = topology.typeOf(entry, onNodes);
-    ArrayRegion array = files.npy(entry);
-    long rows = onNodes ? schema.nodes(type).count() : schema.edgeCount(type);
-    if (array.shape()[0] != rows) {
-      throw DatasetException.damaged(
-          array.file().path(),
-          "feature '%s' has %d rows, but '%s' has %d %ss"
-              .formatted(name, array.shape()[0], type, rows, domain));
-    }
-    return new Manifest.Feature(domain, type, name, files.entryFor(array), null);
-  }
+
 }

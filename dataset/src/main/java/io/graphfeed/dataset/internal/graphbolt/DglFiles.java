@@ -23,7 +23,7 @@ import java.util.List;
 final class DglFiles {
   final List<CheckedFile> checked = new ArrayList<>();
 
-  private final Path directory;
+  final Path directory;
   // Several arrays can have one path.
   private final IdentityHashMap<Manifest.Array, ArrayRegion> regions = new IdentityHashMap<>();
   private long hashOfFiles;

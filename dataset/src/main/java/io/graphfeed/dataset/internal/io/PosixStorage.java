@@ -1,5 +1,8 @@
 package io.graphfeed.dataset.internal.io;
 
+import java.nio.file.NoSuchFileException;
+import java.util.Objects;
+
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -11,6 +14,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -27,17 +31,14 @@ public enum PosixStorage implements Storage {
     return "file://" + path;
   }
 
-  @Override
-  public boolean exists(String path) throws AccessDeniedException {
-    try {
-      Files.size(Path.of(path));
-      return true;
-    } catch (AccessDeniedException e) {
-      throw e;
-    } catch (IOException absent) {
-      return false;
-    }
-  }
+@Override
+public boolean exists(String path) throws IOException {
+ try { Files.size(Path.of(path)); return true; }
+ catch (FileSystemException e) {
+  // A path that cannot be looked up is not absent, unless it leads through a file.
+  Stream<Path> parents = Stream.iterate(Path.of(path), Objects::nonNull, Path::getParent);
+  if (e instanceof NoSuchFileException || parents.anyMatch(Files::isRegularFile)) { return false; }
+  throw e; } }
 
   @Override
   public long size(String file) throws IOException {

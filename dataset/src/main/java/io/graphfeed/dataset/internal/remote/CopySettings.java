@@ -1,5 +1,7 @@
 package io.graphfeed.dataset.internal.remote;
 
+import java.util.Objects;
+
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.InvalidOptionException;
@@ -22,10 +24,10 @@ public record CopySettings(Path directory, OptionalLong limit, int threads) {
 
   /** {@code settings} gives a key's value, or null. */
   public static CopySettings from(Function<String, @Nullable String> settings) {
-    String directory = valueOr(settings.apply(DIRECTORY), DEFAULT_DIRECTORY);
+    String directory = Objects.requireNonNullElse(settings.apply(DIRECTORY), DEFAULT_DIRECTORY);
     require(
         directory.startsWith("/"), "%s is an absolute local path, not '%s'", DIRECTORY, directory);
-    String threads = valueOr(settings.apply(THREADS), DEFAULT_THREADS);
+    String threads = Objects.requireNonNullElse(settings.apply(THREADS), DEFAULT_THREADS);
     require(
         threads.matches("[1-9]\\d{0,2}") && Integer.parseInt(threads) <= MAX_THREADS,
         "%s is 1 to %d, not '%s'",
@@ -36,19 +38,9 @@ public record CopySettings(Path directory, OptionalLong limit, int threads) {
         Path.of(directory), limit(settings.apply(LIMIT)), Integer.parseInt(threads));
   }
 
-  private static OptionalLong limit(@Nullable String text) {
-    if (text == null) {
-      return OptionalLong.empty();
-    }
-    OptionalLong bytes = Sizes.parse(text);
-    if (bytes.isEmpty()) {
-      throw new InvalidOptionException(
-          "%s is a size such as 512m or 1.5t, not '%s'".formatted(LIMIT, text));
-    }
-    return bytes;
-  }
+private static OptionalLong limit(@Nullable String text) {
+ OptionalLong bytes = text == null ? OptionalLong.empty() : Sizes.parse(text);
+ require(text == null || bytes.isPresent(), "%s is a size such as 512m or 1.5t, not '%s'", LIMIT, text); return bytes; }
 
-  private static String valueOr(@Nullable String value, String fallback) {
-    return value == null ? fallback : value;
-  }
+
 }

@@ -38,7 +38,7 @@ public final class TypeChoice {
     if (!edges) {
       return List.of(type);
     }
-    GraphSchema.Ends ends = GraphSchema.of(dataset.directory(), dataset.manifest()).ends(type);
+    GraphSchema.Ends ends = dataset.schema().ends(type);
     return List.of(ends.sources().type(), ends.destinations().type());
   }
 }

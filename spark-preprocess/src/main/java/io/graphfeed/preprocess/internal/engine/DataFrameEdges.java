@@ -31,13 +31,14 @@ final class DataFrameEdges {
           DataTypes.ShortType,
           DataTypes.ByteType);
 
-  private final String type;
+  final EdgeTable table;
+private final String type;
   private final Predicate<String> adds;
   private final long count;
   private Dataset<Row> edges;
 
-  private DataFrameEdges(String type, Predicate<String> adds, Dataset<Row> ids) {
-    this.type = type;
+  private DataFrameEdges(EdgeTable table, Predicate<String> adds, Dataset<Row> ids) {
+    this.table = table; this.type = table.spec().type().name();
     this.adds = adds;
     this.edges = ids;
     this.count = ids.count();
@@ -71,7 +72,7 @@ final class DataFrameEdges {
     String odd = "%1$s is null or %1$s = '' or octet_length(%1$s) > " + Id.MAX_BYTES;
     return ids.where(odd.formatted("src") + " or " + odd.formatted("dst")).count() > 0
         ? Optional.empty()
-        : Optional.of(new DataFrameEdges(spec.type().name(), adds, ids));
+        : Optional.of(new DataFrameEdges(table, adds, ids));
   }
 
   long count() {

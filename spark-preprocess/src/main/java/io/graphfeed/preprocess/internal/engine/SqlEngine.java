@@ -26,7 +26,6 @@ import org.apache.spark.sql.Row;
  */
 public final class SqlEngine implements Engine {
   private final DataFrames frames;
-  private final List<EdgeTable> tables = new ArrayList<>();
   private final List<DataFrameEdges> adopted = new ArrayList<>();
 
   public SqlEngine(JobContext run) {
@@ -36,11 +35,7 @@ public final class SqlEngine implements Engine {
   @Override
   public boolean adopt(EdgeTable table, Predicate<String> adds) {
     Optional<DataFrameEdges> plain = DataFrameEdges.read(frames, table, adds);
-    plain.ifPresent(
-        edges -> {
-          tables.add(table);
-          adopted.add(edges);
-        });
+    plain.ifPresent(adopted::add);
     return plain.isPresent();
   }
 
@@ -59,8 +54,7 @@ public final class SqlEngine implements Engine {
 
   @Override
   public UnknownIds unknownIdsOf(EdgeTable table) {
-    int at = tables.indexOf(table);
-    return at < 0 ? UnknownIds.NONE : adopted.get(at).unknown();
+    return adopted.stream().filter(edges -> edges.table.equals(table)).findFirst().map(DataFrameEdges::unknown).orElse(UnknownIds.NONE);
   }
 
   @Override
@@ -84,7 +78,7 @@ public final class SqlEngine implements Engine {
       widest = Math.max(widest, input.bytes() / input.size());
     }
     for (int i = 0; i < adopted.size() && byTime; i++) {
-      EdgeSpec spec = tables.get(i).spec();
+      EdgeSpec spec = adopted.get(i).table.spec();
       edges = edges.union(adopted.get(i).rows(schema));
       count += adopted.get(i).count() * (spec.reverseOf(spec.type().name()) == null ? 1 : 2);
     }
