@@ -1,8 +1,5 @@
 package io.graphfeed.dataset;
 
-import java.util.EnumMap;
-import io.graphfeed.dataset.internal.format.TopologyArray;
-
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
@@ -12,6 +9,7 @@ import io.graphfeed.dataset.internal.format.ExtraTimes;
 import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.format.ManifestFile;
+import io.graphfeed.dataset.internal.format.TopologyArray;
 import io.graphfeed.dataset.internal.remote.RemoteDataset;
 import io.graphfeed.dataset.internal.util.Internal;
 import io.graphfeed.dataset.internal.util.Typos;
@@ -19,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,7 +53,8 @@ public final class GraphDataset implements AutoCloseable {
     this.contents = contents;
     contents.files().forEach(CheckedFile::checkSize);
     Function<Manifest.Array, StoredArray> arrays = contents.regions().andThen(StoredArray::new);
-    TopologyArray.of(manifest.topology()).forEach((role, one) -> topology.put(role, arrays.apply(one)));
+    TopologyArray.of(manifest.topology())
+        .forEach((role, one) -> topology.put(role, arrays.apply(one)));
     for (Manifest.EdgeType type : manifest.edgeTypes()) {
       if (type.heldOut() != null) {
         heldOut.put(type.name(), arrays.apply(type.heldOut()));
@@ -130,14 +130,16 @@ public final class GraphDataset implements AutoCloseable {
   }
 
   /**
- * Where each type's nodes are, and which types each edge type joins.
- *
- * @hidden
- */
-@Internal
-public GraphSchema schema() { return new GraphSchema(manifestFile(), manifest.nodeTypes(), manifest.edgeTypes()); }
+   * Where each type's nodes are, and which types each edge type joins.
+   *
+   * @hidden
+   */
+  @Internal
+  public GraphSchema schema() {
+    return new GraphSchema(manifestFile(), manifest.nodeTypes(), manifest.edgeTypes());
+  }
 
-/** The version of graphfeed's format, or 0 if it {@linkplain #isWrittenByDgl has none}. */
+  /** The version of graphfeed's format, or 0 if it {@linkplain #isWrittenByDgl has none}. */
   public int formatVersion() {
     return manifest.formatVersion();
   }

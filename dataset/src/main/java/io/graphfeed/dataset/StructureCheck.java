@@ -15,8 +15,7 @@ final class StructureCheck {
   private StructureCheck() {}
 
   static void run(GraphDataset data) {
-    GraphSchema schema =
-        data.schema();
+    GraphSchema schema = data.schema();
     checkSizes(data, schema);
     ColumnCheck.run(data, schema);
     for (String type : data.edgeTypes().keySet()) {

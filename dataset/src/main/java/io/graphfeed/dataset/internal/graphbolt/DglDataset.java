@@ -1,7 +1,5 @@
 package io.graphfeed.dataset.internal.graphbolt;
 
-import io.graphfeed.dataset.DatasetException;
-import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.DatasetContents;
 import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
@@ -114,7 +112,10 @@ public final class DglDataset {
             "the edge feature '%s' is left out: nothing ties its rows to edges".formatted(name)
                 + " unless DGL preprocesses with include_original_edge_id=True");
       } else {
-        String type = topology.typeOf(entry, domain.equals("node")); var feature = new Manifest.Feature(domain, type, name, files.entryFor(files.npy(entry)), null); schema.checkRows(files.directory, feature);
+        String type = topology.typeOf(entry, domain.equals("node"));
+        var feature =
+            new Manifest.Feature(domain, type, name, files.entryFor(files.npy(entry)), null);
+        schema.checkRows(files.directory, feature);
         if (!seen.add(List.of(domain, type, name))) {
           throw entry.error("it repeats the feature '" + name + "'");
         }
@@ -123,6 +124,4 @@ public final class DglDataset {
     }
     return features;
   }
-
-
 }

@@ -1,12 +1,10 @@
 package io.graphfeed.dataset.internal.remote;
 
-import java.util.Objects;
-
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.util.Sizes;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +36,13 @@ public record CopySettings(Path directory, OptionalLong limit, int threads) {
         Path.of(directory), limit(settings.apply(LIMIT)), Integer.parseInt(threads));
   }
 
-private static OptionalLong limit(@Nullable String text) {
- OptionalLong bytes = text == null ? OptionalLong.empty() : Sizes.parse(text);
- require(text == null || bytes.isPresent(), "%s is a size such as 512m or 1.5t, not '%s'", LIMIT, text); return bytes; }
-
-
+  private static OptionalLong limit(@Nullable String text) {
+    OptionalLong bytes = text == null ? OptionalLong.empty() : Sizes.parse(text);
+    require(
+        text == null || bytes.isPresent(),
+        "%s is a size such as 512m or 1.5t, not '%s'",
+        LIMIT,
+        text);
+    return bytes;
+  }
 }

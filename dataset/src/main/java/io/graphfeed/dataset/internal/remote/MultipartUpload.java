@@ -25,7 +25,8 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UploadHandle;
 
 /** A multipart upload, whose parts come from many tasks. Sending a part again replaces it. */
-public record MultipartUpload(HadoopStorage storage, String file, byte[] handle) implements Serializable {
+public record MultipartUpload(HadoopStorage storage, String file, byte[] handle)
+    implements Serializable {
   public static final long LEAST_PART_BYTES = 2L * FilePiece.BLOCK_BYTES;
   private static final int MOST_PARTS = 10_000;
 

@@ -32,13 +32,14 @@ final class DataFrameEdges {
           DataTypes.ByteType);
 
   final EdgeTable table;
-private final String type;
+  private final String type;
   private final Predicate<String> adds;
   private final long count;
   private Dataset<Row> edges;
 
   private DataFrameEdges(EdgeTable table, Predicate<String> adds, Dataset<Row> ids) {
-    this.table = table; this.type = table.spec().type().name();
+    this.table = table;
+    this.type = table.spec().type().name();
     this.adds = adds;
     this.edges = ids;
     this.count = ids.count();

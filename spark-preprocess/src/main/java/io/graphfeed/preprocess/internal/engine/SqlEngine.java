@@ -54,7 +54,11 @@ public final class SqlEngine implements Engine {
 
   @Override
   public UnknownIds unknownIdsOf(EdgeTable table) {
-    return adopted.stream().filter(edges -> edges.table.equals(table)).findFirst().map(DataFrameEdges::unknown).orElse(UnknownIds.NONE);
+    return adopted.stream()
+        .filter(edges -> edges.table.equals(table))
+        .findFirst()
+        .map(DataFrameEdges::unknown)
+        .orElse(UnknownIds.NONE);
   }
 
   @Override

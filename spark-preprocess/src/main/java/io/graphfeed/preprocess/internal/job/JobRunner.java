@@ -15,6 +15,7 @@ import io.graphfeed.preprocess.internal.base.BaseDataset;
 import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.graphbolt.GraphBoltJob;
+import io.graphfeed.preprocess.internal.rejects.file.RejectFile;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.JobRecord;
 import java.util.function.Consumer;
@@ -88,7 +89,7 @@ public final class JobRunner {
           run,
           strategy == null ? rapids : strategy == Strategy.SQL,
           raw == null ? ids -> {} : ids -> raw.copyArrays(run, ids));
-      run.rejects().write(run);
+      RejectFile.write(run);
       run.stage("Committing");
       if (writer.storage() instanceof HadoopStorage storage) {
         FileAssembly.run(
