@@ -1,5 +1,8 @@
 package io.graphfeed.dataset;
 
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
 import static io.graphfeed.dataset.TinyDataset.values;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -29,7 +32,8 @@ class DglDatasetTest {
     try (GraphDataset data = GraphDataset.open(folder.write(temp))) {
       assertThat(data.nodeTypes()).containsExactly(Map.entry("item", 2L), Map.entry("user", 3L));
       assertThat(data.edgeTypes()).isEqualTo(Map.of("item:sold:user", 1L, "user:buys:item", 4L));
-      assertThat(data.maxInDegree()).isEqualTo(3);
+      assertThat(data.isWrittenByDgl()).isTrue();
+assertThat(data.maxInDegree()).isEqualTo(3);
       assertThat(values(data.indices())).containsExactly(4, 2, 3, 2, 0);
       assertThat(values(data.edgeIds().orElseThrow())).containsExactly(0, 2, 3, 1, 0);
       assertThat(values(data.feature("user/age"))).containsExactly(20, 30, 40);
@@ -51,9 +55,15 @@ class DglDatasetTest {
   }
 
   @Test
-  void aFolderOfGraphfeedsOpensOnlyByItsManifest() throws IOException {
+void refusesACompressedGraph() throws IOException {
+ Path graph = folder.write(temp).resolve(DglFolder.GRAPH);
+ try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(graph))) {
+  for (Map.Entry<String, byte[]> entry : folder.entries.entrySet()) { zip.putNextEntry(new ZipEntry(entry.getKey())); zip.write(entry.getValue()); } }
+ assertThatThrownBy(() -> GraphDataset.open(temp)).hasMessageContaining("it is compressed"); }
+
+@Test void aFolderOfGraphfeedsOpensOnlyByItsManifest() throws IOException {
     Path directory = TinyDataset.write(temp.resolve("tiny"), 0);
-    assertThat(GraphDataset.open(directory).formatVersion()).isPositive();
+    assertThat(GraphDataset.open(directory).isWrittenByDgl()).isFalse();
     Files.delete(directory.resolve("graphfeed.json"));
     assertThatThrownBy(() -> GraphDataset.open(directory)).hasMessageContaining("unfinished");
     // What is left is a dataset as DGL sees it, with a zip64 topology.
