@@ -1,8 +1,5 @@
 package io.graphfeed.dataset;
 
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
-
 import static io.graphfeed.dataset.TinyDataset.values;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +11,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +32,7 @@ class DglDatasetTest {
       assertThat(data.nodeTypes()).containsExactly(Map.entry("item", 2L), Map.entry("user", 3L));
       assertThat(data.edgeTypes()).isEqualTo(Map.of("item:sold:user", 1L, "user:buys:item", 4L));
       assertThat(data.isWrittenByDgl()).isTrue();
-assertThat(data.maxInDegree()).isEqualTo(3);
+      assertThat(data.maxInDegree()).isEqualTo(3);
       assertThat(values(data.indices())).containsExactly(4, 2, 3, 2, 0);
       assertThat(values(data.edgeIds().orElseThrow())).containsExactly(0, 2, 3, 1, 0);
       assertThat(values(data.feature("user/age"))).containsExactly(20, 30, 40);
@@ -55,13 +54,19 @@ assertThat(data.maxInDegree()).isEqualTo(3);
   }
 
   @Test
-void refusesACompressedGraph() throws IOException {
- Path graph = folder.write(temp).resolve(DglFolder.GRAPH);
- try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(graph))) {
-  for (Map.Entry<String, byte[]> entry : folder.entries.entrySet()) { zip.putNextEntry(new ZipEntry(entry.getKey())); zip.write(entry.getValue()); } }
- assertThatThrownBy(() -> GraphDataset.open(temp)).hasMessageContaining("it is compressed"); }
+  void refusesACompressedGraph() throws IOException {
+    Path graph = folder.write(temp).resolve(DglFolder.GRAPH);
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(graph))) {
+      for (Map.Entry<String, byte[]> entry : folder.entries.entrySet()) {
+        zip.putNextEntry(new ZipEntry(entry.getKey()));
+        zip.write(entry.getValue());
+      }
+    }
+    assertThatThrownBy(() -> GraphDataset.open(temp)).hasMessageContaining("it is compressed");
+  }
 
-@Test void aFolderOfGraphfeedsOpensOnlyByItsManifest() throws IOException {
+  @Test
+  void aFolderOfGraphfeedsOpensOnlyByItsManifest() throws IOException {
     Path directory = TinyDataset.write(temp.resolve("tiny"), 0);
     assertThat(GraphDataset.open(directory).isWrittenByDgl()).isFalse();
     Files.delete(directory.resolve("graphfeed.json"));

@@ -12,6 +12,7 @@ import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.Spellings;
 import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.rejects.file.RejectFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -85,7 +86,7 @@ final class Tables {
         JobContext run = new JobContext(spark, writer, false, rejects, message -> {})) {
       List<String> rows = new ArrayList<>();
       selected.scan(run, part -> Spellings.ofRows(part, fields)).forEach(rows::addAll);
-      run.rejects().write(run);
+      RejectFile.write(run);
       List<JsonNode> rejected = new ArrayList<>();
       if (run.rejects().count() > 0) {
         ObjectMapper json = new ObjectMapper();

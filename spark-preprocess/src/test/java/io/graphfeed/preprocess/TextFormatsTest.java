@@ -11,7 +11,7 @@ import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.preprocess.internal.read.DeclaredNodes;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.TableSource;
-import io.graphfeed.preprocess.internal.read.open.TableSources;
+import io.graphfeed.preprocess.internal.read.frame.RangeSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -186,7 +186,7 @@ class TextFormatsTest {
 
   @Test
   void aRangeCountsAcrossTasks() throws IOException {
-    assertThat(tables.read(TableSources.range("ids", 1, 12), Field.id("0")))
+    assertThat(tables.read(new RangeSource("ids", 1, 12), Field.id("0")))
         .isEqualTo(IntStream.rangeClosed(1, 12).mapToObj(Integer::toString).toList());
   }
 }

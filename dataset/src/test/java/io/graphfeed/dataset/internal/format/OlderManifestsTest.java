@@ -22,8 +22,11 @@ class OlderManifestsTest {
           a:r:a; {'type': 'a:r:a', 'undirected': true, 'reverse': 'back'}; false
           a:r:b; {'type': 'a:r:b', 'undirected': true}; false
           """)
-  void aTypeIsUndirectedIfItsJobAddedTheReversesToIt(String type, String table, boolean expected) throws IOException {
-    String json = "{'format_version': 2, 'edge_types': [{'name': '%s'}], 'job': {'edges': [%s]}}".formatted(type, table);
+  void aTypeIsUndirectedIfItsJobAddedTheReversesToIt(String type, String table, boolean expected)
+      throws IOException {
+    String json =
+        "{'format_version': 2, 'edge_types': [{'name': '%s'}], 'job': {'edges': [%s]}}"
+            .formatted(type, table);
     ObjectNode tree = (ObjectNode) new ObjectMapper().readTree(json.replace('\'', '"'));
     OlderManifests.upgrade(tree);
     assertThat(tree.at("/edge_types/0/undirected").toString()).isEqualTo(String.valueOf(expected));
