@@ -4,57 +4,57 @@ feature_data:
   name: x
   domain: node
   format: numpy
-  path: data/20261231T104852-9a8b87f2/feature-0.npy
+  path: data/20261231T112506-2b1c1f47/feature-0.npy
 - type: item
   name: timestamp
   domain: node
   format: numpy
-  path: data/20261231T104852-9a8b87f2/feature-1.npy
+  path: data/20261231T112506-2b1c1f47/feature-1.npy
 - type: user
   name: number
   domain: node
   format: numpy
-  path: data/20261231T104852-9a8b87f2/feature-2.npy
+  path: data/20261231T112506-2b1c1f47/feature-2.npy
 - type: user
   name: active
   domain: node
   format: numpy
-  path: data/20261231T104852-9a8b87f2/feature-3.npy
+  path: data/20261231T112506-2b1c1f47/feature-3.npy
 - type: user
   name: timestamp
   domain: node
   format: numpy
-  path: data/20261231T104852-9a8b87f2/feature-4.npy
+  path: data/20261231T112506-2b1c1f47/feature-4.npy
 - type: item:bought_by:user
   name: weight
   domain: edge
   format: numpy
-  path: data/20261231T104852-9a8b87f2/feature-5.npy
+  path: data/20261231T112506-2b1c1f47/feature-5.npy
 - type: item:bought_by:user
   name: stars
   domain: edge
   format: numpy
-  path: data/20261231T104852-9a8b87f2/feature-6.npy
+  path: data/20261231T112506-2b1c1f47/feature-6.npy
 - type: item:bought_by:user
   name: timestamp
   domain: edge
   format: numpy
-  path: data/20261231T104852-9a8b87f2/feature-7.npy
+  path: data/20261231T112506-2b1c1f47/feature-7.npy
 - type: user:buys:item
   name: weight
   domain: edge
   format: numpy
-  path: data/20261231T104852-9a8b87f2/feature-8.npy
+  path: data/20261231T112506-2b1c1f47/feature-8.npy
 - type: user:buys:item
   name: stars
   domain: edge
   format: numpy
-  path: data/20261231T104852-9a8b87f2/feature-9.npy
+  path: data/20261231T112506-2b1c1f47/feature-9.npy
 - type: user:buys:item
   name: timestamp
   domain: edge
   format: numpy
-  path: data/20261231T104852-9a8b87f2/feature-10.npy
+  path: data/20261231T112506-2b1c1f47/feature-10.npy
 tasks:
 - name: tier
   num_classes: 3
@@ -63,65 +63,65 @@ tasks:
     data:
     - name: seeds
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-0-train-seeds.npy
+      path: data/20261231T112506-2b1c1f47/task-0-train-seeds.npy
     - name: labels
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-0-train-labels.npy
+      path: data/20261231T112506-2b1c1f47/task-0-train-labels.npy
     - name: timestamp
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-0-train-times.npy
+      path: data/20261231T112506-2b1c1f47/task-0-train-times.npy
   validation_set:
   - type: user
     data:
     - name: seeds
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-0-validation-seeds.npy
+      path: data/20261231T112506-2b1c1f47/task-0-validation-seeds.npy
     - name: labels
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-0-validation-labels.npy
+      path: data/20261231T112506-2b1c1f47/task-0-validation-labels.npy
     - name: timestamp
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-0-validation-times.npy
+      path: data/20261231T112506-2b1c1f47/task-0-validation-times.npy
   test_set:
   - type: user
     data:
     - name: seeds
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-0-test-seeds.npy
+      path: data/20261231T112506-2b1c1f47/task-0-test-seeds.npy
     - name: labels
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-0-test-labels.npy
+      path: data/20261231T112506-2b1c1f47/task-0-test-labels.npy
     - name: timestamp
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-0-test-times.npy
+      path: data/20261231T112506-2b1c1f47/task-0-test-times.npy
 - name: next
   train_set:
   - type: user:buys:item
     data:
     - name: seeds
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-1-train-seeds.npy
+      path: data/20261231T112506-2b1c1f47/task-1-train-seeds.npy
     - name: timestamp
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-1-train-times.npy
+      path: data/20261231T112506-2b1c1f47/task-1-train-times.npy
   validation_set:
   - type: user:buys:item
     data:
     - name: seeds
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-1-validation-seeds.npy
+      path: data/20261231T112506-2b1c1f47/task-1-validation-seeds.npy
     - name: timestamp
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-1-validation-times.npy
+      path: data/20261231T112506-2b1c1f47/task-1-validation-times.npy
   test_set:
   - type: user:buys:item
     data:
     - name: seeds
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-1-test-seeds.npy
+      path: data/20261231T112506-2b1c1f47/task-1-test-seeds.npy
     - name: timestamp
       format: numpy
-      path: data/20261231T104852-9a8b87f2/task-1-test-times.npy
+      path: data/20261231T112506-2b1c1f47/task-1-test-times.npy
 graph:
   nodes:
   - type: item
@@ -131,10 +131,10 @@ graph:
   edges:
   - type: item:bought_by:user
     format: numpy
-    path: data/20261231T104852-9a8b87f2/coo-0.npy
+    path: data/20261231T112506-2b1c1f47/coo-0.npy
   - type: user:buys:item
     format: numpy
-    path: data/20261231T104852-9a8b87f2/coo-1.npy
+    path: data/20261231T112506-2b1c1f47/coo-1.npy
   - type: user:knows:user
     format: numpy
-    path: data/20261231T104852-9a8b87f2/coo-2.npy
+    path: data/20261231T112506-2b1c1f47/coo-2.npy
