@@ -51,6 +51,7 @@ def ratings(movielens):
         splits=splits,
         held_out=pd.concat([later, reversed_as(later, RATED_BY), later.assign(type=EVER_RATES)]),
         features=["rating", "timestamp", "tag"],
+        history=pd.concat([later, reversed_as(later, RATED_BY)]),
     )
 
 
@@ -66,7 +67,7 @@ def test_movielens_leaks_nothing(movielens, ratings, split, rule, tmp_path):
 
 
 def test_movielens_leaks_with_time_and_exclusion_off(movielens, ratings, tmp_path):
-    flags = [*MOVIELENS, "--per-edge-type", "--exclude=none"]
+    flags = [*MOVIELENS, "--per-edge-type", "--temporal=off", "--exclude=none"]
     _, batches = load_batches(movielens.path, tmp_path, *flags)
     found = faults(batches[:1], ratings, MOVIELENS_PROMISE)
     assert set(found) == {"future", "seed", "reverse", "held out", "misfilled", "true negative"}
@@ -134,7 +135,7 @@ def test_no_negative_is_the_reverse_of_a_held_out_undirected_edge(tmp_path):
     graphfeed("preprocess", tmp_path / "job.yaml", "--out", tmp_path / "graph")
     flags = ["--split=test", "--negatives=200", "--never-true-negatives"]
     _, [batch] = load_batches(tmp_path / "graph", tmp_path / "dump", *flags)
-    assert set(batch["negatives"][batch["seeds"].tolist().index([0, 4])]) == {0, 5, 6}
+    assert set(batch["negatives"][batch["seeds"].tolist().index([0, 4])]) == {5, 6}
 
 
 def on_both_devices(dataset, flags, places=()):
