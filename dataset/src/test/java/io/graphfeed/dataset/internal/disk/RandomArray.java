@@ -28,12 +28,10 @@ import java.util.stream.LongStream;
 /** A feature of random bytes, and the oracle for reads of it. */
 final class RandomArray {
   final StoredArray stored;
-  private final Path directory;
   private final int rowBytes;
   private final byte[] data;
 
   RandomArray(Path directory, int rows, int rowBytes) {
-    this.directory = directory;
     this.rowBytes = rowBytes;
     data = new byte[rows * rowBytes];
     new Random(rowBytes).nextBytes(data);

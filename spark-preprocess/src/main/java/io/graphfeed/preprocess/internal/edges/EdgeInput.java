@@ -11,7 +11,7 @@ import java.util.stream.Stream;
  * A spilled block of edges with the rows of its ids, ready to be sorted.
  *
  * @param reverse the type that takes the reverses, or {@link EdgeSchema#NO_REVERSE}
- * @param opposed the tasks whose held-out edges are also sent as {@link Marks#OPPOSITE}
+ * @param opposed the tasks whose held-out edges are also sent as {@code OPPOSITE} rows
  * @param sample a key for about each 64th of a task's worth of its edges, reverses included
  */
 public record EdgeInput(

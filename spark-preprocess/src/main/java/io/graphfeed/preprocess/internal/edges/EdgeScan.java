@@ -29,7 +29,7 @@ public final class EdgeScan {
   /**
    * Edges of one type.
    *
-   * @param sources the sources' own ids, as in {@link EndIds}
+   * @param sources the sources' own ids, as in {@code EndpointIds}
    * @param destinations the same object as {@code sources} within one node type
    */
   public record Block(
