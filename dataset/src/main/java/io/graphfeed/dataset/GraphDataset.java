@@ -8,6 +8,8 @@ import io.graphfeed.dataset.internal.format.DatasetContents;
 import io.graphfeed.dataset.internal.format.ExtraTimes;
 import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.format.ManifestFile;
+import io.graphfeed.dataset.internal.format.TopologyArray;
 import io.graphfeed.dataset.internal.remote.RemoteDataset;
 import io.graphfeed.dataset.internal.util.Internal;
 import io.graphfeed.dataset.internal.util.Typos;
@@ -15,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +28,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An opened dataset. It is thread-safe.
+ * An opened graph with its features and tasks, from which loaders read. It is thread-safe.
  *
  * <p>It owns the mapped, pinned and GPU copies and the caches that its loaders share. They are
  * freed once it and all of those loaders are closed.
@@ -36,65 +39,28 @@ public final class GraphDataset implements AutoCloseable {
   private final Path directory;
   private final @Nullable RemoteDataset remote;
   private final Manifest manifest;
-  private final List<String> omissions;
-  private final StoredArray indptr;
-  private final StoredArray indices;
-  private final Optional<StoredArray> edgeTypeIndices;
-  private final Optional<StoredArray> edgeIds;
-  private final Optional<StoredArray> weights;
-  private final Optional<StoredArray> times;
-  private final Map<String, Map<String, StoredArray>> nodeFeatures = new HashMap<>();
-  private final Map<String, Map<String, StoredArray>> edgeFeatures = new HashMap<>();
-  private final Map<String, StoredArray> features = new LinkedHashMap<>();
+  private final DatasetContents contents;
+  private final Map<TopologyArray, StoredArray> topology = new EnumMap<>(TopologyArray.class);
   private final Map<String, StoredArray> heldOut = new HashMap<>();
-  private final Map<String, StoredArray> nodeTimes = new HashMap<>();
-  private final Map<String, StoredArray> edgeTimes = new HashMap<>();
-  private final Map<String, StoredArray> edgeWeights = new HashMap<>();
-  private final ExtraTimes extraTimes;
+  private final FeatureArrays features;
   private final List<Task> tasks = new ArrayList<>();
   private final SharedResources resources = new SharedResources();
 
-  GraphDataset(Path directory, DatasetContents contents) {
-    this(directory, contents, null);
-  }
-
-  private GraphDataset(Path directory, DatasetContents contents, @Nullable RemoteDataset remote) {
+  GraphDataset(Path directory, DatasetContents contents, @Nullable RemoteDataset remote) {
     this.directory = directory;
     this.remote = remote;
     this.manifest = contents.manifest();
-    this.omissions = contents.omissions();
+    this.contents = contents;
     contents.files().forEach(CheckedFile::checkSize);
     Function<Manifest.Array, StoredArray> arrays = contents.regions().andThen(StoredArray::new);
-    Manifest.Topology topology = manifest.topology();
-    indptr = arrays.apply(topology.indptr());
-    indices = arrays.apply(topology.indices());
-    edgeTypeIndices = Optional.ofNullable(topology.edgeTypes()).map(arrays);
-    edgeIds = Optional.ofNullable(topology.edgeIds()).map(arrays);
-    weights = Optional.ofNullable(topology.weights()).map(arrays);
-    times = Optional.ofNullable(topology.times()).map(arrays);
+    TopologyArray.of(manifest.topology())
+        .forEach((role, one) -> topology.put(role, arrays.apply(one)));
     for (Manifest.EdgeType type : manifest.edgeTypes()) {
       if (type.heldOut() != null) {
         heldOut.put(type.name(), arrays.apply(type.heldOut()));
       }
     }
-    for (Manifest.Feature feature : manifest.features()) {
-      StoredArray array = arrays.apply(feature.array());
-      boolean onNodes = GraphSchema.onNodes(feature);
-      (onNodes ? nodeFeatures : edgeFeatures)
-          .computeIfAbsent(feature.type(), type -> new LinkedHashMap<>())
-          .put(feature.name(), array);
-      if (onNodes) {
-        features.put(GraphSchema.key(manifest, feature), array);
-      }
-      if (GraphSchema.holdsTimes(feature)) {
-        (onNodes ? nodeTimes : edgeTimes).put(feature.type(), array);
-      } else if (GraphSchema.holdsWeights(feature)) {
-        edgeWeights.put(feature.type(), array);
-      }
-    }
-    extraTimes = contents.times();
-    extraTimes.ofNodes().forEach((type, region) -> nodeTimes.put(type, new StoredArray(region)));
-    extraTimes.ofEdges().forEach((type, region) -> edgeTimes.put(type, new StoredArray(region)));
+    features = new FeatureArrays(contents);
     manifest.tasks().forEach(task -> tasks.add(new Task(task, arrays)));
   }
 
@@ -119,7 +85,7 @@ public final class GraphDataset implements AutoCloseable {
    */
   public static GraphDataset open(Path directory, @Nullable String runId) {
     Path absolute = directory.toAbsolutePath();
-    return new GraphDataset(absolute, LocalRun.contentsOf(absolute, runId));
+    return new GraphDataset(absolute, LocalRun.contentsOf(absolute, runId), null);
   }
 
   /**
@@ -153,7 +119,27 @@ public final class GraphDataset implements AutoCloseable {
     return manifest.name();
   }
 
-  /** 0 for a dataset that DGL preprocessed. */
+  /** Whether DGL GraphBolt preprocessed it, and not graphfeed. */
+  public boolean isWrittenByDgl() {
+    return contents.writtenByDgl();
+  }
+
+  /** The file that the manifest was read or worked out from. */
+  Path manifestFile() {
+    return directory.resolve(isWrittenByDgl() ? GraphSchema.DGL_METADATA : ManifestFile.NAME);
+  }
+
+  /**
+   * Where each type's nodes are, and which types each edge type joins.
+   *
+   * @hidden
+   */
+  @Internal
+  public GraphSchema schema() {
+    return new GraphSchema(manifestFile(), manifest.nodeTypes(), manifest.edgeTypes());
+  }
+
+  /** The version of graphfeed's format, or 0 if it {@linkplain #isWrittenByDgl has none}. */
   public int formatVersion() {
     return manifest.formatVersion();
   }
@@ -164,11 +150,11 @@ public final class GraphDataset implements AutoCloseable {
   }
 
   public long nodeCount() {
-    return indptr.rows() - 1;
+    return indptr().rows() - 1;
   }
 
   public long edgeCount() {
-    return indices.rows();
+    return indices().rows();
   }
 
   public long maxInDegree() {
@@ -196,7 +182,7 @@ public final class GraphDataset implements AutoCloseable {
 
   /** The in-edges of node {@code v} are positions {@code indptr[v]} up to {@code indptr[v + 1]}. */
   public StoredArray indptr() {
-    return indptr;
+    return requireNonNull(topology.get(TopologyArray.INDPTR));
   }
 
   /**
@@ -204,7 +190,7 @@ public final class GraphDataset implements AutoCloseable {
    * source, unless DGL wrote them.
    */
   public StoredArray indices() {
-    return indices;
+    return requireNonNull(topology.get(TopologyArray.INDICES));
   }
 
   /**
@@ -213,15 +199,12 @@ public final class GraphDataset implements AutoCloseable {
    */
   public long nodeOffset(String nodeType) {
     requireKnown("node type", nodeType, nodeTypes().keySet());
-    return manifest.nodeTypes().stream()
-        .takeWhile(type -> !type.name().equals(nodeType))
-        .mapToLong(Manifest.NodeType::count)
-        .sum();
+    return schema().nodes(nodeType).offset();
   }
 
   /** The place in {@link #edgeTypes} of the edge at each position, if the graph is typed. */
   public Optional<StoredArray> edgeTypeIndices() {
-    return edgeTypeIndices;
+    return Optional.ofNullable(topology.get(TopologyArray.EDGE_TYPES));
   }
 
   /**
@@ -229,22 +212,22 @@ public final class GraphDataset implements AutoCloseable {
    * this array, the position is the row.
    */
   public Optional<StoredArray> edgeIds() {
-    return edgeIds;
+    return Optional.ofNullable(topology.get(TopologyArray.EDGE_IDS));
   }
 
   /** The float32 weight of the edge at each position: 1 for a type that has none. */
   public Optional<StoredArray> weights() {
-    return weights;
+    return Optional.ofNullable(topology.get(TopologyArray.WEIGHTS));
   }
 
   /** The int64 time of the edge at each position: the least int64 for a type that has none. */
   public Optional<StoredArray> times() {
-    return times;
+    return Optional.ofNullable(topology.get(TopologyArray.TIMES));
   }
 
   /** The time of each of a type's nodes, by row: the least int64 for one that has none. */
   public Optional<StoredArray> nodeTimes(String nodeType) {
-    return Optional.ofNullable(nodeTimes.get(nodeType));
+    return Optional.ofNullable(features.nodeTimes.get(nodeType));
   }
 
   /**
@@ -254,7 +237,7 @@ public final class GraphDataset implements AutoCloseable {
    */
   @Internal
   public Optional<StoredArray> edgeTimes(String edgeType) {
-    return Optional.ofNullable(edgeTimes.get(edgeType));
+    return Optional.ofNullable(features.edgeTimes.get(edgeType));
   }
 
   /**
@@ -264,17 +247,17 @@ public final class GraphDataset implements AutoCloseable {
    */
   @Internal
   public Optional<StoredArray> edgeWeights(String edgeType) {
-    return Optional.ofNullable(edgeWeights.get(edgeType));
+    return Optional.ofNullable(features.edgeWeights.get(edgeType));
   }
 
   /**
-   * For graphfeed's own modules.
+   * The times that a dataset of DGL's has beside its features.
    *
    * @hidden
    */
   @Internal
   public ExtraTimes extraTimes() {
-    return extraTimes;
+    return contents.times();
   }
 
   /**
@@ -284,7 +267,7 @@ public final class GraphDataset implements AutoCloseable {
    */
   @Internal
   public boolean hasOrderedColumns() {
-    return !GraphSchema.isDgls(manifest);
+    return !isWrittenByDgl();
   }
 
   /** What the times count since 1970 UTC. Empty if they are integers of no stated unit. */
@@ -313,25 +296,25 @@ public final class GraphDataset implements AutoCloseable {
 
   /** Node features by name, or by {@code type/name} if there are several node types. */
   public Map<String, StoredArray> features() {
-    return Collections.unmodifiableMap(features);
+    return Collections.unmodifiableMap(features.ofNodesByKey);
   }
 
   /** One of {@link #features}. */
   public StoredArray feature(String name) {
-    requireKnown("feature", name, features.keySet());
-    return requireNonNull(features.get(name));
+    requireKnown("feature", name, features().keySet());
+    return requireNonNull(features().get(name));
   }
 
   /** One type's features by name, with a row per node of that type. */
   public Map<String, StoredArray> nodeFeatures(String nodeType) {
     requireKnown("node type", nodeType, nodeTypes().keySet());
-    return Collections.unmodifiableMap(nodeFeatures.getOrDefault(nodeType, Map.of()));
+    return Collections.unmodifiableMap(features.ofNodeTypes.getOrDefault(nodeType, Map.of()));
   }
 
   /** One type's features by name, with a row per {@linkplain #edgeIds edge id}. */
   public Map<String, StoredArray> edgeFeatures(String edgeType) {
     requireKnown("edge type", edgeType, edgeTypes().keySet());
-    return Collections.unmodifiableMap(edgeFeatures.getOrDefault(edgeType, Map.of()));
+    return Collections.unmodifiableMap(features.ofEdgeTypes.getOrDefault(edgeType, Map.of()));
   }
 
   public List<Task> tasks() {
@@ -373,7 +356,7 @@ public final class GraphDataset implements AutoCloseable {
 
   /** A sentence for each part of a dataset of DGL's that this object does not offer. */
   public List<String> omissions() {
-    return List.copyOf(omissions);
+    return contents.omissions();
   }
 
   private static void requireKnown(String what, String name, Collection<String> names) {
@@ -396,7 +379,7 @@ public final class GraphDataset implements AutoCloseable {
   }
 
   /**
-   * For graphfeed's own modules.
+   * The run's manifest.
    *
    * @hidden
    */
@@ -406,7 +389,7 @@ public final class GraphDataset implements AutoCloseable {
   }
 
   /**
-   * For graphfeed's own modules.
+   * The mapped, pinned and GPU copies and the caches that its loaders share.
    *
    * @hidden
    */

@@ -8,7 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** What follows from a manifest's names: the ends of edge types, and the keys and kinds shown. */
+/**
+ * Answers questions that follow from a manifest, such as where a node type's numbers start and
+ * which types an edge type joins.
+ */
 public final class GraphSchema {
   public static final String DGL_METADATA = "preprocessed/metadata.yaml";
 
@@ -36,21 +39,6 @@ public final class GraphSchema {
     edgeTypes.forEach(type -> edges.put(type.name(), type.count() + type.heldOutCount()));
   }
 
-  public static GraphSchema of(Path directory, Manifest manifest) {
-    return new GraphSchema(
-        sourceOf(directory, manifest), manifest.nodeTypes(), manifest.edgeTypes());
-  }
-
-  /** The file that the manifest was read from. */
-  public static Path sourceOf(Path directory, Manifest manifest) {
-    return directory.resolve(isDgls(manifest) ? DGL_METADATA : ManifestFile.NAME);
-  }
-
-  /** Whether the manifest was worked out from a dataset that DGL preprocessed. */
-  public static boolean isDgls(Manifest manifest) {
-    return manifest.formatVersion() == 0;
-  }
-
   public Nodes nodes(String nodeType) {
     return find(nodes, "node", nodeType);
   }
@@ -58,6 +46,18 @@ public final class GraphSchema {
   /** The number of edge ids, and so of rows in a feature: held-out edges have them too. */
   public long edgeCount(String edgeType) {
     return find(edges, "edge", edgeType);
+  }
+
+  /** Throws unless the feature has a row for each of its type's nodes or edges. */
+  public void checkRows(Path directory, Manifest.Feature feature) {
+    long rows = onNodes(feature) ? nodes(feature.type()).count() : edgeCount(feature.type());
+    long found = feature.array().shape()[0];
+    if (found != rows) {
+      throw DatasetException.damaged(
+          directory.resolve(feature.array().path()),
+          "feature '%s' has %d rows, but '%s' has %d %ss"
+              .formatted(feature.name(), found, feature.type(), rows, feature.domain()));
+    }
   }
 
   public Ends ends(String edgeType) {
@@ -124,7 +124,7 @@ public final class GraphSchema {
   }
 
   /** Whether every label is one integer, and there are some. */
-  public static boolean hasClassCodes(Manifest.Task task) {
+  static boolean hasClassCodes(Manifest.Task task) {
     List<Manifest.Array> labels =
         task.sets().stream().map(Manifest.SeedSet::labels).filter(array -> array != null).toList();
     return !labels.isEmpty()

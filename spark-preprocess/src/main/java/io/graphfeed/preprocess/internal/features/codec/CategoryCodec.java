@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.orc.Reader;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes categories: as a one-hot or an index for each column, or as one multi-hot for all. */

@@ -21,6 +21,7 @@ import io.graphfeed.preprocess.internal.read.Field;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.orc.Reader;
 import org.jspecify.annotations.Nullable;
 
 /**

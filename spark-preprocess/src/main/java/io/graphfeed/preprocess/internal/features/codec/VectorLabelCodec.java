@@ -14,6 +14,7 @@ import io.graphfeed.preprocess.internal.read.Rows;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.orc.Reader;
 import org.jspecify.annotations.Nullable;
 
 /**
