@@ -1,5 +1,6 @@
 package io.graphfeed.cli.output;
 
+import io.graphfeed.dataset.GraphDataset;
 import static io.graphfeed.cli.output.Output.format;
 
 import io.graphfeed.dataset.TimeRange;

@@ -31,7 +31,7 @@ public final class OpenFiles {
         boolean random = placed.exceedsRam();
         mapped.put(array, shared.get(key, MappedArray.class, () -> array.map(verify, random)));
       } else if (placed.on() == Placement.DISK) {
-        onDisk.put(array, shared.get(key, DiskArray.class, () -> array.openOnDisk(verify)));
+        onDisk.put(array, shared.get(key, DiskArray.class, () -> DiskArray.open(array, verify)));
       }
     }
   }
