@@ -17,6 +17,8 @@ class Options(TypedDict, total=False):
     sample_mode: Literal["sample_neighbor", "sample_layer_neighbor"] | None
     batch_dependency: int | None
     layer_dependency: bool | None
+    walks: int | None
+    walk_length: int | None
     overlap_graph_fetch: bool | None
     batch_size: int | None
     seed: int | None

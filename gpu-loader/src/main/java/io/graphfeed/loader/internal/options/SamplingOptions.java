@@ -48,7 +48,8 @@ public final class SamplingOptions {
           "walks",
           "N",
           INT,
-          "Take as neighbours the nodes that N random walks visit most, with their visit counts.");
+          "Take as neighbours the nodes that N random walks visit most, with their visit counts."
+              + " Default: no walks.");
   static final Option<Integer> WALK_LENGTH =
       Option.of("walk-length", "L", INT, "Take L steps in each of those walks. Default: 2.");
   static final Option<Boolean> OVERLAP_GRAPH_FETCH =
