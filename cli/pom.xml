@@ -136,6 +136,10 @@
                   <shadedPattern>io.graphfeed.shaded.snakeyaml</shadedPattern>
                 </relocation>
                 <relocation>
+                  <pattern>org.apache.commons.compress</pattern>
+                  <shadedPattern>io.graphfeed.shaded.compress</shadedPattern>
+                </relocation>
+                <relocation>
                   <pattern>org.jline</pattern>
                   <shadedPattern>io.graphfeed.shaded.jline</shadedPattern>
                 </relocation>
@@ -148,6 +152,14 @@
                     <exclude>META-INF/versions/**</exclude>
                     <!-- All but our own. -->
                     <exclude>%regex[META-INF/services/(?!org.apache.spark|io.graphfeed).*]</exclude>
+                  </excludes>
+                </filter>
+                <!-- Of its archive formats, only zip is read. -->
+                <filter>
+                  <artifact>org.apache.commons:commons-compress</artifact>
+                  <excludes>
+                    <exclude>%regex[.*/compress/archivers/(?!zip/)\w+/.*]</exclude>
+                    <exclude>%regex[.*/compress/(harmony|java|changes)/.*]</exclude>
                   </excludes>
                 </filter>
                 <filter>
@@ -169,6 +181,9 @@
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
                   <resource>META-INF/NOTICE</resource>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/NOTICE.txt</resource>
                 </transformer>
               </transformers>
             </configuration>

@@ -10,7 +10,6 @@ import io.graphfeed.dataset.internal.remote.Locations;
 import io.graphfeed.dataset.internal.remote.RemoteDataset;
 import io.graphfeed.loader.internal.ids.SparkJars;
 import io.graphfeed.loader.spark.internal.storage.RemoteDatasets;
-import io.graphfeed.preprocess.internal.storage.DatasetLocation;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Map;
@@ -97,7 +96,7 @@ public final class DatasetFlags {
       return DatasetRuns.at(local.get());
     }
     requireHadoop();
-    return DatasetLocation.ofUri(location, conf).runs();
+    return DatasetRuns.in(RemoteDatasets.folderAt(location, conf));
   }
 
   private static void requireHadoop() {

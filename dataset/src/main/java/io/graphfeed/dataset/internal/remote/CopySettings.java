@@ -2,14 +2,14 @@ package io.graphfeed.dataset.internal.remote;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.util.Sizes;
 import java.nio.file.Path;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Where a host keeps its copies, how many bytes of them, and how many blocks it reads at once. */
+/** The settings for copying remote files to a host: the folder, its size limit, and the threads. */
 public record CopySettings(Path directory, OptionalLong limit, int threads) {
   public static final String DIRECTORY = "spark.graphfeed.copy.dir";
   public static final String LIMIT = "spark.graphfeed.copy.limit";
@@ -22,10 +22,10 @@ public record CopySettings(Path directory, OptionalLong limit, int threads) {
 
   /** {@code settings} gives a key's value, or null. */
   public static CopySettings from(Function<String, @Nullable String> settings) {
-    String directory = valueOr(settings.apply(DIRECTORY), DEFAULT_DIRECTORY);
+    String directory = Objects.requireNonNullElse(settings.apply(DIRECTORY), DEFAULT_DIRECTORY);
     require(
         directory.startsWith("/"), "%s is an absolute local path, not '%s'", DIRECTORY, directory);
-    String threads = valueOr(settings.apply(THREADS), DEFAULT_THREADS);
+    String threads = Objects.requireNonNullElse(settings.apply(THREADS), DEFAULT_THREADS);
     require(
         threads.matches("[1-9]\\d{0,2}") && Integer.parseInt(threads) <= MAX_THREADS,
         "%s is 1 to %d, not '%s'",
@@ -37,18 +37,12 @@ public record CopySettings(Path directory, OptionalLong limit, int threads) {
   }
 
   private static OptionalLong limit(@Nullable String text) {
-    if (text == null) {
-      return OptionalLong.empty();
-    }
-    OptionalLong bytes = Sizes.parse(text);
-    if (bytes.isEmpty()) {
-      throw new InvalidOptionException(
-          "%s is a size such as 512m or 1.5t, not '%s'".formatted(LIMIT, text));
-    }
+    OptionalLong bytes = text == null ? OptionalLong.empty() : Sizes.parse(text);
+    require(
+        text == null || bytes.isPresent(),
+        "%s is a size such as 512m or 1.5t, not '%s'",
+        LIMIT,
+        text);
     return bytes;
-  }
-
-  private static String valueOr(@Nullable String value, String fallback) {
-    return value == null ? fallback : value;
   }
 }

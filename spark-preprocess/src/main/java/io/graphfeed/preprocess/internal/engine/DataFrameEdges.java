@@ -31,13 +31,15 @@ final class DataFrameEdges {
           DataTypes.ShortType,
           DataTypes.ByteType);
 
+  final EdgeTable table;
   private final String type;
   private final Predicate<String> adds;
   private final long count;
   private Dataset<Row> edges;
 
-  private DataFrameEdges(String type, Predicate<String> adds, Dataset<Row> ids) {
-    this.type = type;
+  private DataFrameEdges(EdgeTable table, Predicate<String> adds, Dataset<Row> ids) {
+    this.table = table;
+    this.type = table.spec().type().name();
     this.adds = adds;
     this.edges = ids;
     this.count = ids.count();
@@ -71,7 +73,7 @@ final class DataFrameEdges {
     String odd = "%1$s is null or %1$s = '' or octet_length(%1$s) > " + Id.MAX_BYTES;
     return ids.where(odd.formatted("src") + " or " + odd.formatted("dst")).count() > 0
         ? Optional.empty()
-        : Optional.of(new DataFrameEdges(spec.type().name(), adds, ids));
+        : Optional.of(new DataFrameEdges(table, adds, ids));
   }
 
   long count() {
@@ -79,12 +81,12 @@ final class DataFrameEdges {
   }
 
   /** The columns {@code space, id, role, known} for both ends. */
-  Dataset<Row> mentions(List<String> nodeTypes) {
-    return mentions("src", TypePattern.sourceOf(type), nodeTypes)
-        .union(mentions("dst", TypePattern.destinationOf(type), nodeTypes));
+  Dataset<Row> occurrences(List<String> nodeTypes) {
+    return occurrences("src", TypePattern.sourceOf(type), nodeTypes)
+        .union(occurrences("dst", TypePattern.destinationOf(type), nodeTypes));
   }
 
-  private Dataset<Row> mentions(String column, String nodeType, List<String> nodeTypes) {
+  private Dataset<Row> occurrences(String column, String nodeType, List<String> nodeTypes) {
     IdOccurrences.Role role =
         adds.test(nodeType) ? IdOccurrences.Role.ADDED : IdOccurrences.Role.USED;
     return edges.selectExpr(
@@ -116,7 +118,7 @@ final class DataFrameEdges {
                     "if(dst_row < 0, dst, null) as dst"));
   }
 
-  UnknownIds strays() {
+  UnknownIds unknown() {
     long rows = edges.where("src_row < 0 or dst_row < 0").count();
     return rows == 0
         ? UnknownIds.NONE

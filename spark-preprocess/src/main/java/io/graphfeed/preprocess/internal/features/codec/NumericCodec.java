@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import org.apache.orc.Reader;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes numbers through a chain of transforms, each fitted on the output of those before it. */

@@ -10,6 +10,7 @@ import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.NumberSink;
 import io.graphfeed.preprocess.internal.read.Rows;
 import java.util.Map;
+import org.apache.orc.Reader;
 import org.jspecify.annotations.Nullable;
 
 /** Stores a feature that has no transform, converted to its dtype. */
