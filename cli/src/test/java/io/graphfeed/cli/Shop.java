@@ -60,7 +60,8 @@ public final class Shop {
                 1 + random.nextInt(50),
                 1 + random.nextInt(30),
                 random.nextInt(4)));
-    table(folder, "shown", "item,user", 300, row -> item(row % ITEMS) + ",u" + random.nextInt(USERS));
+    table(
+        folder, "shown", "item,user", 300, row -> item(row % ITEMS) + ",u" + random.nextInt(USERS));
     Files.writeString(folder.resolve("shop.yaml"), JOB);
     Outcome outcome = Outcome.of("preprocess TMP/shop.yaml --no-dgl --out TMP/shop", folder);
     assertThat(outcome.status()).as(outcome.err()).isZero();

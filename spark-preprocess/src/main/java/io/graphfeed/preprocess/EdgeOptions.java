@@ -7,7 +7,7 @@ import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
 import io.graphfeed.preprocess.internal.read.notation.Notation;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
-import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
@@ -133,7 +133,7 @@ public final class EdgeOptions {
     return this;
   }
 
-  EdgeTable table(SparkSession spark, String type, TableSource source, SplitRule split) {
+  EdgeTableSpec table(SparkSession spark, String type, TableSource source, SplitRule split) {
     List<AttributeSpec.Named> all = new ArrayList<>(features);
     if (weight != null) {
       all.add(0, new AttributeSpec.Named(AttributeSpec.WEIGHT, Codecs.weight(weight)));
@@ -149,7 +149,7 @@ public final class EdgeOptions {
             dedup,
             missingNodes,
             new AttributeSpec(all, weight != null, time, specs));
-    return new EdgeTable(
+    return new EdgeTableSpec(
         NotatedSource.of(source, notation), spec, TaskOptions.lists(spark, tasks, notation));
   }
 }

@@ -9,7 +9,7 @@ import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
 import io.graphfeed.preprocess.internal.read.notation.Notation;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
-import io.graphfeed.preprocess.internal.spec.NodeTable;
+import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
@@ -122,13 +122,13 @@ public final class NodeOptions {
     return this;
   }
 
-  NodeTable table(SparkSession spark, String type, TableSource source, SplitRule split) {
+  NodeTableSpec table(SparkSession spark, String type, TableSource source, SplitRule split) {
     List<TaskOptions> all = new ArrayList<>(tasks);
     if (label != null) {
       all.add(0, TaskOptions.classification("node_classification", label));
     }
     List<TaskSpec> specs = all.stream().map(task -> task.spec(false, split, notation)).toList();
-    return new NodeTable(
+    return new NodeTableSpec(
         TypePattern.ofNodes(type, typeColumns),
         NotatedSource.of(source, notation),
         id,

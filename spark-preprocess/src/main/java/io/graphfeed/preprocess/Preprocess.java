@@ -12,9 +12,9 @@ import io.graphfeed.preprocess.internal.nodes.NodeScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.frame.FrameSource;
 import io.graphfeed.preprocess.internal.read.lakehouse.TableVersions;
-import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
-import io.graphfeed.preprocess.internal.spec.NodeTable;
+import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
@@ -59,8 +59,8 @@ public final class Preprocess {
   private final SparkSession spark;
   private final JobRunner runner;
   // Each takes the default split, which may be set later.
-  private final List<Function<SplitRule, NodeTable>> nodes = new ArrayList<>();
-  private final List<Function<SplitRule, EdgeTable>> edges = new ArrayList<>();
+  private final List<Function<SplitRule, NodeTableSpec>> nodes = new ArrayList<>();
+  private final List<Function<SplitRule, EdgeTableSpec>> edges = new ArrayList<>();
   private final Map<String, Long> counts = new TreeMap<>();
   private SplitRule.@Nullable Ratio split;
   private @Nullable Long seed;
@@ -277,8 +277,8 @@ public final class Preprocess {
       return runner.graphBolt.graph();
     }
     SplitRule rule = split == null ? SplitRule.DEFAULT : split;
-    List<NodeTable> nodeTables = nodes.stream().map(table -> table.apply(rule)).toList();
-    List<EdgeTable> edgeTables = edges.stream().map(table -> table.apply(rule)).toList();
+    List<NodeTableSpec> nodeTables = nodes.stream().map(table -> table.apply(rule)).toList();
+    List<EdgeTableSpec> edgeTables = edges.stream().map(table -> table.apply(rule)).toList();
     RowRules rules =
         new RowRules(
             seed == null ? base.job().seed() : seed,

@@ -1,8 +1,8 @@
 package io.graphfeed.cli.output;
 
-import io.graphfeed.dataset.GraphDataset;
 import static io.graphfeed.cli.output.Output.format;
 
+import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.TimeRange;
 import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;

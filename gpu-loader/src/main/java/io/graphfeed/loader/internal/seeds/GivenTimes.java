@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.seeds;
 
-import java.time.temporal.ChronoUnit;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
@@ -10,6 +9,7 @@ import io.graphfeed.dataset.InvalidOptionException;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;

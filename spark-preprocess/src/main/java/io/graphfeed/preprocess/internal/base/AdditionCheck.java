@@ -5,9 +5,9 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.preprocess.internal.features.FitRows;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
-import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
-import io.graphfeed.preprocess.internal.spec.NodeTable;
+import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.util.List;
@@ -21,11 +21,11 @@ public final class AdditionCheck {
 
   /** A node or edge table, as far as that matters here. */
   private record Table(String domain, TypePattern type, AttributeSpec attributes) {
-    static Table of(NodeTable table) {
+    static Table of(NodeTableSpec table) {
       return new Table("node", table.type(), table.attributes());
     }
 
-    static Table of(EdgeTable table) {
+    static Table of(EdgeTableSpec table) {
       return new Table("edge", table.spec().type(), table.spec().attributes());
     }
   }

@@ -12,7 +12,7 @@ import io.graphfeed.preprocess.internal.numbering.UnknownIds;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
-import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitList;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
@@ -48,7 +48,7 @@ public final class EdgeScan {
    * no node.
    */
   public record Result(
-      EdgeTable table, List<Block> blocks, ValueShapes shapes, long empty, UnknownIds unknown) {
+      EdgeTableSpec table, List<Block> blocks, ValueShapes shapes, long empty, UnknownIds unknown) {
     /** A type with a fixed name counts even with no edges. */
     public Set<String> types() {
       TypePattern type = table.spec().type();
@@ -60,12 +60,12 @@ public final class EdgeScan {
 
   private record Selection(TableSource.Selected rows, AttributeFields fields) {}
 
-  private final EdgeTable table;
+  private final EdgeTableSpec table;
   private final List<Selection> selections = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
 
   /** Checks the columns, and starts no job. */
-  public EdgeScan(EdgeTable table) {
+  public EdgeScan(EdgeTableSpec table) {
     this.table = table;
     select(table.source(), null);
     table.lists().forEach(list -> select(list.source(), list));
@@ -85,7 +85,7 @@ public final class EdgeScan {
     return notes;
   }
 
-  public EdgeTable table() {
+  public EdgeTableSpec table() {
     return table;
   }
 

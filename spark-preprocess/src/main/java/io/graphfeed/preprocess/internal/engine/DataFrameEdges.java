@@ -8,7 +8,7 @@ import io.graphfeed.preprocess.internal.read.ColumnResolver;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.frame.FrameSource;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
-import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.util.Arrays;
 import java.util.List;
@@ -31,13 +31,13 @@ final class DataFrameEdges {
           DataTypes.ShortType,
           DataTypes.ByteType);
 
-  final EdgeTable table;
+  final EdgeTableSpec table;
   private final String type;
   private final Predicate<String> adds;
   private final long count;
   private Dataset<Row> edges;
 
-  private DataFrameEdges(EdgeTable table, Predicate<String> adds, Dataset<Row> ids) {
+  private DataFrameEdges(EdgeTableSpec table, Predicate<String> adds, Dataset<Row> ids) {
     this.table = table;
     this.type = table.spec().type().name();
     this.adds = adds;
@@ -46,7 +46,8 @@ final class DataFrameEdges {
   }
 
   /** Empty if the table has values or odd ids, which only a scan of its rows can handle. */
-  static Optional<DataFrameEdges> read(DataFrames frames, EdgeTable table, Predicate<String> adds) {
+  static Optional<DataFrameEdges> read(
+      DataFrames frames, EdgeTableSpec table, Predicate<String> adds) {
     EdgeSpec spec = table.spec();
     Dataset<Row> frame = table.source().asFrame().orElse(null);
     if (frame == null || !spec.type().isFixed() || !spec.attributes().isEmpty()) {

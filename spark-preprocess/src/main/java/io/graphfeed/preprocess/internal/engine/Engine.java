@@ -9,7 +9,7 @@ import io.graphfeed.preprocess.internal.numbering.IdSpace;
 import io.graphfeed.preprocess.internal.numbering.Numbering;
 import io.graphfeed.preprocess.internal.numbering.UnknownIds;
 import io.graphfeed.preprocess.internal.sort.HeavyKeys;
-import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -22,7 +22,7 @@ public interface Engine {
    *
    * @param adds whether an end of this node type becomes a node
    */
-  default boolean adopt(EdgeTable table, Predicate<String> adds) {
+  default boolean adopt(EdgeTableSpec table, Predicate<String> adds) {
     return false;
   }
 
@@ -30,7 +30,7 @@ public interface Engine {
   Numbering number(Map<IdSpace, List<IdOccurrences>> types);
 
   /** The edges of an adopted table that have an end which is not a node. */
-  default UnknownIds unknownIdsOf(EdgeTable table) {
+  default UnknownIds unknownIdsOf(EdgeTableSpec table) {
     return UnknownIds.NONE;
   }
 

@@ -12,7 +12,7 @@ import io.graphfeed.preprocess.internal.numbering.Numbering;
 import io.graphfeed.preprocess.internal.numbering.UnknownIds;
 import io.graphfeed.preprocess.internal.sort.HeavyKeys;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
-import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +33,7 @@ public final class SqlEngine implements Engine {
   }
 
   @Override
-  public boolean adopt(EdgeTable table, Predicate<String> adds) {
+  public boolean adopt(EdgeTableSpec table, Predicate<String> adds) {
     Optional<DataFrameEdges> plain = DataFrameEdges.read(frames, table, adds);
     plain.ifPresent(adopted::add);
     return plain.isPresent();
@@ -53,7 +53,7 @@ public final class SqlEngine implements Engine {
   }
 
   @Override
-  public UnknownIds unknownIdsOf(EdgeTable table) {
+  public UnknownIds unknownIdsOf(EdgeTableSpec table) {
     return adopted.stream()
         .filter(edges -> edges.table.equals(table))
         .findFirst()

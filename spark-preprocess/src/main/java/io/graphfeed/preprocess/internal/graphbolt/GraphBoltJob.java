@@ -14,7 +14,7 @@ import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.npy.NpyInput;
 import io.graphfeed.preprocess.internal.read.npy.NpySource;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
-import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import java.util.ArrayList;
@@ -31,11 +31,11 @@ import org.jspecify.annotations.Nullable;
 public final class GraphBoltJob {
   private final Configuration conf;
   private final RawMetadata raw;
-  private final EdgeTable edges;
+  private final EdgeTableSpec edges;
 
   /** {@code table} applies the user's options to the edges' type and rows. */
   public GraphBoltJob(
-      SparkSession spark, String location, BiFunction<String, TableSource, EdgeTable> table) {
+      SparkSession spark, String location, BiFunction<String, TableSource, EdgeTableSpec> table) {
     conf = spark.sessionState().newHadoopConf();
     raw = new RawMetadata(conf, location);
     List<InputFiles.File> file = List.of(raw.edgeFile);

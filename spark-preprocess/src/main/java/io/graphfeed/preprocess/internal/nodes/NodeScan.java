@@ -17,7 +17,7 @@ import io.graphfeed.preprocess.internal.numbering.Numbering;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.Rows;
 import io.graphfeed.preprocess.internal.read.TableSource;
-import io.graphfeed.preprocess.internal.spec.NodeTable;
+import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitList;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
@@ -42,7 +42,7 @@ public final class NodeScan {
 
   /** A scanned table. */
   public record Result(
-      NodeTable table, List<Block> blocks, List<Listed> lists, ValueShapes shapes) {
+      NodeTableSpec table, List<Block> blocks, List<Listed> lists, ValueShapes shapes) {
     /** A type with a fixed name counts even with no rows. */
     public Set<String> types() {
       return table.type().isFixed()
@@ -53,14 +53,14 @@ public final class NodeScan {
 
   private record Part(List<Block> blocks, ValueShapes shapes) implements Serializable {}
 
-  private final NodeTable table;
+  private final NodeTableSpec table;
   private final AttributeFields attributes;
   private final TableSource.Selected rows;
   private final List<TableSource.Selected> lists;
   private final String note;
 
   /** Checks the columns, and starts no job. */
-  public NodeScan(NodeTable table) {
+  public NodeScan(NodeTableSpec table) {
     this.table = table;
     List<Field> fields = new ArrayList<>(List.of(Field.id(table.id())));
     fields.addAll(TypeReader.fields(table.type()));

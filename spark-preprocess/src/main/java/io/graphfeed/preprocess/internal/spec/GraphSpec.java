@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
  * @param everyNode a split of all nodes, for a job that has a split but no task
  */
 public record GraphSpec(
-    List<NodeTable> nodes, List<EdgeTable> edges, RowRules rules, @Nullable Ratio everyNode) {
+    List<NodeTableSpec> nodes,
+    List<EdgeTableSpec> edges,
+    RowRules rules,
+    @Nullable Ratio everyNode) {
   public GraphSpec {
     nodes =
         nodes.stream()
@@ -46,24 +49,24 @@ public record GraphSpec(
   }
 
   /** Each of a type's tables repeats its tasks, but a list's rows are seeds only once. */
-  private static List<EdgeTable> withoutRepeatedLists(List<EdgeTable> edges) {
+  private static List<EdgeTableSpec> withoutRepeatedLists(List<EdgeTableSpec> edges) {
     Set<Object> seen = new HashSet<>();
-    List<EdgeTable> tables = new ArrayList<>();
-    for (EdgeTable table : edges) {
+    List<EdgeTableSpec> tables = new ArrayList<>();
+    for (EdgeTableSpec table : edges) {
       String type = table.spec().type().name();
       List<SplitList> own =
           table.lists().stream().filter(list -> seen.add(List.of(type, list.identity()))).toList();
-      tables.add(new EdgeTable(table.source(), table.spec(), own));
+      tables.add(new EdgeTableSpec(table.source(), table.spec(), own));
     }
     return tables;
   }
 
-  private static void checkNodes(List<NodeTable> nodes) {
-    for (NodeTable table : nodes) {
+  private static void checkNodes(List<NodeTableSpec> nodes) {
+    for (NodeTableSpec table : nodes) {
       List<AttributeSpec> together =
           nodes.stream()
               .filter(o -> o.type().matches(table.type().name()))
-              .map(NodeTable::attributes)
+              .map(NodeTableSpec::attributes)
               .toList();
       AttributeSpec.requireDistinct(
           "feature", together.stream().flatMap(a -> a.featureNames().stream()).toList());
@@ -74,11 +77,11 @@ public record GraphSpec(
     }
   }
 
-  private static void checkEdges(List<EdgeTable> edges) {
-    Map<String, EdgeTable> firstOfType = new HashMap<>();
-    for (EdgeTable table : edges) {
+  private static void checkEdges(List<EdgeTableSpec> edges) {
+    Map<String, EdgeTableSpec> firstOfType = new HashMap<>();
+    for (EdgeTableSpec table : edges) {
       EdgeSpec spec = table.spec();
-      EdgeTable first = firstOfType.computeIfAbsent(spec.type().name(), type -> table);
+      EdgeTableSpec first = firstOfType.computeIfAbsent(spec.type().name(), type -> table);
       require(
           first.spec().definition().equals(spec.definition()),
           "the tables of '%s' must agree on reverses, dedup, features, weight, time, tasks and lists",
@@ -96,7 +99,7 @@ public record GraphSpec(
     }
   }
 
-  private static void checkTasks(List<NodeTable> nodes, List<EdgeTable> edges) {
+  private static void checkTasks(List<NodeTableSpec> nodes, List<EdgeTableSpec> edges) {
     Map<String, List<Object>> definitions = new HashMap<>();
     BiConsumer<String, TaskSpec> check =
         (domain, task) -> {
@@ -112,7 +115,7 @@ public record GraphSpec(
 
   public List<TaskSpec> tasks() {
     return Stream.concat(
-            nodes.stream().map(NodeTable::attributes),
+            nodes.stream().map(NodeTableSpec::attributes),
             edges.stream().map(table -> table.spec().attributes()))
         .flatMap(attributes -> attributes.tasks().stream())
         .toList();
@@ -121,7 +124,7 @@ public record GraphSpec(
   /** Refuses a node type that no edge has, beside an end that no table has: one is misspelt. */
   public void checkSpelling() {
     Set<String> ends = new TreeSet<>();
-    for (EdgeTable table : edges) {
+    for (EdgeTableSpec table : edges) {
       TypePattern type = table.spec().type();
       if (!type.isFixed(0) || !type.isFixed(2)) {
         return;
@@ -157,7 +160,7 @@ public record GraphSpec(
   /** Adds a table for each node type that only a size line in an edge file declares. */
   public GraphSpec withImpliedNodes() {
     Map<String, DeclaredNodes> widest = new TreeMap<>();
-    for (EdgeTable table : edges) {
+    for (EdgeTableSpec table : edges) {
       TypePattern type = table.spec().type();
       Optional<DeclaredNodes> size = table.source().declaredNodes();
       if (size.isPresent() && type.isFixed()) {
@@ -167,11 +170,11 @@ public record GraphSpec(
         imply(widest, type.parts().get(flipped ? 0 : 2), size.get(), size.get().destinations());
       }
     }
-    List<NodeTable> all = new ArrayList<>(nodes);
+    List<NodeTableSpec> all = new ArrayList<>(nodes);
     widest.forEach(
         (type, ids) ->
             all.add(
-                NodeTable.ofIds(
+                NodeTableSpec.ofIds(
                     type, new RangeSource("the size line", ids.firstId(), ids.sources()))));
     return new GraphSpec(all, edges, rules, everyNode);
   }

@@ -41,8 +41,8 @@ public record JobRecord(Map<String, Object> entries) {
 
   public static JobRecord of(GraphSpec graph) {
     Map<String, Object> job = new LinkedHashMap<>();
-    job.put("nodes", graph.nodes().stream().map(NodeTable::description).toList());
-    job.put("edges", graph.edges().stream().map(EdgeTable::description).toList());
+    job.put("nodes", graph.nodes().stream().map(NodeTableSpec::description).toList());
+    job.put("edges", graph.edges().stream().map(EdgeTableSpec::description).toList());
     job.put(SEED, graph.rules().seed());
     TimeUnit unit = graph.rules().timeUnit();
     if (unit != null) {

@@ -3,8 +3,8 @@ package io.graphfeed.preprocess.internal.read.lakehouse;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.frame.FrameSource;
 import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
-import io.graphfeed.preprocess.internal.spec.EdgeTable;
-import io.graphfeed.preprocess.internal.spec.NodeTable;
+import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
+import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.SplitList;
 import java.util.HashMap;
 import java.util.List;
@@ -26,7 +26,7 @@ public final class TableVersions {
   /** Lists are told apart by their sources, so equal sources must stay equal. */
   private final Map<TableSource, TableSource> pinned = new HashMap<>();
 
-  public TableVersions(List<NodeTable> nodes, List<EdgeTable> edges) {
+  public TableVersions(List<NodeTableSpec> nodes, List<EdgeTableSpec> edges) {
     Stream.concat(
             nodes.stream().flatMap(table -> sources(table.source(), table.lists())),
             edges.stream().flatMap(table -> sources(table.source(), table.lists())))
@@ -51,8 +51,8 @@ public final class TableVersions {
     }
   }
 
-  public NodeTable pin(NodeTable table) {
-    return new NodeTable(
+  public NodeTableSpec pin(NodeTableSpec table) {
+    return new NodeTableSpec(
         table.type(),
         pin(table.source()),
         table.id(),
@@ -61,8 +61,8 @@ public final class TableVersions {
         table.missingNodes());
   }
 
-  public EdgeTable pin(EdgeTable table) {
-    return new EdgeTable(pin(table.source()), table.spec(), pin(table.lists()));
+  public EdgeTableSpec pin(EdgeTableSpec table) {
+    return new EdgeTableSpec(pin(table.source()), table.spec(), pin(table.lists()));
   }
 
   private List<SplitList> pin(List<SplitList> lists) {

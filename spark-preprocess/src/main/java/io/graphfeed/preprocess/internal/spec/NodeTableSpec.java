@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.Map;
 
 /** A table with a row per node, and the options for reading it. */
-public record NodeTable(
+public record NodeTableSpec(
     TypePattern type,
     TableSource source,
     String id,
     AttributeSpec attributes,
     List<SplitList> lists,
     MissingNodes missingNodes) {
-  public NodeTable {
+  public NodeTableSpec {
     require(
         type.isFixed() || lists.isEmpty(),
         "a list of ids cannot split %s, whose rows have several types",
@@ -24,8 +24,8 @@ public record NodeTable(
   }
 
   /** A table that only says which nodes there are. */
-  static NodeTable ofIds(String type, TableSource source) {
-    return new NodeTable(
+  static NodeTableSpec ofIds(String type, TableSource source) {
+    return new NodeTableSpec(
         TypePattern.ofNodes(type, List.of()),
         source,
         "0",

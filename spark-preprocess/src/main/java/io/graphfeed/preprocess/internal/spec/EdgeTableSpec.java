@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /** A table with a row per edge, and the options for reading it. */
-public record EdgeTable(TableSource source, EdgeSpec spec, List<SplitList> lists) {
+public record EdgeTableSpec(TableSource source, EdgeSpec spec, List<SplitList> lists) {
   Map<String, Object> description() {
     Map<String, Object> description = new LinkedHashMap<>();
     description.put("type", spec.type().name());
