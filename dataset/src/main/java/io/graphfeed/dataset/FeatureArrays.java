@@ -1,6 +1,7 @@
 package io.graphfeed.dataset;
 
 import io.graphfeed.dataset.internal.format.DatasetContents;
+import io.graphfeed.dataset.internal.format.ExtraTimes;
 import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
 import java.util.HashMap;
@@ -32,13 +33,8 @@ final class FeatureArrays {
         edgeWeights.put(feature.type(), array);
       }
     }
-    contents
-        .times()
-        .ofNodes()
-        .forEach((type, times) -> nodeTimes.put(type, new StoredArray(times)));
-    contents
-        .times()
-        .ofEdges()
-        .forEach((type, times) -> edgeTimes.put(type, new StoredArray(times)));
+    ExtraTimes extra = contents.times();
+    extra.ofNodes().forEach((type, times) -> nodeTimes.put(type, new StoredArray(times)));
+    extra.ofEdges().forEach((type, times) -> edgeTimes.put(type, new StoredArray(times)));
   }
 }

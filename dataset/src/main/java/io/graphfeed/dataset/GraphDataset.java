@@ -121,7 +121,7 @@ public final class GraphDataset implements AutoCloseable {
 
   /** Whether DGL GraphBolt preprocessed it, and not graphfeed. */
   public boolean isWrittenByDgl() {
-    return contents.writtenByDgl();
+    return manifest.writtenByDgl();
   }
 
   /** The file that the manifest was read or worked out from. */

@@ -69,7 +69,7 @@ public final class Verification {
 
   private void check(Path directory, @Nullable String runId) {
     DatasetContents contents = LocalRun.contentsOf(directory, runId);
-    if (!contents.writtenByDgl()) {
+    if (!contents.manifest().writtenByDgl()) {
       checkGraphBolt(PosixStorage.INSTANCE, directory.toString(), contents.manifest());
     }
     Set<Path> counted = new HashSet<>();

@@ -121,7 +121,7 @@ public final class BenchCommand implements Callable<Integer> {
       if (out == null) {
         throw new InvalidOptionException("--generate-only needs --out");
       }
-      graph.writeWithWeightsAndTimes(out);
+      graph.write(out, /* forDgl= */ false, /* attributed= */ true);
       return ExitCode.OK;
     }
     LoaderOptions sampling =
@@ -130,7 +130,7 @@ public final class BenchCommand implements Callable<Integer> {
     try (TemporaryFolder work = TemporaryFolder.create()) {
       Path directory = out == null ? work.path().resolve("graph") : out;
       output.log().println("Generating the graph");
-      graph.write(directory, out != null);
+      graph.write(directory, /* forDgl= */ out != null, /* attributed= */ false);
       try (GraphDataset data = GraphDataset.open(directory)) {
         List<BenchReport.Row> rows = new ArrayList<>();
         for (Setup setup : SETUPS) {

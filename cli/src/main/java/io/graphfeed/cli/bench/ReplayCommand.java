@@ -92,7 +92,7 @@ public final class ReplayCommand implements Runnable {
         LoadOptions.of(OptionFlags.typed(loaderFlags, LoadOptions.OF_SUBGRAPHS), output.log());
     try (GraphDataset data = dataset.open(store.conf, output.log());
         AccessTrace trace = new AccessTrace(data.nodeCount())) {
-      record(load.subgraphBuilder(data, store.conf, output.log()), trace);
+      record(load.subgraphBuilder(data, store.conf), trace);
       List<Size> sizes =
           Arrays.stream(shares).mapToObj(share -> replay(trace, share, data.nodeCount())).toList();
       output.print(new Report(batches, (double) trace.lookups(warmUp) / batches, sizes));

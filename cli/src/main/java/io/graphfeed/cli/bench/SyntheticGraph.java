@@ -70,19 +70,11 @@ public final class SyntheticGraph {
   }
 
   public static void write(Path directory, double scale, boolean forDgl) {
-    new SyntheticGraph(scale, DEFAULT_DEGREE, DEFAULT_WIDTH).write(directory, forDgl);
+    new SyntheticGraph(scale, DEFAULT_DEGREE, DEFAULT_WIDTH).write(directory, forDgl, false);
   }
 
-  void write(Path directory, boolean forDgl) {
-    write(directory, forDgl, false);
-  }
-
-  /** So that every way of choosing edges has something to choose by. */
-  void writeWithWeightsAndTimes(Path directory) {
-    write(directory, false, true);
-  }
-
-  private void write(Path directory, boolean forDgl, boolean attributed) {
+  /** {@code attributed} gives the edges weights and times, for the samplers that choose by them. */
+  void write(Path directory, boolean forDgl, boolean attributed) {
     try (DatasetWriter writer = DatasetWriter.begin(directory, false)) {
       writer.nodeType("node", nodes, List.of());
       writeTopology(writer, forDgl, attributed);

@@ -34,7 +34,7 @@ public final class InspectCommand implements Runnable {
         DatasetPage.write(data, html);
         output.log().println("Wrote " + html);
       }
-      output.print(DatasetReport.of(data));
+      output.print(DatasetReport.of(data.manifest()));
     }
   }
 }

@@ -8,6 +8,7 @@ import io.graphfeed.dataset.internal.remote.CopySettings;
 import io.graphfeed.dataset.internal.remote.JavaVersion;
 import io.graphfeed.dataset.internal.remote.Locations;
 import io.graphfeed.dataset.internal.remote.RemoteDataset;
+import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.loader.internal.ids.SparkJars;
 import io.graphfeed.loader.spark.internal.storage.RemoteDatasets;
 import java.io.PrintWriter;
@@ -15,8 +16,10 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
 
 /** The flags that name the dataset a command reads, and say how a remote one is copied. */
 public final class DatasetFlags {
@@ -50,6 +53,17 @@ public final class DatasetFlags {
       paramLabel = "N",
       description = "Read N blocks of a remote file at once. Default: 8.")
   private @Nullable Integer copyThreads;
+
+  /** Reads a size such as {@code 1.5g}, in powers of 1,024 as the JVM and Spark do. */
+  static final class ByteCount implements ITypeConverter<Long> {
+    @Override
+    public Long convert(String text) {
+      return Sizes.parse(text)
+          .orElseThrow(
+              () ->
+                  new TypeConversionException("'" + text + "' is not a size such as 512m or 1.5g"));
+    }
+  }
 
   public boolean isRemote() {
     return Locations.localPath(location).isEmpty();

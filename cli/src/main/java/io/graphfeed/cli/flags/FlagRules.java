@@ -3,6 +3,7 @@ package io.graphfeed.cli.flags;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import java.util.Arrays;
+import java.util.List;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParseResult;
 
@@ -14,6 +15,11 @@ public record FlagRules(ParseResult typed) {
 
   public boolean has(String flag) {
     return typed.hasMatchedOption(flag);
+  }
+
+  /** What was typed after it, split at any commas that the flag splits at. */
+  public List<String> values(String flag) {
+    return has(flag) ? typed.matchedOption(flag).stringValues() : List.of();
   }
 
   public void conflicts(String flag, String... others) {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The loader's options as commands take them, with seed files and a range of epochs. */
-public record LoadOptions(OptionValues given, LoaderOptions loader) {
+public record LoadOptions(OptionValues given, LoaderOptions loader, PrintWriter log) {
   /** Those that {@code replay} has. */
   public static final List<Option<?>> OF_SUBGRAPHS =
       Option.concat(LoaderOptions.OF_SUBGRAPHS, SeedFileOptions.ALL, TextFileOptions.ALL);
@@ -24,17 +24,21 @@ public record LoadOptions(OptionValues given, LoaderOptions loader) {
     SeedFileOptions.check(given);
     LoaderOptions loader = LoaderOptions.of(given);
     loader.overridden().forEach(warning -> log.println("graphfeed: " + warning));
-    return new LoadOptions(given, loader);
+    return new LoadOptions(given, loader, log);
+  }
+
+  /** Takes a loader's {@code ignoredOptions}. */
+  public void warnOfIgnored(Map<String, String> reasons) {
+    loader.ignored(reasons).forEach(warning -> log.println("graphfeed: " + warning));
   }
 
   /** {@code conf} is for seed files that are remote. */
-  public LoaderBuilder builder(GraphDataset data, Map<String, String> conf, PrintWriter log) {
+  public LoaderBuilder builder(GraphDataset data, Map<String, String> conf) {
     return loader.builder(
         data, new SeedFileOptions(given, conf).read(data, log::println), log::println);
   }
 
-  public LoaderBuilder subgraphBuilder(
-      GraphDataset data, Map<String, String> conf, PrintWriter log) {
+  public LoaderBuilder subgraphBuilder(GraphDataset data, Map<String, String> conf) {
     return loader.subgraphBuilder(
         data, new SeedFileOptions(given, conf).read(data, log::println), log::println);
   }

@@ -63,7 +63,9 @@ public final class ExecutorLoad {
   /** If the tasks will run in this process, it also divides the cores among their loaders. */
   public static SparkSession start(
       String command, SparkFlags sparkOptions, LoaderBuilder options, int tasks) {
-    addSettings(sparkOptions.conf);
+    Map<String, String> conf = sparkOptions.conf;
+    String others = conf.getOrDefault("spark.plugins", new SparkConf().get("spark.plugins", ""));
+    conf.put("spark.plugins", others + "," + GraphFeedPlugin.class.getName());
     SparkSession spark = SparkSessions.start(sparkOptions, command, Integer.toString(tasks), false);
     if (spark.sparkContext().isLocal() && options.threads().isEmpty()) {
       options.threads(Math.max(1, Runtime.getRuntime().availableProcessors() / tasks));
@@ -71,17 +73,13 @@ public final class ExecutorLoad {
     return spark;
   }
 
-  private static void addSettings(Map<String, String> conf) {
-    String others = conf.getOrDefault("spark.plugins", new SparkConf().get("spark.plugins", ""));
-    conf.put("spark.plugins", others + "," + GraphFeedPlugin.class.getName());
-  }
-
   private void runEachEpoch() {
     BatchSink sink = job.sink();
     long batches = job.options().batchesPerEpoch();
     for (int number = job.epochs().first(); number < job.epochs().end(); number++) {
       long firstBatch = job.epochs().firstBatchOf(number);
-      try (EpochProgress progress = new EpochProgress(job.log(), number, batches - firstBatch)) {
+      try (EpochProgress progress =
+          new EpochProgress(job.flags().log(), number, batches - firstBatch)) {
         List<Done> shares =
             SparkLoader.runEpoch(
                 spark, job.options(), number, tasks, epoch -> consume(epoch, firstBatch, sink));
@@ -132,8 +130,9 @@ public final class ExecutorLoad {
 
   private LoadReport report() {
     last.forEach(
-        share -> job.log().println("device of executor " + share.executor + ": " + share.plan));
-    last.stream().map(Done::ignored).distinct().forEach(job::reportIgnored);
+        share ->
+            job.flags().log().println("device of executor " + share.executor + ": " + share.plan));
+    last.stream().map(Done::ignored).distinct().forEach(job.flags()::warnOfIgnored);
     return new LoadReport(
         last.stream().map(Done::device).distinct().sorted().collect(Collectors.joining("+")),
         job.sink().checksumOf(total),

@@ -80,7 +80,7 @@ public final class LoadCommand implements Runnable {
         output.log().println("Checking and placing the arrays, and warming any caches");
       }
       BatchSink sink = new BatchSink(checksum, dump == null ? null : BatchDump.into(dump, views));
-      LoadJob job = new LoadJob(options, range, sink, output.log(), load.loader()::nameFor);
+      LoadJob job = new LoadJob(options, range, sink, load);
       output.print(
           executors == null
               ? LocalLoad.run(job, gpus.loaders(options))
@@ -98,7 +98,7 @@ public final class LoadCommand implements Runnable {
   }
 
   private LoaderBuilder options(LoadOptions load, GraphDataset data) {
-    LoaderBuilder options = load.builder(data, spark.conf, output.log());
+    LoaderBuilder options = load.builder(data, spark.conf);
     gpus.applyTo(options);
     if (executors != null && barrier) {
       options.rank(0, executors);

@@ -37,8 +37,8 @@ final class LocalLoad {
   }
 
   private LoadReport run() {
-    loaders.forEach(loader -> job.log().println("device: " + loader.plan()));
-    loaders.stream().map(Loader::ignoredOptions).distinct().forEach(job::reportIgnored);
+    loaders.forEach(loader -> job.flags().log().println("device: " + loader.plan()));
+    loaders.stream().map(Loader::ignoredOptions).distinct().forEach(job.flags()::warnOfIgnored);
 
     List<LoadReport.Rates> rates = new ArrayList<>();
     for (int number = job.epochs().first(); number < job.epochs().end(); number++) {
@@ -56,7 +56,7 @@ final class LocalLoad {
     long firstBatch = job.epochs().firstBatchOf(number);
     List<Epoch> shares = loaders.stream().map(loader -> loader.epoch(number)).toList();
     long batches = shares.stream().mapToLong(share -> share.from(firstBatch).size()).sum();
-    try (EpochProgress progress = new EpochProgress(job.log(), number, batches)) {
+    try (EpochProgress progress = new EpochProgress(job.flags().log(), number, batches)) {
       CompletionService<Totals> running = new ExecutorCompletionService<>(threads);
       for (Epoch share : shares) {
         running.submit(

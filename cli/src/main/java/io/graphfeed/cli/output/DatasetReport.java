@@ -2,7 +2,6 @@ package io.graphfeed.cli.output;
 
 import static io.graphfeed.cli.output.Output.format;
 
-import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.TimeRange;
 import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
@@ -49,15 +48,7 @@ public record DatasetReport(
       Map<String, Long> seeds,
       Map<String, Map<String, Long>> seedsByType) {}
 
-  public static DatasetReport of(GraphDataset data) {
-    return of(data.manifest(), data.isWrittenByDgl());
-  }
-
   public static DatasetReport of(Manifest manifest) {
-    return of(manifest, false);
-  }
-
-  private static DatasetReport of(Manifest manifest, boolean writtenByDgl) {
     Map<String, Long> nodeTypes = new LinkedHashMap<>();
     manifest.nodeTypes().forEach(type -> nodeTypes.put(type.name(), type.count()));
     Map<String, Long> edgeTypes = new LinkedHashMap<>();
@@ -80,7 +71,7 @@ public record DatasetReport(
     return new DatasetReport(
         manifest.name(),
         manifest.formatVersion(),
-        writtenByDgl,
+        manifest.writtenByDgl(),
         topology.indptr().shape()[0] - 1,
         topology.indices().shape()[0],
         topology.maxInDegree(),

@@ -2,6 +2,7 @@ package io.graphfeed.cli.preprocess;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.cli.flags.FlagRules;
 import io.graphfeed.preprocess.EdgeOptions;
 import io.graphfeed.preprocess.NodeOptions;
 import java.util.ArrayList;
@@ -11,7 +12,6 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.Spec;
 
 /** The flags that say how values are written, in a table of any format. */
@@ -42,7 +42,8 @@ final class NotationFlags {
 
   void check() {
     // The builders refuse what else is wrong, but only once Spark has started.
-    require(timeFormat == null || given().hasMatchedOption("--time"), "--time-format needs --time");
+    require(
+        timeFormat == null || FlagRules.of(command).has("--time"), "--time-format needs --time");
     require(
         thousands == null || thousands.equals("space") || thousands.length() == 1,
         "--thousands is one character or space, not '%s'",
@@ -82,18 +83,12 @@ final class NotationFlags {
   }
 
   private boolean isOfEdges(String column) {
-    return !given().hasMatchedOption("--nodes")
+    return !FlagRules.of(command).has("--nodes")
         || isNamedBy(column, "--src", "--dst", "--weight", "--time");
   }
 
   private boolean isNamedBy(String column, String... flags) {
     return Arrays.stream(flags)
-        .filter(given()::hasMatchedOption)
-        .flatMap(flag -> given().matchedOption(flag).stringValues().stream())
-        .anyMatch(column::equals);
-  }
-
-  private ParseResult given() {
-    return command.commandLine().getParseResult();
+        .anyMatch(flag -> FlagRules.of(command).values(flag).contains(column));
   }
 }

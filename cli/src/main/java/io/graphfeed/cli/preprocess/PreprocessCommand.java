@@ -208,29 +208,21 @@ public final class PreprocessCommand implements Runnable {
           !job.matches(".*\\.((csv|tsv|jsonl|mtx)(\\.gz)?|parquet|orc|npy)"),
           "%s is a table, not a JOB file; put --edges or --nodes before it",
           job);
-      refuse(
-          Stream.of(
-                  TABLE_FLAGS,
-                  flagsOf("tables"),
-                  flagsOf("notation"),
-                  EDGE_COLUMN_FLAGS,
-                  NODE_FLAGS)
-              .flatMap(List::stream),
-          "has no effect with a JOB");
+      Stream.of(TABLE_FLAGS, flagsOf("tables"), flagsOf("notation"), EDGE_COLUMN_FLAGS, NODE_FLAGS)
+          .forEach(flags -> refuse(flags, "has no effect with a JOB"));
     } else {
       require(edges != null || (run.add && nodes != null), "give --edges, or a JOB file");
       if (nodes == null) {
-        refuse(NODE_FLAGS.stream(), "needs --nodes");
+        refuse(NODE_FLAGS, "needs --nodes");
       }
       if (edges == null) {
-        refuse(
-            Stream.of(EDGE_COLUMN_FLAGS, List.of("--undirected", "--dedup")).flatMap(List::stream),
-            "needs --edges");
+        refuse(EDGE_COLUMN_FLAGS, "needs --edges");
+        refuse(List.of("--undirected", "--dedup"), "needs --edges");
       }
     }
     notation.check();
     if (features.isEmpty()) {
-      refuse(Stream.of("--feature-dtype", "--feature-name"), "needs --features");
+      refuse(List.of("--feature-dtype", "--feature-name"), "needs --features");
     }
     require(split.isEmpty() || split.size() == 3, "--split has three shares, such as 0.8,0.1,0.1");
     require(
@@ -242,9 +234,9 @@ public final class PreprocessCommand implements Runnable {
   /** What a JOB takes depends on its kind, which is known once Spark can read it. */
   void checkJobFlags(boolean isGraphBolt) {
     if (isGraphBolt) {
-      refuse(Stream.of("--split", "--seed"), "has no effect with a GraphBolt metadata.yaml");
+      refuse(List.of("--split", "--seed"), "has no effect with a GraphBolt metadata.yaml");
     } else {
-      refuse(EDGE_RULE_FLAGS.stream(), "has no effect with a job file; set it there, under edges");
+      refuse(EDGE_RULE_FLAGS, "has no effect with a job file; set it there, under edges");
     }
   }
 
@@ -252,7 +244,7 @@ public final class PreprocessCommand implements Runnable {
     return List.copyOf(Objects.requireNonNull(command.mixins().get(mixin)).optionsMap().keySet());
   }
 
-  private void refuse(Stream<String> flags, String why) {
+  private void refuse(List<String> flags, String why) {
     flags.forEach(flag -> require(!FlagRules.of(command).has(flag), "%s %s", flag, why));
   }
 

@@ -74,11 +74,11 @@ public final class TrainCommand implements Runnable {
     LauncherJars.add("djl", "ai.djl.engine.Engine");
     try (GraphDataset data =
             dataset.resume(model.datasetRunOfCheckpoint(), spark.conf, output.log());
-        TrainProgress progress = new TrainProgress(output.log(), load.loader()::nameFor)) {
+        TrainProgress progress = new TrainProgress(load)) {
 
       Task task = task(data, given);
       Trainer.requireLearnable(task);
-      LoaderBuilder options = load.builder(data, spark.conf, output.log());
+      LoaderBuilder options = load.builder(data, spark.conf);
       gpus.applyTo(options);
       Training result =
           executors == null

@@ -56,13 +56,7 @@ final class TrainModelFlags {
     flags.enables("--checkpoint", "--checkpoint-every");
     // A Path would take a URI for a folder named like its scheme.
     InvalidOptionException.require(
-        !flags.has("--checkpoint")
-            || !flags
-                .typed()
-                .matchedOption("--checkpoint")
-                .originalStringValues()
-                .get(0)
-                .contains("://"),
+        flags.values("--checkpoint").stream().noneMatch(file -> file.contains("://")),
         "--checkpoint is a file on the driver's host, not a URI");
   }
 

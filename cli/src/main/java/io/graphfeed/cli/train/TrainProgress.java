@@ -1,6 +1,6 @@
 package io.graphfeed.cli.train;
 
-import io.graphfeed.cli.load.LoadJob;
+import io.graphfeed.cli.flags.LoadOptions;
 import io.graphfeed.cli.output.EpochProgress;
 import io.graphfeed.cli.output.Output;
 import io.graphfeed.djl.EpochResult;
@@ -9,18 +9,17 @@ import io.graphfeed.djl.RankPlan;
 import io.graphfeed.djl.TrainingListener;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Shows training on stderr: a bar for each epoch, and then its loss and score. */
 final class TrainProgress implements TrainingListener, AutoCloseable {
   private final PrintWriter log;
-  private final UnaryOperator<String> flagFor;
+  private final LoadOptions flags;
   private @Nullable EpochProgress bar;
 
-  TrainProgress(PrintWriter log, UnaryOperator<String> flagFor) {
-    this.log = log;
-    this.flagFor = flagFor;
+  TrainProgress(LoadOptions flags) {
+    this.log = flags.log();
+    this.flags = flags;
   }
 
   @Override
@@ -29,10 +28,7 @@ final class TrainProgress implements TrainingListener, AutoCloseable {
       String where = rank.executor() == null ? "" : " of executor " + rank.executor();
       log.println("device" + where + ": " + rank.plan());
     }
-    ranks.stream()
-        .map(RankPlan::ignoredOptions)
-        .distinct()
-        .forEach(reasons -> LoadJob.reportIgnored(reasons, flagFor, log));
+    ranks.stream().map(RankPlan::ignoredOptions).distinct().forEach(flags::warnOfIgnored);
     inputs.forEach(input -> log.println("input of " + input));
   }
 

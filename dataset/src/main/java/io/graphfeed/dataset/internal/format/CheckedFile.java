@@ -29,17 +29,14 @@ public record CheckedFile(
     this(path, bytes, start, entry, blockBytes, FileOrigin.NONE);
   }
 
-  public CheckedFile(Path path, Manifest.FileEntry entry, long blockBytes) {
-    this(path, entry.bytes(), 0, entry, blockBytes);
-  }
-
   public static CheckedFile of(Path directory, Manifest manifest, String path) {
     Manifest.FileEntry entry = manifest.files().get(path);
     if (entry == null) {
       throw DatasetException.damaged(
           directory.resolve(ManifestFile.NAME), "it has no checksums for " + path);
     }
-    return new CheckedFile(directory.resolve(path), entry, manifest.checksumBlockBytes());
+    return new CheckedFile(
+        directory.resolve(path), entry.bytes(), 0, entry, manifest.checksumBlockBytes());
   }
 
   /** A file with no checksums, whose data runs from {@code start} to its end. */

@@ -8,20 +8,18 @@ import java.util.function.Function;
  *
  * @param regions finds an array of the manifest, and checks its header
  * @param files everything that has an expected size or checksums
- * @param writtenByDgl whether the manifest was worked out from a folder that DGL preprocessed
- * @param omissions a sentence for each part of such a folder that the manifest leaves out
+ * @param omissions a sentence for each part of a folder of DGL's that the manifest leaves out
  */
 public record DatasetContents(
     Manifest manifest,
     Function<Manifest.Array, ArrayRegion> regions,
     List<CheckedFile> files,
-    boolean writtenByDgl,
     List<String> omissions,
     ExtraTimes times) {
 
   /** For a run that graphfeed wrote. */
   public DatasetContents(
       Manifest manifest, Function<Manifest.Array, ArrayRegion> regions, List<CheckedFile> files) {
-    this(manifest, regions, files, false, List.of(), ExtraTimes.NONE);
+    this(manifest, regions, files, List.of(), ExtraTimes.NONE);
   }
 }

@@ -123,6 +123,11 @@ public record Manifest(
     return nodeTypes.size() > 1 || edgeTypes.size() > 1;
   }
 
+  /** Whether it was worked out from a folder that DGL preprocessed, which has no format version. */
+  public boolean writtenByDgl() {
+    return formatVersion == 0;
+  }
+
   /** What the times count since 1970, if that is known. */
   public Optional<TimeUnit> unit() {
     return Optional.ofNullable(timeUnit)

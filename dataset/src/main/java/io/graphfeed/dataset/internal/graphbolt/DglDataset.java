@@ -40,7 +40,6 @@ public final class DglDataset {
         dataset.manifest(Objects.toString(directory.normalize().getFileName(), "dataset")),
         dataset.files::regionOf,
         dataset.files.checked,
-        true,
         List.copyOf(dataset.omissions),
         dataset.times.found());
   }

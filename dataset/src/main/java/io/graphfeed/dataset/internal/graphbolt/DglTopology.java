@@ -4,6 +4,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.Manifest;
+import io.graphfeed.dataset.internal.format.TopologyArray;
 import io.graphfeed.dataset.internal.memory.Elements;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Typos;
@@ -20,11 +21,10 @@ import org.jspecify.annotations.Nullable;
  * type.
  */
 final class DglTopology {
-  static final String EDGE_IDS = "_ORIGINAL_EDGE_ID";
+  static final String EDGE_IDS = TopologyArray.EDGE_IDS.graphBoltName;
   static final String EDGE_ATTRIBUTES = "edge_attributes";
 
   private static final String MAIN = "independent_tensors";
-  private static final long STATE_VERSION = 6199;
 
   final ArrayRegion indptr;
   final ArrayRegion indices;
@@ -42,7 +42,7 @@ final class DglTopology {
     this.file = file;
     this.graph = graph;
     require(
-        values(MAIN, "version_number", 1)[0] == STATE_VERSION,
+        values(MAIN, "version_number", 1)[0] == GraphPickle.STATE_VERSION,
         "a release of DGL with another graph format wrote it");
     indptr = graph.vector(MAIN, "indptr");
     long nodes = indptr.shape()[0] - 1;

@@ -167,14 +167,18 @@ public final class LoaderOptions {
   /** Those, and a sentence for each option that this loader's placement left with no effect. */
   public List<String> ignoredBy(Loader built) {
     List<String> warnings = new ArrayList<>(overridden());
-    built
-        .ignoredOptions()
-        .forEach((method, why) -> warnings.add(nameFor(method) + " has no effect: " + why));
+    warnings.addAll(ignored(built.ignoredOptions()));
     return warnings;
   }
 
-  /** What the caller wrote to set one of {@link Loader#ignoredOptions}. */
-  public String nameFor(String method) {
+  /** A sentence for each of {@link Loader#ignoredOptions}, which names what the caller wrote. */
+  public List<String> ignored(Map<String, String> reasons) {
+    return reasons.entrySet().stream()
+        .map(reason -> nameFor(reason.getKey()) + " has no effect: " + reason.getValue())
+        .toList();
+  }
+
+  private String nameFor(String method) {
     return switch (method) {
       case "gpuCache" ->
           given.spell(

@@ -57,11 +57,9 @@ record LoaderDescription(
 
   /** The node types that batches list apart. */
   List<String> splitTypes() {
+    List<String> names = tensors.stream().map(TensorSpec::name).toList();
     return nodeTypes.keySet().stream()
-        .filter(
-            type ->
-                nodeTypes.size() > 1
-                    && tensors.stream().anyMatch(spec -> spec.name().equals(type + "/nodes")))
+        .filter(type -> nodeTypes.size() > 1 && names.contains(type + "/nodes"))
         .toList();
   }
 }

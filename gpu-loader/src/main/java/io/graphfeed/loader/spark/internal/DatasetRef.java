@@ -14,28 +14,22 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.util.SerializableConfiguration;
 import org.jspecify.annotations.Nullable;
 
-/** A serialisable reference to the dataset run that the driver opened, for executors to open. */
-public final class DatasetRef implements Serializable {
-  private static final long serialVersionUID = 1;
-
-  private final String location;
-  private final String runId;
-  // Null for a local dataset. They may hold secrets, so no message shows them.
-  private final @Nullable Broadcast<SerializableConfiguration> settings;
+/**
+ * A serialisable reference to the dataset run that the driver opened, for executors to open.
+ *
+ * @param location the dataset's absolute path or URI
+ * @param settings null for a local dataset. They may hold secrets, so no message shows them
+ */
+public record DatasetRef(
+    String location, String runId, @Nullable Broadcast<SerializableConfiguration> settings)
+    implements Serializable {
 
   /** A task's hold on its executor's dataset. Close the lease, and never the dataset. */
-  public interface Lease extends AutoCloseable {
-    GraphDataset dataset();
-
+  public record Lease(GraphDataset dataset, Runnable release) implements AutoCloseable {
     @Override
-    void close();
-  }
-
-  private DatasetRef(
-      String location, String runId, @Nullable Broadcast<SerializableConfiguration> settings) {
-    this.settings = settings;
-    this.location = location;
-    this.runId = runId;
+    public void close() {
+      release.run();
+    }
   }
 
   public static DatasetRef of(SparkSession spark, GraphDataset dataset) {
@@ -46,15 +40,6 @@ public final class DatasetRef implements Serializable {
   private static Broadcast<SerializableConfiguration> broadcastSettings(SparkSession spark) {
     return JavaSparkContext.fromSparkContext(spark.sparkContext())
         .broadcast(new SerializableConfiguration(spark.sessionState().newHadoopConf()));
-  }
-
-  /** The dataset's absolute path or URI. */
-  public String location() {
-    return location;
-  }
-
-  public String runId() {
-    return runId;
   }
 
   /** The run that the driver opened, and never another, so that no epoch mixes two. */

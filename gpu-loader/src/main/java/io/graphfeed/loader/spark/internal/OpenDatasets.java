@@ -30,33 +30,19 @@ public final class OpenDatasets {
   private static final class Open {
     private final Key key;
     private final GraphDataset dataset;
-    private final Set<Hold> holds = new HashSet<>();
-    // Tells a timer whether the dataset has been used since it was set.
+    private final Set<Long> holds = new HashSet<>();
+    // Numbers the holds, and tells a timer whether the dataset has been used since it was set.
     private long leases;
 
     Open(Key key, GraphDataset dataset) {
       this.key = key;
       this.dataset = dataset;
     }
-  }
 
-  private static final class Hold implements DatasetRef.Lease {
-    private final Open open;
-    private final long idleMillis;
-
-    Hold(Open open, long idleMillis) {
-      this.open = open;
-      this.idleMillis = idleMillis;
-    }
-
-    @Override
-    public GraphDataset dataset() {
-      return open.dataset;
-    }
-
-    @Override
-    public void close() {
-      release(this);
+    DatasetRef.Lease lease(long idleMillis) {
+      long hold = ++leases;
+      holds.add(hold);
+      return new DatasetRef.Lease(dataset, () -> release(this, hold, idleMillis));
     }
   }
 
@@ -78,14 +64,10 @@ public final class OpenDatasets {
       open = new Open(key, opened);
       OPEN.put(key, open);
     }
-    Hold hold = new Hold(open, idleMillis);
-    open.holds.add(hold);
-    open.leases++;
-    return hold;
+    return open.lease(idleMillis);
   }
 
-  private static synchronized void release(Hold hold) {
-    Open open = hold.open;
+  private static synchronized void release(Open open, long hold, long idleMillis) {
     if (!open.holds.remove(hold) || !open.holds.isEmpty()) {
       return;
     }
@@ -94,7 +76,7 @@ public final class OpenDatasets {
       return;
     }
     long leases = open.leases;
-    CompletableFuture.delayedExecutor(hold.idleMillis, TimeUnit.MILLISECONDS)
+    CompletableFuture.delayedExecutor(idleMillis, TimeUnit.MILLISECONDS)
         .execute(() -> forget(other -> other.equals(open) && other.leases == leases));
   }
 

@@ -123,13 +123,8 @@ public final class ValueType<T> {
     return new ValueType<>(
         listShape,
         pythonHint + " | Sequence[" + pythonHint + "]",
-        (given, option) -> {
-          List<T> values = new ArrayList<>();
-          for (Object element : elements(given, listShape)) {
-            values.add(read(element, option));
-          }
-          return List.copyOf(values);
-        });
+        (given, option) ->
+            elements(given, listShape).stream().map(element -> read(element, option)).toList());
   }
 
   /**

@@ -28,27 +28,23 @@ final class CursorReader implements PartitionReader<InternalRow> {
   private final Scope scope;
   private boolean closed;
 
-  private CursorReader(TableCursor cursor, CellWriter[] cells, InternalRow row, Scope scope) {
-    this.cursor = cursor;
-    this.cells = cells;
-    this.row = row;
+  /** {@code scope} owns what it opens, and closes with it. */
+  <C extends TableCursor> CursorReader(
+      DatasetRef dataset,
+      TableContent<C> content,
+      StructType schema,
+      TablePartition partition,
+      Scope scope) {
+    GraphDataset data = scope.own(dataset.lease()).dataset();
+    Map<String, TableColumn<C>> columns = TableColumn.byName(content.columns(data));
+    C opened = content.open(data, partition, scope);
+    this.cursor = opened;
+    this.cells =
+        Arrays.stream(schema.fieldNames())
+            .map(name -> requireNonNull(columns.get(name)).reader().apply(opened))
+            .toArray(CellWriter[]::new);
+    this.row = new SpecificInternalRow(schema);
     this.scope = scope;
-  }
-
-  static <C extends TableCursor> CursorReader open(
-      DatasetRef dataset, TableContent<C> content, StructType schema, TablePartition partition) {
-    Scope scope = new Scope();
-    return scope.orClose(
-        () -> {
-          GraphDataset data = scope.own(dataset.lease()).dataset();
-          Map<String, TableColumn<C>> columns = TableColumn.byName(content.columns(data));
-          C cursor = content.open(data, partition, scope);
-          CellWriter[] cells =
-              Arrays.stream(schema.fieldNames())
-                  .map(name -> requireNonNull(columns.get(name)).reader().apply(cursor))
-                  .toArray(CellWriter[]::new);
-          return new CursorReader(cursor, cells, new SpecificInternalRow(schema), scope);
-        });
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.graphfeed.loader.spark.internal.table;
 
+import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.spark.internal.DatasetRef;
 import io.graphfeed.loader.spark.internal.table.column.TableColumn;
 import io.graphfeed.loader.spark.internal.table.column.TableContent;
@@ -28,7 +29,9 @@ final class DatasetScan implements Batch, SupportsReportStatistics {
       implements PartitionReaderFactory {
     @Override
     public PartitionReader<InternalRow> createReader(InputPartition partition) {
-      return CursorReader.open(dataset, content, schema, (TablePartition) partition);
+      Scope scope = new Scope();
+      return scope.orClose(
+          () -> new CursorReader(dataset, content, schema, (TablePartition) partition, scope));
     }
   }
 

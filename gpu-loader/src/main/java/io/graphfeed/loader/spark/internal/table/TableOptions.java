@@ -7,7 +7,6 @@ import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.util.Typos;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.spark.internal.table.column.TableContent;
-import io.graphfeed.loader.spark.internal.table.content.BatchRequest;
 import io.graphfeed.loader.spark.internal.table.content.BatchesTable;
 import io.graphfeed.loader.spark.internal.table.content.EdgesTable;
 import io.graphfeed.loader.spark.internal.table.content.NodesTable;
@@ -71,7 +70,7 @@ record TableOptions(String path, @Nullable String run, String table, Map<String,
     return switch (table) {
       case "nodes" -> NodesTable.of(rest, data);
       case "edges" -> EdgesTable.of(rest, data);
-      default -> new BatchesTable(BatchRequest.of(rest, data, slots));
+      default -> BatchesTable.of(rest, data, slots);
     };
   }
 }

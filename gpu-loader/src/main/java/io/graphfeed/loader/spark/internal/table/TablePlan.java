@@ -31,7 +31,7 @@ record TablePlan(
     try (GraphDataset data = SparkDatasets.open(spark, options.path(), options.run())) {
       TableContent<?> content = options.content(data, slots);
       if (content instanceof BatchesTable batches) {
-        RapidsMemoryCheck.check(spark.sparkContext().getConf(), batches.request().options());
+        RapidsMemoryCheck.check(spark.sparkContext().getConf(), batches.options());
       }
       return new TablePlan(
           options.table(),
