@@ -33,8 +33,7 @@ import org.jspecify.annotations.Nullable;
  * this host's disk only when a file is first used.
  */
 public final class RemoteDataset implements AutoCloseable {
-  private final ReadOnlyStorage store;
-  private final String uri;
+  private final DatasetFolder folder;
   private final RunHistory history;
   private final Manifest manifest;
   private final CopyFolder copies;
@@ -46,26 +45,18 @@ public final class RemoteDataset implements AutoCloseable {
 
   /** Reads the manifest. {@code log} hears of each copy and each wait. */
   public RemoteDataset(DatasetFolder folder, CopySettings settings, Consumer<String> log) {
-    this(
-        folder.storage(),
-        folder.root(),
-        folder.storage().readHistory(folder.root()),
-        null,
-        settings,
-        log);
+    this(folder, folder.storage().readHistory(folder.root()), null, settings, log);
   }
 
   private RemoteDataset(
-      ReadOnlyStorage store,
-      String uri,
+      DatasetFolder folder,
       RunHistory history,
       @Nullable String runId,
       CopySettings settings,
       Consumer<String> log) {
-    this.store = store;
-    this.uri = uri;
+    this.folder = folder;
     this.history = history;
-    this.manifest = history.manifestOf(runId, store, uri);
+    this.manifest = history.manifestOf(runId, store(), uri());
     this.settings = settings;
     this.copies = new CopyFolder(settings);
     this.log = line -> log.accept(Secrets.hide(line));
@@ -73,15 +64,15 @@ public final class RemoteDataset implements AutoCloseable {
 
   /** One of the runs that the dataset kept when this was made. Null is the current one. */
   public RemoteDataset atRun(@Nullable String runId) {
-    return new RemoteDataset(store, uri, history, runId, settings, log);
+    return new RemoteDataset(folder, history, runId, settings, log);
   }
 
   public ReadOnlyStorage store() {
-    return store;
+    return folder.storage();
   }
 
   public String uri() {
-    return uri;
+    return folder.root();
   }
 
   /** What the manifest's paths are relative to, on this host. */
@@ -107,8 +98,8 @@ public final class RemoteDataset implements AutoCloseable {
 
   private RemoteFile inStore(String path) {
     return new RemoteFile(
-        store,
-        ReadOnlyStorage.resolve(uri, path),
+        store(),
+        folder.resolve(path),
         requireNonNull(manifest.files().get(path)),
         manifest.checksumBlockBytes(),
         settings.threads());
@@ -144,7 +135,7 @@ public final class RemoteDataset implements AutoCloseable {
       try (PathLock lock = new PathLock(Files.write(beside(".lock"), new byte[0], CREATE))) {
         if (!lock.tryExclusive()) {
           log.accept("Waiting for another task's copy of " + source.uri());
-          lock.awaitExclusive(store::checkNotCancelled);
+          lock.awaitExclusive(store()::checkNotCancelled);
         }
         if (!hasFullLength(file)) {
           copy();
@@ -205,12 +196,12 @@ public final class RemoteDataset implements AutoCloseable {
     try {
       transfer.run();
     } catch (DatasetException e) {
-      RunHistory.checkStillKept(store, uri, manifest.runId());
+      RunHistory.checkStillKept(store(), uri(), manifest.runId());
       throw e;
     } catch (IOException e) {
       throw new GraphFeedException(
           Thread.currentThread().isInterrupted()
-              ? "interrupted while copying " + uri
+              ? "interrupted while copying " + uri()
               : "cannot keep copies in %s: %s; mend that, or set %s (--copy-dir) to another folder"
                   .formatted(directory(), e, CopySettings.DIRECTORY),
           e);

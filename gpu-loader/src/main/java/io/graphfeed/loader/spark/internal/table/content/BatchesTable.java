@@ -56,24 +56,25 @@ public record BatchesTable(
             EpochRange.ALL,
             SEED_FILES.map(SeedFileReader::options).orElse(List.of()),
             List.of(VIEWS, DUMP_VIEWS, TableKeys.PARTITIONS));
-    OptionValues given = TableKeys.read(known, keys, "the batches table");
+    TableKeys stated = TableKeys.read(known, keys, "the batches table");
     require(
-        !given.has(RankOptions.RANK) && !given.has(RankOptions.RANKS),
+        !stated.given().has(RankOptions.RANK) && !stated.given().has(RankOptions.RANKS),
         "the batches table has no ranks; its tasks share each epoch, so set 'partitions'");
     try {
-      return of(given, data, slots);
+      return of(stated, data, slots);
     } catch (InvalidOptionException e) {
       // The loader's own checks name its methods.
       throw new InvalidOptionException(FailureMessage.of(e).error());
     }
   }
 
-  private static BatchesTable of(OptionValues given, GraphDataset data, int slots) {
+  private static BatchesTable of(TableKeys keys, GraphDataset data, int slots) {
+    OptionValues given = keys.given();
     LoaderOptions loader = LoaderOptions.of(given);
     loader.overridden().forEach(LoggerFactory.getLogger(BatchesTable.class)::warn);
     Seeds seeds = SEED_FILES.flatMap(files -> files.read(given, data)).orElse(null);
     LoaderBuilder builder = loader.builder(data, seeds, note -> {});
-    Integer stated = TableKeys.partitions(given);
+    Integer stated = keys.partitions();
     int shares =
         stated != null ? stated : (int) Math.max(1, Math.min(slots, builder.batchesPerEpoch()));
     builder.share(0, shares).validate();

@@ -43,7 +43,7 @@ public record EdgesTable(
     implements TableContent<EdgeCursor> {
 
   public static EdgesTable of(Map<String, String> options, GraphDataset data) {
-    ScanOptions scan = ScanOptions.of(options, "the edges table");
+    TableKeys scan = TableKeys.ofScan(options, "the edges table");
     String type = scan.type(data, true);
     GraphTypes types = new GraphTypes(data);
     int destination = types.destination(types.edgeType(type));

@@ -31,7 +31,7 @@ public record NodesTable(
     implements TableContent<NodeCursor> {
 
   public static NodesTable of(Map<String, String> options, GraphDataset data) {
-    ScanOptions scan = ScanOptions.of(options, "the nodes table", SeedSourceOptions.TASK);
+    TableKeys scan = TableKeys.ofScan(options, "the nodes table", SeedSourceOptions.TASK);
     String named = scan.given().find(SeedSourceOptions.TASK).orElse(null);
     String type = scan.type(data, false);
     List<String> tasks =

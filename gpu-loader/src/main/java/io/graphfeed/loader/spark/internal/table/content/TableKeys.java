@@ -2,6 +2,9 @@ package io.graphfeed.loader.spark.internal.table.content;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.loader.internal.graph.TypeChoice;
+import io.graphfeed.loader.internal.options.PlacementOptions;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
 import io.graphfeed.loader.internal.options.model.Spelling;
@@ -14,21 +17,29 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads declared options from a SQL table's keys, whose values are all text. */
-public final class TableKeys {
-  public static final Option<Integer> PARTITIONS =
+/** The values that a SQL table's keys, which are all text, give to declared options. */
+record TableKeys(OptionValues given) {
+  static final Option<Integer> PARTITIONS =
       Option.of("partitions", "N", ValueType.INT, "The number of Spark tasks.");
 
+  private static final Option<String> TYPE =
+      Option.of("type", "TYPE", ValueType.TEXT, "The node or edge type.");
   private static final Pattern NUMBERED = Pattern.compile("(.*)\\.([0-9]{1,9})");
 
-  private TableKeys() {}
+  /** For the nodes or the edges table. {@code more} are the options that only this one has. */
+  static TableKeys ofScan(Map<String, String> keys, String owner, Option<?>... more) {
+    return read(
+        Option.concat(List.of(more), List.of(TYPE, PARTITIONS, PlacementOptions.NO_VERIFY)),
+        keys,
+        owner);
+  }
 
   /**
    * An option is repeated as {@code key.1}, {@code key.2} and so on.
    *
    * @param owner what takes the options, for messages
    */
-  public static OptionValues read(List<Option<?>> known, Map<String, String> keys, String owner) {
+  static TableKeys read(List<Option<?>> known, Map<String, String> keys, String owner) {
     Map<Option<?>, TreeMap<Integer, String>> texts = new LinkedHashMap<>();
     keys.forEach(
         (key, text) -> {
@@ -51,7 +62,7 @@ public final class TableKeys {
           List<String> all = List.copyOf(byPlace.values());
           given.set(option, all.size() == 1 ? all.get(0) : all);
         });
-    return given;
+    return new TableKeys(given);
   }
 
   /** As {@code no_shuffle} negates {@code shuffle}. */
@@ -71,7 +82,17 @@ public final class TableKeys {
     return text.equalsIgnoreCase("true") ? "false" : text.equalsIgnoreCase("false") ? "true" : text;
   }
 
-  public static @Nullable Integer partitions(OptionValues given) {
+  boolean verifies() {
+    return !given.has(PlacementOptions.NO_VERIFY);
+  }
+
+  String type(GraphDataset data, boolean edges) {
+    List<String> types = TypeChoice.all(data, edges);
+    require(given.has(TYPE) || types.size() == 1, "set the option 'type' to one of %s", types);
+    return TypeChoice.choose(data, edges, given.find(TYPE).orElse(null));
+  }
+
+  @Nullable Integer partitions() {
     Integer count = given.find(PARTITIONS).orElse(null);
     require(count == null || count > 0, "the option 'partitions' is 1 or more, not %d", count);
     return count;
