@@ -88,13 +88,13 @@ final class Tables {
       selected.scan(run, part -> Spellings.ofRows(part, fields)).forEach(rows::addAll);
       RejectFile.write(run);
       List<JsonNode> rejected = new ArrayList<>();
-      if (run.rejects().count() > 0) {
+      if (run.rejectedRows() > 0) {
         ObjectMapper json = new ObjectMapper();
         for (String line : Files.readAllLines(Path.of(writer.runDirectory(), "rejects.jsonl"))) {
           rejected.add(json.readTree(line));
         }
       }
-      assertThat(rejected).hasSize((int) run.rejects().count());
+      assertThat(rejected).hasSize((int) run.rejectedRows());
       return new Result(rows, rejected);
     } catch (Exception e) {
       GraphFeedException known = GraphFeedException.findIn(e);

@@ -104,7 +104,7 @@ class TextFormatsTest {
   void aMatrixIsExpandedByItsSymmetry() throws IOException {
     String entries = "\n% note\n\n5 5 3\n2 1 .5\n3 3 2\n  4\t1  -1e1\n";
     TableSource symmetric = tables.file("m.gz", Tables.gzip(BANNER + "real symmetric" + entries));
-    assertThat(symmetric.declaredNodes()).contains(new DeclaredNodes(1, 5, 5));
+    assertThat(symmetric.declaredNodes()).contains(new DeclaredNodes(5, 5));
     assertThat(tables.read(symmetric, WEIGHTED))
         .containsExactly("2/1/0.5", "1/2/0.5", "3/3/2", "4/1/-10.0", "1/4/-10.0");
     TableSource skew =
@@ -112,7 +112,7 @@ class TextFormatsTest {
     assertThat(tables.read(skew, WEIGHTED)).containsExactly("2/1/7", "1/2/-7", "3/1/-4", "1/3/4");
     TableSource wide =
         tables.file("p.txt", BANNER + "Pattern General\r\n2 90 80\r\n" + "2 90\r\n".repeat(80));
-    assertThat(wide.declaredNodes()).contains(new DeclaredNodes(1, 2, 90));
+    assertThat(wide.declaredNodes()).contains(new DeclaredNodes(2, 90));
     assertThat(tables.read(wide, ENDS)).hasSize(80).containsOnly("2/90");
   }
 

@@ -26,37 +26,24 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The existing dataset that a job builds on, by reusing its numbering or by adding to it. */
-public final class BaseDataset {
+/**
+ * The existing dataset that a job builds on, by reusing its numbering or by adding to it.
+ *
+ * @param replaces whether a feature or task that it has is written again
+ */
+public record BaseDataset(
+    @Nullable DatasetFolder location,
+    @Nullable Manifest existing,
+    boolean isExtended,
+    boolean replaces) {
   public static final BaseDataset NONE = new BaseDataset(null, null, false, false);
-
-  private final @Nullable DatasetFolder location;
-  private final @Nullable Manifest manifest;
-  private final boolean extended;
-  private final boolean replaces;
-
-  private BaseDataset(
-      @Nullable DatasetFolder location,
-      @Nullable Manifest manifest,
-      boolean extended,
-      boolean replaces) {
-    this.location = location;
-    this.manifest = manifest;
-    this.extended = extended;
-    this.replaces = replaces;
-  }
 
   public static BaseDataset reused(DatasetFolder location) {
     return new BaseDataset(location, location.readManifest(), false, false);
   }
 
-  /** {@code replaces} is whether a feature or task that it has is written again. */
   public static BaseDataset extended(DatasetFolder location, Manifest manifest, boolean replaces) {
     return new BaseDataset(location, manifest, true, replaces);
-  }
-
-  public boolean isExtended() {
-    return extended;
   }
 
   public DatasetFolder folder() {
@@ -64,7 +51,7 @@ public final class BaseDataset {
   }
 
   public Manifest manifest() {
-    return requireNonNull(manifest);
+    return requireNonNull(existing);
   }
 
   public String name() {
@@ -72,11 +59,11 @@ public final class BaseDataset {
   }
 
   public List<Manifest.NodeType> nodeTypes() {
-    return manifest == null ? List.of() : manifest.nodeTypes();
+    return existing == null ? List.of() : existing.nodeTypes();
   }
 
   public List<Manifest.EdgeType> edgeTypes() {
-    return manifest == null ? List.of() : manifest.edgeTypes();
+    return existing == null ? List.of() : existing.edgeTypes();
   }
 
   public Optional<Manifest.NodeType> nodeType(String name) {
@@ -93,28 +80,28 @@ public final class BaseDataset {
   }
 
   public JobRecord job() {
-    return new JobRecord(manifest == null ? Map.of() : manifest.job());
+    return new JobRecord(existing == null ? Map.of() : existing.job());
   }
 
   public @Nullable TimeUnit timeUnit() {
-    return manifest == null ? null : manifest.unit().orElse(null);
+    return existing == null ? null : existing.unit().orElse(null);
   }
 
   public @Nullable TimeRange timeRange() {
-    return manifest == null ? null : manifest.timeRange();
+    return existing == null ? null : existing.timeRange();
   }
 
   /** The splits by time of the tasks that stay in the dataset, beside those of this job. */
   public Stream<SplitRule.ByTime> keptTimeSplits(List<TaskSpec> given) {
     Set<String> names = given.stream().map(TaskSpec::name).collect(Collectors.toSet());
-    return (extended ? manifest().tasks().stream() : Stream.<Manifest.Task>empty())
+    return (isExtended ? manifest().tasks().stream() : Stream.<Manifest.Task>empty())
         .filter(task -> !replaces || !names.contains(task.name()))
         .flatMap(task -> job().timeSplitOf(task.name()).stream());
   }
 
   /** The node and edge types whose times are in the dataset that this run adds to. */
   public Stream<String> timedTypes() {
-    return (extended ? manifest().features().stream() : Stream.<Manifest.Feature>empty())
+    return (isExtended ? manifest().features().stream() : Stream.<Manifest.Feature>empty())
         .filter(feature -> feature.name().equals(AttributeSpec.TIME) && feature.transform() == null)
         .map(Manifest.Feature::type);
   }
@@ -125,22 +112,18 @@ public final class BaseDataset {
         .anyMatch(own -> own.name().equals(edgeType) && own.heldOut() != null);
   }
 
-  public boolean replaces() {
-    return replaces;
-  }
-
   /** Whether this run writes the feature. */
   public boolean lacksFeature(String domain, String type, String name) {
-    return !extended || replaces || features(domain, type).noneMatch(f -> f.name().equals(name));
+    return !isExtended || replaces || features(domain, type).noneMatch(f -> f.name().equals(name));
   }
 
   /** Whether this run writes the task. */
   public boolean lacksTask(String name) {
-    return !extended || replaces || task(name).isEmpty();
+    return !isExtended || replaces || task(name).isEmpty();
   }
 
   private Stream<Manifest.Feature> features(String domain, String type) {
-    return Stream.ofNullable(manifest)
+    return Stream.ofNullable(existing)
         .flatMap(own -> own.features().stream())
         .filter(feature -> feature.domain().equals(domain) && feature.type().equals(type));
   }
@@ -154,7 +137,7 @@ public final class BaseDataset {
   }
 
   public Optional<Manifest.Task> task(String name) {
-    return Stream.ofNullable(manifest)
+    return Stream.ofNullable(existing)
         .flatMap(own -> own.tasks().stream())
         .filter(task -> task.name().equals(name))
         .findFirst();
@@ -164,7 +147,7 @@ public final class BaseDataset {
   public Codec replay(Codec codec, String domain, Set<String> types, String name) {
     return types.stream()
         .flatMap(type -> features(domain, type))
-        .filter(feature -> !extended && feature.name().equals(name))
+        .filter(feature -> !isExtended && feature.name().equals(name))
         .findFirst()
         .flatMap(feature -> Optional.ofNullable(feature.transform()))
         .map(codec::replaying)
@@ -174,7 +157,7 @@ public final class BaseDataset {
   /** The codec with the class codes that a reused dataset gave the task, if it has the task. */
   public LabelCodec replay(LabelCodec codec, String name) {
     return task(name)
-        .filter(task -> !extended)
+        .filter(task -> !isExtended)
         .map(task -> codec.knowing(task.numClasses(), task.classes()))
         .orElse(codec);
   }

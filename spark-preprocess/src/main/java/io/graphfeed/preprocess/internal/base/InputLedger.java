@@ -4,7 +4,6 @@ import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.attributes.SeedRows;
 import io.graphfeed.preprocess.internal.attributes.TableAttributes;
-import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.features.Codec;
 import io.graphfeed.preprocess.internal.read.TableSource;
@@ -104,9 +103,7 @@ public final class InputLedger {
         base.task(task.name()).ifPresent(old -> checkSeeds(run, old, own, task.label() != null));
       }
     }
-    if (!parts.isEmpty()) {
-      checkAndRecord(JavaSerialized.collect(run.sharedTasks(parts).map(InputLedger::digest)));
-    }
+    checkAndRecord(run.map(parts, InputLedger::digest));
   }
 
   private static String subjectOf(SeedRows.Part part) {

@@ -2,7 +2,6 @@ package io.graphfeed.preprocess.internal.blocks;
 
 import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.io.Storage;
-import io.graphfeed.dataset.internal.write.DatasetWriter;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -16,10 +15,6 @@ import org.apache.spark.TaskContext;
 /** Gives a task the scratch folder to spill to, and the number of rows that it may hold. */
 public record Workspace(Storage storage, String scratch, int taskRows) implements Serializable {
   private static final int SAMPLES_PER_TASK = 64;
-
-  public static Workspace of(DatasetWriter writer, int taskRows) {
-    return new Workspace(writer.storage(), writer.scratchDirectory(), taskRows);
-  }
 
   /** Each call makes a new file, so attempts of one task cannot disturb each other. */
   public <T extends Serializable> SpillFile<T> store(T value) {

@@ -1,6 +1,5 @@
 package io.graphfeed.preprocess.internal.edges;
 
-import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.blocks.LongList;
 import io.graphfeed.preprocess.internal.blocks.Workspace;
 import io.graphfeed.preprocess.internal.context.JobContext;
@@ -50,11 +49,9 @@ public record ResolvedEdges(List<EdgeInput> inputs, UnknownIds unknown) {
               List.of());
       pending.add(new Unchecked(input, block.sample(), block.type(), block.file()));
     }
-    Workspace workspace = run.workspace();
-    Workspace rejectsTo = run.rejectsBadRows() ? workspace : null;
-    List<Found> found =
-        JavaSerialized.collect(run.sharedTasks(pending).map(i -> check(i, schema, rejectsTo)));
-    found.forEach(own -> own.rejects.forEach(run.rejects()::add));
+    Workspace rejectsTo = run.rejectsBadRows() ? run.workspace() : null;
+    List<Found> found = run.map(pending, block -> check(block, schema, rejectsTo));
+    found.forEach(own -> run.rejects().addAll(own.rejects));
     return new ResolvedEdges(
         IntStream.range(0, pending.size())
             .mapToObj(i -> pending.get(i).input.withSample(found.get(i).sample))
@@ -85,7 +82,7 @@ public record ResolvedEdges(List<EdgeInput> inputs, UnknownIds unknown) {
       count += unknownEnd == null ? 0 : 1;
       if (unknownEnd != null && log != null) {
         String row = from.id(edge) + " -> " + to.id(edge);
-        log.add(unchecked.file, null, unknownEnd.id(edge), UnknownIds.reason(unknownEnd.type), row);
+        log.add(UnknownIds.reject(unchecked.file, unknownEnd.type, unknownEnd.id(edge), row));
       }
     }
     UnknownIds unknown = new UnknownIds(count, List.of()).plus(from.examples()).plus(to.examples());

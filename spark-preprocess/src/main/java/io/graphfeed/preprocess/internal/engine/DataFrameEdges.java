@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.functions;
@@ -54,12 +53,9 @@ final class DataFrameEdges {
       return Optional.empty();
     }
     List<String> header = List.of(frame.columns());
-    int[] ends =
-        Stream.of(
-                new ColumnResolver(table.source().name(), header)
-                    .of(List.of(Field.id(spec.src()), Field.id(spec.dst()))))
-            .mapToInt(end -> end[0])
-            .toArray();
+    List<Field> fields = List.of(Field.id(spec.src()), Field.id(spec.dst()));
+    int[][] columns = new ColumnResolver(table.source().name(), header).of(fields);
+    int[] ends = {columns[0][0], columns[1][0]};
     if (!Arrays.stream(ends)
         .mapToObj(at -> frame.schema().fields()[at])
         .allMatch(end -> ID_TYPES.contains(end.dataType()) && FrameSource.sparkKnows(end))) {

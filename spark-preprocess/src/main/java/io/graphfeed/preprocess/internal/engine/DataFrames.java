@@ -5,12 +5,12 @@ import io.graphfeed.preprocess.internal.blocks.Workspace;
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.file.StrictSparkReader;
-import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.UUID;
 import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.api.java.function.Function2;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -20,10 +20,6 @@ import org.apache.spark.sql.types.StructType;
 
 /** Stores, sorts, groups and reads DataFrames for the {@link SqlEngine}. */
 record DataFrames(JobContext run) {
-  /** Consumes one partition, whose rows are valid until the next is taken. */
-  interface Reader<R> extends Serializable {
-    R read(int partition, Iterator<InternalRow> rows);
-  }
 
   /** Stores the rows, so that neither a retry nor a second use computes them again. */
   Dataset<Row> freeze(Dataset<Row> rows) {
@@ -59,13 +55,13 @@ record DataFrames(JobContext run) {
         .agg(columns[0], Arrays.copyOfRange(columns, 1, columns.length));
   }
 
-  /** Each partition's result, in order. */
-  static <R> List<R> read(Dataset<Row> rows, Reader<R> reader) {
+  /** Each partition's result, in order. A row is valid until the next is taken. */
+  static <R> List<R> read(Dataset<Row> rows, Function2<Integer, Iterator<InternalRow>, R> reader) {
     return JavaSerialized.collect(
         rows.queryExecution()
             .toRdd()
             .toJavaRDD()
             .mapPartitionsWithIndex(
-                (part, own) -> List.of(reader.read(part, own)).iterator(), false));
+                (part, own) -> List.of(reader.call(part, own)).iterator(), false));
   }
 }

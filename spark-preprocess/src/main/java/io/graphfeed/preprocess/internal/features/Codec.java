@@ -57,10 +57,17 @@ public interface Codec extends Serializable {
   }
 
   /** Takes an earlier dataset's {@link #state} in place of fitting. It follows withWidth. */
-  Codec replaying(Map<String, Object> state);
+  default Codec replaying(Map<String, Object> state) {
+    return this;
+  }
 
-  /** The definition and what was fitted, as JSON values that lose nothing. */
-  Map<String, Object> state();
+  /**
+   * The definition and what was fitted, as lossless JSON values. A label has none: its task records
+   * the classes.
+   */
+  default Map<String, Object> state() {
+    return Map.of();
+  }
 
   /** Equal for two codecs that differ only in their column names. */
   Object definition();

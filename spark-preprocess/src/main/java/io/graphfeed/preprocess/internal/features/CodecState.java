@@ -34,10 +34,4 @@ public final class CodecState {
   public static List<String> texts(Object json) {
     return ((List<?>) json).stream().map(Object::toString).toList();
   }
-
-  /** Refuses a state that another kind of label or weight wrote. */
-  public static void requireKind(Map<String, Object> state, String kind) {
-    String earlier = String.valueOf(state.get("kind"));
-    require(kind.equals(earlier), "the earlier dataset has %s where this has %s", earlier, kind);
-  }
 }

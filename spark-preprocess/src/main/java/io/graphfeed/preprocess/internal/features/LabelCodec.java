@@ -16,9 +16,4 @@ public interface LabelCodec extends Codec {
 
   @Override
   LabelCodec withWidth(int width);
-
-  @Override
-  default LabelCodec fitted(Fit merged) {
-    return this;
-  }
 }

@@ -28,6 +28,13 @@ public final class Id {
   final byte[] unpacked = new byte[2 * Long.BYTES];
   int length = NUMBER;
 
+  public static Id of(String spelling) {
+    byte[] text = spelling.getBytes(UTF_8);
+    Id id = new Id();
+    id.setSpelling(text, 0, text.length);
+    return id;
+  }
+
   public void setNumber(long value) {
     number = value;
     length = NUMBER;

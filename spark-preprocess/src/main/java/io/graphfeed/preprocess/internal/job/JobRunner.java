@@ -97,9 +97,11 @@ public final class JobRunner {
             writer.finishFiles(),
             tasks -> JavaSerialized.collect(run.taskPer(tasks).map(FileAssembly.Task::run)));
       }
-      long rejected = job.droppedRows() + run.rejects().count();
+      long rejected = job.ledger.newlyDropped() + run.rejectedRows();
       return new Committed(
-          out, writer.commit(datasetName, rejected, job.recordedIn(record)), job.droppedEdges());
+          out,
+          writer.commit(datasetName, rejected, job.ledger.recordedIn(record)),
+          job.droppedEdges());
     } catch (Exception failure) {
       // Spark wraps a task's exception in its own, which is checked but undeclared.
       GraphFeedException known = GraphFeedException.findIn(failure);

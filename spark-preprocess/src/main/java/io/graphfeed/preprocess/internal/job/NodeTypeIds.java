@@ -8,7 +8,6 @@ import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.util.Typos;
 import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
-import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.blocks.Workspace;
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.edges.EdgeScan;
@@ -35,12 +34,11 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects, for each node type, every block in which its ids occur, and has them numbered. */
 final class NodeTypeIds {
-  private record Declared(String type, IdDictionary dictionary, List<NumberedIds> blocks)
+  private record Declared(IdDictionary dictionary, List<NumberedIds> blocks)
       implements Serializable {}
 
   private final GraphSpec graph;
@@ -98,13 +96,12 @@ final class NodeTypeIds {
     occurrences.forEach(
         (type, own) -> {
           if (takesNewNodes(type) && !own.isEmpty()) {
+            int first = own.get(0).table();
             declared.put(
                 type,
                 own.stream()
                     .filter(
-                        m ->
-                            m.role() == IdOccurrences.Role.DECLARED
-                                && m.table() == own.get(0).table())
+                        one -> one.role() == IdOccurrences.Role.DECLARED && one.table() == first)
                     .map(IdOccurrences::block)
                     .toList());
           }
@@ -115,22 +112,15 @@ final class NodeTypeIds {
 
   /** What a block's ends of a node type stand for, given its own ids. */
   BiFunction<String, @Nullable IdBlock, EndpointIds> ends(JobContext run, Numbering numbering) {
-    List<Declared> all = new ArrayList<>();
+    Map<String, Declared> all = new HashMap<>();
     dictionaries.forEach(
-        (type, dictionary) ->
-            all.add(
-                new Declared(
-                    type,
-                    dictionary,
-                    requireNonNull(declared.get(type)).stream().map(numbering::of).toList())));
+        (type, dictionary) -> {
+          List<IdBlock> blocks = requireNonNull(declared.get(type));
+          all.put(type, new Declared(dictionary, blocks.stream().map(numbering::of).toList()));
+        });
     Workspace workspace = run.workspace();
-    List<NumberedIds> slots =
-        all.isEmpty()
-            ? List.of()
-            : JavaSerialized.collect(
-                run.sharedTasks(all).map(own -> own.dictionary.numbered(workspace, own.blocks)));
-    Map<String, NumberedIds> numbered = new HashMap<>();
-    IntStream.range(0, all.size()).forEach(i -> numbered.put(all.get(i).type, slots.get(i)));
+    Map<String, NumberedIds> numbered =
+        run.mapValues(all, own -> own.dictionary.numbered(workspace, own.blocks));
     return (type, own) ->
         new EndpointIds(numbered.get(type), own == null ? null : numbering.of(own));
   }

@@ -28,7 +28,6 @@ import io.graphfeed.preprocess.internal.numbering.UnknownIds;
 import io.graphfeed.preprocess.internal.rejects.file.RejectFile;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
-import io.graphfeed.preprocess.internal.spec.JobRecord;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import io.graphfeed.preprocess.internal.topology.SortedEdges;
 import java.util.ArrayList;
@@ -46,7 +45,7 @@ final class TableJob {
   private final List<NodeScan> nodeScans;
   private final List<EdgeScan> edgeScans;
   private final NodeTypeIds nodeTypes;
-  private final InputLedger ledger;
+  final InputLedger ledger;
   private long droppedEdges;
 
   /** Checks every table's columns, so that a wrong one is reported before any work. */
@@ -62,16 +61,6 @@ final class TableJob {
   /** The edge rows that were left out on request, with no record of each. */
   long droppedEdges() {
     return droppedEdges;
-  }
-
-  /** The dropped rows of all tables that the dataset does not count already. */
-  long droppedRows() {
-    return ledger.newlyDropped();
-  }
-
-  /** The manifest's {@code job}, once this one is written. */
-  Map<String, Object> recordedIn(JobRecord record) {
-    return ledger.recordedIn(record);
   }
 
   /**

@@ -7,7 +7,6 @@ import io.graphfeed.preprocess.internal.attributes.SeedRows;
 import io.graphfeed.preprocess.internal.attributes.TableAttributes;
 import io.graphfeed.preprocess.internal.attributes.ValueShapes;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
-import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.blocks.LongList;
 import io.graphfeed.preprocess.internal.blocks.Workspace;
 import io.graphfeed.preprocess.internal.context.JobContext;
@@ -27,7 +26,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,34 +56,24 @@ public final class AllNodesTask {
       }
     }
     List<SeedRows.Part> parts =
-        JavaSerialized.collect(
-            run.sharedTasks(ranges)
-                .map(own -> seeds(own, split, rules).store(workspace, NAME, own.type)));
+        run.map(ranges, own -> seeds(own, split, rules).store(workspace, NAME, own.type));
     TableAttributes table = new TableAttributes(spec, ValueShapes.none(spec), counts);
     TaskWriter.run(run, List.of(table), parts, false, ids, BaseDataset.NONE);
   }
 
   private static SeedRows seeds(NodeRange range, SplitRule.Ratio split, RowRules rules) {
-    Id view = new Id();
-    if (range.ids != null) {
-      IdList ids = range.ids.ids().load();
-      return seeds(range.ids.rows(), i -> ids.get(i, view), split, rules);
-    }
-    LongList rows = new LongList();
+    IdList ids = range.ids == null ? null : range.ids.ids().load();
+    LongList rows = range.ids == null ? new LongList() : range.ids.rows();
     LongStream.range(range.first, range.end).forEach(rows::add);
-    IntFunction<Id> idAt =
-        i -> {
-          view.setNumber(range.first + i);
-          return view;
-        };
-    return seeds(rows, idAt, split, rules);
-  }
-
-  private static SeedRows seeds(
-      LongList rows, IntFunction<Id> idAt, SplitRule.Ratio split, RowRules rules) {
     LongList flags = new LongList(rows.size());
+    Id id = new Id();
     for (int i = 0; i < rows.size(); i++) {
-      flags.add(RowFlags.withSplit(0, 0, split.of(AttributeReader.hashOf(idAt.apply(i), rules))));
+      if (ids == null) {
+        id.setNumber(rows.get(i));
+      } else {
+        ids.get(i, id);
+      }
+      flags.add(RowFlags.withSplit(0, 0, split.of(AttributeReader.hashOf(id, rules))));
     }
     return new SeedRows(List.of(rows), new ValueColumn(), new LongList(), flags);
   }

@@ -82,7 +82,7 @@ public final class NodeScan {
     if (blocks.isEmpty()) {
       throw new BadInputException(
           table.source().name(),
-          "it has no rows" + (run.rejects().count() > 0 ? " but rejected ones" : ""));
+          "it has no rows" + (run.rejectedRows() > 0 ? " but rejected ones" : ""));
     }
     List<Listed> listed = new ArrayList<>();
     for (int l = 0; l < lists.size(); l++) {

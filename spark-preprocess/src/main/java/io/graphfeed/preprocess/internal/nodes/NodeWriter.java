@@ -28,6 +28,7 @@ import io.graphfeed.preprocess.internal.write.TaskWriter;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -129,25 +130,21 @@ public final class NodeWriter {
   }
 
   private void noteAbsent(List<Written> written) {
-    Map<Integer, Map<String, Long>> counts = new TreeMap<>();
-    written.stream()
-        .flatMap(slice -> slice.absent.stream())
-        .forEach(
-            part ->
-                counts
-                    .computeIfAbsent(part.table(), table -> new TreeMap<>())
-                    .merge(part.type(), part.nodes(), Long::sum));
-    counts.forEach(
-        (table, types) ->
-            types.forEach(
-                (type, nodes) ->
-                    run.note(
-                        "%d of the %d nodes of '%s' are not in %s, so their features are imputed or zero"
-                            .formatted(
-                                nodes,
-                                numbering.nodes(type).count(),
-                                type,
-                                tables.get(table).table().source().name()))));
+    Map<NodeSlice.Absent, Long> totals =
+        new TreeMap<>(
+            Comparator.comparingInt(NodeSlice.Absent::table).thenComparing(NodeSlice.Absent::type));
+    for (Written slice : written) {
+      slice.absent.forEach(part -> totals.merge(part, part.nodes(), Long::sum));
+    }
+    totals.forEach(
+        (part, nodes) ->
+            run.note(
+                "%d of the %d nodes of '%s' are not in %s, so their features are imputed or zero"
+                    .formatted(
+                        nodes,
+                        numbering.nodes(part.type()).count(),
+                        part.type(),
+                        tables.get(part.table()).table().source().name())));
   }
 
   private TableAttributes describe(NodeScan.Result scan) {
@@ -175,8 +172,7 @@ public final class NodeWriter {
     Map<String, Slicing> slicingOfType = slicings;
     List<AttributeSpec> specs = tables.stream().map(scan -> scan.table().attributes()).toList();
     return BlockShuffle.deliver(
-        run.taskPer(BlockShuffle.batches(senders, Sender::bytes, run.workspace().taskBytes()))
-            .flatMap(List::iterator)
+        run.batched(senders, Sender::bytes, run.workspace().taskBytes())
             .flatMap(sender -> send(sender).iterator()),
         slices.size(),
         this::bytesOf,

@@ -2,7 +2,6 @@ package io.graphfeed.preprocess.internal.nodes;
 
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.MissingNodes;
-import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.blocks.LongList;
 import io.graphfeed.preprocess.internal.blocks.Workspace;
 import io.graphfeed.preprocess.internal.context.JobContext;
@@ -45,14 +44,11 @@ public final class UnknownNodeCheck {
     for (NodeScan.Listed list : scan.lists()) {
       checked.add(new Checked(scan.table().type().name(), list.source(), numbering.of(list.ids())));
     }
-    if (checked.isEmpty()) {
-      return 0;
-    }
+
     Workspace workspace = run.workspace();
     boolean rejects = run.rejectsBadRows();
-    List<Found> found =
-        JavaSerialized.collect(run.sharedTasks(checked).map(own -> find(own, workspace, rejects)));
-    found.forEach(own -> own.rejects.forEach(run.rejects()::add));
+    List<Found> found = run.map(checked, own -> find(own, workspace, rejects));
+    found.forEach(own -> run.rejects().addAll(own.rejects));
     UnknownIds unknown =
         found.stream().map(Found::unknown).reduce(UnknownIds.NONE, UnknownIds::plus);
     if (unknown.rows() == 0 || rejects) {
@@ -85,7 +81,7 @@ public final class UnknownNodeCheck {
     RejectLog log = new RejectLog(workspace);
     for (int i = 0; i < missing.length && rejects; i++) {
       String id = ids.get(missing[i], new Id()).toString();
-      log.add(block.file, null, id, UnknownIds.reason(block.type), id);
+      log.add(UnknownIds.reject(block.file, block.type, id, id));
     }
     return new Found(UnknownIds.among(block.type, ids, rows, missing.length), log.finish());
   }

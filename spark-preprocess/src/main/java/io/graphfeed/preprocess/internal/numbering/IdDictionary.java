@@ -1,7 +1,6 @@
 package io.graphfeed.preprocess.internal.numbering;
 
 import io.graphfeed.preprocess.internal.blocks.ExecutorCache;
-import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.blocks.LongList;
 import io.graphfeed.preprocess.internal.blocks.SpillFile;
 import io.graphfeed.preprocess.internal.blocks.Workspace;
@@ -9,11 +8,9 @@ import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
 import io.graphfeed.preprocess.internal.ids.IdList;
 import java.io.Serializable;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 
 /**
  * A hash table of a node table's ids, if that is small enough for every executor to hold. An edge's
@@ -58,8 +55,7 @@ public record IdDictionary(SpillFile<IdList> slots, int size, SpillFile<LongList
   public static Map<String, IdDictionary> of(JobContext run, Map<String, List<IdBlock>> declared) {
     Workspace workspace = run.workspace();
     long room = TASKS_OF_MEMORY * workspace.taskBytes();
-    List<String> types = new ArrayList<>();
-    List<List<IdBlock>> parts = new ArrayList<>();
+    Map<String, List<IdBlock>> fitting = new HashMap<>();
     for (Map.Entry<String, List<IdBlock>> type : declared.entrySet()) {
       long bytes =
           type.getValue().stream()
@@ -67,17 +63,10 @@ public record IdDictionary(SpillFile<IdList> slots, int size, SpillFile<LongList
               .sum();
       if (bytes <= Math.min(room, 1 << 30)) {
         room -= bytes;
-        types.add(type.getKey());
-        parts.add(type.getValue());
+        fitting.put(type.getKey(), type.getValue());
       }
     }
-    Map<String, IdDictionary> dictionaries = new HashMap<>();
-    if (!parts.isEmpty()) {
-      List<IdDictionary> joined =
-          JavaSerialized.collect(run.sharedTasks(parts).map(own -> join(own, workspace)));
-      IntStream.range(0, types.size()).forEach(t -> dictionaries.put(types.get(t), joined.get(t)));
-    }
-    return dictionaries;
+    return run.mapValues(fitting, blocks -> join(blocks, workspace));
   }
 
   private static IdDictionary join(List<IdBlock> blocks, Workspace workspace) {

@@ -40,12 +40,11 @@ final class IdMapFile {
   private IdMapFile() {}
 
   /** Closes {@code out}. */
-  static void write(IdList ids, LongList rows, OutputStream out, Configuration settings)
-      throws IOException {
+  static void write(IdList ids, LongList rows, OutputStream out) throws IOException {
     Id view = new Id();
     try (ParquetWriter<Group> writer =
         ExampleParquetWriter.builder(new Target(out))
-            .withConf(settings)
+            .withConf(new Configuration(false))
             .withType(SCHEMA)
             .withCompressionCodec(CompressionCodecName.SNAPPY)
             .withDictionaryEncoding(false)

@@ -2,7 +2,6 @@ package io.graphfeed.preprocess.internal.numbering;
 
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.io.DatasetFolder;
-import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.blocks.LongList;
 import io.graphfeed.preprocess.internal.blocks.Workspace;
 import io.graphfeed.preprocess.internal.context.JobContext;
@@ -30,8 +29,6 @@ public final class IdMapReader {
   /** One file of a type's id map; or, with no file, consecutive ids that are their own rows. */
   private record Part(String type, @Nullable String uri, long firstRow, long endRow)
       implements Serializable {}
-
-  private record Read(String type, List<IdOccurrences> blocks) implements Serializable {}
 
   private IdMapReader() {}
 
@@ -65,16 +62,16 @@ public final class IdMapReader {
     Broadcast<SerializableConfiguration> settings =
         run.context()
             .broadcast(new SerializableConfiguration(run.spark().sessionState().newHadoopConf()));
+    List<List<IdOccurrences>> blocks =
+        run.map(parts, part -> read(part, settings.value().value(), workspace));
     Map<String, List<IdOccurrences>> known = new HashMap<>();
-    JavaSerialized.collect(
-            run.sharedTasks(parts).map(part -> read(part, settings.value().value(), workspace)))
-        .forEach(
-            read ->
-                known.computeIfAbsent(read.type, type -> new ArrayList<>()).addAll(read.blocks));
+    for (int i = 0; i < parts.size(); i++) {
+      known.computeIfAbsent(parts.get(i).type, type -> new ArrayList<>()).addAll(blocks.get(i));
+    }
     return known;
   }
 
-  private static Read read(Part part, Configuration settings, Workspace workspace)
+  private static List<IdOccurrences> read(Part part, Configuration settings, Workspace workspace)
       throws IOException {
     Blocks blocks = new Blocks(workspace);
     if (part.uri != null) {
@@ -86,7 +83,7 @@ public final class IdMapReader {
       blocks.add(id, row);
     }
     blocks.flush();
-    return new Read(part.type, blocks.stored);
+    return blocks.stored;
   }
 
   private static final class Blocks {

@@ -34,8 +34,11 @@ public final class PackedNumbering {
   /** A type's ranges are consecutive, from {@code firstRange}. */
   private record Ranges(int firstRange, IdList cuts) implements Serializable {}
 
-  private record Requester(int number, IdOccurrences occurrence, int type)
-      implements Serializable {}
+  private record Requester(int number, IdOccurrences occurrence, int type) implements Serializable {
+    long size() {
+      return occurrence.block().size();
+    }
+  }
 
   private final JobContext run;
   private final List<Ranges> rangesOfType = new ArrayList<>();
@@ -72,8 +75,7 @@ public final class PackedNumbering {
     List<IdSpace> spaces = spaceOfRange;
     JavaRDD<JavaSerialized<Outcome>> kept =
         BlockShuffle.<Request, Outcome>deliver(
-                run.taskPer(batches(requesters))
-                    .flatMap(List::iterator)
+                run.batched(requesters, Requester::size, workspace.taskIds())
                     .flatMap(
                         requester -> requests(requester, ranges.get(requester.type)).iterator()),
                 spaces.size(),
@@ -94,11 +96,6 @@ public final class PackedNumbering {
     } finally {
       kept.unpersist(false);
     }
-  }
-
-  private List<List<Requester>> batches(List<Requester> all) {
-    return BlockShuffle.batches(
-        all, requester -> requester.occurrence.block().size(), run.workspace().taskIds());
   }
 
   private static List<Tuple2<Integer, Request>> requests(Requester requester, Ranges ranges) {
@@ -150,11 +147,12 @@ public final class PackedNumbering {
 
   private List<Map<Integer, SpillFile<LongList>>> answer(
       JavaRDD<Outcome> outcomes, long[] firstNewRows) {
+    List<Requester> waiting =
+        requesters.stream()
+            .filter(one -> one.occurrence.role() != IdOccurrences.Role.KNOWN)
+            .toList();
     List<List<Requester>> batches =
-        batches(
-            requesters.stream()
-                .filter(a -> a.occurrence.role() != IdOccurrences.Role.KNOWN)
-                .toList());
+        BlockShuffle.batches(waiting, Requester::size, run.workspace().taskIds());
     int[] batchOf = new int[requesters.size()];
     for (int batch = 0; batch < batches.size(); batch++) {
       for (Requester requester : batches.get(batch)) {

@@ -1,11 +1,10 @@
 package io.graphfeed.preprocess.internal.numbering;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.graphfeed.preprocess.internal.blocks.LongList;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.IdList;
 import io.graphfeed.preprocess.internal.read.Rows;
+import io.graphfeed.preprocess.internal.rejects.Reject;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -25,14 +24,7 @@ public record UnknownIds(long rows, List<Example> examples) implements Serializa
   public static final UnknownIds NONE = new UnknownIds(0, List.of());
 
   /** One id. */
-  public record Example(String type, String id) implements Serializable {
-    Id view() {
-      byte[] text = id.getBytes(UTF_8);
-      Id view = new Id();
-      view.setSpelling(text, 0, text.length);
-      return view;
-    }
-  }
+  public record Example(String type, String id) implements Serializable {}
 
   /** The ids that have no row, counted as {@code count} rows. */
   public static UnknownIds among(String type, IdList ids, LongList rows, long count) {
@@ -51,12 +43,17 @@ public record UnknownIds(long rows, List<Example> examples) implements Serializa
     return "the id is not a node of the type '" + type + "'";
   }
 
+  public static Reject reject(String file, String type, String id, String row) {
+    return new Reject(file, null, null, id, reason(type), row);
+  }
+
   public UnknownIds plus(UnknownIds other) {
     return new UnknownIds(
         rows + other.rows,
         Stream.concat(examples.stream(), other.examples.stream())
             .distinct()
-            .sorted(Comparator.comparing(Example::type).thenComparing(Example::view, Id::compare))
+            .sorted(
+                Comparator.comparing(Example::type).thenComparing(e -> Id.of(e.id), Id::compare))
             .limit(EXAMPLES)
             .toList());
   }

@@ -1,7 +1,5 @@
 package io.graphfeed.preprocess.internal.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.graphfeed.preprocess.internal.ids.Id;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
@@ -33,15 +31,8 @@ public final class CategoryNames {
 
   /** The integer from 0 and below the limit that a name spells, or -1. */
   public static int integerBelow(int limit, String name) {
-    Id id = asId(name);
+    Id id = Id.of(name);
     return id.isNumber() && id.number() >= 0 && id.number() < limit ? (int) id.number() : -1;
-  }
-
-  public static Id asId(String name) {
-    byte[] utf8 = name.getBytes(UTF_8);
-    Id id = new Id();
-    id.setSpelling(utf8, 0, utf8.length);
-    return id;
   }
 
   /** A quick test: if it is false, the spelling is its own name. */

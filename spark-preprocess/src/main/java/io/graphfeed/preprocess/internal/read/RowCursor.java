@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal.read;
 
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.ids.Id;
+import io.graphfeed.preprocess.internal.rejects.Reject;
 import io.graphfeed.preprocess.internal.rejects.RejectLog;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +75,8 @@ public abstract class RowCursor implements Rows, AutoCloseable {
     if (log == null || fault == null || fault.error != problem) {
       throw problem;
     }
-    log.add(file(), line(), fault.column, fault.value, fault.reason, rowText());
+    Long line = line() == 0 ? null : line();
+    log.add(new Reject(file(), line, fault.column, fault.value, fault.reason, rowText()));
     rejected();
   }
 

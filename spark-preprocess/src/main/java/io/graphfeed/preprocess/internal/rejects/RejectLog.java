@@ -3,7 +3,6 @@ package io.graphfeed.preprocess.internal.rejects;
 import io.graphfeed.preprocess.internal.blocks.Workspace;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Collects a task's rejected rows, of which it holds one small batch at a time. */
 public final class RejectLog {
@@ -19,22 +18,10 @@ public final class RejectLog {
     this.workspace = workspace;
   }
 
-  /** A row whose line is not known. */
-  public void add(
-      String file, @Nullable String column, @Nullable String value, String reason, String row) {
-    add(file, 0, column, value, reason, row);
-  }
-
-  public void add(
-      String file,
-      long line,
-      @Nullable String column,
-      @Nullable String value,
-      String reason,
-      String row) {
-    pending.add(new Reject(file, line == 0 ? null : line, column, value, reason, row));
-    pendingChars += OVERHEAD_CHARS + reason.length() + row.length();
-    pendingChars += value == null ? 0 : value.length();
+  public void add(Reject reject) {
+    pending.add(reject);
+    pendingChars += OVERHEAD_CHARS + reject.reason().length() + reject.row().length();
+    pendingChars += reject.value() == null ? 0 : reject.value().length();
     if (pendingChars >= BATCH_CHARS) {
       flush();
     }

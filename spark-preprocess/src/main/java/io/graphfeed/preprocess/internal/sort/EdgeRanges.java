@@ -13,7 +13,7 @@ import java.util.stream.LongStream;
  * Cuts the sorted order of edges into ranges of about equal size, one for each task. A cut may fall
  * inside a hub's column.
  */
-final class EdgeRanges implements Serializable {
+public final class EdgeRanges implements Serializable {
   private static final long serialVersionUID = 1;
   private static final int GUIDE_BITS = 12;
 
@@ -25,7 +25,7 @@ final class EdgeRanges implements Serializable {
   private final int guideShift;
 
   /** {@code pieces} are further cuts, which lie within heavy keys. */
-  EdgeRanges(List<EdgeKey> samples, List<EdgeKey> pieces, long nodes, int rangeEdges) {
+  public EdgeRanges(List<EdgeKey> samples, List<EdgeKey> pieces, long nodes, int rangeEdges) {
     cuts = Workspace.cuts(samples, EdgeKey.ORDER, rangeEdges);
     cuts.addAll(pieces);
     cuts.sort(EdgeKey.ORDER);
@@ -38,7 +38,7 @@ final class EdgeRanges implements Serializable {
     }
   }
 
-  int count() {
+  public int count() {
     return cuts.size() + 1;
   }
 
@@ -51,7 +51,7 @@ final class EdgeRanges implements Serializable {
   }
 
   /** The range of each edge. {@code offset} is where the destinations' type starts. */
-  int[] rangesOf(HeavyKeys.Divided block, long offset, boolean byTime) {
+  public int[] rangesOf(HeavyKeys.Divided block, long offset, boolean byTime) {
     EdgeBlock edges = block.edges();
     int[] ranges = new int[edges.size()];
     for (int i = 0; i < ranges.length; i++) {

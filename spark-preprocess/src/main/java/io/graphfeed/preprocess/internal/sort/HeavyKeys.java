@@ -211,7 +211,7 @@ public final class HeavyKeys implements Serializable {
   }
 
   /** Where each piece but a heavy key's first starts. */
-  List<EdgeKey> cuts() {
+  public List<EdgeKey> cuts() {
     return divided.entrySet().stream()
         .flatMap(
             heavyKey ->

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Sorts one type's edges by destination, time and source, looking only at the bits in use. */
-final class RadixSort {
+public final class RadixSort {
   private static final int DIGIT_BITS = 11;
   // A bucket and its spare copy stay in the processor's second-level cache.
   private static final int BUCKET_BITS = 13;
@@ -18,7 +18,7 @@ final class RadixSort {
   private RadixSort() {}
 
   /** Takes over the blocks, which are of one type. Edges that tie come in any order. */
-  static EdgeBlock sort(List<EdgeBlock> blocks, boolean byTime) {
+  public static EdgeBlock sort(List<EdgeBlock> blocks, boolean byTime) {
     long first = blocks.stream().mapToLong(b -> b.destinations().min()).min().orElseThrow();
     long last = blocks.stream().mapToLong(b -> b.destinations().max()).max().orElseThrow();
     int sourceBits =

@@ -1,6 +1,7 @@
 package io.graphfeed.preprocess.internal.spec;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
+import static java.util.Comparator.comparing;
 
 import io.graphfeed.dataset.internal.util.Typos;
 import io.graphfeed.preprocess.internal.features.FitRows;
@@ -8,7 +9,6 @@ import io.graphfeed.preprocess.internal.read.DeclaredNodes;
 import io.graphfeed.preprocess.internal.read.frame.RangeSource;
 import io.graphfeed.preprocess.internal.spec.SplitRule.Ratio;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -34,14 +34,9 @@ public record GraphSpec(
     RowRules rules,
     @Nullable Ratio everyNode) {
   public GraphSpec {
-    nodes =
-        nodes.stream()
-            .sorted(Comparator.comparing(table -> table.type().name(), TypePattern.ORDER))
-            .toList();
+    nodes = nodes.stream().sorted(comparing(t -> t.type().name(), TypePattern.ORDER)).toList();
     edges =
-        edges.stream()
-            .sorted(Comparator.comparing(table -> table.spec().type().name(), TypePattern.ORDER))
-            .toList();
+        edges.stream().sorted(comparing(t -> t.spec().type().name(), TypePattern.ORDER)).toList();
     edges = withoutRepeatedLists(edges);
     checkNodes(nodes);
     checkEdges(edges);
@@ -159,33 +154,22 @@ public record GraphSpec(
 
   /** Adds a table for each node type that only a size line in an edge file declares. */
   public GraphSpec withImpliedNodes() {
-    Map<String, DeclaredNodes> widest = new TreeMap<>();
+    Map<String, Long> counts = new TreeMap<>();
     for (EdgeTableSpec table : edges) {
       TypePattern type = table.spec().type();
       Optional<DeclaredNodes> size = table.source().declaredNodes();
       if (size.isPresent() && type.isFixed()) {
         boolean flipped =
             List.of("1", "column").contains(table.spec().src().toLowerCase(Locale.ROOT));
-        imply(widest, type.parts().get(flipped ? 2 : 0), size.get(), size.get().sources());
-        imply(widest, type.parts().get(flipped ? 0 : 2), size.get(), size.get().destinations());
+        counts.merge(type.parts().get(flipped ? 2 : 0), size.get().sources(), Math::max);
+        counts.merge(type.parts().get(flipped ? 0 : 2), size.get().destinations(), Math::max);
       }
     }
+    counts.keySet().removeIf(this::declares);
     List<NodeTableSpec> all = new ArrayList<>(nodes);
-    widest.forEach(
-        (type, ids) ->
-            all.add(
-                NodeTableSpec.ofIds(
-                    type, new RangeSource("the size line", ids.firstId(), ids.sources()))));
+    counts.forEach(
+        (type, count) ->
+            all.add(NodeTableSpec.ofIds(type, new RangeSource("the size line", 1, count))));
     return new GraphSpec(all, edges, rules, everyNode);
-  }
-
-  private void imply(
-      Map<String, DeclaredNodes> widest, String type, DeclaredNodes size, long count) {
-    if (!declares(type)) {
-      widest.merge(
-          type,
-          new DeclaredNodes(size.firstId(), count, count),
-          (a, b) -> a.sources() >= b.sources() ? a : b);
-    }
   }
 }

@@ -123,15 +123,15 @@ final class ParallelEdges {
     return end;
   }
 
-  /** {@code heavyKey} has the flags of the whole group, if these edges are only a piece of it. */
-  private void decide(int start, int end, long @Nullable [] heavyKey) {
+  /** {@code flagsOfCopies} are the whole group's, if these edges are only a piece of it. */
+  private void decide(int start, int end, long @Nullable [] flagsOfCopies) {
     groupFlags.truncate(0);
-    if (heavyKey == null) {
+    if (flagsOfCopies == null) {
       for (int i = start; i < end; i++) {
         groupFlags.add(edges.flags(order[i]));
       }
     } else {
-      Arrays.stream(heavyKey).forEach(groupFlags::add);
+      Arrays.stream(flagsOfCopies).forEach(groupFlags::add);
     }
     boolean heldOut = false;
     boolean isHistory = true;
@@ -151,7 +151,7 @@ final class ParallelEdges {
         shadowed += has(i, RowFlags.REVERSED) || isHeldOut(i) ? 0 : 1;
         if (isHistory && (count == 0 || !spec.dedup())) {
           history.add(order[i]);
-          historyParallel |= ++count > 1 || heavyKey != null;
+          historyParallel |= ++count > 1 || flagsOfCopies != null;
         }
       } else if (count == 0 || !spec.dedup()) {
         kept.add(order[i]);
@@ -160,7 +160,7 @@ final class ParallelEdges {
           LongList flags = requireNonNull(edges.attributes()).flags();
           flags.set(order[i], RowFlags.withSplit(flags.get(order[i]), 0, listed));
         }
-        keptParallel |= ++count > 1 || heavyKey != null;
+        keptParallel |= ++count > 1 || flagsOfCopies != null;
       }
     }
   }

@@ -13,7 +13,6 @@ import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.attributes.SeedRows;
 import io.graphfeed.preprocess.internal.attributes.TableAttributes;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
-import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.blocks.LongList;
 import io.graphfeed.preprocess.internal.blocks.SpillFile;
 import io.graphfeed.preprocess.internal.context.JobContext;
@@ -118,10 +117,7 @@ public final class TaskWriter {
         parts.stream().collect(Collectors.groupingBy(SeedRows.Part::type));
     timed.forEach((type, hasTimes) -> place(type, hasTimes, byType.getOrDefault(type, List.of())));
     LabelCodec codec = label;
-    run.writer()
-        .wrote(
-            JavaSerialized.collect(
-                run.sharedTasks(placed).flatMap(part -> write(part, codec).iterator())));
+    run.map(placed, part -> write(part, codec)).forEach(run.writer()::wrote);
     run.writer()
         .task(
             new Manifest.Task(

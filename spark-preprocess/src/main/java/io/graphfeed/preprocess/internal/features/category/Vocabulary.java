@@ -37,7 +37,7 @@ public final class Vocabulary implements Serializable {
 
   public static List<String> inIdOrder(Collection<String> names) {
     return names.stream()
-        .map(name -> Map.entry(CategoryNames.asId(name), name))
+        .map(name -> Map.entry(Id.of(name), name))
         .sorted(Map.Entry.comparingByKey(Id::compare))
         .map(Map.Entry::getValue)
         .toList();

@@ -7,8 +7,6 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.io.ArrayTarget;
 import io.graphfeed.dataset.internal.io.FilePiece;
 import io.graphfeed.preprocess.BadInputException;
-import io.graphfeed.preprocess.internal.features.Codec;
-import io.graphfeed.preprocess.internal.features.CodecState;
 import io.graphfeed.preprocess.internal.features.Fit;
 import io.graphfeed.preprocess.internal.features.LabelCodec;
 import io.graphfeed.preprocess.internal.features.ValueColumn;
@@ -19,8 +17,6 @@ import io.graphfeed.preprocess.internal.features.category.Vocabulary;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.read.Field;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.apache.orc.Reader;
 import org.jspecify.annotations.Nullable;
 
@@ -144,26 +140,9 @@ record ClassCodec(
     return requireNonNull(codes).vocabulary().names();
   }
 
-  private String kind() {
-    return several ? "multi_label" : "classes";
-  }
-
-  @Override
-  public Codec replaying(Map<String, Object> state) {
-    CodecState.requireKind(state, kind());
-    return knowing(
-        (int) CodecState.number(state.get("count")),
-        CodecState.texts(CodecState.list(state, "classes")));
-  }
-
-  @Override
-  public Map<String, Object> state() {
-    return new TreeMap<>(Map.of("kind", kind(), "count", classCount(), "classes", classes()));
-  }
-
   @Override
   public Object definition() {
-    return List.of(kind(), separator == null ? "" : separator);
+    return List.of(several ? "multi_label" : "classes", separator == null ? "" : separator);
   }
 
   @Override

@@ -3,8 +3,6 @@ package io.graphfeed.preprocess.internal.features.codec;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
-import io.graphfeed.preprocess.internal.features.Codec;
-import io.graphfeed.preprocess.internal.features.CodecState;
 import io.graphfeed.preprocess.internal.features.ElementBytes;
 import io.graphfeed.preprocess.internal.features.LabelCodec;
 import io.graphfeed.preprocess.internal.features.ValueColumn;
@@ -12,8 +10,6 @@ import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.NumberSink;
 import io.graphfeed.preprocess.internal.read.Rows;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.apache.orc.Reader;
 import org.jspecify.annotations.Nullable;
 
@@ -114,17 +110,6 @@ record VectorLabelCodec(
         "%s: the earlier dataset's task has named classes; give this one a new name",
         ClassCodec.place(columns));
     return flags ? new VectorLabelCodec(columns, true, width, classCount) : this;
-  }
-
-  @Override
-  public Codec replaying(Map<String, Object> state) {
-    CodecState.requireKind(state, definition());
-    return new VectorLabelCodec(columns, flags, width, (int) CodecState.number(state.get("width")));
-  }
-
-  @Override
-  public Map<String, Object> state() {
-    return new TreeMap<>(Map.of("kind", definition(), "width", width));
   }
 
   @Override

@@ -1,8 +1,9 @@
 package io.graphfeed.preprocess.internal.features.codec;
 
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
 import io.graphfeed.dataset.DType;
 import io.graphfeed.preprocess.internal.features.Codec;
-import io.graphfeed.preprocess.internal.features.CodecState;
 import io.graphfeed.preprocess.internal.features.ElementBytes;
 import io.graphfeed.preprocess.internal.features.ValueColumn;
 import io.graphfeed.preprocess.internal.read.Field;
@@ -63,7 +64,8 @@ record WeightCodec(String column) implements CopyingCodec {
 
   @Override
   public Codec replaying(Map<String, Object> state) {
-    CodecState.requireKind(state, KIND);
+    String earlier = String.valueOf(state.get("kind"));
+    require(KIND.equals(earlier), "the earlier dataset has %s where this has %s", earlier, KIND);
     return this;
   }
 

@@ -3,8 +3,13 @@ package io.graphfeed.preprocess.internal.read.csv;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a spreadsheet's line of totals from a row of data. */
-final class TotalsDetector {
+/**
+ * Tells a spreadsheet's line of totals from a row of data.
+ *
+ * @param stated whether the user said that the table has totals
+ * @param numbered whether the rows stand below a header, and start with a number
+ */
+record TotalsDetector(@Nullable Boolean stated, boolean numbered) {
   enum Kind {
     ROW,
     TOTALS,
@@ -15,15 +20,6 @@ final class TotalsDetector {
 
   private static final Pattern WORD =
       Pattern.compile("(?i)(grand |sub-?)?totals?:?|sum(me|ma)?:?|gesamt:?|totale:?|totaal:?");
-
-  private final @Nullable Boolean stated;
-  private final boolean numbered;
-
-  /** {@code numbered} says that the rows stand below a header, and start with a number. */
-  TotalsDetector(@Nullable Boolean stated, boolean numbered) {
-    this.stated = stated;
-    this.numbered = numbered;
-  }
 
   static boolean isWord(String cell) {
     return WORD.matcher(cell).matches();

@@ -60,8 +60,7 @@ public final class FrameRows extends RowCursor {
       row = rows.next();
       return true;
     } catch (Exception e) {
-      // Spark does not declare its checked exceptions. One from a user's DataFrame is left as it
-      // is.
+      // Spark does not declare its checked exceptions. One from a user's DataFrame is passed on.
       if (files == null || TaskContext.get().isInterrupted()) {
         throw e;
       }

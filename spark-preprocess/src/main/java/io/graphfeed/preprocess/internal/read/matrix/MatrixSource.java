@@ -42,7 +42,7 @@ public final class MatrixSource implements TableSource {
 
   @Override
   public Optional<DeclaredNodes> declaredNodes() {
-    return Optional.of(new DeclaredNodes(1, header.rows(), header.columns()));
+    return Optional.of(new DeclaredNodes(header.rows(), header.columns()));
   }
 
   @Override

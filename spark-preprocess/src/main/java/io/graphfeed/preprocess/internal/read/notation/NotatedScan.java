@@ -19,7 +19,7 @@ public record NotatedScan(
 
   @Override
   public <R> List<R> scan(JobContext run, TableSource.Scanner<R> scanner) {
-    Runnable forgetRejects = run.rejects().savepoint();
+    int earlierRejects = run.rejects().size();
     List<Outcome<R>> outcomes = pass(run, scanner, noClues(fields.size()));
     List<NotationClues> all = noClues(fields.size());
     for (int f = 0; f < fields.size(); f++) {
@@ -35,7 +35,7 @@ public record NotatedScan(
       }
     }
     if (all.stream().anyMatch(NotationClues::contradictAssumptions)) {
-      forgetRejects.run();
+      run.rejects().subList(earlierRejects, run.rejects().size()).clear();
       outcomes = pass(run, scanner, all);
     }
     return outcomes.stream().map(Outcome::result).toList();

@@ -41,7 +41,7 @@ final class NullMarkers {
             .distinct()
             .toList();
     spellings = texts.stream().map(text -> text.getBytes(UTF_8)).toArray(byte[][]::new);
-    ids = texts.stream().map(CategoryNames::asId).toArray(Id[]::new);
+    ids = texts.stream().map(Id::of).toArray(Id[]::new);
     List<BigDecimal> numbers =
         texts.stream().filter(NUMBER.asMatchPredicate()).map(BigDecimal::new).toList();
     integers =
@@ -81,7 +81,7 @@ final class NullMarkers {
   }
 
   private boolean spellsNumber(String category) {
-    Id name = CategoryNames.asId(CategoryNames.name(category));
+    Id name = Id.of(CategoryNames.name(category));
     return name.isNumber() && matchesInteger(name.number());
   }
 

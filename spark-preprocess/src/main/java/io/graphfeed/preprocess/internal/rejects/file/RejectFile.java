@@ -43,23 +43,21 @@ public final class RejectFile {
 
   /** Writes the file, if any row was rejected. */
   public static void write(JobContext run) {
-    List<RejectBatch> batches = run.rejects().batches();
+    List<RejectBatch> batches = run.rejects();
     if (batches.isEmpty()) {
       return;
     }
     run.stage("Writing rejected rows");
     // Sizes come first: they depend on line numbers, which no reading task knew.
-    List<Integer> sizes =
-        JavaSerialized.collect(run.sharedTasks(batches).map(batch -> toJson(batch).length));
+    List<Integer> sizes = run.map(batches, batch -> toJson(batch).length);
     List<Placed> placed = new ArrayList<>();
     long bytes = 0;
     for (int i = 0; i < batches.size(); i++) {
       placed.add(new Placed(batches.get(i), bytes));
       bytes += sizes.get(i);
     }
-    FileTarget target = run.writer().rejects(bytes, run.rejects().count());
-    JavaSerialized.collect(run.sharedTasks(placed).map(part -> part.write(target)))
-        .forEach(run.writer()::wrote);
+    FileTarget target = run.writer().rejects(bytes, run.rejectedRows());
+    run.map(placed, part -> part.write(target)).forEach(run.writer()::wrote);
   }
 
   private static byte[] toJson(RejectBatch batch) throws IOException {
@@ -75,7 +73,7 @@ public final class RejectFile {
    * Forgets the rejected rows that an earlier job's file has: the same text, from the same input.
    */
   public static void forgetThoseIn(JobContext run, String file) {
-    List<RejectBatch> all = List.copyOf(run.rejects().batches());
+    List<RejectBatch> all = List.copyOf(run.rejects());
     if (all.isEmpty()) {
       return;
     }
@@ -94,8 +92,8 @@ public final class RejectFile {
     JavaRDD<RejectBatch> kept =
         BlockShuffle.deliver(
             fresh, all.size(), (batch, rows) -> all.get(batch).select(rows, workspace));
-    run.rejects().batches().clear();
-    JavaSerialized.collect(kept.filter(batch -> batch.rows() > 0)).forEach(run.rejects()::add);
+    run.rejects().clear();
+    run.rejects().addAll(JavaSerialized.collect(kept.filter(batch -> batch.rows() > 0)));
   }
 
   private static Iterator<Tuple2<String, Tuple2<Integer, Integer>>> positionsByKey(

@@ -13,6 +13,7 @@ import io.graphfeed.preprocess.Transform;
 import io.graphfeed.preprocess.internal.features.Codec;
 import io.graphfeed.preprocess.internal.features.CodecState;
 import io.graphfeed.preprocess.internal.features.Fit;
+import io.graphfeed.preprocess.internal.features.LabelCodec;
 import io.graphfeed.preprocess.internal.features.ValueColumn;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -79,8 +80,11 @@ record Encoded(Codec codec, ValueColumn raw) {
     return new Encoded(current, raw);
   }
 
-  /** Takes the other's state by way of JSON, as a manifest carries it. */
+  /** Takes the other's classes, or its state by way of JSON, as a manifest carries them. */
   Encoded replaying(Encoded earlier) {
+    if (codec instanceof LabelCodec label && earlier.codec instanceof LabelCodec known) {
+      return new Encoded(label.knowing(known.classCount(), known.classes()), raw);
+    }
     try {
       ObjectMapper json = new ObjectMapper();
       String text = json.valueToTree(earlier.codec.state()).toPrettyString();

@@ -83,7 +83,6 @@ class LabelsTest {
     assertThat(IntStream.range(0, 4).filter(y.raw()::isAbsent)).containsExactly(1, 2, 3);
     assertThat(codec.classCount()).isNull();
     assertThatThrownBy(() -> read(codec, 1e300)).hasMessageContaining("finite float32");
-    assertThatThrownBy(() -> read(codec, 1).replaying(y)).hasMessageContaining("1 values, but 2");
   }
 
   @Test
