@@ -1,6 +1,6 @@
 """Compares graphfeed with DGL and PyG on generated graphs, and prints the tables.
 
-At full scale and on all graphs, it also writes them to docs/benchmarks.md.
+At full scale and on all graphs, it also writes them to docs/benchmarks.md and the README.
 """
 
 import argparse
@@ -10,6 +10,7 @@ import re
 from importlib.metadata import version
 from pathlib import Path
 
+import headline
 import limits
 import loading
 import page
@@ -63,7 +64,7 @@ def options() -> argparse.Namespace:
     if chosen.runs < 1 or chosen.seconds < 0.01 or chosen.scale < 0.005:
         parser.error("the least are --runs 1, --seconds 0.01 and --scale 0.005")
     if chosen.scale == 1 and chosen.graphs == list(SHAPES):
-        chosen.page = chosen.page or ROOT / "docs/benchmarks.md"
+        chosen.page = chosen.page or headline.BENCHMARKS
     return chosen
 
 
@@ -88,6 +89,8 @@ def main() -> None:
                 print(page.line(rows[-1]), flush=True)
         if chosen.page:
             page.replace(chosen.page, name, page.table(["Graph", *head], rows))
+    if chosen.page and chosen.page.resolve() == headline.BENCHMARKS:
+        headline.main()
 
 
 if __name__ == "__main__":

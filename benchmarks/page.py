@@ -31,10 +31,22 @@ def share(pairs: Iterable[tuple[float, float]], limit: str) -> str:
     return f"{statistics.median(used / most for used, most in pairs):.0%} of {limit}"
 
 
-def replace(page: Path, name: str, text: str) -> None:
-    """Rewrites what stands between the comments `<!-- name -->` and `<!-- end -->`."""
-    block = re.compile(f"(<!-- {re.escape(name)} -->\n).*?(<!-- end -->)", re.DOTALL)
-    content, found = block.subn(lambda old: f"{old[1]}\n{text}\n\n{old[2]}", page.read_text())
-    if found != 1:
+def find(page: Path, name: str) -> re.Match[str]:
+    """What stands between the comments `<!-- name -->` and `<!-- end -->`."""
+    pattern = f"(?<=<!-- {re.escape(name)} -->\n).*?(?=<!-- end -->)"
+    found = list(re.finditer(pattern, page.read_text(), re.DOTALL))
+    if len(found) != 1:
         raise SystemExit(f"{page} needs one <!-- {name} --> and an <!-- end --> after it")
-    page.write_text(content)
+    return found[0]
+
+
+def replace(page: Path, name: str, text: str) -> None:
+    old = find(page, name)
+    page.write_text(f"{old.string[: old.start()]}\n{text}\n\n{old.string[old.end() :]}")
+
+
+def rows(page: Path, name: str) -> list[dict[str, str]]:
+    """Reads a table back, as each row's cells by their headings."""
+    lines = find(page, name)[0].strip().splitlines()
+    head, _, *body = ([cell.strip() for cell in line.split("|")[1:-1]] for line in lines)
+    return [dict(zip(head, cells, strict=True)) for cells in body]

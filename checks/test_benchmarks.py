@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import headline
 import page
 import pytest
 from conftest import ROOT
@@ -24,6 +25,22 @@ def test_ratios_are_taken_per_pair():
     assert page.ratio([(10, 1), (12, 4), (50, 10)]) == "5.0x (3.0 to 10.0)"
 
 
+def test_the_readme_has_the_figures_of_the_benchmarks():
+    shown = page.find(headline.README, "speed")[0].strip()
+    assert shown == headline.speed_section(headline.BENCHMARKS), "run benchmarks/headline.py"
+
+
+def test_the_readme_shows_every_row_that_graphfeed_loses():
+    def loses(row):
+        time, rate = (row.get(key, "") for key in ("Of DGL's (range)", "Ratio (range)"))
+        return float(time.split("x")[0] or 1) > 1 or float(rate.split("x")[0] or 1) < 1
+
+    shown = {(h.table, h.row) for h in headline.HEADLINES}
+    for table in ("preprocessing", "samplers", "tiers", "python"):
+        for row in filter(loses, page.rows(headline.BENCHMARKS, table)):
+            assert (table, list(row.values())[1]) in shown, "add it to headline.HEADLINES"
+
+
 @pytest.mark.skipif("PYG" not in os.environ, reason="needs an environment with PyG, and fio")
 def test_every_tier_does_the_work_that_dgl_does(tmp_path):
     file = tmp_path / "page.md"
@@ -35,9 +52,7 @@ def test_every_tier_does_the_work_that_dgl_does(tmp_path):
         env=os.environ | {"DGL": sys.prefix, "CUDASIM_DEVICES": "0"},
         check=True,
     )
-    table = file.read_text().split("<!-- tiers -->")[1].split("<!-- end -->")[0]
-    head, _, *rows = (line.strip("| ").split(" | ") for line in table.strip().splitlines())
-    rows = [dict(zip(head, row, strict=True)) for row in rows]
+    rows = page.rows(file, "tiers")
     assert [row["Graph"] for row in rows] == ["wide"] * 4
     assert rows[-1]["Missed"] == "100%"
     for row in rows:
