@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Random;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +31,7 @@ class DglDatasetTest {
     try (GraphDataset data = GraphDataset.open(folder.write(temp))) {
       assertThat(data.nodeTypes()).containsExactly(Map.entry("item", 2L), Map.entry("user", 3L));
       assertThat(data.edgeTypes()).isEqualTo(Map.of("item:sold:user", 1L, "user:buys:item", 4L));
+      assertThat(data.isWrittenByDgl()).isTrue();
       assertThat(data.maxInDegree()).isEqualTo(3);
       assertThat(values(data.indices())).containsExactly(4, 2, 3, 2, 0);
       assertThat(values(data.edgeIds().orElseThrow())).containsExactly(0, 2, 3, 1, 0);
@@ -51,9 +54,21 @@ class DglDatasetTest {
   }
 
   @Test
+  void refusesACompressedGraph() throws IOException {
+    Path graph = folder.write(temp).resolve(DglFolder.GRAPH);
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(graph))) {
+      for (Map.Entry<String, byte[]> entry : folder.entries.entrySet()) {
+        zip.putNextEntry(new ZipEntry(entry.getKey()));
+        zip.write(entry.getValue());
+      }
+    }
+    assertThatThrownBy(() -> GraphDataset.open(temp)).hasMessageContaining("it is compressed");
+  }
+
+  @Test
   void aFolderOfGraphfeedsOpensOnlyByItsManifest() throws IOException {
     Path directory = TinyDataset.write(temp.resolve("tiny"), 0);
-    assertThat(GraphDataset.open(directory).formatVersion()).isPositive();
+    assertThat(GraphDataset.open(directory).isWrittenByDgl()).isFalse();
     Files.delete(directory.resolve("graphfeed.json"));
     assertThatThrownBy(() -> GraphDataset.open(directory)).hasMessageContaining("unfinished");
     // What is left is a dataset as DGL sees it, with a zip64 topology.
@@ -86,18 +101,18 @@ class DglDatasetTest {
       quoteCharacter = '"',
       textBlock =
           """
-          type: user, name   | type: users, name | feature_data[0].type is 'users', which the graph lacks; did you mean 'user'?
-          type: user, name   | name              | feature_data[0].type is missing
+          type: user, name   | type: users, name | feature_data[0].type: it is 'users', which the graph lacks; did you mean 'user'?
+          type: user, name   | name              | feature_data[0].type: expected text, but found nothing
           numpy, path: age   | torch, path: age  | only numpy files
           path: age.npy      | path: price.npy   | has 4 rows, but 'user' has 3 nodes
           path: labels.npy   | path: age.npy     | there are 2 seeds
           path: seeds.npy    | path: price.npy   | seeds are int32 or int64, of shape
           path: seeds.npy    | path: nowhere     | the file is missing
           name: seeds        | name: sources     | has no data named 'seeds'
-          num_classes: 2     | num_classes: -2   | is not a count
+          num_classes: 2     | num_classes: -2   | expected a whole number from 0
           name: links        | name: churn       | repeats the name
-          graph_topology:    | graph:            | graph_topology is missing
-          shop               | !!java.io.File x  | not valid YAML, at line 1
+          graph_topology:    | graph:            | graph_topology: expected a mapping
+          shop               | !!java.io.File x  | line 1, column 15: it is not valid YAML
           """)
   void saysWhatIsWrongWithTheMetadata(String old, String wrong, String cause) {
     DglFolder.replace(folder.files, DglFolder.METADATA, old, wrong);

@@ -9,6 +9,7 @@ import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.plan.BatchPlan;
 import io.graphfeed.loader.internal.plan.FeatureGroup;
 import io.graphfeed.loader.internal.plan.FeatureGroups;
+import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.loader.internal.seeds.SeedChoice;
 import io.graphfeed.loader.internal.seeds.SeedOptions;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
@@ -67,7 +68,8 @@ final class BatchOptions extends CopyableOptions<BatchOptions> {
             edgeFeatures,
             time.temporal());
     SeedPlan items = new SeedPlan(types, choice, seeds, time, remainder == Remainder.PAD);
-    BatchPlan plan = new BatchPlan(dataset, types, items, time, sampling, groups, edgeIds, cast);
+    HopPlan hops = new HopPlan(dataset, types, sampler.method(), sampling, time, items.excludes());
+    BatchPlan plan = new BatchPlan(items, hops, groups, edgeIds, cast);
     return neededTensors == null
         ? plan
         : plan.fetching(new NamedTensors(plan).featuresBehind(neededTensors));

@@ -78,7 +78,8 @@ public final class Minibatch {
       return all;
     }
     return recipe.plan.splitsNodes
-        ? (int) views().count(recipe.tally.nodeCount(checked(hop), recipe.plan.types.nodeType(type)))
+        ? (int)
+            views().count(recipe.tally.nodeCount(checked(hop), recipe.plan.types.nodeType(type)))
         : nodeCount(hop);
   }
 
@@ -162,6 +163,11 @@ public final class Minibatch {
     return views().part(BatchArray.EDGE_TYPES, views().edgesBefore(checked(hop)), edgesAt(hop));
   }
 
+  /** With {@link Sampler#randomWalks}, how often each edge's source was visited, as int32. */
+  public synchronized Tensor visitCounts(int hop) {
+    return views().part(BatchArray.VISIT_COUNTS, views().edgesBefore(checked(hop)), edgesAt(hop));
+  }
+
   /** As {@code type/name} where there are several node types. */
   public List<String> featureNames() {
     return BatchTensors.featureNames(recipe, false);
@@ -225,6 +231,9 @@ public final class Minibatch {
 
   /** A hop's edges of one type. Where there are several, the fanout must be per edge type. */
   public synchronized Block block(int hop, String edgeType) {
+    require(
+        recipe.plan.blocks || !recipe.plan.visitCounts,
+        "random walks cross edge types, so they give no blocks; use the whole batch's indices");
     requireViews(recipe.plan.blocks);
     return new Block(views(), checked(hop), recipe.plan.types.edgeType(edgeType));
   }

@@ -46,6 +46,7 @@ final class NaiveSampler {
   boolean hasViews() {
     return !seeds.everyNode()
         || scenario.perType()
+        || scenario.has(Word.WALKS)
         || scenario.has(Word.FEATURES)
         || scenario.has(Word.EDGE_FEATURES);
   }

@@ -10,16 +10,16 @@ import io.graphfeed.dataset.internal.remote.Locations;
 import io.graphfeed.loader.Seeds;
 import io.graphfeed.loader.internal.graph.TypeChoice;
 import io.graphfeed.loader.internal.ids.IdMap;
-import io.graphfeed.loader.internal.options.LoaderOptions;
+import io.graphfeed.loader.internal.ids.SparkJars;
 import io.graphfeed.loader.internal.options.SeedSourceOptions;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
 import io.graphfeed.preprocess.internal.read.csv.IdFile;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,27 +33,29 @@ public record SeedFileOptions(OptionValues given, Map<String, String> conf) {
               "seeds",
               "FILE",
               TEXT.repeated(),
-              "A text file with a node's original id, or an edge's two, on each line.")
+              "Take the seeds from a text file with a node's original id, or an edge's two, on"
+                  + " each line. Default: a task's seeds.")
           .byDefault(List.of());
   private static final Option<List<String>> TYPES =
       Option.of(
               "seed-type",
               "TYPE",
               TEXT.repeated(),
-              "Its node or edge type. Repeat both flags for seeds of several types.")
+              "Name that file's node or edge type. Repeat both flags for seeds of several"
+                  + " types. Default: the only type.")
           .byDefault(List.of());
   private static final Option<List<String>> COLUMNS =
       Option.of(
               "seed-columns",
               "COL",
               TEXT.commaSeparated(),
-              "Its one or two columns of ids, by name or 0-based position. Default: all.")
+              "Read the ids from these one or two columns, by name or position from 0. Default: all.")
           .byDefault(List.of());
 
-  static final List<Option<?>> ALL = List.of(FILES, TYPES, COLUMNS);
+  public static final List<Option<?>> ALL = List.of(FILES, TYPES, COLUMNS);
 
   static void check(OptionValues given) {
-    given.conflicts(LoaderOptions.LAYERWISE, FILES);
+    given.conflicts(SeedSourceOptions.LAYERWISE, FILES);
     given.conflicts(
         FILES, SeedSourceOptions.TASK, SeedSourceOptions.SPLIT, SeedSourceOptions.ALL_NODES);
     given.enables(FILES, TYPES, COLUMNS);
@@ -69,10 +71,11 @@ public record SeedFileOptions(OptionValues given, Map<String, String> conf) {
   }
 
   /** Null if no file is named. */
-  @Nullable Seeds read(GraphDataset data, PrintWriter log) {
+  @Nullable Seeds read(GraphDataset data, Consumer<String> log) {
     if (!given.has(FILES)) {
       return null;
     }
+    SparkJars.require("a file of seeds");
     List<String> files = given.get(FILES);
     List<String> types = given.get(TYPES);
     given.require(
@@ -88,7 +91,7 @@ public record SeedFileOptions(OptionValues given, Map<String, String> conf) {
         .orElseThrow();
   }
 
-  private Seeds read(String path, @Nullable String type, GraphDataset data, PrintWriter log) {
+  private Seeds read(String path, @Nullable String type, GraphDataset data, Consumer<String> log) {
     int width = type == null ? EITHER_WIDTH : widthOf(type, data);
     IdFile file = open(path, width);
     boolean edges = file.width() == 2;
@@ -105,7 +108,7 @@ public record SeedFileOptions(OptionValues given, Map<String, String> conf) {
             destinations.add(ids[1]);
           }
         });
-    log.println(
+    log.accept(
         Output.format(
             "seeds: %,d %s from %s%s",
             sources.size(), edges ? "edges" : "nodes", path, file.headerNote()));

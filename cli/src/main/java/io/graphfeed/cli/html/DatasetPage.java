@@ -6,7 +6,6 @@ import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.StoredArray;
-import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.time.TimeScale;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,7 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** One page about a dataset, with no script and nothing to fetch. */
+/** Writes a self-contained HTML page of a dataset's statistics. */
 public final class DatasetPage {
   private static final String TEMPLATE =
       """
@@ -56,7 +55,7 @@ public final class DatasetPage {
     Degrees degrees = Degrees.of(data);
     List<Html> notes = new ArrayList<>();
     notes.add(
-        GraphSchema.isDgls(data.manifest())
+        data.isWrittenByDgl()
             ? Html.note("Preprocessed by DGL")
             : Html.note("graphfeed format ", data.formatVersion(), " · run ", data.runId()));
     TimeScale.summary(data.timeRange().orElse(null), data.timeUnit().orElse(null))

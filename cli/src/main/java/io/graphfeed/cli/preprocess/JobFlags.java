@@ -5,13 +5,14 @@ import io.graphfeed.preprocess.Preprocess;
 import io.graphfeed.preprocess.PreprocessResult;
 import io.graphfeed.preprocess.Strategy;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.TypeConversionException;
 
-/** The flags of {@code preprocess} that suit any input, and override a job file. */
+/** The flags of {@code preprocess} that apply to any input, and override a job file. */
 final class JobFlags {
   @Option(
       names = "--bad-rows",
@@ -23,26 +24,29 @@ final class JobFlags {
       names = "--time-unit",
       paramLabel = "UNIT",
       converter = TimeUnits.class,
-      description = "The unit in which dates and timestamps are stored, such as seconds.")
+      description =
+          "Store dates and timestamps in this unit, such as seconds. Default: microseconds.")
   private @Nullable TimeUnit timeUnit;
 
   @Option(
       names = "--strategy",
       paramLabel = "packed|sql",
       description =
-          "How Spark numbers and sorts; the bytes are the same. Default: packed, or sql with RAPIDS.")
+          "Choose how Spark numbers and sorts; the bytes written are the same. Default:"
+              + " packed, or sql with RAPIDS.")
   private @Nullable Strategy strategy;
 
   @Option(
       names = "--reuse",
       paramLabel = "OLD",
-      description = "Keep an earlier dataset's node numbers, transforms and label codes.")
+      description =
+          "Keep this earlier dataset's node numbers, transforms and label codes. Default: none.")
   private @Nullable String reuse;
 
-  @Option(names = "--add", description = "Add features and tasks to the dataset at DIR.")
+  @Option(names = "--add", description = "Add features and tasks to the dataset at --out.")
   boolean add;
 
-  @Option(names = "--overwrite", description = "Replace a dataset at DIR.")
+  @Option(names = "--overwrite", description = "Replace a dataset at --out.")
   private boolean overwrite;
 
   @Option(
@@ -72,24 +76,14 @@ final class JobFlags {
   }
 
   PreprocessResult write(Preprocess job, String out) {
-    if (badRows != null) {
-      job.badRows(badRows);
-    }
-    if (timeUnit != null) {
-      job.timeUnit(timeUnit);
-    }
-    if (strategy != null) {
-      job.strategy(strategy);
-    }
-    if (reuse != null) {
-      job.reuse(reuse);
-    }
+    Optional.ofNullable(badRows).ifPresent(job::badRows);
+    Optional.ofNullable(timeUnit).ifPresent(job::timeUnit);
+    Optional.ofNullable(strategy).ifPresent(job::strategy);
+    Optional.ofNullable(reuse).ifPresent(job::reuse);
     if (overwrite) {
       job.overwrite();
     }
-    if (keepRuns != null) {
-      job.keepRuns(keepRuns);
-    }
+    Optional.ofNullable(keepRuns).ifPresent(job::keepRuns);
     if (noDgl) {
       job.withoutDgl();
     }

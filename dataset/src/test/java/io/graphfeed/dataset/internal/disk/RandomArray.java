@@ -6,8 +6,6 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.TinyDataset;
-import io.graphfeed.dataset.internal.format.CheckedFile;
-import io.graphfeed.dataset.internal.format.ManifestFile;
 import io.graphfeed.dataset.internal.io.ArrayTarget;
 import io.graphfeed.dataset.internal.io.PartWriter;
 import io.graphfeed.dataset.internal.memory.HostBuffer;
@@ -30,12 +28,10 @@ import java.util.stream.LongStream;
 /** A feature of random bytes, and the oracle for reads of it. */
 final class RandomArray {
   final StoredArray stored;
-  private final Path directory;
   private final int rowBytes;
   private final byte[] data;
 
   RandomArray(Path directory, int rows, int rowBytes) {
-    this.directory = directory;
     this.rowBytes = rowBytes;
     data = new byte[rows * rowBytes];
     new Random(rowBytes).nextBytes(data);
@@ -58,9 +54,7 @@ final class RandomArray {
   }
 
   DiskArray open(boolean verify, SystemCalls system) {
-    String path = directory.relativize(stored.file()).toString();
-    return DiskArray.open(
-        stored, CheckedFile.of(directory, ManifestFile.read(directory), path), verify, system);
+    return DiskArray.open(stored, verify, system);
   }
 
   long[] rowsEvery(int step) {

@@ -11,7 +11,7 @@ import io.graphfeed.loader.internal.cpu.sample.HostBatch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A batch that worker threads make in host memory. */
+/** The buffers in host memory that worker threads make one batch in. */
 final class CpuSlot extends WorkerSlot<CpuSlot> implements AutoCloseable {
   final HostBatch batch;
 
@@ -19,14 +19,14 @@ final class CpuSlot extends WorkerSlot<CpuSlot> implements AutoCloseable {
   private HostBuffer @Nullable [] features;
 
   CpuSlot(CpuBackend backend) {
-    super(backend.layout().newRows(backend));
+    super(backend.placement().newRows(backend));
     this.backend = backend;
     batch = new HostBatch(backend.recipe, ticket(), backend.allocator);
   }
 
   @Override
   public void start() {
-    rows.renew();
+    rows().renew();
     counters().clear();
     backend.workers.sample(this);
   }

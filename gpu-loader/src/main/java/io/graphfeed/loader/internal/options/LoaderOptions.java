@@ -1,5 +1,7 @@
 package io.graphfeed.loader.internal.options;
 
+import static io.graphfeed.loader.internal.options.SeedSourceOptions.LAYERWISE;
+
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Device;
@@ -20,29 +22,23 @@ import org.jspecify.annotations.Nullable;
 
 /** One caller's options for a loader, checked against each other. */
 public final class LoaderOptions {
-  public static final Option<Boolean> LAYERWISE =
-      Option.ofSwitch("layerwise", "Every node once, in order, with all its in-edges.");
-
   /** Those that {@link #subgraphBuilder} applies. */
   public static final List<Option<?>> OF_SUBGRAPHS =
-      concat(
-          List.of(
-              SamplingOptions.ALL,
-              EdgeChoiceOptions.ALL,
-              TimeOptions.ALL,
-              SeedSourceOptions.ALL,
-              LinkOptions.ALL,
-              List.of(LAYERWISE)));
+      Option.concat(
+          SamplingOptions.ALL,
+          EdgeChoiceOptions.ALL,
+          TimeOptions.ALL,
+          SeedSourceOptions.ALL,
+          LinkOptions.ALL);
 
   /** In the order of the help. */
   public static final List<Option<?>> ALL =
-      concat(
-          List.of(
-              OF_SUBGRAPHS,
-              FeatureOptions.ALL,
-              RankOptions.ALL,
-              PlacementOptions.ALL,
-              CacheOptions.ALL));
+      Option.concat(
+          OF_SUBGRAPHS,
+          FeatureOptions.ALL,
+          RankOptions.ALL,
+          PlacementOptions.ALL,
+          CacheOptions.ALL);
 
   private final OptionValues given;
 
@@ -53,6 +49,7 @@ public final class LoaderOptions {
   /** Throws if the options conflict. What needs the dataset is checked with the builder. */
   public static LoaderOptions of(OptionValues given) {
     checkLayerwise(given);
+    SamplingOptions.check(given);
     EdgeChoiceOptions.check(given);
     SeedSourceOptions.check(given);
     TimeOptions.check(given);
@@ -97,6 +94,7 @@ public final class LoaderOptions {
         EdgeChoiceOptions.WEIGHTED,
         EdgeChoiceOptions.WEIGHT_FEATURE,
         SamplingOptions.SAMPLE_MODE,
+        SamplingOptions.WALKS,
         SamplingOptions.BATCH_DEPENDENCY,
         SamplingOptions.LAYER_DEPENDENCY,
         TimeOptions.TEMPORAL,
@@ -190,9 +188,5 @@ public final class LoaderOptions {
       // The rest have their method's name.
       default -> given.spelling.of(method.replaceAll("[A-Z]", "-$0").toLowerCase(Locale.ROOT));
     };
-  }
-
-  private static List<Option<?>> concat(List<List<Option<?>>> groups) {
-    return groups.stream().flatMap(List::stream).toList();
   }
 }

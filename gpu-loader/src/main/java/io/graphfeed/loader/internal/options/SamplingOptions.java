@@ -9,20 +9,15 @@ import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Sampler;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
+import io.graphfeed.loader.internal.options.model.ValueType;
 import java.util.List;
-import java.util.Locale;
 
 /** The options that suit any graph: the plain sampler, the batch size, and who does the work. */
 public final class SamplingOptions {
   /** The samplers, by GraphBolt's names. */
   enum SampleMode {
     SAMPLE_NEIGHBOR,
-    SAMPLE_LAYER_NEIGHBOR;
-
-    @Override
-    public String toString() {
-      return name().toLowerCase(Locale.ROOT);
-    }
+    SAMPLE_LAYER_NEIGHBOR
   }
 
   static final Option<List<Integer>> FANOUT =
@@ -30,35 +25,57 @@ public final class SamplingOptions {
               "fanout",
               "N",
               INT.commaSeparated(),
-              "In-edges per node at each hop, from the seeds out; -1 is all. Default: 10,10,10.")
+              "Sample this many in-edges per node at each hop, from the seeds outwards; -1"
+                  + " takes all. Default: 10,10,10.")
           .byDefault(List.of(10, 10, 10));
   static final Option<SampleMode> SAMPLE_MODE =
       Option.of(
           "sample-mode",
           "MODE",
           choice(SampleMode.values()),
-          "sample_neighbor (uniform) or sample_layer_neighbor (LABOR). Default: sample_neighbor,"
-              + " or LABOR if a dependency is given.");
+          "Sample with sample_neighbor (uniform) or sample_layer_neighbor (LABOR). Default:"
+              + " sample_neighbor, or LABOR if a dependency is given.");
   static final Option<Integer> BATCH_DEPENDENCY =
       Option.of(
           "batch-dependency",
           "K",
           INT,
-          "LABOR's variates take K batches to be replaced. Default: 1.");
+          "Change LABOR's random numbers gradually over K batches. Default: 1.");
   static final Option<Boolean> LAYER_DEPENDENCY =
-      Option.ofSwitch("layer-dependency", "LABOR's hops share their variates.");
+      Option.ofSwitch("layer-dependency", "Let LABOR's hops share their random numbers.");
+  static final Option<Integer> WALKS =
+      Option.of(
+          "walks",
+          "N",
+          INT,
+          "Take as neighbours the nodes that N random walks visit most, with their visit counts."
+              + " Default: no walks.");
+  static final Option<Integer> WALK_LENGTH =
+      Option.of("walk-length", "L", INT, "Take L steps in each of those walks. Default: 2.");
   static final Option<Boolean> OVERLAP_GRAPH_FETCH =
-      Option.ofSwitch("overlap-graph-fetch", "Sample two batches of a pinned graph at once.");
+      Option.ofTuning(
+              "overlap-graph-fetch",
+              "",
+              ValueType.SWITCH,
+              "Sample two batches of a pinned graph at once.")
+          .byDefault(false);
   static final Option<Integer> BATCH_SIZE =
-      Option.of("batch-size", "N", INT, "Seeds per batch. Default: 1024.").byDefault(1024);
+      Option.of("batch-size", "N", INT, "Put N seeds in each batch. Default: 1024.")
+          .byDefault(1024);
   public static final Option<Long> SEED =
-      Option.of("seed", "N", LONG, "Seeds the shuffle and draws. Default: 0.").byDefault(0L);
+      Option.of("seed", "N", LONG, "Seed the shuffle and the sampling. Default: 0.").byDefault(0L);
   static final Option<Integer> THREADS =
-      Option.of("threads", "N", INT, "CPU workers per loader. Default: one per core, up to 16.");
+      Option.ofTuning(
+          "threads", "N", INT, "Sample on N CPU threads. Default: one per core, up to 16.");
   static final Option<Integer> PREFETCH =
-      Option.of("prefetch", "N", INT, "Batches made ahead. Default: one per thread, or 2 on CUDA.");
+      Option.ofTuning(
+          "prefetch", "N", INT, "Make N batches ahead. Default: one per thread, or 2 on CUDA.");
   static final Option<Device> DEVICE =
-      Option.of("device", "auto|cpu|cuda", choice(Device.values()), "Default: auto.")
+      Option.ofTuning(
+              "device",
+              "auto|cpu|cuda",
+              choice(Device.values()),
+              "Make the batches on this device. Default: auto, which uses a GPU if there is one.")
           .byDefault(Device.AUTO);
 
   public static final List<Option<?>> ALL =
@@ -67,6 +84,8 @@ public final class SamplingOptions {
           SAMPLE_MODE,
           BATCH_DEPENDENCY,
           LAYER_DEPENDENCY,
+          WALKS,
+          WALK_LENGTH,
           OVERLAP_GRAPH_FETCH,
           BATCH_SIZE,
           SEED,
@@ -76,11 +95,18 @@ public final class SamplingOptions {
 
   private SamplingOptions() {}
 
+  static void check(OptionValues given) {
+    given.enables(WALKS, WALK_LENGTH);
+    given.conflicts(WALKS, SAMPLE_MODE, BATCH_DEPENDENCY, LAYER_DEPENDENCY);
+  }
+
   static Sampler sampler(OptionValues given) {
     int[] fanouts = toArray(given.get(FANOUT));
     boolean dependent = given.has(BATCH_DEPENDENCY) || given.has(LAYER_DEPENDENCY);
     Sampler sampler = Sampler.neighbor(fanouts);
-    if ((dependent || given.has(SAMPLE_MODE)) && !statesUniform(given)) {
+    if (given.has(WALKS)) {
+      sampler = Sampler.randomWalks(given.get(WALKS), given.find(WALK_LENGTH).orElse(2), fanouts);
+    } else if ((dependent || given.has(SAMPLE_MODE)) && !statesUniform(given)) {
       sampler =
           Sampler.layerNeighbor(fanouts).batchDependency(given.find(BATCH_DEPENDENCY).orElse(1));
       sampler = given.has(LAYER_DEPENDENCY) ? sampler.layerDependency() : sampler;

@@ -1,9 +1,9 @@
 package io.graphfeed.loader.internal.plan;
 
 /**
- * Says where each of a batch's counts is in one array of int64, which the CPU or a kernel fills. Most
- * counts are the offsets at which a type's range starts in a {@link BatchArray} that is grouped by
- * type.
+ * Says where each of a batch's counts is in one array of int64, which the CPU or a kernel fills.
+ * Most counts are the offsets at which a type's range starts in a {@link BatchArray} that is
+ * grouped by type.
  */
 public final class BatchCountLayout {
   /** Always 0. */
@@ -36,7 +36,7 @@ public final class BatchCountLayout {
     nodeCounts = nodeStarts + types + 1;
     columnStarts = nodeCounts + hops * types;
     blockStarts = columnStarts + types * hops + 1;
-    words = blockStarts + (plan.splitsEdges ? plan.hops.lanes * types * hops : 0) + 1;
+    words = blockStarts + (plan.splitsEdges ? plan.hops.segmentsPerNode * types * hops : 0) + 1;
   }
 
   public int words() {

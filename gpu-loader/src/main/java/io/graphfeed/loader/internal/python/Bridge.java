@@ -6,16 +6,18 @@ import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.jsontype.NamedType;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.dataset.internal.util.SecretFilter;
 import io.graphfeed.loader.internal.options.FailureMessage;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** The one method that Python calls, through JNI. */
+/** The entry point that Python calls through JNI, with a request and its reply as JSON. */
 public final class Bridge {
   private record Reply(@Nullable Object result) {}
 
@@ -26,11 +28,14 @@ public final class Bridge {
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
           .build();
   private static final SharedDatasets DATASETS = new SharedDatasets();
-  private static final Map<Integer, PythonLoader> FEEDS = new ConcurrentHashMap<>();
+  private static final Map<Integer, PythonLoader> LOADERS = new ConcurrentHashMap<>();
   // By loader. Its lock keeps an interrupt from landing after the opening.
   private static final Map<Integer, Thread> OPENING = new HashMap<>();
 
   static {
+    for (Class<?> call : Request.Call.class.getPermittedSubclasses()) {
+      JSON.registerSubtypes(new NamedType(call, call.getSimpleName().toLowerCase(Locale.ROOT)));
+    }
     if (FailureMessage.isLogged()) {
       SecretFilter.coverStandardError();
     }
@@ -57,12 +62,12 @@ public final class Bridge {
     } else if (request.call() instanceof Request.Interrupt) {
       interrupt(loader);
     } else if (request.call() instanceof Request.Close) {
-      PythonLoader feed = FEEDS.remove(loader);
-      if (feed != null) {
-        feed.close();
+      PythonLoader opened = LOADERS.remove(loader);
+      if (opened != null) {
+        opened.close();
       }
     } else {
-      return requireNonNull(FEEDS.get(loader), "the loader is closed").answer(request.call());
+      return requireNonNull(LOADERS.get(loader), "the loader is closed").answer(request.call());
     }
     return null;
   }
@@ -75,10 +80,10 @@ public final class Bridge {
     }
     try {
       Scope scope = new Scope();
-      PythonLoader feed =
+      PythonLoader opened =
           scope.orClose(() -> new PythonLoader(call, DATASETS, new PythonMemory(loader), scope));
-      FEEDS.put(loader, feed);
-      return feed.description;
+      LOADERS.put(loader, opened);
+      return opened.description;
     } finally {
       synchronized (OPENING) {
         OPENING.remove(loader);

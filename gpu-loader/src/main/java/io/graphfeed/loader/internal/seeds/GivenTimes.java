@@ -9,6 +9,7 @@ import io.graphfeed.dataset.InvalidOptionException;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -23,7 +24,7 @@ public record GivenTimes(long[] values, @Nullable TimeUnit unit) implements Seri
   public static GivenTimes of(Instant... times) {
     // Nanoseconds reach only from 1678 to 2262, so they are used only where they are needed.
     TimeUnit unit =
-        Arrays.stream(times).allMatch(time -> time.getNano() % 1000 == 0)
+        Arrays.stream(times).allMatch(time -> time.truncatedTo(ChronoUnit.MICROS).equals(time))
             ? MICROSECONDS
             : NANOSECONDS;
     return new GivenTimes(

@@ -12,7 +12,7 @@ import io.graphfeed.preprocess.internal.numbering.UnknownIds;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
-import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitList;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
@@ -29,7 +29,7 @@ public final class EdgeScan {
   /**
    * Edges of one type.
    *
-   * @param sources the sources' own ids, as in {@link EndIds}
+   * @param sources the sources' own ids, as in {@code EndpointIds}
    * @param destinations the same object as {@code sources} within one node type
    */
   public record Block(
@@ -43,9 +43,12 @@ public final class EdgeScan {
       long bytes)
       implements Serializable {}
 
-  /** A scanned table. It lacks {@code empty} rows with an empty end, and the strays. */
+  /**
+   * A scanned table. It lacks {@code empty} rows with an empty end, and those with an end that is
+   * no node.
+   */
   public record Result(
-      EdgeTable table, List<Block> blocks, ValueShapes shapes, long empty, UnknownIds strays) {
+      EdgeTableSpec table, List<Block> blocks, ValueShapes shapes, long empty, UnknownIds unknown) {
     /** A type with a fixed name counts even with no edges. */
     public Set<String> types() {
       TypePattern type = table.spec().type();
@@ -57,12 +60,12 @@ public final class EdgeScan {
 
   private record Selection(TableSource.Selected rows, AttributeFields fields) {}
 
-  private final EdgeTable table;
+  private final EdgeTableSpec table;
   private final List<Selection> selections = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
 
   /** Checks the columns, and starts no job. */
-  public EdgeScan(EdgeTable table) {
+  public EdgeScan(EdgeTableSpec table) {
     this.table = table;
     select(table.source(), null);
     table.lists().forEach(list -> select(list.source(), list));
@@ -82,7 +85,7 @@ public final class EdgeScan {
     return notes;
   }
 
-  public EdgeTable table() {
+  public EdgeTableSpec table() {
     return table;
   }
 
@@ -115,7 +118,7 @@ public final class EdgeScan {
             .reduce(ValueShapes.none(spec.attributes()), (a, b) -> a.plus(b, spec.attributes())),
         parts.stream().mapToLong(EdgePartitionReader.Result::empty).sum(),
         parts.stream()
-            .map(EdgePartitionReader.Result::strays)
+            .map(EdgePartitionReader.Result::unknown)
             .reduce(UnknownIds.NONE, UnknownIds::plus));
   }
 }

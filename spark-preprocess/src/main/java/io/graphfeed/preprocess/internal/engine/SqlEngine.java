@@ -12,7 +12,7 @@ import io.graphfeed.preprocess.internal.numbering.Numbering;
 import io.graphfeed.preprocess.internal.numbering.UnknownIds;
 import io.graphfeed.preprocess.internal.sort.HeavyKeys;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
-import io.graphfeed.preprocess.internal.spec.EdgeTable;
+import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,10 +21,11 @@ import java.util.function.Predicate;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 
-/** Numbers, joins and sorts with DataFrame operations. */
+/**
+ * The engine that numbers, joins and sorts with DataFrame operations, which RAPIDS runs on GPUs.
+ */
 public final class SqlEngine implements Engine {
   private final DataFrames frames;
-  private final List<EdgeTable> tables = new ArrayList<>();
   private final List<DataFrameEdges> adopted = new ArrayList<>();
 
   public SqlEngine(JobContext run) {
@@ -32,13 +33,9 @@ public final class SqlEngine implements Engine {
   }
 
   @Override
-  public boolean adopt(EdgeTable table, Predicate<String> adds) {
+  public boolean adopt(EdgeTableSpec table, Predicate<String> adds) {
     Optional<DataFrameEdges> plain = DataFrameEdges.read(frames, table, adds);
-    plain.ifPresent(
-        edges -> {
-          tables.add(table);
-          adopted.add(edges);
-        });
+    plain.ifPresent(adopted::add);
     return plain.isPresent();
   }
 
@@ -46,7 +43,7 @@ public final class SqlEngine implements Engine {
   public Numbering number(Map<IdSpace, List<IdOccurrences>> types) {
     List<String> names = types.keySet().stream().map(IdSpace::type).toList();
     SqlNumbering numbering =
-        new SqlNumbering(frames, types, adopted.stream().map(e -> e.mentions(names)).toList());
+        new SqlNumbering(frames, types, adopted.stream().map(e -> e.occurrences(names)).toList());
     Numbering result = numbering.result();
     if (!adopted.isEmpty()) {
       frames.run().stage("Joining edges to nodes");
@@ -56,9 +53,12 @@ public final class SqlEngine implements Engine {
   }
 
   @Override
-  public UnknownIds straysOf(EdgeTable table) {
-    int at = tables.indexOf(table);
-    return at < 0 ? UnknownIds.NONE : adopted.get(at).strays();
+  public UnknownIds unknownIdsOf(EdgeTableSpec table) {
+    return adopted.stream()
+        .filter(edges -> edges.table.equals(table))
+        .findFirst()
+        .map(DataFrameEdges::unknown)
+        .orElse(UnknownIds.NONE);
   }
 
   @Override
@@ -66,14 +66,14 @@ public final class SqlEngine implements Engine {
       List<EdgeInput> inputs,
       EdgeSchema schema,
       boolean byTime,
-      HeavyKeys crowds,
+      HeavyKeys heavyKeys,
       BlockShuffle.Receiver<EdgeBlock, R> receiver) {
     JobContext run = frames.run();
     Dataset<Row> edges =
         frames.table(
             EdgeRows.SCHEMA,
             run.sharedTasks(inputs)
-                .flatMap(input -> crowds.load(input).iterator())
+                .flatMap(input -> heavyKeys.load(input).iterator())
                 .flatMap(block -> EdgeRows.of(block, schema)));
     long count = 0;
     long widest = 0;
@@ -82,7 +82,7 @@ public final class SqlEngine implements Engine {
       widest = Math.max(widest, input.bytes() / input.size());
     }
     for (int i = 0; i < adopted.size() && byTime; i++) {
-      EdgeSpec spec = tables.get(i).spec();
+      EdgeSpec spec = adopted.get(i).table.spec();
       edges = edges.union(adopted.get(i).rows(schema));
       count += adopted.get(i).count() * (spec.reverseOf(spec.type().name()) == null ? 1 : 2);
     }

@@ -17,7 +17,7 @@ import io.graphfeed.preprocess.internal.numbering.Numbering;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.Rows;
 import io.graphfeed.preprocess.internal.read.TableSource;
-import io.graphfeed.preprocess.internal.spec.NodeTable;
+import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitList;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
@@ -42,7 +42,7 @@ public final class NodeScan {
 
   /** A scanned table. */
   public record Result(
-      NodeTable table, List<Block> blocks, List<Listed> lists, ValueShapes shapes) {
+      NodeTableSpec table, List<Block> blocks, List<Listed> lists, ValueShapes shapes) {
     /** A type with a fixed name counts even with no rows. */
     public Set<String> types() {
       return table.type().isFixed()
@@ -53,14 +53,14 @@ public final class NodeScan {
 
   private record Part(List<Block> blocks, ValueShapes shapes) implements Serializable {}
 
-  private final NodeTable table;
+  private final NodeTableSpec table;
   private final AttributeFields attributes;
   private final TableSource.Selected rows;
   private final List<TableSource.Selected> lists;
   private final String note;
 
   /** Checks the columns, and starts no job. */
-  public NodeScan(NodeTable table) {
+  public NodeScan(NodeTableSpec table) {
     this.table = table;
     List<Field> fields = new ArrayList<>(List.of(Field.id(table.id())));
     fields.addAll(TypeReader.fields(table.type()));
@@ -130,12 +130,12 @@ public final class NodeScan {
   }
 
   /** The block that is being filled for one type. */
-  private static final class Open {
+  private static final class OpenBlock {
     private final String type;
     private IdTable ids = new IdTable();
     private Attributes values;
 
-    Open(String type, int columns) {
+    OpenBlock(String type, int columns) {
       this.type = type;
       this.values = Attributes.empty(columns);
     }
@@ -157,7 +157,7 @@ public final class NodeScan {
     private final Rows rows;
     private final RowRules rules;
     private final Workspace workspace;
-    private final TypeReader<Open> types;
+    private final TypeReader<OpenBlock> types;
     private final AttributeReader attributes;
     private final List<Block> blocks = new ArrayList<>();
     private final Id id = new Id();
@@ -170,7 +170,8 @@ public final class NodeScan {
       this.rules = rules;
       this.workspace = workspace;
       types =
-          new TypeReader<>(type, FIRST_TYPE_FIELD, t -> new Open(t, fields.spec().columnCount()));
+          new TypeReader<>(
+              type, FIRST_TYPE_FIELD, t -> new OpenBlock(t, fields.spec().columnCount()));
       attributes = new AttributeReader(fields, rules);
     }
 
@@ -180,7 +181,7 @@ public final class NodeScan {
           flush();
           file = rows.file();
         }
-        Open open = types.read(rows);
+        OpenBlock open = types.read(rows);
         if (open != null && readId(rows, id)) {
           add(open);
         }
@@ -189,7 +190,7 @@ public final class NodeScan {
       return new Part(blocks, attributes.shapes());
     }
 
-    private void add(Open open) {
+    private void add(OpenBlock open) {
       long before = open.bytes();
       if (!attributes.read(rows, id, AttributeReader.hashOf(id, rules), open.values)) {
         return;

@@ -11,7 +11,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 /**
- * The manifest's {@code job}. People read most of it, and later runs the parts that have methods.
+ * The options of a job, as the manifest's {@code job} records them. People read most of it, and
+ * later runs the parts that have methods.
  */
 public record JobRecord(Map<String, Object> entries) {
   private static final String SEED = "seed";
@@ -40,8 +41,8 @@ public record JobRecord(Map<String, Object> entries) {
 
   public static JobRecord of(GraphSpec graph) {
     Map<String, Object> job = new LinkedHashMap<>();
-    job.put("nodes", graph.nodes().stream().map(NodeTable::description).toList());
-    job.put("edges", graph.edges().stream().map(EdgeTable::description).toList());
+    job.put("nodes", graph.nodes().stream().map(NodeTableSpec::description).toList());
+    job.put("edges", graph.edges().stream().map(EdgeTableSpec::description).toList());
     job.put(SEED, graph.rules().seed());
     TimeUnit unit = graph.rules().timeUnit();
     if (unit != null) {

@@ -7,7 +7,6 @@ import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR
 
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.util.Scope;
-import io.graphfeed.loader.internal.cuda.Kernels;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -18,10 +17,10 @@ import jcuda.driver.JCudaDriver;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A device's primary context with the kernels loaded. It is thread-safe.
+ * One GPU's primary context, with the kernels loaded. It is thread-safe.
  *
  * <p>A process has one for each device, whatever the datasets, since its {@link GpuMemoryManager}
- * must know of all that is recorded and offered there.
+ * must know of every CUDA graph and cache there.
  */
 public final class Gpu implements AutoCloseable {
   // Its lock also guards each one's count of users.
@@ -43,7 +42,7 @@ public final class Gpu implements AutoCloseable {
   private int users;
   private volatile boolean hasPeers;
   private @Nullable Kernels kernels;
-  private @Nullable GpuMemoryManager space;
+  private @Nullable GpuMemoryManager manager;
 
   private Gpu(int ordinal) {
     this.ordinal = ordinal;
@@ -93,7 +92,7 @@ public final class Gpu implements AutoCloseable {
     scope.onClose(() -> JCudaDriver.cuDevicePrimaryCtxRelease(device));
     try (Entered unused = enter()) {
       kernels = new Kernels(this, scope, count[0]);
-      space = new GpuMemoryManager(this, CudaStreams.stream(this, scope, false));
+      manager = new GpuMemoryManager(this, CudaStreams.stream(this, scope, false));
     }
     return this;
   }
@@ -111,6 +110,12 @@ public final class Gpu implements AutoCloseable {
   public <T> T within(Supplier<T> calls) {
     try (Entered unused = enter()) {
       return calls.get();
+    }
+  }
+
+  public void run(Runnable calls) {
+    try (Entered unused = enter()) {
+      calls.run();
     }
   }
 
@@ -149,8 +154,8 @@ public final class Gpu implements AutoCloseable {
     return requireNonNull(kernels);
   }
 
-  public GpuMemoryManager space() {
-    return requireNonNull(space);
+  public GpuMemoryManager memory() {
+    return requireNonNull(manager);
   }
 
   public String name() {
@@ -158,18 +163,15 @@ public final class Gpu implements AutoCloseable {
   }
 
   public long freeBytes() {
-    return memoryInfo()[0];
+    long[] free = new long[1];
+    check(JCudaDriver.cuMemGetInfo(free, new long[1]), "cuMemGetInfo");
+    return free[0];
   }
 
   public long totalBytes() {
-    return memoryInfo()[1];
-  }
-
-  private static long[] memoryInfo() {
-    long[] free = new long[1];
     long[] total = new long[1];
-    check(JCudaDriver.cuMemGetInfo(free, total), "cuMemGetInfo");
-    return new long[] {free[0], total[0]};
+    check(JCudaDriver.cuMemGetInfo(new long[1], total), "cuMemGetInfo");
+    return total[0];
   }
 
   @Override

@@ -10,6 +10,7 @@ import io.graphfeed.preprocess.internal.read.NumberSink;
 import io.graphfeed.preprocess.internal.read.Rows;
 import java.util.List;
 import java.util.Map;
+import org.apache.orc.Reader;
 import org.jspecify.annotations.Nullable;
 
 /** Stores an edge's weight as a float32, which samplers need to be finite and not negative. */
