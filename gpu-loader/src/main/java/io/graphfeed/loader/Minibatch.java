@@ -238,7 +238,7 @@ public final class Minibatch {
     return new Block(views(), checked(hop), recipe.plan.types.edgeType(edgeType));
   }
 
-  /** Every tensor that is not computed on demand, by the names in {@code docs/batches.md}. */
+  /** Every tensor that is not computed on demand, by the names in {@code docs/loading.md}. */
   public Map<String, Tensor> tensors() {
     return pipeline.names.of(this);
   }

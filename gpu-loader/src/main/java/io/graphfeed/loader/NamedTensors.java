@@ -16,9 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Lists the tensors of a plan's batches, by the names and in the order of {@code docs/batches.md}.
- */
+/** Lists the tensors of a plan's batches, by the names in {@code docs/loading.md}. */
 final class NamedTensors {
   private record Entry(
       TensorSpec spec, @Nullable StoredArray feature, Function<Minibatch, Tensor> tensor) {}

@@ -3,7 +3,7 @@ package io.graphfeed.loader;
 import java.util.Map;
 
 /**
- * {@code docs/sampling.md} with collections and sorting. It and the other {@code Naive} classes
+ * {@code docs/reference.md} with collections and sorting. It and the other {@code Naive} classes
  * share no product code.
  */
 final class NaiveSampler {
