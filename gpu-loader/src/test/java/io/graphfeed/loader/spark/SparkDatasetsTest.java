@@ -162,7 +162,7 @@ class SparkDatasetsTest {
     }
     DatasetRef.Lease running = old.lease();
     assertThat(running.dataset()).isSameAs(shared);
-    options(shared).build().close();
+    options(shared).features().build().close();
 
     GraphDataset fresh;
     try (DatasetRef.Lease next = DatasetRef.of(spark, writeAndOpen(2)).lease()) {
@@ -178,7 +178,7 @@ class SparkDatasetsTest {
     DatasetRuns.at(stored).keep(0);
     assertThatThrownBy(old::lease).hasMessageContaining("written again");
 
-    options(shared).build().close();
+    options(shared).features().build().close();
     assertThatThrownBy(options(shared).features("f12")::build)
         .hasMessageContaining("written again");
     running.close();
