@@ -58,6 +58,7 @@ class Truth:
 
     def __init__(self, ids: dict, node_times: dict, edges: list[Edge]):
         self.ids, self.node_times, self.edges = ids, node_times, edges
+        self.has_dated_edges = any(edge.time > ALWAYS for edge in edges)
         self.into = defaultdict(lambda: defaultdict(list))
         for edge in edges:
             self.into[edge.type][edge.dst].append(edge)
@@ -144,14 +145,16 @@ class Audit:
         promise, since = self.promise, self.truth.since(edge)
         source, destination = end_types(edge.type)
         own_time = now if promise.as_of is None else min(now, self.first)
+        ages = edge.time > ALWAYS or not self.truth.has_dated_edges
+        is_seed = (edge.type, edge.src, edge.dst) in self.hidden
+        is_seed |= ((source, edge.src), (destination, edge.dst)) in self.hidden_reverses
         checks = {
             "future edge": not self.is_past(edge.time, now),
             "future node": not self.is_past(self.truth.node_time(source, edge.src), now),
             "held out": edge.held_out and not self.is_past(since, own_time),
-            "too old": ALWAYS < since < now - promise.window,
+            "too old": ages and ALWAYS < since < now - promise.window,
             "weightless": promise.weighted and edge.weight == 0,
-            "seed": (edge.type, edge.src, edge.dst) in self.hidden
-            or ((source, edge.src), (destination, edge.dst)) in self.hidden_reverses,
+            "seed": is_seed and (promise.as_of is not None or since >= now),
         }
         return [name for name, holds in checks.items() if holds]
 

@@ -84,6 +84,12 @@ def test_listed_seeds_warn_when_they_come_to_be_divided(dense, launch):
         Loader(dense, seeds=torch.arange(100), **OPTIONS)
 
 
+def test_a_world_size_with_no_rank_is_an_error(dense, launch):
+    launch(WORLD_SIZE=2)
+    with pytest.raises(OptionError, match="rank is not known yet"):
+        len(Loader(dense, **OPTIONS))
+
+
 def test_a_later_host_of_lightning_needs_the_process_group(dense, launch, monkeypatch):
     launch(WORLD_SIZE=4, LOCAL_RANK=1, NODE_RANK=1)
     loader = Loader(dense, **OPTIONS)

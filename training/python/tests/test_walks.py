@@ -43,6 +43,7 @@ def test_a_typed_graphs_walks_get_an_edge_type_for_each_pair_of_node_types(shop)
     found = {key: weights(data[key], nodes[key[0]], nodes[key[2]]) for key in data.edge_types}
     assert set().union(*found.values()) == visits(plain)
     assert found["item", "walk", "user"] and found["user", "walk", "user"]
+    assert set(loader.edge_types) == set(data.edge_types)
 
 
 def test_walks_refuse_a_fanout_per_edge_type(shop):

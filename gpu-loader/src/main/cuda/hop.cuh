@@ -22,8 +22,9 @@ struct Hop {
   i64 from_new_nodes;
   i64 replace;
   i64 most_recent;
-  i64 window;
+  const i64* windows;  // per edge type, where 0 is no limit; null if none has one
   i64 sees_equal_times;
+  i64 keeps_history;    // of an excluded pair of nodes
   i64 enough_eligible;  // the largest fanout
   i64 edge_capacity;
   i64 segment_capacity;
@@ -91,7 +92,8 @@ struct Hop {
 
   // Narrows edges of one type to those that a seed at this time sees. Returns whether they have no
   // times, so that the window does not apply.
-  __device__ bool keep_past(const Edges& all, i64 time, i64& begin, i64& end) const {
+  __device__ bool keep_past(const Edges& all, int type, i64 time, i64& begin, i64& end) const {
+    const i64 window = windows && begin < end ? windows[type] : 0;
     end = all.first_at_time(begin, end, time + (sees_equal_times && time != kLastTime));
     const bool untimed = begin < end && all.times[begin] == kNoTime;
     if (window && !untimed) {
@@ -122,6 +124,8 @@ struct Hop {
   __device__ bool excludes(int segment, const Column& column, const SegmentInfo& own,
                            i64 offset) const {
     return own.has_exclusions &&
+           !(keeps_history && edges_of(column).times[column.place() + offset] <
+                                  stage.node_times[position_of(segment)]) &&
            excluded.contains(source_at(column, offset), stage.nodes.get(position_of(segment)),
                              type_at(column, own, offset));
   }

@@ -65,7 +65,7 @@ struct Segment {
     }
     bool untimed = false;
     if (p.stage.node_times && p.typed_segments) {
-      untimed = p.keep_past(all, p.stage.node_times[position], begin, end);
+      untimed = p.keep_past(all, type, p.stage.node_times[position], begin, end);
     }
     edges = {column.cached() ? ~begin : begin, end - begin};
     info = {position, lane, max(type, 0), p.excluded.cells && p.excluded.end_at(node), untimed, 0};

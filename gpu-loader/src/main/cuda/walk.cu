@@ -29,15 +29,16 @@ struct Walks {
 
 // The edge with this index among a column's edges in the past, or else the complement of their
 // number.
-__device__ i64 find_edge(const Hop& p, const Column& column, i64 time, i64 index) {
+__device__ i64 find_edge(const Hop& p, i64 node, const Column& column, i64 time, i64 index) {
   if (!p.stage.node_times) return index < column.degree ? column.place() + index : ~column.degree;
   const Edges all = p.edges_of(column);
   const i64 last = column.place() + column.degree;
   i64 seen = 0;
   for (i64 next = column.place(); next < last;) {
     i64 begin = next;
-    i64 end = next = all.types ? all.first_of_type(begin + 1, last, all.type(begin) + 1) : last;
-    p.keep_past(all, time, begin, end);
+    const int type = all.types ? all.type(begin) : p.types.incoming[p.types.of(node)];
+    i64 end = next = all.types ? all.first_of_type(begin + 1, last, type + 1) : last;
+    p.keep_past(all, type, time, begin, end);
     if (index - seen < end - begin) return begin + index - seen;
     seen += end - begin;
   }
@@ -48,13 +49,13 @@ __device__ i64 find_edge(const Hop& p, const Column& column, i64 time, i64 index
 __device__ i64 step_from(const Hop& p, i64 node, i64 time, u64 key) {
   const Column column = p.column_of(node);
   if (column.cached()) p.cache.acquire_found();
-  const i64 edges = ~find_edge(p, column, time, kLastTime);
+  const i64 edges = ~find_edge(p, node, column, time, kLastTime);
   const auto source_unless_excluded = [&](i64 index) {
-    const i64 edge = find_edge(p, column, time, index);
+    const i64 edge = find_edge(p, node, column, time, index);
     const Edges all = p.edges_of(column);
     const i64 source = all.sources.get(edge);
-    const bool excluded =
-        p.excluded.cells && p.excluded.contains(source, node, all.types ? all.type(edge) : 0);
+    const bool excluded = p.excluded.cells && !(p.keeps_history && all.times[edge] < time) &&
+                          p.excluded.contains(source, node, all.types ? all.type(edge) : 0);
     return excluded ? kNoNode : source;
   };
 #pragma unroll 1

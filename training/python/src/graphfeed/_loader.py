@@ -119,8 +119,14 @@ class Loader(Generic[_T]):
 
     @property
     def edge_types(self) -> dict[tuple[str, str, str], int]:
-        """The dataset's edge count by source type, relation and destination type."""
-        return {triple(name): count for name, count in self._feed.schema.edge_types.items()}
+        """The dataset's edge count by source type, relation and destination type.
+
+        Random walks over several edge types give types of their own, of which no edge is stored.
+        """
+        schema = self._feed.schema
+        if schema.has_walks and not schema.has_blocks:
+            return {(a, "walk", b): 0 for a in schema.node_types for b in schema.node_types}
+        return {triple(name): count for name, count in schema.edge_types.items()}
 
     @property
     def row_shapes(self) -> dict[str, tuple[int, ...]]:

@@ -13,7 +13,7 @@ class Share(NamedTuple):
 
 WHOLE = Share(0, 1)
 UNKNOWN = (
-    "this process is one of WORLD_SIZE on several hosts, but its rank is not known yet; start the"
+    "this process is one of WORLD_SIZE, but its rank is not known yet; start the"
     " process group before using the loader, or set RANK, or state rank and ranks"
 )
 
@@ -25,8 +25,10 @@ def find() -> Share | None:
     ranks = _variable("WORLD_SIZE") or 1
     if (rank := _variable("RANK")) is not None and ranks > 1:
         return Share(rank, ranks)
-    if (local := _variable("LOCAL_RANK")) is None or ranks == 1:
+    if ranks == 1:
         return WHOLE
+    if (local := _variable("LOCAL_RANK")) is None:
+        return None
     host, neighbours = _variable("NODE_RANK", "GROUP_RANK"), _variable("LOCAL_WORLD_SIZE")
     if host is None:
         return Share(local, ranks) if neighbours in (None, ranks) else None

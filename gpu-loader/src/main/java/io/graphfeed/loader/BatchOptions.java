@@ -68,7 +68,7 @@ final class BatchOptions extends CopyableOptions<BatchOptions> {
             edgeFeatures,
             time.temporal());
     SeedPlan items = new SeedPlan(types, choice, seeds, time, remainder == Remainder.PAD);
-    HopPlan hops = new HopPlan(dataset, types, sampler.method(), sampling, time, items.excludes());
+    HopPlan hops = new HopPlan(dataset, types, sampler.method(), sampling, time, items);
     BatchPlan plan = new BatchPlan(items, hops, groups, edgeIds, cast);
     return neededTensors == null
         ? plan

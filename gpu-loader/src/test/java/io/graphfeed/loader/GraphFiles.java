@@ -28,7 +28,7 @@ record GraphFiles(TypedGraph graph, DatasetWriter writer) {
       graph.nodeTimes.forEach((type, times) -> files.writeTimes("node", type, times));
       graph.edgeTypes.forEach(files::writeHeldOut);
       graph.tasks.forEach(files::writeTask);
-      writer.times(graph.timeUnit, null);
+      writer.times(graph.timeUnit, graph.timeRange);
       writer.commit("test", 0, graph.job);
     }
   }
@@ -54,13 +54,15 @@ record GraphFiles(TypedGraph graph, DatasetWriter writer) {
 
   private void writeHeldOut(String type, List<Edge> edges) {
     List<Edge> heldOut = edges.stream().filter(graph::isHeldOut).toList();
+    if (graph.isDated(type) && (!heldOut.isEmpty() || !graph.nodeTimes.isEmpty())) {
+      writeTimes("edge", type, edges.stream().mapToLong(Edge::time).toArray());
+    }
     if (heldOut.isEmpty()) {
       return;
     }
     fill(
         writer.heldOutEdges(type, graph.ids(), heldOut.size()),
         heldOut.stream().flatMapToLong(e -> LongStream.of(e.source(), e.destination())).toArray());
-    writeTimes("edge", type, edges.stream().mapToLong(Edge::time).toArray());
     Map<String, Object> state = Map.of("kind", "weight");
     fill(
         writer.feature("edge", type, "weight", state, DType.FLOAT32, edges.size(), 1),

@@ -89,7 +89,7 @@ final class NaiveBatch {
         List<InEdge> segment = all.stream().filter(e -> isInTime(e, entry.time, timed)).toList();
         NaiveRanks ranks =
             new NaiveRanks(scenario, batchesSoFar, hop, hash(key, hop, index, position), segment);
-        for (int offset : choose(ranks, entry.node, scenario.fanouts(type)[hop], timed)) {
+        for (int offset : choose(ranks, entry, scenario.fanouts(type)[hop], timed)) {
           InEdge edge = segment.get(offset);
           sampled.edges.add(new Sampled(edge, place(edge.source(), entry.time), position, 0));
         }
@@ -102,7 +102,7 @@ final class NaiveBatch {
     Entry start = entries.get(position);
     // It names the edges only where the graph has one type.
     String type = sampler.graph.edgeTypes.firstKey();
-    new NaiveWalks(scenario, node -> pastEdges(node, start.time), exclusion)
+    new NaiveWalks(scenario, node -> pastEdges(node, start.time), edge -> exclusion.excludes(edge, start.time))
         .mostVisited(start.node, hash(key, hop, 0, position), scenario.fanouts()[hop])
         .forEach(
             (node, visits) -> {
@@ -125,15 +125,16 @@ final class NaiveBatch {
     BigInteger age = BigInteger.valueOf(time).subtract(BigInteger.valueOf(edge.time()));
     return sampler.seeds.isPast(edge.time(), time)
         && !(timed
+            && sampler.graph.growsOld(edge.type())
             && scenario.has(Word.WINDOW)
             && age.compareTo(BigInteger.valueOf(scenario.number(Word.WINDOW, 0))) > 0);
   }
 
-  private List<Integer> choose(NaiveRanks ranks, int node, int fanout, boolean timed) {
+  private List<Integer> choose(NaiveRanks ranks, Entry entry, int fanout, boolean timed) {
     List<InEdge> segment = ranks.segment();
     List<Integer> eligible =
         IntStream.range(0, segment.size())
-            .filter(at -> segment.get(at).weight() > 0 && !exclusion.excludes(segment.get(at)))
+            .filter(at -> segment.get(at).weight() > 0 && !exclusion.excludes(segment.get(at), entry.time))
             .boxed()
             .toList();
     if (fanout == 0 || eligible.isEmpty()) {
@@ -151,7 +152,7 @@ final class NaiveBatch {
     if (scenario.has(Word.LABOR)
         || scenario.has(Word.WEIGHT)
         || scenario.has(Word.MASK)
-        || exclusion.concerns(node)) {
+        || exclusion.concerns(entry.node)) {
       return ranks.choose(eligible, fanout);
     }
     if (scenario.has(Word.REPLACE)) {

@@ -14,9 +14,12 @@ final class NaiveExclusion {
 
   private final Set<Link> links = new HashSet<>();
 
+  private final boolean keepsHistory;
+
   NaiveExclusion(NaiveSampler sampler, List<Seed> seeds) {
     Scenario scenario = sampler.scenario;
     boolean byDefault = sampler.seeds.wouldSeeOwnEdges();
+    keepsHistory = scenario.temporal() && !scenario.has(Word.EXCLUDE) && !scenario.has(Word.AS_OF);
     String kind = scenario.text(Word.EXCLUDE, byDefault ? "seeds_and_reverses" : "none");
     for (Seed seed : kind.equals("none") ? List.<Seed>of() : seeds) {
       links.add(new Link(seed.ends().get(0), seed.ends().get(1), seed.type()));
@@ -30,7 +33,10 @@ final class NaiveExclusion {
     }
   }
 
-  boolean excludes(InEdge edge) {
+  boolean excludes(InEdge edge, long seedTime) {
+    if (keepsHistory && edge.time() < seedTime) {
+      return false;
+    }
     return links.contains(new Link(edge.source(), edge.destination(), edge.type()))
         || links.contains(new Link(edge.source(), edge.destination(), ANY_TYPE));
   }

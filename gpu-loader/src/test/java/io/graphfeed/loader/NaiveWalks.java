@@ -1,5 +1,6 @@
 package io.graphfeed.loader;
 
+import java.util.function.Predicate;
 import static io.graphfeed.loader.NaiveHash.hash;
 import static io.graphfeed.loader.NaiveHash.scale;
 
@@ -15,7 +16,7 @@ import java.util.stream.IntStream;
 
 /** The reference's random walks, which it takes one after another. */
 record NaiveWalks(
-    Scenario scenario, IntFunction<List<InEdge>> pastEdges, NaiveExclusion exclusion) {
+    Scenario scenario, IntFunction<List<InEdge>> pastEdges, Predicate<InEdge> excluded) {
   /** The neighbours in their order, with their visit counts. */
   Map<Integer, Integer> mostVisited(int start, long key, int fanout) {
     int walks = scenario.numbers(Word.WALKS)[0];
@@ -39,14 +40,14 @@ record NaiveWalks(
   }
 
   private Optional<Integer> step(List<InEdge> edges, long key) {
-    List<InEdge> allowed = edges.stream().filter(edge -> !exclusion.excludes(edge)).toList();
+    List<InEdge> allowed = edges.stream().filter(excluded.negate()).toList();
     if (allowed.isEmpty()) {
       return Optional.empty();
     }
     return Optional.of(
         IntStream.range(0, 8)
             .mapToObj(attempt -> edges.get(scale(hash(key, attempt), edges.size())))
-            .filter(edge -> !exclusion.excludes(edge))
+            .filter(excluded.negate())
             .findFirst()
             .orElse(allowed.get(scale(hash(key, 8), allowed.size())))
             .source());

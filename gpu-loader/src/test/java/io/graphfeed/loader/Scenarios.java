@@ -93,6 +93,10 @@ final class Scenarios {
       node_times task=links temporal negatives=30 fanout=1
       node_times types=3,5 task=links as_of=3 negatives=3 never_true weight=strength
       node_times types=5,11 recent features=x edge_features=e
+      node_times types=3,5 window=6 fanout=-1,2 edge_ids
+      node_times types=3,5 window=6 walks=6,2
+      node_times types=2,1 window=20 walks=4,2
+      history task=links equal_times=true walks=5,2
       history edge_ids fanout=-1,2
       history ignore_time task=links negatives=2 never_true edge_features=e
       history task=links split=test weight features=x edge_features=e

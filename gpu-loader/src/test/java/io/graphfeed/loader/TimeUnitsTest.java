@@ -1,5 +1,6 @@
 package io.graphfeed.loader;
 
+import io.graphfeed.dataset.TimeRange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -30,6 +31,7 @@ class TimeUnitsTest {
     long dayZero = LocalDate.of(2023, 12, 31).toEpochDay();
     TypedGraph graph = new TypedGraph().withNodes("n", 6);
     graph.timeUnit = recorded;
+    graph.timeRange = new TimeRange(unit.convert(dayZero, TimeUnit.DAYS), unit.convert(dayZero + 5, TimeUnit.DAYS));
     return graph
         .withEdges(
             "n:e:n",
@@ -79,6 +81,8 @@ class TimeUnitsTest {
       long seconds = THIRD.getEpochSecond();
       Seeds node = Seeds.nodesByRow(0);
       assertThat(seen(Loader.on(data).seeds(node.times(seconds * 1_000_000)))).hasSize(4);
+      assertThatThrownBy(with(data, Map.of("as_of", THIRD, "window", 86_400))::build)
+          .hasMessageContainingAll("microseconds", "30d");
       for (long wrong : new long[] {seconds, seconds * 1_000, seconds * 1_000_000_000}) {
         assertThatThrownBy(Loader.on(data).seeds(node.times(wrong))::build)
             .hasMessageContaining("microseconds");

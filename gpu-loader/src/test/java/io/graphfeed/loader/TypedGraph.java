@@ -1,5 +1,6 @@
 package io.graphfeed.loader;
 
+import io.graphfeed.dataset.TimeRange;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
@@ -53,6 +54,7 @@ public final class TypedGraph {
 
   public Map<String, Object> job = Map.of();
   public @Nullable TimeUnit timeUnit;
+  public @Nullable TimeRange timeRange;
   private DType ids = DType.INT32;
 
   /** See {@link RandomGraph} for what it holds, and for weights, times and other sizes. */
@@ -110,6 +112,15 @@ public final class TypedGraph {
 
   public boolean isHeldOut(Edge edge) {
     return edge.time >= heldOutFrom;
+  }
+
+  public boolean isDated(String edgeType) {
+    return edges(edgeType).stream().anyMatch(edge -> edge.time != NO_TIME);
+  }
+
+  /** Whether a window applies to the type. */
+  public boolean growsOld(String edgeType) {
+    return isDated(edgeType) || edgeTypes.keySet().stream().noneMatch(this::isDated);
   }
 
   public long nodeTime(String nodeType, int row) {

@@ -6,7 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 
-/** An output stream that takes {@link Secrets} out of each line before passing it on. */
+/** An output stream that hides passwords and tokens in each line before passing it on. */
 public final class SecretFilter extends OutputStream {
   private final PrintStream target;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();

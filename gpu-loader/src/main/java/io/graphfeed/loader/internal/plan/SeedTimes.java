@@ -1,5 +1,8 @@
 package io.graphfeed.loader.internal.plan;
 
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.GraphDataset;
@@ -26,6 +29,9 @@ final class SeedTimes {
     if (asOf != null && plan.seeds.asOfIsInteger) {
       checkScale("the as-of time", asOf, asOf, plan.dataset);
     }
+    if (plan.hops.options.window > 0) {
+      checkWindow(plan.hops.options.window, plan.dataset);
+    }
     for (SeedArrays list : plan.seeds.choice.lists()) {
       if (asOf == null && list.timesAreIntegers() && list.seeds().rows() > 0) {
         LongSummaryStatistics times = summary(Stream.of(requireNonNull(list.times())));
@@ -35,6 +41,18 @@ final class SeedTimes {
         checkNegatives(list, list.negatives(), plan);
       }
     }
+  }
+
+  /** A count of days or seconds, on a dataset in a much finer unit, would leave no edge. */
+  private static void checkWindow(long window, GraphDataset dataset) {
+    TimeUnit unit = dataset.timeUnit().orElse(TimeUnit.SECONDS);
+    long span = dataset.timeRange().map(range -> range.latest() - range.earliest()).orElse(0L);
+    require(
+        unit.toSeconds(1) > 0 || window >= span / 1_000_000,
+        "the dataset's times count %s, so a window of %d is under a millionth of their range; give"
+            + " it with its unit, such as 30d or 500ms",
+        unit.name().toLowerCase(Locale.ROOT),
+        window);
   }
 
   private static void checkScale(String what, long least, long greatest, GraphDataset dataset) {

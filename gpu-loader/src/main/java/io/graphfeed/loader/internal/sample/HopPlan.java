@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.sample;
 
+import io.graphfeed.loader.internal.seeds.SeedPlan;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.loader.Expand;
 import io.graphfeed.loader.internal.graph.GraphTypes;
@@ -20,6 +21,12 @@ public final class HopPlan {
   /** Whether batches exclude their seed edges. */
   public final boolean excludes;
 
+  /** Whether exclusion spares the edges that are earlier than the seed that reaches them. */
+  public final boolean keepsHistory;
+
+  /** For each edge type, how far a seed looks back, or 0 for no limit. */
+  public final long[] windows;
+
   /** Whether all edges of a segment have one type. */
   public final boolean typedSegments;
 
@@ -37,13 +44,15 @@ public final class HopPlan {
       SamplingMethod method,
       SamplerOptions options,
       TimeRule time,
-      boolean excludes) {
+      SeedPlan seeds) {
     this.dataset = dataset;
     this.types = types;
     this.method = method;
     this.options = options;
     this.time = time;
-    this.excludes = excludes;
+    excludes = seeds.excludes();
+    keepsHistory = seeds.keepsHistory;
+    windows = time.windows(dataset);
     maxDegree = dataset.maxInDegree() + (time.temporal() ? types.heldOutCount() : 0);
     typedSegments =
         types.edgeTypes() <= 1

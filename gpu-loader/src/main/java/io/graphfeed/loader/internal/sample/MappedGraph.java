@@ -105,10 +105,14 @@ public final class MappedGraph {
   }
 
   /** The first of one type's edges that is within the window before a time, or their end. */
-  public long firstInWindow(long begin, long end, TimeRule rule, long time) {
-    return rule.window() > 0 && hasTimes(begin, end)
-        ? firstAtTime(begin, end, rule.windowStart(time))
+  public long firstInWindow(long begin, long end, long window, long time) {
+    return window > 0 && hasTimes(begin, end)
+        ? firstAtTime(begin, end, Math.max(time, GraphTypes.NO_TIME + window) - window)
         : begin;
+  }
+
+  public long time(long edge) {
+    return Memory.getLong(times, edge);
   }
 
   /** False if these edges start with one that has no time. */

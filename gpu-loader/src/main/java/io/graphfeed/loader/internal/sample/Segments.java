@@ -174,7 +174,7 @@ public final class Segments implements AutoCloseable {
       if (!graph.hasTimes(begin, end)) {
         addFlag(segment, UNTIMED);
       }
-      setRange(segment, graph.firstInWindow(begin, end, plan.time, time), end);
+      setRange(segment, graph.firstInWindow(begin, end, plan.windows[type(segment)], time), end);
     }
   }
 
@@ -269,6 +269,7 @@ public final class Segments implements AutoCloseable {
   public boolean excludes(int segment, long edge) {
     return excluded != null
         && hasExclusions(segment)
+        && !(plan.keepsHistory && graph.time(edge) < time(segment))
         && excluded.contains(graph.source(edge), node(segment), typeOf(segment, edge));
   }
 

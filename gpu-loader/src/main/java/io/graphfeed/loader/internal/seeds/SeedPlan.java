@@ -61,6 +61,10 @@ public final class SeedPlan {
   public final boolean fixedNegatives;
   public final boolean avoidsTrueEdges;
   public final Exclusion exclusion;
+
+  /** Whether seeds are excluded only because they see their own time, and so only at that time. */
+  public final boolean keepsHistory;
+
   private final List<SeedArrays> lists;
 
   /** If {@code padded}, a batch can have more seeds than there are items. */
@@ -99,6 +103,12 @@ public final class SeedPlan {
     exclusion =
         requireNonNullElse(
             options.exclusion, excludes ? Exclusion.SEEDS_AND_REVERSES : Exclusion.NONE);
+    keepsHistory =
+        options.exclusion == null
+            && options.reverseTypes.isEmpty()
+            && choice.split() != null
+            && time.temporal()
+            && time.asOf() == null;
     require(
         options.reverseTypes.isEmpty() || exclusion == Exclusion.SEEDS_AND_REVERSES,
         "a reverse type needs the exclusion %s, not %s",

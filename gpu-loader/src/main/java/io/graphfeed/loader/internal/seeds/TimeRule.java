@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.seeds;
 
+import java.util.Set;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static io.graphfeed.dataset.InvalidOptionException.requireOrAdvise;
 import static java.util.Objects.requireNonNullElse;
@@ -76,9 +77,15 @@ public record TimeRule(boolean temporal, boolean seesEqualTimes, long window, @N
     return seesEqualTimes && time != Long.MAX_VALUE ? time + 1 : time;
   }
 
-  /** The earliest time within the window before {@code time}. */
-  public long windowStart(long time) {
-    long start = time - window;
-    return start > time ? GraphTypes.NO_TIME : start;
+  /**
+   * The window for each edge type. An edge with no time of its own does not grow old, so that an
+   * order keeps a customer who signed up long ago. If no edge has one, the nodes' times count.
+   */
+  public long[] windows(GraphDataset dataset) {
+    Set<String> types = dataset.edgeTypes().keySet();
+    boolean anyDated = types.stream().anyMatch(type -> dataset.edgeTimes(type).isPresent());
+    return types.stream()
+        .mapToLong(type -> anyDated && dataset.edgeTimes(type).isEmpty() ? 0 : window)
+        .toArray();
   }
 }

@@ -64,10 +64,11 @@ class PlacementPlannerTest {
     seeds.batchSize = 8;
     SamplerOptions hops = new SamplerOptions();
     hops.fanouts = new int[] {2};
+    SeedPlan items = new SeedPlan(types, SeedChoice.of(data, seeds), seeds, TimeRule.NONE, false);
     BatchPlan plan =
         new BatchPlan(
-            new SeedPlan(types, SeedChoice.of(data, seeds), seeds, TimeRule.NONE, false),
-            new HopPlan(data, types, NeighborSampling.UNIFORM, hops, TimeRule.NONE, false),
+            items,
+            new HopPlan(data, types, NeighborSampling.UNIFORM, hops, TimeRule.NONE, items),
             FeatureGroups.of(data, types, List.of(names), Map.of(), List.of(), false),
             false,
             null);

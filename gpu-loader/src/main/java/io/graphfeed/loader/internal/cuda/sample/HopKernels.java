@@ -30,6 +30,7 @@ final class HopKernels {
   private final BatchCapacity capacity;
   private final SamplingKernel kernel;
   private final long[] fanouts;
+  private final long windows;
   private final long columns;
   private final long segments;
   private final long scratch;
@@ -43,6 +44,7 @@ final class HopKernels {
     kernel = plan.kernel().orElseThrow();
     IntStream hops = IntStream.range(0, plan.count());
     fanouts = hops.mapToLong(hop -> workspace.upload(Arrays.stream(plan.fanouts(hop)))).toArray();
+    windows = plan.time.window() == 0 ? 0 : workspace.upload(Arrays.stream(plan.windows));
     offsets = IntStream.range(0, plan.count()).mapToLong(this::allocateOffsets).toArray();
     int last = plan.count() - 1;
     columns = out.allocate(COLUMN_BYTES * capacity.nodes(last));
@@ -106,8 +108,8 @@ final class HopKernels {
         workspace.types(),
         excludedEdges,
         fields(hop, fanouts[hop], flag(plan.typedSegments), flag(plan.fromNewNodes())),
-        fields(flag(plan.options.replace), flag(plan.options.mostRecent), plan.time.window()),
-        fields(flag(plan.time.seesEqualTimes())),
+        fields(flag(plan.options.replace), flag(plan.options.mostRecent), windows),
+        fields(flag(plan.time.seesEqualTimes()), flag(plan.keepsHistory)),
         fields(largestFanout, capacity.ids(hop + 1), capacity.segments(hop), flag(hasColumns)),
         fields(columns, segments, infos, offsets[hop], out.indptr[hop]),
         workspace.indexes(BatchArray.EDGE_IDS),

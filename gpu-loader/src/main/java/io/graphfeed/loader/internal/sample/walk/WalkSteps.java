@@ -19,7 +19,7 @@ final class WalkSteps {
   // The draws that may hit excluded edges before the other edges are counted.
   private static final int ATTEMPTS = 8;
 
-  private final TimeRule rule;
+  private final HopPlan plan;
   private final MappedGraph graph;
   private final long nodeCount;
   private final @Nullable ExcludedEdges excluded;
@@ -31,7 +31,7 @@ final class WalkSteps {
   WalkSteps(HopPlan plan, MappedGraph graph, @Nullable ExcludedEdges excluded) {
     this.graph = graph;
     this.excluded = excluded;
-    rule = plan.time;
+    this.plan = plan;
     nodeCount = plan.dataset.nodeCount();
     firstEdges = new long[plan.types.lanes()];
     lengths = new long[firstEdges.length];
@@ -41,21 +41,21 @@ final class WalkSteps {
   long from(long node, long time, long key) {
     long edges = findEdges(node, time);
     for (int attempt = 0; attempt < ATTEMPTS && edges > 0; attempt++) {
-      long source = sourceUnlessExcluded(node, Hash.below(Hash.at(key, attempt), edges));
+      long source = sourceUnlessExcluded(node, time, Hash.below(Hash.at(key, attempt), edges));
       if (source != NO_NODE) {
         return source;
       }
     }
-    return amongAllowed(node, edges, Hash.at(key, ATTEMPTS));
+    return amongAllowed(node, time, edges, Hash.at(key, ATTEMPTS));
   }
 
-  private long amongAllowed(long node, long edges, long hash) {
+  private long amongAllowed(long node, long time, long edges, long hash) {
     long allowed = 0;
     for (long i = 0; i < edges; i++) {
-      allowed += sourceUnlessExcluded(node, i) == NO_NODE ? 0 : 1;
+      allowed += sourceUnlessExcluded(node, time, i) == NO_NODE ? 0 : 1;
     }
     for (long i = 0, skipped = Hash.below(hash, allowed); i < edges; i++) {
-      long source = sourceUnlessExcluded(node, i);
+      long source = sourceUnlessExcluded(node, time, i);
       if (source != NO_NODE && skipped-- == 0) {
         return source;
       }
@@ -68,7 +68,7 @@ final class WalkSteps {
     long begin = graph.offset(node);
     long end = graph.offset(node + 1);
     MappedGraph.checkInRange(graph.indptr, graph.checkColumn(begin, end));
-    if (!rule.temporal()) {
+    if (!plan.time.temporal()) {
       firstEdges[0] = begin;
       lengths[0] = end - begin;
       return lengths[0];
@@ -76,9 +76,11 @@ final class WalkSteps {
     long edges = 0;
     for (int range = 0; begin < end; range++) {
       boolean isLast = range + 1 == lengths.length;
-      long next = isLast ? end : graph.firstOfType(begin + 1, end, graph.type(begin) + 1);
-      long future = graph.firstAtTime(begin, next, rule.endOfPast(time));
-      firstEdges[range] = graph.firstInWindow(begin, future, rule, time);
+      int type =
+          graph.types == null ? plan.types.incoming(plan.types.typeOf(node), 0) : graph.type(begin);
+      long next = isLast ? end : graph.firstOfType(begin + 1, end, type + 1);
+      long future = graph.firstAtTime(begin, next, plan.time.endOfPast(time));
+      firstEdges[range] = graph.firstInWindow(begin, future, plan.windows[type], time);
       lengths[range] = future - firstEdges[range];
       edges += lengths[range];
       begin = next;
@@ -87,7 +89,7 @@ final class WalkSteps {
   }
 
   /** The source of the edge with this index in the ranges, or {@link #NO_NODE}. */
-  private long sourceUnlessExcluded(long node, long index) {
+  private long sourceUnlessExcluded(long node, long time, long index) {
     int range = 0;
     long offset = index;
     while (offset >= lengths[range]) {
@@ -98,6 +100,7 @@ final class WalkSteps {
     MappedGraph.checkInRange(graph.indices, Branchless.negativeIfOutside(source, nodeCount));
     boolean isExcluded =
         excluded != null
+            && !(plan.keepsHistory && graph.time(edge) < time)
             && excluded.contains(source, node, graph.types == null ? 0 : graph.type(edge));
     return isExcluded ? NO_NODE : source;
   }

@@ -60,10 +60,11 @@ class BatchCapacityTest {
     seeds.batchSize = SEEDS;
     SamplerOptions hops = new SamplerOptions();
     hops.fanouts = FANOUTS;
+    SeedPlan items = new SeedPlan(types, SeedChoice.of(data, seeds), seeds, TimeRule.NONE, false);
     BatchPlan plan =
         new BatchPlan(
-            new SeedPlan(types, SeedChoice.of(data, seeds), seeds, TimeRule.NONE, false),
-            new HopPlan(data, types, NeighborSampling.UNIFORM, hops, TimeRule.NONE, false),
+            items,
+            new HopPlan(data, types, NeighborSampling.UNIFORM, hops, TimeRule.NONE, items),
             FeatureGroups.of(data, types, List.of("f"), Map.of(), List.of(), false),
             false,
             null);

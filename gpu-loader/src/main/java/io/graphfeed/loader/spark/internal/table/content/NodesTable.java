@@ -21,7 +21,7 @@ import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** The table with a row per node of one type, in order. */
+/** The Spark SQL table that lists the nodes of one type, in order of row. */
 public record NodesTable(
     String type,
     long count,
