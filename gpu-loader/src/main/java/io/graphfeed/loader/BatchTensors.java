@@ -54,7 +54,7 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchS
   Tensor negatives(BatchArray part, long first, long count) {
     int each = recipe.plan.seeds.negatives;
     require(each > 0, "these seeds have no negatives");
-    return part(part, 2L * slot.ticket().seedCount + first * each, count, each);
+    return part(part, 2L * slot.keys().seedCount + first * each, count, each);
   }
 
   Tensor labels(long first, long count) {
@@ -74,8 +74,8 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchS
     if (!recipe.plan.splitsNodes) {
       return part(whole, 0, batch.nodeCount());
     }
-    long first = count(recipe.tally.nodeStart(type));
-    return part(typed, first, count(recipe.tally.nodeStart(type + 1)) - first);
+    long first = count(recipe.layout.nodeStart(type));
+    return part(typed, first, count(recipe.layout.nodeStart(type + 1)) - first);
   }
 
   /** The edges of the hops before this one. */
@@ -102,8 +102,8 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchS
     long first = 0;
     long count = arrays().rowCount(group);
     if (features.onEdges() && recipe.plan.splitsEdges) {
-      int start = recipe.tally.blockStart(features.type(), hop);
-      first = count(start) - count(recipe.tally.firstRow(features));
+      int start = recipe.layout.blockStart(features.type(), hop);
+      first = count(start) - count(recipe.layout.firstRow(features));
       count = count(start + 1) - count(start);
     } else if (features.onEdges()) {
       first = edgesBefore(hop);

@@ -25,19 +25,19 @@ public final class Block {
     this.type = type;
     if (tensors.recipe().plan.splitsEdges) {
       GraphTypes types = tensors.recipe().plan.types;
-      BatchCountLayout words = tensors.recipe().tally;
+      BatchCountLayout layout = tensors.recipe().layout;
       int destination = types.destination(type);
       long column =
-          types.lane(type) * tensors.count(words.laneLength())
-              + tensors.count(words.columnStart(destination, hop));
+          types.lane(type) * tensors.count(layout.laneLength())
+              + tensors.count(layout.columnStart(destination, hop));
       ids = BatchArray.BLOCK_EDGE_IDS;
-      firstId = tensors.count(words.blockStart(type, hop));
-      long edges = tensors.count(words.blockStart(type, hop) + 1) - firstId;
+      firstId = tensors.count(layout.blockStart(type, hop));
+      long edges = tensors.count(layout.blockStart(type, hop) + 1) - firstId;
       indptr =
           tensors.part(
               BatchArray.BLOCK_INDPTR,
               column,
-              tensors.count(words.nodeCount(hop, destination)) + 1);
+              tensors.count(layout.nodeCount(hop, destination)) + 1);
       indices = tensors.part(BatchArray.BLOCK_INDICES, firstId, edges);
     } else {
       ids = BatchArray.EDGE_IDS;

@@ -46,12 +46,12 @@ public final class Minibatch {
   }
 
   public synchronized int epoch() {
-    return slot().ticket().epoch;
+    return slot().keys().epoch;
   }
 
   /** The batch's place in the whole epoch, whichever rank it belongs to. */
   public synchronized long number() {
-    return slot().ticket().number;
+    return slot().keys().number;
   }
 
   public int hops() {
@@ -59,7 +59,7 @@ public final class Minibatch {
   }
 
   public synchronized int seedCount() {
-    return slot().ticket().seedCount;
+    return slot().keys().seedCount;
   }
 
   public int nodeCount() {
@@ -79,7 +79,7 @@ public final class Minibatch {
     }
     return recipe.plan.splitsNodes
         ? (int)
-            views().count(recipe.tally.nodeCount(checked(hop), recipe.plan.types.nodeType(type)))
+            views().count(recipe.layout.nodeCount(checked(hop), recipe.plan.types.nodeType(type)))
         : nodeCount(hop);
   }
 

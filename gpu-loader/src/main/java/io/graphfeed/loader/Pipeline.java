@@ -149,7 +149,7 @@ final class Pipeline implements AutoCloseable {
         slot.fetch(sampling, Math.min(depths.lookahead(), sampling.size()));
       } else if (more && fetching.size() + sampling.size() < depth + depths.sampled()) {
         BatchSlot slot = free.isEmpty() ? backend.newSlot() : free.pop();
-        schedule.fill(slot.ticket(), pass.epoch, pass.started++, pass.firstBatch);
+        schedule.fill(slot.keys(), pass.epoch, pass.started++, pass.firstBatch);
         sampling.add(slot);
         slot.start();
       } else {

@@ -18,11 +18,11 @@ public final class SeedView {
     this.tensors = tensors;
     BatchRecipe recipe = tensors.recipe();
     boolean sorted = recipe.plan.sortsSeeds();
-    first = sorted ? tensors.count(recipe.tally.seedStart(run)) : 0;
+    first = sorted ? tensors.count(recipe.layout.seedStart(run)) : 0;
     count =
         sorted
-            ? (int) (tensors.count(recipe.tally.seedStart(run + 1)) - first)
-            : tensors.slot().ticket().seedCount;
+            ? (int) (tensors.count(recipe.layout.seedStart(run + 1)) - first)
+            : tensors.slot().keys().seedCount;
     rows = recipe.plan.splitsNodes ? BatchArray.TYPED_SEEDS : BatchArray.SEEDS;
     positions =
         recipe.plan.splitsNodes ? BatchArray.TYPED_SEED_POSITIONS : BatchArray.SEED_POSITIONS;

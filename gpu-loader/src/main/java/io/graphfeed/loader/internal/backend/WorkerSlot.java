@@ -17,7 +17,7 @@ public abstract class WorkerSlot<S extends WorkerSlot<S>> implements BatchSlot {
   boolean sampling;
   boolean fetching;
 
-  private final BatchKeys ticket = new BatchKeys();
+  private final BatchKeys keys = new BatchKeys();
   private final BatchCounters counters = new BatchCounters();
 
   protected WorkerSlot(BatchRows rows) {
@@ -25,8 +25,8 @@ public abstract class WorkerSlot<S extends WorkerSlot<S>> implements BatchSlot {
   }
 
   @Override
-  public final BatchKeys ticket() {
-    return ticket;
+  public final BatchKeys keys() {
+    return keys;
   }
 
   @Override

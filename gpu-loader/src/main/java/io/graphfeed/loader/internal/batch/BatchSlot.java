@@ -5,7 +5,7 @@ import io.graphfeed.loader.internal.sample.BatchKeys;
 import java.util.List;
 
 /**
- * The reusable buffers of one batch. Its owner fills the ticket, starts it, fetches it, and then
+ * The reusable buffers of one batch. Its owner fills in its keys, starts it, fetches it, and then
  * awaits or cancels it, each step in the same order of slots. Counts and addresses hold from the
  * end of {@link #await} until the release.
  *
@@ -13,9 +13,9 @@ import java.util.List;
  * batch that waits in the look-ahead window costs little.
  */
 public interface BatchSlot {
-  BatchKeys ticket();
+  BatchKeys keys();
 
-  /** Begins to sample the ticket's batch, without waiting. */
+  /** Begins to sample the batch that its keys describe, without waiting. */
   void start();
 
   /** Queues the fetch of its features. Caches are shown the first {@code count} later slots. */

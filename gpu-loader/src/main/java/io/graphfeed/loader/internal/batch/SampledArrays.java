@@ -36,13 +36,13 @@ public interface SampledArrays {
   /** The list of a feature group's rows. */
   default long rows(int group) {
     FeatureGroup rows = recipe().groups().get(group);
-    BatchCountLayout tally = recipe().tally;
-    return address(tally.listOf(rows)) + count(tally.firstRow(rows)) * rows.ids().bytes();
+    BatchCountLayout layout = recipe().layout;
+    return address(layout.listOf(rows)) + count(layout.firstRow(rows)) * rows.ids().bytes();
   }
 
   default int rowCount(int group) {
     FeatureGroup rows = recipe().groups().get(group);
-    BatchCountLayout tally = recipe().tally;
-    return (int) (count(tally.endRow(rows)) - count(tally.firstRow(rows)));
+    BatchCountLayout layout = recipe().layout;
+    return (int) (count(layout.endRow(rows)) - count(layout.firstRow(rows)));
   }
 }

@@ -21,7 +21,7 @@ final class CpuSlot extends WorkerSlot<CpuSlot> implements AutoCloseable {
   CpuSlot(CpuBackend backend) {
     super(backend.placement().newRows(backend));
     this.backend = backend;
-    batch = new HostBatch(backend.recipe, ticket(), backend.allocator);
+    batch = new HostBatch(backend.recipe, keys(), backend.allocator);
   }
 
   @Override

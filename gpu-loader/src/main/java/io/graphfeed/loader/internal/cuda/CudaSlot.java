@@ -52,7 +52,7 @@ final class CudaSlot extends WorkerSlot<CudaSlot> implements FetchableBatch {
     export = new DeviceExport(gpu, owner);
     sample =
         backend.placement().graphOn() == Placement.CPU
-            ? new UploadedSample(backend.sampler, owner, ticket())
+            ? new UploadedSample(backend.sampler, owner, keys())
             : new KernelSample(backend.sampler, owner);
     rowCapacities = sample::rowCapacity;
   }
@@ -70,7 +70,7 @@ final class CudaSlot extends WorkerSlot<CudaSlot> implements FetchableBatch {
     precedesFetches = false;
     if (sample instanceof KernelSample kernels) {
       CUstream stream = backend.nextSamplingStream();
-      kernels.launchAsync(ticket(), released, stream);
+      kernels.launchAsync(keys(), released, stream);
       CudaStreams.record(sampled, stream);
     } else {
       requireNonNull(backend.workers).sample(this);

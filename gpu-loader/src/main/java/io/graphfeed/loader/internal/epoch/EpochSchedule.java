@@ -103,37 +103,37 @@ public final class EpochSchedule {
   }
 
   /** Describes this rank's batch at {@code step}. */
-  void fill(BatchKeys ticket, int epoch, long step) {
-    fill(ticket, epoch, step, 0);
+  void fill(BatchKeys keys, int epoch, long step) {
+    fill(keys, epoch, step, 0);
   }
 
   /** The same, but with no seeds if the batch is before {@code firstBatch}. */
-  public void fill(BatchKeys ticket, int epoch, long step, long firstBatch) {
+  public void fill(BatchKeys keys, int epoch, long step, long firstBatch) {
     long epochKey = Hash.at(Hash.at(seed, EPOCH_STREAM), epoch);
-    ticket.epoch = epoch;
-    ticket.number = rank + step * ranks;
-    ticket.firstItem = ticket.number * plan.maxSeeds() % items;
-    if (ticket.number < firstBatch || ticket.number >= filledSize) {
-      ticket.seedCount = 0;
+    keys.epoch = epoch;
+    keys.number = rank + step * ranks;
+    keys.firstItem = keys.number * plan.maxSeeds() % items;
+    if (keys.number < firstBatch || keys.number >= filledSize) {
+      keys.seedCount = 0;
     } else if (remainder == Remainder.PAD) {
-      ticket.seedCount = plan.maxSeeds();
+      keys.seedCount = plan.maxSeeds();
     } else {
-      ticket.seedCount = (int) Math.min(batchSize, items - ticket.firstItem);
+      keys.seedCount = (int) Math.min(batchSize, items - keys.firstItem);
     }
-    ticket.shuffleKey = Hash.at(epochKey, SHUFFLE_STREAM);
-    ticket.sampleKey = Hash.at(Hash.at(epochKey, SAMPLE_STREAM), ticket.number);
-    ticket.fixedKey = Hash.at(seed, FIXED_STREAM);
-    fillPeriod(ticket, epoch * uncutSize + ticket.number);
+    keys.shuffleKey = Hash.at(epochKey, SHUFFLE_STREAM);
+    keys.sampleKey = Hash.at(Hash.at(epochKey, SAMPLE_STREAM), keys.number);
+    keys.fixedKey = Hash.at(seed, FIXED_STREAM);
+    fillPeriod(keys, epoch * uncutSize + keys.number);
   }
 
   // Only the host computes the weights, and StrictMath gives the same bits on every JVM.
-  private void fillPeriod(BatchKeys ticket, long batchesSoFar) {
+  private void fillPeriod(BatchKeys keys, long batchesSoFar) {
     long periods = Hash.at(seed, PERIOD_STREAM);
     long period = Math.floorDiv(batchesSoFar, batchPeriod);
     double angle = Math.PI / 2 * Math.floorMod(batchesSoFar, batchPeriod) / batchPeriod;
-    ticket.periodKey = Hash.at(periods, period);
-    ticket.nextPeriodKey = Hash.at(periods, period + 1);
-    ticket.cosine = (int) Math.round(Gaussian.ONE * StrictMath.cos(angle));
-    ticket.sine = (int) Math.round(Gaussian.ONE * StrictMath.sin(angle));
+    keys.periodKey = Hash.at(periods, period);
+    keys.nextPeriodKey = Hash.at(periods, period + 1);
+    keys.cosine = (int) Math.round(Gaussian.ONE * StrictMath.cos(angle));
+    keys.sine = (int) Math.round(Gaussian.ONE * StrictMath.sin(angle));
   }
 }

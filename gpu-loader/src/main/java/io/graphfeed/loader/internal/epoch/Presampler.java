@@ -86,7 +86,7 @@ public record Presampler(
   // from a place in it that the golden ratio spreads evenly.
   private BatchSlot start(BatchSlot slot, int index) {
     long spread = (long) (wholeEpoch.size() * (index * 0.6180339887 % 1));
-    wholeEpoch.fill(slot.ticket(), Integer.MAX_VALUE - index, spread);
+    wholeEpoch.fill(slot.keys(), Integer.MAX_VALUE - index, spread);
     slot.start();
     return slot;
   }

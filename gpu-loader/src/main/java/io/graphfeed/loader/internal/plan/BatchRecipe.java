@@ -12,13 +12,13 @@ import java.util.stream.IntStream;
 public final class BatchRecipe {
   public final BatchPlan plan;
   public final SamplingArrays arrays;
-  public final BatchCountLayout tally;
+  public final BatchCountLayout layout;
   private final List<StoredArray> features;
 
   public BatchRecipe(BatchPlan plan, SamplingArrays arrays) {
     this.plan = plan;
     this.arrays = arrays;
-    tally = new BatchCountLayout(plan);
+    layout = new BatchCountLayout(plan);
     features = plan.groups.stream().flatMap(group -> group.arrays().stream()).toList();
   }
 

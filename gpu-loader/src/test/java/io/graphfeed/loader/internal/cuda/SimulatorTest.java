@@ -50,7 +50,7 @@ class SimulatorTest {
     assertThat(deep.get("calls").fieldNames())
         .toIterable()
         .doesNotContain("cuMemAlloc", "cuLaunchKernel");
-    // Only counts come back: seven words for each of five stages, the tally and the fetch's own.
+    // Only counts come back: seven words for each of five stages, the batch's and the fetch's own.
     assertThat(deep.at("/bytes/deviceToHost").asInt())
         .isEqualTo(BATCHES * Long.BYTES * (7 * 5 + 9 + 3));
   }

@@ -44,7 +44,7 @@ public final class HostBatch implements SampledArrays, AutoCloseable {
                 BatchArray.ALL.stream()
                     .map(array -> has(array) ? buffer() : scope.own(new HostBuffer(0)))
                     .toArray(HostBuffer[]::new));
-    counts = new long[recipe.tally.words()];
+    counts = new long[recipe.layout.words()];
     indptr = scope.orClose(() -> buffers(recipe.hops()));
     indices = scope.orClose(() -> buffers(recipe.hops()));
     nodeCounts = new int[recipe.hops() + 1];
@@ -73,7 +73,7 @@ public final class HostBatch implements SampledArrays, AutoCloseable {
 
   /** The size of an array of the finished batch. */
   public long bytes(BatchArray array) {
-    long columns = recipe.plan.hops.segmentsPerNode * count(recipe.tally.laneLength());
+    long columns = recipe.plan.hops.segmentsPerNode * count(recipe.layout.laneLength());
     return elementBytes[array.index()]
         * array.length(
             recipe,

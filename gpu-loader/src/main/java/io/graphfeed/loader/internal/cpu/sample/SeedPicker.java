@@ -88,7 +88,7 @@ final class SeedPicker implements AutoCloseable {
   }
 
   private void sortByType(long chosen, int count, long[] counts) {
-    int starts = recipe.tally.seedStart(0);
+    int starts = recipe.layout.seedStart(0);
     for (int i = 0; i < count; i++) {
       counts[starts + 1 + plan.runOf(Memory.getLong(chosen, i))]++;
     }

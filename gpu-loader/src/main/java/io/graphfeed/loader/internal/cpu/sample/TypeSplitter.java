@@ -33,7 +33,7 @@ final class TypeSplitter implements AutoCloseable {
     this.hops = hops;
     segments = hops.segments;
     types = recipe.plan.types;
-    layout = recipe.tally;
+    layout = recipe.layout;
     lanes = recipe.plan.hops.segmentsPerNode;
     wideIds = recipe.idType() == DType.INT64;
     nodesByType = new int[types.nodeTypes()];

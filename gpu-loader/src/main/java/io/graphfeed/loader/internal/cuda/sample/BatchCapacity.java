@@ -55,7 +55,7 @@ public final class BatchCapacity {
     for (int group = 0; group < rows.length; group++) {
       FeatureGroup features = recipe.groups().get(group);
       long list = features.onEdges() ? edges() : nodes();
-      long wanted = recipe.tally.listOf(features) == BatchArray.NODES ? list : rows[group];
+      long wanted = recipe.layout.listOf(features) == BatchArray.NODES ? list : rows[group];
       rows[group] = Math.min(Math.min(wanted, list), recipe.mostRows(group));
     }
   }

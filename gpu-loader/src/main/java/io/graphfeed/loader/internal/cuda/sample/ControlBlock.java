@@ -38,7 +38,7 @@ final class ControlBlock {
   ControlBlock(GpuSampler sampler, Scope owner) {
     recipe = sampler.recipe;
     stageBytes = (recipe.hops() + 1) * RECORD_BYTES;
-    resultBytes = stageBytes + (long) Long.BYTES * recipe.tally.words();
+    resultBytes = stageBytes + (long) Long.BYTES * recipe.layout.words();
     host = owner.own(GpuMemory.pinned(sampler.gpu, INPUT_BYTES + 2 * resultBytes)).hostAddress();
     results = host + INPUT_BYTES + resultBytes;
     long deviceBytes = INPUT_BYTES + resultBytes + SPAN_BYTES * recipe.groups().size();
@@ -120,6 +120,6 @@ final class ControlBlock {
 
   long wantedRows(int group) {
     FeatureGroup features = recipe.groups().get(group);
-    return count(recipe.tally.endRow(features)) - count(recipe.tally.firstRow(features));
+    return count(recipe.layout.endRow(features)) - count(recipe.layout.firstRow(features));
   }
 }

@@ -29,7 +29,7 @@ public abstract class DeviceSample implements SampledArrays {
 
   /** The array that holds a feature group's list of rows. */
   public final long rowBase(int group) {
-    return address(recipe.tally.listOf(recipe.groups().get(group)));
+    return address(recipe.layout.listOf(recipe.groups().get(group)));
   }
 
   /** Where kernels find two int64: the list's start in that array, and its length if it fits. */

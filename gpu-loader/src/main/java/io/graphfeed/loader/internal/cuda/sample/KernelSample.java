@@ -48,7 +48,7 @@ public final class KernelSample extends DeviceSample {
     List<GpuMemory> hostRows =
         recipe.groups().stream()
             .filter(group -> sampler.placement.caches().ramLooksAhead())
-            .map(recipe.tally::listOf)
+            .map(recipe.layout::listOf)
             .map(list -> copies.computeIfAbsent(list, absent -> pin(out.capacity.bytes(list))))
             .toList();
     CudaGraph replay =

@@ -28,7 +28,7 @@ final class TypeSplitKernels {
     recipe = workspace.recipe;
     control = workspace.control;
     out = workspace.out;
-    layout = recipe.tally;
+    layout = recipe.layout;
     nodeTypes = workspace.allocateIf(recipe.plan.splitsNodes, Integer.BYTES * out.capacity.nodes());
     nodePlaces =
         workspace.allocateIf(recipe.plan.splitsNodes, Integer.BYTES * out.capacity.nodes());

@@ -69,7 +69,7 @@ public final class UploadedSample extends DeviceSample {
       grow(BatchCapacity.withSpare(bytes), released);
     }
     for (int group = 0; group < recipe.groups().size(); group++) {
-      Memory.putLong(host, 2L * group, count(recipe.tally.firstRow(recipe.groups().get(group))));
+      Memory.putLong(host, 2L * group, count(recipe.layout.firstRow(recipe.groups().get(group))));
       Memory.putLong(host, 2L * group + 1, rowCount(group));
     }
     for (int array = 0; array < sources.length; array++) {

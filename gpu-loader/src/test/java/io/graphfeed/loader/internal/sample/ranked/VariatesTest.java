@@ -15,13 +15,13 @@ class VariatesTest {
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 30, 45, 89})
   void eitherHalfOfAnIdGivesVariatesWithTheStatedQuantiles(int degrees) {
-    BatchKeys ticket = new BatchKeys();
-    ticket.periodKey = 1;
-    ticket.nextPeriodKey = 2;
-    ticket.cosine = (int) (Gaussian.ONE * Math.cos(Math.toRadians(degrees)));
-    ticket.sine = (int) (Gaussian.ONE * Math.sin(Math.toRadians(degrees)));
+    BatchKeys keys = new BatchKeys();
+    keys.periodKey = 1;
+    keys.nextPeriodKey = 2;
+    keys.cosine = (int) (Gaussian.ONE * Math.cos(Math.toRadians(degrees)));
+    keys.sine = (int) (Gaussian.ONE * Math.sin(Math.toRadians(degrees)));
     Variates variates = new Variates(COUNT);
-    variates.start(ticket, 0);
+    variates.start(keys, 0);
     int[] counting = IntStream.range(0, COUNT).toArray();
     int[] out = new int[COUNT];
     variates.compute(counting, new int[COUNT], COUNT, out);
