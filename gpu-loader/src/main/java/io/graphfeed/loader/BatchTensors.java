@@ -78,6 +78,13 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchS
     return part(typed, first, count(recipe.layout.nodeStart(type + 1)) - first);
   }
 
+  /** Computes the destination of each of a CSC's edges. */
+  Tensor destinations(int view, Tensor indptr, Tensor indices) {
+    int edges = (int) indices.rows();
+    int nodes = (int) indptr.rows() - 1;
+    return at(arrays().destinations(view, indptr.address(), nodes, edges), DType.INT32, edges);
+  }
+
   /** The edges of the hops before this one. */
   long edgesBefore(int hop) {
     return IntStream.range(0, hop).mapToLong(arrays()::edgeCount).sum();

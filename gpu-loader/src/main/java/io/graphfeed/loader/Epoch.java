@@ -1,29 +1,19 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.loader.internal.epoch.EpochSchedule;
 import java.util.Iterator;
 
 /** A loader's batches for one epoch, in the order of their numbers. */
 public final class Epoch implements Iterable<Minibatch> {
   private final Loader loader;
-  private final Pipeline pipeline;
   private final int number;
-  private final EpochSchedule schedule;
   private final long firstBatch;
   private final long firstStep;
 
-  Epoch(Loader loader, Pipeline pipeline, int number, EpochSchedule schedule) {
-    this(loader, pipeline, number, schedule, 0);
-  }
-
-  private Epoch(
-      Loader loader, Pipeline pipeline, int number, EpochSchedule schedule, long firstBatch) {
+  Epoch(Loader loader, int number, long firstBatch) {
     this.loader = loader;
-    this.pipeline = pipeline;
     this.number = number;
-    this.schedule = schedule;
     this.firstBatch = firstBatch;
-    this.firstStep = schedule.firstStep(firstBatch);
+    this.firstStep = loader.schedule.firstStep(firstBatch);
   }
 
   /**
@@ -38,7 +28,7 @@ public final class Epoch implements Iterable<Minibatch> {
    * @param batch from 0 to {@link #totalSize}, which leaves no batch
    */
   public Epoch from(long batch) {
-    return new Epoch(loader, pipeline, number, schedule, batch);
+    return new Epoch(loader, number, batch);
   }
 
   public Loader loader() {
@@ -51,17 +41,17 @@ public final class Epoch implements Iterable<Minibatch> {
 
   /** The number of batches that this loader's iterator gives. */
   public long size() {
-    return schedule.size() - firstStep;
+    return loader.schedule.size() - firstStep;
   }
 
   /** The number of batches in the whole epoch, over all ranks, with empty and padded ones. */
   public long totalSize() {
-    return schedule.totalSize();
+    return loader.schedule.totalSize();
   }
 
   /** Starts to prefetch. Any earlier iterator of this loader stops working. */
   @Override
   public Iterator<Minibatch> iterator() {
-    return pipeline.start(number, firstBatch);
+    return loader.pipeline.start(number, firstBatch);
   }
 }

@@ -4,11 +4,22 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Task;
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.backend.Backend;
+import io.graphfeed.loader.internal.batch.Allocators;
+import io.graphfeed.loader.internal.cache.CacheWarmup;
+import io.graphfeed.loader.internal.device.DeviceOptions;
 import io.graphfeed.loader.internal.epoch.EpochSchedule;
+import io.graphfeed.loader.internal.epoch.Presampler;
+import io.graphfeed.loader.internal.ids.OriginalIds;
+import io.graphfeed.loader.internal.placement.IgnoredOptions;
 import io.graphfeed.loader.internal.plan.BatchPlan;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.plan.SamplingArrays;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,26 +38,41 @@ import java.util.function.Consumer;
  * <p>A loader runs one epoch at a time. Several loaders on one dataset share its memory and caches.
  */
 public final class Loader implements AutoCloseable {
+  final EpochSchedule schedule;
+  final Pipeline pipeline;
   private final BatchPlan plan;
   private final Backend backend;
-  private final EpochSchedule schedule;
-  private final Pipeline pipeline;
-  private final Map<String, String> ignoredOptions;
+  private final Map<String, String> ignoredOptions = new LinkedHashMap<>();
   private final Scope scope;
 
+  /** Opens its parts in order. The caller closes {@code scope} if one of them fails. */
   Loader(
-      BatchPlan plan,
-      Backend backend,
-      EpochSchedule schedule,
-      Pipeline pipeline,
-      Map<String, String> ignoredOptions,
+      GraphDataset dataset,
+      BatchOptions batches,
+      DeviceOptions run,
+      Allocators allocators,
       Scope scope) {
-    this.plan = plan;
-    this.backend = backend;
-    this.schedule = schedule;
-    this.pipeline = pipeline;
-    this.ignoredOptions = ignoredOptions;
     this.scope = scope;
+    plan = batches.plan(dataset, scope);
+    run.check(plan);
+    SharedResources.Lease shared = scope.own(dataset.resources().lease());
+    BatchRecipe recipe = new BatchRecipe(plan, SamplingArrays.open(plan, shared, scope));
+    schedule = batches.schedule(plan);
+    OriginalIds ids = OriginalIds.of(dataset, shared);
+    backend = scope.own(run.open(recipe, shared, allocators));
+    pipeline = scope.own(new Pipeline(backend, recipe, ids, schedule, run.retainLimit));
+    CacheWarmup warmup = backend.warmup();
+    if (warmup != null && schedule.size() > 0) {
+      Presampler presampler = new Presampler(backend, schedule.wholeEpoch(), schedule.totalSize());
+      warmup.runOnce(() -> presampler.count(pipeline.idleSlots(), run.tiers.prewarm));
+    }
+    ignoredOptions.putAll(
+        IgnoredOptions.of(run.tiers, plan.hops.options, backend.placement(), backend.onGpu()));
+    if (batches.cast != null
+        && recipe.features().stream().noneMatch(array -> array.dtype().isFloatingPoint())) {
+      ignoredOptions.put("cast", "no floating-point feature is fetched");
+    }
+    shared.keep();
   }
 
   public static LoaderBuilder on(GraphDataset dataset) {
@@ -56,7 +82,7 @@ public final class Loader implements AutoCloseable {
   /** The batches of an epoch. Epochs can be taken in any order, and again. */
   public Epoch epoch(int number) {
     require(number >= 0, "an epoch number is 0 or more, not %d", number);
-    return new Epoch(this, pipeline, number, schedule);
+    return new Epoch(this, number, 0);
   }
 
   /** The task that the seeds are a split of, or that listed nodes are looked up in. */
@@ -81,7 +107,7 @@ public final class Loader implements AutoCloseable {
 
   /** The options that were set but have no effect: the reason for each, by its method's name. */
   public Map<String, String> ignoredOptions() {
-    return ignoredOptions;
+    return Collections.unmodifiableMap(ignoredOptions);
   }
 
   /** Misses, disk reads and waits so far. Any thread may ask, at any time. */

@@ -13,7 +13,6 @@ import io.graphfeed.loader.internal.attach.AttachedFeature;
 import io.graphfeed.loader.internal.batch.Allocators;
 import io.graphfeed.loader.internal.cache.LookaheadWindow;
 import io.graphfeed.loader.internal.cache.RowFrequencies;
-import io.graphfeed.loader.internal.device.BackendChooser;
 import io.graphfeed.loader.internal.device.DeviceOptions;
 import io.graphfeed.loader.internal.plan.BatchPlan;
 import io.graphfeed.loader.internal.sample.HopSize;
@@ -449,7 +448,7 @@ public final class LoaderBuilder implements Serializable {
 
   /** False if the options settle on the CPU. It touches no device. */
   public boolean mayUseGpu() {
-    Device required = BackendChooser.required(run.device, run.tiers);
+    Device required = run.requiredDevice();
     return required == Device.CUDA || (required == Device.AUTO && run.cpuReason == null);
   }
 
@@ -489,7 +488,8 @@ public final class LoaderBuilder implements Serializable {
    */
   @Internal
   public Loader build(Allocators allocators) {
-    return LoaderAssembly.build(dataset, batches, run, allocators);
+    Scope scope = new Scope();
+    return scope.orClose(() -> new Loader(dataset, batches, run, allocators, scope));
   }
 
   /**

@@ -13,6 +13,7 @@ import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchCountLayout;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,7 +36,7 @@ public final class Minibatch {
   private final BatchRecipe recipe;
   private final Backend backend;
   private final BatchSlot slot;
-  private @Nullable LazyViews lazy;
+  private @Nullable Map<Integer, Tensor> destinations;
   private volatile boolean valid = true;
 
   Minibatch(Pipeline pipeline, Backend backend, BatchRecipe recipe, BatchSlot slot) {
@@ -221,12 +222,12 @@ public final class Minibatch {
 
   /** The id that each of {@link #nodes()} had in the input. The first call reads the id map. */
   public synchronized List<String> originalIds() {
-    return lazy().originalIds(nodes(), 0);
+    return pipeline.ids.get(nodes().toLongArray(), 0);
   }
 
   /** The same for {@link #nodes(String)}. */
   public synchronized List<String> originalIds(String type) {
-    return lazy().originalIds(nodes(type), dataset().nodeOffset(type));
+    return pipeline.ids.get(nodes(type).toLongArray(), dataset().nodeOffset(type));
   }
 
   /** A hop's edges of one type. Where there are several, the fanout must be per edge type. */
@@ -286,16 +287,13 @@ public final class Minibatch {
     require(present, "this view by type needs a sampler with perEdgeType()");
   }
 
+  /** {@code view} tells the CSCs apart: each hop has a number, and after those each block. */
   synchronized Tensor destinations(int view, Tensor indptr, Tensor indices) {
-    return lazy().destinations(view, indptr, indices);
-  }
-
-  private LazyViews lazy() {
-    checkValid();
-    if (lazy == null) {
-      lazy = new LazyViews(views(), pipeline.originalIds());
+    BatchTensors tensors = views();
+    if (destinations == null) {
+      destinations = new HashMap<>();
     }
-    return lazy;
+    return destinations.computeIfAbsent(view, key -> tensors.destinations(view, indptr, indices));
   }
 
   GraphDataset dataset() {

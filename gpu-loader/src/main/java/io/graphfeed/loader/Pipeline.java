@@ -22,10 +22,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pipeline implements AutoCloseable {
   final NamedTensors names;
+  final OriginalIds ids;
 
   private final Backend backend;
   private final BatchRecipe recipe;
-  private final OriginalIds ids;
   private final EpochSchedule schedule;
   private final int retainLimit;
   private final ArrayDeque<BatchSlot> free = new ArrayDeque<>();
@@ -61,10 +61,6 @@ final class Pipeline implements AutoCloseable {
   /** The slots, before the first epoch. */
   Collection<BatchSlot> idleSlots() {
     return free;
-  }
-
-  OriginalIds originalIds() {
-    return ids;
   }
 
   LoaderStats stats() {

@@ -14,7 +14,7 @@ public interface SampledArrays {
 
   int edgeCount(int hop);
 
-  /** One word of the {@link BatchCountLayout}. */
+  /** The count at this place in the {@link BatchCountLayout}. */
   long count(int word);
 
   long address(BatchArray part);

@@ -87,12 +87,9 @@ public final class CpuBackend implements Backend {
 
   private static SharedRamCache shareCache(
       FeatureCaches plan, RowSources sources, SharedResources.Lease shared) {
+    Supplier<SharedRamCache> create = () -> new SharedRamCache(plan, sources);
     Object key = plan.key(SharedRamCache.class);
-    return shared.get(
-        key,
-        SharedRamCache.class,
-        () -> new SharedRamCache(plan, sources),
-        one -> one.writes.failed());
+    return shared.get(key, SharedRamCache.class, create, one -> one.writes.failed());
   }
 
   @Override

@@ -4,14 +4,20 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.loader.Device;
+import io.graphfeed.loader.Placement;
 import io.graphfeed.loader.internal.backend.Backend;
 import io.graphfeed.loader.internal.backend.BackendResources;
 import io.graphfeed.loader.internal.batch.Allocators;
+import io.graphfeed.loader.internal.cpu.CpuBackend;
+import io.graphfeed.loader.internal.cuda.PinFallback;
+import io.graphfeed.loader.internal.cuda.driver.NoGpuException;
 import io.graphfeed.loader.internal.placement.TierOptions;
 import io.graphfeed.loader.internal.plan.BatchPlan;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.settings.CopyableOptions;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The options that decide where batches are made, and with what. None changes a batch. */
@@ -47,13 +53,47 @@ public final class DeviceOptions extends CopyableOptions<DeviceOptions> {
         "the loader's GPU is %d, which is not one of %s",
         gpu,
         tiers.gpus);
-    BackendChooser.required(device, tiers);
+    requiredDevice();
   }
 
+  /** The device that the options leave no choice about, or else {@link Device#AUTO}. */
+  public Device requiredDevice() {
+    Set<Placement> places = EnumSet.of(tiers.graphOn, tiers.featuresOn);
+    places.addAll(tiers.featureOn.values());
+    if (places.contains(Placement.GPU) || places.contains(Placement.PINNED)) {
+      require(
+          device != Device.CPU,
+          "device cpu conflicts with a graph or features on gpu or pinned, which only the cuda"
+              + " device reads");
+      return Device.CUDA;
+    }
+    return device == Device.AUTO && places.contains(Placement.CPU) ? Device.CPU : device;
+  }
+
+  /** Opens the CPU or the CUDA back end, as the options and the machine allow. */
   public Backend open(BatchRecipe recipe, SharedResources.Lease shared, Allocators allocators) {
     BackendResources resources =
         new BackendResources(
             shared, gpu, tiers.copy(), threads, prefetch, firstGpuBufferBytes, allocators);
-    return shared.atomically(() -> BackendChooser.open(device, cpuReason, recipe, resources));
+    return shared.atomically(() -> open(recipe, resources));
+  }
+
+  private Backend open(BatchRecipe recipe, BackendResources resources) {
+    Device required = requiredDevice();
+    String reason = device == Device.AUTO ? "the placement needs it" : "as requested";
+    if (required == Device.CPU) {
+      return new CpuBackend(recipe, resources, reason);
+    }
+    if (required == Device.CUDA) {
+      return PinFallback.open(recipe, resources, reason);
+    }
+    if (cpuReason != null) {
+      return new CpuBackend(recipe, resources, cpuReason);
+    }
+    try {
+      return PinFallback.open(recipe, resources, "a GPU was found");
+    } catch (NoGpuException e) {
+      return new CpuBackend(recipe, resources, "no usable GPU: " + e.reason());
+    }
   }
 }

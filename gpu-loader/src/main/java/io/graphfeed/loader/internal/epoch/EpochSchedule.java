@@ -32,6 +32,7 @@ public final class EpochSchedule {
   private final long filledSize;
   private final long totalSize;
 
+  /** {@code stated} is whether the user chose the remainder. */
   public EpochSchedule(
       BatchPlan plan,
       long seed,
@@ -102,12 +103,7 @@ public final class EpochSchedule {
     return step;
   }
 
-  /** Describes this rank's batch at {@code step}. */
-  void fill(BatchKeys keys, int epoch, long step) {
-    fill(keys, epoch, step, 0);
-  }
-
-  /** The same, but with no seeds if the batch is before {@code firstBatch}. */
+  /** Describes this rank's batch at {@code step}. One before {@code firstBatch} has no seeds. */
   public void fill(BatchKeys keys, int epoch, long step, long firstBatch) {
     long epochKey = Hash.at(Hash.at(seed, EPOCH_STREAM), epoch);
     keys.epoch = epoch;

@@ -9,15 +9,14 @@ import io.graphfeed.loader.internal.cache.RowCensus;
 import io.graphfeed.loader.internal.cache.RowList;
 import io.graphfeed.loader.internal.placement.FeatureCaches;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
-import io.graphfeed.loader.internal.plan.BatchRecipe;
 import java.util.ArrayDeque;
 import java.util.Collection;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Samples a few batches with no features, to learn which rows are frequent (GNNLab's idea). */
-public record Presampler(
-    Backend backend, BatchRecipe recipe, EpochSchedule wholeEpoch, long batchesWanted) {
+public record Presampler(Backend backend, EpochSchedule wholeEpoch, long batchesWanted) {
   private static final int MIN_BATCHES = 32;
   private static final int MAX_BATCHES = 1024;
   // By default it stops after seeing this many rows for each that the caches can hold.
@@ -25,22 +24,21 @@ public record Presampler(
 
   /** Uses these idle slots. With no stated number of batches, the caches' size decides. */
   public @Nullable RowCensus count(Collection<BatchSlot> slots, @Nullable Integer stated) {
-    PlacementPlan layout = backend.placement();
+    List<PlacementPlan.Group> groups = backend.placement().groups();
     long worthwhile = Math.min(wholeEpoch.size(), Math.max(MIN_BATCHES, batchesWanted));
     int most = stated != null ? stated : (int) Math.min(MAX_BATCHES, worthwhile);
-    FeatureCaches caches = layout.caches();
+    FeatureCaches caches = backend.placement().caches();
     // A cache that GPUs pool never changes later, so it is filled even if no batch is sampled.
     if (!caches.unified() && (most == 0 || (stated == null && !caches.lookAhead()))) {
       return null;
     }
     long enoughRows = stated != null ? Long.MAX_VALUE : ROWS_PER_SLOT * caches.slots();
+    List<Long> rowCounts =
+        IntStream.range(0, groups.size())
+            .mapToObj(i -> isCached(i) ? groups.get(i).features().rowCount() : 0)
+            .toList();
     Scope scope = new Scope();
-    RowCensus census =
-        scope.own(
-            new RowCensus(
-                IntStream.range(0, layout.groups().size())
-                    .mapToObj(i -> isCached(i) ? layout.groups().get(i).features().rowCount() : 0)
-                    .toList()));
+    RowCensus census = scope.own(new RowCensus(rowCounts));
     return scope.orClose(() -> count(slots, most, enoughRows, census));
   }
 
@@ -86,7 +84,7 @@ public record Presampler(
   // from a place in it that the golden ratio spreads evenly.
   private BatchSlot start(BatchSlot slot, int index) {
     long spread = (long) (wholeEpoch.size() * (index * 0.6180339887 % 1));
-    wholeEpoch.fill(slot.keys(), Integer.MAX_VALUE - index, spread);
+    wholeEpoch.fill(slot.keys(), Integer.MAX_VALUE - index, spread, 0);
     slot.start();
     return slot;
   }

@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.features;
 
-import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.loader.internal.batch.BatchCounters;
 import io.graphfeed.loader.internal.cache.BatchRows;
 import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
@@ -10,9 +9,6 @@ import org.jspecify.annotations.Nullable;
 record MemoryRowSource(
     HostFeature feature, long address, Runnable checkUnchanged, @Nullable FloatCast cast)
     implements RowSource {
-  static RowSource mapped(HostFeature feature, MappedArray file, @Nullable FloatCast cast) {
-    return new MemoryRowSource(feature, file.address(), file::checkUnchanged, cast);
-  }
 
   @Override
   public void read(BatchRows rows, long[] targets, BatchCounters counters) {

@@ -3,6 +3,7 @@ package io.graphfeed.loader.internal.features;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.loader.internal.batch.BatchCounters;
 import io.graphfeed.loader.internal.cache.BatchRows;
@@ -33,7 +34,10 @@ public record RowSources(OpenFiles files, Map<StoredArray, Long> pinned) {
       FloatCast cast = casts.get(array.dtype());
       switch (feature.on()) {
         case DISK -> onDisk.add(feature);
-        case CPU -> sources.add(MemoryRowSource.mapped(feature, files.mapped(array), cast));
+        case CPU -> {
+          MappedArray file = files.mapped(array);
+          sources.add(new MemoryRowSource(feature, file.address(), file::checkUnchanged, cast));
+        }
         default ->
             sources.add(
                 new MemoryRowSource(feature, requireNonNull(pinned.get(array)), () -> {}, cast));

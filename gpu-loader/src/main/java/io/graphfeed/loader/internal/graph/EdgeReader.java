@@ -9,8 +9,6 @@ import io.graphfeed.dataset.internal.util.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +32,10 @@ final class EdgeReader implements AutoCloseable {
   private final @Nullable MappedArray storedWeights;
 
   // By type, and null for one that has none.
-  private final List<@Nullable MappedArray> nodeTimes;
-  private final List<@Nullable MappedArray> heldOutEnds;
-  private final List<@Nullable MappedArray> timesById;
-  private final List<@Nullable MappedArray> weightsById;
+  private final List<@Nullable MappedArray> nodeTimes = new ArrayList<>();
+  private final List<@Nullable MappedArray> heldOutEnds = new ArrayList<>();
+  private final List<@Nullable MappedArray> timesById = new ArrayList<>();
+  private final List<@Nullable MappedArray> weightsById = new ArrayList<>();
 
   static EdgeReader open(GraphDataset dataset, GraphTypes types) {
     return open(dataset, types, dataset.edgeIds());
@@ -60,33 +58,18 @@ final class EdgeReader implements AutoCloseable {
     storedIds = map(ids);
     storedTimes = map(dataset.times());
     storedWeights = map(dataset.weights());
-    List<String> edgeNames = types.edgeNames();
-    nodeTimes = mapEach(types.nodeTypes(), type -> dataset.nodeTimes(types.nodeNames().get(type)));
-    heldOutEnds = mapEach(types.edgeTypes(), type -> dataset.heldOutEdges(edgeNames.get(type)));
-    timesById =
-        mapEach(
-            types.edgeTypes(),
-            type ->
-                dataset
-                    .edgeTimes(edgeNames.get(type))
-                    .filter(times -> storedTimes == null || types.heldOutCount(type) > 0));
-    weightsById =
-        mapEach(
-            types.edgeTypes(),
-            type ->
-                dataset
-                    .edgeWeights(edgeNames.get(type))
-                    .filter(weights -> types.heldOutCount(type) > 0));
+    types.nodeNames().forEach(name -> nodeTimes.add(map(dataset.nodeTimes(name))));
+    for (int type = 0; type < types.edgeTypes(); type++) {
+      String name = types.edgeNames().get(type);
+      boolean heldOut = types.heldOutCount(type) > 0;
+      heldOutEnds.add(map(dataset.heldOutEdges(name)));
+      timesById.add(storedTimes == null || heldOut ? map(dataset.edgeTimes(name)) : null);
+      weightsById.add(heldOut ? map(dataset.edgeWeights(name)) : null);
+    }
   }
 
   private @Nullable MappedArray map(Optional<StoredArray> array) {
     return array.map(found -> scope.own(found.map())).orElse(null);
-  }
-
-  private List<@Nullable MappedArray> mapEach(int count, IntFunction<Optional<StoredArray>> array) {
-    List<@Nullable MappedArray> all = new ArrayList<>();
-    IntStream.range(0, count).forEach(type -> all.add(map(array.apply(type))));
-    return all;
   }
 
   /** The reference of the edge at a position of the CSC. */

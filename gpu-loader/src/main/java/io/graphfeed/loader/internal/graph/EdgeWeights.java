@@ -124,15 +124,10 @@ public final class EdgeWeights {
 
   private static GraphFeedException refusal(
       String name, String type, long edge, double value, boolean mask) {
+    String rule =
+        mask ? "a mask is 0 or some other number" : "a weight is from 0 to " + Float.MAX_VALUE;
     return new GraphFeedException(
         "'%s' is %s for edge %d of %s, but %s; correct the feature or choose another"
-            .formatted(
-                name,
-                value,
-                edge,
-                type,
-                mask
-                    ? "a mask is 0 or some other number"
-                    : "a weight is from 0 to " + Float.MAX_VALUE));
+            .formatted(name, value, edge, type, rule));
   }
 }

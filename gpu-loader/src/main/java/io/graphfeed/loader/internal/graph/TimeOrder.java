@@ -12,24 +12,21 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The order of a {@link TimeOrderedTopology}: its offsets, and each position's edge and time. */
-final class TimeOrder implements AutoCloseable {
-  final StoredArray indptr;
-  final StoredArray times;
-
-  /** As {@link EdgeReader} takes them. */
-  final StoredArray references;
-
-  private final Scope files;
+/**
+ * The order of a {@link TimeOrderedTopology}: its offsets, and each position's edge and time.
+ *
+ * @param references the edges, as {@link EdgeReader} takes them
+ */
+record TimeOrder(StoredArray indptr, StoredArray times, StoredArray references, Scope files)
+    implements AutoCloseable {
 
   static TimeOrder sort(GraphDataset dataset, GraphTypes types, @Nullable Long historyEnd) {
     Scope files = new Scope();
-    return files.orClose(() -> new TimeOrder(dataset, types, historyEnd, files));
+    return files.orClose(() -> sort(dataset, types, historyEnd, files));
   }
 
-  private TimeOrder(
+  private static TimeOrder sort(
       GraphDataset dataset, GraphTypes types, @Nullable Long historyEnd, Scope files) {
-    this.files = files;
     long count = dataset.edgeCount() + (historyEnd == null ? 0 : types.heldOutCount());
     DType offsetType = DType.indexFor(count);
     ScratchArray offsets = files.own(ScratchArray.create(offsetType, dataset.nodeCount() + 1));
@@ -48,9 +45,7 @@ final class TimeOrder implements AutoCloseable {
             }
           });
     }
-    indptr = offsets.finish();
-    times = sortedTimes.finish();
-    references = sortedEdges.finish();
+    return new TimeOrder(offsets.finish(), sortedTimes.finish(), sortedEdges.finish(), files);
   }
 
   private static Optional<StoredArray> rowsOfTimes(

@@ -98,12 +98,12 @@ public final class TimeOrderedTopology implements Topology {
 
   @Override
   public StoredArray indptr() {
-    return order.indptr;
+    return order.indptr();
   }
 
   @Override
   public StoredArray times() {
-    return order.times;
+    return order.times();
   }
 
   @Override
@@ -137,10 +137,10 @@ public final class TimeOrderedTopology implements Topology {
         shared,
         new Key(historyEnd, column),
         dtype,
-        order.references.shape(),
+        order.references().shape(),
         target -> {
           try (EdgeReader edges = EdgeReader.open(dataset, types);
-              MappedArray references = order.references.map()) {
+              MappedArray references = order.references().map()) {
             ParallelRanges.run(
                 references.length(),
                 (from, to) -> {

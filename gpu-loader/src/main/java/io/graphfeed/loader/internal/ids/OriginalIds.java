@@ -10,22 +10,22 @@ import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Gives nodes' original ids. A type's id map is read when one of its nodes is first asked for, into
  * temporary files that the dataset's loaders share.
  */
 public final class OriginalIds implements AutoCloseable {
-  private interface Table extends LongFunction<String> {}
 
   private final GraphDataset dataset;
   private final List<Manifest.NodeType> types;
   private final long[] ends;
-  private final @Nullable Table[] tables;
+  private final Map<Integer, LongFunction<String>> tables = new HashMap<>();
   private final Scope scope = new Scope();
   private boolean closed;
 
@@ -34,7 +34,6 @@ public final class OriginalIds implements AutoCloseable {
     this.types = dataset.manifest().nodeTypes();
     this.ends = types.stream().mapToLong(Manifest.NodeType::count).toArray();
     Arrays.parallelPrefix(ends, Long::sum);
-    this.tables = new Table[types.size()];
   }
 
   public static OriginalIds of(GraphDataset dataset, SharedResources.Lease shared) {
@@ -59,23 +58,21 @@ public final class OriginalIds implements AutoCloseable {
 
   /** The ids of one type by row. Threads may use it at once, while their lease is open. */
   public synchronized LongFunction<String> ofType(int type) {
-    Table table = table(type);
+    LongFunction<String> table = table(type);
     long count = types.get(type).count();
     return row -> table.apply(Objects.checkIndex(row, count));
   }
 
-  private Table table(int type) {
-    Table table = tables[type];
-    if (table == null) {
-      IdMap map = new IdMap(dataset, types.get(type).name());
-      table = map.idsAreRows() ? Long::toString : read(map);
-      tables[type] = table;
-    }
-    return table;
+  private LongFunction<String> table(int type) {
+    return tables.computeIfAbsent(type, this::read);
   }
 
   // The files are in no order, so one pass finds where each id goes and another puts it there.
-  private Table read(IdMap map) {
+  private LongFunction<String> read(int type) {
+    IdMap map = new IdMap(dataset, types.get(type).name());
+    if (map.idsAreRows()) {
+      return Long::toString;
+    }
     Scope files = scope.own(new Scope());
     return files.orClose(
         () -> {

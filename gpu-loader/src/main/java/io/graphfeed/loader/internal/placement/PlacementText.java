@@ -86,11 +86,8 @@ public final class PlacementText {
 
   private static void describe(
       String what, List<Placed> arrays, Function<Placed, String> place, List<String> phrases) {
-    Map<String, Long> bytes =
-        arrays.stream()
-            .collect(
-                Collectors.groupingBy(
-                    place, LinkedHashMap::new, Collectors.summingLong(one -> one.array().bytes())));
+    Map<String, Long> bytes = new LinkedHashMap<>();
+    arrays.forEach(one -> bytes.merge(place.apply(one), one.array().bytes(), Long::sum));
     bytes.forEach(
         (where, sum) -> phrases.add("%s (%s) %s".formatted(what, Sizes.bytes(sum), where)));
   }

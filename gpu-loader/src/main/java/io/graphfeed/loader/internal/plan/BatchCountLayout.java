@@ -68,7 +68,7 @@ public final class BatchCountLayout {
     return columnStart(types, 0);
   }
 
-  /** A block's first edge in {@link BatchArray#BLOCK_INDICES}; the next word ends it. */
+  /** A block's first edge in {@link BatchArray#BLOCK_INDICES}; the next count ends it. */
   public int blockStart(int lane, int nodeType, int hop) {
     return blockStarts + (lane * types + nodeType) * hops + hop;
   }

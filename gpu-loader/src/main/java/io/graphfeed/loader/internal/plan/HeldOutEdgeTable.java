@@ -51,7 +51,8 @@ public final class HeldOutEdgeTable {
     Memory.putLong(cell, 2, to);
   }
 
-  private static List<SeedSet> setsOf(Task task) {
+  /** The task's validation and test seeds. */
+  static List<SeedSet> setsOf(Task task) {
     return Stream.of(Split.VALIDATION, Split.TEST)
         .flatMap(split -> task.sets(split).values().stream())
         .toList();

@@ -5,16 +5,14 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.SeedSet;
-import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.Task;
 import io.graphfeed.loader.internal.graph.GraphTypes;
-import java.util.stream.Stream;
 
 /**
- * Refuses a link task whose validation and test edges are in the graph, unless time hides them. A
- * job of format 2 allowed that and did not record it, and an addition hides the version, so a few
- * of those edges are looked up.
+ * Refuses a link task whose validation and test edges are in the graph, unless time hides them.
+ * Datasets of format 2 could keep those edges without recording it. The version does not rule that
+ * out, since adding to a dataset changes it, so a few of the edges are looked up.
  */
 final class HeldOutLeakCheck {
   private static final int PROBES = 16;
@@ -30,8 +28,7 @@ final class HeldOutLeakCheck {
       return;
     }
     require(
-        Stream.of(Split.VALIDATION, Split.TEST)
-            .flatMap(split -> task.sets(split).values().stream())
+        HeldOutEdgeTable.setsOf(task).stream()
             .noneMatch(set -> isInGraph(set, plan.dataset, plan.types)),
         "the graph holds the validation and test edges of task '%s', so seeds would see their"
             + " answers; preprocess it again without keep_held_out_edges",

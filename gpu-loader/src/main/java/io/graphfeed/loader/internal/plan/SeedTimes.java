@@ -38,12 +38,10 @@ final class SeedTimes {
   }
 
   private static void checkScale(String what, long least, long greatest, GraphDataset dataset) {
-    dataset
-        .timeRange()
-        .or(() -> findRange(dataset))
-        .ifPresent(
-            range ->
-                TimeScale.check(what, least, greatest, range, dataset.timeUnit().orElse(null)));
+    Optional<TimeRange> range = dataset.timeRange().or(() -> findRange(dataset));
+    if (range.isPresent()) {
+      TimeScale.check(what, least, greatest, range.get(), dataset.timeUnit().orElse(null));
+    }
   }
 
   /** For a dataset that does not record it. */

@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.InvalidOptionException;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,13 +57,11 @@ public record GivenTimes(long[] values, @Nullable TimeUnit unit) implements Seri
   }
 
   private static TimeUnit unitOf(GraphDataset dataset, String what) {
-    return dataset
-        .timeUnit()
-        .orElseThrow(
-            () ->
-                new InvalidOptionException(
-                    ("the dataset does not say what its times count, so it cannot take %s; give an"
-                            + " integer like its own, or preprocess it with --time-unit")
-                        .formatted(what)));
+    require(
+        dataset.timeUnit().isPresent(),
+        "the dataset does not say what its times count, so it cannot take %s; give an"
+            + " integer like its own, or preprocess it with --time-unit",
+        what);
+    return dataset.timeUnit().orElseThrow();
   }
 }

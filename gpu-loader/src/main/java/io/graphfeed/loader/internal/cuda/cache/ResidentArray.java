@@ -32,20 +32,17 @@ public final class ResidentArray implements AutoCloseable {
     this.gpu = gpu;
     this.array = array;
     sharedName = SharedPinning.appliesTo(array, dataset) ? array.hostName() : null;
-    GpuMemory device = pinned ? null : onDevice(automatic);
+    GpuMemory device = pinned ? null : automatic ? onDeviceIfItFits() : demand();
     memory = device == null ? pinFromFile() : filled(device, copy -> copy.fill(array));
     movable = automatic && device != null;
     offer.own(gpu.memory().offer(true, () -> movable ? array.bytes() : 0, needed -> leaveDevice()));
   }
 
-  private @Nullable GpuMemory onDevice(boolean automatic) {
+  private @Nullable GpuMemory onDeviceIfItFits() {
     try {
-      return automatic ? GpuMemory.onDevice(gpu, array.bytes(), name()) : demand();
+      return GpuMemory.onDevice(gpu, array.bytes(), name());
     } catch (GpuMemoryException e) {
-      if (automatic) {
-        return null;
-      }
-      throw e;
+      return null;
     }
   }
 

@@ -2,7 +2,6 @@ package io.graphfeed.loader.internal.cuda.driver;
 
 import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.util.Objects.requireNonNull;
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
 
 import io.graphfeed.dataset.GraphFeedException;
@@ -14,7 +13,6 @@ import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One GPU's primary context, with the kernels loaded. It is thread-safe.
@@ -33,20 +31,32 @@ public final class Gpu implements AutoCloseable {
   }
 
   private final int ordinal;
-  private final CUdevice device;
   private final CUcontext context = new CUcontext();
   private final CUcontext popped = new CUcontext();
   private final Entered leave = () -> JCudaDriver.cuCtxPopCurrent(popped);
-  private final Scope scope = new Scope();
-  private String name = "";
+  private final Scope scope;
+  private final String name;
+  private final Kernels kernels;
+  private final GpuMemoryManager manager;
   private int users;
   private volatile boolean hasPeers;
-  private @Nullable Kernels kernels;
-  private @Nullable GpuMemoryManager manager;
 
-  private Gpu(int ordinal) {
+  private Gpu(int ordinal, CUdevice device, Scope scope) {
     this.ordinal = ordinal;
-    this.device = device(ordinal);
+    this.scope = scope;
+    byte[] text = new byte[256];
+    check(JCudaDriver.cuDeviceGetName(text, text.length, device), "cuDeviceGetName");
+    name = new String(text, US_ASCII).split("\0", 2)[0];
+    int[] count = new int[1];
+    check(
+        JCudaDriver.cuDeviceGetAttribute(count, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device),
+        "cuDeviceGetAttribute");
+    check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device), "cuDevicePrimaryCtxRetain");
+    scope.onClose(() -> JCudaDriver.cuDevicePrimaryCtxRelease(device));
+    try (Entered unused = enter()) {
+      kernels = new Kernels(this, scope, count[0]);
+      manager = new GpuMemoryManager(this, CudaStreams.stream(this, scope, false));
+    }
   }
 
   public static CUdevice device(int ordinal) {
@@ -72,29 +82,13 @@ public final class Gpu implements AutoCloseable {
   }
 
   private static Gpu started(int ordinal) {
-    Gpu gpu = new Gpu(ordinal);
+    CUdevice device = device(ordinal);
+    Scope scope = new Scope();
     try {
-      return gpu.scope.orClose(gpu::start);
+      return scope.orClose(() -> new Gpu(ordinal, device, scope));
     } catch (GraphFeedException e) {
       throw new NoGpuException("on GPU " + ordinal + ", " + e.getMessage());
     }
-  }
-
-  private Gpu start() {
-    byte[] text = new byte[256];
-    check(JCudaDriver.cuDeviceGetName(text, text.length, device), "cuDeviceGetName");
-    name = new String(text, US_ASCII).split("\0", 2)[0];
-    int[] count = new int[1];
-    check(
-        JCudaDriver.cuDeviceGetAttribute(count, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device),
-        "cuDeviceGetAttribute");
-    check(JCudaDriver.cuDevicePrimaryCtxRetain(context, device), "cuDevicePrimaryCtxRetain");
-    scope.onClose(() -> JCudaDriver.cuDevicePrimaryCtxRelease(device));
-    try (Entered unused = enter()) {
-      kernels = new Kernels(this, scope, count[0]);
-      manager = new GpuMemoryManager(this, CudaStreams.stream(this, scope, false));
-    }
-    return this;
   }
 
   public int ordinal() {
@@ -151,11 +145,11 @@ public final class Gpu implements AutoCloseable {
   }
 
   public Kernels kernels() {
-    return requireNonNull(kernels);
+    return kernels;
   }
 
   public GpuMemoryManager memory() {
-    return requireNonNull(manager);
+    return manager;
   }
 
   public String name() {
