@@ -20,7 +20,9 @@ DISCOVERY = ROOT / "scripts/discover-gpus"
 METRIC = "plugin.io.graphfeed.loader.spark.GraphFeedPlugin.batches"
 LOAD = ["--fanout=5,5", "--batch-size=32", "--epochs=2", "--checksum"]
 ONE_GPU_EACH = {"executor.resource.gpu.amount": 1, "task.resource.gpu.amount": 1}
-SHARES, RANKS = ["--executors=2"], ["--executors=2", "--barrier"]
+SHARES = ["--executors=2"]
+# With no padding, the ranks together make the batches of one process.
+RANKS = [*SHARES, "--barrier", "--remainder=empty"]
 
 
 # Spark 4.1 first: pytest then runs the tests that name only it on the same cluster.

@@ -146,7 +146,7 @@ NODES = [
         "path": "data/usa-airports/labels-usa-airports.txt",
         "tasks": [classify("activity", "label")],
     },
-    *({"type": name} for name in ["user", "any_airline", "editor", "synset", "author"]),
+    *({"type": name} for name in ["user", "any_airline", "editor", "synset", "author", "work"]),
 ]
 
 
@@ -169,7 +169,8 @@ def everything(tmp_path_factory):
     ]
     edges.append({"type": "atom:in:molecule", "sql": MEMBERS})
     links = {"undirected": True, "tasks": [{"name": "links", "kind": "link_prediction"}]}
-    edges.append({"type": "paper:linked:paper", **EDGES["cora"][2], **links})
+    # A node type of its own, since the other copies of Cora would give its answers away.
+    edges.append({"type": "work:linked:work", **EDGES["cora"][2], **links})
     for name, (source, destination, table) in EDGES.items():
         edges.append({"type": edge_type(name, "rows"), **table})
         edges.append({"type": edge_type(name, "distinct"), **table, "dedup": True})
@@ -219,12 +220,12 @@ def test_node_counts_and_missing_endpoints(everything):
 
 def test_no_held_out_citation_is_in_the_graph_though_some_papers_cite_each_other(everything):
     seeds = {
-        entry["split"]: pairs(*everything.ids["paper"][everything.array(entry["seeds"])].T)
+        entry["split"]: pairs(*everything.ids["work"][everything.array(entry["seeds"])].T)
         for entry in everything.task("links")["sets"]
     }
     cites = raw("cora/cora.cites", sep="\t", header=None)
     assert sum(seeds.values(), Counter()) == pairs(cites[1], cites[0])
-    edges = everything.edges("paper:linked:paper")
+    edges = everything.edges("work:linked:work")
     graph = pairs(edges.src, edges.dst)
     assert graph == seeds["train"] + Counter(pair[::-1] for pair in seeds["train"])
     assert seeds["test"] and not graph & (seeds["validation"] + seeds["test"])
