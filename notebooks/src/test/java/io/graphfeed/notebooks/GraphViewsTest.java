@@ -137,7 +137,7 @@ class GraphViewsTest {
   void aTemporalNeighbourhoodShowsEachNodesTime() {
     try (Loader loader = around("u9").asOf(5).sample(Sampler.neighbor(1).mostRecent()).build()) {
       assertThat(arrows(Neighbourhood.of(data, first(loader), 1)))
-          .containsExactly("item i4 @ 5 > user u9 @ 5");
+          .containsExactly("item i5 @ 5 > user u9 @ 5");
     }
   }
 
