@@ -102,7 +102,10 @@ final class NaiveBatch {
     Entry start = entries.get(position);
     // It names the edges only where the graph has one type.
     String type = sampler.graph.edgeTypes.firstKey();
-    new NaiveWalks(scenario, node -> pastEdges(node, start.time), edge -> exclusion.excludes(edge, start.time))
+    new NaiveWalks(
+            scenario,
+            node -> pastEdges(node, start.time),
+            edge -> exclusion.excludes(edge, start.time))
         .mostVisited(start.node, hash(key, hop, 0, position), scenario.fanouts()[hop])
         .forEach(
             (node, visits) -> {
@@ -134,7 +137,10 @@ final class NaiveBatch {
     List<InEdge> segment = ranks.segment();
     List<Integer> eligible =
         IntStream.range(0, segment.size())
-            .filter(at -> segment.get(at).weight() > 0 && !exclusion.excludes(segment.get(at), entry.time))
+            .filter(
+                at ->
+                    segment.get(at).weight() > 0
+                        && !exclusion.excludes(segment.get(at), entry.time))
             .boxed()
             .toList();
     if (fanout == 0 || eligible.isEmpty()) {

@@ -1,6 +1,5 @@
 package io.graphfeed.loader;
 
-import java.util.function.Predicate;
 import static io.graphfeed.loader.NaiveHash.hash;
 import static io.graphfeed.loader.NaiveHash.scale;
 
@@ -12,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** The reference's random walks, which it takes one after another. */

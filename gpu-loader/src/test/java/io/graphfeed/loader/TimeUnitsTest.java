@@ -1,10 +1,10 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.dataset.TimeRange;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.TimeRange;
 import io.graphfeed.loader.TypedGraph.Edge;
 import io.graphfeed.loader.internal.options.LoaderOptions;
 import java.nio.file.Path;
@@ -31,7 +31,9 @@ class TimeUnitsTest {
     long dayZero = LocalDate.of(2023, 12, 31).toEpochDay();
     TypedGraph graph = new TypedGraph().withNodes("n", 6);
     graph.timeUnit = recorded;
-    graph.timeRange = new TimeRange(unit.convert(dayZero, TimeUnit.DAYS), unit.convert(dayZero + 5, TimeUnit.DAYS));
+    graph.timeRange =
+        new TimeRange(
+            unit.convert(dayZero, TimeUnit.DAYS), unit.convert(dayZero + 5, TimeUnit.DAYS));
     return graph
         .withEdges(
             "n:e:n",

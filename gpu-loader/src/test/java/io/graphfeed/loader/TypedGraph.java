@@ -1,11 +1,11 @@
 package io.graphfeed.loader;
 
-import io.graphfeed.dataset.TimeRange;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Split;
+import io.graphfeed.dataset.TimeRange;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

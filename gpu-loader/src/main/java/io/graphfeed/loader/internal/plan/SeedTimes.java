@@ -1,7 +1,5 @@
 package io.graphfeed.loader.internal.plan;
 
-import java.util.Locale;
-import java.util.concurrent.TimeUnit;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
@@ -14,8 +12,10 @@ import io.graphfeed.dataset.internal.time.TimeScale;
 import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.seeds.SeedArrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.graphfeed.loader.internal.sample;
 
-import io.graphfeed.loader.internal.seeds.SeedPlan;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.loader.Expand;
 import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.seeds.SeedPlan;
 import io.graphfeed.loader.internal.seeds.TimeRule;
 import io.graphfeed.loader.internal.settings.SamplerOptions;
 import java.util.Arrays;

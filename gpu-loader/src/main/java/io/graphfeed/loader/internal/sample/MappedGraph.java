@@ -5,7 +5,6 @@ import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.loader.internal.graph.GraphTypes;
-import io.graphfeed.loader.internal.seeds.TimeRule;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -54,7 +54,9 @@ public record SeedChoice(
         options.split == null && !options.allNodes,
         "a list of seeds excludes a split or all nodes");
     SeedChoice plain = new SeedChoice(given, null, null, given.get(0).times() != null);
-    require(!plain.onEdges() || options.task == null, "listed edges take nothing from a task; leave it out, and give them their own labels or times");
+    require(
+        !plain.onEdges() || options.task == null,
+        "listed edges take nothing from a task; leave it out, and give them their own labels or times");
     Task task = plain.onEdges() ? null : TaskLookup.taskFor(dataset, given, options.task);
     if (task == null) {
       return plain;

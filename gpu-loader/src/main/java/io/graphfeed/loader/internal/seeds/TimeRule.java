@@ -1,15 +1,14 @@
 package io.graphfeed.loader.internal.seeds;
 
-import java.util.Set;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static io.graphfeed.dataset.InvalidOptionException.requireOrAdvise;
 import static java.util.Objects.requireNonNullElse;
 
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.graph.NodeTimes;
 import io.graphfeed.loader.internal.settings.SamplerOptions;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,7 +5,6 @@ import io.graphfeed.loader.internal.sample.Branchless;
 import io.graphfeed.loader.internal.sample.ExcludedEdges;
 import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.loader.internal.sample.MappedGraph;
-import io.graphfeed.loader.internal.seeds.TimeRule;
 import org.jspecify.annotations.Nullable;
 
 /**
