@@ -51,7 +51,7 @@ final class StructureCheck {
       GraphDataset data, GraphSchema schema, String type, StoredArray edges) {
     check(edges, List.of(data.indices().dtype()), edges.rows(), 2);
     checkRange(edges, "node", schema.seedLimits(type, true));
-    StoredArray timestamps = data.edgeFeatures(type).get("timestamp");
+    StoredArray timestamps = data.edgeFeatures(type).get(GraphSchema.TIME);
     if (timestamps == null) {
       throw DatasetException.damaged(edges.file(), "'" + type + "' has no times for these edges");
     }

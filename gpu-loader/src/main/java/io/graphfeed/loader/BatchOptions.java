@@ -83,7 +83,7 @@ final class BatchOptions extends CopyableOptions<BatchOptions> {
     if (!ranksKeepStep) {
       return Remainder.UNEVEN;
     }
-    return ranks > 1 && choice.isForTraining(seeds) ? Remainder.PAD : Remainder.EMPTY;
+    return ranks > 1 && choice.isForTraining(seeds.shuffle) ? Remainder.PAD : Remainder.EMPTY;
   }
 
   EpochSchedule schedule(BatchPlan plan) {

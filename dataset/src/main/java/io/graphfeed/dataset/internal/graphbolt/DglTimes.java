@@ -76,9 +76,12 @@ final class DglTimes {
         root.get("include_original_edge_id").isPresent()
             && rawGraph().get("feature_data").items().stream()
                 .anyMatch(entry -> isTime(entry) && entry.get("domain").text().equals("edge"));
-    byPosition = fromInput ? null : all;
+    if (!fromInput) {
+      byPosition = all;
+      return;
+    }
     long first = 0;
-    for (Manifest.EdgeType type : fromInput ? topology.edgeTypes : List.<Manifest.EdgeType>of()) {
+    for (Manifest.EdgeType type : topology.edgeTypes) {
       ofEdges.put(type.name(), slice(all, first, type.count()));
       first += type.count();
     }

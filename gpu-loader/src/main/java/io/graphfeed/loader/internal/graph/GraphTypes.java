@@ -4,6 +4,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.dataset.internal.util.Branchless;
 import io.graphfeed.dataset.internal.util.Typos;
 import java.util.Arrays;
 import java.util.List;
@@ -144,13 +145,9 @@ public final class GraphTypes {
   public int typeOf(long node) {
     int type = 0;
     for (int next = 1; next < offsets.length - 1; next++) {
-      type += oneIfNegative(offsets[next] - 1 - node);
+      type += (int) Branchless.oneIfLess(offsets[next] - 1, node);
     }
     return type;
-  }
-
-  private static int oneIfNegative(long value) {
-    return (int) (value >>> (Long.SIZE - 1));
   }
 
   public int source(int edgeType) {

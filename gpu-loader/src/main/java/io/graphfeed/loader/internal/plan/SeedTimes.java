@@ -12,7 +12,6 @@ import io.graphfeed.dataset.internal.time.TimeScale;
 import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.seeds.SeedArrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -51,7 +50,7 @@ final class SeedTimes {
         unit.toSeconds(1) > 0 || window >= span / 1_000_000,
         "the dataset's times count %s, so a window of %d is under a millionth of their range; give"
             + " it with its unit, such as 30d or 500ms",
-        unit.name().toLowerCase(Locale.ROOT),
+        TimeScale.name(unit),
         window);
   }
 

@@ -18,7 +18,6 @@ import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.ids.OriginalIds;
 import io.graphfeed.loader.internal.ids.SparkJars;
 import io.graphfeed.loader.internal.options.LoaderOptions;
-import io.graphfeed.loader.internal.seeds.SeedOptions;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 import io.graphfeed.loader.spark.internal.storage.RemoteDatasets;
 import java.nio.file.Path;
@@ -80,9 +79,7 @@ final class PythonLoader implements AutoCloseable {
   private static boolean isForTraining(LoaderBuilder builder) {
     try (Scope scope = new Scope()) {
       SeedPlan seeds = builder.plan(scope).seeds;
-      SeedOptions order = new SeedOptions();
-      order.shuffle = seeds.shuffled;
-      return seeds.choice.isForTraining(order);
+      return seeds.choice.isForTraining(seeds.shuffled);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.graphfeed.loader.internal.sample;
 
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Branchless;
 import io.graphfeed.dataset.internal.util.Sizes;
 
 /**

@@ -4,6 +4,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Branchless;
 import io.graphfeed.loader.internal.graph.GraphTypes;
 import org.jspecify.annotations.Nullable;
 

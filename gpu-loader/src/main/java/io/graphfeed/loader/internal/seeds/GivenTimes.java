@@ -5,12 +5,12 @@ import static java.util.concurrent.TimeUnit.MICROSECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.internal.time.TimeScale;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +52,7 @@ public record GivenTimes(long[] values, @Nullable TimeUnit unit) implements Seri
     require(
         length > 0,
         "the dataset's times count %s, and the window is shorter than one",
-        stored.name().toLowerCase(Locale.ROOT));
+        TimeScale.name(stored));
     return length;
   }
 

@@ -102,8 +102,8 @@ public record SeedChoice(
   }
 
   /** Seeds that are no split of a task are for training unless they keep their order. */
-  public boolean isForTraining(SeedOptions options) {
-    return split != null ? split == Split.TRAIN : isShuffled(options.shuffle);
+  public boolean isForTraining(@Nullable Boolean shuffle) {
+    return split != null ? split == Split.TRAIN : isShuffled(shuffle);
   }
 
   /** Whether a seed could sample its own edge, which is its answer, unless that is excluded. */

@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal.spec;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.preprocess.internal.features.Codec;
 import java.io.Serializable;
 import java.util.HashSet;
@@ -21,7 +22,7 @@ public record AttributeSpec(
     List<Named> features, boolean weighted, @Nullable String time, List<TaskSpec> tasks)
     implements Serializable {
   public static final String WEIGHT = "weight";
-  public static final String TIME = "timestamp";
+  public static final String TIME = GraphSchema.TIME;
   public static final int MAX_TASKS = 30;
 
   /** One feature. */

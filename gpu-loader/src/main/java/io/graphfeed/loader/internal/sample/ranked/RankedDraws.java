@@ -2,8 +2,8 @@ package io.graphfeed.loader.internal.sample.ranked;
 
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.util.Branchless;
 import io.graphfeed.loader.internal.sample.BatchKeys;
-import io.graphfeed.loader.internal.sample.Branchless;
 import io.graphfeed.loader.internal.sample.InEdgeDraws;
 import io.graphfeed.loader.internal.sample.Segments;
 

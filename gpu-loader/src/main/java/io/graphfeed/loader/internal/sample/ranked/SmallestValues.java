@@ -1,7 +1,7 @@
 package io.graphfeed.loader.internal.sample.ranked;
 
 import io.graphfeed.dataset.internal.memory.Memory;
-import io.graphfeed.loader.internal.sample.Branchless;
+import io.graphfeed.dataset.internal.util.Branchless;
 
 /**
  * Selects the smallest of some distinct, non-negative int64 values, without sorting them.

@@ -1,7 +1,7 @@
 package io.graphfeed.loader.internal.sample.walk;
 
+import io.graphfeed.dataset.internal.util.Branchless;
 import io.graphfeed.dataset.internal.util.Hash;
-import io.graphfeed.loader.internal.sample.Branchless;
 import io.graphfeed.loader.internal.sample.ExcludedEdges;
 import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.loader.internal.sample.MappedGraph;

@@ -1,4 +1,4 @@
-package io.graphfeed.loader.internal.sample;
+package io.graphfeed.dataset.internal.util;
 
 /**
  * Comparisons as arithmetic, for hot loops whose random data would make branches mispredicted. The
