@@ -42,15 +42,17 @@ struct Stage {
   i64 node_capacity;
   u32* positions;  // per id: its cell, and in the end its node's position
 
-  // In temporal sampling a table's key has a time id above the node: the index of a seed that has
-  // the node's time. Otherwise these arrays are null.
+  // Where a node can be listed several times, a table's key has a tag above the node; see
+  // BatchPlan.java. Each of these arrays is null unless the sampler needs it.
   i64 node_bits;
-  u32* time_ids;
+  u32* tags;
+  i64 subgraph_bits;
+  int* node_seeds;
   i64* node_times;
   i64* seed_times;
 
-  __device__ void claim(int i, i64 node, u32 time_id) const {
-    positions[i] = table.claim(node | (i64{time_id} << node_bits), i);
+  __device__ void claim(int i, i64 node, u32 tag) const {
+    positions[i] = table.claim(node | (i64{tag} << node_bits), i);
   }
 };
 

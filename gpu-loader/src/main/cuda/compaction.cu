@@ -8,12 +8,13 @@ __device__ i64 is_first_claim(const Stage& s, int i) {
 
 __device__ void add_node(const Stage& s, i64 position, u32 cell) {
   s.table.values[cell] = position;
-  const i64 key = s.table.node_in(cell), time_id = key >> s.node_bits;
-  s.nodes.set(position, key - (time_id << s.node_bits));
-  if (s.time_ids) {
-    s.time_ids[position] = time_id;
-    s.node_times[position] = s.seed_times[time_id];
-  }
+  const i64 key = s.table.node_in(cell), tag = key >> s.node_bits;
+  s.nodes.set(position, key - (tag << s.node_bits));
+  if (!s.tags) return;
+  const u32 seed = static_cast<u32>(tag) >> s.subgraph_bits;
+  s.tags[position] = tag;
+  if (s.node_seeds) s.node_seeds[position] = seed;
+  if (s.node_times) s.node_times[position] = s.seed_times[seed];
 }
 
 KERNEL count_new_nodes(const Stage s) {
@@ -21,7 +22,7 @@ KERNEL count_new_nodes(const Stage s) {
 }
 
 // A cell is overwritten while other threads read it, but neither value can equal their claims.
-KERNEL number_new_nodes(const Stage s) {
+ROOMY_KERNEL number_new_nodes(const Stage s) {
   const i64 known = s.counts[-1].nodes;
   const i64 added = scan_ranges(
       s.counts->ids, s.block_totals, [&](int i) { return is_first_claim(s, i); },

@@ -38,6 +38,9 @@ struct Draw {
     return fanout >= 0 && (p.replace || column.degree > fanout) && (!p.most_recent || info.untimed);
   }
 
+  // Unless it is at_random, it then draws among the most recent edges.
+  __device__ bool replaces() const { return p.replace && fanout >= 0; }
+
   __device__ void add_source(int j, i64 source) const { p.add_source(first + j, source, position); }
 
   __device__ void add(int j, i64 offset) const {

@@ -77,7 +77,7 @@ struct Hop {
 
   // Sets the source of one of this hop's edges, whose destination is at the given position.
   __device__ void add_source(int edge, i64 source, int position) const {
-    stage.claim(edge, source, stage.time_ids ? stage.time_ids[position] : 0);
+    stage.claim(edge, source, stage.tags ? stage.tags[position] : 0);
   }
 
   // If the column is cached, call cache.acquire_found before reading its edges.

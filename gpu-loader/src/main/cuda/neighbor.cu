@@ -20,10 +20,13 @@ KERNEL scan_edges(const Hop p) {
 __device__ void draw_edge(const Draw& draw, int edge) {
   if (draw.p.filters(draw.info)) return;
   const int j = edge - draw.first;
-  const i64 skipped = draw.column.degree - draw.take;
-  draw.add(j, !draw.at_random() ? skipped + j
-              : draw.p.replace  ? below(hash_at(draw.key(), j), draw.column.degree)
-                                : floyd_offset(draw.key(), skipped, j));
+  const i64 degree = draw.column.degree, skipped = max(0ll, degree - draw.take);
+  if (draw.replaces()) {
+    const i64 first = draw.at_random() ? 0 : skipped;
+    draw.add(j, first + below(hash_at(draw.key(), j), degree - first));
+  } else {
+    draw.add(j, draw.at_random() ? floyd_offset(draw.key(), skipped, j) : skipped + j);
+  }
 }
 
 // For small fanouts: a block draws the edges of the segments that it scans, with a thread per edge.
@@ -42,7 +45,7 @@ ROOMY_KERNEL scan_and_draw_edges(const Hop p) {
 }
 
 // For any fanout: the whole grid shares the edges, so a hub costs no more than its share.
-KERNEL draw_edges(const Hop p) {
+ROOMY_KERNEL draw_edges(const Hop p) {
   const int edges = p.stage.counts->ids;
   for (i64 edge = thread_index(); edge < edges; edge += thread_count()) {
     draw_edge(Draw(p, last_at_most(p.offsets, p.segment_count(), edge)), edge);

@@ -38,13 +38,17 @@ KERNEL count_eligible(const Hop p) {
 
 __device__ void take_last_eligible(const Draw& draw) {
   const int lane = threadIdx.x % kWarp;
-  int free = draw.take;
+  const int found = min(draw.take, draw.info.eligible);
+  int free = found;
   for (i64 last = draw.column.degree - 1; free > 0 && last >= 0; last -= kWarp) {
     const i64 offset = last - lane;
     const bool wanted = offset >= 0 && draw.p.allows(draw.segment, draw.column, draw.info, offset);
     const u32 lanes = __ballot_sync(~0u, wanted);
     const int j = free - 1 - __popc(lanes & ((1u << lane) - 1));
-    if (wanted && j >= 0) draw.add(j, offset);
+    if (wanted && j >= 0 && !draw.replaces()) draw.add(j, offset);
+    for (int round = 0; wanted && j >= 0 && draw.replaces() && round < draw.take; round++) {
+      if (below(hash_at(draw.key(), round), found) == j) draw.add(round, offset);
+    }
     free -= __popc(lanes);
   }
 }

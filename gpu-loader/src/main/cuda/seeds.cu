@@ -77,7 +77,7 @@ __device__ void report_ids(const Seeds& p, i64 count) {
   if (thread_index() == 0) p.stage.counts->ids = p.stage.counts->wanted_ids = count;
 }
 
-// With no sort, times or negatives, no seed waits for another: this picks, loads and claims them.
+// With no sort, tags or negatives, no seed waits for another: this picks, loads and claims them.
 KERNEL take_seeds(const Seeds p) {
   const i64 seeds = p.stage.keys->seed_count;
   for (i64 seed = thread_index(); seed < seeds; seed += thread_count()) {
@@ -102,7 +102,7 @@ KERNEL load_seeds(const Seeds p) {
   }
 }
 
-// Time ids are only compared, so any one of the seeds with a time can stand for it.
+// A time id is the tag of a batch that is not disjoint. Any one seed with a time can stand for it.
 KERNEL assign_time_ids(const Seeds p) {
   for (i64 seed = thread_index(); seed < p.stage.keys->seed_count; seed += thread_count()) {
     const i64 time = p.stage.seed_times[seed];
@@ -188,9 +188,12 @@ KERNEL claim_seeds(const Seeds p) {
   const i64 own = p.stage.keys->seed_count * p.width;
   const i64 count = own + p.stage.keys->seed_count * p.negatives;
   for (i64 i = thread_index(); i < count; i += thread_count()) {
-    const u32 time_id =
-        p.seed_time_ids ? p.seed_time_ids[i < own ? i / p.width : (i - own) / p.negatives] : 0;
-    p.stage.claim(i, p.ids.get(i), time_id);
+    const i64 seed = i < own ? i / p.width : (i - own) / p.negatives;
+    const i64 part = i < own ? i % p.width : p.width + (i - own) % p.negatives;
+    const u32 tag = p.stage.node_seeds ? (seed << p.stage.subgraph_bits) + part
+                    : p.seed_time_ids  ? p.seed_time_ids[seed]
+                                       : 0;
+    p.stage.claim(i, p.ids.get(i), tag);
   }
   report_ids(p, count);
 }

@@ -25,6 +25,8 @@ struct Split {
   const i64* times;  // null unless sampling is temporal
   Indexes typed_ids;
   i64* typed_times;
+  const int* node_seeds;  // null unless sampling is disjoint
+  int* typed_node_seeds;
   const int* seed_positions;
   Indexes typed_seeds;
   int* typed_seed_positions;
@@ -128,6 +130,7 @@ KERNEL copy_nodes(const Split p) {
   for (i64 position = thread_index(); position < *p.nodes.count; position += thread_count()) {
     p.typed_ids.set(p.nodes.places[position], row_of(position));
     if (p.times) p.typed_times[p.nodes.places[position]] = p.times[position];
+    if (p.node_seeds) p.typed_node_seeds[p.nodes.places[position]] = p.node_seeds[position];
   }
   const i64 seed_nodes = p.counts_at(0).ids;
   for (i64 i = thread_index(); i < seed_nodes; i += thread_count()) {

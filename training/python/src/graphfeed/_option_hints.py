@@ -25,6 +25,7 @@ class Options(TypedDict, total=False):
     threads: int | None
     prefetch: int | None
     expand: Literal["all", "new"] | None
+    disjoint: bool | None
     replace: bool | None
     weighted: bool | None
     weight_feature: str | None

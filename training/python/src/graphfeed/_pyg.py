@@ -81,6 +81,8 @@ class _Nodes:
         self.arrays = _named(self.store.features, "x", taken) | {"n_id": self.store.rows}
         if (times := schema.key(node_type, "node_times")) is not None:
             self.arrays["seed_time"] = outputs.joined(times)
+        if (seeds := schema.key(node_type, "batch")) is not None:
+            self.arrays["batch"] = outputs.ids(seeds)
 
     def of(self, batch: Delivery, repeats: dict[str, Repeats]) -> dict[str, Any]:
         own = repeats.get(self._type)

@@ -66,7 +66,7 @@ final class BatchOptions extends CopyableOptions<BatchOptions> {
             features == null ? List.copyOf(dataset.features().keySet()) : features,
             AttachedFeature.open(dataset, attachments),
             edgeFeatures,
-            time.temporal());
+            time.temporal() || sampling.disjoint);
     SeedPlan items = new SeedPlan(types, choice, seeds, time, remainder == Remainder.PAD);
     HopPlan hops = new HopPlan(dataset, types, sampler.method(), sampling, time, items);
     BatchPlan plan = new BatchPlan(items, hops, groups, edgeIds, cast);

@@ -36,6 +36,7 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchS
           switch (part) {
             case LABELS -> "these seeds have no labels";
             case SEED_TIMES, NODE_TIMES, TYPED_NODE_TIMES -> "only a temporal sampler gives times";
+            case NODE_SEEDS, TYPED_NODE_SEEDS -> "only a disjoint sampler gives each node one seed";
             case VISIT_COUNTS, BLOCK_VISIT_COUNTS -> "only random walks give visit counts";
             case EDGE_TYPES -> "edge types need edgeIds() and a graph with several of them";
             default -> "the loader was built without edgeIds()";

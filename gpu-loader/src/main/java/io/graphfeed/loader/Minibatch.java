@@ -126,7 +126,10 @@ public final class Minibatch {
     return views().negatives(BatchArray.SEED_POSITIONS, 0, seedCount());
   }
 
-  /** All reached nodes in the order reached, the seeds first. Each is there once for each time. */
+  /**
+   * All reached nodes in the order reached, the seeds first. Each is there once for each time, or
+   * in disjoint sampling once for each subgraph.
+   */
   public synchronized Tensor nodes() {
     return views().part(BatchArray.NODES, 0, nodeCount());
   }
@@ -134,6 +137,11 @@ public final class Minibatch {
   /** In temporal sampling, the time of the seed that each of {@link #nodes()} serves. */
   public synchronized Tensor nodeTimes() {
     return views().part(BatchArray.NODE_TIMES, 0, nodeCount());
+  }
+
+  /** In disjoint sampling, the place of the seed that each of {@link #nodes()} serves, as int32. */
+  public synchronized Tensor batch() {
+    return views().part(BatchArray.NODE_SEEDS, 0, nodeCount());
   }
 
   /**
@@ -218,6 +226,12 @@ public final class Minibatch {
   public synchronized Tensor nodeTimes(String type) {
     requireViews(recipe.plan.byType);
     return views().ofNodeType(type, BatchArray.NODE_TIMES, BatchArray.TYPED_NODE_TIMES);
+  }
+
+  /** {@link #batch()} for {@link #nodes(String)}. The places still count all the batch's seeds. */
+  public synchronized Tensor batch(String type) {
+    requireViews(recipe.plan.byType);
+    return views().ofNodeType(type, BatchArray.NODE_SEEDS, BatchArray.TYPED_NODE_SEEDS);
   }
 
   /** The id that each of {@link #nodes()} had in the input. The first call reads the id map. */

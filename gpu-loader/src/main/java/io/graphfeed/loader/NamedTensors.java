@@ -84,6 +84,9 @@ final class NamedTensors {
       add("seed_times", DType.INT64, Minibatch::seedTimes);
       add("node_times", DType.INT64, Minibatch::nodeTimes);
     }
+    if (plan.hops.options.disjoint) {
+      add("batch", DType.INT32, Minibatch::batch);
+    }
     addNegatives("", Minibatch::negatives, Minibatch::negativePositions);
     for (int hop = 0; hop < plan.hops.count(); hop++) {
       addHop(hop);
@@ -146,6 +149,9 @@ final class NamedTensors {
     add(type + "/nodes", ids, batch -> batch.nodes(type));
     if (plan.time.temporal()) {
       add(type + "/node_times", DType.INT64, batch -> batch.nodeTimes(type));
+    }
+    if (plan.hops.options.disjoint) {
+      add(type + "/batch", DType.INT32, batch -> batch.batch(type));
     }
   }
 

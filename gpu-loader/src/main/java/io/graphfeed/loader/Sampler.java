@@ -27,8 +27,8 @@ public final class Sampler implements Serializable {
   private Sampler(SamplingMethod method, SamplerOptions options) {
     this.method = method;
     require(
-        !options.mostRecent || !(isLayerNeighbor() || options.replace),
-        "the most recent edges are not drawn at random, so they exclude LABOR and replacement");
+        !options.mostRecent || !isLayerNeighbor(),
+        "the most recent edges are not drawn at random, so they exclude LABOR");
     require(
         !options.ignoresTime || !options.temporal, "a temporal sampler cannot also ignore time");
     this.options = options;
@@ -90,6 +90,15 @@ public final class Sampler implements Serializable {
   /** Default: {@link Expand#ALL}. */
   public Sampler expand(Expand rule) {
     return with(copy -> copy.expand = rule);
+  }
+
+  /**
+   * Gives each seed a subgraph of its own, so a node that two seeds reach is listed twice, and so
+   * is a repeated seed. Each end of a seed edge has its own too, as does each negative. {@link
+   * Minibatch#batch()} says which seed each node serves.
+   */
+  public Sampler disjoint() {
+    return with(copy -> copy.disjoint = true);
   }
 
   /** A node that has any edge to choose from draws exactly the fanout, and may repeat an edge. */
@@ -166,7 +175,10 @@ public final class Sampler implements Serializable {
     return temporal().with(copy -> copy.seesEqualTimes = seen);
   }
 
-  /** As {@link #temporal}, taking the latest edges. Types with no times are drawn at random. */
+  /**
+   * As {@link #temporal}, taking the latest edges, or with replacement drawing among those. Types
+   * with no times are drawn at random.
+   */
   public Sampler mostRecent() {
     return temporal().with(copy -> copy.mostRecent = true);
   }

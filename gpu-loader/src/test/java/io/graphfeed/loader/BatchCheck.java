@@ -76,6 +76,9 @@ record BatchCheck(Minibatch batch, NaiveSampler reference, NaiveTensors expected
     if (reference.scenario.temporal()) {
       check(type + "/node_times", batch.nodeTimes(type));
     }
+    if (reference.scenario.has(Word.DISJOINT)) {
+      check(type + "/batch", batch.batch(type));
+    }
   }
 
   private void checkBlock(int hop, String type) {

@@ -16,8 +16,12 @@ import java.util.stream.IntStream;
 
 /** The reference's sampling of one batch. */
 final class NaiveBatch {
-  /** The time is 0 unless sampling is temporal. */
-  record Entry(int node, long time) {}
+  /** The time is 0 unless sampling is temporal, and the last two are 0 unless it is disjoint. */
+  record Entry(int node, long time, int seed, int subgraph) {
+    Entry reaching(int source) {
+      return new Entry(source, time, seed, subgraph);
+    }
+  }
 
   /** A seed, with the positions of its ends and negatives. */
   record Placed(Seed seed, List<Integer> ends, List<Integer> negatives) {}
@@ -47,22 +51,34 @@ final class NaiveBatch {
     batchesSoFar = epoch * sampler.seeds.batchCount() + number;
     List<Seed> items = sampler.seeds.batch(epochKey, number);
     exclusion = new NaiveExclusion(sampler, items);
-    List<List<Integer>> ends = items.stream().map(seed -> place(seed.ends(), seed)).toList();
+    List<List<Integer>> ends =
+        IntStream.range(0, items.size())
+            .mapToObj(i -> start(items.get(i).ends(), items.get(i), i))
+            .toList();
     for (int i = 0; i < items.size(); i++) {
       Seed seed = items.get(i);
-      seeds.add(new Placed(seed, ends.get(i), place(sampler.seeds.negatives(seed, key, i), seed)));
+      seeds.add(
+          new Placed(seed, ends.get(i), start(sampler.seeds.negatives(seed, key, i), seed, i)));
     }
     for (int hop = 0; hop < scenario.fanouts().length; hop++) {
       hops.add(sampleHop(hop));
     }
   }
 
-  private List<Integer> place(List<Integer> nodes, Seed seed) {
-    return nodes.stream().map(node -> place(node, scenario.temporal() ? seed.time() : 0)).toList();
+  private List<Integer> start(List<Integer> nodes, Seed seed, int place) {
+    long time = scenario.temporal() ? seed.time() : 0;
+    boolean disjoint = scenario.has(Word.DISJOINT);
+    return nodes.stream()
+        .map(
+            node ->
+                place(
+                    disjoint
+                        ? new Entry(node, time, place, entries.size())
+                        : new Entry(node, time, 0, 0)))
+        .toList();
   }
 
-  private int place(int node, long time) {
-    Entry entry = new Entry(node, time);
+  private int place(Entry entry) {
     if (positions.putIfAbsent(entry, entries.size()) == null) {
       entries.add(entry);
     }
@@ -91,7 +107,7 @@ final class NaiveBatch {
             new NaiveRanks(scenario, batchesSoFar, hop, hash(key, hop, index, position), segment);
         for (int offset : choose(ranks, entry, scenario.fanouts(type)[hop], timed)) {
           InEdge edge = segment.get(offset);
-          sampled.edges.add(new Sampled(edge, place(edge.source(), entry.time), position, 0));
+          sampled.edges.add(new Sampled(edge, place(entry.reaching(edge.source())), position, 0));
         }
       }
     }
@@ -110,7 +126,7 @@ final class NaiveBatch {
         .forEach(
             (node, visits) -> {
               InEdge edge = new InEdge(node, start.node, type, -1, 1, start.time);
-              edges.add(new Sampled(edge, place(node, start.time), position, visits));
+              edges.add(new Sampled(edge, place(start.reaching(node)), position, visits));
             });
   }
 
@@ -153,7 +169,12 @@ final class NaiveBatch {
       return eligible.subList(0, fanout);
     }
     if (scenario.has(Word.RECENT) && timed) {
-      return eligible.subList(eligible.size() - fanout, eligible.size());
+      List<Integer> last = eligible.subList(Math.max(0, eligible.size() - fanout), eligible.size());
+      return scenario.has(Word.REPLACE)
+          ? IntStream.range(0, fanout)
+              .mapToObj(j -> last.get(scale(hash(ranks.segmentKey(), j), last.size())))
+              .toList()
+          : last;
     }
     if (scenario.has(Word.LABOR)
         || scenario.has(Word.WEIGHT)

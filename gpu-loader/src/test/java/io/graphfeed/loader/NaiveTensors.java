@@ -47,12 +47,14 @@ final class NaiveTensors {
     addSeeds("", batch.seeds, this::node, position -> position, true);
     add("nodes", batch.entries.stream().map(Entry::node), true);
     add("node_times", batch.entries.stream().map(Entry::time), scenario.temporal());
+    add("batch", batch.entries.stream().map(Entry::seed), scenario.has(Word.DISJOINT));
     // The seeds' tensors and the nodes' are interleaved.
     Stream.of(
             "nodes",
             "seed_positions",
             "seed_times",
             "node_times",
+            "batch",
             "negatives",
             "negative_positions")
         .filter(listed::containsKey)
@@ -86,6 +88,10 @@ final class NaiveTensors {
           type + "/node_times",
           positions.stream().map(position -> batch.entries.get(position).time()),
           shown && severalNodeTypes && scenario.temporal());
+      add(
+          type + "/batch",
+          positions.stream().map(position -> batch.entries.get(position).seed()),
+          shown && severalNodeTypes && scenario.has(Word.DISJOINT));
     }
     for (String type : graph.edgeTypes.keySet()) {
       for (int hop = 0; sampler.hasBlocks() && hop < batch.hops.size(); hop++) {

@@ -24,7 +24,6 @@ class SamplingOptionsTest extends Contract {
       textBlock =
           """
           recent labor                                        | recent
-          recent replace                                      | recent
           window=0                                            | window
           window=-3                                           | window
           temporal plain as_of=3                              | times
@@ -87,6 +86,7 @@ class SamplingOptionsTest extends Contract {
           assertRefused(batch::labels, "labels");
           assertRefused(() -> batch.visitCounts(0), "random walks");
           assertRefused(batch::nodeTimes, "temporal");
+          assertRefused(batch::batch, "disjoint");
           assertRefused(batch::seedTimes, "temporal");
           assertRefused(() -> batch.edgeIds(0), "edgeIds");
           assertRefused(() -> batch.edgeFeature(0, "b:r0:a/e"), "b:r0:a/e");

@@ -157,6 +157,7 @@ public final class Scenario {
             case LAYER_DEPENDENCY -> sampler.layerDependency();
             case DEPENDENCY -> sampler.batchDependency(Integer.parseInt(value));
             case NEW -> sampler.expand(Expand.NEW);
+            case DISJOINT -> sampler.disjoint();
             case REPLACE -> sampler.withReplacement();
             case WEIGHT -> value.isEmpty() ? sampler.weighted() : sampler.weighted(value);
             case MASK -> sampler.masked(value);

@@ -132,6 +132,17 @@ final class Scenarios {
       walks=6,2 types=2,2 task=links rank=3,4
       walks=6,2 types=1,3 task=links reverse=r1 batch=30
       walks=6,2 types=3,5 task=ratings temporal exclude=seeds_and_reverses as_of=30
+      recent replace fanout=5,2 edge_ids
+      recent replace mask=mask fanout=70 window=30 edge_ids
+      recent replace types=3,5 task=links exclude=seeds r0=-1,3 as_of=30
+      disjoint features=x edge_features=e
+      disjoint fanout=-1,3 new int64 pad batch=7 rank=1,2
+      disjoint fanout=1,1,1,1,1 batch=4 labor
+      disjoint types=3,5 task=all batch=50 weight
+      disjoint types=3,5 temporal node_times features=x new
+      disjoint types=3,5 task=links recent negatives=2 edge_ids
+      disjoint task=links negatives=3 fanout=2,2,1
+      disjoint types=2,2 walks=4,3 window=12
       first_edges features=x
       first_edges types=3,5 task=links temporal exclude=seeds edge_features=e new fanout=2,-1
       """;
@@ -170,12 +181,10 @@ final class Scenarios {
     if (perType || !severalEdgeTypes) {
       maybe(4, "edge_features=e");
     }
-    if (!temporal || !maybe(3, "recent")) {
-      maybe(3, "replace");
-      if (maybe(3, "labor")) {
-        maybe(2, "layer_dependency");
-        maybe(2, "dependency=" + oneOf("2", "3", "50"));
-      }
+    maybe(3, "replace");
+    if (!(temporal && maybe(3, "recent")) && maybe(3, "labor")) {
+      maybe(2, "layer_dependency");
+      maybe(2, "dependency=" + oneOf("2", "3", "50"));
     }
     maybe(2, oneOf("weight", "weight", "weight=strength", "mask=mask"));
     maybe(4, "split=" + oneOf("validation", "test"));
@@ -188,6 +197,7 @@ final class Scenarios {
       maybe(2, "history");
       maybe(4, "equal_times=" + random.nextBoolean());
     }
+    maybe(4, "disjoint");
     return String.join(" ", words);
   }
 

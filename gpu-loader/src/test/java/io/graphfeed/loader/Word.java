@@ -35,6 +35,7 @@ enum Word {
   LAYER_DEPENDENCY,
   DEPENDENCY,
   NEW,
+  DISJOINT,
   REPLACE,
   /** The dataset's weights or, with a value, that edge feature. */
   WEIGHT,

@@ -130,6 +130,7 @@ class LoadFlagsTest {
     all.put("--per-edge-type", PLAIN.perEdgeType());
     all.put("--type-fanout " + KNOWS + "=1,0,-1", PLAIN.fanout(KNOWS, 1, 0, -1));
     all.put("--temporal uniform", PLAIN.temporal());
+    all.put("--disjoint --fanout 2,2", Sampler.neighbor(2, 2).disjoint());
     all.put("--temporal recent --fanout 2", Sampler.neighbor(2).mostRecent());
     all.put("--window 5", PLAIN.window(5));
     all.put("--window 1w", PLAIN.window(7));
@@ -255,7 +256,7 @@ class LoadFlagsTest {
           2 | --type-fanout user:knows:user=1 | each of the 3 hops
           2 | --type-fanout user:know:user=1,1,1 | did you mean 'user:knows:user'
           2 | --type-fanout user:knows:user=1,x,1 | 'x' is not an int
-          2 | --temporal recent --replace | exclude LABOR and replacement
+          2 | --temporal recent --layer-dependency | they exclude LABOR
           2 | --temporal uniform --all-nodes | --as-of
           2 | --as-of yesterday | ISO-8601
           2 | --window 0 | 1 or more

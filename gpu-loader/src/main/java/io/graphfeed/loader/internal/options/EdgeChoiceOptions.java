@@ -24,6 +24,8 @@ public final class EdgeChoiceOptions {
               choice(Expand.values()),
               "Sample each hop from all nodes so far, or only from the newly reached. Default: all.")
           .byDefault(Expand.ALL);
+  static final Option<Boolean> DISJOINT =
+      Option.ofSwitch("disjoint", "Give each seed a subgraph of its own, and add the array batch.");
   static final Option<Boolean> REPLACE = Option.ofSwitch("replace", "Sample with replacement.");
   static final Option<Boolean> WEIGHTED =
       Option.ofSwitch("weighted", "Sample in proportion to the dataset's edge weights.");
@@ -55,7 +57,8 @@ public final class EdgeChoiceOptions {
           .byDefault(List.of());
 
   public static final List<Option<?>> ALL =
-      List.of(EXPAND, REPLACE, WEIGHTED, WEIGHT_FEATURE, MASK, PER_EDGE_TYPE, TYPE_FANOUT);
+      List.of(
+          EXPAND, DISJOINT, REPLACE, WEIGHTED, WEIGHT_FEATURE, MASK, PER_EDGE_TYPE, TYPE_FANOUT);
 
   private EdgeChoiceOptions() {}
 
@@ -66,6 +69,9 @@ public final class EdgeChoiceOptions {
 
   static Sampler refine(OptionValues given, Sampler plain, GraphDataset data) {
     Sampler sampler = plain.expand(given.get(EXPAND));
+    if (given.has(DISJOINT)) {
+      sampler = sampler.disjoint();
+    }
     if (given.has(REPLACE)) {
       sampler = sampler.withReplacement();
     }

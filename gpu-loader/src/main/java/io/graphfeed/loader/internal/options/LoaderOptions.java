@@ -89,6 +89,7 @@ public final class LoaderOptions {
         SeedSourceOptions.SPLIT,
         SamplingOptions.FANOUT,
         EdgeChoiceOptions.TYPE_FANOUT,
+        EdgeChoiceOptions.DISJOINT,
         EdgeChoiceOptions.REPLACE,
         EdgeChoiceOptions.MASK,
         EdgeChoiceOptions.WEIGHTED,

@@ -15,6 +15,8 @@ public enum BatchArray {
   LABELS,
   NODES,
   NODE_TIMES,
+  /** In disjoint sampling, the place of the seed that each node serves. */
+  NODE_SEEDS,
   /** Those of the first hop, then those of the second, and so on. */
   EDGE_IDS,
   EDGE_TYPES,
@@ -25,6 +27,7 @@ public enum BatchArray {
   /** The nodes again, grouped by type and as rows within it. */
   TYPED_NODES,
   TYPED_NODE_TIMES,
+  TYPED_NODE_SEEDS,
   /** In order of lane, destination type and hop. */
   BLOCK_INDPTR,
   BLOCK_INDICES,
@@ -47,6 +50,8 @@ public enum BatchArray {
         switch (this) {
           case SEEDS, SEED_POSITIONS, LABELS, NODES -> true;
           case SEED_TIMES, NODE_TIMES -> plan.time.temporal();
+          case NODE_SEEDS -> plan.hops.options.disjoint;
+          case TYPED_NODE_SEEDS -> plan.splitsNodes && plan.hops.options.disjoint;
           case EDGE_IDS -> plan.edgeIds;
           case EDGE_TYPES -> plan.edgeIds && plan.types.edgeTypes() > 1;
           case TYPED_SEEDS, TYPED_SEED_POSITIONS, TYPED_NODES -> plan.splitsNodes;
@@ -78,7 +83,7 @@ public enum BatchArray {
       case SEEDS, SEED_POSITIONS, TYPED_SEEDS, TYPED_SEED_POSITIONS ->
           seeds * recipe.plan.seeds.nodesPerSeed();
       case SEED_TIMES, LABELS -> seeds;
-      case NODES, NODE_TIMES, TYPED_NODES, TYPED_NODE_TIMES -> nodes;
+      case NODES, NODE_TIMES, NODE_SEEDS, TYPED_NODES, TYPED_NODE_TIMES, TYPED_NODE_SEEDS -> nodes;
       case EDGE_IDS, EDGE_TYPES, BLOCK_INDICES, BLOCK_EDGE_IDS, VISIT_COUNTS, BLOCK_VISIT_COUNTS ->
           edges;
       case BLOCK_INDPTR -> columns;

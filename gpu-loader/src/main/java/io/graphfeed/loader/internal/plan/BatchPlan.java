@@ -98,8 +98,9 @@ public final class BatchPlan {
         maxSeeds() * seeds.nodesPerSeed(),
         HopSize.MAX_COUNT);
     require(
-        !time.temporal() || nodeBits() + Sizes.bitsFor(maxSeeds()) < Long.SIZE,
-        "a temporal batch of %d seeds is too large for this many nodes; lower the batch size",
+        !hops.repeatsNodes() || nodeBits() + subgraphBits() + Sizes.bitsFor(maxSeeds()) < Long.SIZE,
+        "a temporal or disjoint batch of %d seeds is too large for this many nodes; lower the"
+            + " batch size",
         maxSeeds());
   }
 
@@ -128,9 +129,18 @@ public final class BatchPlan {
     return seeds.maxSeeds;
   }
 
-  /** The bits of a temporal entry's key that hold its node. Those above hold a seed's place. */
+  /** The bits of an entry's key that hold its node. Those above hold its tag. */
   public int nodeBits() {
     return Sizes.bitsFor(dataset.nodeCount());
+  }
+
+  /**
+   * A <i>tag</i> tells the entries of one node apart. It is a seed's place, above this many bits
+   * that number the seed's disjoint subgraphs. Without those, one seed stands for all with its
+   * time.
+   */
+  public int subgraphBits() {
+    return hops.options.disjoint ? Sizes.bitsFor(seeds.nodesPerSeed() - 1) : 0;
   }
 
   /** Whether some array holds the edges of all hops. */

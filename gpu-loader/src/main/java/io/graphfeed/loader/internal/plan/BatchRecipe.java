@@ -51,7 +51,7 @@ public final class BatchRecipe {
   /** The most entries of the node list after this many hops. */
   public long mostNodes(int hops) {
     long limit =
-        plan.time.temporal()
+        plan.hops.repeatsNodes()
             ? HopSize.MAX_COUNT
             : Math.min(HopSize.MAX_COUNT, dataset().nodeCount());
     long nodes = Math.min(limit, plan.maxSeeds() * plan.seeds.nodesPerSeed());

@@ -26,7 +26,7 @@ public final class FeatureGroups {
       List<String> nodeFeatures,
       Map<String, StoredArray> attached,
       List<String> edgeFeatures,
-      boolean temporal) {
+      boolean repeatsNodes) {
     List<FeatureGroup> groups = new ArrayList<>();
     List<String> wanted = Stream.concat(nodeFeatures.stream(), attached.keySet().stream()).toList();
     List<Map<String, StoredArray>> onNodes =
@@ -39,7 +39,7 @@ public final class FeatureGroups {
               types.nodeNames().get(type),
               types.nodeCount(type),
               dataset.indices().dtype(),
-              !temporal,
+              !repeatsNodes,
               List.copyOf(onNodes.get(type).keySet()),
               List.copyOf(onNodes.get(type).values())));
     }

@@ -90,6 +90,11 @@ public final class HopPlan {
     return options.weighted || excludes;
   }
 
+  /** Whether a batch can list a node several times: once for each time, or for each subgraph. */
+  public boolean repeatsNodes() {
+    return time.temporal() || options.disjoint;
+  }
+
   public boolean fromNewNodes() {
     return options.expand == Expand.NEW;
   }

@@ -38,7 +38,7 @@ public record HopSize(long mostPerNode, long mostInAll, double usualPerNode) {
     boolean takesFanout = replace && Arrays.stream(fanouts).allMatch(fanout -> fanout >= 0);
     return new HopSize(
         most,
-        replace || plan.time.temporal() ? MAX_COUNT : edges,
+        replace || plan.repeatsNodes() ? MAX_COUNT : edges,
         takesFanout ? (double) most : Math.min((double) most, degree));
   }
 

@@ -2,6 +2,7 @@ package io.graphfeed.loader.internal.sample;
 
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Branchless;
+import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.dataset.internal.util.Sizes;
 
 /**
@@ -16,6 +17,7 @@ public abstract class InEdgeDraws implements HostDraws {
   protected final boolean replace;
   private final boolean mostRecent;
   private long[] fanouts = {};
+  private long[] recent = {};
 
   protected InEdgeDraws(Segments segments) {
     this.segments = segments;
@@ -73,6 +75,28 @@ public abstract class InEdgeDraws implements HostDraws {
     if (isRandom(segment)) {
       return drawAtRandom(segment, take, out);
     }
+    int found = takeLast(segment, (int) Math.min(take, segments.degree(segment)), out);
+    if (replace && found > 0 && fanouts[segments.type(segment)] > 0) {
+      drawAmongRecent(segments.key(segment), found, take, out);
+      return take;
+    }
+    return found;
+  }
+
+  /** Replaces the {@code found} most recent edges by {@code take} draws among them. */
+  private void drawAmongRecent(long key, int found, int take, long out) {
+    if (recent.length < found) {
+      recent = new long[found];
+    }
+    for (int i = 0; i < found; i++) {
+      recent[i] = Memory.getLong(out, i);
+    }
+    for (int j = 0; j < take; j++) {
+      Memory.putLong(out, j, recent[(int) Hash.below(Hash.at(key, j), found)]);
+    }
+  }
+
+  private int takeLast(int segment, int take, long out) {
     if (segments.graph.weights != 0 || segments.hasExclusions(segment)) {
       return takeLastEligible(segment, take, out);
     }

@@ -18,6 +18,7 @@ public final class SamplerOptions extends CopyableOptions<SamplerOptions> {
   public boolean perEdgeType;
   public Expand expand = Expand.ALL;
 
+  public boolean disjoint;
   public boolean layerDependency;
   public int batchPeriod = 1;
   public boolean replace;
@@ -51,6 +52,7 @@ public final class SamplerOptions extends CopyableOptions<SamplerOptions> {
         + (layerDependency ? ", layer dependency" : "")
         + (batchPeriod > 1 ? ", batch dependency " + batchPeriod : "")
         + (expand == Expand.NEW ? ", from new nodes" : "")
+        + (disjoint ? ", disjoint" : "")
         + (replace ? ", with replacement" : "")
         + (masked ? ", masked" : weighted ? ", weighted" : "")
         + (weightFeature == null ? "" : " by " + weightFeature)

@@ -90,10 +90,10 @@ final class HopSampler implements AutoCloseable {
       if (!plan.method.countsVisits()) {
         loadSources(chunk, count);
       }
-      for (int position = from; plan.time.temporal() && position < to; position++) {
+      for (int position = from; plan.repeatsNodes() && position < to; position++) {
         int begin = Memory.getInt(offsets, segments.first(position));
         int end = Memory.getInt(offsets, segments.first(position + 1));
-        nodes.copyTime(position, chunk, begin - first, end - begin);
+        nodes.copyTag(position, chunk, begin - first, end - begin);
       }
       nodes.number(chunk, count, out.indices(hop) + 4L * first);
     }

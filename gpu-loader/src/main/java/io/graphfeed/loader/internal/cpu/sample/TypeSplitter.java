@@ -85,6 +85,8 @@ final class TypeSplitter implements AutoCloseable {
     long nodes = batch.nodes();
     long rows = batch.reserve(BatchArray.TYPED_NODES, count, 0);
     long times = batch.reserve(BatchArray.TYPED_NODE_TIMES, count, 0);
+    long seeds = batch.reserve(BatchArray.TYPED_NODE_SEEDS, count, 0);
+    boolean disjoint = batch.has(BatchArray.TYPED_NODE_SEEDS);
     boolean timed = batch.has(BatchArray.TYPED_NODE_TIMES);
     for (int position = 0; position < count; position++) {
       int type = typeOf(position);
@@ -93,6 +95,9 @@ final class TypeSplitter implements AutoCloseable {
           rows, at, wideIds, Memory.getIndex(nodes, position, wideIds) - types.offset(type));
       if (timed) {
         Memory.putLong(times, at, Memory.getLong(batch.address(BatchArray.NODE_TIMES), position));
+      }
+      if (disjoint) {
+        Memory.putInt(seeds, at, Memory.getInt(batch.address(BatchArray.NODE_SEEDS), position));
       }
     }
   }

@@ -99,9 +99,8 @@ public final class BatchCapacity {
     for (int hop = 0; hop < recipe.hops(); hop++) {
       double edges = (reached - expanded) * plan.size(hop).usualPerNode();
       expanded = plan.fromNewNodes() ? reached : 0;
-      // With times, a node that two seeds reach is listed twice.
       reached +=
-          recipe.plan.time.temporal() ? edges : (reached - graph) * Math.expm1(-edges / graph);
+          recipe.plan.hops.repeatsNodes() ? edges : (reached - graph) * Math.expm1(-edges / graph);
       allEdges += edges;
       moreIds[hop + 1] = atLeast(ids[hop + 1], edges);
       moreNodes[hop + 1] = atLeast(nodes[hop + 1], reached);
@@ -206,7 +205,9 @@ public final class BatchCapacity {
   /** The most cells of the node table that are claimed, also in a batch that overflows. */
   long claims() {
     long claims = Math.min(nodes() + Arrays.stream(ids).max().orElse(0), ids[0] + edges());
-    return recipe.plan.time.temporal() ? claims : Math.min(claims, recipe.dataset().nodeCount());
+    return recipe.plan.hops.repeatsNodes()
+        ? claims
+        : Math.min(claims, recipe.dataset().nodeCount());
   }
 
   /** The scratch memory of the sampler's kernels, which all hops share. */

@@ -42,7 +42,7 @@ public final class SamplingWorkspace {
 
   // Zero if the table has a cell per node of the graph.
   private final long hashedCells;
-  private final long timeIds;
+  private final long tags;
   private final long typeOffsets;
   private final long incomingTypes;
 
@@ -55,15 +55,15 @@ public final class SamplingWorkspace {
     blockTotals =
         out.allocate(
             (long) Long.BYTES * gpu.kernels().blocks(Long.MAX_VALUE, BLOCKS_PER_MULTIPROCESSOR));
-    boolean timed = recipe.plan.time.temporal();
+    boolean tagged = recipe.plan.hops.repeatsNodes();
     long cells = 2L << Sizes.bitsFor(3 * out.capacity.claims() / 4);
     long hashedBytes = cells * (Integer.BYTES + Long.BYTES);
     long directBytes = recipe.dataset().nodeCount() * Integer.BYTES;
-    boolean direct = !timed && recipe.idType() == DType.INT32 && directBytes <= hashedBytes;
+    boolean direct = !tagged && recipe.idType() == DType.INT32 && directBytes <= hashedBytes;
     hashedCells = direct ? 0 : cells;
     tableBytes = direct ? directBytes : hashedBytes;
     table = out.allocate(tableBytes);
-    timeIds = allocateIf(timed, Integer.BYTES * out.capacity.nodes());
+    tags = allocateIf(tagged, Integer.BYTES * out.capacity.nodes());
     GraphTypes types = recipe.plan.types;
     int lanes = recipe.plan.hops.segmentsPerNode;
     typeOffsets = upload(IntStream.rangeClosed(0, types.nodeTypes()).mapToLong(types::offset));
@@ -133,7 +133,9 @@ public final class SamplingWorkspace {
         fields(out.capacity.nodes(stage), out.positions(stage)),
         fields(
             recipe.plan.nodeBits(),
-            timeIds,
+            tags,
+            recipe.plan.subgraphBits(),
+            out.address(BatchArray.NODE_SEEDS),
             out.address(BatchArray.NODE_TIMES),
             out.address(BatchArray.SEED_TIMES)));
   }

@@ -48,8 +48,9 @@ final class SeedKernels {
     places = workspace.allocateIf(recipe.plan.sortsSeeds(), Integer.BYTES * seeds);
     seedRuns = workspace.out.allocate(Integer.BYTES * seeds);
     timeCellCount = 1L << Sizes.bitsFor(2 * seeds);
-    timeCells = workspace.allocateIf(recipe.plan.time.temporal(), Integer.BYTES * timeCellCount);
-    seedTimeIds = workspace.allocateIf(recipe.plan.time.temporal(), Integer.BYTES * seeds);
+    boolean tagsByTime = recipe.plan.time.temporal() && !recipe.plan.hops.options.disjoint;
+    timeCells = workspace.allocateIf(tagsByTime, Integer.BYTES * timeCellCount);
+    seedTimeIds = workspace.allocateIf(tagsByTime, Integer.BYTES * seeds);
     excludedCellCount = 4 * timeCellCount;
     excludedCells = workspace.allocateIf(plan.excludes(), Integer.BYTES * excludedCellCount);
   }
@@ -64,7 +65,7 @@ final class SeedKernels {
   }
 
   void queue(TypeSplitKernels split, CUstream stream) {
-    if (places != 0 || recipe.plan.time.temporal() || plan.negatives > 0) {
+    if (places != 0 || recipe.plan.hops.repeatsNodes() || plan.negatives > 0) {
       queueInSteps(split, stream);
     } else {
       workspace.launch(seeds, stream, seedsStruct(), "take_seeds");
@@ -85,7 +86,7 @@ final class SeedKernels {
       split.queueSeedPlaces(pickedRuns, places, stream);
     }
     workspace.launch(seeds, stream, struct, "load_seeds");
-    if (recipe.plan.time.temporal()) {
+    if (timeCells != 0) {
       SamplingWorkspace.empty(timeCells, Integer.BYTES * timeCellCount, stream);
       workspace.launch(seeds, stream, struct, "assign_time_ids");
     }
