@@ -12,6 +12,7 @@ import torch
 from graphfeed import _device, _options, _ranks, _runs, _seeds
 from graphfeed._errors import GraphFeedError, OptionError
 from graphfeed._memory import GpuMemory, TorchGpuMemory
+from graphfeed._memory_graph import MemoryGraph
 from graphfeed._outputs import Delivery, Outputs
 from graphfeed._pinned import PinnedMemory
 from graphfeed._receiver import Receiver
@@ -29,10 +30,23 @@ def _gpu_memory(target: _device.Target) -> GpuMemory:
     return TorchGpuMemory(target.torch_gpu) if target.torch_gpu else PinnedMemory(target.gpu)
 
 
+def _source(
+    path: str | os.PathLike[str] | MemoryGraph, run: str | None, conf: Mapping[str, str]
+) -> dict[str, Any]:
+    if isinstance(path, MemoryGraph):
+        if run is not None or conf:
+            raise OptionError("run and conf are for a stored dataset, and this graph is in memory")
+        path.check(features_only=False)
+        return {"location": "", "graph": path.request, "conf": {}}
+    location = _options.location(path)
+    written_here = run is None and _runs.take_written(location)
+    return {"location": location, "run": run, "written_here": written_here, "conf": dict(conf)}
+
+
 class Feed:
     def __init__(
         self,
-        path: str | os.PathLike[str],
+        path: str | os.PathLike[str] | MemoryGraph,
         options: dict[str, Any],
         seeds: Any,
         device: str | torch.device,
@@ -54,10 +68,7 @@ class Feed:
         self._share = (_ranks.find() if finds_rank else None) or _ranks.WHOLE
         self._is_listed = bool(listed.encoded)
         request = {
-            "location": _options.location(path),
-            "run": run,
-            "written_here": run is None and _runs.take_written(_options.location(path)),
-            "conf": dict(conf),
+            **_source(path, run, conf),
             "options": unset | _options.encode({**options, "device": target.kind}),
             "seeds": listed.encoded,
             "found": self._share._asdict() if finds_rank else None,
@@ -66,7 +77,8 @@ class Feed:
         }
         self._pass = 0
         self._receiver: Receiver | None = None
-        self._session = Session(functools.partial(_gpu_memory, target))
+        self._graph = path if isinstance(path, MemoryGraph) else None
+        self._session = Session(functools.partial(_gpu_memory, target), self._graph)
         weakref.finalize(self, self._session.close_soon)
         try:
             described = self._session.call("open", **request)
@@ -117,6 +129,7 @@ class Feed:
         """The number of batches to come, and what takes each."""
         epoch = _options.whole("the epoch", epoch, 1 << 31)
         first_batch = _options.whole("start_batch", first_batch, 1 << 63)
+        self._check_features()
         self._pass += 1
         take = functools.partial(self._take, self._pass)
         return self.call("start", epoch=epoch, first_batch=first_batch), take
@@ -126,8 +139,13 @@ class Feed:
             raise GraphFeedError("the loader is closed")
         if own_pass != self._pass:
             raise GraphFeedError("a newer iterator of this loader, or a new rank, ended this one")
+        self._check_features()
         return self._form(self._receiver.next_batch())
 
+    def _check_features(self) -> None:
+        if self._graph is not None:
+            self._graph.check(features_only=True)
+
     def close(self) -> None:
-        self._receiver = None
+        self._receiver = self._graph = None
         self._session.close()

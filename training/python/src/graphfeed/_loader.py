@@ -4,18 +4,35 @@ import importlib
 import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Generic, Literal, NoReturn, Self, TypeVar, Unpack, overload
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    Literal,
+    NoReturn,
+    Self,
+    TypeAlias,
+    TypeVar,
+    Unpack,
+    overload,
+)
 
 import torch
 
-from graphfeed import _options, _seeds, _stats
+from graphfeed import _attributes, _options, _seeds, _stats
 from graphfeed._batch import Batch
 from graphfeed._epoch import Epoch
 from graphfeed._errors import OptionError
 from graphfeed._feed import Feed
+from graphfeed._memory_graph import is_graph
 from graphfeed._option_hints import Options
 from graphfeed._schema import triple
 from graphfeed._seeds import Seeds, Values
+
+if TYPE_CHECKING:
+    from torch_geometric.data import Data, HeteroData
+
+    Source: TypeAlias = str | os.PathLike[str] | Data | HeteroData
 
 _T = TypeVar("_T", covariant=True)
 
@@ -30,7 +47,8 @@ _OUTPUTS: dict[str, dict[str, object]] = {
 class Loader(Generic[_T]):
     """Minibatches that are made ahead of the training loop. Each iteration is the next epoch.
 
-    :param path: a dataset's folder or URI
+    :param path: a dataset's folder or URI, or a PyG ``Data`` or ``HeteroData``, whose tensors
+        are read in place
     :param output: ``"tensors"`` for a :class:`Batch`, ``"pyg"`` for a ``Data`` or ``HeteroData``,
         or ``"dgl"`` for what DGL's ``DataLoader`` yields
     :param seeds: rows, or :class:`Seeds` of one or more types, in place of a task's
@@ -46,7 +64,7 @@ class Loader(Generic[_T]):
     @overload
     def __init__(
         self: "Loader[Batch]",
-        path: str | os.PathLike[str],
+        path: "Source",
         *,
         output: Literal["tensors"] = ...,
         seeds: Seeds | Sequence[Seeds] | Values | None = ...,
@@ -60,7 +78,7 @@ class Loader(Generic[_T]):
     @overload
     def __init__(
         self: "Loader[Any]",
-        path: str | os.PathLike[str],
+        path: "Source",
         *,
         output: Literal["pyg", "dgl"],
         seeds: Seeds | Sequence[Seeds] | Values | None = ...,
@@ -73,7 +91,7 @@ class Loader(Generic[_T]):
 
     def __init__(
         self,
-        path: str | os.PathLike[str],
+        path: "Source",
         *,
         output: str = "tensors",
         seeds: Seeds | Sequence[Seeds] | Values | None = None,
@@ -93,10 +111,11 @@ class Loader(Generic[_T]):
             needed.pop("per_edge_type", None)
         chosen = {**options, **needed}
         module = importlib.import_module(f"graphfeed._{'batch' if output == 'tensors' else output}")
-        self._feed = Feed(path, chosen, seeds, device, module.form, retain_limit, conf or {}, run)
+        source, left_out = _attributes.whole_graph(path) if is_graph(path) else (path, [])
+        self._feed = Feed(source, chosen, seeds, device, module.form, retain_limit, conf or {}, run)
         self._epoch = 0
         try:
-            for warning in self._feed.warnings:
+            for warning in left_out + self._feed.warnings:
                 warnings.warn(warning, stacklevel=2)
         except BaseException:
             self.close()

@@ -20,7 +20,9 @@ _live: set["Session"] = set()
 
 
 class Session:
-    def __init__(self, gpu_memory: Callable[[], GpuMemory]) -> None:
+    def __init__(self, gpu_memory: Callable[[], GpuMemory], lent: object = None) -> None:
+        """``lent`` has memory that the JVM reads, and is kept until the loader has closed."""
+        self._lent = lent
         self._jvm = _jvm.get()
         # A loader that was only dropped may still hold memory that this one should get.
         for other in _live.copy():
@@ -66,6 +68,7 @@ class Session:
         try:
             self.request("close")
         finally:
+            self._lent = None
             self.lender.close()
             self._jvm.detach()
 

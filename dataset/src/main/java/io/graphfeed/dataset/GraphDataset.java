@@ -34,6 +34,13 @@ import org.jspecify.annotations.Nullable;
  * freed once it and all of those loaders are closed.
  */
 public final class GraphDataset implements AutoCloseable {
+  /**
+   * The name and the location of a dataset that has no files.
+   *
+   * @hidden
+   */
+  @Internal public static final String IN_MEMORY = "memory";
+
   private static final int NAMES_LISTED = 30;
 
   private final Path directory;
@@ -44,9 +51,18 @@ public final class GraphDataset implements AutoCloseable {
   private final Map<String, StoredArray> heldOut = new HashMap<>();
   private final FeatureArrays features;
   private final List<Task> tasks = new ArrayList<>();
-  private final SharedResources resources = new SharedResources();
+  private final SharedResources resources;
 
   GraphDataset(Path directory, DatasetContents contents, @Nullable RemoteDataset remote) {
+    this(directory, contents, remote, new SharedResources());
+  }
+
+  private GraphDataset(
+      Path directory,
+      DatasetContents contents,
+      @Nullable RemoteDataset remote,
+      SharedResources resources) {
+    this.resources = resources;
     this.directory = directory;
     this.remote = remote;
     this.manifest = contents.manifest();
@@ -98,6 +114,27 @@ public final class GraphDataset implements AutoCloseable {
     GraphDataset dataset = new GraphDataset(remote.directory(), remote.contents(), remote);
     dataset.resources.closeLast(remote);
     return dataset;
+  }
+
+  /**
+   * One whose arrays are all in memory, and which shares {@code resources} with others.
+   *
+   * @hidden
+   */
+  @Internal
+  public static GraphDataset inMemory(DatasetContents contents, SharedResources resources) {
+    return new GraphDataset(Path.of(IN_MEMORY), contents, null, resources);
+  }
+
+  /**
+   * Whether it has no files. Its columns are then in order of type and of the later of an edge's
+   * own time and its source's, which {@link #times} has.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean isInMemory() {
+    return indptr().isInMemory();
   }
 
   /** Of a remote dataset, this is the folder of the host's copies, which is no dataset itself. */
@@ -251,7 +288,7 @@ public final class GraphDataset implements AutoCloseable {
   }
 
   /**
-   * The times that a dataset of DGL's has beside its features.
+   * The times that a dataset of DGL's, or one in memory, has beside its features.
    *
    * @hidden
    */
@@ -267,7 +304,7 @@ public final class GraphDataset implements AutoCloseable {
    */
   @Internal
   public boolean hasOrderedColumns() {
-    return !isWrittenByDgl();
+    return !isWrittenByDgl() && !isInMemory();
   }
 
   /** What the times count since 1970 UTC. Empty if they are integers of no stated unit. */
@@ -297,6 +334,17 @@ public final class GraphDataset implements AutoCloseable {
   /** Node features by name, or by {@code type/name} if there are several node types. */
   public Map<String, StoredArray> features() {
     return Collections.unmodifiableMap(features.ofNodesByKey);
+  }
+
+  /**
+   * The keys of the {@link #features} that a loader fetches unless others are named. That is all of
+   * them, but for any that repeat a task's labels or splits, or the nodes' times.
+   */
+  public List<String> defaultFeatures() {
+    return manifest.features().stream()
+        .filter(feature -> GraphSchema.onNodes(feature) && GraphSchema.isInput(feature))
+        .map(feature -> GraphSchema.key(manifest, feature))
+        .toList();
   }
 
   /** One of {@link #features}. */

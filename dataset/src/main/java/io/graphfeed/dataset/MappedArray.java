@@ -1,11 +1,14 @@
 package io.graphfeed.dataset;
 
 import io.graphfeed.dataset.internal.format.ArrayRegion;
+import io.graphfeed.dataset.internal.format.ArraySource;
+import io.graphfeed.dataset.internal.format.MemoryRegion;
 import io.graphfeed.dataset.internal.memory.Elements;
 import io.graphfeed.dataset.internal.memory.MappedFile;
 import io.graphfeed.dataset.internal.memory.OpenFile;
 import io.graphfeed.dataset.internal.util.Scope;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An array of any size, mapped read-only and contiguously. Elements are numbered in row-major
@@ -16,24 +19,31 @@ import java.util.Objects;
  */
 public final class MappedArray implements AutoCloseable {
   private final StoredArray stored;
-  private final OpenFile file;
-  private final MappedFile mapping;
   private final long length;
+  private final Scope scope = new Scope();
+  private final @Nullable OpenFile file;
+  private final long address;
+  private boolean closed;
 
-  MappedArray(StoredArray stored, ArrayRegion expected, boolean verify, boolean random) {
+  MappedArray(StoredArray stored, ArraySource source, boolean verify, boolean random) {
     this.stored = stored;
     this.length = stored.bytes() / stored.dtype().bytes();
-    // Opened first, so that a change during the verification counts as a change.
-    Scope scope = new Scope();
-    this.file = scope.own(expected.file().open());
-    this.mapping =
-        scope.orClose(
-            () -> {
-              if (verify) {
-                expected.verify();
-              }
-              return new MappedFile(file, random);
-            });
+    if (source instanceof ArrayRegion expected) {
+      // Opened first, so that a change during the verification counts as a change.
+      OpenFile opened = scope.own(expected.file().open());
+      this.file = opened;
+      this.address =
+          scope.orClose(
+              () -> {
+                if (verify) {
+                  expected.verify();
+                }
+                return scope.own(new MappedFile(opened, random)).address() + expected.dataOffset();
+              });
+    } else {
+      this.file = null;
+      this.address = ((MemoryRegion) source).address();
+    }
   }
 
   public StoredArray stored() {
@@ -47,7 +57,10 @@ public final class MappedArray implements AutoCloseable {
 
   /** The address of the first element. */
   public long address() {
-    return mapping.address() + stored.dataOffset();
+    if (closed) {
+      throw new IllegalStateException("the mapping is closed");
+    }
+    return address;
   }
 
   /** An element of an integer array. */
@@ -61,12 +74,14 @@ public final class MappedArray implements AutoCloseable {
 
   /** Throws if the file was truncated or written to since it was mapped. Allocates nothing. */
   public void checkUnchanged() {
-    file.checkUnchanged();
+    if (file != null) {
+      file.checkUnchanged();
+    }
   }
 
   @Override
-  public void close() {
-    mapping.close();
-    file.close();
+  public synchronized void close() {
+    closed = true;
+    scope.close();
   }
 }

@@ -1,27 +1,30 @@
 package io.graphfeed.dataset;
 
 import io.graphfeed.dataset.internal.format.ArrayRegion;
+import io.graphfeed.dataset.internal.format.ArraySource;
 import io.graphfeed.dataset.internal.format.CheckedFile;
+import io.graphfeed.dataset.internal.format.MemoryRegion;
 import io.graphfeed.dataset.internal.format.NpyHeader;
 import io.graphfeed.dataset.internal.util.Internal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** One array of a dataset. It holds no resources until it is mapped. */
 public final class StoredArray {
-  private final ArrayRegion region;
+  private final ArraySource source;
   private final NpyHeader header;
   private final boolean temporary;
   private final Runnable checkExists;
 
-  StoredArray(ArrayRegion region) {
-    this(region, false, () -> {});
+  StoredArray(ArraySource source) {
+    this(source, source instanceof MemoryRegion, () -> {});
   }
 
-  StoredArray(ArrayRegion region, boolean temporary, Runnable checkExists) {
-    this.region = region;
-    this.header = region.layout();
+  StoredArray(ArraySource source, boolean temporary, Runnable checkExists) {
+    this.source = source;
+    this.header = source.layout();
     this.temporary = temporary;
     this.checkExists = checkExists;
   }
@@ -41,9 +44,36 @@ public final class StoredArray {
     return temporary;
   }
 
+  /**
+   * Whether it is in this process's memory, and has no file.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean isInMemory() {
+    return source instanceof MemoryRegion;
+  }
+
+  /**
+   * What messages call it.
+   *
+   * @hidden
+   */
+  @Internal
+  public String name() {
+    return source instanceof MemoryRegion memory ? memory.name() : file().getFileName().toString();
+  }
+
+  private ArrayRegion region() {
+    if (source instanceof ArrayRegion region) {
+      return region;
+    }
+    throw new IllegalStateException(name() + " is in memory, and has no file");
+  }
+
   /** Of a remote dataset, this is the copy, which exists once the array has been read. */
   public Path file() {
-    return region.file().path();
+    return region().file().path();
   }
 
   /**
@@ -54,12 +84,12 @@ public final class StoredArray {
    */
   @Internal
   public String hostName() {
-    return "%s %d %d".formatted(region.file().version(), dataOffset(), bytes());
+    return "%s %d %d".formatted(region().file().version(), dataOffset(), bytes());
   }
 
   /** Where the first element is in the file: at 4,096, unless DGL wrote it. */
   public long dataOffset() {
-    return region.dataOffset();
+    return region().dataOffset();
   }
 
   public DType dtype() {
@@ -100,7 +130,7 @@ public final class StoredArray {
   @Internal
   public MappedArray map(boolean verify, boolean random) {
     checkExists.run();
-    return new MappedArray(this, region, verify, random);
+    return new MappedArray(this, source, verify, random);
   }
 
   /**
@@ -111,7 +141,7 @@ public final class StoredArray {
   @Internal
   public CheckedFile checkedFile() {
     checkExists.run();
-    return region.file();
+    return region().file();
   }
 
   /**
@@ -121,7 +151,24 @@ public final class StoredArray {
    */
   public void read(ObjLongConsumer<ByteBuffer> sink) {
     checkExists.run();
-    region.read(sink);
+    source.read(sink);
+  }
+
+  // Each loader of a graph in memory has a dataset of its own, and they share the arrays' copies.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (source instanceof MemoryRegion own
+            && other instanceof StoredArray array
+            && array.source instanceof MemoryRegion memory
+            && own.key().equals(memory.key()));
+  }
+
+  @Override
+  public int hashCode() {
+    return source instanceof MemoryRegion own
+        ? own.key().hashCode()
+        : System.identityHashCode(this);
   }
 
   @Override

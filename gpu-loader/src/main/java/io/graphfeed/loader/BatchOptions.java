@@ -63,7 +63,7 @@ final class BatchOptions extends CopyableOptions<BatchOptions> {
         FeatureGroups.of(
             dataset,
             types,
-            features == null ? List.copyOf(dataset.features().keySet()) : features,
+            features == null ? dataset.defaultFeatures() : features,
             AttachedFeature.open(dataset, attachments),
             edgeFeatures,
             time.temporal() || sampling.disjoint);

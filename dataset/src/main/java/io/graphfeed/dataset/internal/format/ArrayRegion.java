@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param range a check of ids that native code will use as indexes, if graphfeed did not write them
  */
 public record ArrayRegion(
-    CheckedFile file, DType dtype, long[] shape, long dataOffset, @Nullable IdRangeCheck range) {
+    CheckedFile file, DType dtype, long[] shape, long dataOffset, @Nullable IdRangeCheck range)
+    implements ArraySource {
 
   /** Throws unless the file's header and size agree with the manifest's entry. */
   public static ArrayRegion ofPaddedNpy(CheckedFile file, Manifest.Array entry) {
@@ -69,12 +70,13 @@ public record ArrayRegion(
         file, dtype, shape, dataOffset, new IdRangeCheck(file.path(), dtype, what, limits));
   }
 
-  /** For its sizes and wording. */
+  @Override
   public NpyHeader layout() {
     return NpyHeader.padded(dtype, shape);
   }
 
   /** No chunk reaches the sink with an id out of range. */
+  @Override
   public void read(ObjLongConsumer<ByteBuffer> sink) {
     file.read(
         dataOffset,

@@ -12,7 +12,7 @@ import java.util.function.Function;
  */
 public record DatasetContents(
     Manifest manifest,
-    Function<Manifest.Array, ArrayRegion> regions,
+    Function<Manifest.Array, ? extends ArraySource> regions,
     List<CheckedFile> files,
     List<String> omissions,
     ExtraTimes times) {

@@ -18,6 +18,9 @@ public final class GraphSchema {
   /** The feature that holds the times of a type's nodes or edges. */
   public static final String TIME = "timestamp";
 
+  /** The key of a feature's transform that is false if it is fetched only when it is named. */
+  public static final String INPUT = "input";
+
   /** A node type's global numbers: {@code count} of them from {@code offset}. */
   public record Nodes(String type, long offset, long count) {}
 
@@ -98,6 +101,11 @@ public final class GraphSchema {
     return feature.name().equals(TIME)
         && feature.transform() == null
         && isOneInteger(feature.array().dtype(), feature.array().shape());
+  }
+
+  /** Whether it is fetched by default. One that holds a task's labels or splits must not be. */
+  public static boolean isInput(Manifest.Feature feature) {
+    return feature.transform() == null || !Objects.equals(feature.transform().get(INPUT), false);
   }
 
   public static boolean holdsWeights(Manifest.Feature feature) {

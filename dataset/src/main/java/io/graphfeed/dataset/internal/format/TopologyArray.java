@@ -1,5 +1,8 @@
 package io.graphfeed.dataset.internal.format;
 
+import static java.util.Objects.requireNonNull;
+
+import io.graphfeed.dataset.DType;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -22,6 +25,24 @@ public enum TopologyArray {
 
   public boolean isEdgeAttribute() {
     return this == EDGE_IDS || this == WEIGHTS || this == TIMES;
+  }
+
+  /** The elements of {@link #EDGE_TYPES} for this many types, as GraphBolt chooses. */
+  public static DType dtypeOfTypes(int count) {
+    return count <= 1 << 8 ? DType.UINT8 : count <= 1 << 15 ? DType.INT16 : DType.INT32;
+  }
+
+  /** The topology that has these. */
+  public static Manifest.Topology entry(
+      Map<TopologyArray, Manifest.Array> arrays, long maxInDegree) {
+    return new Manifest.Topology(
+        requireNonNull(arrays.get(INDPTR)),
+        requireNonNull(arrays.get(INDICES)),
+        maxInDegree,
+        arrays.get(EDGE_TYPES),
+        arrays.get(EDGE_IDS),
+        arrays.get(WEIGHTS),
+        arrays.get(TIMES));
   }
 
   /** Those that the topology has. */

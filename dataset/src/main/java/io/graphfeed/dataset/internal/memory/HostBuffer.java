@@ -53,7 +53,12 @@ public final class HostBuffer implements AutoCloseable {
 
   /** A part of the buffer, valid until it grows or is closed. */
   public ByteBuffer view(long offset, int bytes) {
-    return new Pointer(address).getByteBuffer(offset, bytes);
+    return viewAt(address + offset, bytes);
+  }
+
+  /** Any memory, in the host's byte order, for as long as its owner keeps it. */
+  public static ByteBuffer viewAt(long address, int bytes) {
+    return new Pointer(address).getByteBuffer(0, bytes);
   }
 
   /**

@@ -82,6 +82,15 @@ public final class Memory {
     }
   }
 
+  /** Stores the value's low bits in an array whose elements have 1, 2, 4 or 8 bytes. */
+  public static void putElement(long array, long index, int bytes, long value) {
+    switch (bytes) {
+      case Byte.BYTES -> putByte(array, index, (int) value);
+      case Short.BYTES -> putShort(array, index, (int) value);
+      default -> putIndex(array, index, bytes == Long.BYTES, value);
+    }
+  }
+
   public static void copy(long from, long to, long bytes) {
     UNSAFE.copyMemory(from, to, bytes);
   }

@@ -57,7 +57,7 @@ public final class TopologyTarget implements Serializable {
     create(files, TopologyArray.INDPTR, offsets, nodes + 1);
     create(files, TopologyArray.INDICES, ids, edges);
     if (typed) {
-      create(files, TopologyArray.EDGE_TYPES, dtypeOfTypes(edgeTypes.size()), edges);
+      create(files, TopologyArray.EDGE_TYPES, TopologyArray.dtypeOfTypes(edgeTypes.size()), edges);
       create(files, TopologyArray.EDGE_IDS, offsets, edges);
     }
     if (weighted) {
@@ -80,11 +80,6 @@ public final class TopologyTarget implements Serializable {
 
   private void create(RunFiles files, TopologyArray role, DType dtype, long length) {
     arrays.put(role, files.array(role.fileName, dtype, length));
-  }
-
-  // As GraphBolt chooses.
-  private static DType dtypeOfTypes(int count) {
-    return count <= 1 << 8 ? DType.UINT8 : count <= 1 << 15 ? DType.INT16 : DType.INT32;
   }
 
   /**
@@ -131,18 +126,8 @@ public final class TopologyTarget implements Serializable {
   }
 
   Manifest.Topology entry(long maxInDegree) {
-    return new Manifest.Topology(
-        requireNonNull(entryOf(TopologyArray.INDPTR)),
-        requireNonNull(entryOf(TopologyArray.INDICES)),
-        maxInDegree,
-        entryOf(TopologyArray.EDGE_TYPES),
-        entryOf(TopologyArray.EDGE_IDS),
-        entryOf(TopologyArray.WEIGHTS),
-        entryOf(TopologyArray.TIMES));
-  }
-
-  private Manifest.@Nullable Array entryOf(TopologyArray role) {
-    ArrayTarget array = arrays.get(role);
-    return array == null ? null : array.entry();
+    Map<TopologyArray, Manifest.Array> entries = new EnumMap<>(TopologyArray.class);
+    arrays.forEach((role, array) -> entries.put(role, array.entry()));
+    return TopologyArray.entry(entries, maxInDegree);
   }
 }

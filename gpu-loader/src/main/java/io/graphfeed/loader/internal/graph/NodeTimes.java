@@ -7,6 +7,7 @@ import io.graphfeed.dataset.ScratchArray;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.memory.PairSort;
 import java.util.Optional;
 
 /**
@@ -54,7 +55,7 @@ public record NodeTimes(StoredArray times, StoredArray rowsByTime) {
         for (long row = 0; row < types.nodeCount(type); row++) {
           Memory.putLong(rows, types.offset(type) + row, row);
         }
-        new TimeSort(times.address(), rows).sort(types.offset(type), types.offset(type + 1));
+        new PairSort(times.address(), rows).sort(types.offset(type), types.offset(type + 1));
       }
     }
   }

@@ -4,8 +4,10 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.ScratchArray;
 import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.dataset.internal.concurrent.ParallelRanges;
 import io.graphfeed.dataset.internal.format.InputEdges;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.memory.PairSort;
 import io.graphfeed.dataset.internal.util.Scope;
 import java.util.Arrays;
 import java.util.Optional;
@@ -32,7 +34,7 @@ record TimeOrder(StoredArray indptr, StoredArray times, StoredArray references, 
     ScratchArray offsets = files.own(ScratchArray.create(offsetType, dataset.nodeCount() + 1));
     ScratchArray sortedTimes = files.own(ScratchArray.create(DType.INT64, count));
     ScratchArray sortedEdges = files.own(ScratchArray.create(DType.INT64, count));
-    TimeSort columns = new TimeSort(sortedTimes.address(), sortedEdges.address());
+    PairSort columns = new PairSort(sortedTimes.address(), sortedEdges.address());
     try (Scope scope = new Scope();
         EdgeReader edges = EdgeReader.open(dataset, types, rowsOfTimes(dataset, types, scope))) {
       ParallelRanges.run(
@@ -61,7 +63,7 @@ record TimeOrder(StoredArray indptr, StoredArray times, StoredArray references, 
     private final EdgeReader edges;
     private final GraphTypes types;
     private final long historyEnd;
-    private final TimeSort out;
+    private final PairSort out;
 
     // The types whose held-out edges are merged in, and for each the first that is not yet.
     private final int[] mergedTypes;
@@ -69,7 +71,7 @@ record TimeOrder(StoredArray indptr, StoredArray times, StoredArray references, 
     private long position;
 
     ColumnWriter(
-        EdgeReader edges, GraphTypes types, @Nullable Long historyEnd, TimeSort out, long node) {
+        EdgeReader edges, GraphTypes types, @Nullable Long historyEnd, PairSort out, long node) {
       this.edges = edges;
       this.types = types;
       this.historyEnd = historyEnd == null ? Long.MIN_VALUE : historyEnd;
@@ -121,7 +123,7 @@ record TimeOrder(StoredArray indptr, StoredArray times, StoredArray references, 
     private void append(long edge) {
       long time = Math.max(edges.ownTime(edge), edges.sourceTime(edge));
       boolean hidden = edges.isHeldOut(edge) && time >= historyEnd;
-      Memory.putLong(out.times(), position, hidden ? Long.MAX_VALUE : time);
+      Memory.putLong(out.keys(), position, hidden ? Long.MAX_VALUE : time);
       Memory.putLong(out.values(), position++, edge);
     }
 

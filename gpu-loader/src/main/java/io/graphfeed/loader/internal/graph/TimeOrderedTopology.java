@@ -4,6 +4,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.dataset.internal.concurrent.ParallelRanges;
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.dataset.internal.memory.Memory;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -50,6 +51,10 @@ public final class TimeOrderedTopology implements Topology {
       GraphTypes types,
       @Nullable Long historyEnd,
       SharedResources.Lease shared) {
+    if (dataset.isInMemory()) {
+      // It was sorted in this order, and holds no edges out.
+      return new Topology.Stored(dataset);
+    }
     boolean storedWillDo =
         historyEnd == null
             && dataset.hasOrderedColumns()
@@ -145,18 +150,11 @@ public final class TimeOrderedTopology implements Topology {
                 references.length(),
                 (from, to) -> {
                   for (long at = from; at < to; at++) {
-                    put(target, at, dtype.bytes(), value.of(edges, references.getLong(at)));
+                    long found = value.of(edges, references.getLong(at));
+                    Memory.putElement(target, at, dtype.bytes(), found);
                   }
                 });
           }
         });
-  }
-
-  private static void put(long array, long index, int bytes, long value) {
-    switch (bytes) {
-      case Byte.BYTES -> Memory.putByte(array, index, (int) value);
-      case Short.BYTES -> Memory.putShort(array, index, (int) value);
-      default -> Memory.putIndex(array, index, bytes == Long.BYTES, value);
-    }
   }
 }

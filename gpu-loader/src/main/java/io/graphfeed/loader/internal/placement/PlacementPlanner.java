@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.placement;
 
+import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNullElse;
 
 import io.graphfeed.dataset.StoredArray;
@@ -130,8 +131,8 @@ public final class PlacementPlanner {
     }
     boolean cached = options.gpuCache != null && options.gpuCache.amount() > 0;
     boolean unpinnable = isUnpinnable(array);
-    List<Placement> choices =
-        unpinnable ? List.of(Placement.CPU, Placement.DISK) : choices(cached, Placement.DISK);
+    Placement last = array.isInMemory() ? Placement.CPU : Placement.DISK;
+    List<Placement> choices = unpinnable ? List.of(Placement.CPU, last) : choices(cached, last);
     Placed placed = reserve(array, choose(choices, List.of(array)), true);
     boolean lacksRamCache = placed.on() == Placement.DISK && caches.ramIsUnpinnable();
     return unpinnable || lacksRamCache ? placed.asUnpinnable() : placed;
@@ -188,6 +189,11 @@ public final class PlacementPlanner {
   }
 
   private Placed reserve(StoredArray array, Placement on, boolean automatic) {
+    require(
+        on != Placement.DISK || !array.isInMemory(),
+        "%s is in memory, so it cannot be read from disk or through a RAM cache; save the graph,"
+            + " and load it from its folder",
+        array.name());
     ArrayKey key = new ArrayKey(gpus, array, on);
     long bytes = array.bytes();
     if (on == Placement.PINNED && isShared(array)) {

@@ -67,7 +67,8 @@ public final class PlacementText {
   }
 
   public static String place(Placed placed, Placement on) {
-    String place = place(on, placed.exceedsRam());
+    boolean inPlace = on == Placement.CPU && placed.array().isInMemory();
+    String place = inPlace ? "in RAM" : place(on, placed.exceedsRam());
     if (placed.unpinnable()) {
       return "could not be pinned, " + place;
     }

@@ -1,6 +1,7 @@
 package io.graphfeed.loader.internal.python;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import io.graphfeed.dataset.internal.tensors.TensorGraph;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ record Request(int loader, Call call) {
   record Share(int rank, int ranks) {}
 
   /**
+   * @param graph one in Python's memory, which takes the place of the location
    * @param run an id, or {@code latest}
    * @param writtenHere whether this program wrote the dataset since it last opened it
    * @param found the process's rank, unless the options state one. It divides only training seeds
@@ -21,6 +23,7 @@ record Request(int loader, Call call) {
    */
   record Open(
       String location,
+      @Nullable TensorGraph graph,
       @Nullable String run,
       boolean writtenHere,
       Map<String, String> conf,

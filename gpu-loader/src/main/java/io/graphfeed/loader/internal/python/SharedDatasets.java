@@ -2,6 +2,9 @@ package io.graphfeed.loader.internal.python;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.dataset.internal.concurrent.SharedResources;
+import io.graphfeed.dataset.internal.tensors.TensorGraph;
+import io.graphfeed.dataset.internal.tensors.TensorTopology;
 import io.graphfeed.dataset.internal.util.Scope;
 import java.util.HashMap;
 import java.util.List;
@@ -26,9 +29,16 @@ final class SharedDatasets {
   private final Map<List<String>, Integer> users = new HashMap<>();
   // By location, the run of the last loader that named no run's id.
   private final Map<String, String> followed = new ConcurrentHashMap<>();
+  private final SharedResources topologies = new SharedResources();
 
   /** Gives the dataset until {@code user} closes. */
   GraphDataset open(Request.Open call, Opener opener, Consumer<String> warnings, Scope user) {
+    TensorGraph graph = call.graph();
+    if (graph != null) {
+      return user.own(topologies.lease())
+          .get(graph.key(), TensorTopology.class, () -> new TensorTopology(graph))
+          .datasetOf(graph);
+    }
     String run = call.run();
     if (run != null && !run.equals(LATEST)) {
       return share(opener.open(run), user);

@@ -40,18 +40,14 @@ public final class ResidentArray implements AutoCloseable {
 
   private @Nullable GpuMemory onDeviceIfItFits() {
     try {
-      return GpuMemory.onDevice(gpu, array.bytes(), name());
+      return GpuMemory.onDevice(gpu, array.bytes(), array.name());
     } catch (GpuMemoryException e) {
       return null;
     }
   }
 
   private GpuMemory demand() {
-    return gpu.memory().demand(array.bytes(), name());
-  }
-
-  private String name() {
-    return array.file().getFileName().toString();
+    return gpu.memory().demand(array.bytes(), array.name());
   }
 
   private GpuMemory pinFromFile() {

@@ -27,7 +27,7 @@ public final class PinException extends GraphFeedException {
     super(
         ("cannot pin %s of RAM for %s: %s; free some RAM, or change its placement from pinned to"
                 + " auto, or to cpu, which maps the file")
-            .formatted(Sizes.bytes(array.bytes()), array.file().getFileName(), cause.why),
+            .formatted(Sizes.bytes(array.bytes()), array.name(), cause.why),
         cause);
     this.array = array;
     this.why = cause.why;

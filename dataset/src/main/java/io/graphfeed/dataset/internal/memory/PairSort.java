@@ -1,19 +1,18 @@
-package io.graphfeed.loader.internal.graph;
+package io.graphfeed.dataset.internal.memory;
 
-import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Hash;
 
 /**
- * Sorts two int64 arrays off the heap, in step and in place: by time, and then by the other's
+ * Sorts two int64 arrays off the heap, in step and in place: by key, and then by the other's
  * values, which are distinct.
  *
- * @param times the address of the first time
+ * @param keys the address of the first key
  * @param values the address of the first value
  */
-record TimeSort(long times, long values) {
+public record PairSort(long keys, long values) {
   private static final int SHORT_RANGE = 24;
 
-  void sort(long from, long to) {
+  public void sort(long from, long to) {
     long next = from + 1;
     while (next < to && precedes(next - 1, next)) {
       next++;
@@ -58,13 +57,13 @@ record TimeSort(long times, long values) {
   }
 
   private boolean precedes(long a, long b) {
-    long first = Memory.getLong(times, a);
-    long second = Memory.getLong(times, b);
+    long first = Memory.getLong(keys, a);
+    long second = Memory.getLong(keys, b);
     return first != second ? first < second : Memory.getLong(values, a) < Memory.getLong(values, b);
   }
 
   private void swap(long a, long b) {
-    swap(times, a, b);
+    swap(keys, a, b);
     swap(values, a, b);
   }
 
