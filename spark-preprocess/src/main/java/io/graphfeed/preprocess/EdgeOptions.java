@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess;
 
+import io.graphfeed.dataset.internal.format.EdgeIdFeature;
 import io.graphfeed.preprocess.internal.features.codec.Codecs;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.TableSource;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class EdgeOptions {
   private String src = Field.SOURCE;
   private String dst = Field.DESTINATION;
+  private @Nullable String id;
   private List<String> typeColumns = List.of();
   private boolean undirected;
   private @Nullable String reverse;
@@ -44,6 +46,15 @@ public final class EdgeOptions {
    */
   public EdgeOptions dst(String column) {
     this.dst = column;
+    return this;
+  }
+
+  /**
+   * The column of the edges' own ids, integers or text, which batches can give back. They are the
+   * feature {@code original_id}. A reverse has its row's id, and a row with none is a bad row.
+   */
+  public EdgeOptions id(String column) {
+    this.id = column;
     return this;
   }
 
@@ -137,6 +148,10 @@ public final class EdgeOptions {
     List<AttributeSpec.Named> all = new ArrayList<>(features);
     if (weight != null) {
       all.add(0, new AttributeSpec.Named(AttributeSpec.WEIGHT, Codecs.weight(weight)));
+    }
+    if (id != null) {
+      boolean text = source.isStringColumn(Field.id(id));
+      all.add(new AttributeSpec.Named(EdgeIdFeature.NAME, Codecs.edgeId(id, text)));
     }
     List<TaskSpec> specs = tasks.stream().map(task -> task.spec(true, split, notation)).toList();
     EdgeSpec spec =

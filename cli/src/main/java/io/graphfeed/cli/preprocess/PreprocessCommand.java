@@ -42,7 +42,7 @@ public final class PreprocessCommand implements Runnable {
           "--label",
           "--node-header");
   private static final List<String> EDGE_COLUMN_FLAGS =
-      List.of("--src", "--dst", "--weight", "--time");
+      List.of("--src", "--dst", "--edge-id", "--weight", "--time");
   private static final List<String> EDGE_RULE_FLAGS =
       List.of("--undirected", "--dedup", "--missing-nodes");
   private static final List<String> TABLE_FLAGS =
@@ -82,6 +82,12 @@ public final class PreprocessCommand implements Runnable {
       paramLabel = "COL",
       description = "Read destination ids from this column. Default: by the header, or 1.")
   String dst = Field.DESTINATION;
+
+  @Option(
+      names = "--edge-id",
+      paramLabel = "COL",
+      description = "Read the edges' own ids from this column. Default: none.")
+  @Nullable String edgeId;
 
   @Option(
       names = "--src-type",

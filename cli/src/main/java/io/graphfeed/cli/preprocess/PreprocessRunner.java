@@ -80,6 +80,7 @@ final class PreprocessRunner {
     if (flags.dedup) {
       edges.dedup();
     }
+    Optional.ofNullable(flags.edgeId).ifPresent(edges::id);
     Optional.ofNullable(flags.weight).ifPresent(edges::weight);
     return flags.time == null ? edges : edges.time(flags.time);
   }

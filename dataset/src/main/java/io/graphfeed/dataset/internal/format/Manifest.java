@@ -37,8 +37,15 @@ public record Manifest(
   /** The version that this release writes, and the newest that it reads. */
   public static final int FORMAT_VERSION = 3;
 
-  /** {@code idMap} lists Parquet files, or none if the ids are the rows. */
-  public record NodeType(String name, long count, List<String> idMap) {}
+  /**
+   * {@code idMap} lists Parquet files, or none if the ids are the rows. {@code textIds} is whether
+   * the ids came from a column of a string type, and so are text even if all are digits.
+   */
+  public record NodeType(String name, long count, List<String> idMap, boolean textIds) {
+    public NodeType(String name, long count, List<String> idMap) {
+      this(name, count, idMap, false);
+    }
+  }
 
   /**
    * {@code name} is {@code source:relation:destination}, and {@code fingerprint} a hash of the

@@ -22,6 +22,7 @@ final class OlderManifests {
     // Every other key is required.
     addNulls(tree, "rejects", "time_unit", "time_range");
     addNulls(tree.path("topology"), "edge_types", "edge_ids", "weights", "times");
+    tree.path("node_types").forEach(type -> addNulls(type, "text_ids"));
     tree.path("edge_types").forEach(type -> addNulls(type, "fingerprint", "held_out"));
     tree.path("features").forEach(feature -> addNulls(feature, "transform"));
     for (JsonNode task : tree.path("tasks")) {

@@ -119,10 +119,15 @@ public final class DatasetWriter implements AutoCloseable {
 
   /** Types are declared in sorted order. {@code idMap} has the checksums of complete files. */
   public void nodeType(String name, long count, List<FilePiece> idMap) {
+    nodeType(name, count, idMap, false);
+  }
+
+  /** With {@code textIds}, ids that spell integers are text all the same. */
+  public void nodeType(String name, long count, List<FilePiece> idMap, boolean textIds) {
     files.add(idMap);
     List<String> paths =
         idMap.stream().map(piece -> dataset.relative(piece.file())).distinct().sorted().toList();
-    draft.nodeTypes.add(new Manifest.NodeType(name, count, paths));
+    draft.nodeTypes.add(new Manifest.NodeType(name, count, paths, textIds));
   }
 
   /** {@code undirected} is whether the type holds each edge's reverse too. */

@@ -79,17 +79,22 @@ public record Attributes(List<ValueColumn> columns, LongList times, LongList fla
     flags.truncate(rows);
   }
 
-  /** Orders two rows by time, then by value, then by their flags. */
+  /** Orders two rows by time, then by value, then by their flags, and last by an edge's id. */
   public int compare(AttributeSpec spec, int a, int b) {
     int order = hasTimes() ? Long.compare(times.get(a), times.get(b)) : 0;
+    int byId = 0;
     for (int c = 0; c < columns.size() && order == 0; c++) {
       Codec codec = spec.codec(c);
       ValueColumn column = columns.get(c);
-      order =
-          codec == null || column.isAbsent(a) || column.isAbsent(b)
-              ? Boolean.compare(column.isAbsent(a), column.isAbsent(b))
-              : codec.compare(column, a, column, b);
+      if (codec == null || column.isAbsent(a) || column.isAbsent(b)) {
+        order = Boolean.compare(column.isAbsent(a), column.isAbsent(b));
+      } else if (codec.isId()) {
+        byId = codec.compare(column, a, column, b);
+      } else {
+        order = codec.compare(column, a, column, b);
+      }
     }
-    return order != 0 ? order : Long.compare(flags.get(a), flags.get(b));
+    order = order != 0 ? order : Long.compare(flags.get(a), flags.get(b));
+    return order != 0 ? order : byId;
   }
 }

@@ -31,6 +31,11 @@ public interface Codec extends Serializable {
 
   Reader reader();
 
+  /** Whether its values only name the rows, and so must change nothing else that is stored. */
+  default boolean isId() {
+    return false;
+  }
+
   /** False for a row that is written as an absent one is. */
   default boolean hasValue(ValueColumn raw, int row) {
     return !raw.isAbsent(row);

@@ -197,7 +197,8 @@ final class TableJob {
             "added %d ids that are not in %s"
                 .formatted(nodes.undeclared(), graph.declarationOf(type)));
       }
-      run.writer().nodeType(type, nodes.count(), idMaps.getOrDefault(type, List.of()));
+      List<FilePiece> idMap = idMaps.getOrDefault(type, List.of());
+      run.writer().nodeType(type, nodes.count(), idMap, graph.hasTextIds(type));
     }
   }
 }

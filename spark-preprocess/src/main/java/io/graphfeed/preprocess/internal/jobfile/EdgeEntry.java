@@ -16,6 +16,7 @@ final class EdgeEntry {
                   "type_from",
                   "src",
                   "dst",
+                  "id",
                   "undirected",
                   "reverse",
                   "dedup",
@@ -41,6 +42,7 @@ final class EdgeEntry {
   private static EdgeOptions configure(EdgeOptions edges, YamlNode entry, TableEntry table) {
     entry.ifPresent("src", value -> edges.src(table.column(value)));
     entry.ifPresent("dst", value -> edges.dst(table.column(value)));
+    entry.ifPresent("id", value -> edges.id(table.column(value)));
     entry.ifPresent("type_from", value -> edges.typeFrom(table.columns(value)));
     entry.ifPresent("weight", value -> edges.weight(table.column(value)));
     entry.ifPresent("time", value -> edges.time(table.column(value)));

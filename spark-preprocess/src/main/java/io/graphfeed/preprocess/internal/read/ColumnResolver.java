@@ -227,7 +227,7 @@ public final class ColumnResolver {
   private static String use(List<Field> fields, int field) {
     boolean edges = fields.size() > 1 && fields.get(1).role() == Field.Role.ID;
     return switch (fields.get(field).role()) {
-      case ID -> !edges ? "ids" : field == 0 ? "sources" : "destinations";
+      case ID -> !edges ? "ids" : field == 0 ? "sources" : field == 1 ? "destinations" : "ids";
       case LABEL -> "labels";
       case NUMBERS -> "numbers";
       case TEXTS -> "categories";

@@ -24,6 +24,11 @@ public interface TableSource {
         .orElseGet(() -> ColumnResolver.describeAsGiven(fields));
   }
 
+  /** Whether the table gives this field's column a string type. A file of text has no types. */
+  default boolean isStringColumn(Field field) {
+    return false;
+  }
+
   /** The nodes that the table declares, as the size line of a MatrixMarket file does. */
   default Optional<DeclaredNodes> declaredNodes() {
     return Optional.empty();

@@ -6,6 +6,7 @@ import static java.util.Comparator.comparing;
 import io.graphfeed.dataset.internal.util.Typos;
 import io.graphfeed.preprocess.internal.features.FitRows;
 import io.graphfeed.preprocess.internal.read.DeclaredNodes;
+import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.frame.RangeSource;
 import io.graphfeed.preprocess.internal.spec.SplitRule.Ratio;
 import java.util.ArrayList;
@@ -79,7 +80,7 @@ public record GraphSpec(
       EdgeTableSpec first = firstOfType.computeIfAbsent(spec.type().name(), type -> table);
       require(
           first.spec().definition().equals(spec.definition()),
-          "the tables of '%s' must agree on reverses, dedup, features, weight, time, tasks and lists",
+          "the tables of '%s' must agree on reverses, dedup, ids, features, weight, time, tasks and lists",
           spec.type().name());
       checkFits(spec.attributes(), !spec.attributes().tasks().isEmpty());
     }
@@ -139,6 +140,16 @@ public record GraphSpec(
   public boolean declares(String nodeType) {
     return rules.counts().containsKey(nodeType)
         || nodes.stream().anyMatch(table -> table.type().matches(nodeType));
+  }
+
+  /** Whether the type's node tables, or else the edges' ends, give its ids a string type. */
+  public boolean hasTextIds(String nodeType) {
+    if (declares(nodeType)) {
+      return nodes.stream()
+          .filter(table -> table.type().matches(nodeType))
+          .anyMatch(table -> table.source().isStringColumn(Field.id(table.id())));
+    }
+    return edges.stream().anyMatch(table -> table.hasTextIds(nodeType));
   }
 
   /** What {@link #declares} the type, as messages name it. */

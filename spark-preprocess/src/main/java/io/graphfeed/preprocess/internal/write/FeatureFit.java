@@ -95,7 +95,8 @@ record FeatureFit(String name, int table, int column, Codec codec, @Nullable Lon
     }
     ValueColumn values = columnOf(range);
     for (int i = 0; i < range.rows().length; i++) {
-      if (isOwnRow(range, i) && takes(range, i)) {
+      // Ids need room for each stored one, even a reverse whose own row was not kept.
+      if (codec.isId() || (isOwnRow(range, i) && takes(range, i))) {
         fit.add(values, range.rows()[i]);
       }
     }

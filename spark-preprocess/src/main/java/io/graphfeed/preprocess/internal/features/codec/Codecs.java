@@ -29,6 +29,11 @@ public final class Codecs {
     return new WeightCodec(column);
   }
 
+  /** An edge's id. With {@code text}, it stays text even if it spells an integer. */
+  public static Codec edgeId(String column, boolean text) {
+    return new EdgeIdCodec(column, text, null);
+  }
+
   /** A row that the codec of {@link #weight} read. */
   public static float weightOf(ValueColumn weights, int row) {
     return Float.intBitsToFloat(

@@ -139,6 +139,13 @@ public final class ColumnarSource implements TableSource {
     return sparkCanOpen ? frame.asFrame() : Optional.empty();
   }
 
+  // A partition folder's name has no type, although it is read as text.
+  @Override
+  public boolean isStringColumn(Field field) {
+    return frame.isStringColumn(field)
+        && List.of(stored.names()).contains(frame.columnOf(field).name());
+  }
+
   @Override
   public Selected select(List<Field> fields) {
     List<String> header = List.of(frame.frame().columns());

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,17 @@ public record FrameSource(Dataset<Row> frame, String name) implements TableSourc
   @Override
   public Optional<Dataset<Row>> asFrame() {
     return Optional.of(frame);
+  }
+
+  @Override
+  public boolean isStringColumn(Field field) {
+    return columnOf(field).dataType() instanceof StringType;
+  }
+
+  /** The first, if the field has several. */
+  public StructField columnOf(Field field) {
+    List<String> header = List.of(frame.columns());
+    return frame.schema().apply(field.resolve(name, header.size(), header)[0]);
   }
 
   @Override

@@ -80,6 +80,11 @@ public record NotatedSource(TableSource table, Notation notation, boolean isList
   }
 
   @Override
+  public boolean isStringColumn(Field field) {
+    return table.isStringColumn(field);
+  }
+
+  @Override
   public Optional<DeclaredNodes> declaredNodes() {
     return table.declaredNodes();
   }
