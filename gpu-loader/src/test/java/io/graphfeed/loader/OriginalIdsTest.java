@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.graphfeed.dataset.DatasetException;
 import io.graphfeed.dataset.GraphDataset;
-import io.graphfeed.dataset.GraphFeedException;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -77,12 +76,12 @@ class OriginalIdsTest {
 
   @Test
   @SuppressWarnings("unchecked")
-  void onlyAnIdMapNeedsSparksJars() throws Exception {
+  void anIdMapNeedsNoneOfSparksJars() throws Exception {
     ClassLoader withoutSpark =
         new ClassLoader(getClass().getClassLoader()) {
           @Override
           protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-            if (name.startsWith("org.apache.") || name.startsWith("io.graphfeed.loader.")) {
+            if (name.matches("(org.apache.(?!commons.compress)|io.graphfeed.loader).*")) {
               throw new ClassNotFoundException(name);
             }
             return super.loadClass(name, resolve);
@@ -94,9 +93,7 @@ class OriginalIdsTest {
           (BiFunction<GraphDataset, String, List<String>>)
               classes.loadClass(IdsOf.class.getName()).getConstructor().newInstance();
       assertThat(ids.apply(data, "item")).containsExactly("1", "2");
-      assertThatThrownBy(() -> ids.apply(data, "user"))
-          .isExactlyInstanceOf(GraphFeedException.class)
-          .hasMessageContaining("needs Spark's jars");
+      assertThat(ids.apply(data, "user")).isEqualTo(USERS.subList(1, 3));
     }
   }
 

@@ -85,7 +85,7 @@ public final class IdMap {
     return ids;
   }
 
-  private static String text(ByteBuffer id) {
+  static String text(ByteBuffer id) {
     byte[] bytes = new byte[id.remaining()];
     id.get(bytes);
     return new String(bytes, UTF_8);
@@ -100,15 +100,14 @@ public final class IdMap {
   private void read(long first, long last, Sink sink) {
     for (String name : files) {
       CheckedFile checked = dataset.file(name);
-      SparkJars.require("reading original ids, which are kept as Parquet,");
       Path file = checked.fetched();
       try {
-        if (!ParquetIds.mayHold(file, first, last)) {
+        ParquetIds entries = new ParquetIds(file);
+        if (!entries.mayHold(first, last)) {
           continue;
         }
         checked.verify();
-        ParquetIds.read(
-            file,
+        entries.read(
             (id, row) -> {
               if (row < 0 || row >= count) {
                 throw new IllegalArgumentException("it has row %d, of %d".formatted(row, count));
@@ -116,7 +115,7 @@ public final class IdMap {
               sink.accept(id, row);
             });
       } catch (IOException | RuntimeException e) {
-        // A wrong checksum says more than Parquet does.
+        // A wrong checksum says more than a fault in the file's layout does.
         checked.verify();
         throw DatasetException.damaged(file, "cannot read the id map: " + e.getMessage());
       }

@@ -1,91 +1,165 @@
 package io.graphfeed.loader.internal.ids;
 
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.parquet.ParquetReadOptions;
-import org.apache.parquet.column.ColumnReadStore;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.impl.ColumnReadStoreImpl;
-import org.apache.parquet.column.page.PageReadStore;
-import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
-import org.apache.parquet.filter2.compat.FilterCompat;
-import org.apache.parquet.filter2.predicate.FilterApi;
-import org.apache.parquet.filter2.predicate.FilterPredicate;
-import org.apache.parquet.filter2.predicate.Operators.LongColumn;
-import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.io.DelegatingSeekableInputStream;
-import org.apache.parquet.io.InputFile;
-import org.apache.parquet.io.SeekableInputStream;
-import org.apache.parquet.schema.MessageType;
+import java.util.List;
+import java.util.zip.GZIPInputStream;
+import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStream;
+import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
 
-/** Reads one file of an id map, a row group at a time. No other class needs Parquet's jars. */
+/**
+ * Reads one file of an id map, a page at a time. Parquet's own reader needs Hadoop, and id maps use
+ * little of the format: two required columns in plain encoding.
+ */
 final class ParquetIds {
-  private ParquetIds() {}
+  // The fields of parquet.thrift that are read, each named after its struct.
+  private static final int FILE_SCHEMA = 2;
+  private static final int FILE_GROUPS = 4;
+  private static final int ELEMENT_REPETITION = 3;
+  private static final int GROUP_CHUNKS = 1;
+  private static final int GROUP_ROWS = 3;
+  private static final int CHUNK_COLUMN = 3;
+  private static final int COLUMN_CODEC = 4;
+  private static final int COLUMN_FIRST_PAGE = 9;
+  private static final int COLUMN_STATISTICS = 12;
+  private static final int STATISTICS_MAX = 5;
+  private static final int STATISTICS_MIN = 6;
+  private static final int PAGE_TYPE = 1;
+  private static final int PAGE_BYTES = 2;
+  private static final int PAGE_STORED_BYTES = 3;
+  private static final int PAGE_DATA = 5;
+  private static final int DATA_ENCODING = 2;
 
-  /** Whether the footer's statistics allow a row from {@code first} to {@code last}. */
-  static boolean mayHold(Path file, long first, long last) throws IOException {
-    LongColumn row = FilterApi.longColumn("row");
-    FilterPredicate within = FilterApi.and(FilterApi.gtEq(row, first), FilterApi.ltEq(row, last));
-    ParquetReadOptions options =
-        ParquetReadOptions.builder()
-            .withRecordFilter(FilterCompat.get(within))
-            .useDictionaryFilter(false)
-            .build();
-    try (ParquetFileReader reader = ParquetFileReader.open(new LocalFile(file), options)) {
-      return !reader.getRowGroups().isEmpty();
+  private static final int REQUIRED = 0;
+  private static final int DATA_PAGE = 0;
+  private static final int PLAIN = 0;
+  private static final int UNCOMPRESSED = 0;
+  private static final int SNAPPY = 1;
+  private static final int GZIP = 2;
+  private static final int ZSTD = 6;
+  private static final int SNAPPY_WINDOW = 1 << 16;
+  private static final int TAIL_BYTES = 8;
+
+  private final Path file;
+  private final List<ThriftStruct> groups;
+
+  ParquetIds(Path file) throws IOException {
+    this.file = file;
+    long tail = Files.size(file) - TAIL_BYTES;
+    try (DataInputStream length = openAt(tail);
+        DataInputStream in = openAt(tail - Integer.reverseBytes(length.readInt()))) {
+      ThriftStruct footer = ThriftStruct.read(in);
+      groups = footer.structs(FILE_GROUPS);
+      if (footer.structs(FILE_SCHEMA).stream()
+          .skip(1)
+          .anyMatch(column -> column.number(ELEMENT_REPETITION) != REQUIRED)) {
+        throw unsupported("optional columns");
+      }
     }
   }
 
-  static void read(Path file, IdMap.Sink sink) throws IOException {
-    try (ParquetFileReader reader =
-        ParquetFileReader.open(new LocalFile(file), ParquetReadOptions.builder().build())) {
-      MessageType schema = reader.getFileMetaData().getSchema();
-      for (PageReadStore group; (group = reader.readNextRowGroup()) != null; ) {
-        ColumnReadStore columns =
-            new ColumnReadStoreImpl(
-                group,
-                new GroupRecordConverter(schema).getRootConverter(),
-                schema,
-                reader.getFileMetaData().getCreatedBy());
-        ColumnReader ids = column(columns, schema, "id");
-        ColumnReader rows = column(columns, schema, "row");
-        for (long left = group.getRowCount(); left > 0; left--) {
-          sink.accept(ids.getBinary().toByteBuffer(), rows.getLong());
-          ids.consume();
-          rows.consume();
+  /** Whether the footer's statistics allow a row from {@code first} to {@code last}. */
+  boolean mayHold(long first, long last) {
+    for (ThriftStruct group : groups) {
+      ThriftStruct statistics = column(group, 1).struct(COLUMN_STATISTICS);
+      byte[] min = statistics.bytes(STATISTICS_MIN);
+      byte[] max = statistics.bytes(STATISTICS_MAX);
+      if (min == null
+          || max == null
+          || (wrap(min).getLong() <= last && wrap(max).getLong() >= first)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  void read(IdMap.Sink sink) throws IOException {
+    for (ThriftStruct group : groups) {
+      try (Pages ids = new Pages(column(group, 0));
+          Pages rows = new Pages(column(group, 1))) {
+        for (long left = group.number(GROUP_ROWS); left > 0; left--) {
+          ByteBuffer page = ids.withNextValue();
+          int length = page.getInt();
+          sink.accept(page.slice(page.position(), length), rows.withNextValue().getLong());
+          page.position(page.position() + length);
         }
       }
     }
   }
 
-  private static ColumnReader column(ColumnReadStore columns, MessageType schema, String name) {
-    return columns.getColumnReader(schema.getColumnDescription(new String[] {name}));
+  private static ThriftStruct column(ThriftStruct group, int place) {
+    return group.structs(GROUP_CHUNKS).get(place).struct(CHUNK_COLUMN);
   }
 
-  // Spark 3.5's Parquet opens files only through Hadoop, which logs in and refuses some names.
-  private record LocalFile(Path path) implements InputFile {
-    @Override
-    public long getLength() throws IOException {
-      return Files.size(path);
+  /** The pages of one column in one row group. */
+  private final class Pages implements AutoCloseable {
+    private final int codec;
+    private final DataInputStream in;
+    private ByteBuffer page = ByteBuffer.allocate(0);
+
+    Pages(ThriftStruct column) throws IOException {
+      codec = (int) column.number(COLUMN_CODEC);
+      in = openAt(column.number(COLUMN_FIRST_PAGE));
     }
 
-    @Override
-    public SeekableInputStream newStream() throws IOException {
-      FileChannel channel = FileChannel.open(path);
-      return new DelegatingSeekableInputStream(Channels.newInputStream(channel)) {
-        @Override
-        public long getPos() throws IOException {
-          return channel.position();
+    ByteBuffer withNextValue() throws IOException {
+      while (!page.hasRemaining()) {
+        ThriftStruct header = ThriftStruct.read(in);
+        if (header.number(PAGE_TYPE) != DATA_PAGE
+            || header.struct(PAGE_DATA).number(DATA_ENCODING) != PLAIN) {
+          throw unsupported("pages that are not plain");
         }
+        byte[] stored = in.readNBytes((int) header.number(PAGE_STORED_BYTES));
+        try (InputStream values = decompressed(new ByteArrayInputStream(stored))) {
+          page = wrap(values.readNBytes((int) header.number(PAGE_BYTES)));
+        }
+      }
+      return page;
+    }
 
-        @Override
-        public void seek(long position) throws IOException {
-          channel.position(position);
+    // Formats 1 and 2 took the codec of the user's Spark session. Spark's jars have Zstandard.
+    private InputStream decompressed(InputStream stored) throws IOException {
+      return switch (codec) {
+        case UNCOMPRESSED -> stored;
+        case SNAPPY -> new SnappyCompressorInputStream(stored, SNAPPY_WINDOW);
+        case GZIP -> new GZIPInputStream(stored);
+        case ZSTD -> {
+          SparkJars.require("an id map that is compressed with zstd");
+          yield new ZstdCompressorInputStream(stored);
         }
+        default -> throw unsupported("the compression codec " + codec);
       };
     }
+
+    @Override
+    public void close() throws IOException {
+      in.close();
+    }
+  }
+
+  private DataInputStream openAt(long position) throws IOException {
+    if (position < 0) {
+      throw new IOException("it is no Parquet file");
+    }
+    InputStream in = Channels.newInputStream(Files.newByteChannel(file).position(position));
+    return new DataInputStream(new BufferedInputStream(in));
+  }
+
+  private static ByteBuffer wrap(byte[] bytes) {
+    return ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
+  }
+
+  private static IOException unsupported(String what) {
+    return new IOException(
+        "it has " + what + "; preprocessing again with --reuse keeps the rows and rewrites it");
   }
 }

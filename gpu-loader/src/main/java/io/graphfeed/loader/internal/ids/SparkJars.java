@@ -4,8 +4,7 @@ import io.graphfeed.dataset.GraphFeedException;
 
 /** Checks that Spark's jars, which a loader otherwise runs without, are on the class path. */
 public final class SparkJars {
-  // It comes with Spark, and original ids need no Spark class besides Parquet's and Hadoop's.
-  private static final String MARKER = "org.apache.parquet.hadoop.ParquetFileReader";
+  private static final String MARKER = "org.apache.spark.SparkContext";
 
   private SparkJars() {}
 
@@ -14,7 +13,8 @@ public final class SparkJars {
     try {
       Class.forName(MARKER, false, SparkJars.class.getClassLoader());
     } catch (ClassNotFoundException e) {
-      throw new GraphFeedException(purpose + " needs Spark's jars; add them to the class path", e);
+      String remedy = System.getProperty("graphfeed.sparkRemedy", "add them to the class path");
+      throw new GraphFeedException(purpose + " needs Spark's jars; " + remedy, e);
     }
   }
 }

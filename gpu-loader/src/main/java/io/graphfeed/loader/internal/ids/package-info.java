@@ -1,2 +1,2 @@
-/** Turns the tables' original ids into rows, and back. */
+/** Turns the tables' original ids into rows, and rows of nodes and edges back into ids. */
 package io.graphfeed.loader.internal.ids;

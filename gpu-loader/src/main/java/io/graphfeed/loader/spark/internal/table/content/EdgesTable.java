@@ -6,8 +6,10 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.dataset.internal.format.EdgeIdFeature;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.ids.EdgeIds;
 import io.graphfeed.loader.spark.internal.table.column.CellWriter;
 import io.graphfeed.loader.spark.internal.table.column.Partitioning;
 import io.graphfeed.loader.spark.internal.table.column.SqlValues;
@@ -81,6 +83,12 @@ public record EdgesTable(
     Map<String, StoredArray> features = new LinkedHashMap<>(data.edgeFeatures(type));
     data.weights().ifPresent(weights -> columns.add(attribute("weight", weights, features)));
     data.times().ifPresent(times -> columns.add(attribute("timestamp", times, features).orNull()));
+    EdgeIds.stored(data, type)
+        .ifPresent(
+            ids -> {
+              features.remove(EdgeIdFeature.NAME);
+              columns.add(originalEdgeIds(ids));
+            });
     features.forEach(
         (name, array) ->
             columns.add(
@@ -97,6 +105,21 @@ public record EdgesTable(
     LongFunction<String> ids = cursor.arrays.originalIds().ofType(nodeType);
     return (row, ordinal) ->
         row.update(ordinal, UTF8String.fromString(ids.apply(rows.getAsLong())));
+  }
+
+  private static TableColumn<EdgeCursor> originalEdgeIds(StoredArray array) {
+    boolean integers = EdgeIds.areIntegers(array);
+    return TableColumn.of(
+        EdgeIdFeature.NAME,
+        integers ? DataTypes.LongType : DataTypes.StringType,
+        cursor -> {
+          MappedArray ids = cursor.arrays.of(array);
+          LongSupplier edge = cursor.ids();
+          return integers
+              ? longs(() -> ids.getLong(edge.getAsLong()))
+              : (row, ordinal) ->
+                  row.update(ordinal, UTF8String.fromString(EdgeIds.text(ids, edge.getAsLong())));
+        });
   }
 
   /** A weight or time is also a feature of its name. One column takes the place of both. */
