@@ -185,13 +185,24 @@ class Loader(Generic[_T]):
         self._epoch = number + 1
         return Epoch(steps, take)
 
-    def original_ids(self, rows: Values, node_type: str | None = None) -> list[str]:
-        """The ids that the tables had for these rows. Reading an id map needs Spark's jars."""
+    def original_ids(self, rows: Values, node_type: str | None = None) -> list[int] | list[str]:
+        """The ids that the tables had for these rows: integers if they were, and else text."""
         types = list(self._feed.schema.node_types)
         if node_type is None and len(types) > 1:
             raise OptionError(f"original_ids needs a node_type, one of {types}")
         wanted = _seeds.integers("rows", rows, 1).tolist()
         return list(self._feed.call("ids", type=node_type or types[0], rows=wanted))
+
+    def original_edge_ids(
+        self, edge_ids: Values, edge_type: str | tuple[str, str, str] | None = None
+    ) -> list[int] | list[str]:
+        """What the edge table's ``id`` column had for a batch's ``edge_ids_H`` or ``e_id``."""
+        types = list(self._feed.schema.edge_types)
+        if edge_type is None and len(types) != 1:
+            raise OptionError(f"original_edge_ids needs an edge_type, one of {types}")
+        name = _options.type_name(edge_type or types[0])
+        wanted = _seeds.integers("edge ids", edge_ids, 1).tolist()
+        return list(self._feed.call("edgeids", type=name, edges=wanted))
 
     def plan(self) -> str:
         """The device, placements and caches that were chosen, and why."""

@@ -9,6 +9,7 @@ import io.graphfeed.loader.internal.backend.Backend;
 import io.graphfeed.loader.internal.batch.ArrayCopy;
 import io.graphfeed.loader.internal.batch.BatchSlot;
 import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.ids.IdValues;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchCountLayout;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
@@ -244,6 +245,50 @@ public final class Minibatch {
     return pipeline.ids.get(nodes(type).toLongArray(), dataset().nodeOffset(type));
   }
 
+  /**
+   * {@link #originalIds()} as integers. It throws for ids that are text: those of a column with a
+   * string type, and all of a type's if one is no plain int64, as {@code 007} is not.
+   */
+  public synchronized long[] originalIntegerIds() {
+    return pipeline.ids.ofNodes(nodes().toLongArray(), 0).integers();
+  }
+
+  /** The same for {@link #nodes(String)}. */
+  public synchronized long[] originalIntegerIds(String type) {
+    return pipeline.ids.ofNodes(nodes(type).toLongArray(), dataset().nodeOffset(type)).integers();
+  }
+
+  /** The value of its table's id column for each of {@link #edgeIds}, which must be present. */
+  public List<String> originalEdgeIds(int hop) {
+    return idsOfEdges(hop).texts();
+  }
+
+  /** The same for the edges of a {@link #block}. */
+  public List<String> originalEdgeIds(int hop, String edgeType) {
+    return idsOfEdges(hop, edgeType).texts();
+  }
+
+  /** {@link #originalEdgeIds(int)} as integers. It throws for ids that are text. */
+  public long[] originalIntegerEdgeIds(int hop) {
+    return idsOfEdges(hop).integers();
+  }
+
+  /** The same for the edges of a {@link #block}. */
+  public long[] originalIntegerEdgeIds(int hop, String edgeType) {
+    return idsOfEdges(hop, edgeType).integers();
+  }
+
+  private synchronized IdValues idsOfEdges(int hop) {
+    List<String> names = edgeTypeNames();
+    long[] edges = edgeIds(hop).toLongArray();
+    long[] types = names.size() > 1 ? edgeTypes(hop).toLongArray() : new long[edges.length];
+    return pipeline.ids.ofEdges(edges, place -> names.get((int) types[place]));
+  }
+
+  private synchronized IdValues idsOfEdges(int hop, String edgeType) {
+    return pipeline.ids.ofEdges(block(hop, edgeType).edgeIds().toLongArray(), edgeType);
+  }
+
   /** A hop's edges of one type. Where there are several, the fanout must be per edge type. */
   public synchronized Block block(int hop, String edgeType) {
     require(
@@ -310,7 +355,13 @@ public final class Minibatch {
     return destinations.computeIfAbsent(view, key -> tensors.destinations(view, indptr, indices));
   }
 
-  GraphDataset dataset() {
+  /**
+   * For graphfeed's own modules.
+   *
+   * @hidden
+   */
+  @Internal
+  public GraphDataset dataset() {
     return recipe.dataset();
   }
 

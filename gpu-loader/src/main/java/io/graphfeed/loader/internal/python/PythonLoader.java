@@ -15,6 +15,7 @@ import io.graphfeed.loader.LoaderStats;
 import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.Seeds;
 import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.ids.IdValues;
 import io.graphfeed.loader.internal.ids.OriginalIds;
 import io.graphfeed.loader.internal.ids.SparkJars;
 import io.graphfeed.loader.internal.options.LoaderOptions;
@@ -31,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The JVM's side of one Python {@code Loader}, with its epoch in progress. One thread uses it. */
@@ -113,6 +115,8 @@ final class PythonLoader implements AutoCloseable {
       return new Status(loader.plan(), loader.stats());
     } else if (call instanceof Request.Ids ids) {
       return originalIds(ids.type(), ids.rows());
+    } else if (call instanceof Request.EdgeIds ids) {
+      return lookUp(original -> original.ofEdges(ids.edges(), ids.type()));
     } else if (call instanceof Request.Free free) {
       return loader.freeGpuMemory(free.bytes());
     }
@@ -145,16 +149,20 @@ final class PythonLoader implements AutoCloseable {
     }
   }
 
-  private List<String> originalIds(String typeName, long[] rows) {
+  private List<Object> originalIds(String typeName, long[] rows) {
     GraphTypes types = new GraphTypes(data);
     int type = types.nodeType(typeName);
     long count = types.nodeCount(type);
     for (long row : rows) {
       require(row >= 0 && row < count, "'%s' has %d rows, so no row %d", typeName, count, row);
     }
+    return lookUp(original -> original.ofNodes(rows, types.offset(type)));
+  }
+
+  private List<Object> lookUp(Function<OriginalIds, IdValues> ids) {
     // Every loader's lease already holds the dataset's one table.
     try (SharedResources.Lease shared = data.resources().lease()) {
-      return OriginalIds.of(data, shared).get(rows, types.offset(type));
+      return ids.apply(OriginalIds.of(data, shared)).values();
     }
   }
 

@@ -64,6 +64,8 @@ record Request(int loader, Call call) {
 
   record Ids(String type, long[] rows) implements Call {}
 
+  record EdgeIds(String type, long[] edges) implements Call {}
+
   /** Frees GPU memory for the model. */
   record Free(long bytes) implements Call {}
 }
