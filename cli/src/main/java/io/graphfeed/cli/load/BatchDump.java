@@ -69,6 +69,10 @@ record BatchDump(String directory, List<ExtraView> views) implements Serializabl
     named.destinations.forEach(
         (name, view) -> all.put(name, NpyContent.of(view.apply(batch), chunk)));
     named.originalIds.forEach((name, view) -> all.put(name, NpyContent.of(view.apply(batch))));
+    if (views.contains(ExtraView.ORIGINAL_IDS)) {
+      EdgeIdViews.of(batch, tensors.keySet())
+          .forEach((name, ids) -> all.put(named.free(name), ids));
+    }
     return all;
   }
 }

@@ -1,5 +1,6 @@
 package io.graphfeed.cli.load;
 
+import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.format.NpyHeader;
 import io.graphfeed.loader.Tensor;
 import java.io.IOException;
@@ -21,6 +22,15 @@ interface NpyContent {
         tensor.copyTo(offset, chunk.clear());
         Channels.newChannel(out).write(chunk.flip());
       }
+    };
+  }
+
+  static NpyContent of(long[] integers) {
+    return out -> {
+      out.write(NpyHeader.padded(DType.INT64, integers.length).encode());
+      ByteBuffer data = ByteBuffer.allocate(Math.multiplyExact(integers.length, Long.BYTES));
+      data.order(ByteOrder.LITTLE_ENDIAN).asLongBuffer().put(integers);
+      out.write(data.array());
     };
   }
 

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.nio.LongBuffer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +42,11 @@ record Npz(Map<String, byte[]> entries) {
   int[] ints(String key) {
     IntBuffer data = data(key).asIntBuffer();
     return IntStream.range(0, data.remaining()).map(data::get).toArray();
+  }
+
+  long[] longs(String key) {
+    LongBuffer data = data(key).asLongBuffer();
+    return IntStream.range(0, data.remaining()).mapToLong(data::get).toArray();
   }
 
   List<String> strings(String key) {

@@ -53,8 +53,8 @@ public final class BatchViews {
     }
   }
 
-  // A feature keeps its name, whichever views are asked for.
-  private String free(String name) {
+  /** A view's name. A feature keeps its own, whichever views are asked for. */
+  public String free(String name) {
     return tensors.contains(name) ? free("view_" + name) : name;
   }
 }
