@@ -122,6 +122,11 @@ def _rows(values: Any) -> npt.NDArray[Any]:
     array = _array(values)
     if array.dtype == bool and array.ndim == 1:
         return np.flatnonzero(array)
+    if array.dtype == np.uint8 and array.ndim == 1 and array.size and array.max() <= 1:
+        raise OptionError(
+            "uint8 seeds of only 0 and 1 could be a mask, as torch reads them, or the rows 0 and 1;"
+            " convert them to bool for a mask, or to int64 for rows"
+        )
     return integers("rows", array)
 
 
