@@ -22,9 +22,8 @@
       <source>../README.md</source>
     </file>
     <file>
-      <source>extras</source>
+      <source>../cli/target/extras</source>
       <outputDirectory>config</outputDirectory>
-      <filtered>true</filtered>
     </file>
     <file>
       <source>../cli/target/graphfeed.jar</source>

@@ -1,4 +1,4 @@
-"""In a checkout, builds the jar that the package links to."""
+"""In a checkout, builds the jar that the package links to and takes its version from."""
 
 import subprocess
 from pathlib import Path

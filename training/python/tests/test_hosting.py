@@ -325,15 +325,3 @@ print(total(loader()) > 0)
     options, home, mended = run(script, dense).stdout.splitlines()
     assert "Too small maximum heap" in options and "no java in JAVA_HOME" in home
     assert mended == "True"
-
-
-def test_only_original_ids_need_spark(shop, tmp_path):
-    script = """
-opened = loader()
-try:
-    opened.original_ids([0], "user")
-except graphfeed.GraphFeedError as error:
-    print(error, total(opened) > 0)
-"""
-    printed = run(script, shop, SPARK_HOME=str(tmp_path)).stdout
-    assert "install pyspark, or set SPARK_HOME" in printed and printed.endswith("True\n")

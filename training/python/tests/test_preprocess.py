@@ -1,4 +1,5 @@
 import graphfeed
+import numpy as np
 import pytest
 from graphfeed import GraphFeedError, Loader, OptionError
 
@@ -25,12 +26,10 @@ def test_a_bare_frame_of_edges_then_replaced_under_an_open_loader(spark, tmp_pat
 
 
 def test_mistakes_name_their_place(users, friendships, tmp_path):
-    import pandas as pd
-
     with pytest.raises(GraphFeedError, match=r"^edges\[0].src: .*'from'"):
         graphfeed.preprocess(tmp_path / "out", edges={"table": friendships, "src": "from"})
     with pytest.raises(GraphFeedError, match="did you mean 'split'"):
         graphfeed.preprocess(tmp_path / "out", edges=friendships, splits=[1, 0, 0])
-    with pytest.raises(OptionError, match="not a pandas"):
-        graphfeed.preprocess(tmp_path / "out", edges=pd.DataFrame({"a": [1], "b": [2]}))
+    with pytest.raises(OptionError, match=r"^edges\[0]: a table is a path, .* not a numpy"):
+        graphfeed.preprocess(tmp_path / "out", edges=np.eye(2))
     assert not (tmp_path / "out").exists()

@@ -1,18 +1,18 @@
 # shellcheck shell=bash disable=SC2154
-# Starts the JVM for both launchers, the checkout's and the archive's. Each sets the paths $jar,
-# $spark and $config, and defines `provide rapids|djl`, which sets $provided to those jars' folder.
+# Starts the JVM for the launchers of the checkout, the archive and the wheel. Each sets the paths
+# $jar, $spark (empty for none), $config and $archives, and the JVM's first $options. It also
+# defines `provide rapids|djl`, which sets $provided to those jars' folder.
 
 java=${JAVA_HOME:+$JAVA_HOME/bin/}java
-classpath="$jar:$spark/*"
+classpath=$jar${spark:+:$spark/*}
 logging=-Dlog4j2.configurationFile=$config/log4j2.properties
-options=()
 
 # archive_classes FILE load|preprocess: writes a class-data archive of what the command loads.
 archive_classes() {
   local jars=$jar status=0
   [[ $2 == load ]] || jars=$classpath
   local quick=("@$config/jvm.options" -XX:TieredStopAtLevel=1 -cp "$jars")
-  find "${jar%/*}" -maxdepth 1 -name '*classes-*.jsa*' ! -newer "$jar" -delete
+  find "$archives" -maxdepth 1 -name '*classes-*.jsa*' ! -newer "$jar" -delete
   # A static archive, because Java 17 leaves picocli's old class files out of a dynamic one.
   "$java" "${quick[@]}" "-XX:DumpLoadedClassList=$1.list" "$logging" io.graphfeed.cli.ClassListRehearsal "$2" &&
     "$java" "${quick[@]}" -Xshare:dump "-XX:SharedClassListFile=$1.list" \
@@ -43,18 +43,18 @@ fi
 
 # Loading classes is most of a short command. An archive of them fits one jar and one JDK.
 key=$(stat --dereference --format='%n %s %Y' "$jar" "$binary" | cksum)
-classes=${jar%/*}/classes-${key%% *}.jsa
-if [[ ! -e $classes && -w ${jar%/*} ]]; then
+classes=$archives/classes-${key%% *}.jsa
+if [[ ! -e $classes && -w $archives ]]; then
   # An empty file says that this JVM cannot.
   { flock --nonblock 8 && { archive_classes "$classes" load || touch "$classes"; }; } \
     8<"$jar" </dev/null &>/dev/null || true
 fi
 
 # Spark's take a minute to archive, so that waits until it is asked for.
-spark_classes=${jar%/*}/spark-${classes##*/}
+spark_classes=$archives/spark-${classes##*/}
 if [[ $* == --archive-spark ]]; then
-  if [[ ! -w ${jar%/*} ]]; then
-    echo "graphfeed: cannot write to ${jar%/*}" >&2
+  if [[ ! -w $archives ]]; then
+    echo "graphfeed: cannot write to $archives" >&2
     exit 1
   fi
   {
@@ -91,7 +91,7 @@ fi
 
 # For LauncherJars, and for the commands that the demo suggests.
 [[ $0 == */* ]] && launcher=$0 || launcher=./$0
-options+=("-Dgraphfeed.launcher=$launcher" )
+options+=("-Dgraphfeed.launcher=$launcher")
 
 # shellcheck disable=SC2086 # JAVA_OPTS holds several words
 exec "$java" "@$config/jvm.options" "${options[@]}" "$logging" ${JAVA_OPTS:-} \

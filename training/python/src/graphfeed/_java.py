@@ -64,13 +64,25 @@ def library(jvm_options: list[str]) -> Path:
     return Path(found["java.home"], "lib", "server", "libjvm.so")
 
 
-def class_path() -> list[Path]:
-    """Spark's jars read Parquet id maps and remote file systems. Spark itself is never started."""
+def _spark_jars() -> Path | None:
+    """Their folder, in SPARK_HOME or else in an installed pyspark, which is not imported."""
     home = os.environ.get("SPARK_HOME")
     if not home:
         pyspark = importlib.util.find_spec("pyspark")
         home = os.path.dirname(pyspark.origin) if pyspark and pyspark.origin else None
-    jars = sorted(Path(home, "jars").glob("*.jar")) if home else []
+    return Path(home, "jars") if home else None
+
+
+def class_path() -> list[Path]:
+    """Spark's jars read remote file systems. Spark itself is never started."""
+    spark = _spark_jars()
+    jars = sorted(spark.glob("*.jar")) if spark else []
     # Hadoop finds its settings on the class path.
     settings = os.environ.get("HADOOP_CONF_DIR", "").split(os.pathsep)
     return [Path(JAR), *jars, *(Path(folder) for folder in settings if folder)]
+
+
+def launcher(*arguments: str) -> list[str]:
+    """The words that run a command of graphfeed's in a JVM of its own."""
+    spark = f"GRAPHFEED_SPARK_JARS={_spark_jars() or ''}"
+    return ["env", spark, "bash", str(_FILES / "wheel.bash"), *arguments]

@@ -1,151 +1,120 @@
-"""Preprocessing from PySpark."""
+"""Runs a job in the user's PySpark session."""
 
 import contextlib
-import json
 import os
 import re
+import sys
 import uuid
-import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from graphfeed._errors import GraphFeedError, OptionError
-from graphfeed._options import location
-from graphfeed._runs import note_written
-from graphfeed._split_limits import spell_limits
-from graphfeed._times import Moment
 
 
-def preprocess(
-    out: str | os.PathLike[str],
-    *,
-    edges: Any,
-    nodes: Any = None,
-    overwrite: bool = False,
-    **job: Any,
-) -> str:
-    """Writes a dataset from DataFrames, in their Spark session, and gives its location.
-
-    ``edges`` and ``nodes`` are each a DataFrame, an entry of a job file with a DataFrame as its
-    ``table``, or a list of those. The other keywords are the job file's too, such as ``split``.
-    A split's limit that is a date or time with no zone means what it does in PySpark.
-    The session needs ``graphfeed.JAR`` in ``spark.jars``.
-    """
-    from py4j.protocol import Py4JJavaError
-    from pyspark.errors import PySparkException
-
-    node_entries = [{"type": "node", **_with_features(entry)} for entry in _entries(nodes)]
-    end = node_entries[0]["type"] if len({e["type"] for e in node_entries}) == 1 else "node"
-    job["edges"] = [{"type": f"{end}:edge:{end}", **_with_features(e)} for e in _entries(edges)]
-    job["nodes"] = node_entries or None
-    with contextlib.ExitStack() as cleanup:
-        views = _Views(cleanup)
-        job = views.name_frames(job)
-        spark = views.session()
-        java = _graphfeed_in(spark)
-        try:
-            spell_limits(job, spark)
-            text = json.dumps(job)
-            run = java.preprocess.JobFile.parse(spark._jsparkSession, text, f"file:{os.getcwd()}")
-            result = (run.overwrite() if overwrite else run).writeTo(location(out))
-        except (Py4JJavaError, PySparkException) as failure:
-            if isinstance(failure, Py4JJavaError):
-                known = java.dataset.GraphFeedException.findIn(failure.java_exception)
-                if known is not None:
-                    raise _error(known) from None
-            shown = java.dataset.internal.util.Secrets.hide(str(failure))
-            if shown == str(failure):
-                raise
-            raise GraphFeedError(shown) from None
-    note_written(location(out))
-    if rejected := result.rejectedRows():
-        warnings.warn(f"{rejected:,} rows were dropped or rejected", stacklevel=2)
-    return str(result.location())
-
-
-def _is_frame(value: Any) -> bool:
+def is_frame(value: Any) -> bool:
     return hasattr(type(value), "createOrReplaceTempView")
 
 
-def _entries(given: Any) -> list[Mapping[str, Any]]:
-    listed = [] if given is None else given if isinstance(given, list | tuple) else [given]
-    return [entry if isinstance(entry, Mapping) else {"table": entry} for entry in listed]
+def active_session() -> Any:
+    """None if the program has made none. PySpark is not imported to find that out."""
+    if "pyspark.sql" not in sys.modules:
+        return None
+    from pyspark.errors import PySparkRuntimeError
+    from pyspark.sql import SparkSession
+
+    try:
+        return SparkSession.active()
+    except PySparkRuntimeError:
+        return None
 
 
-def _with_features(entry: Mapping[str, Any]) -> dict[str, Any]:
-    """Columns that are only named become one feature, ``feat``, as with ``--features``."""
-    entry = {key: value for key, value in entry.items() if value is not None}
-    if isinstance(entry.get("type"), tuple):
-        entry["type"] = ":".join(entry["type"])
-    named = entry.get("features")
-    if isinstance(named, Sequence) and named and all(isinstance(one, str) for one in named):
-        entry["features"] = [{"name": "feat", "columns": named}]
-    return entry
+def names_table(text: str, spark: Any) -> bool:
+    """Whether the text is meant for the session's catalog, and is no path."""
+    if spark is None or not re.fullmatch(r"\w+(\.\w+)*|.*`.*", text):
+        return False
+    if "`" in text or not ("." in text or os.path.exists(text)):
+        return True
+    return bool(spark.catalog.tableExists(".".join(f"`{part}`" for part in text.split("."))))
 
 
-class _Views:
-    """Stands a temporary view in for each DataFrame of a job."""
+def _is_connect(spark: Any) -> bool:
+    return ".connect." in type(spark).__module__
 
-    def __init__(self, cleanup: contextlib.ExitStack) -> None:
-        self._cleanup = cleanup
-        self._sessions: list[Any] = []
 
-    def name_frames(self, value: Any, key: str = "") -> Any:
-        if _is_frame(value):
-            return self._view(value) if key == "table" else {"table": self._view(value)}
-        if isinstance(value, Mapping):
-            return {k: self.name_frames(v, k) for k, v in value.items() if v is not None}
-        if isinstance(value, str | int | float):
-            return value
-        if key == "time" and isinstance(value, Iterable):
-            return [item if isinstance(item, Moment) else self.name_frames(item) for item in value]
-        if isinstance(value, list | tuple):
-            return [self.name_frames(item) for item in value]
-        if isinstance(value, np.integer):
-            return int(value)
-        if isinstance(value, os.PathLike) or hasattr(value, "isoformat"):
-            return str(value)
-        kind = f"{type(value).__module__}.{type(value).__name__}"
-        raise OptionError(f"a job holds Spark DataFrames, text and numbers, not a {kind}")
+def _is_local(spark: Any) -> bool:
+    return bool(spark.sparkContext._jsc.sc().isLocal())
 
-    def _view(self, frame: Any) -> str:
-        spark = frame.sparkSession
-        if ".connect." in type(spark).__module__:
+
+def has_graphfeed(spark: Any) -> bool:
+    from py4j.java_gateway import JavaClass
+
+    return not _is_connect(spark) and isinstance(
+        spark._jvm.io.graphfeed.preprocess.JobFile, JavaClass
+    )
+
+
+class Session:
+    """A Spark session, with what a job puts there until ``cleanup`` closes."""
+
+    def __init__(self, spark: Any, cleanup: contextlib.ExitStack) -> None:
+        if _is_connect(spark):
             raise OptionError(
                 "preprocessing needs a classic Spark session, since Spark Connect has no RDDs;"
-                " save the tables, and run a job file with spark-submit"
+                " save the tables, and give their paths"
             )
+        if not has_graphfeed(spark):
+            raise GraphFeedError(
+                "the Spark session lacks graphfeed's jar; start Python again, and build the session"
+                " with .config('spark.jars', graphfeed.JAR)"
+            )
+        self._spark = spark
+        self._java = spark._jvm.io.graphfeed
+        self._cleanup = cleanup
+
+    def view(self, frame: Any) -> str:
+        """The name of a temporary view that stands in for a DataFrame."""
         name = f"graphfeed_{uuid.uuid4().hex}"
         frame.createOrReplaceTempView(name)
         # The catalog's own dropTempView would also uncache the user's DataFrame.
-        self._cleanup.callback(spark._jsparkSession.sessionState().catalog().dropTempView, name)
-        self._sessions.append(spark)
+        catalog = frame.sparkSession._jsparkSession.sessionState().catalog()
+        self._cleanup.callback(catalog.dropTempView, name)
         return name
 
-    def session(self) -> Any:
-        from pyspark.sql import SparkSession
+    def share(self, file: Path, out: str) -> str:
+        """Where executors can read a local file: on a cluster, a copy beside the dataset."""
+        if _is_local(self._spark):
+            return f"file:{file}"
+        path = self._spark._jvm.org.apache.hadoop.fs.Path
+        beside = f"file:{out}" if out.startswith("/") else out.rstrip("/")
+        copy = path(f"{beside}-table-{uuid.uuid4().hex}.parquet")
+        files = copy.getFileSystem(self._spark._jsparkSession.sessionState().newHadoopConf())
+        self._cleanup.callback(files.delete, copy, False)
+        files.copyFromLocalFile(path(f"file:{file}"), copy)
+        return str(copy.toString())
 
-        spark = self._sessions[0] if self._sessions else SparkSession.getActiveSession()
-        if spark is None:
-            raise OptionError("the job has no DataFrame, and no Spark session is active")
-        return spark
+    def run(self, job: str, out: str, overwrite: bool) -> int:
+        """Gives the number of rows that were left out."""
+        with self.translating_errors():
+            session = self._spark._jsparkSession
+            run = self._java.preprocess.JobFile.parse(session, job, f"file:{os.getcwd()}")
+            return int((run.overwrite() if overwrite else run).writeTo(out).rejectedRows())
 
+    @contextlib.contextmanager
+    def translating_errors(self) -> Iterator[None]:
+        """Raises graphfeed's own errors as Python's, and hides the secrets in Spark's."""
+        from py4j.protocol import Py4JJavaError
+        from pyspark.errors import PySparkException
 
-def _graphfeed_in(spark: Any) -> Any:
-    from py4j.java_gateway import JavaClass
-
-    java = spark._jvm.io.graphfeed
-    if not isinstance(java.preprocess.JobFile, JavaClass):
-        raise GraphFeedError(
-            "the Spark session lacks graphfeed's jar; start Python again, and build the session"
-            " with .config('spark.jars', graphfeed.JAR)"
-        )
-    return java
-
-
-def _error(known: Any) -> GraphFeedError:
-    message = re.sub(r"^the job, line 1(, at |: )", "", known.getMessage())
-    usage = known.getClass().getSimpleName() == "InvalidOptionException"
-    return (OptionError if usage else GraphFeedError)(message)
+        try:
+            yield
+        except (Py4JJavaError, PySparkException) as failure:
+            if isinstance(failure, Py4JJavaError):
+                known = self._java.dataset.GraphFeedException.findIn(failure.java_exception)
+                if known is not None:
+                    usage = known.getClass().getSimpleName() == "InvalidOptionException"
+                    raise (OptionError if usage else GraphFeedError)(known.getMessage()) from None
+            shown = self._java.dataset.internal.util.Secrets.hide(str(failure))
+            if shown == str(failure):
+                raise
+            raise GraphFeedError(shown) from None

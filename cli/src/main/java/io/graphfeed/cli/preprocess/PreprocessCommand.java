@@ -54,8 +54,8 @@ public final class PreprocessCommand implements Runnable {
       arity = "0..1",
       paramLabel = "JOB",
       description =
-          "Read the job from this job file, or raw GraphBolt metadata.yaml. Default: the"
-              + " flags describe it.")
+          "Read the job from this job file (- for standard input), or raw GraphBolt metadata.yaml."
+              + " Default: the flags describe it.")
   @Nullable String job;
 
   @Option(

@@ -2,13 +2,17 @@ package io.graphfeed.cli.preprocess;
 
 import io.graphfeed.cli.spark.SparkSessions;
 import io.graphfeed.cli.spark.TaskBar;
+import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.preprocess.EdgeOptions;
 import io.graphfeed.preprocess.Feature;
 import io.graphfeed.preprocess.JobFile;
 import io.graphfeed.preprocess.NodeOptions;
 import io.graphfeed.preprocess.Preprocess;
 import io.graphfeed.preprocess.PreprocessResult;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.SparkSession;
@@ -50,11 +54,23 @@ final class PreprocessRunner {
   }
 
   private static Preprocess read(SparkSession spark, String path, PreprocessCommand flags) {
+    if (path.equals("-")) {
+      flags.checkJobFlags(false);
+      return JobFile.parse(spark, standardInput(), "file:" + Path.of("").toAbsolutePath());
+    }
     boolean isGraphBolt = JobFile.isGraphBolt(spark, path);
     flags.checkJobFlags(isGraphBolt);
     return isGraphBolt
         ? Preprocess.with(spark).graphBolt(path, edges -> configure(edges, flags))
         : JobFile.read(spark, path);
+  }
+
+  private static String standardInput() {
+    try {
+      return new String(System.in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new GraphFeedException("cannot read the job from standard input: " + e, e);
+    }
   }
 
   private static Preprocess tables(SparkSession spark, PreprocessCommand flags) {

@@ -15,6 +15,7 @@ import io.graphfeed.dataset.Task;
 import io.graphfeed.djl.Trainer;
 import io.graphfeed.djl.Training;
 import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.internal.ids.SparkJars;
 import io.graphfeed.loader.internal.options.EpochRange;
 import io.graphfeed.loader.internal.options.SamplingOptions;
 import io.graphfeed.loader.internal.options.SeedSourceOptions;
@@ -71,6 +72,8 @@ public final class TrainCommand implements Runnable {
   public void run() {
     OptionValues given = OptionFlags.typed(loaderFlags, LoadOptions.ALL);
     LoadOptions load = check(FlagRules.of(command), given);
+    // DJL takes the libraries that it needs from among them.
+    SparkJars.require("training");
     LauncherJars.add("djl", "ai.djl.engine.Engine");
     try (GraphDataset data =
             dataset.resume(model.datasetRunOfCheckpoint(), spark.conf, output.log());

@@ -1,0 +1,1 @@
+../../../../../cli/src/main/config/launch.bash
