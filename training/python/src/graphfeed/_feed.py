@@ -92,6 +92,7 @@ class Feed:
             raise
         self.device = self._receiver.memory.device
         self.run: str = described["run"]
+        self.saved: Any = described["saved"]
         self.steps: int = described["steps"]
         self._follows_rank: bool = finds_rank and described["training"]
         self.warnings: list[str] = self._division_warnings() + described["warnings"]

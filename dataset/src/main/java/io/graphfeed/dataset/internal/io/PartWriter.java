@@ -3,6 +3,7 @@ package io.graphfeed.dataset.internal.io;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.graphfeed.dataset.GraphFeedException;
+import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Sizes;
 import java.io.IOException;
 import java.io.InputStream;
@@ -92,6 +93,19 @@ public final class PartWriter implements AutoCloseable {
       }
       int step = Math.min(length - done, limit - filled);
       System.arraycopy(bytes, offset + done, buffer, filled, step);
+      filled += step;
+      done += step;
+    }
+  }
+
+  /** Writes bytes from outside the heap. */
+  public void putMemory(long address, long length) {
+    for (long done = 0; done < length; ) {
+      if (filled == limit) {
+        makeRoom((int) Math.min(length - done, BUFFER_BYTES));
+      }
+      int step = (int) Math.min(length - done, limit - filled);
+      Memory.copy(address + done, buffer, filled, step);
       filled += step;
       done += step;
     }

@@ -95,6 +95,11 @@ public final class Memory {
     UNSAFE.copyMemory(from, to, bytes);
   }
 
+  /** The caller checks that the bytes fit. */
+  public static void copy(long from, byte[] to, int offset, int bytes) {
+    UNSAFE.copyMemory(null, from, to, (long) Unsafe.ARRAY_BYTE_BASE_OFFSET + offset, bytes);
+  }
+
   public static void fill(long address, long bytes, byte value) {
     UNSAFE.setMemory(address, bytes, value);
   }

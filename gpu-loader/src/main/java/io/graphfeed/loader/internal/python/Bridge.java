@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The entry point that Python calls through JNI, with a request and its reply as JSON. */
@@ -58,7 +59,9 @@ public final class Bridge {
   private static @Nullable Object answer(Request request) {
     int loader = request.loader();
     if (request.call() instanceof Request.Open open) {
-      return open(loader, open);
+      return interruptibly(loader, () -> open(loader, open));
+    } else if (request.call() instanceof Request.Save save) {
+      return interruptibly(loader, () -> GraphSaver.save(save));
     } else if (request.call() instanceof Request.Interrupt) {
       interrupt(loader);
     } else if (request.call() instanceof Request.Close) {
@@ -73,17 +76,21 @@ public final class Bridge {
   }
 
   private static LoaderDescription open(int loader, Request.Open call) {
+    Scope scope = new Scope();
+    PythonLoader opened =
+        scope.orClose(() -> new PythonLoader(call, DATASETS, new PythonMemory(loader), scope));
+    LOADERS.put(loader, opened);
+    return opened.description;
+  }
+
+  private static Object interruptibly(int loader, Supplier<Object> work) {
     // Hadoop and Parquet look for their classes there, and the loader's threads inherit it.
     Thread.currentThread().setContextClassLoader(Bridge.class.getClassLoader());
     synchronized (OPENING) {
       OPENING.put(loader, Thread.currentThread());
     }
     try {
-      Scope scope = new Scope();
-      PythonLoader opened =
-          scope.orClose(() -> new PythonLoader(call, DATASETS, new PythonMemory(loader), scope));
-      LOADERS.put(loader, opened);
-      return opened.description;
+      return work.get();
     } finally {
       synchronized (OPENING) {
         OPENING.remove(loader);

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param steps this rank's batches in an epoch
  * @param training whether the seeds are those that a model learns from
+ * @param saved what {@code graphfeed.save} recorded, if it wrote the dataset
  */
 record LoaderDescription(
     String run,
@@ -28,6 +29,7 @@ record LoaderDescription(
     @Nullable String taskKind,
     @Nullable Integer classCount,
     List<String> classNames,
+    @Nullable Object saved,
     List<String> notes,
     List<String> warnings) {
 
@@ -51,6 +53,7 @@ record LoaderDescription(
         loader.task().map(Task::kind).orElse(null),
         loader.task().flatMap(task -> task.classCount().stream().boxed().findAny()).orElse(null),
         loader.task().map(Task::classNames).orElse(List.of()),
+        GraphSaver.recordIn(data.manifest()),
         notes,
         warnings);
   }

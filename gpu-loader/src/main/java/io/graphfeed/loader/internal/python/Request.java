@@ -34,7 +34,20 @@ record Request(int loader, Call call) {
       @Nullable String cpuReason)
       implements Call {}
 
-  /** Ends an opening early. It alone comes on another thread than the loader's. */
+  /**
+   * Writes a dataset, in place of opening one.
+   *
+   * @param saved what Python needs to give the graph back as it was
+   */
+  record Save(
+      String location,
+      TensorGraph graph,
+      boolean overwrite,
+      Map<String, String> conf,
+      Map<String, Object> saved)
+      implements Call {}
+
+  /** Ends an opening or a saving early. It alone comes on another thread than the loader's. */
   record Interrupt() implements Call {}
 
   record Close() implements Call {}
