@@ -3,6 +3,7 @@ package io.graphfeed.preprocess;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.preprocess.internal.features.auto.AutoCodec;
 import io.graphfeed.preprocess.internal.features.codec.Codecs;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.TableSource;
@@ -56,6 +57,12 @@ public final class NodeOptions {
   /** Stores a feature with the given type. Floats are rounded to fit. */
   public NodeOptions features(String name, DType dtype, String... columns) {
     return feature(Feature.of(name, columns).dtype(dtype));
+  }
+
+  /** Encodes the columns that are left over by their types, as {@code features: auto} does. */
+  public NodeOptions features(AutoFeatures auto) {
+    features.add(new AttributeSpec.Named(auto.spec().name(), AutoCodec.of(auto.spec())));
+    return this;
   }
 
   /** Stores a feature, which may be transformed. */

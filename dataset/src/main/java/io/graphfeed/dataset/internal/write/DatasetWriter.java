@@ -158,6 +158,10 @@ public final class DatasetWriter implements AutoCloseable {
     draft.timeRange = range;
   }
 
+  public @Nullable TimeUnit timeUnit() {
+    return draft.timeUnit;
+  }
+
   /** Creates the files for the types declared so far, with node ids of type {@code ids}. */
   public TopologyTarget topology(DType ids, boolean forDgl, boolean weighted, boolean timed) {
     target =

@@ -1,11 +1,13 @@
 package io.graphfeed.preprocess.internal.attributes;
 
 import io.graphfeed.preprocess.internal.features.Codec;
+import io.graphfeed.preprocess.internal.features.auto.AutoCodec;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.SplitList;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +30,11 @@ public record AttributeFields(
     for (int c = 0; c < columns.length; c++) {
       Codec codec = spec.codec(c);
       boolean wanted = list == null || c == spec.features().size() + list.task();
-      columns[c] = codec != null && wanted ? append(fields, codec.field()) : NOT_READ;
+      columns[c] = NOT_READ;
+      if (codec != null && wanted) {
+        columns[c] = fields.size();
+        fields.addAll(codec.fields());
+      }
     }
     int time = spec.time() == null ? NOT_READ : append(fields, Field.time(spec.time()));
     int[] splits = new int[spec.tasks().size()];
@@ -40,6 +46,17 @@ public record AttributeFields(
     }
     long listed = list == null ? 0 : RowFlags.withSplit(RowFlags.LISTED, list.task(), list.split());
     return new AttributeFields(spec, columns, time, splits, listed);
+  }
+
+  /** The selected fields, less those of a feature that says itself what it takes them for. */
+  public List<Field> described(List<Field> fields) {
+    List<Field> rest = new ArrayList<>(fields);
+    for (int c = spec.features().size() - 1; c >= 0; c--) {
+      if (spec.codec(c) instanceof AutoCodec auto && columns[c] != NOT_READ) {
+        rest.subList(columns[c], columns[c] + auto.fields().size()).clear();
+      }
+    }
+    return rest;
   }
 
   private static int append(List<Field> fields, Field field) {

@@ -29,6 +29,26 @@ public interface Codec extends Serializable {
 
   Field field();
 
+  /** What is selected for it. Its reader is given the number of the first. */
+  default List<Field> fields() {
+    return List.of(field());
+  }
+
+  /** The names of the arrays that it may store for a feature. */
+  default List<String> names(String name) {
+    return List.of(name);
+  }
+
+  /** Those that it does store once it is fitted, each with the codec that writes it. */
+  default Map<String, Codec> arrays(String name) {
+    return Map.of(name, this);
+  }
+
+  /** What the user should know of its fit. */
+  default List<String> notes() {
+    return List.of();
+  }
+
   Reader reader();
 
   /** Whether its values only name the rows, and so must change nothing else that is stored. */
@@ -49,6 +69,11 @@ public interface Codec extends Serializable {
 
   default FitRows fitRows() {
     return FitRows.ALL;
+  }
+
+  /** Whether it is an error that it has values, but none in the rows that it is fitted on. */
+  default boolean needsValuesToFit() {
+    return true;
   }
 
   /** An empty fit for the next pass over the rows, or null once the codec is ready to write. */

@@ -54,7 +54,8 @@ final class TableJob {
     this.base = base;
     nodeTypes = new NodeTypeIds(graph, base);
     ledger = new InputLedger(base);
-    nodeScans = graph.nodes().stream().map(NodeScan::new).toList();
+    nodeScans =
+        graph.nodes().stream().map(t -> new NodeScan(AutoBinding.bind(t, graph, base))).toList();
     edgeScans = graph.edges().stream().map(EdgeScan::new).toList();
   }
 

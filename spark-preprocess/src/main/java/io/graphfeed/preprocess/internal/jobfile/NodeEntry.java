@@ -50,7 +50,7 @@ final class NodeEntry {
     entry.ifPresent(
         "missing_nodes", value -> nodes.missingNodes(value.oneOf(MissingNodes.values())));
     for (YamlNode feature : entry.get("features").oneOrMany()) {
-      feature.blaming(() -> nodes.feature(FeatureEntry.read(feature, table)));
+      feature.blaming(() -> FeatureEntry.addTo(nodes, feature, table));
     }
     entry.get("tasks").oneOrMany().forEach(task -> nodes.task(TaskEntry.read(task, table)));
     return nodes;

@@ -66,7 +66,7 @@ public final class NodeScan {
     fields.addAll(TypeReader.fields(table.type()));
     attributes = AttributeFields.select(table.attributes(), null, fields);
     rows = table.source().select(fields);
-    note = table.source().name() + ": " + table.source().describe(fields);
+    note = table.source().name() + ": " + table.source().describe(attributes.described(fields));
     lists = table.lists().stream().map(l -> l.source().select(List.of(Field.id(l.id())))).toList();
   }
 

@@ -29,6 +29,13 @@ public interface TableSource {
     return false;
   }
 
+  /**
+   * All of its columns, or none if it is only an array. A text file finds its header by the fields.
+   */
+  default List<TableColumn> columns(List<Field> known) {
+    return List.of();
+  }
+
   /** The nodes that the table declares, as the size line of a MatrixMarket file does. */
   default Optional<DeclaredNodes> declaredNodes() {
     return Optional.empty();

@@ -32,6 +32,8 @@ public record AttributeSpec(
     require(tasks.size() <= MAX_TASKS, "a table has at most %d tasks", MAX_TASKS);
     requireDistinct("task", tasks.stream().map(TaskSpec::name).toList());
     requireDistinct("feature", namesOf(features, time));
+    requireDistinct(
+        "feature", features.stream().flatMap(f -> f.codec.names(f.name).stream()).toList());
     for (TaskSpec task : tasks) {
       require(
           time != null || !task.isSplitByTime(),

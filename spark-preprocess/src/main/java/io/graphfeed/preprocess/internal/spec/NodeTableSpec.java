@@ -23,6 +23,10 @@ public record NodeTableSpec(
         source.name());
   }
 
+  public NodeTableSpec with(AttributeSpec other) {
+    return new NodeTableSpec(type, source, id, other, lists, missingNodes);
+  }
+
   /** A table that only says which nodes there are. */
   static NodeTableSpec ofIds(String type, TableSource source) {
     return new NodeTableSpec(

@@ -11,6 +11,7 @@ import java.io.Serializable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +20,15 @@ import org.jspecify.annotations.Nullable;
  * Fits one feature's transforms on the rows that it may see: all, the training rows or the past.
  *
  * @param validationFrom the earliest time at which a validation split starts, if any is by time
+ * @param unit what times count, if that is known
  */
-record FeatureFit(String name, int table, int column, Codec codec, @Nullable Long validationFrom)
+record FeatureFit(
+    String name,
+    int table,
+    int column,
+    Codec codec,
+    @Nullable Long validationFrom,
+    @Nullable TimeUnit unit)
     implements Serializable {
 
   /** Returns the fitted codecs, in order. */
@@ -40,7 +48,10 @@ record FeatureFit(String name, int table, int column, Codec codec, @Nullable Lon
   }
 
   private boolean needsPast() {
-    return validationFrom != null && codec.fitRows() == FitRows.PAST && codec.nextFit() != null;
+    return validationFrom != null
+        && codec.fitRows() == FitRows.PAST
+        && codec.needsValuesToFit()
+        && codec.nextFit() != null;
   }
 
   private static void checkHavePast(List<FeatureFit> features, JavaRDD<AttributeRange> ranges) {
@@ -96,10 +107,20 @@ record FeatureFit(String name, int table, int column, Codec codec, @Nullable Lon
     ValueColumn values = columnOf(range);
     for (int i = 0; i < range.rows().length; i++) {
       // Ids need room for each stored one, even a reverse whose own row was not kept.
-      if (codec.isId() || (isOwnRow(range, i) && takes(range, i))) {
+      if (codec.isId()) {
         fit.add(values, range.rows()[i]);
+      } else if (isOwnRow(range, i)) {
+        fit.offer(values, range.rows()[i], takes(range, i), endOfTime(range, i));
       }
     }
+  }
+
+  private long endOfTime(AttributeRange range, int position) {
+    long time = range.times().applyAsLong(position);
+    if (unit == null || time == Long.MIN_VALUE) {
+      return Fit.TIMELESS;
+    }
+    return unit.toMicros(time) + Math.max(0, unit.toMicros(1) - 1);
   }
 
   private ValueColumn columnOf(AttributeRange range) {

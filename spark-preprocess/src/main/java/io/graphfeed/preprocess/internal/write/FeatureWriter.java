@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.write;
 
+import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
@@ -10,6 +11,7 @@ import io.graphfeed.preprocess.internal.attributes.AttributeRange;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
 import io.graphfeed.preprocess.internal.attributes.TableAttributes;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
+import io.graphfeed.preprocess.internal.base.StoredTimes;
 import io.graphfeed.preprocess.internal.blocks.LongList;
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.features.Codec;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.apache.spark.api.java.JavaRDD;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +56,7 @@ public final class FeatureWriter implements Serializable {
       JavaRDD<AttributeRange> ranges,
       BaseDataset base,
       @Nullable Long validationFrom) {
+    TimeUnit unit = run.writer().timeUnit();
     List<Slot> slots = new ArrayList<>();
     List<FeatureFit> fits = new ArrayList<>();
     for (int t = 0; t < tables.size(); t++) {
@@ -64,14 +68,16 @@ public final class FeatureWriter implements Serializable {
           Codec sized = feature.codec().withWidth(table.shapes().widths()[c]);
           slots.add(new Slot(t, c));
           Codec codec = base.replay(sized, domain, types, feature.name());
-          fits.add(new FeatureFit(feature.name(), t, c, codec, validationFrom));
+          fits.add(new FeatureFit(feature.name(), t, c, codec, validationFrom, unit));
         }
       }
     }
     if (fits.stream().anyMatch(fit -> fit.codec().nextFit() != null)) {
       run.stage("Fitting " + domain + " features");
     }
-    List<Codec> fitted = FeatureFit.run(fits, ranges);
+    StoredTimes times = new StoredTimes(base, tables);
+    List<Codec> fitted = FeatureFit.run(fits, ranges.map(times::in));
+    fitted.forEach(codec -> codec.notes().forEach(run::note));
     FeatureWriter features = new FeatureWriter();
     for (int t = 0; t < tables.size(); t++) {
       TableAttributes table = tables.get(t);
@@ -81,15 +87,40 @@ public final class FeatureWriter implements Serializable {
         for (int c = 0; c < names.size(); c++) {
           if (base.lacksFeature(domain, type, names.get(c))) {
             int slot = slots.indexOf(new Slot(t, c));
-            Codec codec = slot < 0 ? null : fitted.get(slot);
             long rows = requireNonNull(table.types().get(type));
-            own.add(new Output(c, codec, declare(run, domain, type, names.get(c), codec, rows)));
+            if (slot < 0) {
+              own.add(new Output(c, null, declare(run, domain, type, names.get(c), null, rows)));
+              continue;
+            }
+            for (Map.Entry<String, Codec> array :
+                arraysOf(fitted.get(slot), names.get(c), type, base).entrySet()) {
+              Codec codec = array.getValue();
+              own.add(
+                  new Output(c, codec, declare(run, domain, type, array.getKey(), codec, rows)));
+            }
           }
         }
         features.outputs.put(new Place(t, type), own);
       }
     }
     return features;
+  }
+
+  private static Map<String, Codec> arraysOf(
+      Codec codec, String name, String type, BaseDataset base) {
+    Map<String, Codec> arrays = codec.arrays(name);
+    for (String array : codec.names(name)) {
+      require(
+          arrays.containsKey(array)
+              || !base.isExtended()
+              || base.manifest().features().stream()
+                  .noneMatch(old -> old.type().equals(type) && old.name().equals(array)),
+          "the new '%s' of '%s' has no '%s' to replace the stored one; write a new dataset",
+          name,
+          type,
+          array);
+    }
+    return arrays;
   }
 
   private static ArrayTarget declare(

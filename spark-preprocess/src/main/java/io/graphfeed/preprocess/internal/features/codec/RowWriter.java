@@ -14,11 +14,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a codec's stored rows one at a time, and streams them to their array. */
-final class RowWriter {
+public final class RowWriter {
   /** The row that an encoder gets in place of an absent one. */
   static final int ABSENT = -1;
 
-  interface Encoder {
+  /** Builds one row. */
+  public interface Encoder {
     void encode(int row, RowWriter out);
   }
 
@@ -54,7 +55,7 @@ final class RowWriter {
     }
   }
 
-  static List<FilePiece> encode(
+  public static List<FilePiece> encode(
       Codec codec, ValueColumn raw, int[] rows, ArrayTarget target, long firstRow, Encoder each) {
     RowWriter out = new RowWriter(codec);
     try (PartWriter part = target.openAtRow(firstRow)) {
@@ -68,7 +69,7 @@ final class RowWriter {
   }
 
   /** Where an encoder appends the row's elements, unless it starts from {@link #zeros}. */
-  ValueColumn elements() {
+  public ValueColumn elements() {
     return built;
   }
 

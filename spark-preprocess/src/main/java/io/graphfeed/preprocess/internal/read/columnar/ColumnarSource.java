@@ -5,6 +5,7 @@ import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.read.ColumnNameHint;
 import io.graphfeed.preprocess.internal.read.ColumnResolver;
 import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableColumn;
 import io.graphfeed.preprocess.internal.read.TableScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileFormat;
@@ -144,6 +145,11 @@ public final class ColumnarSource implements TableSource {
   public boolean isStringColumn(Field field) {
     return frame.isStringColumn(field)
         && List.of(stored.names()).contains(frame.columnOf(field).name());
+  }
+
+  @Override
+  public List<TableColumn> columns(List<Field> known) {
+    return frame.columns(known);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal.read.csv;
 
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableColumn;
 import io.graphfeed.preprocess.internal.read.TableScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
@@ -17,6 +18,11 @@ import org.apache.hadoop.conf.Configuration;
 public record CsvSource(
     Configuration conf, String name, List<InputFiles.File> files, TextOptions options)
     implements TableSource {
+
+  @Override
+  public List<TableColumn> columns(List<Field> known) {
+    return firstLayout(known).map(CsvLayout::allColumns).orElse(List.of());
+  }
 
   @Override
   public Selected select(List<Field> given) {

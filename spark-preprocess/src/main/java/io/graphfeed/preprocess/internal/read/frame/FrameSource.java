@@ -3,6 +3,7 @@ package io.graphfeed.preprocess.internal.read.frame;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.read.ColumnResolver;
 import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableColumn;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileFormat;
 import java.util.Arrays;
@@ -33,6 +34,11 @@ public record FrameSource(Dataset<Row> frame, String name) implements TableSourc
   public StructField columnOf(Field field) {
     List<String> header = List.of(frame.columns());
     return frame.schema().apply(field.resolve(name, header.size(), header)[0]);
+  }
+
+  @Override
+  public List<TableColumn> columns(List<Field> known) {
+    return FrameSchema.of(frame.schema());
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.read.ColumnNameHint;
 import io.graphfeed.preprocess.internal.read.ColumnResolver;
 import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableColumn;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.text.LineReader;
@@ -27,10 +28,13 @@ final class JsonKeys {
   private static final int FEWEST_LINES = 200;
   private static final int MOST_BYTES = 32 << 20;
   private static final int MOST_KEYS = 100_000;
+  // No line has it, so a search for it goes as far as it may.
+  private static final String NO_KEY = "\0";
 
   private final JsonFactory json = JsonLine.factory();
   private final Set<String> keys = new LinkedHashSet<>();
   private final Set<String> arrays = new LinkedHashSet<>();
+  private final Set<String> nested = new LinkedHashSet<>();
   private final Map<String, Integer> firstLine = new HashMap<>();
   private boolean ordered = true;
   private long objects;
@@ -61,6 +65,23 @@ final class JsonKeys {
     }
   }
 
+  /** The keys of as many lines as the bound allows. */
+  static List<TableColumn> allColumns(
+      Configuration conf, List<InputFiles.File> files, TextOptions options) {
+    JsonKeys found = new JsonKeys(conf, files, options, List.of(NO_KEY));
+    return found.keys.stream()
+        .map(
+            key ->
+                new TableColumn(
+                    key,
+                    found.nested.contains(key)
+                        ? TableColumn.Values.UNREADABLE
+                        : found.holdsArrays(key)
+                            ? TableColumn.Values.TEXTS
+                            : TableColumn.Values.TEXT))
+        .toList();
+  }
+
   private void add(LineReader line, Set<String> unseen) {
     lines++;
     Map<String, JsonToken> found = new LinkedHashMap<>();
@@ -84,6 +105,8 @@ final class JsonKeys {
       keys.add(key);
       if (entry.getValue() == JsonToken.START_ARRAY) {
         arrays.add(key);
+      } else if (entry.getValue() == JsonToken.START_OBJECT) {
+        nested.add(key);
       }
       if (entry.getValue() != JsonToken.VALUE_NULL) {
         unseen.remove(key);

@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal.read.json;
 
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableColumn;
 import io.graphfeed.preprocess.internal.read.TableScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
@@ -24,6 +25,11 @@ public record JsonSource(
    * @param arrays for each key, whether a null stands for a whole array
    */
   record Selection(List<String> keys, int[][] columns, boolean[] arrays) implements Serializable {}
+
+  @Override
+  public List<TableColumn> columns(List<Field> known) {
+    return JsonKeys.allColumns(conf, files, options);
+  }
 
   @Override
   public Selected select(List<Field> fields) {

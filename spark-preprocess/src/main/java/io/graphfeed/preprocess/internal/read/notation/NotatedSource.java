@@ -4,6 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.preprocess.internal.read.DeclaredNodes;
 import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableColumn;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +38,11 @@ public record NotatedSource(TableSource table, Notation notation, boolean isList
   @Override
   public String name() {
     return table.name();
+  }
+
+  @Override
+  public List<TableColumn> columns(List<Field> known) {
+    return table.columns(known);
   }
 
   @Override

@@ -1,0 +1,35 @@
+package io.graphfeed.preprocess.internal.read.frame;
+
+import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.TableColumn.Values;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
+
+/** Lists the columns of a typed table. */
+final class FrameSchema {
+  private FrameSchema() {}
+
+  static List<TableColumn> of(StructType schema) {
+    return Stream.of(schema.fields()).map(f -> new TableColumn(f.name(), valuesOf(f))).toList();
+  }
+
+  private static Values valuesOf(StructField field) {
+    FrameColumn column = FrameColumn.of(field, 0);
+    if (column == null) {
+      return Values.UNREADABLE;
+    }
+    Values scalar =
+        switch (column.kind()) {
+          case BYTE, SHORT, INT, LONG -> Values.INTEGER;
+          case HALF, FLOAT, DOUBLE, DECIMAL, WIDE_DECIMAL -> Values.REAL;
+          case DATE, TIMESTAMP, NANOS -> Values.TIME;
+          default -> Values.TEXT;
+        };
+    if (column.shape() == FrameColumn.Shape.SCALAR) {
+      return scalar;
+    }
+    return scalar == Values.INTEGER || scalar == Values.REAL ? Values.NUMBERS : Values.TEXTS;
+  }
+}
