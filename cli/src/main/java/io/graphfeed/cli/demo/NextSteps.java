@@ -42,7 +42,8 @@ final class NextSteps {
 
   private static Step step(String arguments, String purpose) {
     String launcher = System.getProperty("graphfeed.launcher", "graphfeed");
-    return new Step(System.getProperty("graphfeed.command", quoted(launcher)) + " " + arguments, purpose);
+    return new Step(
+        System.getProperty("graphfeed.command", quoted(launcher)) + " " + arguments, purpose);
   }
 
   private static Path unusedFolder() {
