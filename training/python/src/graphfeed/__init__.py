@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from graphfeed._loader import Loader
     from graphfeed._option_hints import Options
     from graphfeed._preprocess import preprocess
+    from graphfeed._save import save
     from graphfeed._seeds import Seeds
     from graphfeed._stats import Stats
     from graphfeed._version import __version__
@@ -32,6 +33,7 @@ __all__ = [
     "__version__",
     "on_disk_dataset",
     "preprocess",
+    "save",
 ]
 
 # Each name is imported at its first use, so that the command line does not wait for torch.
@@ -47,6 +49,7 @@ _MODULES = {
     "__version__": "_version",
     "on_disk_dataset": "_graphbolt",
     "preprocess": "_preprocess",
+    "save": "_save",
 }
 
 if not TYPE_CHECKING:
