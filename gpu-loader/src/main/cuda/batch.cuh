@@ -12,7 +12,7 @@
 // Both mirrored by ControlBlock.java.
 struct BatchKeys {
   i64 seed_count;
-  i64 first_item;
+  i64 first_item;  // negative if the caller gave the seeds
   u64 shuffle_key;
   u64 sample_key;
   u64 fixed_key;

@@ -5,6 +5,13 @@
 #include "edges.cuh"
 #include "links.cuh"
 
+// Written by ControlBlock.java. Such a seed's item is its place among the batch's.
+struct GivenSeed {
+  i64 run;
+  i64 row;
+  i64 time;
+};
+
 // Both mirrored by SeedKernels.java.
 struct Seeds {
   Stage stage;
@@ -19,6 +26,7 @@ struct Seeds {
   i64* items;         // per seed, in the batch's order
   int* seed_runs;
   Indexes stored;  // no data if every node is a seed
+  const GivenSeed* given;
   i64 width;
   i64 negatives;
   Indexes ids;
@@ -27,6 +35,8 @@ struct Seeds {
   u32* time_cells;
   i64 time_mask;
   u32* seed_time_ids;
+
+  __device__ bool are_given() const { return stage.keys->first_item < 0; }
 };
 
 struct Negatives {
@@ -56,15 +66,25 @@ struct Exclusion {
 
 __device__ i64 pick_item(const Seeds& p, i64 i) {
   const BatchKeys& keys = *p.stage.keys;
+  if (p.are_given()) return i;
   const i64 item = (keys.first_item + i) % p.item_count;
   if (!p.shuffle_half_bits) return item;
   return shuffled_item(keys.shuffle_key, p.item_count, p.shuffle_half_bits, item);
+}
+
+__device__ int run_of(const Seeds& p, i64 item) {
+  return p.are_given() ? p.given[item].run : last_at_most(p.run_starts, p.run_count, item);
 }
 
 __device__ void load_seed(const Seeds& p, i64 seed, i64 item, int run_number) {
   const SeedRun& run = p.runs[run_number];
   p.items[seed] = item;
   p.seed_runs[seed] = run_number;
+  if (p.are_given()) {
+    p.ids.set(seed, run.source_offset + p.given[item].row);
+    if (p.stage.seed_times) p.stage.seed_times[seed] = p.given[item].time;
+    return;
+  }
   p.ids.set(seed * p.width,
             p.stored.data ? run.source_offset + p.stored.get(item * p.width) : item);
   if (p.width == 2) p.ids.set(2 * seed + 1, run.destination_offset + p.stored.get(2 * item + 1));
@@ -82,7 +102,7 @@ KERNEL take_seeds(const Seeds p) {
   const i64 seeds = p.stage.keys->seed_count;
   for (i64 seed = thread_index(); seed < seeds; seed += thread_count()) {
     const i64 item = pick_item(p, seed);
-    load_seed(p, seed, item, last_at_most(p.run_starts, p.run_count, item));
+    load_seed(p, seed, item, run_of(p, item));
     for (i64 i = seed * p.width; i < (seed + 1) * p.width; i++) p.stage.claim(i, p.ids.get(i), 0);
   }
   report_ids(p, seeds * p.width);
@@ -92,7 +112,7 @@ KERNEL pick_items(const Seeds p) {
   for (i64 i = thread_index(); i < p.stage.keys->seed_count; i += thread_count()) {
     const i64 item = pick_item(p, i);
     p.picked[i] = item;
-    p.picked_runs[i] = last_at_most(p.run_starts, p.run_count, item);
+    p.picked_runs[i] = run_of(p, item);
   }
 }
 

@@ -7,13 +7,13 @@ public final class Epoch implements Iterable<Minibatch> {
   private final Loader loader;
   private final int number;
   private final long firstBatch;
-  private final long firstStep;
+  private final long size;
 
   Epoch(Loader loader, int number, long firstBatch) {
     this.loader = loader;
     this.number = number;
     this.firstBatch = firstBatch;
-    this.firstStep = loader.schedule.firstStep(firstBatch);
+    this.size = loader.schedule.sizeFrom(firstBatch);
   }
 
   /**
@@ -41,7 +41,7 @@ public final class Epoch implements Iterable<Minibatch> {
 
   /** The number of batches that this loader's iterator gives. */
   public long size() {
-    return loader.schedule.size() - firstStep;
+    return size;
   }
 
   /** The number of batches in the whole epoch, over all ranks, with empty and padded ones. */
@@ -52,6 +52,6 @@ public final class Epoch implements Iterable<Minibatch> {
   /** Starts to prefetch. Any earlier iterator of this loader stops working. */
   @Override
   public Iterator<Minibatch> iterator() {
-    return loader.pipeline.start(number, firstBatch);
+    return loader.pipeline.start(loader.schedule.from(number, firstBatch));
   }
 }

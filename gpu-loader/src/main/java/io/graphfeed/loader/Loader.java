@@ -2,6 +2,9 @@ package io.graphfeed.loader;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.loader.internal.epoch.BatchRequests;
+import java.util.Iterator;
+import io.graphfeed.dataset.internal.util.Internal;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Task;
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
@@ -60,7 +63,7 @@ public final class Loader implements AutoCloseable {
     schedule = batches.schedule(plan);
     OriginalIds ids = OriginalIds.of(dataset, shared);
     backend = scope.own(run.open(recipe, shared, allocators));
-    pipeline = scope.own(new Pipeline(backend, recipe, ids, schedule, run.retainLimit));
+    pipeline = scope.own(new Pipeline(backend, recipe, ids, schedule.size(), run.retainLimit));
     CacheWarmup warmup = backend.warmup();
     if (warmup != null && schedule.size() > 0) {
       Presampler presampler = new Presampler(backend, schedule.wholeEpoch(), schedule.totalSize());
@@ -83,6 +86,26 @@ public final class Loader implements AutoCloseable {
   public Epoch epoch(int number) {
     require(number >= 0, "an epoch number is 0 or more, not %d", number);
     return new Epoch(this, number, 0);
+  }
+
+  /**
+   * An empty list of batches for the caller to add to.
+   *
+   * @hidden
+   */
+  @Internal
+  public BatchRequests newRequests() {
+    return new BatchRequests(plan, schedule, pipeline.depth());
+  }
+
+  /**
+   * Makes these batches in place of an epoch's. Any earlier iterator stops working.
+   *
+   * @hidden
+   */
+  @Internal
+  public Iterator<Minibatch> serve(BatchRequests requests) {
+    return pipeline.start(requests);
   }
 
   /** The task that the seeds are a split of, or that listed nodes are looked up in. */

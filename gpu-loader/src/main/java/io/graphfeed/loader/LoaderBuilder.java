@@ -493,6 +493,17 @@ public final class LoaderBuilder implements Serializable {
   }
 
   /**
+   * Lets {@link Loader#serve} take each batch's seeds, up to the batch size, from its caller.
+   *
+   * @hidden
+   */
+  @Internal
+  public LoaderBuilder takingGivenSeeds() {
+    batches.seeds.given = true;
+    return this;
+  }
+
+  /**
    * The options as they apply to the dataset, whose temporary files close with {@code owner}.
    *
    * @hidden

@@ -3,7 +3,7 @@ package io.graphfeed.loader;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.loader.internal.backend.Backend;
 import io.graphfeed.loader.internal.batch.BatchSlot;
-import io.graphfeed.loader.internal.epoch.EpochSchedule;
+import io.graphfeed.loader.internal.epoch.BatchSource;
 import io.graphfeed.loader.internal.epoch.StatsMeter;
 import io.graphfeed.loader.internal.ids.OriginalIds;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
@@ -26,7 +26,6 @@ final class Pipeline implements AutoCloseable {
 
   private final Backend backend;
   private final BatchRecipe recipe;
-  private final EpochSchedule schedule;
   private final int retainLimit;
   private final ArrayDeque<BatchSlot> free = new ArrayDeque<>();
   // In order of batch: those whose fetch is queued, and then those that are only being sampled.
@@ -43,19 +42,22 @@ final class Pipeline implements AutoCloseable {
       Backend backend,
       BatchRecipe recipe,
       OriginalIds ids,
-      EpochSchedule schedule,
+      long epochSize,
       int retainLimit) {
     this.backend = backend;
     this.recipe = recipe;
     this.names = new NamedTensors(recipe.plan);
     this.ids = ids;
-    this.schedule = schedule;
     this.retainLimit = retainLimit;
     // Made now, so that a lack of memory shows when the loader is built.
-    Backend.Depths depths = backend.depths();
-    while (free.size() < Math.min(depths.prefetch() + 1 + depths.sampled(), schedule.size())) {
+    while (free.size() < Math.min(depth(), epochSize)) {
       free.add(backend.newSlot());
     }
+  }
+
+  /** The most batches that it works on at once. */
+  int depth() {
+    return backend.depths().prefetch() + 1 + backend.depths().sampled();
   }
 
   /** The slots, before the first epoch. */
@@ -72,21 +74,16 @@ final class Pipeline implements AutoCloseable {
   }
 
   private final class Pass implements Iterator<Minibatch> {
-    private final int epoch;
-    private final long firstBatch;
-    private long started;
-    private long taken;
+    private final BatchSource source;
+    private long untaken;
 
-    Pass(int epoch, long firstBatch) {
-      this.epoch = epoch;
-      this.firstBatch = firstBatch;
-      this.started = schedule.firstStep(firstBatch);
-      this.taken = started;
+    Pass(BatchSource source) {
+      this.source = source;
     }
 
     @Override
     public boolean hasNext() {
-      return taken < schedule.size();
+      return untaken > 0 || source.hasNext();
     }
 
     @Override
@@ -98,7 +95,7 @@ final class Pipeline implements AutoCloseable {
     }
   }
 
-  synchronized Iterator<Minibatch> start(int epoch, long firstBatch) {
+  synchronized Iterator<Minibatch> start(BatchSource source) {
     checkOpen();
     pass = null;
     fetching.addAll(sampling);
@@ -107,7 +104,7 @@ final class Pipeline implements AutoCloseable {
       fetching.element().cancel();
       free.push(fetching.remove());
     }
-    Pass started = new Pass(epoch, firstBatch);
+    Pass started = new Pass(source);
     fill(started, backend.depths().prefetch());
     pass = started;
     return started;
@@ -131,21 +128,22 @@ final class Pipeline implements AutoCloseable {
     current = batch;
     watchers.accept(batch);
     pass = from;
-    from.taken++;
+    from.untaken--;
     return batch;
   }
 
   private void fill(Pass pass, int depth) {
     Backend.Depths depths = backend.depths();
     while (true) {
-      boolean more = pass.started < schedule.size();
+      boolean more = pass.source.hasNext();
       if (fetching.size() < depth && sampling.size() > (more ? depths.lookahead() : 0)) {
         BatchSlot slot = sampling.remove(0);
         fetching.add(slot);
         slot.fetch(sampling, Math.min(depths.lookahead(), sampling.size()));
       } else if (more && fetching.size() + sampling.size() < depth + depths.sampled()) {
         BatchSlot slot = free.isEmpty() ? backend.newSlot() : free.pop();
-        schedule.fill(slot.keys(), pass.epoch, pass.started++, pass.firstBatch);
+        pass.source.describeNext(slot.keys());
+        pass.untaken++;
         sampling.add(slot);
         slot.start();
       } else {

@@ -81,7 +81,7 @@ public final class EpochSchedule {
   }
 
   /** The step at which this rank resumes, if the batches before {@code firstBatch} are done. */
-  public long firstStep(long firstBatch) {
+  private long firstStep(long firstBatch) {
     require(
         firstBatch >= 0 && firstBatch <= totalSize,
         "the batch to start from is 0 to %d, the end of the epoch, not %d",
@@ -103,11 +103,32 @@ public final class EpochSchedule {
     return step;
   }
 
+  /** The steps that this rank has left, if the batches before {@code firstBatch} are done. */
+  public long sizeFrom(long firstBatch) {
+    return size() - firstStep(firstBatch);
+  }
+
+  /** This rank's batches of an epoch, if those before {@code firstBatch} are done. */
+  public BatchSource from(int epoch, long firstBatch) {
+    return new BatchSource() {
+      private long step = firstStep(firstBatch);
+
+      @Override
+      public boolean hasNext() {
+        return step < size();
+      }
+
+      @Override
+      public void describeNext(BatchKeys keys) {
+        fill(keys, epoch, step++, firstBatch);
+      }
+    };
+  }
+
   /** Describes this rank's batch at {@code step}. One before {@code firstBatch} has no seeds. */
   public void fill(BatchKeys keys, int epoch, long step, long firstBatch) {
-    long epochKey = Hash.at(Hash.at(seed, EPOCH_STREAM), epoch);
-    keys.epoch = epoch;
-    keys.number = rank + step * ranks;
+    fillDraws(keys, seed, epoch, rank + step * ranks);
+    keys.given = null;
     keys.firstItem = keys.number * plan.maxSeeds() % items;
     if (keys.number < firstBatch || keys.number >= filledSize) {
       keys.seedCount = 0;
@@ -116,14 +137,21 @@ public final class EpochSchedule {
     } else {
       keys.seedCount = (int) Math.min(batchSize, items - keys.firstItem);
     }
+  }
+
+  /** Sets the keys of a batch's random choices. */
+  void fillDraws(BatchKeys keys, long seed, int epoch, long number) {
+    long epochKey = Hash.at(Hash.at(seed, EPOCH_STREAM), epoch);
+    keys.epoch = epoch;
+    keys.number = number;
     keys.shuffleKey = Hash.at(epochKey, SHUFFLE_STREAM);
     keys.sampleKey = Hash.at(Hash.at(epochKey, SAMPLE_STREAM), keys.number);
     keys.fixedKey = Hash.at(seed, FIXED_STREAM);
-    fillPeriod(keys, epoch * uncutSize + keys.number);
+    fillPeriod(keys, seed, epoch * uncutSize + keys.number);
   }
 
   // Only the host computes the weights, and StrictMath gives the same bits on every JVM.
-  private void fillPeriod(BatchKeys keys, long batchesSoFar) {
+  private void fillPeriod(BatchKeys keys, long seed, long batchesSoFar) {
     long periods = Hash.at(seed, PERIOD_STREAM);
     long period = Math.floorDiv(batchesSoFar, batchPeriod);
     double angle = Math.PI / 2 * Math.floorMod(batchesSoFar, batchPeriod) / batchPeriod;

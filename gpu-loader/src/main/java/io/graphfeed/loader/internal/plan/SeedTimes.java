@@ -31,8 +31,10 @@ final class SeedTimes {
     if (plan.hops.options.window > 0) {
       checkWindow(plan.hops.options.window, plan.dataset);
     }
+    // PyG's times are any integers, which cannot be in the wrong unit unless the dataset has one.
+    boolean anyScale = plan.seeds.takesGivenSeeds && plan.dataset.timeUnit().isEmpty();
     for (SeedArrays list : plan.seeds.choice.lists()) {
-      if (asOf == null && list.timesAreIntegers() && list.seeds().rows() > 0) {
+      if (asOf == null && !anyScale && list.timesAreIntegers() && list.seeds().rows() > 0) {
         LongSummaryStatistics times = summary(Stream.of(requireNonNull(list.times())));
         checkScale("a seed's time", times.getMin(), times.getMax(), plan.dataset);
       }

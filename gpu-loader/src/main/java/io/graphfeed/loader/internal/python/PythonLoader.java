@@ -3,6 +3,8 @@ package io.graphfeed.loader.internal.python;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
+import io.graphfeed.loader.internal.seeds.GivenSeeds;
+import io.graphfeed.loader.internal.epoch.BatchRequests;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.dataset.internal.remote.JavaVersion;
@@ -50,6 +52,7 @@ final class PythonLoader implements AutoCloseable {
   private Loader loader;
   private List<OutputArray> outputs = List.of();
   private Iterator<Minibatch> batches = Collections.emptyIterator();
+  private @Nullable BatchRequests requests;
   private @Nullable BatchDelivery delivery;
 
   PythonLoader(Request.Open call, SharedDatasets datasets, PythonMemory memory, Scope scope) {
@@ -65,6 +68,9 @@ final class PythonLoader implements AutoCloseable {
         options.builder(data, listed, notes::add).gpu(call.gpu()).retainLimit(Integer.MAX_VALUE);
     if (call.cpuReason() != null) {
       builder.preferCpu(call.cpuReason());
+    }
+    if (call.givenSeeds()) {
+      builder.takingGivenSeeds();
     }
     boolean training = isForTraining(builder);
     if (training && call.found() != null) {
@@ -100,13 +106,15 @@ final class PythonLoader implements AutoCloseable {
   /** Gives the reply's result, if the call has one. */
   @Nullable Object answer(Request.Call call) {
     if (call instanceof Request.Next next) {
-      return next(next.done());
+      return next(next);
     } else if (call instanceof Request.Deliver deliver) {
       deliver(deliver.targets(), deliver.keepAs());
     } else if (call instanceof Request.Arrange arrange) {
       outputs = arrange.outputs();
     } else if (call instanceof Request.Divide divide) {
       return divide(divide.share());
+    } else if (call instanceof Request.Restart restart) {
+      return restart(restart.seeds());
     } else if (call instanceof Request.Start start) {
       Epoch epoch = loader.epoch(start.epoch()).from(start.firstBatch());
       batches = epoch.iterator();
@@ -123,18 +131,39 @@ final class PythonLoader implements AutoCloseable {
     return null;
   }
 
-  /** Gives the steps in an epoch. The new loader finds the arrays and caches that the old holds. */
+  /** Gives the steps in an epoch. */
   private long divide(Request.Share share) {
-    Loader old = loader;
-    loader = builder.rank(share.rank(), share.ranks()).build(memory.allocators());
-    // Python's tensors keep their own memory alive.
-    kept.clear();
-    old.close();
+    builder.rank(share.rank(), share.ranks());
+    rebuild();
     return loader.epoch(0).size();
   }
 
-  private BatchDelivery.Summary next(List<Long> done) {
-    done.stream().map(kept::remove).filter(Objects::nonNull).forEach(Minibatch::release);
+  /** Gives how many batches Python should keep asking for ahead. */
+  private int restart(int seeds) {
+    if (seeds > loader.newRequests().maxSeeds()) {
+      builder.batchSize(seeds);
+      rebuild();
+    }
+    requests = loader.newRequests();
+    batches = loader.serve(requests);
+    return requests.depth;
+  }
+
+  /** The new loader finds the arrays and caches that the old holds. */
+  private void rebuild() {
+    Loader old = loader;
+    loader = builder.build(memory.allocators());
+    // Python's tensors keep their own memory alive.
+    kept.clear();
+    old.close();
+  }
+
+  private BatchDelivery.Summary next(Request.Next call) {
+    call.done().stream().map(kept::remove).filter(Objects::nonNull).forEach(Minibatch::release);
+    for (Request.Wanted wanted : call.wanted()) {
+      GivenSeeds seeds = new GivenSeeds(wanted.rows(), wanted.times());
+      requireNonNull(requests).add(seeds, wanted.randomSeed(), wanted.number());
+    }
     delivery = new BatchDelivery(batches.next(), outputs);
     return delivery.summary(splitTypes, memory);
   }

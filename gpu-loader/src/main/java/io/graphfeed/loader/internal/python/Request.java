@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.python;
 
+import io.graphfeed.loader.internal.seeds.GivenSeeds;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.graphfeed.dataset.internal.tensors.TensorGraph;
 import java.util.List;
@@ -19,6 +20,7 @@ record Request(int loader, Call call) {
    * @param run an id, or {@code latest}
    * @param writtenHere whether this program wrote the dataset since it last opened it
    * @param found the process's rank, unless the options state one. It divides only training seeds
+   * @param givenSeeds whether Python chooses each batch's seeds
    * @param cpuReason why an automatic device must not be a GPU
    */
   record Open(
@@ -30,6 +32,7 @@ record Request(int loader, Call call) {
       Map<String, Object> options,
       List<SeedsMessage> seeds,
       @Nullable Share found,
+      boolean givenSeeds,
       int gpu,
       @Nullable String cpuReason)
       implements Call {}
@@ -60,10 +63,17 @@ record Request(int loader, Call call) {
 
   record Start(int epoch, long firstBatch) implements Call {}
 
+  /** Forgets all batches that were asked for, and makes room for this many seeds in each. */
+  record Restart(int seeds) implements Call {}
+
+  /** A batch that Python asks for; see {@link GivenSeeds}. */
+  record Wanted(long[][] rows, long[][] times, long randomSeed, long number) {}
+
   /**
    * @param done the kept batches that no tensor points into any more
+   * @param wanted batches to make after those that were asked for since the {@link Restart}
    */
-  record Next(List<Long> done) implements Call {}
+  record Next(List<Long> done, List<Wanted> wanted) implements Call {}
 
   /**
    * Follows each {@link Next}.

@@ -1,5 +1,8 @@
 package io.graphfeed.loader.internal.sample;
 
+import io.graphfeed.loader.internal.seeds.GivenSeeds;
+import org.jspecify.annotations.Nullable;
+
 /** The numbers and hash keys that decide what one batch holds. Each slot reuses its own. */
 public final class BatchKeys {
   public int epoch;
@@ -7,6 +10,9 @@ public final class BatchKeys {
 
   /** The batch's first position in the epoch's order of seeds. */
   public long firstItem;
+
+  /** The seeds, if the caller gave them, in which case that order is not used. */
+  public @Nullable GivenSeeds given;
 
   public int seedCount;
   public long shuffleKey;

@@ -17,6 +17,12 @@ public final class SeedOptions extends CopyableOptions<SeedOptions> {
   public @Nullable Boolean shuffle;
   public int batchSize = 1024;
 
+  /**
+   * Whether the caller gives each batch's seeds. The listed ones are then only typical of them:
+   * they name the types, span the times and warm the caches.
+   */
+  public boolean given;
+
   public @Nullable GivenTimes asOf;
   public @Nullable Negatives negatives;
   public @Nullable Exclusion exclusion;

@@ -50,6 +50,9 @@ public final class SeedPlan {
   public final int maxSeeds;
   public final boolean shuffled;
 
+  /** Whether a batch may have {@link GivenSeeds} in place of items. */
+  public final boolean takesGivenSeeds;
+
   /** Nodes per seed: 2 for edges. */
   public final int width;
 
@@ -82,7 +85,8 @@ public final class SeedPlan {
             ? types.offset(types.nodeTypes())
             : lists.stream().mapToLong(list -> list.seeds().rows()).sum();
     batchSize = options.batchSize;
-    maxSeeds = padded ? batchSize : (int) Math.min(batchSize, itemCount);
+    takesGivenSeeds = options.given;
+    maxSeeds = padded || takesGivenSeeds ? batchSize : (int) Math.min(batchSize, itemCount);
     shuffled = choice.isShuffled(options.shuffle);
     width = edges ? 2 : 1;
     asOfIsInteger = options.asOf != null && options.asOf.unit() == null;

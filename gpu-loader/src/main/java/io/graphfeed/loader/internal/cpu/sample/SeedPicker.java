@@ -1,5 +1,6 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
+import io.graphfeed.loader.internal.seeds.GivenSeeds;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.StoredArray;
@@ -51,19 +52,23 @@ final class SeedPicker implements AutoCloseable {
   int pick(HostBatch out) {
     int seeds = out.keys.seedCount;
     int count = (int) (seeds * plan.nodesPerSeed());
-    pickItems(out);
     ids.reserve(8L * count, 0);
-    for (int seed = 0; seed < seeds; seed++) {
-      loadNodes(out.keys, seed);
+    long times = out.reserve(BatchArray.SEED_TIMES, seeds, 0);
+    if (out.keys.given != null) {
+      takeGiven(out.keys.given, times, out.counts);
+    } else {
+      pickItems(out);
+      for (int seed = 0; seed < seeds; seed++) {
+        loadNodes(out.keys, seed);
+        if (recipe.plan.time.temporal()) {
+          Memory.putLong(times, seed, timeOf(item(seed)));
+        }
+      }
     }
     long nodes = out.reserve(BatchArray.SEEDS, count, 0);
     boolean wideIds = recipe.idType() == DType.INT64;
     for (int i = 0; i < count; i++) {
       Memory.putIndex(nodes, i, wideIds, id(i));
-    }
-    long times = out.reserve(BatchArray.SEED_TIMES, seeds, 0);
-    for (int seed = 0; recipe.plan.time.temporal() && seed < seeds; seed++) {
-      Memory.putLong(times, seed, timeOf(item(seed)));
     }
     if (storedLabels != null) {
       long rowBytes = storedLabels.stored().rowBytes();
@@ -72,6 +77,21 @@ final class SeedPicker implements AutoCloseable {
       RowGather.copy(storedLabels.address(), rowBytes, labelRows, null, labels);
     }
     return count;
+  }
+
+  private void takeGiven(GivenSeeds given, long times, long[] counts) {
+    for (int run = 0, seed = 0; run < plan.runs.size(); run++) {
+      long[] rows = given.rows()[run];
+      for (int i = 0; i < rows.length; i++, seed++) {
+        Memory.putLong(ids.address(), seed, plan.runs.get(run).sourceOffset() + rows[i]);
+        if (recipe.plan.time.temporal()) {
+          Memory.putLong(times, seed, given.times()[run][i]);
+        }
+      }
+      if (recipe.plan.sortsSeeds()) {
+        counts[recipe.layout.seedStart(run + 1)] = seed;
+      }
+    }
   }
 
   private void pickItems(HostBatch out) {

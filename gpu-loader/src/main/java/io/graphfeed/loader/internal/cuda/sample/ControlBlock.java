@@ -1,7 +1,10 @@
 package io.graphfeed.loader.internal.cuda.sample;
 
 import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
+import static java.util.Objects.requireNonNull;
 
+import io.graphfeed.loader.internal.seeds.GivenSeeds;
+import org.jspecify.annotations.Nullable;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.cuda.driver.Driver;
@@ -22,6 +25,7 @@ final class ControlBlock {
   private static final long KEYS_BYTES = 72;
   private static final long INPUT_BYTES = KEYS_BYTES + RECORD_BYTES;
   private static final long SPAN_BYTES = 16;
+  private static final long GIVEN_WORDS = 3;
   private static final int NODES = 1;
   private static final int WANTED_IDS = 2;
   private static final int WANTED_NODES = 3;
@@ -34,6 +38,7 @@ final class ControlBlock {
   private final long host;
   private final long results;
   private final long device;
+  private final @Nullable GpuMemory givenSeeds;
 
   ControlBlock(GpuSampler sampler, Scope owner) {
     recipe = sampler.recipe;
@@ -43,11 +48,16 @@ final class ControlBlock {
     results = host + INPUT_BYTES + resultBytes;
     long deviceBytes = INPUT_BYTES + resultBytes + SPAN_BYTES * recipe.groups().size();
     device = sampler.allocate(owner, deviceBytes);
+    long givenBytes = GIVEN_WORDS * Long.BYTES * recipe.plan.maxSeeds();
+    givenSeeds =
+        recipe.plan.seeds.takesGivenSeeds
+            ? owner.own(GpuMemory.pinned(sampler.gpu, givenBytes))
+            : null;
   }
 
   void write(BatchKeys keys) {
     Memory.putLong(host, 0, keys.seedCount);
-    Memory.putLong(host, 1, keys.firstItem);
+    Memory.putLong(host, 1, keys.given == null ? keys.firstItem : -1);
     Memory.putLong(host, 2, keys.shuffleKey);
     Memory.putLong(host, 3, keys.sampleKey);
     Memory.putLong(host, 4, keys.fixedKey);
@@ -55,6 +65,25 @@ final class ControlBlock {
     Memory.putLong(host, 6, keys.nextPeriodKey);
     Memory.putLong(host, 7, keys.cosine);
     Memory.putLong(host, 8, keys.sine);
+    if (keys.given != null) {
+      write(keys.given, requireNonNull(givenSeeds).hostAddress());
+    }
+  }
+
+  private void write(GivenSeeds given, long address) {
+    long word = 0;
+    for (int run = 0; run < given.rows().length; run++) {
+      for (int i = 0; i < given.rows()[run].length; i++) {
+        Memory.putLong(address, word++, run);
+        Memory.putLong(address, word++, given.rows()[run][i]);
+        Memory.putLong(address, word++, recipe.plan.time.temporal() ? given.times()[run][i] : 0);
+      }
+    }
+  }
+
+  /** The {@code GivenSeed}s of {@code seeds.cu}, which the GPU reads across the bus, or 0. */
+  long givenSeedsAddress() {
+    return givenSeeds == null ? 0 : givenSeeds.address();
   }
 
   void uploadAsync(CUstream stream) {

@@ -105,6 +105,7 @@ final class SeedKernels {
         fields(runStarts, runs, plan.runs.size()),
         fields(picked, pickedRuns, places, workspace.out.items, seedRuns),
         workspace.indexes(recipe.arrays.seeds()),
+        fields(workspace.control.givenSeedsAddress()),
         fields(plan.width, plan.negatives),
         workspace.indexes(BatchArray.SEEDS),
         fields(
