@@ -9,8 +9,8 @@ from graphfeed import _loans
 from graphfeed._errors import OptionError
 from graphfeed._memory_graph import MemoryGraph, NodeTask, Type, escaped, label, stores, times_of
 
-_MASKS = {"train": "train_mask", "validation": "val_mask", "test": "test_mask"}
-_ANSWERS = {"y", *_MASKS.values()}
+MASKS = {"train": "train_mask", "validation": "val_mask", "test": "test_mask"}
+_ANSWERS = {"y", *MASKS.values()}
 _STRUCTURE = {"num_nodes", "edge_index"}
 _MOST_CLASSES = (1 << 31) - 1
 
@@ -47,7 +47,7 @@ class Attributes:
                 continue
             masks = {
                 split: mask.cpu().bool().reshape(len(y), mask.shape[1:].numel())
-                for split, attribute in _MASKS.items()
+                for split, attribute in MASKS.items()
                 if (mask := self.features.get((of_type, attribute))) is not None
                 and len(mask) == len(y)
             }

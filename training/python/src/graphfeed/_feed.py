@@ -54,6 +54,7 @@ class Feed:
         retain_limit: int,
         conf: Mapping[str, str],
         run: str | None,
+        given_seeds: bool = False,
     ) -> None:
         # The JVM checks even the names of those that are None.
         unset = dict.fromkeys(options)
@@ -72,6 +73,7 @@ class Feed:
             "options": unset | _options.encode({**options, "device": target.kind}),
             "seeds": listed.encoded,
             "found": self._share._asdict() if finds_rank else None,
+            "given_seeds": given_seeds,
             "gpu": target.gpu,
             "cpu_reason": None if target.torch_gpu else _NO_CUDA,
         }
@@ -100,6 +102,10 @@ class Feed:
             self.warnings.append(f"batches are made on a GPU but arrive on the CPU: {_NO_CUDA}")
         for note in described["notes"]:
             _log.info(note)
+
+    @property
+    def is_closed(self) -> bool:
+        return self._receiver is None
 
     def call(self, action: str, **arguments: object) -> Any:
         return self._session.call(action, **arguments)
@@ -136,12 +142,20 @@ class Feed:
         return self.call("start", epoch=epoch, first_batch=first_batch), take
 
     def _take(self, own_pass: int) -> Any:
-        if self._receiver is None:
-            raise GraphFeedError("the loader is closed")
-        if own_pass != self._pass:
+        if not self.is_closed and own_pass != self._pass:
             raise GraphFeedError("a newer iterator of this loader, or a new rank, ended this one")
         self._check_features()
-        return self._form(self._receiver.next_batch())
+        return self.take([])
+
+    def restart(self, seeds: int) -> int:
+        """With given seeds: forgets what was asked for, and gives how far ahead to ask."""
+        return int(self.call("restart", seeds=seeds))
+
+    def take(self, wanted: list[dict[str, Any]]) -> Any:
+        """The next batch. With given seeds, it first asks for these to follow the others."""
+        if self._receiver is None:
+            raise GraphFeedError("the loader is closed")
+        return self._form(self._receiver.next_batch(wanted))
 
     def _check_features(self) -> None:
         if self._graph is not None:

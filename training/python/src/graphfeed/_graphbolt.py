@@ -1,15 +1,13 @@
 """A dataset as GraphBolt's own ``OnDiskDataset``, with features that stay on disk."""
 
 import importlib
-import mmap
 import os
 from typing import Any
 
 import numpy as np
 import torch
 
-# Linux's value; Python names it from 3.13. Without it, a file larger than RAM cannot be mapped.
-_MAP_NORESERVE = 0x4000
+from graphfeed import _mapped
 
 
 def on_disk_dataset(path: str | os.PathLike[str]) -> Any:
@@ -35,8 +33,5 @@ def on_disk_dataset(path: str | os.PathLike[str]) -> Any:
 
 def _copy_on_write(file: str) -> torch.Tensor:
     header = np.load(file, mmap_mode="r")
-    with open(file, "rb") as opened:
-        pages = mmap.mmap(opened.fileno(), 0, flags=mmap.MAP_PRIVATE | _MAP_NORESERVE)
-    return torch.from_numpy(
-        np.ndarray(header.shape, header.dtype, pages, header.offset, header.strides)
-    )
+    dtype = torch.from_numpy(np.empty(0, header.dtype)).dtype
+    return _mapped.copy_on_write(file, header.offset, dtype, header.shape)

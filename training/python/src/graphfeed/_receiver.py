@@ -27,13 +27,13 @@ class Receiver:
         self._serials = itertools.count()
         session.call("arrange", outputs=[{"pieces": output.pieces} for output in outputs])
 
-    def next_batch(self) -> Delivery:
-        batch = self._session.run(self._take)
+    def next_batch(self, wanted: list[dict[str, Any]]) -> Delivery:
+        batch = self._session.run(lambda: self._take(wanted))
         self.memory.hand_over(batch.tensors)
         return batch
 
-    def _take(self) -> Delivery:
-        summary = self._session.request("next", done=self._forget_dropped())
+    def _take(self, wanted: list[dict[str, Any]]) -> Delivery:
+        summary = self._session.request("next", done=self._forget_dropped(), wanted=wanted)
         in_place = len(self._views) < self._retain_limit
         tensors, targets, views = [], [], []
         for output, (size, block, offset) in zip(self._outputs, summary["outputs"], strict=True):

@@ -2,17 +2,16 @@ package io.graphfeed.loader;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.loader.internal.epoch.BatchRequests;
-import java.util.Iterator;
-import io.graphfeed.dataset.internal.util.Internal;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Task;
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
+import io.graphfeed.dataset.internal.util.Internal;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.backend.Backend;
 import io.graphfeed.loader.internal.batch.Allocators;
 import io.graphfeed.loader.internal.cache.CacheWarmup;
 import io.graphfeed.loader.internal.device.DeviceOptions;
+import io.graphfeed.loader.internal.epoch.BatchRequests;
 import io.graphfeed.loader.internal.epoch.EpochSchedule;
 import io.graphfeed.loader.internal.epoch.Presampler;
 import io.graphfeed.loader.internal.ids.OriginalIds;
@@ -22,6 +21,7 @@ import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.plan.SamplingArrays;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -38,12 +38,7 @@ final class Pipeline implements AutoCloseable {
   private @Nullable Pass pass;
   private boolean closed;
 
-  Pipeline(
-      Backend backend,
-      BatchRecipe recipe,
-      OriginalIds ids,
-      long epochSize,
-      int retainLimit) {
+  Pipeline(Backend backend, BatchRecipe recipe, OriginalIds ids, long epochSize, int retainLimit) {
     this.backend = backend;
     this.recipe = recipe;
     this.names = new NamedTensors(recipe.plan);

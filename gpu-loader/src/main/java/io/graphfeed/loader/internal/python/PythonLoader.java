@@ -3,8 +3,6 @@ package io.graphfeed.loader.internal.python;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
-import io.graphfeed.loader.internal.seeds.GivenSeeds;
-import io.graphfeed.loader.internal.epoch.BatchRequests;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.dataset.internal.remote.JavaVersion;
@@ -16,11 +14,13 @@ import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.LoaderStats;
 import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.Seeds;
+import io.graphfeed.loader.internal.epoch.BatchRequests;
 import io.graphfeed.loader.internal.graph.GraphTypes;
 import io.graphfeed.loader.internal.ids.IdValues;
 import io.graphfeed.loader.internal.ids.OriginalIds;
 import io.graphfeed.loader.internal.ids.SparkJars;
 import io.graphfeed.loader.internal.options.LoaderOptions;
+import io.graphfeed.loader.internal.seeds.GivenSeeds;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 import io.graphfeed.loader.spark.internal.storage.RemoteDatasets;
 import java.nio.file.Path;
@@ -52,6 +52,7 @@ final class PythonLoader implements AutoCloseable {
   private Loader loader;
   private List<OutputArray> outputs = List.of();
   private Iterator<Minibatch> batches = Collections.emptyIterator();
+  private @Nullable DatasetArrays arrays;
   private @Nullable BatchRequests requests;
   private @Nullable BatchDelivery delivery;
 
@@ -119,6 +120,11 @@ final class PythonLoader implements AutoCloseable {
       Epoch epoch = loader.epoch(start.epoch()).from(start.firstBatch());
       batches = epoch.iterator();
       return epoch.size();
+    } else if (call instanceof Request.Contents) {
+      arrays = new DatasetArrays(data);
+      return arrays.contents;
+    } else if (call instanceof Request.Place place) {
+      return requireNonNull(arrays).place(place.array(), place.verify());
     } else if (call instanceof Request.Stats) {
       return new Status(loader.plan(), loader.stats());
     } else if (call instanceof Request.Ids ids) {

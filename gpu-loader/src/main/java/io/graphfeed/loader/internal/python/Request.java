@@ -1,8 +1,8 @@
 package io.graphfeed.loader.internal.python;
 
-import io.graphfeed.loader.internal.seeds.GivenSeeds;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.graphfeed.dataset.internal.tensors.TensorGraph;
+import io.graphfeed.loader.internal.seeds.GivenSeeds;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -82,6 +82,12 @@ record Request(int loader, Call call) {
    * @param keepAs a number for the batch, if its buffers must stay as they are until it is done
    */
   record Deliver(long[] targets, @Nullable Long keepAs) implements Call {}
+
+  /** Lists the dataset's arrays. */
+  record Contents() implements Call {}
+
+  /** Asks where one of those is on this host. */
+  record Place(int array, boolean verify) implements Call {}
 
   record Stats() implements Call {}
 

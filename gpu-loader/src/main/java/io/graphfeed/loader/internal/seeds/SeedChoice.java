@@ -57,7 +57,8 @@ public record SeedChoice(
     require(
         !plain.onEdges() || options.task == null,
         "listed edges take nothing from a task; leave it out, and give them their own labels or times");
-    Task task = plain.onEdges() || options.given ? null : TaskLookup.taskFor(dataset, given, options.task);
+    Task task =
+        plain.onEdges() || options.given ? null : TaskLookup.taskFor(dataset, given, options.task);
     if (task == null) {
       return plain;
     }

@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.cpu.sample;
 
-import io.graphfeed.loader.internal.seeds.GivenSeeds;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.dataset.StoredArray;
@@ -15,6 +14,7 @@ import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.sample.BatchKeys;
 import io.graphfeed.loader.internal.sample.ExcludedEdges;
 import io.graphfeed.loader.internal.sample.MappedGraph;
+import io.graphfeed.loader.internal.seeds.GivenSeeds;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
 import io.graphfeed.loader.internal.seeds.Shuffle;
 import java.util.function.Function;

@@ -3,8 +3,6 @@ package io.graphfeed.loader.internal.cuda.sample;
 import static io.graphfeed.loader.internal.cuda.driver.Driver.check;
 import static java.util.Objects.requireNonNull;
 
-import io.graphfeed.loader.internal.seeds.GivenSeeds;
-import org.jspecify.annotations.Nullable;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.cuda.driver.Driver;
@@ -12,8 +10,10 @@ import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.plan.FeatureGroup;
 import io.graphfeed.loader.internal.sample.BatchKeys;
+import io.graphfeed.loader.internal.seeds.GivenSeeds;
 import jcuda.driver.CUstream;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries a batch's keys to the GPU and its counts back. The block holds the {@code BatchKeys} of

@@ -1,0 +1,89 @@
+"""PyG's ``NeighborLoader``."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+import torch_geometric.loader
+from torch_geometric.loader.utils import get_input_nodes
+
+from graphfeed._errors import OptionError
+from graphfeed.pyg import _keywords
+from graphfeed.pyg._base import PygLoader, arguments_of, open_graph, sampler_for
+from graphfeed.pyg._graph import store_of
+from graphfeed.pyg._stored import StoredGraph
+
+
+class NeighborLoader(PygLoader, torch_geometric.loader.NeighborLoader):  # type: ignore[misc]
+    """Takes the arguments of ``torch_geometric.loader.NeighborLoader``, and yields what it yields.
+
+    :param data: a ``Data``, a ``HeteroData``, or a dataset's path or URI
+    :param kwargs: those of ``DataLoader``, and graphfeed's own, such as ``device`` and ``split``
+    """
+
+    def __init__(
+        self,
+        data: Any,
+        num_neighbors: Any,
+        input_nodes: Any = None,
+        input_time: torch.Tensor | None = None,
+        replace: bool = False,
+        subgraph_type: Any = "directional",
+        disjoint: bool = False,
+        temporal_strategy: str = "uniform",
+        time_attr: str | None = None,
+        weight_attr: str | None = None,
+        transform: Callable[[Any], Any] | None = None,
+        transform_sampler_output: Callable[[Any], Any] | None = None,
+        is_sorted: bool = False,
+        filter_per_worker: bool | None = None,
+        neighbor_sampler: Any = None,
+        directed: bool = True,
+        **kwargs: Any,
+    ) -> None:
+        self._arguments = arguments_of(locals())
+        of_pyg, own = _keywords.divide(kwargs)
+        graph = open_graph(data, own, on_edges=False)
+        self._sampler = sampler_for(graph, self._arguments, own)
+        self._labels: torch.Tensor | None = None
+        if isinstance(graph, StoredGraph) and (split := graph.split(input_nodes, input_time)):
+            input_nodes = split.rows if split.key is None else (split.key, split.rows)
+            input_time = split.times if self._sampler.is_temporal else None
+            if "y" not in store_of(graph.data, split.key):
+                self._labels = split.labels
+        if input_nodes is None and isinstance(graph.data, torch_geometric.data.HeteroData):
+            raise OptionError("a graph with several types needs input_nodes, such as 'user'")
+        _check_mask(graph.data, input_nodes)
+        _keywords.share_seeds(lambda: len(get_input_nodes(graph.data, input_nodes)[1]), of_pyg, own)
+        super().__init__(
+            graph.data,
+            num_neighbors,
+            input_nodes,
+            input_time,
+            time_attr=self._sampler.sampling.time_attr,
+            transform=transform,
+            transform_sampler_output=transform_sampler_output,
+            filter_per_worker=filter_per_worker,
+            neighbor_sampler=self._sampler,
+            **of_pyg,
+        )
+        self._sampler.open(self.input_data, self._batch_size())
+
+    def _add_seeds(self, batch: Any, metadata: Any) -> None:
+        store = store_of(batch, self.input_data.input_type)
+        store["input_id"], store["seed_time"] = metadata
+        store["batch_size"] = len(store["input_id"])
+        if self._labels is not None:
+            store["y"] = self._labels[store["input_id"]]
+
+
+def _check_mask(data: Any, input_nodes: Any) -> None:
+    """PyG takes a mask of any length, so one of another node type would pass."""
+    is_typed = isinstance(data, torch_geometric.data.HeteroData)
+    key, mask = input_nodes if is_typed and isinstance(input_nodes, tuple) else (None, input_nodes)
+    if isinstance(mask, torch.Tensor) and mask.dtype == torch.bool:
+        count = store_of(data, key).num_nodes if not is_typed or key in data.node_types else None
+        if count is not None and mask.shape != (count,):
+            raise OptionError(
+                f"the mask has the shape {list(mask.shape)}, but there are {count} nodes"
+            )

@@ -1,0 +1,128 @@
+"""A stored dataset as the graph of a PyG loader, with the seeds and the times of its task."""
+
+import os
+import warnings
+from typing import Any
+
+import torch
+from torch_geometric.data import HeteroData
+
+from graphfeed import _batch
+from graphfeed._errors import OptionError
+from graphfeed._feed import Feed
+from graphfeed.pyg import _stored_task
+from graphfeed.pyg._graph import Attribute, Feature, Snapshot, store_of
+from graphfeed.pyg._stored_data import StoredData
+from graphfeed.pyg._stored_task import SplitSeeds
+
+# A loader that makes no batch, and only keeps the dataset's run open.
+_IDLE = {"fanout": 0, "features": [], "all_nodes": True, "temporal": False, "batch_size": 1}
+_IDLE |= {"threads": 1, "prefetch": 1, "ranks": 1, "no_verify": True}
+
+
+class StoredGraph:
+    def __init__(self, path: str | os.PathLike[str], own: dict[str, Any], on_edges: bool) -> None:
+        """Takes the options that choose the contents and the seeds out of ``own``."""
+        self._path = path
+        self._casts = "cast" in own
+        self._split: str | None = own.pop("split", None)
+        exclude, temporal = own.pop("exclude", None), own.pop("temporal", None)
+        if exclude not in (None, "none"):
+            raise OptionError("PyG's loaders hide no edges; graphfeed.Loader can")
+        if temporal not in (None, False, "off"):
+            raise OptionError("temporal can only be False here; time_attr turns time on")
+        self._shows_seed_edges, self._ignores_time = exclude is not None, temporal is not None
+        conf, run = own.get("conf", {}), own.get("run")
+        self._feed = Feed(path, _IDLE, None, "cpu", _batch.form, 0, conf, run)
+        for warning in self._feed.warnings:
+            warnings.warn(warning, stacklevel=4)
+        own["run"] = self._feed.run
+        features = own.pop("features", None), own.pop("edge_features", None)
+        self._stored = StoredData(self._feed, not own.get("no_verify"), *features)
+        self.data = self._stored.data
+        tasks = self._stored.contents["tasks"]
+        self.task = _stored_task.choose(tasks, own.pop("task", None), on_edges)
+        if self.task and not (on_edges or self._feed.saved):
+            for key, name in self._stored.node_names.items():
+                count = self._stored.node_counts[key]
+                labels = _stored_task.labels_by_node(self.task, name, count, self._stored.map)
+                store_of(self.data, key).update(labels)
+
+    def time_attr(self, stated: str | None) -> str | None:
+        saved = self._feed.saved
+        known = [saved["time_attr"]] if saved else ["time", "edge_time"]
+        if stated is not None and stated not in known:
+            raise OptionError(f"the dataset's time_attr is one of {known}, not '{stated}'")
+        if stated is not None and self._ignores_time:
+            raise OptionError("time_attr conflicts with temporal=False")
+        by_default = self.task and self.task["split_by_time"] and not self._ignores_time
+        return stated or (known[0] if by_default else None)
+
+    def fetchable(self) -> dict[Attribute, torch.Tensor]:
+        return {
+            attribute: tensor
+            for attribute, (_, tensor) in self._stored.features.items()
+            if store_of(self.data, attribute.store).get(attribute.name) is tensor
+            and tensor._version == 0
+            and not tensor.requires_grad
+            and not (self._casts and attribute.name == "y")
+        }
+
+    def snapshot(self, time_attr: str | None, weight_attr: str | None) -> Snapshot:
+        stored = self._stored
+        return Snapshot(
+            self._path,
+            stored.node_names,
+            stored.edge_names,
+            stored.node_counts,
+            {} if time_attr is None else stored.node_times(),
+            {a: Feature.of(stored.features[a][0], t) for a, t in self.fetchable().items()},
+            {} if weight_attr is None else self._weighting(weight_attr),
+        )
+
+    def _weighting(self, weight_attr: str) -> dict[str, Any]:
+        types = self._stored.contents["edge_types"].values()
+        if weight_attr == "edge_weight" and any(own["weights"] for own in types):
+            return {"weighted": True}
+        features = self._stored.features.items()
+        names = (name for a, (name, _) in features if a.on_edges and a.name == weight_attr)
+        return {"weight_feature": next(names, weight_attr)}
+
+    def split(self, seeds: Any, *others: Any) -> SplitSeeds | None:
+        """The seeds that the keyword ``split`` chose. ``seeds`` may only name their type."""
+        if self._split is None:
+            return None
+        is_type = isinstance(seeds, str) or (isinstance(seeds, tuple) and len(seeds) == 3)
+        if any(other is not None for other in others) or not (seeds is None or is_type):
+            raise OptionError("split gives the seeds with their labels and times, so give none")
+        on_edges = self.task and self.task["on_edges"]
+        names = self._stored.edge_names if on_edges else self._stored.node_names
+        of_type = names.get(seeds, str(seeds)) if is_type else None
+        name, *arrays = _stored_task.seeds_of(self.task, self._split, of_type, self._stored.map)
+        return SplitSeeds(next(key for key in names if names[key] == name), *arrays)
+
+    def time_before(self, split: SplitSeeds, is_temporal: bool) -> torch.Tensor | None:
+        """The times for a split of edges, so that no seed samples its own edge unasked."""
+        if is_temporal and split.times is not None:
+            return split.times - 1
+        if self._split == "train" and not self._shows_seed_edges:
+            raise OptionError(
+                "the training edges are in the graph, and PyG's loaders do not hide them from"
+                " their own batch; accept that with exclude='none', or use"
+                " graphfeed.Loader(path, output='pyg'), which hides them"
+            )
+        return None
+
+    def with_edges(self, edge_label_index: Any) -> Any:
+        """The same argument, with the graph's edges where it asks for all of a type."""
+        key, pairs = None, edge_label_index
+        if isinstance(self.data, HeteroData) and isinstance(pairs, tuple | list):
+            key, pairs = (pairs, None) if isinstance(pairs[0], str) else pairs
+            key = self.data._to_canonical(*key)
+        if pairs is not None or key not in self._stored.edge_names:
+            return edge_label_index
+        pairs = self._stored.edge_index(key)
+        return pairs if key is None else (key, pairs)
+
+    def close(self) -> None:
+        self._feed.close()
