@@ -40,6 +40,10 @@ SHAPES = {
 }
 
 
+def communities(rng: Any, shape: Shape) -> Any:
+    return rng.permutation(shape.nodes) % max(CLASSES, shape.nodes // COMMUNITY_SIZE)
+
+
 def edge_files(rng: Any, community: Any, count: int) -> Iterator[dict[str, Any]]:
     """Both ends are drawn by a node's weight, and most sources in the destination's community."""
     weight = np.minimum(rng.pareto(1.7, len(community)) + 1, 1500)
@@ -85,7 +89,7 @@ def write(shape: Shape, folder: Path) -> None:
     for part in (raw, folder / "edges", folder / "nodes"):
         part.mkdir(parents=True)
 
-    community = rng.permutation(shape.nodes) % max(CLASSES, shape.nodes // COMMUNITY_SIZE)
+    community = communities(rng, shape)
     with (raw / "edges.csv").open("wb") as csv:
         for number, ends in enumerate(edge_files(rng, community, shape.edges)):
             pa.csv.write_csv(pa.table(ends), csv, pa.csv.WriteOptions(include_header=False))
