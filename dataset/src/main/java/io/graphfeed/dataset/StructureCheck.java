@@ -80,6 +80,15 @@ final class StructureCheck {
     check(set.seeds(), INDEXES, task.onEdges() ? new long[] {rows, 2} : new long[] {rows});
     checkRange(set.seeds(), "node", schema.seedLimits(set.type(), task.onEdges()));
     set.times().ifPresent(times -> check(times, List.of(DType.INT64), rows));
+    if (set.negatives().isPresent()) {
+      StoredArray negatives = set.negatives().get();
+      if (!task.onEdges()) {
+        throw DatasetException.damaged(
+            negatives.file(), "it has negatives for seeds that are nodes");
+      }
+      check(negatives, INDEXES, rows, negatives.shape()[negatives.shape().length - 1]);
+      checkRange(negatives, "node", schema.seedLimits(set.type(), true)[1]);
+    }
     if (set.labels().isPresent()) {
       StoredArray labels = set.labels().get();
       if (labels.rows() != rows) {

@@ -47,6 +47,11 @@ public final class Task {
     return entry.splitByTime();
   }
 
+  /** Whether all its seeds have times. They then sample only from their past by default. */
+  public boolean hasTimes() {
+    return !entry.sets().isEmpty() && entry.sets().stream().allMatch(set -> set.times() != null);
+  }
+
   /** The number of classes, if the labels are classes. */
   public OptionalInt classCount() {
     return entry.numClasses() == null ? OptionalInt.empty() : OptionalInt.of(entry.numClasses());

@@ -80,7 +80,7 @@ public final class LoaderBuilder implements Serializable {
 
   /**
    * Seeds that you list, in place of a task's. Nodes that lack labels get those of their task, and
-   * their times too if it is split by time.
+   * their times too if it has times.
    */
   public LoaderBuilder seeds(Seeds seeds) {
     batches.listed = seeds;

@@ -160,9 +160,7 @@ public final class Sampler implements Serializable {
     return with(copy -> copy.temporal = true);
   }
 
-  /**
-   * Lets the seeds of a task that is split by time see their future. Held-out edges stay hidden.
-   */
+  /** Lets the seeds of a task that has times see their future. Held-out edges stay hidden. */
   public Sampler ignoringTime() {
     return with(copy -> copy.ignoresTime = true);
   }

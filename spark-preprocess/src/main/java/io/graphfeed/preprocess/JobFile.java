@@ -25,7 +25,8 @@ public final class JobFile {
     if (reader.isGraphBolt()) {
       return job.graphBolt(path, edges -> edges);
     }
-    reader.configure(job, job::checkLastNodeTable, job::checkLastEdgeTable);
+    reader.configure(
+        job, job::checkLastNodeTable, job::checkLastEdgeTable, job::checkLastTaskTable);
     return job;
   }
 
@@ -37,7 +38,7 @@ public final class JobFile {
   public static Preprocess parse(SparkSession spark, String text, String folder) {
     Preprocess job = Preprocess.with(spark);
     JobReader.ofText(spark, text, folder)
-        .configure(job, job::checkLastNodeTable, job::checkLastEdgeTable);
+        .configure(job, job::checkLastNodeTable, job::checkLastEdgeTable, job::checkLastTaskTable);
     return job;
   }
 

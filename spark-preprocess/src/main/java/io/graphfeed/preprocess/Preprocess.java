@@ -17,8 +17,10 @@ import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
+import io.graphfeed.preprocess.internal.spec.TaskTableSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import io.graphfeed.preprocess.internal.storage.DatasetLocations;
+import io.graphfeed.preprocess.internal.tasks.TaskScan;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -61,6 +63,7 @@ public final class Preprocess {
   // Each takes the default split, which may be set later.
   private final List<Function<SplitRule, NodeTableSpec>> nodes = new ArrayList<>();
   private final List<Function<SplitRule, EdgeTableSpec>> edges = new ArrayList<>();
+  private final List<Function<SplitRule, TaskTableSpec>> tasks = new ArrayList<>();
   private final Map<String, Long> counts = new TreeMap<>();
   private SplitRule.@Nullable Ratio split;
   private @Nullable Long seed;
@@ -120,6 +123,30 @@ public final class Preprocess {
   private Preprocess edges(String type, TableSource source, UnaryOperator<EdgeOptions> options) {
     EdgeOptions chosen = options.apply(new EdgeOptions());
     edges.add(rule -> chosen.table(spark, type, source, rule));
+    return this;
+  }
+
+  /**
+   * A task with a table of its own, in which an id may repeat. Tasks of one name are one task. It
+   * changes nothing in the graph, and its seeds see only their past if they have times.
+   *
+   * @param type a node type, or an edge type for a task on pairs
+   */
+  public Preprocess task(
+      TaskOptions task, String type, Dataset<Row> table, UnaryOperator<TaskTableOptions> options) {
+    return task(
+        task, type, new FrameSource(table, "the table of task '" + task.name() + "'"), options);
+  }
+
+  public Preprocess task(
+      TaskOptions task, String type, FileTable table, UnaryOperator<TaskTableOptions> options) {
+    return task(task, type, table.source(spark), options);
+  }
+
+  private Preprocess task(
+      TaskOptions task, String type, TableSource source, UnaryOperator<TaskTableOptions> options) {
+    TaskTableOptions chosen = options.apply(new TaskTableOptions());
+    tasks.add(rule -> chosen.table(task, type, source, rule));
     return this;
   }
 
@@ -269,10 +296,18 @@ public final class Preprocess {
     new EdgeScan(edges.get(edges.size() - 1).apply(SplitRule.DEFAULT));
   }
 
+  void checkLastTaskTable() {
+    new TaskScan(tasks.get(tasks.size() - 1).apply(SplitRule.DEFAULT));
+  }
+
   private GraphSpec graph(BaseDataset base) {
     if (runner.graphBolt != null) {
       require(
-          nodes.isEmpty() && edges.isEmpty() && counts.isEmpty() && split == null,
+          nodes.isEmpty()
+              && edges.isEmpty()
+              && tasks.isEmpty()
+              && counts.isEmpty()
+              && split == null,
           "a GraphBolt metadata.yaml brings its own nodes, edges and splits");
       return runner.graphBolt.graph();
     }
@@ -284,10 +319,14 @@ public final class Preprocess {
             seed == null ? base.job().seed() : seed,
             timeUnit == null ? base.timeUnit() : timeUnit,
             Map.copyOf(counts));
-    TableVersions versions = new TableVersions(nodeTables, edgeTables);
+    List<TaskTableSpec> taskTables = tasks.stream().map(table -> table.apply(rule)).toList();
+    TableVersions versions = new TableVersions(nodeTables, edgeTables, taskTables);
+    taskTables = taskTables.stream().map(versions::pin).toList();
     nodeTables = nodeTables.stream().map(versions::pin).toList();
     edgeTables = edgeTables.stream().map(versions::pin).toList();
-    GraphSpec graph = new GraphSpec(nodeTables, edgeTables, rules, null);
-    return graph.tasks().isEmpty() ? new GraphSpec(nodeTables, edgeTables, rules, split) : graph;
+    GraphSpec graph = new GraphSpec(nodeTables, edgeTables, taskTables, rules, null);
+    return graph.tasks().isEmpty()
+        ? new GraphSpec(nodeTables, edgeTables, taskTables, rules, split)
+        : graph;
   }
 }

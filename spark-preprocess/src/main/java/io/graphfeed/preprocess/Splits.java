@@ -72,6 +72,11 @@ public final class Splits {
     return byTime(validationFrom.toString(), testFrom.toString());
   }
 
+  /** Puts all of a table's rows in one split, for a task that comes as a table for each. */
+  public static Splits allIn(Split split) {
+    return new Splits(new SplitRule.Whole(split), List.of());
+  }
+
   /**
    * By other tables, which {@link #list} adds. Rows that none lists are for training, unless there
    * is a training list.

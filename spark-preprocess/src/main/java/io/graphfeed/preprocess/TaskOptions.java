@@ -26,6 +26,7 @@ public final class TaskOptions {
   private final List<String> columns;
   private @Nullable String separator;
   private @Nullable Splits split;
+  private @Nullable String negatives;
   private boolean linksOnly;
   private boolean holdsOut = true;
   private boolean holdsOutOpposites = true;
@@ -67,10 +68,24 @@ public final class TaskOptions {
     return new TaskOptions(name, "regression", columns);
   }
 
-  /** The text between the classes of a multi-label cell. */
+  /** The text between the classes of a multi-label cell, or between a pair's negatives. */
   public TaskOptions separator(String text) {
-    require(target.equals(MULTI_LABEL), "only a multi-label task has a separator, not '%s'", name);
+    require(
+        target.equals(MULTI_LABEL) || linksOnly,
+        "only a multi-label task has a separator, or one with negatives; not '%s'",
+        name);
+    require(!text.isEmpty(), "a separator cannot be empty");
     this.separator = text;
+    return this;
+  }
+
+  /**
+   * For link prediction, the column that lists false destinations for each pair: an array of ids,
+   * or text. All rows of a split list equally many, which may be none.
+   */
+  public TaskOptions negatives(String column) {
+    require(linksOnly, "only link prediction has negatives, not task '%s'", name);
+    this.negatives = column;
     return this;
   }
 
@@ -98,6 +113,10 @@ public final class TaskOptions {
     return this;
   }
 
+  String name() {
+    return name;
+  }
+
   TaskSpec spec(boolean onEdges, SplitRule byDefault, Notation notation) {
     require(onEdges || !linksOnly, "link prediction '%s' belongs on an edge table", name);
     require(
@@ -119,7 +138,9 @@ public final class TaskOptions {
             + " out; a split by time keeps those edges as history for later seeds",
         name);
     boolean out = holdsOut || label == null;
-    return new TaskSpec(name, target, label, rule, out, out && holdsOutOpposites);
+    TaskSpec.Negatives given =
+        negatives == null ? null : new TaskSpec.Negatives(negatives, separator);
+    return new TaskSpec(name, target, label, rule, out, out && holdsOutOpposites, given);
   }
 
   /** The lists of an edge table, which have its columns. */

@@ -111,15 +111,29 @@ public record Manifest(
 
     public List<Array> arrays() {
       return sets.stream()
-          .flatMap(set -> Stream.of(set.seeds, set.labels, set.times))
+          .flatMap(set -> Stream.of(set.seeds, set.labels, set.times, set.negatives))
           .filter(Objects::nonNull)
           .toList();
     }
   }
 
-  /** {@code seeds} has the shape (N,) for a node {@code type}, and (N, 2) for an edge type. */
+  /**
+   * {@code seeds} has the shape (N,) for a node {@code type}, and (N, 2) for an edge type, whose
+   * {@code negatives} are (N, K) rows of the destination type.
+   */
   public record SeedSet(
-      Split split, String type, Array seeds, @Nullable Array labels, @Nullable Array times) {}
+      Split split,
+      String type,
+      Array seeds,
+      @Nullable Array labels,
+      @Nullable Array times,
+      @Nullable Array negatives) {
+    /** Seeds with no negatives. */
+    public SeedSet(
+        Split split, String type, Array seeds, @Nullable Array labels, @Nullable Array times) {
+      this(split, type, seeds, labels, times, null);
+    }
+  }
 
   public record Array(String path, DType dtype, long[] shape) implements Serializable {}
 

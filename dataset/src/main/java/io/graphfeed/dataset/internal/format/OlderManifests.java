@@ -27,7 +27,7 @@ final class OlderManifests {
     tree.path("features").forEach(feature -> addNulls(feature, "transform"));
     for (JsonNode task : tree.path("tasks")) {
       addNulls(task, "kind");
-      task.path("sets").forEach(set -> addNulls(set, "times"));
+      task.path("sets").forEach(set -> addNulls(set, "times", "negatives"));
     }
   }
 

@@ -101,6 +101,9 @@ public final class GraphBoltMetadata {
     if (set.times() != null) {
       data.add(numpy(named("timestamp"), set.times().path()));
     }
+    if (set.negatives() != null) {
+      data.add(numpy(named("negatives"), set.negatives().path()));
+    }
     Map<String, Object> entry = ofType(manifest, set.type());
     entry.put("data", data);
     return entry;

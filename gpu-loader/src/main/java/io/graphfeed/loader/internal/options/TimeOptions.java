@@ -66,7 +66,7 @@ public final class TimeOptions {
           "uniform|recent|off",
           choice(Temporal.values()).orInPython("bool"),
           "Sample only from each seed's past, either uniformly or the most recent edges."
-              + " Default: uniform if the task is split by time or the seeds are given times, and"
+              + " Default: uniform if the task has times or the seeds are given times, and"
               + " otherwise off.");
   static final Option<EqualTimes> EQUAL_TIMES =
       Option.of(

@@ -24,15 +24,16 @@ final class HeldOutLeakCheck {
     if (task == null
         || plan.dataset.manifest().job().isEmpty()
         || !task.kind().equals("link_prediction")
-        || (task.isSplitByTime() && plan.time.temporal() && plan.time.asOf() == null)) {
+        || (task.hasTimes() && plan.time.temporal() && plan.time.asOf() == null)) {
       return;
     }
     require(
         HeldOutEdgeTable.setsOf(task).stream()
             .noneMatch(set -> isInGraph(set, plan.dataset, plan.types)),
         "the graph holds the validation and test edges of task '%s', so seeds would see their"
-            + " answers; preprocess it again without keep_held_out_edges",
-        task.name());
+            + " answers; preprocess it again without keep_held_out_edges%s",
+        task.name(),
+        task.hasTimes() ? ", or sample by each seed's own time" : "");
   }
 
   private static boolean isInGraph(SeedSet set, GraphDataset dataset, GraphTypes types) {

@@ -62,8 +62,9 @@ public record SeedChoice(
     if (task == null) {
       return plain;
     }
-    boolean withTimes = task.isSplitByTime() && !ignoresTime && options.asOf == null;
-    TaskLookup lookup = new TaskLookup(dataset, task, owner);
+    boolean withTimes = task.hasTimes() && !ignoresTime && options.asOf == null;
+    Long asOf = options.asOf == null ? null : options.asOf.in(dataset)[0];
+    TaskLookup lookup = new TaskLookup(dataset, task, asOf, owner);
     List<SeedArrays> lists = given.stream().map(list -> lookup.complete(list, withTimes)).toList();
     return new SeedChoice(lists, task, null, plain.hasListedTimes);
   }
@@ -81,7 +82,12 @@ public record SeedChoice(
 
   private static SeedArrays listOf(SeedSet set) {
     return new SeedArrays(
-        set.type(), set.seeds(), set.labels().orElse(null), set.times().orElse(null), false, null);
+        set.type(),
+        set.seeds(),
+        set.labels().orElse(null),
+        set.times().orElse(null),
+        false,
+        set.negatives().orElse(null));
   }
 
   boolean onEdges() {
@@ -113,7 +119,7 @@ public record SeedChoice(
       return onEdges();
     }
     if (isHeldOut()) {
-      return time.seesEqualTimes() && task.isSplitByTime();
+      return time.seesEqualTimes() && task.hasTimes();
     }
     // An edge is not in its own past, and exclusion would also hide the pair's earlier edges.
     boolean hiddenByTime = time.temporal() && time.asOf() == null && !time.seesEqualTimes();

@@ -29,15 +29,15 @@ public record TimeRule(boolean temporal, boolean seesEqualTimes, long window, @N
     require(
         !sampler.ignoresTime || !givenTimes,
         "the seeds were given a time, which conflicts with a sampler that ignores time");
-    boolean byDefault = choice.task() != null && choice.task().isSplitByTime();
+    boolean byDefault = choice.task() != null && choice.task().hasTimes();
     if (sampler.ignoresTime || !(sampler.temporal || givenTimes || byDefault)) {
       return NONE;
     }
     checkHasTimes(dataset, sampler.temporal || givenTimes);
     requireOrAdvise(
         seeds.asOf != null || choice.hasTimes(),
-        "temporal sampling needs a time for each seed, and these have none; use a task that is"
-            + " split by time, or give one time for all, before any seed's label was known, with",
+        "temporal sampling needs a time for each seed, and these have none; use a task that"
+            + " has times, or give one time for all, before any seed's label was known, with",
         "asOf",
         "as-of");
     return new TimeRule(
@@ -57,7 +57,7 @@ public record TimeRule(boolean temporal, boolean seesEqualTimes, long window, @N
     require(usable || !askedFor, "temporal sampling is not possible: %s", cause);
     requireOrAdvise(
         usable,
-        "the task is split by time, but "
+        "the task's seeds have times, but "
             + cause
             + ". To let seeds see their future, turn time off with",
         "Sampler.ignoringTime",

@@ -45,6 +45,9 @@ final class SplitReader {
     if (rule instanceof SplitRule.ByColumn column) {
       return rows.id(field, value) ? named(rows, column.values()) : null;
     }
+    if (rule instanceof SplitRule.Whole whole) {
+      return whole.split();
+    }
     if (rule instanceof SplitRule.ByLists lists) {
       return lists.listsTraining() ? null : Split.TRAIN;
     }

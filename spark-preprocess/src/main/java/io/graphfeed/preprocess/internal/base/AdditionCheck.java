@@ -53,11 +53,13 @@ public final class AdditionCheck {
     graph.tasks().forEach(task -> additions.checkTypes(task.name()));
     additions.tables.forEach(additions::checkFits);
     require(
-        afterStop || additions.tables.stream().anyMatch(additions::adds),
+        afterStop
+            || additions.tables.stream().anyMatch(additions::adds)
+            || graph.tasks().stream().anyMatch(task -> base.lacksTask(task.name())),
         "%s already has all of this job's features and tasks. %s",
         base.name(),
         FOR_NEW_ROWS);
-    return new GraphSpec(graph.nodes(), graph.edges(), graph.rules(), null);
+    return new GraphSpec(graph.nodes(), graph.edges(), graph.taskTables(), graph.rules(), null);
   }
 
   /** A task is kept or replaced whole, so the job's task must be on the stored one's types. */
@@ -69,9 +71,15 @@ public final class AdditionCheck {
             .distinct()
             .toList();
     List<TypePattern> given =
-        tables.stream()
-            .filter(table -> table.attributes.tasks().stream().anyMatch(t -> t.name().equals(task)))
-            .map(Table::type)
+        Stream.concat(
+                tables.stream()
+                    .filter(
+                        table ->
+                            table.attributes.tasks().stream().anyMatch(t -> t.name().equals(task)))
+                    .map(Table::type),
+                graph.taskTables().stream()
+                    .filter(table -> table.task().name().equals(task))
+                    .map(table -> new TypePattern(List.of(table.type().split(":", -1)), List.of())))
             .toList();
     require(
         stored.isEmpty()
@@ -93,8 +101,7 @@ public final class AdditionCheck {
   }
 
   private boolean adds(Table table) {
-    return table.attributes.tasks().stream().anyMatch(task -> base.lacksTask(task.name()))
-        || table.attributes.featureNames().stream().anyMatch(name -> lacks(table, name));
+    return table.attributes.featureNames().stream().anyMatch(name -> lacks(table, name));
   }
 
   private boolean isFittedOn(Table features, Table task) {

@@ -4,6 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.TimeRange;
+import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.io.DatasetFolder;
 import io.graphfeed.preprocess.BadInputException;
@@ -16,6 +17,7 @@ import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.JobRecord;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -106,6 +108,14 @@ public record BaseDataset(
         .map(Manifest.Feature::type);
   }
 
+  /** The times of a type's nodes in the dataset that this run adds to. */
+  public Optional<StoredRows> nodeTimes(String type) {
+    return features("node", type)
+        .filter(feature -> isExtended && GraphSchema.holdsTimes(feature))
+        .findFirst()
+        .map(feature -> StoredRows.of(folder(), manifest(), feature.array()));
+  }
+
   /** Whether the dataset stores the edges of this type that a split by time holds out. */
   public boolean hasHistory(String edgeType) {
     return edgeTypes().stream()
@@ -160,6 +170,26 @@ public record BaseDataset(
         .filter(task -> !isExtended)
         .map(task -> codec.knowing(task.numClasses(), task.classes()))
         .orElse(codec);
+  }
+
+  /** Refuses a regression whose labels a model of the reused dataset could not predict. */
+  public void checkSameWidth(LabelCodec label, String name) {
+    if (isExtended || label.classCount() != null) {
+      return;
+    }
+    task(name).stream()
+        .filter(task -> task.numClasses() == null)
+        .flatMap(task -> task.sets().stream())
+        .flatMap(set -> Stream.ofNullable(set.labels()))
+        .map(labels -> Arrays.stream(labels.shape()).skip(1).reduce(1, (a, b) -> a * b))
+        .forEach(
+            width ->
+                require(
+                    width == label.rowShape()[0],
+                    "a label of task '%s' has %d values, but %d in the earlier dataset; give the task a new name",
+                    name,
+                    label.rowShape()[0],
+                    width));
   }
 
   /** Refuses edges that are not the stored ones, unless they only give a task its seeds. */

@@ -1,5 +1,7 @@
 package io.graphfeed.preprocess.internal.base;
 
+import static java.util.Objects.requireNonNull;
+
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.attributes.SeedRows;
@@ -94,35 +96,68 @@ public final class InputLedger {
   public void tasks(JobContext run, List<TableAttributes> tables, List<SeedRows.Part> parts) {
     Map<String, TaskSpec> tasks = new TreeMap<>();
     tables.forEach(table -> table.spec().tasks().forEach(task -> tasks.put(task.name(), task)));
+    // A task with negatives is made as one with a table of its own is.
+    tasks.values().removeIf(task -> task.negatives() != null);
     for (TaskSpec task : tasks.values()) {
       List<SeedRows.Part> own =
           parts.stream().filter(part -> part.task().equals(task.name())).toList();
       if (!base.lacksTask(task.name())) {
         own.forEach(part -> kept.add(subjectOf(part)));
       } else if (base.isExtended()) {
-        base.task(task.name()).ifPresent(old -> checkSeeds(run, old, own, task.label() != null));
+        base.task(task.name())
+            .ifPresent(old -> checkSeeds(run, old, own, task.label() != null, false));
       }
     }
-    checkAndRecord(run.map(parts, InputLedger::digest));
+    checkAndRecord(
+        run.map(
+            parts.stream().filter(part -> tasks.containsKey(part.task())).toList(),
+            part -> digest(part, false)));
+  }
+
+  /**
+   * The same for a task with tables of its own, whose seeds are told apart by their times too.
+   *
+   * @param listsSeeds false if a window makes them, since another window makes others
+   */
+  public void tableTask(
+      JobContext run, TaskSpec task, List<SeedRows.Part> parts, boolean listsSeeds) {
+    if (!base.lacksTask(task.name())) {
+      parts.forEach(part -> kept.add(subjectOf(part)));
+    } else if (base.isExtended() && listsSeeds) {
+      base.task(task.name())
+          .ifPresent(old -> checkSeeds(run, old, parts, task.label() != null, true));
+    }
+    checkAndRecord(run.map(parts, part -> digest(part, true)));
   }
 
   private static String subjectOf(SeedRows.Part part) {
     return "task '%s' of '%s'".formatted(part.task(), part.type());
   }
 
-  private static ValueDigest digest(SeedRows.Part part) {
+  private static ValueDigest digest(SeedRows.Part part, boolean withTimes) {
     return new ValueDigest(
-        subjectOf(part), SeedChecks.fingerprint(part.seeds().load()), ValueDigest.NO_BLANK, 0);
+        subjectOf(part),
+        SeedChecks.fingerprint(part.seeds().load(), withTimes),
+        ValueDigest.NO_BLANK,
+        0);
   }
 
   private void checkSeeds(
-      JobContext run, Manifest.Task old, List<SeedRows.Part> parts, boolean labelled) {
+      JobContext run,
+      Manifest.Task old,
+      List<SeedRows.Part> parts,
+      boolean labelled,
+      boolean byTime) {
+    boolean timed = byTime && old.sets().stream().allMatch(set -> set.times() != null);
     List<SeedChecks.StoredSet> sets =
         old.sets().stream()
             .map(
                 set ->
                     new SeedChecks.StoredSet(
-                        set.type(), rowsOf(set.seeds()), set.seeds().shape().length))
+                        set.type(),
+                        rowsOf(set.seeds()),
+                        set.seeds().shape().length,
+                        timed ? rowsOf(requireNonNull(set.times())) : null))
             .toList();
     refuseBlanking("task '" + old.name() + "'", SeedChecks.countLost(run, sets, parts, labelled));
   }

@@ -1,9 +1,11 @@
 package io.graphfeed.preprocess.internal.base;
 
+import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.preprocess.internal.attributes.SeedRows;
 import io.graphfeed.preprocess.internal.blocks.LongList;
 import io.graphfeed.preprocess.internal.context.JobContext;
+import io.graphfeed.preprocess.internal.features.ElementBytes;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,17 +14,19 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Fingerprints a task's seeds, and counts the stored seeds that a job would lose. */
 final class SeedChecks {
-  /** A set of seeds in the dataset. */
-  record StoredSet(String type, StoredRows rows, int ends) implements Serializable {}
+  /** A set of seeds in the dataset. With {@code times}, those tell its seeds apart too. */
+  record StoredSet(String type, StoredRows rows, int ends, @Nullable StoredRows times)
+      implements Serializable {}
 
   private record RowRange(StoredSet set, long first, long count) implements Serializable {}
 
   private SeedChecks() {}
 
-  static long fingerprint(SeedRows seeds) {
+  static long fingerprint(SeedRows seeds, boolean withTimes) {
     long sum = 0;
     for (int row = 0; row < seeds.splits().size(); row++) {
       long place = seeds.splits().get(row);
@@ -30,6 +34,7 @@ final class SeedChecks {
         for (LongList end : seeds.ends()) {
           place = Hash.at(place, end.get(row));
         }
+        place = withTimes ? Hash.at(place, seeds.times().get(row)) : place;
         sum += ValueDigest.hash(place, seeds.labels().raw(row));
       }
     }
@@ -47,11 +52,12 @@ final class SeedChecks {
         ranges.add(new RowRange(set, row, Math.min(step, set.rows.rows() - row)));
       }
     }
+    boolean timed = stored.stream().allMatch(set -> set.times != null);
     long seeds = ranges.stream().mapToLong(RowRange::count).sum();
     return run.sharedTasks(ranges)
         .flatMap(SeedChecks::keys)
         .subtract(
-            run.sharedTasks(parts).flatMap(part -> keys(part, labelled)),
+            run.sharedTasks(parts).flatMap(part -> keys(part, labelled, timed)),
             Math.toIntExact(1 + seeds / step))
         .count();
   }
@@ -67,15 +73,26 @@ final class SeedChecks {
           ByteBuffer ends = ByteBuffer.wrap(row).order(ByteOrder.LITTLE_ENDIAN);
           keys.add(key(set.type, set.ends, end -> wide ? ends.getLong() : ends.getInt()));
         });
+    if (set.times != null) {
+      set.times.read(
+          range.first,
+          range.count,
+          (row, number) -> {
+            int at = (int) (number - range.first);
+            keys.set(at, keys.get(at) + "@" + ElementBytes.bits(DType.INT64, row, 0));
+          });
+    }
     return keys.iterator();
   }
 
-  private static Iterator<String> keys(SeedRows.Part part, boolean labelled) {
+  private static Iterator<String> keys(SeedRows.Part part, boolean labelled, boolean timed) {
     SeedRows seeds = part.seeds().load();
     return IntStream.range(0, seeds.splits().size())
         .filter(row -> !labelled || !seeds.labels().isAbsent(row))
         .mapToObj(
-            row -> key(part.type(), seeds.ends().size(), end -> seeds.ends().get(end).get(row)))
+            row ->
+                key(part.type(), seeds.ends().size(), end -> seeds.ends().get(end).get(row))
+                    + (timed ? "@" + seeds.times().get(row) : ""))
         .iterator();
   }
 

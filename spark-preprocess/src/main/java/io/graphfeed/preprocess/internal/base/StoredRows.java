@@ -14,7 +14,7 @@ import java.util.Arrays;
 import java.util.function.ObjLongConsumer;
 
 /** Lets executors read the rows of one of a dataset's arrays in order. */
-record StoredRows(Storage storage, String file, long start, long rows, int rowBytes)
+public record StoredRows(Storage storage, String file, long start, long rows, int rowBytes)
     implements Serializable {
   static StoredRows of(DatasetFolder dataset, Manifest manifest, Manifest.Array array) {
     long rows = array.shape()[0];
@@ -26,7 +26,7 @@ record StoredRows(Storage storage, String file, long start, long rows, int rowBy
   }
 
   /** Passes on each row's bytes, which are valid during the call only, and its number. */
-  void read(long first, long count, ObjLongConsumer<byte[]> sink) {
+  public void read(long first, long count, ObjLongConsumer<byte[]> sink) {
     byte[] row = new byte[rowBytes];
     try (DataInputStream in =
         new DataInputStream(

@@ -18,8 +18,8 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructType;
 
-/** Stores, sorts, groups and reads DataFrames for the {@link SqlEngine}. */
-record DataFrames(JobContext run) {
+/** Stores, sorts, groups and reads DataFrames for the {@link SqlEngine} and for tasks. */
+public record DataFrames(JobContext run) {
 
   /** Stores the rows, so that neither a retry nor a second use computes them again. */
   Dataset<Row> freeze(Dataset<Row> rows) {
@@ -45,7 +45,7 @@ record DataFrames(JobContext run) {
         .sortWithinPartitions(columns);
   }
 
-  static Column[] columns(String... expressions) {
+  public static Column[] columns(String... expressions) {
     return Arrays.stream(expressions).map(functions::expr).toArray(Column[]::new);
   }
 
@@ -56,7 +56,8 @@ record DataFrames(JobContext run) {
   }
 
   /** Each partition's result, in order. A row is valid until the next is taken. */
-  static <R> List<R> read(Dataset<Row> rows, Function2<Integer, Iterator<InternalRow>, R> reader) {
+  public static <R> List<R> read(
+      Dataset<Row> rows, Function2<Integer, Iterator<InternalRow>, R> reader) {
     return JavaSerialized.collect(
         rows.queryExecution()
             .toRdd()

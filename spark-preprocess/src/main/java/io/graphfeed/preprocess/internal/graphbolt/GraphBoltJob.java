@@ -56,7 +56,7 @@ public final class GraphBoltJob {
 
   public GraphSpec graph() {
     RowRules rules = new RowRules(0, null, Map.of(raw.nodeType, raw.nodeCount));
-    return new GraphSpec(List.of(), List.of(edges), rules, null);
+    return new GraphSpec(List.of(), List.of(edges), List.of(), rules, null);
   }
 
   public void copyArrays(JobContext run, DType ids) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * range.
  */
 final class JobTimes {
-  private record Table(String name, List<TaskSpec> tasks, ValueShapes shapes) {
+  private record Table(String name, List<TaskSpec> tasks, ValueShapes shapes, boolean inGraph) {
     TimeRange range() {
       return requireNonNull(shapes.times());
     }
@@ -59,8 +59,17 @@ final class JobTimes {
 
   private void add(String name, AttributeSpec spec, ValueShapes shapes, Set<String> types) {
     if (shapes.times() != null) {
-      tables.add(new Table(name, spec.tasks(), shapes));
+      tables.add(new Table(name, spec.tasks(), shapes, true));
       timedTypes.addAll(types);
+    }
+  }
+
+  /**
+   * Adds a task's own table. Its times may reach past the graph's, so they are not in its range.
+   */
+  void addTask(String name, TaskSpec task, ValueShapes shapes) {
+    if (shapes.times() != null) {
+      tables.add(new Table(name, List.of(task), shapes, false));
     }
   }
 
@@ -144,7 +153,7 @@ final class JobTimes {
     return base.timedTypes().anyMatch(type -> !base.replaces() || !timedTypes.contains(type));
   }
 
-  private @Nullable TimeUnit unit() {
+  @Nullable TimeUnit unit() {
     TimeUnit stated = graph.rules().timeUnit();
     return stated == null && hasDates() ? TimeUnit.MICROSECONDS : stated;
   }
@@ -154,7 +163,7 @@ final class JobTimes {
   }
 
   void recordIn(DatasetWriter writer) {
-    Optional<TimeRange> own = rangeOf(tables.stream());
+    Optional<TimeRange> own = rangeOf(tables.stream().filter(Table::inGraph));
     TimeRange before = base.timeRange();
     if (!keepsTimes()) {
       writer.times(unit(), own.orElse(null));

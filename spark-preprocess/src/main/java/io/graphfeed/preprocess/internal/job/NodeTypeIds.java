@@ -125,6 +125,20 @@ final class NodeTypeIds {
         new EndpointIds(numbered.get(type), own == null ? null : numbering.of(own));
   }
 
+  /** Has a task's ids looked up. They make no node, and no type. */
+  void addUsed(String type, IdBlock ids) {
+    requireKnown(type);
+    of(type).add(IdOccurrences.of(ids, false));
+  }
+
+  void requireKnown(String type) {
+    require(
+        base.isExtended() || occurrences.containsKey(type),
+        "a task is on '%s', but the graph has no such node type%s",
+        type,
+        Typos.nearest(type, List.copyOf(occurrences.keySet())));
+  }
+
   void addEnds(String edgeType) {
     of(TypePattern.sourceOf(edgeType));
     of(TypePattern.destinationOf(edgeType));

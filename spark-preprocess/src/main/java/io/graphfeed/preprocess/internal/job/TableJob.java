@@ -28,7 +28,10 @@ import io.graphfeed.preprocess.internal.numbering.UnknownIds;
 import io.graphfeed.preprocess.internal.rejects.file.RejectFile;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.TaskTableSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
+import io.graphfeed.preprocess.internal.tasks.NodeTimes;
+import io.graphfeed.preprocess.internal.tasks.TableTasks;
 import io.graphfeed.preprocess.internal.topology.SortedEdges;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,6 +48,7 @@ final class TableJob {
   private final List<NodeScan> nodeScans;
   private final List<EdgeScan> edgeScans;
   private final NodeTypeIds nodeTypes;
+  private final TableTasks tasks;
   final InputLedger ledger;
   private long droppedEdges;
 
@@ -57,6 +61,7 @@ final class TableJob {
     nodeScans =
         graph.nodes().stream().map(t -> new NodeScan(AutoBinding.bind(t, graph, base))).toList();
     edgeScans = graph.edges().stream().map(EdgeScan::new).toList();
+    tasks = new TableTasks(graph, base, ledger);
   }
 
   /** The edge rows that were left out on request, with no record of each. */
@@ -78,12 +83,15 @@ final class TableJob {
     }
     Map<String, IdDictionary> dictionaries = withSql ? Map.of() : nodeTypes.makeDictionaries(run);
     List<EdgeScan.Result> edges =
-        edgeScans.stream().map(s -> read(run, engine, s, dictionaries)).toList();
+        new ArrayList<>(edgeScans.stream().map(s -> read(run, engine, s, dictionaries)).toList());
+    edges.addAll(LinkTypes.missing(run, graph, base, edges, nodeTypes));
     JobTimes times = new JobTimes(graph, base, nodes, edges);
-    times.check();
-    times.recordIn(run.writer());
+
     EdgeTypeUnion edgeTypes = new EdgeTypeUnion(edges, base);
     edgeTypes.names().forEach(nodeTypes::addEnds);
+    tasks.scan(run, times::addTask, nodeTypes::addUsed);
+    times.check();
+    times.recordIn(run.writer());
 
     Numbering numbering = nodeTypes.number(run, engine);
     EdgeSchema schema = edgeTypes.schema(counts(numbering));
@@ -108,19 +116,28 @@ final class TableJob {
       inputs.addAll(resolved.inputs());
     }
 
+    tasks.make(
+        new NodeTimes(run, nodes, numbering, base),
+        nodeTypes::declarationOf,
+        times.unit(),
+        schema,
+        inputs);
+    Long validationFrom = tasks.validationFrom(times.validationFrom());
+
     DType ids = DType.indexFor(schema.nodes());
     if (!base.isExtended()) {
       declareNodes(run, numbering);
     }
-    new NodeWriter(run, nodes, numbering).write(ids, base, ledger, times.validationFrom());
+    new NodeWriter(run, nodes, numbering).write(ids, base, ledger, validationFrom);
     if (graph.everyNode() != null) {
       AllNodesTask.write(run, graph.everyNode(), graph.rules(), numbering, ids);
     }
     moreNodeData.accept(ids);
     if (!edges.isEmpty()) {
       SortedEdges.sort(run, engine, schema, inputs)
-          .write(edgeTypes.shapes(), ids, base, ledger, times.validationFrom());
+          .write(edgeTypes.shapes(), ids, base, ledger, validationFrom);
     }
+    tasks.write(run, ids);
     if (base.isExtended() && base.manifest().rejects() != null) {
       RejectFile.forgetThoseIn(run, base.folder().resolve(base.manifest().rejects()));
     }
@@ -133,7 +150,9 @@ final class TableJob {
     scan.notes().forEach(run::note);
     List<String> parts = spec.type().parts();
     // A reject names its file and line, and a count is checked row by row, so both need a scan.
+    // So does the search for a task's pairs among the edges.
     if (!run.rejectsBadRows()
+        && graph.taskTables().stream().noneMatch(TaskTableSpec::onEdges)
         && nodeTypes.takesNewNodes(parts.get(0))
         && nodeTypes.takesNewNodes(parts.get(2))
         && engine.adopt(scan.table(), type -> nodeTypes.adds(spec, type))) {

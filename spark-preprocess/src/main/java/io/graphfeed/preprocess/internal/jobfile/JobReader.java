@@ -28,7 +28,8 @@ public final class JobReader {
           "split",
           "defaults",
           "nodes",
-          "edges");
+          "edges",
+          "tasks");
 
   private final YamlNode root;
   private final TableEntry.Context context;
@@ -55,10 +56,9 @@ public final class JobReader {
     return root.get("graph").isPresent();
   }
 
-  /**
-   * The two checks are run after each table is added, so that a failure has a place in the file.
-   */
-  public void configure(Preprocess job, Runnable checkNodeTable, Runnable checkEdgeTable) {
+  /** The checks are run after each table is added, so that a failure has a place in the file. */
+  public void configure(
+      Preprocess job, Runnable checkNodeTable, Runnable checkEdgeTable, Runnable checkTaskTable) {
     root.refusing(List.of("graph_topology"), "DGL has preprocessed this dataset; load it as it is");
     root.allowing(KEYS);
     root.ifPresent("name", value -> job.name(value.text()));
@@ -79,9 +79,14 @@ public final class JobReader {
     edges.forEach(entry -> entry.allowing(EdgeEntry.KEYS));
     TypeNameCheck.check(nodes, edges);
     root.ifPresent(
-        "split", split -> defaultSplit(split, job, Stream.concat(nodes.stream(), edges.stream())));
+        "split",
+        split ->
+            defaultSplit(split, job, Stream.of(nodes, edges, List.of(root)).flatMap(List::stream)));
     nodes.forEach(entry -> NodeEntry.add(entry, context, job, checkNodeTable));
     edges.forEach(entry -> EdgeEntry.add(entry, context, job, checkEdgeTable));
+    root.get("tasks")
+        .items()
+        .forEach(entry -> TaskTableEntry.add(entry, context, job, checkTaskTable));
   }
 
   /** They are wrong even if no table uses them. */

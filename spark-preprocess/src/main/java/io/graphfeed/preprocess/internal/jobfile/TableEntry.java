@@ -67,25 +67,34 @@ final class TableEntry {
       Function<FileTable, Preprocess> addFile,
       Function<Dataset<Row>, Preprocess> addFrame,
       Runnable check) {
+    addTo(entry, addFile, addFrame, check);
+  }
+
+  /** The same for a table that a part of the entry names. */
+  void addTo(
+      YamlNode table,
+      Function<FileTable, Preprocess> addFile,
+      Function<Dataset<Row>, Preprocess> addFrame,
+      Runnable check) {
     try {
-      open(entry, addFile, addFrame);
+      open(table, addFile, addFrame);
       check.run();
     } catch (InvalidOptionException e) {
       throw entry.error(String.valueOf(e.getMessage()));
     } catch (BadInputException e) {
       String message = String.valueOf(e.getMessage());
-      throw entry.isPlaceOf(e) ? e : culprit(message).error(message);
+      throw entry.isPlaceOf(e) ? e : culprit(message, table).error(message);
     }
   }
 
-  private YamlNode culprit(String message) {
+  private YamlNode culprit(String message, YamlNode table) {
     return columns.stream()
         .filter(
             column ->
                 message.contains("column '" + column.text() + "'")
                     || message.contains("column " + column.text() + ":"))
         .findFirst()
-        .orElse(entry.get(entry.onlyKey(KINDS)));
+        .orElse(table.isMapping() ? table.get(table.onlyKey(KINDS)) : table);
   }
 
   /**
@@ -105,7 +114,11 @@ final class TableEntry {
     }
     FileTable file = FileTable.at(context.folder().resolve(location));
     // A list of edges has the columns of its table, so it is probably written the same way.
-    Stream.of(context.defaults(), holdsEdges() ? entry : table, table)
+    // The same holds for the tables of one task.
+    Stream.of(
+            context.defaults(),
+            holdsEdges() || entry.get("tables").isPresent() ? entry : table,
+            table)
         .filter(YamlNode::isMapping)
         .forEach(options -> TextKeys.apply(options, file));
     return takeFile.apply(file);

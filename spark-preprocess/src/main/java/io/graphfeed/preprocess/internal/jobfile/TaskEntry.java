@@ -6,13 +6,14 @@ import java.util.List;
 
 /** Reads one entry of a table's {@code tasks} in a job file. */
 final class TaskEntry {
-  private static final List<String> KEYS =
+  static final List<String> KEYS =
       List.of(
           "name",
           "kind",
           "label",
           "labels",
           "separator",
+          "negatives",
           "keep_held_out_edges",
           "keep_opposite_edges",
           "split");
@@ -28,11 +29,20 @@ final class TaskEntry {
   private TaskEntry() {}
 
   static TaskOptions read(YamlNode entry, TableEntry table) {
-    entry.allowing(KEYS);
+    return split(options(entry.allowing(KEYS), table), entry, table);
+  }
+
+  /** All but the split. */
+  static TaskOptions options(YamlNode entry, TableEntry table) {
     TaskOptions task = entry.blaming(() -> ofKind(entry, table));
     entry.ifPresent("separator", value -> task.separator(value.text()));
+    entry.ifPresent("negatives", value -> task.negatives(table.column(value)));
     entry.ifTrue("keep_held_out_edges", task::keepHeldOutEdges);
     entry.ifTrue("keep_opposite_edges", task::keepOppositeEdges);
+    return task;
+  }
+
+  static TaskOptions split(TaskOptions task, YamlNode entry, TableEntry table) {
     YamlNode split = entry.get("split");
     return split.isPresent() ? withSplit(task, split, table) : withJobSplit(task, table);
   }

@@ -41,7 +41,7 @@ public final class AllNodesTask {
 
   public static void write(
       JobContext run, SplitRule.Ratio split, RowRules rules, Numbering numbering, DType ids) {
-    TaskSpec task = new TaskSpec(NAME, "", null, split, false, false);
+    TaskSpec task = new TaskSpec(NAME, "", null, split, false, false, null);
     AttributeSpec spec = new AttributeSpec(List.of(), false, null, List.of(task));
     Workspace workspace = run.workspace();
     Map<String, Long> counts = new TreeMap<>(TypePattern.ORDER);

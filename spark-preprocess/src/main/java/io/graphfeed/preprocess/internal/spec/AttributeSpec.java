@@ -84,6 +84,7 @@ public record AttributeSpec(
         featureNames(),
         features.stream().map(feature -> feature.codec.definition()).toList(),
         tasks.stream().map(TaskSpec::definition).toList(),
+        tasks.stream().map(task -> task.negatives() != null).toList(),
         tasks.stream()
             .map(task -> task.split() instanceof SplitRule.ByLists ? task.split() : "")
             .toList());

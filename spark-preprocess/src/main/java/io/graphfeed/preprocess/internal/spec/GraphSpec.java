@@ -27,11 +27,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A job's tables, ordered by type, so that the order in which they were given changes no byte.
  *
+ * @param taskTables in the order given, since the first task is the default one
  * @param everyNode a split of all nodes, for a job that has a split but no task
  */
 public record GraphSpec(
     List<NodeTableSpec> nodes,
     List<EdgeTableSpec> edges,
+    List<TaskTableSpec> taskTables,
     RowRules rules,
     @Nullable Ratio everyNode) {
   public GraphSpec {
@@ -42,6 +44,7 @@ public record GraphSpec(
     checkNodes(nodes);
     checkEdges(edges);
     checkTasks(nodes, edges);
+    checkTaskTables(nodes, edges, taskTables);
   }
 
   /** Each of a type's tables repeats its tasks, but a list's rows are seeds only once. */
@@ -90,7 +93,7 @@ public record GraphSpec(
     for (AttributeSpec.Named feature : attributes.features()) {
       require(
           hasTask || feature.codec().fitRows() != FitRows.TRAIN,
-          "feature '%s' is fitted on the training split, so its type needs a task",
+          "feature '%s' is fitted on the training split, so its type needs a task in one of its own tables",
           feature.name());
     }
   }
@@ -109,12 +112,55 @@ public record GraphSpec(
     edges.forEach(t -> t.spec().attributes().tasks().forEach(task -> check.accept("edge", task)));
   }
 
+  private static void checkTaskTables(
+      List<NodeTableSpec> nodes, List<EdgeTableSpec> edges, List<TaskTableSpec> tables) {
+    Set<String> taken = tasksOf(nodes, edges).map(TaskSpec::name).collect(Collectors.toSet());
+    Map<String, TaskTableSpec> firstOfName = new HashMap<>();
+    Set<List<String>> windows = new HashSet<>();
+    for (TaskTableSpec table : tables) {
+      String name = table.task().name();
+      require(!taken.contains(name), "task '%s' is given twice", name);
+      require(
+          firstOfName
+              .computeIfAbsent(name, absent -> table)
+              .definition()
+              .equals(table.definition()),
+          "the tasks named '%s' are one task, so they must be of one kind, and all or none have a"
+              + " time, a window or a split by time",
+          name);
+      require(
+          table.window() == null || windows.add(List.of(name, table.type())),
+          "task '%s' has a window, so it takes one table of events; unite them with sql",
+          name);
+    }
+  }
+
+  /** The tables whose rows become seeds apart from the nodes and edges. */
+  public List<TaskTableSpec> seedTables() {
+    return Stream.concat(TaskTableSpec.ofEdges(edges), taskTables.stream()).toList();
+  }
+
+  /**
+   * The columns that hold the labels and splits of tasks with tables of their own, as those spell
+   * them, if the task is on this table's type or reads the same table.
+   */
+  public List<String> labelColumns(NodeTableSpec table) {
+    return taskTables.stream()
+        .flatMap(task -> task.answerColumnsIn(table).stream())
+        .distinct()
+        .toList();
+  }
+
   public List<TaskSpec> tasks() {
+    return Stream.concat(tasksOf(nodes, edges), taskTables.stream().map(TaskTableSpec::task))
+        .toList();
+  }
+
+  private static Stream<TaskSpec> tasksOf(List<NodeTableSpec> nodes, List<EdgeTableSpec> edges) {
     return Stream.concat(
             nodes.stream().map(NodeTableSpec::attributes),
             edges.stream().map(table -> table.spec().attributes()))
-        .flatMap(attributes -> attributes.tasks().stream())
-        .toList();
+        .flatMap(attributes -> attributes.tasks().stream());
   }
 
   /** Refuses a node type that no edge has, beside an end that no table has: one is misspelt. */
@@ -181,6 +227,6 @@ public record GraphSpec(
     counts.forEach(
         (type, count) ->
             all.add(NodeTableSpec.ofIds(type, new RangeSource("the size line", 1, count))));
-    return new GraphSpec(all, edges, rules, everyNode);
+    return new GraphSpec(all, edges, taskTables, rules, everyNode);
   }
 }

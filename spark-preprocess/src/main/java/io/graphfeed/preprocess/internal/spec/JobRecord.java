@@ -43,6 +43,9 @@ public record JobRecord(Map<String, Object> entries) {
     Map<String, Object> job = new LinkedHashMap<>();
     job.put("nodes", graph.nodes().stream().map(NodeTableSpec::description).toList());
     job.put("edges", graph.edges().stream().map(EdgeTableSpec::description).toList());
+    if (!graph.taskTables().isEmpty()) {
+      job.put("tasks", graph.taskTables().stream().map(TaskTableSpec::description).toList());
+    }
     job.put(SEED, graph.rules().seed());
     TimeUnit unit = graph.rules().timeUnit();
     if (unit != null) {

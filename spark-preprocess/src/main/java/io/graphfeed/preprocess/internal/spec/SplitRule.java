@@ -96,6 +96,14 @@ public sealed interface SplitRule extends Serializable {
     }
   }
 
+  /** All of a table's rows are in one split. */
+  record Whole(Split split) implements SplitRule {
+    @Override
+    public String describe(long seed) {
+      return "table";
+    }
+  }
+
   /** By lists in other tables. Rows that none lists are for training if no list is. */
   record ByLists(boolean listsTraining) implements SplitRule {
     @Override

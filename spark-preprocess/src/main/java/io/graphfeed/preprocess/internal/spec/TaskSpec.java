@@ -18,8 +18,12 @@ public record TaskSpec(
     @Nullable LabelCodec label,
     SplitRule split,
     boolean holdsOut,
-    boolean holdsOutOpposites)
+    boolean holdsOutOpposites,
+    @Nullable Negatives negatives)
     implements Serializable {
+  /** The column that lists each pair's false destinations. */
+  public record Negatives(String column, @Nullable String separator) implements Serializable {}
+
   /** The manifest's name for it. */
   public String kind(boolean onEdges) {
     if (label == null) {

@@ -17,6 +17,7 @@ import io.graphfeed.preprocess.internal.blocks.LongList;
 import io.graphfeed.preprocess.internal.blocks.SpillFile;
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.features.Codec;
+import io.graphfeed.preprocess.internal.features.ElementBytes;
 import io.graphfeed.preprocess.internal.features.LabelCodec;
 import io.graphfeed.preprocess.internal.features.ValueColumn;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
@@ -34,7 +35,10 @@ import org.jspecify.annotations.Nullable;
 /** Writes one task: each split's seeds, labels and times, for each of its types. */
 public final class TaskWriter {
   private record Targets(
-      ArrayTarget seeds, @Nullable ArrayTarget labels, @Nullable ArrayTarget times)
+      ArrayTarget seeds,
+      @Nullable ArrayTarget labels,
+      @Nullable ArrayTarget times,
+      @Nullable ArrayTarget negatives)
       implements Serializable {}
 
   /** {@code offsets} and {@code targets} have an entry per split. */
@@ -70,10 +74,11 @@ public final class TaskWriter {
     Map<String, TaskSpec> tasks = new LinkedHashMap<>();
     tables.forEach(t -> t.spec().tasks().forEach(task -> tasks.putIfAbsent(task.name(), task)));
     for (TaskSpec task : tasks.values()) {
-      if (!base.lacksTask(task.name())) {
+      // A task with negatives is made as one with a table of its own is.
+      if (!base.lacksTask(task.name()) || task.negatives() != null) {
         continue;
       }
-      run.stage("Writing the task '" + task.name() + "'");
+
       List<SeedRows.Part> own = parts.stream().filter(p -> p.task().equals(task.name())).toList();
       Map<String, Boolean> timed = new TreeMap<>(TypePattern.ORDER);
       int width = Codec.ANY_WIDTH;
@@ -81,18 +86,43 @@ public final class TaskWriter {
         int at = table.spec().tasks().stream().map(TaskSpec::name).toList().indexOf(task.name());
         if (at >= 0) {
           table.types().keySet().forEach(type -> timed.put(type, table.spec().time() != null));
-          width = common(task, width, table.shapes().widths()[table.spec().features().size() + at]);
+          width =
+              commonWidth(
+                  task, width, table.shapes().widths()[table.spec().features().size() + at]);
         }
       }
-      LabelCodec label =
-          task.label() == null
-              ? null
-              : fit(run, base.replay(task.label().withWidth(width), task.name()), own);
-      new TaskWriter(run, ids, onEdges, label).write(task, timed, own);
+      LabelCodec label = task.label() == null ? null : task.label().withWidth(width);
+      write(run, task, label, timed, own, onEdges, ids, base);
     }
   }
 
-  private static int common(TaskSpec task, int a, int b) {
+  /**
+   * Writes one task.
+   *
+   * @param unfitted the task's codec, with its width
+   * @param timed whether the seeds of each type have times
+   * @param parts in which negatives, as int64 rows, take the place of labels
+   */
+  public static void write(
+      JobContext run,
+      TaskSpec task,
+      @Nullable LabelCodec unfitted,
+      Map<String, Boolean> timed,
+      List<SeedRows.Part> parts,
+      boolean onEdges,
+      DType ids,
+      BaseDataset base) {
+    run.stage("Writing the task '" + task.name() + "'");
+    LabelCodec label = null;
+    if (unfitted != null) {
+      label = fit(run, base.replay(unfitted, task.name()), parts);
+      base.checkSameWidth(label, task.name());
+    }
+    new TaskWriter(run, ids, onEdges, label).write(task, timed, parts);
+  }
+
+  /** The width of a task's labels, given those in two of its tables. */
+  public static int commonWidth(TaskSpec task, int a, int b) {
     if (a != b && Math.min(a, b) != Codec.ANY_WIDTH) {
       throw new BadInputException(
           "task '" + task.name() + "'",
@@ -115,7 +145,9 @@ public final class TaskWriter {
   private void write(TaskSpec task, Map<String, Boolean> timed, List<SeedRows.Part> parts) {
     Map<String, List<SeedRows.Part>> byType =
         parts.stream().collect(Collectors.groupingBy(SeedRows.Part::type));
-    timed.forEach((type, hasTimes) -> place(type, hasTimes, byType.getOrDefault(type, List.of())));
+    int[] negatives = NegativeCounts.bySplit(run, task, parts);
+    timed.forEach(
+        (type, hasTimes) -> place(type, hasTimes, negatives, byType.getOrDefault(type, List.of())));
     LabelCodec codec = label;
     run.map(placed, part -> write(part, codec)).forEach(run.writer()::wrote);
     run.writer()
@@ -129,7 +161,8 @@ public final class TaskWriter {
                 task.isSplitByTime()));
   }
 
-  private void place(String type, boolean hasTimes, List<SeedRows.Part> parts) {
+  private void place(
+      String type, boolean hasTimes, int[] negativeCounts, List<SeedRows.Part> parts) {
     List<Targets> targets = new ArrayList<>();
     long[] totals = new long[Split.values().length];
     for (SeedRows.Part part : parts) {
@@ -146,14 +179,18 @@ public final class TaskWriter {
               ? null
               : writer.taskArray(split, "labels", label.dtype(), FeatureWriter.shape(count, label));
       ArrayTarget times = hasTimes ? writer.taskArray(split, "times", DType.INT64, count) : null;
-      targets.add(new Targets(seeds, labels, times));
+      int each = negativeCounts[split.ordinal()];
+      ArrayTarget negatives =
+          each == 0 ? null : writer.taskArray(split, "negatives", ids, count, each);
+      targets.add(new Targets(seeds, labels, times, negatives));
       sets.add(
           new Manifest.SeedSet(
               split,
               type,
               seeds.entry(),
               labels == null ? null : labels.entry(),
-              times == null ? null : times.entry()));
+              times == null ? null : times.entry(),
+              negatives == null ? null : negatives.entry()));
     }
   }
 
@@ -181,7 +218,22 @@ public final class TaskWriter {
       if (own.times != null) {
         pieces.addAll(FeatureWriter.writeIntegers(seeds.times(), rows, own.times, first));
       }
+      if (own.negatives != null) {
+        pieces.addAll(writeNegatives(seeds.labels(), rows, own.negatives, first));
+      }
     }
     return pieces;
+  }
+
+  private static List<FilePiece> writeNegatives(
+      ValueColumn negatives, int[] rows, ArrayTarget target, long first) {
+    try (PartWriter writer = target.openAtRow(first)) {
+      for (int row : rows) {
+        for (int at = negatives.start(row); at < negatives.end(row); at += Long.BYTES) {
+          writer.putIndex(ElementBytes.bits(DType.INT64, negatives.bytes(), at));
+        }
+      }
+      return writer.finish();
+    }
   }
 }

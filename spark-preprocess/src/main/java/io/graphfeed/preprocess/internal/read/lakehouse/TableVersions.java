@@ -6,6 +6,7 @@ import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
 import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
 import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.SplitList;
+import io.graphfeed.preprocess.internal.spec.TaskTableSpec;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +27,15 @@ public final class TableVersions {
   /** Lists are told apart by their sources, so equal sources must stay equal. */
   private final Map<TableSource, TableSource> pinned = new HashMap<>();
 
-  public TableVersions(List<NodeTableSpec> nodes, List<EdgeTableSpec> edges) {
+  public TableVersions(
+      List<NodeTableSpec> nodes, List<EdgeTableSpec> edges, List<TaskTableSpec> tasks) {
     Stream.concat(
             nodes.stream().flatMap(table -> sources(table.source(), table.lists())),
             edges.stream().flatMap(table -> sources(table.source(), table.lists())))
         .forEach(this::count);
+    tasks.forEach(table -> count(table.source()));
+    // An edge table is read again for its negatives.
+    TaskTableSpec.ofEdges(edges).forEach(table -> count(table.source()));
   }
 
   private static Stream<TableSource> sources(TableSource own, List<SplitList> lists) {
@@ -63,6 +68,10 @@ public final class TableVersions {
 
   public EdgeTableSpec pin(EdgeTableSpec table) {
     return new EdgeTableSpec(pin(table.source()), table.spec(), pin(table.lists()));
+  }
+
+  public TaskTableSpec pin(TaskTableSpec table) {
+    return table.withSource(pin(table.source()));
   }
 
   private List<SplitList> pin(List<SplitList> lists) {

@@ -1,0 +1,106 @@
+package io.graphfeed.preprocess.internal.jobfile;
+
+import io.graphfeed.dataset.Split;
+import io.graphfeed.dataset.internal.yaml.YamlNode;
+import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.Preprocess;
+import io.graphfeed.preprocess.Splits;
+import io.graphfeed.preprocess.TaskOptions;
+import io.graphfeed.preprocess.TaskTableOptions;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Reads one entry of a job file's top-level {@code tasks}. */
+final class TaskTableEntry {
+  private static final List<String> SOURCES = List.of("path", "table", "sql", "tables");
+  private static final List<String> KEYS =
+      Stream.of(
+              TaskEntry.KEYS,
+              List.of("type", "tables", "id", "src", "dst", "time", "missing_nodes"),
+              List.of("window", "entities", "eval_times", "since", "until"),
+              TableEntry.KEYS,
+              NotationKeys.ALL)
+          .flatMap(List::stream)
+          .toList();
+  private static final List<String> SPLIT_TABLE_KEYS =
+      Stream.concat(TableEntry.KEYS.stream(), Stream.of("negatives")).toList();
+
+  private enum Entities {
+    ALL,
+    ACTIVE
+  }
+
+  private TaskTableEntry() {}
+
+  static void add(YamlNode entry, TableEntry.Context context, Preprocess job, Runnable check) {
+    if (!entry.allowing(KEYS).onlyKey(SOURCES).equals("tables")) {
+      TableEntry table = new TableEntry(context, entry);
+      add(
+          entry,
+          entry,
+          table,
+          TaskEntry.split(TaskEntry.options(entry, table), entry, table),
+          job,
+          check);
+      return;
+    }
+    entry.refusing(List.of("split", "window"), "the task has a table for each split");
+    YamlNode tables = entry.get("tables");
+    if (tables
+        .allowing(Stream.of(Split.values()).map(Split::toString).toList())
+        .entries()
+        .isEmpty()) {
+      throw tables.expected("a table for train, validation or test");
+    }
+    for (Split split : Split.values()) {
+      YamlNode own = tables.get(split.toString());
+      if (own.isPresent()) {
+        TableEntry table = new TableEntry(context, entry);
+        TaskOptions task = TaskEntry.options(entry, table).split(Splits.allIn(split));
+        if (own.isMapping()) {
+          own.allowing(SPLIT_TABLE_KEYS)
+              .ifPresent("negatives", v -> task.negatives(table.column(v)));
+        }
+        add(entry, own, table, task, job, check);
+      }
+    }
+  }
+
+  private static void add(
+      YamlNode entry,
+      YamlNode location,
+      TableEntry table,
+      TaskOptions task,
+      Preprocess job,
+      Runnable check) {
+    String type = entry.get("type").text();
+    table.addTo(
+        location,
+        file -> job.task(task, type, file, rows -> configure(rows, entry, table)),
+        frame -> job.task(task, type, frame, rows -> configure(rows, entry, table)),
+        check);
+  }
+
+  private static TaskTableOptions configure(
+      TaskTableOptions rows, YamlNode entry, TableEntry table) {
+    entry.ifPresent("id", value -> rows.id(table.column(value)));
+    entry.ifPresent("src", value -> rows.src(table.column(value)));
+    entry.ifPresent("dst", value -> rows.dst(table.column(value)));
+    entry.ifPresent("time", value -> rows.time(table.column(value)));
+    NotationKeys.apply(entry, rows::nullIn, rows::timeFormat, rows::thousands);
+    if (table.context().missingNodes() == MissingNodes.DROP) {
+      rows.missingNodes(MissingNodes.DROP);
+    }
+    entry.ifPresent(
+        "missing_nodes", value -> rows.missingNodes(value.oneOf(MissingNodes.values())));
+    entry.ifPresent("window", value -> rows.window(value.text()));
+    if (entry.get("entities").isPresent()
+        && entry.get("entities").oneOf(Entities.values()) == Entities.ACTIVE) {
+      rows.activeOnly();
+    }
+    entry.ifPresent("eval_times", v -> rows.evalTimes((int) v.integer(1, Integer.MAX_VALUE)));
+    entry.ifPresent("since", value -> rows.since(value.text()));
+    entry.ifPresent("until", value -> rows.until(value.text()));
+    return rows;
+  }
+}

@@ -1,0 +1,115 @@
+package io.graphfeed.preprocess.internal.spec;
+
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
+import io.graphfeed.preprocess.MissingNodes;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.TableSource;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table whose rows are a task's seeds or, with a window, the events that label them.
+ *
+ * @param type a node type, or an edge type if the seeds are pairs
+ * @param ends the column of ids; or that of sources, then that of destinations
+ * @param isEdgeTable whether the rows are also the graph's edges, whose scan holds them out
+ */
+public record TaskTableSpec(
+    String type,
+    TableSource source,
+    List<String> ends,
+    @Nullable String time,
+    TaskSpec task,
+    @Nullable WindowSpec window,
+    MissingNodes missingNodes,
+    boolean isEdgeTable) {
+  /** The edge tables' tasks with given negatives, whose ids the scan of edges does not number. */
+  public static Stream<TaskTableSpec> ofEdges(List<EdgeTableSpec> tables) {
+    return tables.stream()
+        .flatMap(
+            table ->
+                table.spec().attributes().tasks().stream()
+                    .filter(task -> task.negatives() != null)
+                    .map(task -> ofEdges(table, task)));
+  }
+
+  private static TaskTableSpec ofEdges(EdgeTableSpec table, TaskSpec task) {
+    EdgeSpec edges = table.spec();
+    require(
+        edges.type().isFixed() && !edges.dedup() && table.lists().isEmpty(),
+        "task '%s' has negatives, so its edge table cannot have type_from, dedup or lists; make it"
+            + " a task with tables of its own",
+        task.name());
+    return new TaskTableSpec(
+        edges.type().name(),
+        table.source(),
+        List.of(edges.src(), edges.dst()),
+        edges.attributes().time(),
+        task,
+        null,
+        edges.missingNodes(),
+        true);
+  }
+
+  public boolean onEdges() {
+    return ends.size() == 2;
+  }
+
+  /** The node type of each of {@link #ends}. */
+  public List<String> endTypes() {
+    return onEdges()
+        ? List.of(TypePattern.sourceOf(type), TypePattern.destinationOf(type))
+        : List.of(type);
+  }
+
+  public TaskTableSpec withSource(TableSource other) {
+    return new TaskTableSpec(type, other, ends, time, task, window, missingNodes, isEdgeTable);
+  }
+
+  /** Equal for tables that can make one task. */
+  List<Object> definition() {
+    return List.of(task.definition(), onEdges(), time == null, window == null);
+  }
+
+  /** The columns that give a seed's answer away. Those of a window are the past for later seeds. */
+  List<String> answerColumnsIn(NodeTableSpec nodes) {
+    List<String> columns = new ArrayList<>();
+    if (window == null && task.label() != null) {
+      columns.addAll(task.label().field().columns());
+    }
+    if (task.split() instanceof SplitRule.ByColumn split) {
+      columns.add(split.column());
+    }
+    if (source.name().equals(nodes.source().name())) {
+      return columns;
+    }
+    // A position means nothing in another table.
+    return nodes.type().matches(type) ? Field.texts(columns).names() : List.of();
+  }
+
+  Map<String, Object> description() {
+    Map<String, Object> description = new LinkedHashMap<>();
+    description.put("name", task.name());
+    description.put("type", type);
+    description.put("table", source.name());
+    description.put(onEdges() ? "src" : "id", ends.get(0));
+    if (onEdges()) {
+      description.put("dst", ends.get(1));
+    }
+    if (time != null) {
+      description.put("time", time);
+    }
+    if (task.label() != null) {
+      description.put("label", task.label().field().columns());
+    }
+    if (window != null) {
+      description.putAll(window.description());
+    }
+    return description;
+  }
+}
