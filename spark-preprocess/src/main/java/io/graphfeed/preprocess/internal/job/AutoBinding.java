@@ -24,6 +24,7 @@ import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import io.graphfeed.preprocess.internal.spec.TaskTableSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -75,6 +76,14 @@ final class AutoBinding {
         usesOf(other, this::reserveIfThere);
       } else if (other.type().matches(table.type().name())) {
         usesOf(other.attributes().tasks(), this::reserveByName);
+      }
+    }
+    // A window's columns are no labels: they are the past of later seeds.
+    for (TaskTableSpec other : graph.taskTables()) {
+      if (other.window() == null && isSameTable(other.source())) {
+        usesOf(List.of(other.task()), this::reserveIfThere);
+      } else if (other.window() == null && table.type().matches(other.type())) {
+        usesOf(List.of(other.task()), this::reserveByName);
       }
     }
     for (EdgeTableSpec other : graph.edges()) {

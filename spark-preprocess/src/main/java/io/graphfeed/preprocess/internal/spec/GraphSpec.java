@@ -140,17 +140,6 @@ public record GraphSpec(
     return Stream.concat(TaskTableSpec.ofEdges(edges), taskTables.stream()).toList();
   }
 
-  /**
-   * The columns that hold the labels and splits of tasks with tables of their own, as those spell
-   * them, if the task is on this table's type or reads the same table.
-   */
-  public List<String> labelColumns(NodeTableSpec table) {
-    return taskTables.stream()
-        .flatMap(task -> task.answerColumnsIn(table).stream())
-        .distinct()
-        .toList();
-  }
-
   public List<TaskSpec> tasks() {
     return Stream.concat(tasksOf(nodes, edges), taskTables.stream().map(TaskTableSpec::task))
         .toList();

@@ -3,9 +3,7 @@ package io.graphfeed.preprocess.internal.spec;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.preprocess.MissingNodes;
-import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.TableSource;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -74,22 +72,6 @@ public record TaskTableSpec(
   /** Equal for tables that can make one task. */
   List<Object> definition() {
     return List.of(task.definition(), onEdges(), time == null, window == null);
-  }
-
-  /** The columns that give a seed's answer away. Those of a window are the past for later seeds. */
-  List<String> answerColumnsIn(NodeTableSpec nodes) {
-    List<String> columns = new ArrayList<>();
-    if (window == null && task.label() != null) {
-      columns.addAll(task.label().field().columns());
-    }
-    if (task.split() instanceof SplitRule.ByColumn split) {
-      columns.add(split.column());
-    }
-    if (source.name().equals(nodes.source().name())) {
-      return columns;
-    }
-    // A position means nothing in another table.
-    return nodes.type().matches(type) ? Field.texts(columns).names() : List.of();
   }
 
   Map<String, Object> description() {
