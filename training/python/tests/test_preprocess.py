@@ -33,3 +33,17 @@ def test_mistakes_name_their_place(users, friendships, tmp_path):
     with pytest.raises(OptionError, match=r"^edges\[0]: a table is a path, .* not a numpy"):
         graphfeed.preprocess(tmp_path / "out", edges=np.eye(2))
     assert not (tmp_path / "out").exists()
+
+
+def test_automatic_features_leave_out_the_keys_of_a_frame_that_edges_read_too(spark, tmp_path):
+    import pandas as pd
+
+    staff = pd.DataFrame({"boss": [0, 0, 1, 1], "age": [50.5, 41.5, 32.5, 23.5]})
+    out = graphfeed.preprocess(
+        tmp_path / "out",
+        nodes={"table": staff, "id": "index", "features": "auto"},
+        edges={"table": staff, "src": "index", "dst": "boss"},
+    )
+    [batch] = Loader(out, all_nodes=True, shuffle=False, output="pyg")
+    standard = (staff.age - staff.age.mean()) / staff.age.std(ddof=0)
+    assert batch.x.numpy() == pytest.approx(standard.to_numpy()[:, None], abs=1e-5)

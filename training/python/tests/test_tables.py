@@ -8,7 +8,6 @@ from pathlib import Path
 import graphfeed
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 import torch
 from graphfeed import GraphFeedError, Loader, OptionError, _spark
@@ -52,6 +51,9 @@ print(json.dumps([message, out, str(caught[-1].message), "pyspark" in sys.module
 
 
 def test_the_types_that_pandas_users_have(spark, tmp_path):
+    # Not at the top, since a host that lacks it still collects this file.
+    import pyarrow as pa
+
     eye = np.eye(3)
     columns = {
         0: np.array([0.5, 1.5, 2.5], np.float16),

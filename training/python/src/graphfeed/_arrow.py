@@ -71,7 +71,9 @@ def _index_columns(place: str, frame: Any, keys: _Entry, entry: _Entry) -> list[
         if not {*levels} <= {str(entry.get("id")), str(entry.get("time"))}:
             raise OptionError(f"{place}: its index could hold an end, so state src and dst")
     used = {str(where.get(key)) for where in (keys, entry) for key in ("id", "src", "dst", "time")}
-    return [(name, values) for name, values in levels.items() if meant or name in used]
+    return [
+        (name, values) for name, values in levels.items() if name in {*used, *map(str, index.names)}
+    ]
 
 
 def _names_ends(names: set[str]) -> bool:

@@ -44,10 +44,17 @@ def preprocess(
     tables = list(_tables(job))
     frames = [table["table"] for _, table, _ in tables if _spark.is_frame(table.get("table"))]
     spark = frames[0].sparkSession if frames else _spark.active_session()
+    # A job knows that two entries read one table only if they name one file.
+    local: dict[int, dict[str, _Entry]] = {}
+    for place, table, _ in tables:
+        if _arrow.is_table(table.get("table")):
+            local.setdefault(id(table["table"]), {})[place] = table
     for place, table, entry in tables:
         _classify(place, table, entry, spark)
-    local = {place: table for place, table, _ in tables if _arrow.is_table(table.get("table"))}
-    needs_session = any("table" in t or "sql" in t for place, t, _ in tables if place not in local)
+    needs_session = any(
+        "sql" in table or ("table" in table and not _arrow.is_table(table["table"]))
+        for _, table, _ in tables
+    )
     if spark is not None and not needs_session and not _spark.has_graphfeed(spark):
         spark = None
 
@@ -58,12 +65,18 @@ def preprocess(
                 if session and _spark.is_frame(table.get("table")):
                     table["table"] = session.view(table["table"])
             spell_limits(job, spark)
-            for table in local.values():
+            places = {}
+            for uses in local.values():
                 file = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), "table.parquet")
-                _arrow.write(table.pop("table"), file)
-                table["path"] = session.share(file, location(out)) if session else f"file:{file}"
+                # They differ only in whether they have an unnamed index.
+                forms = [table.pop("table") for table in uses.values()]
+                _arrow.write(max(forms, key=lambda form: form.num_columns), file)
+                path = session.share(file, location(out)) if session else f"file:{file}"
+                places[path] = " and ".join(uses)
+                for table in uses.values():
+                    table["path"] = path
             run = session.run if session else _child.run
-            with _naming_places({table["path"]: place for place, table in local.items()}):
+            with _naming_places(places):
                 rejected = run(json.dumps(job, default=_refuse), location(out), overwrite)
     note_written(location(out))
     if rejected:
@@ -111,7 +124,7 @@ def _add_types(job: _Entry) -> None:
     for entry in [*job.get("nodes", []), *job["edges"]]:
         named = entry.get("features", [])
         columns = named if isinstance(named, list) else [named]
-        if columns and all(isinstance(one, str | int) for one in columns):
+        if named != "auto" and columns and all(isinstance(one, str | int) for one in columns):
             entry["features"] = [{"name": "feat", "columns": named}]
 
 
