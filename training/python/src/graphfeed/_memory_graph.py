@@ -49,6 +49,11 @@ def escaped(name: str) -> str:
     return _SEPARATORS.sub(lambda found: f"%{ord(found[0]):X}", name) or "%"
 
 
+def avoiding(reserved: str, name: str) -> str:
+    """A name that is not the reserved one, and that no other name is turned into."""
+    return f"{name}_" if name.rstrip("_") == reserved else name
+
+
 def label(of_type: Type, attribute: str) -> str:
     return f"'{attribute}'" if of_type is None else f"'{attribute}' of {of_type!r}"
 
@@ -199,9 +204,11 @@ class MemoryGraph:
                 f" not {_brief(tensor)}"
             )
         prefix = f"{types[of_type]}/" if len(types) > 1 else ""
-        self.feature_names[of_type, name] = prefix + escaped(name)
+        # The loader would take an edge feature of that name for the ids of a table.
+        name_there = avoiding("original_id", escaped(name)) if on_edges else escaped(name)
+        self.feature_names[of_type, name] = prefix + name_there
         array = self._borrow(tensor, what).region(what, _loans.as_feature)
-        return {"domain": domain, "type": types[of_type], "name": escaped(name), "array": array}
+        return {"domain": domain, "type": types[of_type], "name": name_there, "array": array}
 
     def _task(self, task: NodeTask) -> dict[str, Any]:
         sets = [

@@ -12,14 +12,14 @@ import torch
 from graphfeed import _options, _runs, _saved
 from graphfeed._attributes import Attributes, default_time_attr
 from graphfeed._errors import GraphFeedError, OptionError
-from graphfeed._memory_graph import MemoryGraph, is_graph, label
+from graphfeed._memory_graph import MemoryGraph, avoiding, is_graph, label
 from graphfeed._pinned import PinnedMemory
 from graphfeed._session import Session
 
 if TYPE_CHECKING:
     from torch_geometric.data import Data, HeteroData
 
-_TIMES, _EDGE_IDS = "timestamp", "original_id"
+_TIMES = "timestamp"
 
 
 def save(
@@ -110,17 +110,12 @@ def _stored_features(
 ) -> tuple[list[dict[str, Any]], list[dict[str, Any]]]:
     """The features to write, and the record of each attribute among them."""
     lent = graph.request["features"]
-    taken = {(one["type"], one["name"]) for one in lent}
     features, described = [], []
     for ((_, attribute), tensor), feature in zip(found.features.items(), lent, strict=True):
         name = feature["name"]
         # The times are written under this name anyway.
         if not (name == _TIMES == time_attr and tensor.dtype == torch.int64):
-            if (name == _TIMES and time_attr) or (
-                name == _EDGE_IDS and feature["domain"] == "edge"
-            ):
-                while (feature["type"], name) in taken:
-                    name += "_"
+            name = name if time_attr is None else avoiding(_TIMES, name)
             features.append(feature | {"name": name})
         place = {"domain": feature["domain"], "type": feature["type"], "name": name}
         described.append(place | {"attribute": attribute} | _saved.describe_rows(tensor))
