@@ -21,7 +21,7 @@ save(HeteroData(torch.load(sys.argv[1])), sys.argv[2])
 def test_graphbolt_samples_the_saved_edges_with_their_features(tmp_path):
     torch.manual_seed(0)
     ends = {("user", "rates", "item"): (30, 9), ("item", "like", "item"): (9, 9)}
-    stores = {"user": {"num_nodes": 30}, "item": {"y": torch.arange(9) % 3}}
+    stores = {"user": {"num_nodes": 30}, "item": {"num_nodes": 9, "y": torch.arange(9) % 3}}
     stores["item"]["train_mask"] = torch.arange(9) > 4
     for key, counts in ends.items():
         index = torch.stack([torch.randint(count, (200,)) for count in counts])

@@ -168,6 +168,12 @@ def test_an_attribute_that_cannot_be_stored_is_named_and_nothing_is_written(tmp_
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.filterwarnings("ignore:Unable to accurately infer")
+def test_labels_of_an_unknown_number_of_nodes_are_refused(tmp_path):
+    with pytest.raises(OptionError, match="'user' does not say how many nodes"):
+        save(HeteroData(user={"y": torch.ones(3)}), tmp_path / "out")
+
+
 @pytest.mark.needs_spark
 def test_a_uri_is_written_through_hadoop(tmp_path):
     data = labelled_graph()

@@ -24,6 +24,11 @@ class Attributes:
         """Those with a value for each node or edge that cannot be features."""
         self.others: dict[tuple[Type, str], Any] = {}
         self._node_stores = stores(data)[0]
+        for of_type, store in self._node_stores.items():
+            # PyG would take none of its tensors for a node's.
+            if any(map(_loans.has_rows, store.values())) and store.num_nodes is None:
+                whose = "the graph" if of_type is None else repr(of_type)
+                raise OptionError(f"{whose} does not say how many nodes it has; set its num_nodes")
         for store in data.stores:
             of_type = store._key
             # A HeteroData's own store has no nodes or edges.

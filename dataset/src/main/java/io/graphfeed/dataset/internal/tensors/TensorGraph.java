@@ -24,6 +24,8 @@ public record TensorGraph(
   public record Nodes(String name, long count, @Nullable MemoryRegion times) {}
 
   /**
+   * The edges of one type.
+   *
    * @param label what messages call these edges
    * @param times an int64 for each edge
    * @param weights a float32 for each edge
