@@ -62,7 +62,8 @@ record CacheSizer(
     return onSameGpus()
         .filter(
             other ->
-                other.features().stream().anyMatch(f -> f.array() == array && f.behindRamCache()))
+                other.features().stream()
+                    .anyMatch(f -> f.array().equals(array) && f.behindRamCache()))
         .map(FeatureCaches::ram)
         .filter(Cache::exists)
         .findFirst();
