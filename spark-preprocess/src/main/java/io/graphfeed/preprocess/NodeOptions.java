@@ -3,19 +3,27 @@ package io.graphfeed.preprocess;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.time.TimeLength;
 import io.graphfeed.preprocess.internal.features.auto.AutoCodec;
 import io.graphfeed.preprocess.internal.features.codec.Codecs;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.composite.CompositeColumns;
 import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
 import io.graphfeed.preprocess.internal.read.notation.Notation;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
+import io.graphfeed.preprocess.internal.spec.Reference;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
+import io.graphfeed.preprocess.internal.spec.TableKeys;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.jspecify.annotations.Nullable;
 
@@ -27,14 +35,58 @@ public final class NodeOptions {
   private final List<TaskOptions> tasks = new ArrayList<>();
   private @Nullable String label;
   private @Nullable String time;
+  private final Map<String, String> references = new TreeMap<>();
+  private @Nullable String timeFrom;
+  private @Nullable TimeLength timeOffset;
   private Notation notation = Notation.NONE;
   private MissingNodes missingNodes = MissingNodes.FAIL;
 
   NodeOptions() {}
 
-  /** The column of ids. Default: the one that the header calls so, or else the first. */
+  /**
+   * The column of ids. Default: the one that the header calls so, or else the first. A table with
+   * references has no key by default, unless a column is called {@code id}.
+   */
   public NodeOptions id(String column) {
     this.id = column;
+    return this;
+  }
+
+  /** A key of several columns. Its ids are spelt as rows of CSV, such as {@code 17,A}. */
+  public NodeOptions id(String first, String second, String... more) {
+    return id(
+        Stream.concat(Stream.of(first, second), Stream.of(more)).collect(Collectors.joining(",")));
+  }
+
+  /** Makes a node of each row, with an id that depends only on the values that the job reads. */
+  public NodeOptions withoutKey() {
+    return id(NodeTableSpec.NO_KEY);
+  }
+
+  /**
+   * A foreign key, which gives the edge types {@code T:f2p_COLUMN:PARENT} and {@code
+   * PARENT:rev_f2p_COLUMN:T}. A row in which it is missing has no such edge.
+   *
+   * @param column or several with commas between them, in the order of the parent's key
+   */
+  public NodeOptions references(String column, String parentType) {
+    require(
+        references.putIfAbsent(column, parentType) == null,
+        "the column '%s' is a reference already",
+        column);
+    return this;
+  }
+
+  /** Gives each row the time of the row that one of its {@link #references} names. */
+  public NodeOptions timeFrom(String reference) {
+    this.timeFrom = reference;
+    return this;
+  }
+
+  /** Adds a length such as {@code -1d}, or an integer in the job's unit, to each row's time. */
+  public NodeOptions timeOffset(String length) {
+    timeOffset = TimeLength.parse(length).orElse(null);
+    require(timeOffset != null, "a time offset is %s, not '%s'", TimeLength.FORMS, length);
     return this;
   }
 
@@ -81,7 +133,11 @@ public final class NodeOptions {
     return this;
   }
 
-  /** The column of times, which are stored as the feature {@code timestamp} and with the seeds. */
+  /**
+   * The column of times, which are stored as the feature {@code timestamp} and with the seeds.
+   *
+   * @param column or a date and a time of day, as in {@code day,hour}
+   */
   public NodeOptions time(String column) {
     this.time = column;
     return this;
@@ -121,10 +177,10 @@ public final class NodeOptions {
 
   /**
    * Whether to fail, the default, or to drop an id that cannot become a node: in a split's list,
-   * beyond a declared count, or when adding to a dataset.
+   * beyond a declared count, or when adding to a dataset. It also holds for references that name no
+   * row, which {@link MissingNodes#ADD} makes nodes of.
    */
   public NodeOptions missingNodes(MissingNodes policy) {
-    require(policy != MissingNodes.ADD, "a node table's missing nodes are 'fail' or 'drop'");
     this.missingNodes = policy;
     return this;
   }
@@ -138,9 +194,46 @@ public final class NodeOptions {
     return new NodeTableSpec(
         TypePattern.ofNodes(type, typeColumns),
         NotatedSource.of(source, notation),
-        id,
-        new AttributeSpec(List.copyOf(features), false, time, specs),
+        key(source),
+        new AttributeSpec(List.copyOf(features), false, timeFrom == null ? time : timeFrom, specs),
         TaskOptions.lists(spark, all),
-        missingNodes);
+        missingNodes,
+        keys(source));
+  }
+
+  // The first column of a table with references is often one of them, so it is no default.
+  private String key(TableSource source) {
+    if (!id.equals(Field.NODE) || references.isEmpty()) {
+      return id;
+    }
+    return CompositeColumns.has(source, "id") ? "id" : NodeTableSpec.NO_KEY;
+  }
+
+  private TableKeys keys(TableSource source) {
+    List<Reference> all =
+        references.entrySet().stream()
+            .map(
+                e ->
+                    new Reference(
+                        e.getKey(), CompositeColumns.of(source, e.getKey()), e.getValue()))
+            .toList();
+    require(
+        timeOffset == null || time != null || timeFrom != null,
+        "%s has a time offset, but no time",
+        source.name());
+    if (timeFrom == null) {
+      return new TableKeys(all, null, timeOffset);
+    }
+    require(
+        time == null, "%s has a time column, so it cannot take a referenced row's", source.name());
+    List<String> columns = CompositeColumns.of(source, timeFrom);
+    Reference from =
+        all.stream().filter(own -> own.columns().equals(columns)).findAny().orElse(null);
+    require(
+        from != null,
+        "a time comes from one of the table's references, which are %s, and not from '%s'",
+        references.keySet(),
+        timeFrom);
+    return new TableKeys(all, from, timeOffset);
   }
 }

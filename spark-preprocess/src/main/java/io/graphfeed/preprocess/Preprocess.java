@@ -18,6 +18,7 @@ import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskTableSpec;
+import io.graphfeed.preprocess.internal.spec.TimeCut;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import io.graphfeed.preprocess.internal.storage.DatasetLocations;
 import io.graphfeed.preprocess.internal.tasks.TaskScan;
@@ -68,6 +69,7 @@ public final class Preprocess {
   private SplitRule.@Nullable Ratio split;
   private @Nullable Long seed;
   private @Nullable TimeUnit timeUnit;
+  private @Nullable TimeCut cut;
   private @Nullable DatasetFolder reused;
 
   private Preprocess(SparkSession spark) {
@@ -201,6 +203,17 @@ public final class Preprocess {
   }
 
   /**
+   * Leaves out the rows of node and edge tables that are later than this time, and the edges of
+   * those nodes.
+   *
+   * @param time an ISO-8601 date or time, or an integer
+   */
+  public Preprocess cutAt(String time) {
+    this.cut = TimeCut.at(time);
+    return this;
+  }
+
+  /**
    * Keeps what a model trained on an earlier dataset relies on: each node's row, each feature's
    * fitted transforms, and each task's class codes. New nodes and classes come after the known
    * ones. A node that has vanished stays, isolated and in no split.
@@ -289,7 +302,7 @@ public final class Preprocess {
 
   /** Lets a job file say which of its entries has a wrong option or column. */
   void checkLastNodeTable() {
-    new NodeScan(nodes.get(nodes.size() - 1).apply(SplitRule.DEFAULT));
+    new NodeScan(nodes.get(nodes.size() - 1).apply(SplitRule.DEFAULT), List.of());
   }
 
   void checkLastEdgeTable() {
@@ -309,6 +322,7 @@ public final class Preprocess {
               && counts.isEmpty()
               && split == null,
           "a GraphBolt metadata.yaml brings its own nodes, edges and splits");
+      require(cut == null, "a GraphBolt metadata.yaml cannot be cut at a time");
       return runner.graphBolt.graph();
     }
     SplitRule rule = split == null ? SplitRule.DEFAULT : split;
@@ -318,7 +332,8 @@ public final class Preprocess {
         new RowRules(
             seed == null ? base.job().seed() : seed,
             timeUnit == null ? base.timeUnit() : timeUnit,
-            Map.copyOf(counts));
+            Map.copyOf(counts),
+            cut);
     List<TaskTableSpec> taskTables = tasks.stream().map(table -> table.apply(rule)).toList();
     TableVersions versions = new TableVersions(nodeTables, edgeTables, taskTables);
     taskTables = taskTables.stream().map(versions::pin).toList();

@@ -83,7 +83,7 @@ class JobFileErrorsTest {
           - type: user ¦ - {type: user, count: -1} ¦ 3 ¦ a whole number from
           id: movie ¦ id: movei ¦ 6 ¦ did you mean 'movie'?
           id: movie ¦ id: 7 ¦ 6 ¦ no column 7
-          id: movie ¦ id: [a, b] ¦ 6 ¦ expected text, but found a list
+          id: movie ¦ id: [[a], b] ¦ 6 ¦ expected text, but found a list
           id: movie ¦ delimiter: | ¦ 6 ¦ in single quotes
           id: movie ¦ delimiter: , ¦ 6 ¦ in single quotes
           id: movie ¦ delimiter: '::' ¦ 6 ¦ one character

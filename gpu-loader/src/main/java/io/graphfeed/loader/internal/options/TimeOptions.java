@@ -4,21 +4,17 @@ import static io.graphfeed.loader.internal.options.model.ValueType.TEXT;
 import static io.graphfeed.loader.internal.options.model.ValueType.choice;
 
 import io.graphfeed.dataset.internal.time.Moment;
+import io.graphfeed.dataset.internal.time.TimeLength;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Sampler;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
 import io.graphfeed.loader.internal.options.model.ValueType;
 import java.math.BigDecimal;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The options of temporal sampling. */
 public final class TimeOptions {
@@ -33,32 +29,7 @@ public final class TimeOptions {
     EXCLUDE
   }
 
-  /** A length of time, or with no {@code length} a count of the dataset's unit. */
-  record Window(long count, @Nullable Duration length) {
-    Sampler applyTo(Sampler sampler) {
-      return length == null ? sampler.window(count) : sampler.window(length);
-    }
-
-    @Override
-    public String toString() {
-      return length == null ? Long.toString(count) : length.toString();
-    }
-  }
-
-  private static final Pattern LENGTH = Pattern.compile("([+-]?\\d{1,19}) ?([a-zA-Z]*)");
   private static final Pattern SECONDS = Pattern.compile("\\d{1,11}\\.\\d{1,9}");
-
-  // There is no m, which could mean minutes or months.
-  private static final Map<String, ChronoUnit> UNITS =
-      Map.of(
-          "w", ChronoUnit.WEEKS,
-          "d", ChronoUnit.DAYS,
-          "h", ChronoUnit.HOURS,
-          "min", ChronoUnit.MINUTES,
-          "s", ChronoUnit.SECONDS,
-          "ms", ChronoUnit.MILLIS,
-          "us", ChronoUnit.MICROS,
-          "ns", ChronoUnit.NANOS);
 
   static final Option<Temporal> TEMPORAL =
       Option.of(
@@ -75,14 +46,14 @@ public final class TimeOptions {
           choice(EqualTimes.values()),
           "Say whether a seed sees what has exactly its own time. It implies --temporal."
               + " Default: include for a seed node, and exclude for a seed edge.");
-  static final Option<Window> WINDOW =
+  static final Option<TimeLength> WINDOW =
       Option.of(
           "window",
           "LENGTH",
           ValueType.single(
-              "an integer, or one followed by w, d, h, min, s, ms, us or ns",
+              TimeLength.FORMS,
               "int | str | timedelta | np.timedelta64",
-              TimeOptions::window),
+              text -> TimeLength.parse(text).orElseThrow(IllegalArgumentException::new)),
           "Look back at most this far, such as 30d, 12h or an integer in the dataset's"
               + " unit. It implies --temporal. Default: no limit.");
   static final Option<String> AS_OF =
@@ -96,22 +67,6 @@ public final class TimeOptions {
   public static final List<Option<?>> ALL = List.of(TEMPORAL, EQUAL_TIMES, WINDOW, AS_OF);
 
   private TimeOptions() {}
-
-  private static Window window(String text) {
-    Matcher parts = LENGTH.matcher(text);
-    if (!parts.matches()) {
-      throw new IllegalArgumentException();
-    }
-    long count = Long.parseLong(parts.group(1));
-    if (parts.group(2).isEmpty()) {
-      return new Window(count, null);
-    }
-    ChronoUnit unit = UNITS.get(parts.group(2).toLowerCase(Locale.ROOT));
-    if (unit == null || Math.abs(count * (double) unit.getDuration().toSeconds()) >= 0x1p62) {
-      throw new IllegalArgumentException();
-    }
-    return new Window(count, unit.getDuration().multipliedBy(count));
-  }
 
   static boolean isOff(OptionValues given) {
     return given.has(TEMPORAL) && given.get(TEMPORAL) == Temporal.OFF;
@@ -140,7 +95,13 @@ public final class TimeOptions {
     if (given.has(EQUAL_TIMES)) {
       sampler = sampler.equalTimes(given.get(EQUAL_TIMES) == EqualTimes.INCLUDE);
     }
-    return given.has(WINDOW) ? given.get(WINDOW).applyTo(sampler) : sampler;
+    if (!given.has(WINDOW)) {
+      return sampler;
+    }
+    TimeLength window = given.get(WINDOW);
+    return window.length() == null
+        ? sampler.window(window.count())
+        : sampler.window(window.length());
   }
 
   static void apply(OptionValues given, LoaderBuilder builder) {

@@ -26,6 +26,15 @@ public record AttributeFields(
   /** Appends the fields that a table, or a list that splits it, must have. */
   public static AttributeFields select(
       AttributeSpec spec, @Nullable SplitList list, List<Field> fields) {
+    return select(spec, list, spec.time(), fields);
+  }
+
+  /** {@code timeColumn} is null if the rows have no time, or get it after the scan. */
+  public static AttributeFields select(
+      AttributeSpec spec,
+      @Nullable SplitList list,
+      @Nullable String timeColumn,
+      List<Field> fields) {
     int[] columns = new int[spec.columnCount()];
     for (int c = 0; c < columns.length; c++) {
       Codec codec = spec.codec(c);
@@ -36,7 +45,7 @@ public record AttributeFields(
         fields.addAll(codec.fields());
       }
     }
-    int time = spec.time() == null ? NOT_READ : append(fields, Field.time(spec.time()));
+    int time = timeColumn == null ? NOT_READ : append(fields, Field.time(timeColumn));
     int[] splits = new int[spec.tasks().size()];
     for (int task = 0; task < splits.length; task++) {
       splits[task] =

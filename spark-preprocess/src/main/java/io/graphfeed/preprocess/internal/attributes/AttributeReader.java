@@ -127,6 +127,11 @@ public final class AttributeReader {
     }
   }
 
+  /** The time of the row that was read last, before it was rounded to the unit. */
+  public Moment time() {
+    return moment;
+  }
+
   public ValueShapes shapes() {
     TimeRange times = earliest <= latest ? new TimeRange(earliest, latest) : null;
     return new ValueShapes(shapes.widths(), shapes.seenAt(), integerTimes, calendarTimes, times);

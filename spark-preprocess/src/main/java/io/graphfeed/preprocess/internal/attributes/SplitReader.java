@@ -39,9 +39,6 @@ final class SplitReader {
   }
 
   @Nullable Split read(Rows rows, long hash, long time) {
-    if (rule instanceof SplitRule.Ratio ratio) {
-      return ratio.of(hash);
-    }
     if (rule instanceof SplitRule.ByColumn column) {
       return rows.id(field, value) ? named(rows, column.values()) : null;
     }
@@ -50,6 +47,14 @@ final class SplitReader {
     }
     if (rule instanceof SplitRule.ByLists lists) {
       return lists.listsTraining() ? null : Split.TRAIN;
+    }
+    return of(hash, time);
+  }
+
+  /** For a rule by ratio or by time. */
+  @Nullable Split of(long hash, long time) {
+    if (rule instanceof SplitRule.Ratio ratio) {
+      return ratio.of(hash);
     }
     return time < validationFrom ? Split.TRAIN : time < testFrom ? Split.VALIDATION : Split.TEST;
   }

@@ -110,14 +110,7 @@ final class EdgeCollector {
     EdgeBlock edges = new EdgeBlock(0, source.values, destination.values, attributes);
     reset();
     IdBlock sources = source.index.store(workspace);
-    return new EdgeScan.Block(
-        type,
-        file,
-        workspace.store(edges),
-        sources,
-        indexes.size() == 1 ? sources : destination.index.store(workspace),
-        edges.select(EdgeInput.sampled(edges, workspace)).withoutValues(),
-        edges.size(),
-        EdgeInput.bytesOf(edges));
+    IdBlock destinations = indexes.size() == 1 ? sources : destination.index.store(workspace);
+    return EdgeScan.Block.store(workspace, type, file, edges, sources, destinations);
   }
 }

@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.edges;
 
+import io.graphfeed.dataset.internal.time.Moment;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.internal.attributes.AttributeFields;
@@ -42,6 +43,8 @@ final class EdgePartitionReader {
   private final boolean rejects;
   private final TypeReader<EdgeCollector> types;
   private final AttributeReader attributes;
+  private final int timeField;
+  private final Moment time = new Moment();
   private final List<EdgeScan.Block> blocks = new ArrayList<>();
   private final Id source = new Id();
   private final Id destination = new Id();
@@ -70,6 +73,7 @@ final class EdgePartitionReader {
             FIRST_TYPE_FIELD,
             t -> new EdgeCollector(t, spec.attributes(), rules, dictionaries));
     attributes = new AttributeReader(fields, rules);
+    timeField = fields.time();
   }
 
   Result read() {
@@ -95,13 +99,26 @@ final class EdgePartitionReader {
         flush();
         file = rows.file();
       }
-      EdgeCollector edges = types.read(rows);
+      EdgeCollector edges = isLeftOut() ? null : types.read(rows);
       if (edges != null && readEnds(edges) && readAttributes(edges)) {
         edges.source.add(source);
         edges.destination.add(destination);
       }
     }
     return true;
+  }
+
+  /** Whether the row is after the job's cut, or is rejected for its time. */
+  private boolean isLeftOut() {
+    try {
+      return rules.cut() != null
+          && spec.attributes().time() != null
+          && rows.time(timeField, time)
+          && rules.isAfterCut(rules.exactTimeOf(time));
+    } catch (BadInputException problem) {
+      rows.reject(problem);
+      return true;
+    }
   }
 
   private boolean readEnds(EdgeCollector edges) {

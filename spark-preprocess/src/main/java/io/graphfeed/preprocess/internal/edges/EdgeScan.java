@@ -30,7 +30,7 @@ public final class EdgeScan {
    * Edges of one type.
    *
    * @param sources the sources' own ids, as in {@code EndpointIds}
-   * @param destinations the same object as {@code sources} within one node type
+   * @param destinations which may be the same as {@code sources}
    */
   public record Block(
       String type,
@@ -41,7 +41,26 @@ public final class EdgeScan {
       EdgeBlock sample,
       int size,
       long bytes)
-      implements Serializable {}
+      implements Serializable {
+    /** Stores at least one edge, whose ends are indexes as in {@code EndpointIds}. */
+    public static Block store(
+        Workspace workspace,
+        String type,
+        String file,
+        EdgeBlock edges,
+        @Nullable IdBlock sources,
+        @Nullable IdBlock destinations) {
+      return new Block(
+          type,
+          file,
+          workspace.store(edges),
+          sources,
+          destinations,
+          edges.select(EdgeInput.sampled(edges, workspace)).withoutValues(),
+          edges.size(),
+          EdgeInput.bytesOf(edges));
+    }
+  }
 
   /**
    * A scanned table. It lacks {@code empty} rows with an empty end, and those with an end that is

@@ -44,12 +44,18 @@ final class DataFrameEdges {
     this.count = ids.count();
   }
 
-  /** Empty if the table has values or odd ids, which only a scan of its rows can handle. */
+  /**
+   * Empty if the table has values, or odd or composite ids, which only a scan of its rows can
+   * handle.
+   */
   static Optional<DataFrameEdges> read(
       DataFrames frames, EdgeTableSpec table, Predicate<String> adds) {
     EdgeSpec spec = table.spec();
     Dataset<Row> frame = table.source().asFrame().orElse(null);
     if (frame == null || !spec.type().isFixed() || !spec.attributes().isEmpty()) {
+      return Optional.empty();
+    }
+    if ((spec.src() + spec.dst()).contains(",")) {
       return Optional.empty();
     }
     List<String> header = List.of(frame.columns());

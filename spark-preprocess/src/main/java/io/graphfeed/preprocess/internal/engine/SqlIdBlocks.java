@@ -42,7 +42,7 @@ final class SqlIdBlocks {
       InternalRow row = sorted.next();
       int space = row.getInt(0);
       int role = row.getInt(2);
-      boolean live = role >= IdOccurrences.Role.ADDED.ordinal();
+      boolean live = IdOccurrences.Role.values()[role].makesNode();
       int key = 2 * space + (live ? 1 : 0);
       SqlIdBlocks block = open.computeIfAbsent(key, absent -> new SqlIdBlocks(space, live));
       byte[] text = row.getUTF8String(1).getBytes();

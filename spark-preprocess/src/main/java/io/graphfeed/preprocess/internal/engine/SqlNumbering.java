@@ -8,6 +8,7 @@ import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.IdList;
 import io.graphfeed.preprocess.internal.numbering.IdOccurrences;
 import io.graphfeed.preprocess.internal.numbering.IdSpace;
+import io.graphfeed.preprocess.internal.numbering.NumberedIds;
 import io.graphfeed.preprocess.internal.numbering.Numbering;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -24,7 +25,9 @@ import org.apache.spark.sql.functions;
 
 /** Numbers the nodes of all types with aggregations, a range sort and joins. */
 final class SqlNumbering {
-  private static final String LIVE = "role >= " + IdOccurrences.Role.ADDED.ordinal();
+  private static final String CUT = "role = " + IdOccurrences.Role.CUT.ordinal();
+  private static final String LIVE =
+      "(role >= %s and not %s)".formatted(IdOccurrences.Role.ADDED.ordinal(), CUT);
   private static final String OPEN = "kind = " + IdSpace.Kind.OPEN.ordinal();
   private static final String NEW = OPEN + " and " + LIVE + " and known < 0";
   private static final String DIGITS =
@@ -97,7 +100,7 @@ final class SqlNumbering {
   private void checkRepeats() {
     Dataset<Row> repeats =
         DataFrames.grouped(
-                blockIds.where("role = " + IdOccurrences.Role.DECLARED.ordinal()),
+                blockIds.where("role >= " + IdOccurrences.Role.DECLARED.ordinal()),
                 List.of("id", "space", "origin"),
                 "min(block) as one",
                 "max(block) as other")
@@ -151,7 +154,8 @@ final class SqlNumbering {
             .selectExpr("*", "serial + shift as row")
             .selectExpr(kept);
     String row =
-        "case when kind = %d then if(not textual and number >= 0 and number < fixed, number, -1L)"
+        "case when %s then %sL".formatted(CUT, NumberedIds.CUT)
+            + " when kind = %d then if(not textual and number >= 0 and number < fixed, number, -1L)"
                 .formatted(IdSpace.Kind.COUNTED.ordinal())
             + " when %s and not %s then -1L else known end as row".formatted(OPEN, LIVE);
     return frames.freeze(

@@ -55,7 +55,7 @@ public final class GraphBoltJob {
   }
 
   public GraphSpec graph() {
-    RowRules rules = new RowRules(0, null, Map.of(raw.nodeType, raw.nodeCount));
+    RowRules rules = new RowRules(0, null, Map.of(raw.nodeType, raw.nodeCount), null);
     return new GraphSpec(List.of(), List.of(edges), List.of(), rules, null);
   }
 

@@ -15,6 +15,7 @@ import io.graphfeed.preprocess.internal.read.ColumnResolver;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.TableColumn;
 import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.composite.CompositeColumns;
 import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
 import io.graphfeed.preprocess.internal.read.notation.Notation;
 import io.graphfeed.preprocess.internal.spec.AttributeSpec;
@@ -22,6 +23,7 @@ import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.EdgeTableSpec;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
+import io.graphfeed.preprocess.internal.spec.Reference;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TaskTableSpec;
@@ -89,8 +91,10 @@ final class AutoBinding {
     for (EdgeTableSpec other : graph.edges()) {
       EdgeSpec edges = other.spec();
       if (isSameTable(other.source())) {
-        reserveIfThere(Field.id(edges.src()), Use.KEY);
-        reserveIfThere(Field.id(edges.dst()), Use.KEY);
+        for (String end : List.of(edges.src(), edges.dst())) {
+          CompositeColumns.of(other.source(), end)
+              .forEach(column -> reserveIfThere(Field.id(column), Use.KEY));
+        }
         usesOf(edges.attributes().tasks(), this::reserveIfThere);
       }
     }
@@ -129,10 +133,14 @@ final class AutoBinding {
 
   private static void usesOf(NodeTableSpec table, BiConsumer<Field, Use> out) {
     AttributeSpec spec = table.attributes();
-    out.accept(Field.id(table.id()), Use.KEY);
+    table.idColumns().forEach(column -> out.accept(Field.id(column), Use.KEY));
+    for (Reference reference : table.keys().references()) {
+      reference.columns().forEach(column -> out.accept(Field.reference(column), Use.KEY));
+    }
     table.type().columns().forEach(column -> out.accept(Field.label(column), Use.OTHER));
     if (spec.time() != null) {
-      out.accept(Field.time(spec.time()), Use.TIME);
+      CompositeColumns.of(table.source(), spec.time())
+          .forEach(column -> out.accept(Field.time(column), Use.TIME));
     }
     spec.features().forEach(f -> f.codec().fields().forEach(own -> out.accept(own, Use.OTHER)));
     usesOf(spec.tasks(), out);

@@ -47,7 +47,7 @@ public final class JobRunner {
 
   /** Writes a whole dataset, which keeps the numbering of {@code base}. */
   public Committed write(DatasetFolder out, GraphSpec graph, BaseDataset base) {
-    require(!graph.edges().isEmpty(), "the job has no edge table");
+    require(graph.hasEdges(), "the job has no edge table and no references");
     graph.checkSpelling();
     TableJob job = new TableJob(graph.withImpliedNodes(), base);
     String chosen = name == null && graphBolt != null ? graphBolt.name() : name;

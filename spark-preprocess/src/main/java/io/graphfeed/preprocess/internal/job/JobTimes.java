@@ -16,6 +16,7 @@ import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.SplitRule.ByTime;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
+import io.graphfeed.preprocess.internal.spec.TimeCut;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -84,6 +85,19 @@ final class JobTimes {
       }
     }
     graph.tasks().forEach(this::checkLimits);
+    checkCut();
+  }
+
+  private void checkCut() {
+    TimeCut cut = graph.rules().cut();
+    if (cut == null || base.isExtended()) {
+      return;
+    }
+    Optional<TimeRange> kept = rangeOf(tables.stream());
+    require(kept.isPresent(), "the job is cut at %s, but no row has a time up to then", cut.text());
+    if (!cut.calendar()) {
+      TimeScale.check("cut_at", cut.value(), cut.value(), kept.orElseThrow(), unit());
+    }
   }
 
   // An integer has no unit, so only the user can say how it compares with a date.

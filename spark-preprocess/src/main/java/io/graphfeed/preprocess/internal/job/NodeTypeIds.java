@@ -8,11 +8,13 @@ import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.util.Typos;
 import io.graphfeed.preprocess.MissingNodes;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
+import io.graphfeed.preprocess.internal.blocks.SpillFile;
 import io.graphfeed.preprocess.internal.blocks.Workspace;
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.edges.EdgeScan;
 import io.graphfeed.preprocess.internal.engine.Engine;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
+import io.graphfeed.preprocess.internal.ids.IdList;
 import io.graphfeed.preprocess.internal.nodes.NodeScan;
 import io.graphfeed.preprocess.internal.numbering.EndpointIds;
 import io.graphfeed.preprocess.internal.numbering.IdDictionary;
@@ -20,6 +22,8 @@ import io.graphfeed.preprocess.internal.numbering.IdOccurrences;
 import io.graphfeed.preprocess.internal.numbering.IdSpace;
 import io.graphfeed.preprocess.internal.numbering.NumberedIds;
 import io.graphfeed.preprocess.internal.numbering.Numbering;
+import io.graphfeed.preprocess.internal.read.Field;
+import io.graphfeed.preprocess.internal.read.Rows;
 import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
@@ -27,10 +31,12 @@ import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
@@ -47,6 +53,8 @@ final class NodeTypeIds {
 
   private final Map<String, List<IdBlock>> declared = new TreeMap<>();
   private final Map<String, IdDictionary> dictionaries = new HashMap<>();
+  // A block of edges may use a block of nodes' ids, or one block for both of its ends.
+  private final Set<SpillFile<IdList>> added = new HashSet<>();
 
   NodeTypeIds(GraphSpec graph, BaseDataset base) {
     this.graph = graph;
@@ -83,9 +91,23 @@ final class NodeTypeIds {
     return base.isExtended() ? base.name() : graph.declarationOf(type);
   }
 
+  boolean hasCutRows() {
+    return occurrences.values().stream().flatMap(List::stream).anyMatch(NodeTypeIds::isCut);
+  }
+
+  private static boolean isCut(IdOccurrences ids) {
+    return ids.role() == IdOccurrences.Role.CUT;
+  }
+
   void add(int table, NodeScan.Result scan) {
+    String id = scan.table().id();
+    String column = id.equals(Field.NODE) ? "" : ", column " + Rows.quote(id);
     for (NodeScan.Block block : scan.blocks()) {
-      of(block.type()).add(IdOccurrences.declared(block.ids(), table, block.file()));
+      of(block.type()).add(IdOccurrences.declared(block.ids(), table, block.file() + column));
+      added.add(block.ids().ids());
+    }
+    for (NodeScan.CutRows rows : scan.cut()) {
+      of(rows.type()).add(IdOccurrences.cut(rows.ids(), table, rows.file() + column));
     }
     scan.lists()
         .forEach(list -> of(scan.table().type().name()).add(IdOccurrences.of(list.ids(), false)));
@@ -95,8 +117,12 @@ final class NodeTypeIds {
   Map<String, IdDictionary> makeDictionaries(JobContext run) {
     occurrences.forEach(
         (type, own) -> {
-          if (takesNewNodes(type) && !own.isEmpty()) {
-            int first = own.get(0).table();
+          int first = own.isEmpty() ? 0 : own.get(0).table();
+          // Each id of a dictionary must be a node, which another table's cut could prevent.
+          if (takesNewNodes(type)
+              && !own.isEmpty()
+              && graph.looksUp(type)
+              && own.stream().noneMatch(one -> isCut(one) && one.table() != first)) {
             declared.put(
                 type,
                 own.stream()
@@ -148,10 +174,10 @@ final class NodeTypeIds {
     for (EdgeScan.Block block : scan.blocks()) {
       String from = TypePattern.sourceOf(block.type());
       String to = TypePattern.destinationOf(block.type());
-      if (block.sources() != null) {
+      if (block.sources() != null && added.add(block.sources().ids())) {
         of(from).add(IdOccurrences.of(block.sources(), adds(scan.table().spec(), from)));
       }
-      if (block.destinations() != null && !to.equals(from)) {
+      if (block.destinations() != null && added.add(block.destinations().ids())) {
         of(to).add(IdOccurrences.of(block.destinations(), adds(scan.table().spec(), to)));
       }
     }

@@ -1,5 +1,7 @@
 package io.graphfeed.preprocess.internal.job;
 
+import static io.graphfeed.dataset.InvalidOptionException.require;
+
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.internal.io.FilePiece;
 import io.graphfeed.preprocess.BadInputException;
@@ -16,6 +18,7 @@ import io.graphfeed.preprocess.internal.engine.Engine;
 import io.graphfeed.preprocess.internal.engine.PackedEngine;
 import io.graphfeed.preprocess.internal.engine.SqlEngine;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
+import io.graphfeed.preprocess.internal.keys.Database;
 import io.graphfeed.preprocess.internal.nodes.AllNodesTask;
 import io.graphfeed.preprocess.internal.nodes.NodeScan;
 import io.graphfeed.preprocess.internal.nodes.NodeWriter;
@@ -45,7 +48,7 @@ import org.jspecify.annotations.Nullable;
 final class TableJob {
   private final GraphSpec graph;
   private final BaseDataset base;
-  private final List<NodeScan> nodeScans;
+  private final Database database;
   private final List<EdgeScan> edgeScans;
   private final NodeTypeIds nodeTypes;
   private final TableTasks tasks;
@@ -58,8 +61,7 @@ final class TableJob {
     this.base = base;
     nodeTypes = new NodeTypeIds(graph, base);
     ledger = new InputLedger(base);
-    nodeScans =
-        graph.nodes().stream().map(t -> new NodeScan(AutoBinding.bind(t, graph, base))).toList();
+    database = new Database(graph, table -> AutoBinding.bind(table, graph, base));
     edgeScans = graph.edges().stream().map(EdgeScan::new).toList();
     tasks = new TableTasks(graph, base, ledger);
   }
@@ -76,14 +78,18 @@ final class TableJob {
    */
   void write(JobContext run, boolean withSql, Consumer<DType> moreNodeData) {
     Engine engine = withSql ? new SqlEngine(run) : new PackedEngine(run);
-    List<NodeScan.Result> nodes = new ArrayList<>();
-    for (NodeScan scan : nodeScans) {
-      nodes.add(scan.run(run, graph.rules()));
-      nodeTypes.add(nodes.size(), nodes.get(nodes.size() - 1));
+    List<NodeScan.Result> nodes =
+        database.read(run, (table, rows) -> ledger.dropped(table.type(), table.source(), rows));
+    for (int table = 0; table < nodes.size(); table++) {
+      nodeTypes.add(table + 1, nodes.get(table));
     }
     Map<String, IdDictionary> dictionaries = withSql ? Map.of() : nodeTypes.makeDictionaries(run);
     List<EdgeScan.Result> edges =
         new ArrayList<>(edgeScans.stream().map(s -> read(run, engine, s, dictionaries)).toList());
+    for (EdgeScan.Result references : database.edges(run, dictionaries)) {
+      nodeTypes.add(references);
+      edges.add(references);
+    }
     edges.addAll(LinkTypes.missing(run, graph, base, edges, nodeTypes));
     JobTimes times = new JobTimes(graph, base, nodes, edges);
 
@@ -153,6 +159,7 @@ final class TableJob {
     // So does the search for a task's pairs among the edges.
     if (!run.rejectsBadRows()
         && graph.taskTables().stream().noneMatch(TaskTableSpec::onEdges)
+        && !nodeTypes.hasCutRows()
         && nodeTypes.takesNewNodes(parts.get(0))
         && nodeTypes.takesNewNodes(parts.get(2))
         && engine.adopt(scan.table(), type -> nodeTypes.adds(spec, type))) {
@@ -173,6 +180,9 @@ final class TableJob {
   }
 
   private void checkHasNodes(EdgeSchema schema) {
+    require(
+        schema.nodes() > 0 || !nodeTypes.hasCutRows(),
+        "every row is after the cut, or has no time");
     if (!base.isExtended() && (schema.nodes() == 0 || schema.types().isEmpty())) {
       throw new BadInputException(
           graph.edges().get(0).source().name(),

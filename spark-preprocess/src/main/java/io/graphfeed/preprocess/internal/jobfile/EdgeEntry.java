@@ -40,12 +40,12 @@ final class EdgeEntry {
   }
 
   private static EdgeOptions configure(EdgeOptions edges, YamlNode entry, TableEntry table) {
-    entry.ifPresent("src", value -> edges.src(table.column(value)));
-    entry.ifPresent("dst", value -> edges.dst(table.column(value)));
-    entry.ifPresent("id", value -> edges.id(table.column(value)));
+    entry.ifPresent("src", value -> edges.src(table.key(value)));
+    entry.ifPresent("dst", value -> edges.dst(table.key(value)));
+    entry.ifPresent("id", value -> edges.id(table.key(value)));
     entry.ifPresent("type_from", value -> edges.typeFrom(table.columns(value)));
     entry.ifPresent("weight", value -> edges.weight(table.column(value)));
-    entry.ifPresent("time", value -> edges.time(table.column(value)));
+    entry.ifPresent("time", value -> edges.time(table.key(value)));
     NotationKeys.apply(entry, edges::nullIn, edges::timeFormat, edges::thousands);
     entry.ifPresent("reverse", value -> edges.reverse(relation(value)));
     entry.ifTrue("undirected", edges::undirected);

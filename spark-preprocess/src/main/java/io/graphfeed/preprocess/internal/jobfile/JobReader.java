@@ -21,6 +21,7 @@ public final class JobReader {
           "seed",
           "bad_rows",
           "time_unit",
+          "cut_at",
           "strategy",
           "reuse",
           "keep_runs",
@@ -65,6 +66,7 @@ public final class JobReader {
     root.ifPresent("seed", value -> job.seed(value.integer(Long.MIN_VALUE, Long.MAX_VALUE)));
     root.ifPresent("bad_rows", value -> job.badRows(value.oneOf(BadRows.values())));
     root.ifPresent("time_unit", value -> job.timeUnit(value.oneOf(TimeUnit.values())));
+    root.ifPresent("cut_at", value -> job.cutAt(value.text()));
     root.ifPresent("strategy", value -> job.strategy(value.oneOf(Strategy.values())));
     root.ifPresent("reuse", value -> job.reuse(context.folder().resolveDataset(value)));
     root.ifPresent("keep_runs", value -> job.keepRuns((int) value.integer(0, Integer.MAX_VALUE)));

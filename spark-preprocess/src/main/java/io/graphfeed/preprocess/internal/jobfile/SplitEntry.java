@@ -75,7 +75,7 @@ final class SplitEntry {
       list.allowing(parent.holdsEdges() ? TableEntry.KEYS : NODE_LIST_KEYS);
     }
     String id =
-        list.isMapping() && list.get("id").isPresent() ? parent.column(list.get("id")) : Field.NODE;
+        list.isMapping() && list.get("id").isPresent() ? parent.key(list.get("id")) : Field.NODE;
     return parent.open(
         list, file -> splits.list(split, file, id), frame -> splits.list(split, frame, id));
   }

@@ -55,6 +55,11 @@ final class TableEntry {
     return name.text();
   }
 
+  /** An id or a time, which may be a list of columns. */
+  String key(YamlNode names) {
+    return String.join(",", columns(names));
+  }
+
   String[] columns(YamlNode names) {
     if (names.oneOrMany().isEmpty()) {
       throw names.error("expected a column, or a list of columns");

@@ -28,11 +28,13 @@ final class TypeNameCheck {
       }
       for (String end : List.of(parts[0], parts[2])) {
         named.add(end);
-        if (!listed.isEmpty() && !covers(listed, end) && !end.equals(FROM_COLUMN)) {
-          throw type.error(
-              "'nodes' has no type '%s'%s A type with no table is listed there by its name alone"
-                  .formatted(end, Typos.nearest(end, listed)));
-        }
+        checkListed(end, type, listed);
+      }
+    }
+    for (YamlNode entry : nodes) {
+      for (YamlNode parent : NodeEntry.referencedTypes(entry)) {
+        named.add(parent.text());
+        checkListed(parent.text(), parent, listed);
       }
     }
     for (YamlNode entry : nodes) {
@@ -42,6 +44,14 @@ final class TypeNameCheck {
             "'%s' has no path, table, sql or count, and no edge names it%s"
                 .formatted(type, Typos.nearest(type, named)));
       }
+    }
+  }
+
+  private static void checkListed(String type, YamlNode place, Set<String> listed) {
+    if (!listed.isEmpty() && !covers(listed, type) && !type.equals(FROM_COLUMN)) {
+      throw place.error(
+          "'nodes' has no type '%s'%s A type with no table is listed there by its name alone"
+              .formatted(type, Typos.nearest(type, listed)));
     }
   }
 

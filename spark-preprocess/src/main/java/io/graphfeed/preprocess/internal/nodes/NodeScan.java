@@ -3,7 +3,6 @@ package io.graphfeed.preprocess.internal.nodes;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.attributes.AttributeFields;
-import io.graphfeed.preprocess.internal.attributes.AttributeReader;
 import io.graphfeed.preprocess.internal.attributes.Attributes;
 import io.graphfeed.preprocess.internal.attributes.TypeReader;
 import io.graphfeed.preprocess.internal.attributes.ValueShapes;
@@ -13,36 +12,55 @@ import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
 import io.graphfeed.preprocess.internal.ids.IdTable;
-import io.graphfeed.preprocess.internal.numbering.Numbering;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.Rows;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import io.graphfeed.preprocess.internal.spec.SplitList;
-import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a node table, and the lists that split it, into stored blocks. */
 public final class NodeScan {
-  private static final int ID = 0;
-  private static final int FIRST_TYPE_FIELD = 1;
-
   /** Rows of one type, from one file. */
   public record Block(
-      String type, String file, IdBlock ids, SpillFile<Attributes> values, long bytes)
+      String type, String file, IdBlock ids, SpillFile<Attributes> values, long bytes, Keys keys)
       implements Serializable {}
+
+  /**
+   * A block's keys.
+   *
+   * @param rows null if it would hold nothing
+   * @param idForms for each column of the id, if the scan {@link Needs} them
+   * @param referenceForms for each column of each reference
+   */
+  public record Keys(
+      @Nullable SpillFile<RowKeys> rows,
+      List<KeyForms> idForms,
+      List<List<KeyForms>> referenceForms)
+      implements Serializable {}
+
+  /** What a scan keeps only if the job's other tables, or its cut, ask for it. */
+  public record Needs(boolean idForms, boolean exactTimes) implements Serializable {}
+
+  /** The ids of some rows that the job leaves out. */
+  public record CutRows(String type, String file, IdBlock ids) implements Serializable {}
 
   /** Some of the ids in one split of a task. */
   public record Listed(IdBlock ids, int task, Split split, String source) implements Serializable {}
 
   /** A scanned table. */
   public record Result(
-      NodeTableSpec table, List<Block> blocks, List<Listed> lists, ValueShapes shapes) {
+      NodeTableSpec table,
+      List<Block> blocks,
+      List<CutRows> cut,
+      List<Listed> lists,
+      ValueShapes shapes) {
     /** A type with a fixed name counts even with no rows. */
     public Set<String> types() {
       return table.type().isFixed()
@@ -51,34 +69,41 @@ public final class NodeScan {
     }
   }
 
-  private record Part(List<Block> blocks, ValueShapes shapes) implements Serializable {}
-
   private final NodeTableSpec table;
+  private final KeyFields keys;
   private final AttributeFields attributes;
   private final TableSource.Selected rows;
   private final List<TableSource.Selected> lists;
   private final String note;
 
-  /** Checks the columns, and starts no job. */
-  public NodeScan(NodeTableSpec table) {
+  /**
+   * Checks the columns, and starts no job.
+   *
+   * @param kept further columns, which become {@link RowKeys#kept}
+   */
+  public NodeScan(NodeTableSpec table, List<String> kept) {
     this.table = table;
-    List<Field> fields = new ArrayList<>(List.of(Field.id(table.id())));
+    List<Field> fields =
+        new ArrayList<>(table.hasKey() ? List.of(Field.id(table.id())) : List.of());
     fields.addAll(TypeReader.fields(table.type()));
-    attributes = AttributeFields.select(table.attributes(), null, fields);
+    keys = KeyFields.select(table, kept, fields);
+    String time = table.keys().timeFrom() == null ? table.attributes().time() : null;
+    attributes = AttributeFields.select(table.attributes(), null, time, fields);
     rows = table.source().select(fields);
-    note = table.source().name() + ": " + table.source().describe(attributes.described(fields));
+    String taken = table.source().describe(attributes.described(fields));
+    note = table.source().name() + ": " + taken + (table.hasKey() ? "" : "; a node for each row");
     lists = table.lists().stream().map(l -> l.source().select(List.of(Field.id(l.id())))).toList();
   }
 
-  public Result run(JobContext run, RowRules rules) {
+  public Result run(JobContext run, RowRules rules, Needs needs) {
     run.stage("Reading nodes of " + table.type().name());
     run.note(note);
     Workspace workspace = run.workspace();
-    TypePattern type = table.type();
-    AttributeFields fields = attributes;
-    List<Part> parts =
-        rows.scan(run, own -> new Partition(own, type, fields, rules, workspace).read());
-    List<Block> blocks = parts.stream().flatMap(part -> part.blocks.stream()).toList();
+    NodePartitionReader.Plan plan =
+        new NodePartitionReader.Plan(table.type(), keys, attributes, rules, needs, workspace);
+    List<NodePartitionReader.Result> parts =
+        rows.scan(run, own -> new NodePartitionReader(own, plan).read());
+    List<Block> blocks = parts.stream().flatMap(part -> part.blocks().stream()).toList();
     if (blocks.isEmpty()) {
       throw new BadInputException(
           table.source().name(),
@@ -94,20 +119,11 @@ public final class NodeScan {
               ids -> listed.add(new Listed(ids, list.task(), list.split(), list.source().name())));
     }
     ValueShapes shapes =
-        parts.stream().map(Part::shapes).reduce((a, b) -> a.plus(b, fields.spec())).orElseThrow();
-    return new Result(table, blocks, listed, shapes);
-  }
-
-  private static boolean readId(Rows rows, Id id) {
-    try {
-      if (!rows.id(ID, id)) {
-        throw rows.error(ID, "the id is missing");
-      }
-      return true;
-    } catch (BadInputException problem) {
-      rows.reject(problem);
-      return false;
-    }
+        parts.stream()
+            .map(NodePartitionReader.Result::shapes)
+            .reduce((a, b) -> a.plus(b, table.attributes()))
+            .orElseThrow();
+    return new Result(table, blocks, List.of(), listed, shapes);
   }
 
   private static List<IdBlock> readList(Rows rows, Workspace workspace) {
@@ -115,7 +131,7 @@ public final class NodeScan {
     IdTable ids = new IdTable();
     Id id = new Id();
     while (rows.next()) {
-      if (readId(rows, id)) {
+      if (NodePartitionReader.readId(rows, id)) {
         ids.indexOf(id);
       }
       if (IdBlock.isFull(workspace, ids.ids())) {
@@ -127,86 +143,5 @@ public final class NodeScan {
       blocks.add(IdBlock.store(workspace, ids.ids()));
     }
     return blocks;
-  }
-
-  /** The block that is being filled for one type. */
-  private static final class OpenBlock {
-    private final String type;
-    private IdTable ids = new IdTable();
-    private Attributes values;
-
-    OpenBlock(String type, int columns) {
-      this.type = type;
-      this.values = Attributes.empty(columns);
-    }
-
-    long bytes() {
-      return values.byteCount() + 16L * ids.size() + ids.ids().textBytes();
-    }
-
-    Block store(Workspace workspace, String file) {
-      IdBlock stored = IdBlock.store(workspace, ids.ids());
-      Block block = new Block(type, file, stored, workspace.store(values), values.byteCount());
-      ids = new IdTable();
-      values = Attributes.empty(values.columns().size());
-      return block;
-    }
-  }
-
-  private static final class Partition {
-    private final Rows rows;
-    private final RowRules rules;
-    private final Workspace workspace;
-    private final TypeReader<OpenBlock> types;
-    private final AttributeReader attributes;
-    private final List<Block> blocks = new ArrayList<>();
-    private final Id id = new Id();
-    private String file = "";
-    private long bytes;
-
-    Partition(
-        Rows rows, TypePattern type, AttributeFields fields, RowRules rules, Workspace workspace) {
-      this.rows = rows;
-      this.rules = rules;
-      this.workspace = workspace;
-      types =
-          new TypeReader<>(
-              type, FIRST_TYPE_FIELD, t -> new OpenBlock(t, fields.spec().columnCount()));
-      attributes = new AttributeReader(fields, rules);
-    }
-
-    Part read() {
-      while (rows.next()) {
-        if (bytes >= workspace.taskBytes() || !rows.file().equals(file)) {
-          flush();
-          file = rows.file();
-        }
-        OpenBlock open = types.read(rows);
-        if (open != null && readId(rows, id)) {
-          add(open);
-        }
-      }
-      flush();
-      return new Part(blocks, attributes.shapes());
-    }
-
-    private void add(OpenBlock open) {
-      long before = open.bytes();
-      if (!attributes.read(rows, id, AttributeReader.hashOf(id, rules), open.values)) {
-        return;
-      }
-      // Never a reject: which of the two rows stayed would depend on their order.
-      if (open.ids.indexOf(id) != open.values.size() - 1) {
-        throw rows.error(ID, Numbering.repeated(id.toString()));
-      }
-      bytes += open.bytes() - before;
-    }
-
-    private void flush() {
-      types.all().stream()
-          .filter(open -> open.ids.size() > 0)
-          .forEach(open -> blocks.add(open.store(workspace, file)));
-      bytes = 0;
-    }
   }
 }

@@ -202,10 +202,7 @@ public final class NodeWriter {
         Routing.of(
             rows.size(),
             slicing.slices,
-            i ->
-                rows.get(i) == NumberedIds.NO_ROW
-                    ? Routing.NOWHERE
-                    : (int) (rows.get(i) / slicing.sliceRows));
+            i -> rows.get(i) < 0 ? Routing.NOWHERE : (int) (rows.get(i) / slicing.sliceRows));
     return routing.pack(
         slicing.firstSlice,
         slice -> {

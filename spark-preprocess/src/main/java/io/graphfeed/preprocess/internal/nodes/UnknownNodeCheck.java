@@ -54,6 +54,12 @@ public final class UnknownNodeCheck {
     if (unknown.rows() == 0 || rejects) {
       return 0;
     }
+    if (!scan.table().hasKey()) {
+      throw new BadInputException(
+          scan.table().source().name(),
+          "it has no key, so its rows are known by the values that the job reads, and %d are not in %s; read the same columns as before, or write a new dataset"
+              .formatted(unknown.rows(), declarationOfType.apply(scan.table().type().name())));
+    }
     String rows = unknown.rows() + " rows name " + unknown.describe(declarationOfType);
     if (scan.table().missingNodes() != MissingNodes.DROP) {
       throw new BadInputException(

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A block of ids with the role in which they occur, such as rows of a node table or ends of edges.
  *
- * @param table for {@link Role#DECLARED}, the node table's number
+ * @param table for the rows of a node table, its number
  * @param rows for {@link Role#KNOWN}, each id's row
  */
 public record IdOccurrences(
     IdBlock block, Role role, int table, String file, @Nullable SpillFile<LongList> rows)
     implements Serializable {
-  /** In ascending order of what it takes to be a node. */
+  /** A later role overrides an earlier one. */
   public enum Role {
     /** They had these rows in an earlier dataset. */
     KNOWN,
@@ -24,7 +24,17 @@ public record IdOccurrences(
     /** They become nodes. */
     ADDED,
     /** They are rows of a node table, so each comes once. */
-    DECLARED
+    DECLARED,
+    /** They are rows of a node table that the job leaves out, so they are no nodes. */
+    CUT;
+
+    public boolean makesNode() {
+      return this == ADDED || this == DECLARED;
+    }
+
+    public boolean isRow() {
+      return this == DECLARED || this == CUT;
+    }
   }
 
   public static IdOccurrences of(IdBlock block, boolean adds) {
@@ -33,6 +43,10 @@ public record IdOccurrences(
 
   public static IdOccurrences declared(IdBlock block, int table, String file) {
     return new IdOccurrences(block, Role.DECLARED, table, file, null);
+  }
+
+  public static IdOccurrences cut(IdBlock block, int table, String file) {
+    return new IdOccurrences(block, Role.CUT, table, file, null);
   }
 
   public static IdOccurrences known(IdBlock block, SpillFile<LongList> rows) {

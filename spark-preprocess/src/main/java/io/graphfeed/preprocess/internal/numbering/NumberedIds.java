@@ -8,7 +8,8 @@ import java.io.Serializable;
 /**
  * A spilled block of ids, with the node row that each was given.
  *
- * @param codes a row, {@link #NO_ROW}, or a {@link #newRank} that counts from {@code firstNewRow}
+ * @param codes a row, {@link #NO_ROW}, {@link #CUT}, or a {@link #newRank} that counts from {@code
+ *     firstNewRow}
  */
 public record NumberedIds(
     SpillFile<IdList> ids, int size, SpillFile<LongList> codes, long firstNewRow)
@@ -16,13 +17,16 @@ public record NumberedIds(
   /** The row of an id that is not a node. */
   public static final long NO_ROW = -1;
 
+  /** The row of an id whose table's row was left out. What names it is left out too. */
+  public static final long CUT = -2;
+
   /** The code of a new node, while it is not known how many come before its range. */
   static long newRank(int rank) {
-    return -2L - rank;
+    return -3L - rank;
   }
 
   static long row(long code, long firstNewRow) {
-    return code >= NO_ROW ? code : firstNewRow - 2 - code;
+    return code >= CUT ? code : firstNewRow - 3 - code;
   }
 
   public LongList rows() {

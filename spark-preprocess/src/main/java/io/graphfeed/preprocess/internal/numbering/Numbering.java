@@ -57,6 +57,7 @@ public record Numbering(Map<String, Nodes> types, Map<SpillFile<IdList>, Numbere
   }
 
   public static String repeated(String id) {
-    return "the id '" + id + "' is in the node table twice";
+    return "the id '%s' is in the node table twice; name a key that is unique, which may have several columns, or give a job file's entry id: [] for a node per row"
+        .formatted(id);
   }
 }

@@ -69,6 +69,11 @@ final class RangeNumbering {
           case CLOSED -> new Summary(0, 0, List.of(), List.of());
           case COUNTED -> numberByValue();
         };
+    for (int index = 0; index < codes.length; index++) {
+      if (strongest[index] == IdOccurrences.Role.CUT) {
+        codes[index] = NumberedIds.CUT;
+      }
+    }
     List<Reply> replies = new ArrayList<>();
     for (int r = 0; r < requests.size(); r++) {
       Request request = requests.get(r);
@@ -90,7 +95,7 @@ final class RangeNumbering {
         int index = own[i];
         if (request.role == IdOccurrences.Role.KNOWN) {
           codes[index] = request.rows.get(i);
-        } else if (request.role == IdOccurrences.Role.DECLARED) {
+        } else if (request.role.isRow()) {
           Request other = declaredBy[index];
           if (other != null && other.table == request.table) {
             throw Numbering.repeated(other.file, request.file, ids.get(index, new Id()).toString());
@@ -115,7 +120,7 @@ final class RangeNumbering {
   }
 
   private Summary numberNewNodes() {
-    IntPredicate isLive = index -> strongest[index].compareTo(IdOccurrences.Role.ADDED) >= 0;
+    IntPredicate isLive = index -> strongest[index].makesNode();
     int[] live = ids.sorted(IntStream.range(0, codes.length).filter(isLive));
     int[] vanished =
         ids.sorted(IntStream.range(0, codes.length).filter(e -> !isLive.test(e) && codes[e] >= 0));

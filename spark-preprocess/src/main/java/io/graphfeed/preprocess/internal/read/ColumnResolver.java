@@ -76,7 +76,7 @@ public final class ColumnResolver {
         field.columns().stream().flatMapToInt(column -> resolve(column, digitNames)).toArray();
     if (field.role() != Field.Role.NUMBERS
         && field.role() != Field.Role.TEXTS
-        && positions.length != 1) {
+        && positions.length != field.columns().size()) {
       throw error(
           "an id, a label or a time is one column, but %s is %d"
               .formatted(field.columns().get(0), positions.length));
@@ -228,6 +228,7 @@ public final class ColumnResolver {
     boolean edges = fields.size() > 1 && fields.get(1).role() == Field.Role.ID;
     return switch (fields.get(field).role()) {
       case ID -> !edges ? "ids" : field == 0 ? "sources" : field == 1 ? "destinations" : "ids";
+      case REFERENCE -> "references";
       case LABEL -> "labels";
       case NUMBERS -> "numbers";
       case TEXTS -> "categories";

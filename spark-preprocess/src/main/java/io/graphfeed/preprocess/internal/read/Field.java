@@ -17,6 +17,8 @@ public record Field(Role role, List<String> columns) implements Serializable {
   /** How the values are read. */
   public enum Role {
     ID,
+    /** An id that names a row of another table, whose ids say how to take one like 12.0. */
+    REFERENCE,
     LABEL,
     NUMBERS,
     TEXTS,
@@ -25,6 +27,10 @@ public record Field(Role role, List<String> columns) implements Serializable {
 
   public static Field id(String column) {
     return new Field(Role.ID, List.of(column));
+  }
+
+  public static Field reference(String column) {
+    return new Field(Role.REFERENCE, List.of(column));
   }
 
   public static Field label(String column) {

@@ -41,6 +41,11 @@ public interface TableSource {
     return Optional.empty();
   }
 
+  /** The table as its format has it, with no null markers and no keys of several columns. */
+  default TableSource plain() {
+    return this;
+  }
+
   /** All columns, if Spark SQL reads this table. */
   default Optional<Dataset<Row>> asFrame() {
     return Optional.empty();

@@ -162,6 +162,12 @@ public record GraphSpec(
       }
       ends.addAll(List.of(type.parts().get(0), type.parts().get(2)));
     }
+    for (NodeTableSpec table : nodes) {
+      table
+          .keys()
+          .references()
+          .forEach(own -> ends.addAll(List.of(table.type().name(), own.type())));
+    }
     Set<String> unused = new TreeSet<>(rules.counts().keySet());
     nodes.stream().filter(t -> t.type().isFixed()).forEach(t -> unused.add(t.type().name()));
     List<String> bare = ends.stream().filter(end -> !declares(end)).toList();
@@ -169,6 +175,21 @@ public record GraphSpec(
     for (String type : unused) {
       require(bare.isEmpty(), "no edge has the node type '%s'%s", type, Typos.nearest(type, bare));
     }
+  }
+
+  /** Whether a table of edges or a reference gives any. */
+  public boolean hasEdges() {
+    return !edges.isEmpty() || nodes.stream().anyMatch(t -> !t.keys().references().isEmpty());
+  }
+
+  /** Whether an edge table or a reference may name nodes of this type by their ids. */
+  public boolean looksUp(String nodeType) {
+    return nodes.stream()
+            .flatMap(table -> table.keys().references().stream())
+            .anyMatch(reference -> reference.type().equals(nodeType))
+        || edges.stream()
+            .map(table -> table.spec().type())
+            .anyMatch(type -> !type.isFixed() || type.parts().contains(nodeType));
   }
 
   /** Whether a table or a count says which nodes of this type there are. */
@@ -182,7 +203,8 @@ public record GraphSpec(
     if (declares(nodeType)) {
       return nodes.stream()
           .filter(table -> table.type().matches(nodeType))
-          .anyMatch(table -> table.source().isStringColumn(Field.id(table.id())));
+          .anyMatch(
+              table -> !table.hasKey() || table.source().isStringColumn(Field.id(table.id())));
     }
     return edges.stream().anyMatch(table -> table.hasTextIds(nodeType));
   }

@@ -51,6 +51,9 @@ public record JobRecord(Map<String, Object> entries) {
     if (unit != null) {
       job.put("time_unit", TimeScale.name(unit));
     }
+    if (graph.rules().cut() != null) {
+      job.put("cut_at", graph.rules().cut().text());
+    }
     Map<String, Object> splits = new TreeMap<>();
     graph
         .tasks()

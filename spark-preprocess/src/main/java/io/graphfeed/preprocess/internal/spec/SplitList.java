@@ -3,7 +3,6 @@ package io.graphfeed.preprocess.internal.spec;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.frame.FrameSource;
-import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
 import java.util.List;
 
 /**
@@ -14,7 +13,7 @@ import java.util.List;
  */
 public record SplitList(int task, Split split, TableSource source, String id) {
   List<Object> identity() {
-    TableSource table = source instanceof NotatedSource notated ? notated.table() : source;
+    TableSource table = source.plain();
     return List.of(task, split, table instanceof FrameSource ? table : table.name());
   }
 }

@@ -111,7 +111,7 @@ public record FrameColumn(
 
   boolean suits(Field.Role role) {
     return switch (role) {
-      case ID, LABEL -> shape == Shape.SCALAR;
+      case ID, REFERENCE, LABEL -> shape == Shape.SCALAR;
       case NUMBERS -> !NOT_NUMBERS.contains(kind);
       case TEXTS -> shape != Shape.VECTOR;
       case TIME -> shape == Shape.SCALAR && !NOT_TIMES.contains(kind);

@@ -97,7 +97,7 @@ public record FrameSource(Dataset<Row> frame, String name) implements TableSourc
                   field.name(),
                   NonSparkType.nameOf(field),
                   switch (role) {
-                    case ID, LABEL -> "ids and labels are integers or text";
+                    case ID, REFERENCE, LABEL -> "ids and labels are integers or text";
                     case NUMBERS -> "features are numbers or arrays of numbers";
                     case TEXTS -> "categories are text, numbers or arrays of them";
                     case TIME -> "a time is an integer, a date, a timestamp or ISO-8601 text";

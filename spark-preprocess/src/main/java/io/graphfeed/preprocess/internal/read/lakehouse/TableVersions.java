@@ -63,7 +63,8 @@ public final class TableVersions {
         table.id(),
         table.attributes(),
         pin(table.lists()),
-        table.missingNodes());
+        table.missingNodes(),
+        table.keys());
   }
 
   public EdgeTableSpec pin(EdgeTableSpec table) {

@@ -6,6 +6,7 @@ import io.graphfeed.preprocess.internal.read.DeclaredNodes;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.TableColumn;
 import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.composite.CompositeColumns;
 import java.util.List;
 import java.util.Optional;
 import org.apache.spark.sql.Dataset;
@@ -42,11 +43,20 @@ public record NotatedSource(TableSource table, Notation notation, boolean isList
 
   @Override
   public List<TableColumn> columns(List<Field> known) {
-    return table.columns(known);
+    return table.columns(CompositeColumns.spelledOut(table, known));
+  }
+
+  @Override
+  public TableSource plain() {
+    return table;
   }
 
   @Override
   public Selected select(List<Field> fields) {
+    return CompositeColumns.select(CompositeColumns.spelledOut(table, fields), this::notated);
+  }
+
+  private Selected notated(List<Field> fields) {
     if (!notation.hasMarkers() && fields.stream().allMatch(f -> f.role() == Field.Role.ID)) {
       requireUsed(fields);
       return table.select(fields);
@@ -82,12 +92,13 @@ public record NotatedSource(TableSource table, Notation notation, boolean isList
 
   @Override
   public String describe(List<Field> fields) {
-    return table.describe(fields);
+    return table.describe(CompositeColumns.spelledOut(table, fields));
   }
 
   @Override
   public boolean isStringColumn(Field field) {
-    return table.isStringColumn(field);
+    return CompositeColumns.of(table, field.columns().get(0)).size() > 1
+        || table.isStringColumn(field);
   }
 
   @Override
