@@ -23,6 +23,11 @@ class Case:
 def batch_options(sampling: Sampling) -> Options:
     return {"batch_size": sampling.batch_size, "fanout": sampling.fanout}
 
+_SUBGRAPHS: dict[str, Options] = {
+    "disjoint and bidirectional": {"disjoint": True, "subgraph": "bidirectional", "expand": "new"},
+    "induced": {"subgraph": "induced", "edge_ids": True},
+}
+
 
 def _placements(nodes: int) -> dict[str, Options]:
     gpu_cache = {"num_gpu_cached_features": nodes // 5}
@@ -70,7 +75,11 @@ def all_cases(run: Run, sampling: Sampling, every_combination: bool) -> list[Cas
             chosen.pop(_DISK, None)
         cases.append(Case(name, graph, {**common, **options}, chosen))
     cast = Case("cast to float16", graph, {**common, "cast": "float16"}, {"a GPU cache": cached})
-    return [*cases, cast, _typed_links(run)]
+    shapes = [
+        Case(name, graph, {**common, **options}, {"GPU memory": IN_GPU_MEMORY})
+        for name, options in _SUBGRAPHS.items()
+    ]
+    return [*cases, cast, *shapes, _typed_links(run)]
 
 
 def _typed_links(run: Run) -> Case:

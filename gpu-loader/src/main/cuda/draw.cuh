@@ -45,9 +45,9 @@ struct Draw {
 
   __device__ void add(int j, i64 offset) const {
     add_source(j, p.source_at(column, offset));
-    if (!p.edge_ids.data) return;
+    if (!p.describes_edges()) return;
     const i64 edge = p.earlier_edges() + first + j;
-    p.edge_ids.set(edge, p.edges_of(column).id(column.place() + offset));
+    if (p.edge_ids.data) p.edge_ids.set(edge, p.edges_of(column).id(column.place() + offset));
     if (p.edge_types) p.edge_types[edge] = p.type_at(column, info, offset);
   }
 };

@@ -64,6 +64,8 @@ struct Hop {
     return graph.weights || own.has_exclusions;
   }
 
+  __device__ bool describes_edges() const { return edge_ids.data || edge_types; }
+
   // The edges of the hops before this one.
   __device__ i64 earlier_edges() const {
     i64 edges = 0;

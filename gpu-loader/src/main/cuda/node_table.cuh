@@ -22,10 +22,21 @@ struct NodeTable {
 
   __device__ i64 node_in(u32 cell) const { return keys ? keys[cell] : cell; }
 
+  // Once all its nodes are numbered: a node's position, or -1.
+  __device__ int find(u64 node) const {
+    if (!keys) return values[node];
+    u64 cell = home(node) & mask;
+    while (keys[cell] != kEmpty && keys[cell] != node) cell = (cell + 1) & mask;
+    return values[cell];
+  }
+
  private:
+  static constexpr u64 kEmpty = ~0ull;
+
+  __device__ static u64 home(u64 node) { return (node * 0x9E3779B97F4A7C15ull) >> 32; }
+
   __device__ u32 find_or_add(u64 node) const {
-    constexpr u64 kEmpty = ~0ull;
-    for (u64 cell = (node * 0x9E3779B97F4A7C15ull) >> 32;; cell++) {
+    for (u64 cell = home(node);; cell++) {
       cell &= mask;
       const u64 found = atomicCAS(keys + cell, kEmpty, node);
       if (found == kEmpty || found == node) return static_cast<u32>(cell);

@@ -93,7 +93,7 @@ __device__ void take_smallest(const RankedHop& r, const Draw& draw, const Variat
   Smallest smallest(shared ? shared_priorities[warp] : r.candidate_priorities + 2ll * draw.first,
                     payloads, shared ? kSharedCandidates : 2 * draw.take, draw.take);
   // A source that was read is kept, to spare it a second crossing of the bus.
-  const bool keeps_sources = r.by_source && !r.hop.edge_ids.data;
+  const bool keeps_sources = r.by_source && !r.hop.describes_edges();
   prioritize_edges<kFiltered>(r, draw, variates,
                               [&](bool eligible, u32 priority, i64 offset, i64 source) {
                                 smallest.offer(eligible, priority, keeps_sources ? source : offset);

@@ -12,14 +12,16 @@ struct Partition {
   i64* block_totals;
   int* places;
   i64* starts;  // per class, and then the count
-  // For each hop and class: its start, plus its items among the nodes that the hop starts from.
+  // For each edge list up to the last, and each class: its start, plus its items among the nodes
+  // that the list leads to. BatchPlan.java numbers the lists.
   const Counts* stages;
-  i64 hops;
-  i64* hop_ends;
+  i64 end_list;
+  i64* list_ends;
 };
 
 struct Split {
   Partition nodes;
+  i64 first_list;
   Types types;
   Indexes ids;
   const i64* times;  // null unless sampling is temporal
@@ -39,13 +41,16 @@ struct Split {
     return nodes.places[position] - nodes.starts[nodes.classes[position]];
   }
 
-  __device__ i64 blocks_per_lane() const { return types.node_types * nodes.hops; }
+  __device__ i64 lists() const { return nodes.end_list - first_list; }
+
+  __device__ i64 blocks_per_lane() const { return types.node_types * lists(); }
 
   __device__ i64 lane_length() const { return column_starts[blocks_per_lane()]; }
 
-  __device__ i64 column_of(i64 hop, const SegmentInfo& segment) const {
+  __device__ i64 column_of(i64 list, const SegmentInfo& segment) const {
     const int position = segment.position, lane = segment.lane;
-    return lane * lane_length() + column_starts[nodes.classes[position] * nodes.hops + hop] +
+    return lane * lane_length() +
+           column_starts[nodes.classes[position] * lists() + list - first_list] +
            place_of(position);
   }
 
@@ -55,10 +60,10 @@ struct Split {
   }
 };
 
-struct SplitHop {
+struct SplitList {
   Split split;
   i64 number;
-  const SegmentInfo* infos;
+  const SegmentInfo* infos;  // null if there is a segment for every node and lane
   const int* offsets;
   const int* sources;
   Indexes edge_ids;  // no data if batches have none
@@ -68,8 +73,14 @@ struct SplitHop {
   int* block_visit_counts;
 
   __device__ i64 segment_count() const {
-    return split.types.lanes == 1 ? split.counts_at(number).nodes
-                                  : split.counts_at(number + 1).segments;
+    return split.types.lanes == 1 || !infos ? split.counts_at(number).nodes * split.types.lanes
+                                            : split.counts_at(number + 1).segments;
+  }
+
+  __device__ i64 column_of(int segment) const {
+    const int lanes = split.types.lanes;
+    return split.column_of(number,
+                           infos ? infos[segment] : SegmentInfo{segment / lanes, segment % lanes});
   }
 };
 
@@ -80,7 +91,7 @@ struct GroupWords {
 struct Closing {
   Claimed last_hop;
   const Counts* stages;
-  i64 hops;
+  i64 first_list, end_list;
   i64* counts;
   i64 nodes_word, edges_word;
   const GroupWords* groups;
@@ -110,9 +121,9 @@ KERNEL place_classes(const Partition p) {
         const i64 type = i / count, item = i - type * count;
         if (own) p.places[item] = before;
         if (item + 1 == count) p.starts[type + 1] = before + own;
-        for (int hop = 0; hop < p.hops; hop++) {
-          if (item + 1 == p.stages[hop].nodes)
-            p.hop_ends[hop * p.class_count + type] = before + own;
+        for (int list = 0; list < p.end_list; list++) {
+          if (item + 1 == p.stages[list].nodes)
+            p.list_ends[list * p.class_count + type] = before + own;
         }
       });
 }
@@ -139,21 +150,24 @@ KERNEL copy_nodes(const Split p) {
   }
 }
 
-// One thread. It turns hop_ends into counts, and finds where each block's offsets start.
+// One thread. It turns list_ends into counts, and finds where each block's offsets start.
 KERNEL lay_out_columns(const Split p) {
-  const i64 types = p.types.node_types, hops = p.nodes.hops, blocks = p.blocks_per_lane();
-  for (i64 block = 0; threadIdx.x == 0 && block < blocks; block++) {
-    i64& count = p.nodes.hop_ends[block % hops * types + block / hops];
-    count -= p.nodes.starts[block / hops];
-    p.column_starts[block + 1] = p.column_starts[block] + count + 1;
+  i64* start = p.column_starts;
+  for (int type = 0; threadIdx.x == 0 && type < p.types.node_types; type++) {
+    for (int list = 0; list < p.nodes.end_list; list++) {
+      i64& count = p.nodes.list_ends[list * p.types.node_types + type];
+      count -= p.nodes.starts[type];
+      if (list < p.first_list) continue;
+      start[1] = start[0] + count + 1;
+      start++;
+    }
   }
 }
 
-KERNEL count_columns(const SplitHop p) {
+KERNEL count_columns(const SplitList p) {
   const i64 segments = p.segment_count();
   for (i64 segment = thread_index(); segment < segments; segment += thread_count()) {
-    p.split.columns[p.split.column_of(p.number, p.infos[segment])] =
-        p.offsets[segment + 1] - p.offsets[segment];
+    p.split.columns[p.column_of(segment)] = p.offsets[segment + 1] - p.offsets[segment];
   }
 }
 
@@ -185,9 +199,10 @@ KERNEL write_offsets(const Split p) {
 KERNEL close_batch(const Closing p) {
   p.last_hop.resolve();
   if (blockIdx.x > 0) return;
-  if (threadIdx.x == 0 && p.stages[p.hops].nodes) {
-    p.counts[p.nodes_word] = p.stages[p.hops].nodes;
-    for (int stage = 1; stage <= p.hops; stage++) p.counts[p.edges_word] += p.stages[stage].ids;
+  if (threadIdx.x == 0 && p.stages[p.end_list].nodes) {
+    p.counts[p.nodes_word] = p.stages[p.end_list].nodes;
+    for (int stage = p.first_list + 1; stage <= p.end_list; stage++)
+      p.counts[p.edges_word] += p.stages[stage].ids;
   }
   __syncthreads();
   for (i64 group = threadIdx.x; group < p.group_count; group += kBlock) {
@@ -199,16 +214,16 @@ KERNEL close_batch(const Closing p) {
 }
 
 // A thread per edge. It follows close_batch, which gives the last hop its positions.
-ROOMY_KERNEL copy_edges(const SplitHop p) {
+ROOMY_KERNEL copy_edges(const SplitList p) {
   const Split& s = p.split;
   const i64 segments = p.segment_count();
   const i64 edges = s.counts_at(p.number + 1).ids;
   i64 earlier = 0;
-  for (int stage = 1; stage <= p.number; stage++) earlier += s.nodes.stages[stage].ids;
+  for (int stage = s.first_list + 1; stage <= p.number; stage++)
+    earlier += s.nodes.stages[stage].ids;
   for (i64 edge = thread_index(); edge < edges; edge += thread_count()) {
     const int segment = last_at_most(p.offsets, segments, edge);
-    const i64 place =
-        s.columns[s.column_of(p.number, p.infos[segment])] + edge - p.offsets[segment];
+    const i64 place = s.columns[p.column_of(segment)] + edge - p.offsets[segment];
     p.block_sources[place] = s.place_of(p.sources[edge]);
     if (p.edge_ids.data) p.block_edge_ids.set(place, p.edge_ids.get(earlier + edge));
     if (p.visit_counts) p.block_visit_counts[place] = p.visit_counts[earlier + edge];

@@ -23,6 +23,8 @@ _VISIT_COUNTS = "weights"
 
 
 def form(schema: Schema, outputs: Outputs) -> Callable[[Delivery], tuple[Any, ...]]:
+    if not schema.has_hops:
+        raise OptionError("each DGL block has one hop's edges, which needs subgraph='directional'")
     if schema.hops > 1 and schema.expands_new:
         raise OptionError("each DGL block samples for all its nodes, which needs expand='all'")
     if not (schema.has_blocks or schema.has_walks):

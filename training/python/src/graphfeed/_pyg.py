@@ -22,7 +22,7 @@ _RESERVED = {
 
 
 def form(schema: Schema, outputs: Outputs) -> Callable[[Delivery], Any]:
-    if schema.hops > 1 and not schema.expands_new:
+    if len(schema.lists) > 1 and not schema.expands_new:
         raise OptionError("PyG has one edge list for all hops, which needs expand='new'")
     if len(schema.node_types) > 1 and not (schema.has_blocks or schema.has_walks):
         raise OptionError("a HeteroData needs per_edge_type=True")
@@ -76,6 +76,7 @@ def _hetero_data(
 class _Nodes:
     def __init__(self, schema: Schema, outputs: Outputs, node_type: str) -> None:
         self._type = node_type
+        self._has_hops = schema.has_hops
         self.store = NodeStore(schema, outputs, node_type)
         taken = ["edge_weight"] if schema.has_walks else []
         self.arrays = _named(self.store.features, "x", taken) | {"n_id": self.store.rows}
@@ -88,7 +89,8 @@ class _Nodes:
         own = repeats.get(self._type)
         store = take(batch.pick(self.arrays), own.originals if own else None)
         counts = self.store.counts(batch, own)
-        store["num_sampled_nodes"] = [b - a for a, b in itertools.pairwise([0, *counts])]
+        if self._has_hops:
+            store["num_sampled_nodes"] = [b - a for a, b in itertools.pairwise([0, *counts])]
         if "x" not in store:
             store["num_nodes"] = counts[-1]
         if self.store.seed_positions is not None:
@@ -108,20 +110,21 @@ class _Edges:
     def __init__(
         self, schema: Schema, outputs: Outputs, edge_type: str | None, taken: Container[str]
     ) -> None:
-        def by_hop(part: str) -> list[str]:
-            found = (schema.key(edge_type, f"{part}_{hop}") for hop in range(schema.hops))
+        def by_list(part: str) -> list[str]:
+            found = (schema.key(edge_type, part + suffix) for suffix in schema.lists)
             return [name for name in found if name is not None]
 
         self._ends = triple(edge_type or next(iter(schema.edge_types)))[::2]
+        self._has_hops = schema.has_hops
         stored = schema.features[edge_type or ""]
         features = {name: outputs.joined(*keys) for name, keys in stored.items()}
-        self._sources = [schema.places[name] for name in by_hop("indices")]
+        self._sources = [schema.places[name] for name in by_list("indices")]
         self._arrays = _named(features, "edge_attr", taken)
-        self._arrays["edge_index"] = outputs.edge_index(by_hop("indptr"), by_hop("indices"))
-        self._visit_counts = outputs.joined(*by_hop("visit_counts")) if schema.has_walks else None
-        if ids := by_hop("edge_ids"):
+        self._arrays["edge_index"] = outputs.edge_index(by_list("indptr"), by_list("indices"))
+        self._visit_counts = outputs.joined(*by_list("visit_counts")) if schema.has_walks else None
+        if ids := by_list("edge_ids"):
             self._arrays["e_id"] = outputs.ids(*ids)
-        if edge_type is None and (types := by_hop("edge_types")):
+        if edge_type is None and (types := by_list("edge_types")):
             self._arrays["edge_type"] = outputs.ids(*types)
 
     def of(self, batch: Delivery, repeats: dict[str, Repeats]) -> dict[str, Any]:
@@ -129,7 +132,10 @@ class _Edges:
         counts = [batch.rows[sources] for sources in self._sources]
         if self._visit_counts is not None:
             store["edge_weight"] = batch.tensors[self._visit_counts].float()
-        return _with_repeats(store, counts, self._ends, repeats)
+        store = _with_repeats(store, counts, self._ends, repeats)
+        if not self._has_hops:
+            del store["num_sampled_edges"]
+        return store
 
 
 def _with_repeats(

@@ -37,11 +37,8 @@ class Schema:
         self.specs = [_spec(tensor, listed) for tensor in described["tensors"]]
         self.places = {spec.name: place for place, spec in enumerate(self.specs)}
         self.typed = len(self.node_types) > 1 or len(self.edge_types) > 1
-        self.has_blocks = not self.typed or all(
-            f"{name}/indptr_0" in self.places for name in self.edge_types
-        )
         self.on_edges = self.specs[0].row_shape == (2,)
-        # By type and name: the feature's tensor, or for an edge feature each hop's.
+        # By type and name: the feature's tensor, or for an edge feature each edge list's.
         self.features: dict[str, dict[str, list[str]]] = defaultdict(dict)
         for tensor in described["tensors"]:
             if tensor["feature"] is not None:
@@ -49,6 +46,12 @@ class Schema:
                 of_type, name = _split(tensor["feature"], list(types))
                 self.features[of_type].setdefault(name, []).append(tensor["name"])
         self._feature_names = {t["name"] for t in described["tensors"] if t["feature"] is not None}
+        self.has_hops = self.key(None, "indptr_0") is not None
+        self.lists = [f"_{hop}" for hop in range(self.hops)] if self.has_hops else [""]
+        """How the names of each edge list's tensors end: one for each hop, or one in all."""
+        self.has_blocks = not self.typed or all(
+            f"{name}/indptr{self.lists[0]}" in self.places for name in self.edge_types
+        )
         self.has_walks = self.key(None, "visit_counts_0") is not None
 
     def key(self, of_type: str | None, part: str) -> str | None:

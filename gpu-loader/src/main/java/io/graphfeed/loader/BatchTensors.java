@@ -12,6 +12,7 @@ import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.plan.FeatureGroup;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
 
 /** Makes the tensors that view one batch's buffers. The caller holds the batch's lock. */
@@ -86,18 +87,46 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchS
     return at(arrays().destinations(view, indptr.address(), nodes, edges), DType.INT32, edges);
   }
 
-  /** The edges of the hops before this one. */
-  long edgesBefore(int hop) {
-    return IntStream.range(0, hop).mapToLong(arrays()::edgeCount).sum();
+  /** The number of a hop's edge list. */
+  int listOf(int hop) {
+    require(
+        !recipe.plan.hasOneList(),
+        "the subgraph is %s, so it has one edge list and none for each hop",
+        recipe.plan.hops.options.subgraph);
+    return Objects.checkIndex(hop, recipe.hops());
   }
 
-  /** A node feature's rows, or an edge feature's at one hop. */
-  Tensor feature(String name, boolean onEdges, int hop) {
+  /** The number of the list that replaces those of the hops. */
+  int onlyList() {
+    require(recipe.plan.hasOneList(), "the subgraph is directional, so name one of its hops");
+    return recipe.plan.firstList;
+  }
+
+  Tensor indptr(int list) {
+    return at(arrays().indptr(list), DType.INT32, arrays().nodeCount(list) + 1L);
+  }
+
+  Tensor indices(int list) {
+    return at(arrays().indices(list), DType.INT32, arrays().edgeCount(list));
+  }
+
+  /** One list's range of an array with an element per edge. */
+  Tensor ofEdges(BatchArray part, int list) {
+    return part(part, edgesBefore(list), arrays().edgeCount(list));
+  }
+
+  /** The edges of the lists before this one. */
+  long edgesBefore(int list) {
+    return IntStream.range(recipe.plan.firstList, list).mapToLong(arrays()::edgeCount).sum();
+  }
+
+  /** A node feature's rows, or an edge feature's in one list. */
+  Tensor feature(String name, boolean onEdges, int list) {
     for (int group = 0, first = 0; group < recipe.groups().size(); group++) {
       FeatureGroup features = recipe.groups().get(group);
       int place = features.names().indexOf(name);
       if (place >= 0 && features.onEdges() == onEdges) {
-        return rowsOf(group, features.arrays().get(place), slot.feature(first + place), hop);
+        return rowsOf(group, features.arrays().get(place), slot.feature(first + place), list);
       }
       first += features.names().size();
     }
@@ -105,17 +134,17 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchS
         "the loader fetches %s, not '%s'".formatted(featureNames(recipe, onEdges), name));
   }
 
-  private Tensor rowsOf(int group, StoredArray array, long address, int hop) {
+  private Tensor rowsOf(int group, StoredArray array, long address, int list) {
     FeatureGroup features = recipe.groups().get(group);
     long first = 0;
     long count = arrays().rowCount(group);
     if (features.onEdges() && recipe.plan.splitsEdges) {
-      int start = recipe.layout.blockStart(features.type(), hop);
+      int start = recipe.layout.blockStart(features.type(), list);
       first = count(start) - count(recipe.layout.firstRow(features));
       count = count(start + 1) - count(start);
     } else if (features.onEdges()) {
-      first = edgesBefore(hop);
-      count = arrays().edgeCount(hop);
+      first = edgesBefore(list);
+      count = arrays().edgeCount(list);
     }
     long start = address + first * recipe.plan.rowBytesOf(array);
     return at(start, recipe.plan.dtypeOf(array), shapeOf(array, count));

@@ -7,21 +7,22 @@ import io.graphfeed.loader.internal.plan.FeatureGroups;
 import java.util.List;
 
 /**
- * The edges of one type at one hop, valid as long as their batch. Destinations are the first nodes
- * of their type, and sources are positions in {@link Minibatch#nodes(String)} of theirs.
+ * The edges of one type, at one hop or in the whole subgraph, valid as long as their batch.
+ * Destinations are the first nodes of their type, and sources are positions in {@link
+ * Minibatch#nodes(String)} of theirs.
  */
 public final class Block {
   private final BatchTensors tensors;
-  private final int hop;
+  private final int list;
   private final int type;
   private final Tensor indptr;
   private final Tensor indices;
   private final BatchArray ids;
   private final long firstId;
 
-  Block(BatchTensors tensors, int hop, int type) {
+  Block(BatchTensors tensors, int list, int type) {
     this.tensors = tensors;
-    this.hop = hop;
+    this.list = list;
     this.type = type;
     if (tensors.recipe().plan.splitsEdges) {
       GraphTypes types = tensors.recipe().plan.types;
@@ -29,21 +30,21 @@ public final class Block {
       int destination = types.destination(type);
       long column =
           types.lane(type) * tensors.count(layout.laneLength())
-              + tensors.count(layout.columnStart(destination, hop));
+              + tensors.count(layout.columnStart(destination, list));
       ids = BatchArray.BLOCK_EDGE_IDS;
-      firstId = tensors.count(layout.blockStart(type, hop));
-      long edges = tensors.count(layout.blockStart(type, hop) + 1) - firstId;
+      firstId = tensors.count(layout.blockStart(type, list));
+      long edges = tensors.count(layout.blockStart(type, list) + 1) - firstId;
       indptr =
           tensors.part(
               BatchArray.BLOCK_INDPTR,
               column,
-              tensors.count(layout.nodeCount(hop, destination)) + 1);
+              tensors.count(layout.nodeCount(list, destination)) + 1);
       indices = tensors.part(BatchArray.BLOCK_INDICES, firstId, edges);
     } else {
       ids = BatchArray.EDGE_IDS;
-      firstId = tensors.edgesBefore(hop);
-      indptr = tensors.batch().indptr(hop);
-      indices = tensors.batch().indices(hop);
+      firstId = tensors.edgesBefore(list);
+      indptr = tensors.indptr(list);
+      indices = tensors.indices(list);
     }
   }
 
@@ -60,7 +61,7 @@ public final class Block {
   public Tensor destinations() {
     return tensors
         .batch()
-        .destinations((type + 1) * tensors.recipe().hops() + hop, indptr, indices);
+        .destinations((type + 1) * tensors.recipe().plan.endList + list, indptr, indices);
   }
 
   /** Each edge's row in the features of its type. */
@@ -78,6 +79,7 @@ public final class Block {
   /** A row per edge, of a feature named without its type. */
   public Tensor feature(String name) {
     List<String> types = tensors.recipe().plan.types.edgeNames();
-    return tensors.batch().edgeFeature(hop, FeatureGroups.key(types, types.get(type), name));
+    String key = FeatureGroups.key(types, types.get(type), name);
+    return tensors.batch().whileValid(() -> tensors.feature(key, true, list));
   }
 }

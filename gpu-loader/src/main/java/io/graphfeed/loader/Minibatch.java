@@ -2,7 +2,6 @@ package io.graphfeed.loader;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
-import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.util.Internal;
 import io.graphfeed.loader.internal.backend.Backend;
@@ -81,11 +80,14 @@ public final class Minibatch {
     }
     return recipe.plan.splitsNodes
         ? (int)
-            views().count(recipe.layout.nodeCount(checked(hop), recipe.plan.types.nodeType(type)))
+            views()
+                .count(
+                    recipe.layout.nodeCount(
+                        Objects.checkIndex(hop, hops()), recipe.plan.types.nodeType(type)))
         : nodeCount(hop);
   }
 
-  /** The sampled edges of all hops. */
+  /** The edges of all hops, or of the one edge list. */
   public synchronized long edgeCount() {
     return slot().arrays().count(BatchCountLayout.EDGES);
   }
@@ -150,12 +152,25 @@ public final class Minibatch {
    * are the first {@code rows() - 1} of {@link #nodes()}.
    */
   public synchronized Tensor indptr(int hop) {
-    return views().at(slot().arrays().indptr(checked(hop)), DType.INT32, nodeCount(hop) + 1L);
+    return views().indptr(listOf(hop));
+  }
+
+  /**
+   * The same for the one edge list of a bidirectional or induced {@link Subgraph}, whose
+   * destinations are all of {@link #nodes()}. Such a batch has each method for edges without its
+   * hop.
+   */
+  public synchronized Tensor indptr() {
+    return views().indptr(onlyList());
   }
 
   /** The source of each of a hop's edges, as a position in {@link #nodes()}. */
   public synchronized Tensor indices(int hop) {
-    return views().at(slot().arrays().indices(checked(hop)), DType.INT32, edgesAt(hop));
+    return views().indices(listOf(hop));
+  }
+
+  public synchronized Tensor indices() {
+    return views().indices(onlyList());
   }
 
   /** The destination of each, which makes COO. It is computed when first asked for. */
@@ -163,19 +178,31 @@ public final class Minibatch {
     return destinations(hop, indptr(hop), indices(hop));
   }
 
+  public synchronized Tensor destinations() {
+    return destinations(onlyList(), indptr(), indices());
+  }
+
   /** The row of each of a hop's edges in the features of its type. */
   public synchronized Tensor edgeIds(int hop) {
-    return views().part(BatchArray.EDGE_IDS, views().edgesBefore(checked(hop)), edgesAt(hop));
+    return views().ofEdges(BatchArray.EDGE_IDS, listOf(hop));
+  }
+
+  public synchronized Tensor edgeIds() {
+    return views().ofEdges(BatchArray.EDGE_IDS, onlyList());
   }
 
   /** The place of each one's type in the dataset's edge types, as int32. */
   public synchronized Tensor edgeTypes(int hop) {
-    return views().part(BatchArray.EDGE_TYPES, views().edgesBefore(checked(hop)), edgesAt(hop));
+    return views().ofEdges(BatchArray.EDGE_TYPES, listOf(hop));
+  }
+
+  public synchronized Tensor edgeTypes() {
+    return views().ofEdges(BatchArray.EDGE_TYPES, onlyList());
   }
 
   /** With {@link Sampler#randomWalks}, how often each edge's source was visited, as int32. */
   public synchronized Tensor visitCounts(int hop) {
-    return views().part(BatchArray.VISIT_COUNTS, views().edgesBefore(checked(hop)), edgesAt(hop));
+    return views().ofEdges(BatchArray.VISIT_COUNTS, listOf(hop));
   }
 
   /** As {@code type/name} where there are several node types. */
@@ -195,7 +222,11 @@ public final class Minibatch {
 
   /** A row per edge of the hop's {@link #block} of the feature's type. */
   public synchronized Tensor edgeFeature(int hop, String name) {
-    return views().feature(name, true, checked(hop));
+    return views().feature(name, true, listOf(hop));
+  }
+
+  public synchronized Tensor edgeFeature(String name) {
+    return views().feature(name, true, onlyList());
   }
 
   /** The dataset's node types, in the order of their global numbers. */
@@ -291,11 +322,19 @@ public final class Minibatch {
 
   /** A hop's edges of one type. Where there are several, the fanout must be per edge type. */
   public synchronized Block block(int hop, String edgeType) {
+    return blockOf(listOf(hop), edgeType);
+  }
+
+  public synchronized Block block(String edgeType) {
+    return blockOf(onlyList(), edgeType);
+  }
+
+  synchronized Block blockOf(int list, String edgeType) {
     require(
         recipe.plan.blocks || !recipe.plan.visitCounts,
         "random walks cross edge types, so they give no blocks; use the whole batch's indices");
     requireViews(recipe.plan.blocks);
-    return new Block(views(), checked(hop), recipe.plan.types.edgeType(edgeType));
+    return new Block(views(), list, recipe.plan.types.edgeType(edgeType));
   }
 
   /** Every tensor that is not computed on demand, by the names in {@code docs/loading.md}. */
@@ -346,7 +385,7 @@ public final class Minibatch {
     require(present, "this view by type needs a sampler with perEdgeType()");
   }
 
-  /** {@code view} tells the CSCs apart: each hop has a number, and after those each block. */
+  /** {@code view} tells the CSCs apart: each edge list has a number, and after those each block. */
   synchronized Tensor destinations(int view, Tensor indptr, Tensor indices) {
     BatchTensors tensors = views();
     if (destinations == null) {
@@ -371,15 +410,15 @@ public final class Minibatch {
     backend.copyToHost(from, to, bytes);
   }
 
-  private int checked(int hop) {
-    return Objects.checkIndex(hop, hops());
+  private int listOf(int hop) {
+    return views().listOf(hop);
   }
 
-  private int edgesAt(int hop) {
-    return slot().arrays().edgeCount(hop);
+  private int onlyList() {
+    return views().onlyList();
   }
 
-  private BatchTensors views() {
+  BatchTensors views() {
     checkValid();
     return new BatchTensors(this, backend, recipe, slot);
   }

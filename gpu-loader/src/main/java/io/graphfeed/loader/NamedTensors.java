@@ -2,6 +2,7 @@ package io.graphfeed.loader;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.StoredArray;
+import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchPlan;
 import io.graphfeed.loader.internal.plan.FeatureGroup;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
@@ -88,8 +89,8 @@ final class NamedTensors {
       add("batch", DType.INT32, Minibatch::batch);
     }
     addNegatives("", Minibatch::negatives, Minibatch::negativePositions);
-    for (int hop = 0; hop < plan.hops.count(); hop++) {
-      addHop(hop);
+    for (int list = plan.firstList; list < plan.endList; list++) {
+      addEdges(list);
     }
   }
 
@@ -106,18 +107,31 @@ final class NamedTensors {
     }
   }
 
-  private void addHop(int hop) {
-    add("indptr_" + hop, DType.INT32, batch -> batch.indptr(hop));
-    add("indices_" + hop, DType.INT32, batch -> batch.indices(hop));
+  /** The names of a hop's tensors end in its number. */
+  private String suffix(int list) {
+    return plan.hasOneList() ? "" : "_" + list;
+  }
+
+  private void addEdges(int list) {
+    add("indptr" + suffix(list), DType.INT32, viewing(views -> views.indptr(list)));
+    add("indices" + suffix(list), DType.INT32, viewing(views -> views.indices(list)));
     if (plan.visitCounts) {
-      add("visit_counts_" + hop, DType.INT32, batch -> batch.visitCounts(hop));
+      add("visit_counts" + suffix(list), DType.INT32, ofEdges(BatchArray.VISIT_COUNTS, list));
     }
     if (plan.edgeIds) {
-      add("edge_ids_" + hop, edgeIds, batch -> batch.edgeIds(hop));
+      add("edge_ids" + suffix(list), edgeIds, ofEdges(BatchArray.EDGE_IDS, list));
     }
-    if (plan.edgeIds && plan.types.edgeTypes() > 1) {
-      add("edge_types_" + hop, DType.INT32, batch -> batch.edgeTypes(hop));
+    if (plan.edgeIds && plan.edgeTypes) {
+      add("edge_types" + suffix(list), DType.INT32, ofEdges(BatchArray.EDGE_TYPES, list));
     }
+  }
+
+  private static Function<Minibatch, Tensor> ofEdges(BatchArray part, int list) {
+    return viewing(views -> views.ofEdges(part, list));
+  }
+
+  private static Function<Minibatch, Tensor> viewing(Function<BatchTensors, Tensor> view) {
+    return batch -> batch.whileValid(() -> view.apply(batch.views()));
   }
 
   private void addTypes() {
@@ -129,8 +143,8 @@ final class NamedTensors {
       plan.types.nodeNames().forEach(this::addNodes);
     }
     for (String type : plan.types.edgeNames()) {
-      for (int hop = 0; plan.splitsEdges && hop < plan.hops.count(); hop++) {
-        addBlock(type, hop);
+      for (int list = plan.firstList; plan.splitsEdges && list < plan.endList; list++) {
+        addBlock(type, list);
       }
     }
   }
@@ -155,17 +169,15 @@ final class NamedTensors {
     }
   }
 
-  private void addBlock(String type, int hop) {
-    add(type + "/indptr_" + hop, DType.INT32, batch -> batch.block(hop, type).indptr());
-    add(type + "/indices_" + hop, DType.INT32, batch -> batch.block(hop, type).indices());
+  private void addBlock(String type, int list) {
+    Function<Minibatch, Block> block = batch -> batch.blockOf(list, type);
+    add(type + "/indptr" + suffix(list), DType.INT32, block.andThen(Block::indptr));
+    add(type + "/indices" + suffix(list), DType.INT32, block.andThen(Block::indices));
     if (plan.visitCounts) {
-      add(
-          type + "/visit_counts_" + hop,
-          DType.INT32,
-          batch -> batch.block(hop, type).visitCounts());
+      add(type + "/visit_counts" + suffix(list), DType.INT32, block.andThen(Block::visitCounts));
     }
     if (plan.edgeIds) {
-      add(type + "/edge_ids_" + hop, edgeIds, batch -> batch.block(hop, type).edgeIds());
+      add(type + "/edge_ids" + suffix(list), edgeIds, block.andThen(Block::edgeIds));
     }
   }
 
@@ -175,9 +187,10 @@ final class NamedTensors {
       if (!group.onEdges()) {
         addFeature(name, group, place, batch -> batch.feature(name));
       }
-      for (int next = 0; group.onEdges() && next < plan.hops.count(); next++) {
-        int hop = next;
-        addFeature(name + "_" + hop, group, place, batch -> batch.edgeFeature(hop, name));
+      for (int next = plan.firstList; group.onEdges() && next < plan.endList; next++) {
+        int list = next;
+        addFeature(
+            name + suffix(list), group, place, viewing(views -> views.feature(name, true, list)));
       }
     }
   }

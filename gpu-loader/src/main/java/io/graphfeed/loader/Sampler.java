@@ -31,6 +31,9 @@ public final class Sampler implements Serializable {
         "the most recent edges are not drawn at random, so they exclude LABOR");
     require(
         !options.ignoresTime || !options.temporal, "a temporal sampler cannot also ignore time");
+    require(
+        !options.disjoint || options.subgraph != Subgraph.INDUCED,
+        "an induced subgraph joins the nodes of all seeds, so it cannot be disjoint");
     this.options = options;
   }
 
@@ -58,7 +61,7 @@ public final class Sampler implements Serializable {
    *
    * <p>{@code walks * length} is at most 2,048. Walks keep to each seed's past and avoid excluded
    * edges. They cannot be combined with replacement, weights, masks, the most recent edges, fanouts
-   * for several edge types, edge ids or edge features.
+   * for several edge types, edge ids, edge features or another {@link #subgraph}.
    */
   public static Sampler randomWalks(int walks, int length, int... fanouts) {
     return of(new RandomWalkSampling(walks, length), fanouts);
@@ -99,6 +102,11 @@ public final class Sampler implements Serializable {
    */
   public Sampler disjoint() {
     return with(copy -> copy.disjoint = true);
+  }
+
+  /** Default: {@link Subgraph#DIRECTIONAL}. An induced one cannot be disjoint or temporal. */
+  public Sampler subgraph(Subgraph edges) {
+    return with(copy -> copy.subgraph = edges);
   }
 
   /** A node that has any edge to choose from draws exactly the fanout, and may repeat an edge. */

@@ -38,18 +38,25 @@ record BatchCheck(Minibatch batch, NaiveSampler reference, NaiveTensors expected
           .containsExactly(batch.seedCount(), scenario.number(Word.NEGATIVES, 0))
           .isEqualTo(batch.negativePositions().shape());
     }
-    for (int hop = 0; hop < batch.hops(); hop++) {
+    for (int hop = 0; !scenario.hasOneList() && hop < batch.hops(); hop++) {
       check("destinations_" + hop, batch.destinations(hop));
+      check("indptr_" + hop, batch.indptr(hop));
+      check("indices_" + hop, batch.indices(hop));
       assertThat(batch.nodeCount(hop)).isEqualTo(expected.all.get("indptr_" + hop).length - 1);
+    }
+    if (scenario.hasOneList()) {
+      checkOnlyList();
     }
     if (reference.hasViews()) {
       assertThat(batch.seedTypes()).isEqualTo(seedTypes);
       seedTypes.forEach(this::checkSeeds);
       reference.graph.nodeTypes.keySet().forEach(this::checkNodes);
     }
-    for (int hop = 0; reference.hasBlocks() && hop < batch.hops(); hop++) {
+    for (int hop = 0;
+        reference.hasBlocks() && !scenario.hasOneList() && hop < batch.hops();
+        hop++) {
       for (String type : reference.graph.edgeTypes.keySet()) {
-        checkBlock(hop, type);
+        checkBlock("_" + hop, type, batch.block(hop, type));
       }
     }
   }
@@ -73,6 +80,10 @@ record BatchCheck(Minibatch batch, NaiveSampler reference, NaiveTensors expected
 
   private void checkNodes(String type) {
     check(type + "/nodes", batch.nodes(type));
+    assertThat(
+            IntStream.range(0, batch.hops()).mapToLong(hop -> batch.nodeCount(hop, type)).toArray())
+        .as("the nodes of %s before each hop: %s", type, reference.scenario)
+        .isEqualTo(expected.all.get(type + "/counts"));
     if (reference.scenario.temporal()) {
       check(type + "/node_times", batch.nodeTimes(type));
     }
@@ -81,21 +92,37 @@ record BatchCheck(Minibatch batch, NaiveSampler reference, NaiveTensors expected
     }
   }
 
-  private void checkBlock(int hop, String type) {
-    Block block = batch.block(hop, type);
-    check(type + "/indptr_" + hop, block.indptr());
-    check(type + "/indices_" + hop, block.indices());
-    check(type + "/destinations_" + hop, block.destinations());
+  private void checkOnlyList() {
+    check("indptr", batch.indptr());
+    check("indices", batch.indices());
+    check("destinations", batch.destinations());
+    assertThat(batch.edgeCount()).isEqualTo(batch.indices().rows());
+    if (reference.hasEdgeIds()) {
+      check("edge_ids", batch.edgeIds());
+    }
+    if (expected.listed.containsKey("edge_types")) {
+      check("edge_types", batch.edgeTypes());
+    }
+    batch.edgeFeatureNames().forEach(name -> check(name, batch.edgeFeature(name)));
+    if (reference.hasBlocks()) {
+      reference.graph.edgeTypes.keySet().forEach(type -> checkBlock("", type, batch.block(type)));
+    }
+  }
+
+  private void checkBlock(String suffix, String type, Block block) {
+    check(type + "/indptr" + suffix, block.indptr());
+    check(type + "/indices" + suffix, block.indices());
+    check(type + "/destinations" + suffix, block.destinations());
     if (reference.scenario.has(Word.WALKS)) {
-      check(type + "/visit_counts_" + hop, block.visitCounts());
+      check(type + "/visit_counts" + suffix, block.visitCounts());
     }
     if (reference.hasEdgeIds()) {
-      check(type + "/edge_ids_" + hop, block.edgeIds());
+      check(type + "/edge_ids" + suffix, block.edgeIds());
     }
     reference.scenario.list(Word.EDGE_FEATURES).stream()
         .flatMap(name -> reference.graph.featuresNamed(name, true).stream())
         .filter(feature -> feature.type().equals(type))
-        .forEach(f -> check(reference.graph.key(f) + "_" + hop, block.feature(f.name())));
+        .forEach(f -> check(reference.graph.key(f) + suffix, block.feature(f.name())));
   }
 
   private void check(String name, Tensor tensor) {

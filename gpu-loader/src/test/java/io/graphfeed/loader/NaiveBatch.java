@@ -8,6 +8,7 @@ import io.graphfeed.loader.NaiveSeeds.Seed;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,9 @@ final class NaiveBatch {
   final List<Entry> entries = new ArrayList<>();
   final List<Hop> hops = new ArrayList<>();
 
+  /** The edge lists that the batch shows, by the ends of their tensors' names. */
+  final Map<String, Hop> lists = new LinkedHashMap<>();
+
   private final Map<Entry, Integer> positions = new HashMap<>();
   private final NaiveSampler sampler;
   private final Scenario scenario;
@@ -62,6 +66,12 @@ final class NaiveBatch {
     }
     for (int hop = 0; hop < scenario.fanouts().length; hop++) {
       hops.add(sampleHop(hop));
+    }
+    NaiveSubgraph subgraph = new NaiveSubgraph(sampler, entries, exclusion);
+    if (scenario.hasOneList()) {
+      lists.put("", scenario.has(Word.INDUCED) ? subgraph.induced() : subgraph.bidirectional(hops));
+    } else {
+      IntStream.range(0, hops.size()).forEach(hop -> lists.put("_" + hop, hops.get(hop)));
     }
   }
 

@@ -60,11 +60,11 @@ final class NaiveTensors {
         .filter(listed::containsKey)
         .forEach(name -> listed.put(name, listed.remove(name)));
     List<String> types = List.copyOf(graph.edgeTypes.keySet());
-    for (int hop = 0; hop < batch.hops.size(); hop++) {
-      Hop whole = batch.hops.get(hop);
-      addEdges("", hop, whole, position -> position, true);
+    for (String suffix : batch.lists.keySet()) {
+      Hop whole = batch.lists.get(suffix);
+      addEdges("", suffix, whole, position -> position, true);
       add(
-          "edge_types_" + hop,
+          "edge_types" + suffix,
           whole.edges().stream().map(sampled -> types.indexOf(sampled.edge().type())),
           sampler.hasEdgeIds() && types.size() > 1);
     }
@@ -83,6 +83,10 @@ final class NaiveTensors {
     }
     for (String type : graph.nodeTypes.keySet()) {
       List<Integer> positions = positionsOf(type, typeAt.length);
+      add(
+          type + "/counts",
+          batch.hops.stream().map(hop -> positionsOf(type, hop.entries()).size()),
+          false);
       add(type + "/nodes", positions.stream().map(this::row), shown && severalNodeTypes);
       add(
           type + "/node_times",
@@ -94,13 +98,13 @@ final class NaiveTensors {
           shown && severalNodeTypes && scenario.has(Word.DISJOINT));
     }
     for (String type : graph.edgeTypes.keySet()) {
-      for (int hop = 0; sampler.hasBlocks() && hop < batch.hops.size(); hop++) {
-        Hop whole = batch.hops.get(hop);
+      for (String suffix : sampler.hasBlocks() ? batch.lists.keySet() : List.<String>of()) {
+        Hop whole = batch.lists.get(suffix);
         Hop block =
             new Hop(
                 positionsOf(TypedGraph.destinationType(type), whole.entries()).size(),
                 whole.edges().stream().filter(edge -> edge.edge().type().equals(type)).toList());
-        addEdges(type + "/", hop, block, at -> positionInType[at], shown);
+        addEdges(type + "/", suffix, block, at -> positionInType[at], shown);
       }
     }
   }
@@ -124,23 +128,24 @@ final class NaiveTensors {
     }
   }
 
-  private void addEdges(String prefix, int hop, Hop part, IntUnaryOperator at, boolean shown) {
+  private void addEdges(
+      String prefix, String suffix, Hop part, IntUnaryOperator at, boolean shown) {
     List<Sampled> edges = part.edges();
     long[] indptr = new long[part.entries() + 1];
     edges.forEach(edge -> indptr[at.applyAsInt(edge.destination()) + 1]++);
     Arrays.parallelPrefix(indptr, Long::sum);
-    add(prefix + "indptr_" + hop, Arrays.stream(indptr).boxed(), shown);
-    add(prefix + "indices_" + hop, edges.stream().map(e -> at.applyAsInt(e.source())), shown);
+    add(prefix + "indptr" + suffix, Arrays.stream(indptr).boxed(), shown);
+    add(prefix + "indices" + suffix, edges.stream().map(e -> at.applyAsInt(e.source())), shown);
     add(
-        prefix + "visit_counts_" + hop,
+        prefix + "visit_counts" + suffix,
         edges.stream().map(Sampled::visits),
         shown && scenario.has(Word.WALKS));
     add(
-        prefix + "destinations_" + hop,
+        prefix + "destinations" + suffix,
         edges.stream().map(edge -> at.applyAsInt(edge.destination())),
         false);
     add(
-        prefix + "edge_ids_" + hop,
+        prefix + "edge_ids" + suffix,
         edges.stream().map(edge -> edge.edge().id()),
         shown && sampler.hasEdgeIds());
   }
@@ -148,8 +153,8 @@ final class NaiveTensors {
   private void addFeatures(String name, boolean onEdges) {
     for (TestFeature feature : graph.featuresNamed(name, onEdges)) {
       if (onEdges) {
-        for (int hop = 0; hop < batch.hops.size(); hop++) {
-          addRows(graph.key(feature) + "_" + hop, feature, "/edge_ids_" + hop);
+        for (String suffix : batch.lists.keySet()) {
+          addRows(graph.key(feature) + suffix, feature, "/edge_ids" + suffix);
         }
       } else {
         addRows(graph.key(feature), feature, "/nodes");

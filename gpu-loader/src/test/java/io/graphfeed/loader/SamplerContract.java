@@ -47,7 +47,7 @@ abstract class SamplerContract extends Contract {
             2,
             batch -> {
               BatchCheck check = BatchCheck.of(batch, reference).tensorsMatch();
-              assertWithinSizes(batch, plan);
+              assertWithinSizes(batch, plan, scenario);
               if (batch.epoch() == 0) {
                 check.accessorsMatch();
                 numbers.add(batch.number());
@@ -58,8 +58,8 @@ abstract class SamplerContract extends Contract {
     return numbers;
   }
 
-  private static void assertWithinSizes(Minibatch batch, HopPlan plan) {
-    for (int hop = 0; hop < batch.hops(); hop++) {
+  private static void assertWithinSizes(Minibatch batch, HopPlan plan, Scenario scenario) {
+    for (int hop = 0; !scenario.hasOneList() && hop < batch.hops(); hop++) {
       HopSize size = plan.size(hop);
       long[] indptr = batch.indptr(hop).toLongArray();
       LongStream degrees =
@@ -98,6 +98,8 @@ abstract class SamplerContract extends Contract {
   @ValueSource(
       strings = {
         "fanout=700",
+        "fanout=2000 bidirectional",
+        "fanout=900 induced mask=mask",
         "fanout=-1 mask=mask",
         "fanout=1 labor",
         "fanout=64 labor dependency=2",
@@ -132,10 +134,44 @@ abstract class SamplerContract extends Contract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"per_type", "task=links recent negatives=3 never_true exclude=seeds"})
+  @ValueSource(
+      strings = {
+        "per_type",
+        "per_type induced",
+        "task=links recent negatives=3 never_true exclude=seeds"
+      })
   void matchesTheReferenceOnBatchesOfThousandsOfNodes(String scenario) {
     TypedGraph graph = new RandomGraph(1, 3, 5).nodes(1500).seeds(150).timed().build();
     assertThat(assertMatches(graph, scenario + " batch=750 fanout=2,1 edge_ids")).hasSize(1);
+  }
+
+  /** Twins by name, a type that two others mirror, and types with no reverse. */
+  @ParameterizedTest
+  @ValueSource(strings = {"edge_ids", "replace disjoint edge_ids"})
+  void pairsEdgeTypesForABidirectionalSubgraph(String scenario) {
+    TypedGraph graph = new TypedGraph().withNodes("a", 9).withNodes("b", 9).withNodes("c", 9);
+    Random random = new Random(1);
+    for (String types :
+        List.of(
+            "a:x:a a:rev_x:a",
+            "a:y:b b:rev_y:a",
+            "a:z:b b:rev_z:a",
+            "c:u:a a:v:c a:w:c",
+            "b:rev_t:b",
+            "b:s:c")) {
+      List<Edge> edges =
+          Stream.generate(() -> new Edge(random.nextInt(9), random.nextInt(9))).limit(30).toList();
+      List<Edge> turned =
+          edges.stream()
+              .map(
+                  edge ->
+                      new Edge(/* source= */ edge.destination(), /* destination= */ edge.source()))
+              .toList();
+      for (String type : types.split(" ", -1)) {
+        graph.withEdges(type, types.startsWith(type) ? edges : turned);
+      }
+    }
+    assertThat(assertMatches(graph, scenario + " bidirectional per_type batch=7")).hasSize(4);
   }
 
   @Test
@@ -169,7 +205,15 @@ abstract class SamplerContract extends Contract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"edge_ids", "labor dependency=2", "replace per_type new", "walks=3,2"})
+  @ValueSource(
+      strings = {
+        "edge_ids",
+        "labor dependency=2",
+        "replace per_type new",
+        "walks=3,2",
+        "bidirectional edge_ids",
+        "induced"
+      })
   void loadsAGraphWithNoEdges(String scenario) {
     assertThat(assertMatches(oneType(5, List.of()), scenario + " batch=2")).hasSize(3);
   }

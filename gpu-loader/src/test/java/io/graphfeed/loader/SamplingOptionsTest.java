@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.InvalidOptionException;
+import io.graphfeed.loader.TypedGraph.Edge;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.Consumer;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -43,6 +46,11 @@ class SamplingOptionsTest extends Contract {
           task=links negatives=0                              | negatives
           task=links negatives=2147483647                     | negatives
           types=3,5 task=links reverse=r2                     | a:r2:a
+          induced disjoint                                    | disjoint
+          induced temporal                                    | future
+          induced history                                     | future
+          induced walks=2,2                                   | cannot be induced
+          bidirectional walks=2,2                             | cannot be bidirectional
           walks=0,2                                           | number of walks
           walks=2,0                                           | walk length
           walks=1025,2                                        | 2048 steps
@@ -76,6 +84,33 @@ class SamplingOptionsTest extends Contract {
   }
 
   @Test
+  void oneEdgeListHasNoHops() {
+    forBatches(
+        TypedGraph.random(1, 1, 1),
+        "induced batch=100",
+        1,
+        batch -> assertRefused(() -> batch.indices(0), "induced", "one edge list"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1, 5, 1", "1, 0, 6, 1", "1, 0, 5, 2"})
+  void aTwinWithOtherEdgesHasNoIdsForTheAddedOnes(
+      int source, int destination, long time, int copies) {
+    TypedGraph graph =
+        new TypedGraph()
+            .withNodes("n", 2)
+            .withEdges("n:e:n", List.of(new Edge(0, 1, 1, 5)))
+            .withEdges(
+                "n:rev_e:n", Collections.nCopies(copies, new Edge(source, destination, 1, time)));
+    try (GraphDataset data = graph.write(directory)) {
+      LoaderBuilder options =
+          place(Loader.on(data)).sample(Sampler.neighbor(2).subgraph(Subgraph.BIDIRECTIONAL));
+      options.build().close();
+      assertRefused(options.edgeIds()::build, "n:rev_e:n", "the same edges");
+    }
+  }
+
+  @Test
   void aBatchSaysWhichOptionItLacks() {
     forBatches(
         TypedGraph.random(1, 2, 3),
@@ -86,6 +121,7 @@ class SamplingOptionsTest extends Contract {
           assertRefused(batch::labels, "labels");
           assertRefused(() -> batch.visitCounts(0), "random walks");
           assertRefused(batch::nodeTimes, "temporal");
+          assertRefused(batch::indices, "directional");
           assertRefused(batch::batch, "disjoint");
           assertRefused(batch::seedTimes, "temporal");
           assertRefused(() -> batch.edgeIds(0), "edgeIds");

@@ -84,6 +84,10 @@ public final class Scenario {
     return has(Word.EQUAL_TIMES) ? text(Word.EQUAL_TIMES, "").equals("true") : !onEdges;
   }
 
+  boolean hasOneList() {
+    return has(Word.BIDIRECTIONAL) || has(Word.INDUCED);
+  }
+
   boolean perType() {
     return !has(Word.WALKS) && (temporal() || has(Word.PER_TYPE) || has(Word.R0) || has(Word.R2));
   }
@@ -158,6 +162,8 @@ public final class Scenario {
             case DEPENDENCY -> sampler.batchDependency(Integer.parseInt(value));
             case NEW -> sampler.expand(Expand.NEW);
             case DISJOINT -> sampler.disjoint();
+            case BIDIRECTIONAL -> sampler.subgraph(Subgraph.BIDIRECTIONAL);
+            case INDUCED -> sampler.subgraph(Subgraph.INDUCED);
             case REPLACE -> sampler.withReplacement();
             case WEIGHT -> value.isEmpty() ? sampler.weighted() : sampler.weighted(value);
             case MASK -> sampler.masked(value);

@@ -143,6 +143,24 @@ final class Scenarios {
       disjoint types=3,5 task=links recent negatives=2 edge_ids
       disjoint task=links negatives=3 fanout=2,2,1
       disjoint types=2,2 walks=4,3 window=12
+      bidirectional
+      bidirectional fanout=-1,70 new int64 edge_features=e
+      bidirectional task=links exclude=seeds fanout=-1 edge_ids
+      bidirectional types=2,3 per_type replace features=x edge_features=e
+      bidirectional types=2,3 task=links exclude=seeds labor edge_ids int64
+      bidirectional types=2,2 history node_times task=links split=test equal_times=true edge_features=e
+      bidirectional types=2,3 disjoint recent task=links negatives=2 rank=3,4
+      bidirectional types=5,11 labor replace
+      bidirectional types=5,11 labor task=all batch=90
+      bidirectional types=3,5 per_type weight fanout=2,0,2
+      induced
+      induced fanout=0 batch=30 int64 edge_features=e
+      induced task=links negatives=2 mask=mask edge_ids rank=3,4
+      induced types=1,3 task=links reverse=r1 labor edge_ids
+      induced types=5,11 task=all batch=90
+      induced types=3,5 r0=0,0 weight new features=x edge_features=e
+      induced history ignore_time task=links split=test edge_ids
+      first_edges induced types=3,5 per_type
       first_edges features=x
       first_edges types=3,5 task=links temporal exclude=seeds edge_features=e new fanout=2,-1
       """;
@@ -197,13 +215,22 @@ final class Scenarios {
       maybe(2, "history");
       maybe(4, "equal_times=" + random.nextBoolean());
     }
-    maybe(4, "disjoint");
+    boolean disjoint = maybe(4, "disjoint");
+
+    // In the larger graphs, types that lead back may hold other edges, whose ids are then refused.
+    boolean hasIds = words.contains("edge_ids") || words.contains("edge_features=e");
+    if (!((!hasIds || types.charAt(0) < '3') && maybe(4, "bidirectional"))
+        && !temporal
+        && !disjoint) {
+      maybe(3, "induced");
+    }
     return String.join(" ", words);
   }
 
   /** Any combination, without the options that walks refuse. */
   private String combineWalks() {
-    String refused = "edge_|per_type|r0=|recent|replace|labor|layer_|dependency|weight|mask";
+    String refused =
+        "bidi|induced|edge_|per_type|r0=|recent|replace|labor|layer_|dependency|weight|mask";
     return combine().replaceAll(" (" + refused + ")\\S*", "")
         + " walks="
         + Scenario.join(random.nextInt(1, 12), random.nextInt(1, 5));

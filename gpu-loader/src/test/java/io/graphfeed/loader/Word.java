@@ -36,6 +36,8 @@ enum Word {
   DEPENDENCY,
   NEW,
   DISJOINT,
+  BIDIRECTIONAL,
+  INDUCED,
   REPLACE,
   /** The dataset's weights or, with a value, that edge feature. */
   WEIGHT,

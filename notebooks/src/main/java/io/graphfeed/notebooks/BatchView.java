@@ -35,7 +35,9 @@ final class BatchView {
         Chart.bars("What each hop adds", "", "Count").bar("New nodes", "Seeds", batch.nodeCount(0));
     for (int hop = 0; hop < batch.hops(); hop++) {
       chart.bar("New nodes", "Hop " + hop, batch.nodeCount(hop + 1) - batch.nodeCount(hop));
-      chart.bar("Edges", "Hop " + hop, (double) batch.indices(hop).rows());
+      if (batch.tensors().containsKey("indices_" + hop)) {
+        chart.bar("Edges", "Hop " + hop, (double) batch.indices(hop).rows());
+      }
     }
     return chart;
   }

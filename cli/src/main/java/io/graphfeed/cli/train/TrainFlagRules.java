@@ -32,6 +32,7 @@ final class TrainFlagRules implements IModelTransformer {
     refuse("it reads no file of seeds", TextFileOptions.ALL);
     refuse("it learns labels of nodes, not links", LinkOptions.ALL);
     refuse("the model reads only the features of nodes", "--edge-features", "--edge-ids");
+    refuse("each layer of the model needs the edges of its own hop", "--subgraph");
     refuse("it resumes from --checkpoint", "--start-epoch", "--start-batch");
     refuse("its ranks must share gradients; use --executors N", "--ranks", "--rank");
     refuse("load with the same options writes the same batches", "--dump", "--dump-views");

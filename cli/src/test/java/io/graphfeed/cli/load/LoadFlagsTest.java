@@ -21,6 +21,7 @@ import io.graphfeed.loader.Negatives;
 import io.graphfeed.loader.Remainder;
 import io.graphfeed.loader.Sampler;
 import io.graphfeed.loader.Seeds;
+import io.graphfeed.loader.Subgraph;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -130,6 +131,7 @@ class LoadFlagsTest {
     all.put("--per-edge-type", PLAIN.perEdgeType());
     all.put("--type-fanout " + KNOWS + "=1,0,-1", PLAIN.fanout(KNOWS, 1, 0, -1));
     all.put("--temporal uniform", PLAIN.temporal());
+    all.put("--subgraph induced --fanout 2", Sampler.neighbor(2).subgraph(Subgraph.INDUCED));
     all.put("--disjoint --fanout 2,2", Sampler.neighbor(2, 2).disjoint());
     all.put("--temporal recent --fanout 2", Sampler.neighbor(2).mostRecent());
     all.put("--window 5", PLAIN.window(5));

@@ -2,6 +2,7 @@ package io.graphfeed.loader.internal.batch;
 
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchCountLayout;
+import io.graphfeed.loader.internal.plan.BatchPlan;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.plan.FeatureGroup;
 
@@ -12,16 +13,17 @@ public interface SampledArrays {
   /** The nodes reached after this many hops. */
   int nodeCount(int hops);
 
-  int edgeCount(int hop);
+  /** Of one of the {@linkplain BatchPlan#firstList edge lists}. */
+  int edgeCount(int list);
 
   /** The count at this place in the {@link BatchCountLayout}. */
   long count(int word);
 
   long address(BatchArray part);
 
-  long indptr(int hop);
+  long indptr(int list);
 
-  long indices(int hop);
+  long indices(int list);
 
   /**
    * Lists the column of each of a CSC's edges as int32, and waits. Each {@code view}, a small

@@ -37,6 +37,11 @@ final class DefaultNotes {
           "history: the dataset stores no validation or test edges for later seeds to see;"
               + " preprocess it with this release to get them");
     }
+    if (plan.bidirectional && !plan.reverses().lacking().isEmpty()) {
+      notes.add(
+          "subgraph: %s keep only their sampled edges, since no one type is their reverse"
+              .formatted(plan.reverses().lacking()));
+    }
     return notes;
   }
 

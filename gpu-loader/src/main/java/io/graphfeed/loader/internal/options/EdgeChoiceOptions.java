@@ -7,6 +7,7 @@ import static io.graphfeed.loader.internal.options.model.ValueType.choice;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.loader.Expand;
 import io.graphfeed.loader.Sampler;
+import io.graphfeed.loader.Subgraph;
 import io.graphfeed.loader.internal.options.model.KeyValue;
 import io.graphfeed.loader.internal.options.model.Option;
 import io.graphfeed.loader.internal.options.model.OptionValues;
@@ -26,6 +27,14 @@ public final class EdgeChoiceOptions {
           .byDefault(Expand.ALL);
   static final Option<Boolean> DISJOINT =
       Option.ofSwitch("disjoint", "Give each seed a subgraph of its own, and add the array batch.");
+  static final Option<Subgraph> SUBGRAPH =
+      Option.of(
+          "subgraph",
+          "KIND",
+          choice(Subgraph.values()),
+          "Give the sampled edges of each hop (directional), one list of them and their reverses"
+              + " (bidirectional), or one list of all edges between the sampled nodes (induced)."
+              + " Default: directional.");
   static final Option<Boolean> REPLACE = Option.ofSwitch("replace", "Sample with replacement.");
   static final Option<Boolean> WEIGHTED =
       Option.ofSwitch("weighted", "Sample in proportion to the dataset's edge weights.");
@@ -58,7 +67,15 @@ public final class EdgeChoiceOptions {
 
   public static final List<Option<?>> ALL =
       List.of(
-          EXPAND, DISJOINT, REPLACE, WEIGHTED, WEIGHT_FEATURE, MASK, PER_EDGE_TYPE, TYPE_FANOUT);
+          EXPAND,
+          DISJOINT,
+          SUBGRAPH,
+          REPLACE,
+          WEIGHTED,
+          WEIGHT_FEATURE,
+          MASK,
+          PER_EDGE_TYPE,
+          TYPE_FANOUT);
 
   private EdgeChoiceOptions() {}
 
@@ -71,6 +88,9 @@ public final class EdgeChoiceOptions {
     Sampler sampler = plain.expand(given.get(EXPAND));
     if (given.has(DISJOINT)) {
       sampler = sampler.disjoint();
+    }
+    if (given.has(SUBGRAPH)) {
+      sampler = sampler.subgraph(given.get(SUBGRAPH));
     }
     if (given.has(REPLACE)) {
       sampler = sampler.withReplacement();

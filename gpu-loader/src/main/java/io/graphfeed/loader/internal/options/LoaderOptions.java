@@ -90,6 +90,7 @@ public final class LoaderOptions {
         SamplingOptions.FANOUT,
         EdgeChoiceOptions.TYPE_FANOUT,
         EdgeChoiceOptions.DISJOINT,
+        EdgeChoiceOptions.SUBGRAPH,
         EdgeChoiceOptions.REPLACE,
         EdgeChoiceOptions.MASK,
         EdgeChoiceOptions.WEIGHTED,

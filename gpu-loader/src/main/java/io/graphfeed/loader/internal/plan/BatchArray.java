@@ -6,7 +6,7 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.StoredArray;
 import java.util.List;
 
-/** Names the arrays of a sampled batch, other than each hop's offsets and sources. */
+/** Names the arrays of a sampled batch, other than each edge list's offsets and sources. */
 public enum BatchArray {
   /** Global numbers: each seed's node or ends, and then all the negatives. */
   SEEDS,
@@ -17,7 +17,7 @@ public enum BatchArray {
   NODE_TIMES,
   /** In disjoint sampling, the place of the seed that each node serves. */
   NODE_SEEDS,
-  /** Those of the first hop, then those of the second, and so on. */
+  /** Those of the first edge list, then those of the second, and so on. */
   EDGE_IDS,
   EDGE_TYPES,
   VISIT_COUNTS,
@@ -28,7 +28,7 @@ public enum BatchArray {
   TYPED_NODES,
   TYPED_NODE_TIMES,
   TYPED_NODE_SEEDS,
-  /** In order of lane, destination type and hop. */
+  /** In order of lane, destination type and edge list. */
   BLOCK_INDPTR,
   BLOCK_INDICES,
   BLOCK_EDGE_IDS,
@@ -53,7 +53,7 @@ public enum BatchArray {
           case NODE_SEEDS -> plan.hops.options.disjoint;
           case TYPED_NODE_SEEDS -> plan.splitsNodes && plan.hops.options.disjoint;
           case EDGE_IDS -> plan.edgeIds;
-          case EDGE_TYPES -> plan.edgeIds && plan.types.edgeTypes() > 1;
+          case EDGE_TYPES -> plan.edgeTypes;
           case TYPED_SEEDS, TYPED_SEED_POSITIONS, TYPED_NODES -> plan.splitsNodes;
           case TYPED_NODE_TIMES -> plan.splitsNodes && plan.time.temporal();
           case BLOCK_INDPTR, BLOCK_INDICES -> plan.splitsEdges;

@@ -11,7 +11,7 @@ public final class BatchCountLayout {
 
   public static final int NODES = 1;
 
-  /** The edges of all hops together. */
+  /** The edges of all lists together. */
   public static final int EDGES = 2;
 
   /** One more than the number of a seed for which no negative exists, or 0. */
@@ -21,7 +21,7 @@ public final class BatchCountLayout {
 
   private final BatchPlan plan;
   private final int types;
-  private final int hops;
+  private final int lists;
   private final int nodeStarts;
   private final int nodeCounts;
   private final int columnStarts;
@@ -31,12 +31,12 @@ public final class BatchCountLayout {
   BatchCountLayout(BatchPlan plan) {
     this.plan = plan;
     types = plan.splitsNodes ? plan.types.nodeTypes() : 0;
-    hops = plan.hops.count();
+    lists = plan.endList - plan.firstList;
     nodeStarts = SEED_STARTS + plan.seeds.runs.size() + 1;
     nodeCounts = nodeStarts + types + 1;
-    columnStarts = nodeCounts + hops * types;
-    blockStarts = columnStarts + types * hops + 1;
-    words = blockStarts + (plan.splitsEdges ? plan.hops.segmentsPerNode * types * hops : 0) + 1;
+    columnStarts = nodeCounts + plan.endList * types;
+    blockStarts = columnStarts + types * lists + 1;
+    words = blockStarts + (plan.splitsEdges ? plan.hops.segmentsPerNode * types * lists : 0) + 1;
   }
 
   public int words() {
@@ -53,28 +53,28 @@ public final class BatchCountLayout {
     return nodeStarts + nodeType;
   }
 
-  /** How many nodes of a type a hop starts from. */
+  /** How many nodes of a type a hop starts from, or an edge list leads to. */
   public int nodeCount(int hop, int nodeType) {
     return nodeCounts + hop * types + nodeType;
   }
 
   /** Where a block's offsets start within its lane of {@link BatchArray#BLOCK_INDPTR}. */
-  public int columnStart(int nodeType, int hop) {
-    return columnStarts + nodeType * hops + hop;
+  public int columnStart(int nodeType, int list) {
+    return columnStarts + nodeType * lists + list - plan.firstList;
   }
 
   /** The length of each of those lanes. */
   public int laneLength() {
-    return columnStart(types, 0);
+    return columnStart(types, plan.firstList);
   }
 
   /** A block's first edge in {@link BatchArray#BLOCK_INDICES}; the next count ends it. */
-  public int blockStart(int lane, int nodeType, int hop) {
-    return blockStarts + (lane * types + nodeType) * hops + hop;
+  public int blockStart(int lane, int nodeType, int list) {
+    return blockStarts + (lane * types + nodeType) * lists + list - plan.firstList;
   }
 
-  public int blockStart(int edgeType, int hop) {
-    return blockStart(plan.types.lane(edgeType), plan.types.destination(edgeType), hop);
+  public int blockStart(int edgeType, int list) {
+    return blockStart(plan.types.lane(edgeType), plan.types.destination(edgeType), list);
   }
 
   /** The array that lists the rows to fetch for a group. */
@@ -89,7 +89,7 @@ public final class BatchCountLayout {
   public int firstRow(FeatureGroup group) {
     return switch (listOf(group)) {
       case TYPED_NODES -> nodeStart(group.type());
-      case BLOCK_EDGE_IDS -> blockStart(group.type(), 0);
+      case BLOCK_EDGE_IDS -> blockStart(group.type(), plan.firstList);
       default -> ZERO;
     };
   }
@@ -97,7 +97,7 @@ public final class BatchCountLayout {
   public int endRow(FeatureGroup group) {
     return switch (listOf(group)) {
       case TYPED_NODES -> nodeStart(group.type() + 1);
-      case BLOCK_EDGE_IDS -> blockStart(group.type(), hops);
+      case BLOCK_EDGE_IDS -> blockStart(group.type(), plan.endList);
       case EDGE_IDS -> EDGES;
       default -> NODES;
     };

@@ -2,12 +2,15 @@ package io.graphfeed.loader.internal.plan;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 import static io.graphfeed.dataset.InvalidOptionException.requireOrAdvise;
+import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.util.Sizes;
+import io.graphfeed.loader.Subgraph;
 import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.graph.ReverseTypes;
 import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
@@ -44,6 +47,21 @@ public final class BatchPlan {
 
   public final boolean splitsEdges;
 
+  public final boolean bidirectional;
+  public final boolean induced;
+
+  /** Whether batches list each edge's type. */
+  public final boolean edgeTypes;
+
+  /**
+   * The range of a batch's <i>edge lists</i>. List {@code n} leads to the nodes that are reached
+   * after {@code n} hops. So each hop has one, or else one after the last hop replaces them all.
+   */
+  public final int firstList;
+
+  public final int endList;
+
+  private final @Nullable ReverseTypes reverses;
   private final @Nullable DType cast;
 
   public BatchPlan(
@@ -83,6 +101,16 @@ public final class BatchPlan {
     blocks = byType && hops.typedSegments;
     splitsEdges = blocks && types.several();
     splitsNodes = splitsEdges || (byType && types.nodeTypes() > 1);
+    bidirectional = hops.options.subgraph == Subgraph.BIDIRECTIONAL;
+    induced = hops.options.subgraph == Subgraph.INDUCED;
+    reverses = bidirectional ? new ReverseTypes(types) : null;
+    edgeTypes = (this.edgeIds || bidirectional) && types.edgeTypes() > 1;
+    firstList = hasOneList() ? hops.count() : 0;
+    endList = hops.count() + (hasOneList() ? 1 : 0);
+    require(
+        !induced || !time.temporal(),
+        "an induced subgraph has edges of every time, so it would show temporal seeds their future;"
+            + " choose another subgraph");
     require(
         !visitCounts || !this.edgeIds,
         "the neighbours that walks find are not stored edges, so they have no edge ids or features");
@@ -143,9 +171,19 @@ public final class BatchPlan {
     return hops.options.disjoint ? Sizes.bitsFor(seeds.nodesPerSeed() - 1) : 0;
   }
 
+  /** Of a bidirectional plan. */
+  public ReverseTypes reverses() {
+    return requireNonNull(reverses);
+  }
+
+  /** Whether one edge list replaces those of the hops. */
+  public boolean hasOneList() {
+    return bidirectional || induced;
+  }
+
   /** Whether some array holds the edges of all hops. */
   public boolean joinsHops() {
-    return edgeIds || visitCounts || splitsEdges;
+    return edgeIds || visitCounts || splitsEdges || bidirectional;
   }
 
   /** Whether a batch's seeds are put in order of type. */

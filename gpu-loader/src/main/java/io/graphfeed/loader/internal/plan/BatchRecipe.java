@@ -48,6 +48,17 @@ public final class BatchRecipe {
     return plan.hops.size(hop).mostFrom(nodes);
   }
 
+  /** The most edges in a batch. For a bidirectional one, that is before repeats are removed. */
+  public long mostEdges() {
+    if (plan.induced) {
+      long perNode = Math.min(HopSize.MAX_COUNT, plan.hops.maxDegree);
+      return Math.min(dataset().edgeCount(), mostNodes(hops()) * perNode);
+    }
+    long sampled =
+        IntStream.range(0, hops()).mapToLong(hop -> mostEdges(hop, mostNodes(hop))).sum();
+    return plan.bidirectional ? sampled * (1 + plan.reverses().mostMirrors()) : sampled;
+  }
+
   /** The most entries of the node list after this many hops. */
   public long mostNodes(int hops) {
     long limit =
@@ -64,10 +75,7 @@ public final class BatchRecipe {
   /** The most rows of a feature group in one batch. */
   public long mostRows(int group) {
     FeatureGroup rows = groups().get(group);
-    long most =
-        rows.onEdges()
-            ? IntStream.range(0, hops()).mapToLong(hop -> mostEdges(hop, mostNodes(hop))).sum()
-            : mostNodes(hops());
+    long most = rows.onEdges() ? mostEdges() : mostNodes(hops());
     return Math.min(most, rows.distinct() ? rows.rowCount() : HopSize.MAX_COUNT);
   }
 

@@ -9,6 +9,7 @@ import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.graph.DerivedArray;
 import io.graphfeed.loader.internal.graph.EdgeWeights;
 import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.graph.MirrorIds;
 import io.graphfeed.loader.internal.graph.NodeTimes;
 import io.graphfeed.loader.internal.graph.TimeOrderedTopology;
 import io.graphfeed.loader.internal.graph.Topology;
@@ -37,7 +38,8 @@ public record SamplingArrays(
     @Nullable StoredArray seedTimes,
     @Nullable StoredArray negatives,
     @Nullable StoredArray heldOut,
-    @Nullable NodeTimes nodeTimes) {
+    @Nullable NodeTimes nodeTimes,
+    @Nullable StoredArray mirrorIds) {
 
   /**
    * Those with an element per edge, which the GPU's graph cache copies.
@@ -95,6 +97,9 @@ public record SamplingArrays(
         heldOut(plan, shared),
         negatives == null && needsNodeTimes(plan)
             ? NodeTimes.of(plan.dataset, plan.types, shared)
+            : null,
+        plan.bidirectional && plan.edgeIds
+            ? MirrorIds.of(plan.dataset, plan.types, plan.reverses(), shared)
             : null);
   }
 
@@ -111,8 +116,11 @@ public record SamplingArrays(
     SamplerOptions sampler = plan.hops.options;
     boolean typesNeeded =
         plan.types.lanes() > 1
-            && (plan.hops.typedSegments || plan.time.temporal() || plan.seeds.avoidsTrueEdges);
-    typesNeeded |= !plan.hops.typedSegments && (plan.edgeIds || plan.seeds.excludes());
+            && (plan.hops.typedSegments
+                || plan.time.temporal()
+                || plan.seeds.avoidsTrueEdges
+                || plan.induced);
+    typesNeeded |= !plan.hops.typedSegments && (plan.edgeTypes || plan.seeds.excludes());
     return new Edges(
         topology.sources(),
         typesNeeded ? topology.types() : null,
@@ -177,6 +185,7 @@ public record SamplingArrays(
             seedTimes,
             negatives,
             heldOut,
+            mirrorIds,
             nodeTimes == null ? null : nodeTimes.times(),
             nodeTimes == null ? null : nodeTimes.rowsByTime())
         .filter(Objects::nonNull)

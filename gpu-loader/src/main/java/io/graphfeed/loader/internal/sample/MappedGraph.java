@@ -64,6 +64,11 @@ public final class MappedGraph {
     return Memory.getIndex(indices.address(), edge, wideIds);
   }
 
+  /** An edge's id within its type, whose ids are below {@code limit}. */
+  public long id(long edge, long limit) {
+    return edgeIds == null ? edge : idBelow(edgeIds, edge, limit);
+  }
+
   public int type(long edge) {
     long at = typesAddress + edge * typeBytes;
     return switch (typeBytes) {

@@ -1,6 +1,7 @@
 package io.graphfeed.loader.internal.settings;
 
 import io.graphfeed.loader.Expand;
+import io.graphfeed.loader.Subgraph;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
@@ -19,6 +20,7 @@ public final class SamplerOptions extends CopyableOptions<SamplerOptions> {
   public Expand expand = Expand.ALL;
 
   public boolean disjoint;
+  public Subgraph subgraph = Subgraph.DIRECTIONAL;
   public boolean layerDependency;
   public int batchPeriod = 1;
   public boolean replace;
@@ -53,6 +55,7 @@ public final class SamplerOptions extends CopyableOptions<SamplerOptions> {
         + (batchPeriod > 1 ? ", batch dependency " + batchPeriod : "")
         + (expand == Expand.NEW ? ", from new nodes" : "")
         + (disjoint ? ", disjoint" : "")
+        + (subgraph == Subgraph.DIRECTIONAL ? "" : ", " + subgraph)
         + (replace ? ", with replacement" : "")
         + (masked ? ", masked" : weighted ? ", weighted" : "")
         + (weightFeature == null ? "" : " by " + weightFeature)

@@ -1,11 +1,13 @@
 package io.graphfeed.loader.internal.views;
 
+import io.graphfeed.loader.Block;
 import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.Tensor;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -26,20 +28,45 @@ public final class BatchViews {
       Collection<String> edgeTypes,
       int hops) {
     this.tensors = tensors;
-    if (views.contains(ExtraView.COO)) {
-      IntStream.range(0, hops).forEach(hop -> addDestinations(hop, edgeTypes));
+    if (views.contains(ExtraView.COO) && hasHops(tensors)) {
+      IntStream.range(0, hops)
+          .forEach(
+              hop ->
+                  addDestinations(
+                      "_" + hop,
+                      edgeTypes,
+                      batch -> batch.destinations(hop),
+                      (batch, type) -> batch.block(hop, type)));
+    } else if (views.contains(ExtraView.COO)) {
+      addDestinations("", edgeTypes, Minibatch::destinations, Minibatch::block);
     }
     if (views.contains(ExtraView.ORIGINAL_IDS)) {
       addOriginalIds(nodeTypes);
     }
   }
 
-  private void addDestinations(int hop, Collection<String> types) {
-    destinations.put(free("destinations_" + hop), batch -> batch.destinations(hop));
+  /**
+   * Whether batches with these tensors, in order, have an edge list for each hop. A feature may be
+   * named like either kind of list, but it comes after the batch's own.
+   */
+  public static boolean hasHops(Collection<String> tensors) {
+    return tensors.stream()
+        .filter(name -> name.startsWith("indptr"))
+        .limit(1)
+        .anyMatch("indptr_0"::equals);
+  }
+
+  private void addDestinations(
+      String suffix,
+      Collection<String> types,
+      Function<Minibatch, Tensor> whole,
+      BiFunction<Minibatch, String, Block> block) {
+    destinations.put(free("destinations" + suffix), whole);
     for (String type : types) {
-      if (tensors.contains(type + "/indptr_" + hop)) {
+      if (tensors.contains(type + "/indptr" + suffix)) {
         destinations.put(
-            free(type + "/destinations_" + hop), batch -> batch.block(hop, type).destinations());
+            free(type + "/destinations" + suffix),
+            batch -> block.apply(batch, type).destinations());
       }
     }
   }

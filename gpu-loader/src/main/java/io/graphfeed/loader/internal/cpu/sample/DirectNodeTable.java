@@ -7,7 +7,7 @@ import io.graphfeed.dataset.internal.memory.Memory;
  * A node table with a cell per node of the graph, which holds its position plus a base. Raising the
  * base past every stored value empties the table without touching it.
  */
-final class DirectNodeTable implements NodeTable {
+final class DirectNodeTable implements NodeTable.Searchable {
   private final HostBuffer cells;
   private final int maxBase;
   private int base = 1;
@@ -58,6 +58,11 @@ final class DirectNodeTable implements NodeTable {
       next -= allOnesIfNew;
     }
     size = next;
+  }
+
+  @Override
+  public int find(long id) {
+    return Memory.getInt(cells.address(), id) - base;
   }
 
   // Loads wait behind stores that might alias them, so a loop with no stores takes the misses.

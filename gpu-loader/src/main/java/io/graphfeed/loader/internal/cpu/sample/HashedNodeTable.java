@@ -9,7 +9,7 @@ import io.graphfeed.dataset.internal.util.Sizes;
  * A node table with open addressing, sized by the batch rather than the graph. A cell is an id plus
  * one, where zero is empty, and then that node's position.
  */
-final class HashedNodeTable implements NodeTable {
+final class HashedNodeTable implements NodeTable.Searchable {
   private static final int CELL_BYTES = 16;
 
   private final boolean wideIds;
@@ -67,19 +67,31 @@ final class HashedNodeTable implements NodeTable {
     return Hash.at(0, id) & mask;
   }
 
-  private int insert(long id, int positionIfNew) {
-    long table = cells.address();
+  /** The address of the cell that has the id, or else of an empty one. */
+  private long cellOf(long id) {
     for (long cell = home(id); ; cell = (cell + 1) & mask) {
-      long found = Memory.getLong(table, 2 * cell);
-      if (found == id + 1) {
-        return (int) Memory.getLong(table, 2 * cell + 1);
-      }
-      if (found == 0) {
-        Memory.putLong(table, 2 * cell, id + 1);
-        Memory.putLong(table, 2 * cell + 1, positionIfNew);
-        return positionIfNew;
+      long address = cells.address() + CELL_BYTES * cell;
+      long found = Memory.getLong(address, 0);
+      if (found == id + 1 || found == 0) {
+        return address;
       }
     }
+  }
+
+  @Override
+  public int find(long id) {
+    long cell = cellOf(id);
+    return Memory.getLong(cell, 0) == 0 ? -1 : (int) Memory.getLong(cell, 1);
+  }
+
+  private int insert(long id, int positionIfNew) {
+    long cell = cellOf(id);
+    if (Memory.getLong(cell, 0) != 0) {
+      return (int) Memory.getLong(cell, 1);
+    }
+    Memory.putLong(cell, 0, id + 1);
+    Memory.putLong(cell, 1, positionIfNew);
+    return positionIfNew;
   }
 
   private void grow(long wanted, long nodes) {

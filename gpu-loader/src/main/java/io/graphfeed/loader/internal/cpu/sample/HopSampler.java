@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs one hop on the CPU: the sampler chooses edges, and their sources are loaded and numbered.
  */
-final class HopSampler implements AutoCloseable {
+final class HopSampler implements EdgeLists, AutoCloseable {
   // Edges per pass over the scratch array: enough to overlap loads, few enough to stay in cache.
   private static final int CHUNK = 1024;
 
   // Neighbouring edges share cache lines, so loading every few of them overlaps more misses.
   private static final int STRIDE = 4;
 
-  final Segments segments;
+  private final Segments segments;
   private final BatchRecipe recipe;
   private final HopPlan plan;
   private final MappedGraph graph;
@@ -65,9 +65,24 @@ final class HopSampler implements AutoCloseable {
         IntStream.range(0, plan.count()).mapToLong(hop -> plan.size(hop).mostPerNode()).toArray();
   }
 
-  /** Each segment's first edge at a finished hop, as int32, and then the number of edges. */
-  long offsets(HostBatch batch, int hop) {
+  @Override
+  public long offsets(HostBatch batch, int hop) {
     return onePerNode ? batch.indptr(hop) : segmentOffsets.get(hop).address();
+  }
+
+  @Override
+  public int segmentsOf(int nodes) {
+    return segments.first(nodes);
+  }
+
+  @Override
+  public int position(int segment) {
+    return segments.position(segment);
+  }
+
+  @Override
+  public int lane(int segment) {
+    return plan.types.lane(segments.type(segment));
   }
 
   void sample(HostBatch out, int hop) {
@@ -84,7 +99,7 @@ final class HopSampler implements AutoCloseable {
       to = drawChunk(out, offsets, from, frontier, chunk);
       int first = Memory.getInt(offsets, segments.first(from));
       int count = Memory.getInt(offsets, segments.first(to)) - first;
-      if (recipe.plan.edgeIds) {
+      if (recipe.plan.edgeIds || recipe.plan.edgeTypes) {
         describeEdges(out, offsets, segments.first(from), segments.first(to), chunk);
       }
       if (!plan.method.countsVisits()) {
@@ -150,11 +165,10 @@ final class HopSampler implements AutoCloseable {
           MappedGraph.checkInRange(
               graph.types, Branchless.negativeIfOutside(type, types.edgeTypes()));
         }
-        long id =
-            graph.edgeIds == null
-                ? stored
-                : MappedGraph.idBelow(graph.edgeIds, stored, types.edgeIdLimit(type));
-        Memory.putIndex(out.address(BatchArray.EDGE_IDS), earlier + edge, wide, id);
+        if (recipe.plan.edgeIds) {
+          long id = graph.id(stored, types.edgeIdLimit(type));
+          Memory.putIndex(out.address(BatchArray.EDGE_IDS), earlier + edge, wide, id);
+        }
         if (out.has(BatchArray.EDGE_TYPES)) {
           Memory.putInt(out.address(BatchArray.EDGE_TYPES), earlier + edge, type);
         }

@@ -45,10 +45,10 @@ public final class HostBatch implements SampledArrays, AutoCloseable {
                     .map(array -> has(array) ? buffer() : scope.own(new HostBuffer(0)))
                     .toArray(HostBuffer[]::new));
     counts = new long[recipe.layout.words()];
-    indptr = scope.orClose(() -> buffers(recipe.hops()));
-    indices = scope.orClose(() -> buffers(recipe.hops()));
+    indptr = scope.orClose(() -> buffers(recipe.plan.endList));
+    indices = scope.orClose(() -> buffers(recipe.plan.endList));
     nodeCounts = new int[recipe.hops() + 1];
-    edgeCounts = new int[recipe.hops()];
+    edgeCounts = new int[recipe.plan.endList];
   }
 
   private HostBuffer buffer() {
@@ -99,8 +99,8 @@ public final class HostBatch implements SampledArrays, AutoCloseable {
   }
 
   @Override
-  public int edgeCount(int hop) {
-    return edgeCounts[hop];
+  public int edgeCount(int list) {
+    return edgeCounts[list];
   }
 
   @Override
@@ -114,13 +114,13 @@ public final class HostBatch implements SampledArrays, AutoCloseable {
   }
 
   @Override
-  public long indptr(int hop) {
-    return indptr[hop].address();
+  public long indptr(int list) {
+    return indptr[list].address();
   }
 
   @Override
-  public long indices(int hop) {
-    return indices[hop].address();
+  public long indices(int list) {
+    return indices[list].address();
   }
 
   @Override

@@ -22,6 +22,7 @@ public final class HostSampler implements AutoCloseable {
   private final NodeCompactor nodes;
   private final @Nullable ExcludedEdges excluded;
   private final HopSampler hops;
+  private final @Nullable SubgraphEdges subgraph;
   private final TypeSplitter splitter;
 
   public HostSampler(BatchRecipe recipe, OpenFiles files) {
@@ -42,7 +43,16 @@ public final class HostSampler implements AutoCloseable {
     nodes = scope.own(new NodeCompactor(recipe));
     excluded = recipe.plan.seeds.excludes() ? scope.own(new ExcludedEdges()) : null;
     hops = scope.own(new HopSampler(recipe, graph, nodes, excluded));
-    splitter = scope.own(new TypeSplitter(recipe, hops));
+    if (recipe.plan.bidirectional) {
+      subgraph =
+          scope.own(new BidirectionalEdges(recipe, map.apply(recipe.arrays.mirrorIds()), excluded));
+    } else {
+      subgraph =
+          recipe.plan.induced
+              ? scope.own(new InducedEdges(recipe, graph, nodes.positions(), excluded))
+              : null;
+    }
+    splitter = scope.own(new TypeSplitter(recipe, subgraph == null ? hops : subgraph));
   }
 
   public void fill(HostBatch batch) {
@@ -57,6 +67,9 @@ public final class HostSampler implements AutoCloseable {
       hops.sample(batch, hop);
     }
     batch.counts[BatchCountLayout.NODES] = batch.nodeCounts[recipe.hops()];
+    if (subgraph != null) {
+      subgraph.replaceHops(batch);
+    }
     if (recipe.plan.splitsNodes) {
       splitter.split(batch);
     }

@@ -122,6 +122,11 @@ final class NodeCompactor implements AutoCloseable {
     table.number(ids, count, list, positions);
   }
 
+  /** Where no node is repeated: the table that finds a node's position. */
+  NodeTable.Searchable positions() {
+    return (NodeTable.Searchable) table;
+  }
+
   void finishStage(HostBatch out, int stage) {
     int size = HopSize.checkedCount(table.size(), "nodes");
     out.nodeCounts[stage] = size;

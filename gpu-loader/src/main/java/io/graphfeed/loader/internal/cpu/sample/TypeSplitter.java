@@ -9,7 +9,6 @@ import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchCountLayout;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.sample.HopSize;
-import io.graphfeed.loader.internal.sample.Segments;
 import java.util.Arrays;
 
 /** Copies a sampled batch's nodes and edges into lists by type, and keeps their order. */
@@ -17,8 +16,9 @@ final class TypeSplitter implements AutoCloseable {
   private final BatchRecipe recipe;
   private final GraphTypes types;
   private final BatchCountLayout layout;
-  private final HopSampler hops;
-  private final Segments segments;
+  private final EdgeLists lists;
+  private final int firstList;
+  private final int endList;
   private final int lanes;
   private final boolean wideIds;
   private final Scope scope = new Scope();
@@ -28,10 +28,11 @@ final class TypeSplitter implements AutoCloseable {
   private final HostBuffer places = scope.own(new HostBuffer(0));
   private final int[] nodesByType;
 
-  TypeSplitter(BatchRecipe recipe, HopSampler hops) {
+  TypeSplitter(BatchRecipe recipe, EdgeLists lists) {
     this.recipe = recipe;
-    this.hops = hops;
-    segments = hops.segments;
+    this.lists = lists;
+    firstList = recipe.plan.firstList;
+    endList = recipe.plan.endList;
     types = recipe.plan.types;
     layout = recipe.layout;
     lanes = recipe.plan.hops.segmentsPerNode;
@@ -45,8 +46,8 @@ final class TypeSplitter implements AutoCloseable {
     copySeeds(batch);
     if (recipe.plan.splitsEdges) {
       countBlocks(batch);
-      for (int hop = 0; hop < recipe.hops(); hop++) {
-        copyEdges(batch, hop);
+      for (int list = firstList; list < endList; list++) {
+        copyEdges(batch, list);
       }
     }
   }
@@ -63,7 +64,7 @@ final class TypeSplitter implements AutoCloseable {
         Memory.putInt(allTypes, position, type);
         Memory.putInt(allPlaces, position, nodesByType[type]++);
       }
-      for (int type = 0; stage < recipe.hops() && type < nodesByType.length; type++) {
+      for (int type = 0; stage < endList && type < nodesByType.length; type++) {
         counts[layout.nodeCount(stage, type)] = nodesByType[type];
       }
     }
@@ -118,39 +119,41 @@ final class TypeSplitter implements AutoCloseable {
   private void countBlocks(HostBatch batch) {
     long[] counts = batch.counts;
     for (int type = 0; type < nodesByType.length; type++) {
-      for (int hop = 0; hop < recipe.hops(); hop++) {
-        int word = layout.columnStart(type, hop);
-        counts[word + 1] = counts[word] + counts[layout.nodeCount(hop, type)] + 1;
+      for (int list = firstList; list < endList; list++) {
+        int word = layout.columnStart(type, list);
+        counts[word + 1] = counts[word] + counts[layout.nodeCount(list, type)] + 1;
       }
     }
     long laneLength = counts[layout.laneLength()];
     long columns = HopSize.checkedCount(lanes * laneLength, "pairs of a node and an edge type");
     long indptr = batch.reserve(BatchArray.BLOCK_INDPTR, columns, 0);
     Memory.fill(indptr, Integer.BYTES * columns, (byte) 0);
-    for (int hop = 0; hop < recipe.hops(); hop++) {
-      long offsets = hops.offsets(batch, hop);
-      for (int segment = 0; segment < segments.first(batch.nodeCounts[hop]); segment++) {
+    for (int list = firstList; list < endList; list++) {
+      long offsets = lists.offsets(batch, list);
+      for (int segment = 0; segment < lists.segmentsOf(batch.nodeCounts[list]); segment++) {
         int edges = Memory.getInt(offsets, segment + 1L) - Memory.getInt(offsets, segment);
         if (edges > 0) {
-          Memory.putInt(indptr, columnOf(batch, hop, segment) + 1, edges);
+          Memory.putInt(indptr, columnOf(batch, list, segment) + 1, edges);
         }
       }
     }
-    // The blocks lie in this order, each with its nodes' nodesByType after a zero.
+    // The blocks lie in this order, each with its nodes' counts after a zero.
     long column = 0;
     for (int lane = 0; lane < lanes; lane++) {
       for (int type = 0; type < nodesByType.length; type++) {
-        for (int hop = 0; hop < recipe.hops(); hop++) {
+        for (int list = firstList; list < endList; list++) {
           int sum = 0;
-          for (long end = column + counts[layout.nodeCount(hop, type)]; column <= end; column++) {
+          for (long end = column + counts[layout.nodeCount(list, type)]; column <= end; column++) {
             sum += Memory.getInt(indptr, column);
             Memory.putInt(indptr, column, sum);
           }
-          counts[layout.blockStart(lane, type, hop) + 1] = sum;
+          counts[layout.blockStart(lane, type, list) + 1] = sum;
         }
       }
     }
-    for (int word = layout.blockStart(0, 0, 0); word < layout.blockStart(lanes, 0, 0); word++) {
+    for (int word = layout.blockStart(0, 0, firstList);
+        word < layout.blockStart(lanes, 0, firstList);
+        word++) {
       counts[word + 1] += counts[word];
     }
     batch.reserve(BatchArray.BLOCK_INDICES, counts[BatchCountLayout.EDGES], 0);
@@ -159,32 +162,34 @@ final class TypeSplitter implements AutoCloseable {
   }
 
   /** Where a segment's offset is among those of all blocks. */
-  private long columnOf(HostBatch batch, int hop, int segment) {
-    int position = segments.position(segment);
-    return types.lane(segments.type(segment)) * batch.count(layout.laneLength())
-        + batch.count(layout.columnStart(typeOf(position), hop))
+  private long columnOf(HostBatch batch, int list, int segment) {
+    int position = lists.position(segment);
+    return lists.lane(segment) * batch.count(layout.laneLength())
+        + batch.count(layout.columnStart(typeOf(position), list))
         + placeOf(position);
   }
 
-  private void copyEdges(HostBatch batch, int hop) {
-    long offsets = hops.offsets(batch, hop);
-    long sources = batch.indices(hop);
+  private void copyEdges(HostBatch batch, int list) {
+    long offsets = lists.offsets(batch, list);
+    long sources = batch.indices(list);
     long indptr = batch.address(BatchArray.BLOCK_INDPTR);
     long indices = batch.address(BatchArray.BLOCK_INDICES);
     long idBytes = BatchArray.BLOCK_EDGE_IDS.elementBytes(recipe);
     boolean hasVisits = batch.has(BatchArray.VISIT_COUNTS);
     long earlier = 0;
-    for (int before = 0; before < hop; before++) {
+    for (int before = firstList; before < list; before++) {
       earlier += batch.edgeCounts[before];
     }
     long ids = batch.address(BatchArray.EDGE_IDS) + idBytes * earlier;
-    for (int segment = 0, edge = 0; edge < batch.edgeCounts[hop]; segment++) {
+    for (int segment = 0, edge = 0; edge < batch.edgeCounts[list]; segment++) {
       int end = Memory.getInt(offsets, segment + 1L);
       if (edge == end) {
         continue;
       }
-      long block = batch.count(layout.blockStart(segments.type(segment), hop));
-      for (long at = block + Memory.getInt(indptr, columnOf(batch, hop, segment));
+      long block =
+          batch.count(
+              layout.blockStart(lists.lane(segment), typeOf(lists.position(segment)), list));
+      for (long at = block + Memory.getInt(indptr, columnOf(batch, list, segment));
           edge < end;
           edge++, at++) {
         Memory.putInt(indices, at, placeOf(Memory.getInt(sources, edge)));

@@ -30,12 +30,12 @@ final class BatchBuffers {
                 array -> array.elementBytes(recipe) == 0 ? 0 : allocate(capacity.bytes(array)))
             .toArray();
     indptr =
-        IntStream.range(0, recipe.hops())
-            .mapToLong(hop -> allocate((capacity.nodes(hop) + 1) * Integer.BYTES))
+        IntStream.range(0, recipe.plan.endList)
+            .mapToLong(list -> allocate((capacity.nodes(list) + 1) * Integer.BYTES))
             .toArray();
     indices =
-        IntStream.range(0, recipe.hops())
-            .mapToLong(hop -> allocate(capacity.ids(hop + 1) * Integer.BYTES))
+        IntStream.range(0, recipe.plan.endList)
+            .mapToLong(list -> allocate(capacity.ids(list + 1) * Integer.BYTES))
             .toArray();
   }
 

@@ -17,7 +17,8 @@ import java.util.stream.IntStream;
 /**
  * The sizes of a slot's GPU buffers, which grow when a batch overflows them. Stage 0 is the seeds
  * and stage {@code h + 1} is hop {@code h}. A stage lists node ids, with repeats: the seeds' nodes
- * or the edges' sources. No size exceeds what the recipe can produce.
+ * or the edges' sources. One more stage makes the edge list that replaces those of the hops, if
+ * there is one. No size exceeds what the recipe can produce.
  */
 public final class BatchCapacity {
   // What the buffers cost, about: an id, a column and table cells; a position and table cells; a
@@ -25,6 +26,9 @@ public final class BatchCapacity {
   private static final long NODE_BYTES = 64;
   private static final long EDGE_BYTES = 32;
   private static final long SEGMENT_BYTES = 48;
+  // The size, start and offset of a segment of the one edge list.
+  private static final long LIST_SEGMENT_BYTES = 12;
+
   // An offset of a block, and its workspace.
   private static final long COLUMN_BYTES = 8;
   // A node starts with room for this many, since few have in-edges of more types.
@@ -51,6 +55,14 @@ public final class BatchCapacity {
       ids[hop + 1] = Math.min(ids[hop + 1], recipe.mostEdges(hop, recipe.mostNodes(hop)));
       nodes[hop + 1] = Math.max(nodes[hop], Math.min(nodes[hop + 1], recipe.mostNodes(hop + 1)));
     }
+    if (recipe.plan.hasOneList()) {
+      // A batch has at least as many edges as it sampled, unless it repeats them.
+      long least =
+          sampledEdges()
+              * (recipe.plan.bidirectional ? 1 + recipe.plan.reverses().mostMirrors() : 1);
+      long most = Math.min(HopSize.MAX_COUNT, recipe.mostEdges());
+      ids[recipe.plan.endList] = Math.min(most, Math.max(least, ids[recipe.plan.endList]));
+    }
     this.segments = Math.max(segments, FIRST_SEGMENTS_PER_NODE * nodes[recipe.hops() - 1]);
     for (int group = 0; group < rows.length; group++) {
       FeatureGroup features = recipe.groups().get(group);
@@ -73,10 +85,10 @@ public final class BatchCapacity {
   private static BatchCapacity ofBytes(BatchRecipe recipe, long bytes) {
     int hops = recipe.hops();
     long rowBytes = recipe.features().stream().mapToLong(recipe.plan::rowBytesOf).sum();
-    long[] ids = new long[hops + 1];
+    long[] ids = new long[recipe.plan.endList + 1];
     long[] nodes = new long[hops + 1];
     long[] rows = new long[recipe.groups().size()];
-    Arrays.fill(ids, bytes / (EDGE_BYTES * hops));
+    Arrays.fill(ids, bytes / (EDGE_BYTES * recipe.plan.endList));
     Arrays.fill(nodes, bytes / (NODE_BYTES + rowBytes + segmentBytes(recipe)));
     nodes[hops] = bytes / (NODE_BYTES + rowBytes);
     Arrays.fill(rows, nodes[hops]);
@@ -127,8 +139,7 @@ public final class BatchCapacity {
     long edges = IntStream.rangeClosed(1, recipe.hops()).mapToLong(batch::wantedIds).sum();
     HopSize.checkedCount(recipe.plan.joinsHops() ? edges : 0, "edges");
     HopSize.checkedCount(
-        recipe.plan.hops.segmentsPerNode * batch.wantedNodes(recipe.hops() - 1),
-        "pairs of a node and an edge type");
+        lanes() * batch.wantedNodes(recipe.plan.endList - 1), "pairs of a node and an edge type");
     long[] grownRows = grown(rows, batch::wantedRows, "rows");
     long grownSegments =
         batch.wantedSegments() > segments ? withSpare(batch.wantedSegments()) : segments;
@@ -148,7 +159,10 @@ public final class BatchCapacity {
   boolean holds(ControlBlock batch) {
     boolean holds = batch.wantedSegments() <= segments;
     for (int stage = 0; stage < ids.length; stage++) {
-      holds &= batch.wantedIds(stage) <= ids[stage] && batch.wantedNodes(stage) <= nodes[stage];
+      holds &= batch.wantedIds(stage) <= ids[stage];
+    }
+    for (int stage = 0; stage < nodes.length; stage++) {
+      holds &= batch.wantedNodes(stage) <= nodes[stage];
     }
     for (int group = 0; group < rows.length; group++) {
       holds &= batch.wantedRows(group) <= rows[group];
@@ -173,9 +187,16 @@ public final class BatchCapacity {
     return nodes[recipe.hops()];
   }
 
-  /** Of the nodes that a hop starts from. */
-  long segments(int hop) {
-    return Math.min(segments, recipe.plan.hops.segmentsPerNode * nodes[hop]);
+  /** Of the nodes that a hop starts from, or that the one edge list leads to. */
+  long segments(int list) {
+    return list == recipe.hops()
+        ? lanes() * nodes[list]
+        : Math.min(segments, recipe.plan.hops.segmentsPerNode * nodes[list]);
+  }
+
+  /** The most segments of a node in the last edge list. */
+  private long lanes() {
+    return recipe.plan.hasOneList() ? recipe.plan.types.lanes() : recipe.plan.hops.segmentsPerNode;
   }
 
   public long rows(int group) {
@@ -183,15 +204,21 @@ public final class BatchCapacity {
   }
 
   /** Of all hops. */
+  long sampledEdges() {
+    return Arrays.stream(ids, 1, recipe.hops() + 1).sum();
+  }
+
+  /** An array of edges holds those of all hops, and then those of the last list in their place. */
   private long edges() {
-    return Arrays.stream(ids).skip(1).sum();
+    return Math.max(sampledEdges(), ids[recipe.plan.endList]);
   }
 
   /** The offsets of all blocks. */
   long columns() {
-    long closing = (long) recipe.plan.types.nodeTypes() * recipe.hops();
     return recipe.plan.hops.segmentsPerNode
-        * (Arrays.stream(nodes, 0, recipe.hops()).sum() + closing);
+        * Arrays.stream(nodes, recipe.plan.firstList, recipe.plan.endList)
+            .map(count -> count + recipe.plan.types.nodeTypes())
+            .sum();
   }
 
   long length(BatchArray array) {
@@ -204,7 +231,9 @@ public final class BatchCapacity {
 
   /** The most cells of the node table that are claimed, also in a batch that overflows. */
   long claims() {
-    long claims = Math.min(nodes() + Arrays.stream(ids).max().orElse(0), ids[0] + edges());
+    long claims =
+        Math.min(
+            nodes() + Arrays.stream(ids, 0, nodes.length).max().orElse(0), ids[0] + sampledEdges());
     return recipe.plan.hops.repeatsNodes()
         ? claims
         : Math.min(claims, recipe.dataset().nodeCount());
@@ -235,7 +264,8 @@ public final class BatchCapacity {
         + (recipe.plan.splitsEdges
             ? segments(recipe.hops() - 1) * SEGMENT_BYTES + columns() * COLUMN_BYTES
             : 0)
-        + (ids[0] + edges()) * EDGE_BYTES
+        + (recipe.plan.hasOneList() ? segments(recipe.hops()) * LIST_SEGMENT_BYTES : 0)
+        + Arrays.stream(ids).sum() * EDGE_BYTES
         + scratchBytes();
   }
 

@@ -42,7 +42,7 @@ final class ControlBlock {
 
   ControlBlock(GpuSampler sampler, Scope owner) {
     recipe = sampler.recipe;
-    stageBytes = (recipe.hops() + 1) * RECORD_BYTES;
+    stageBytes = (recipe.plan.endList + 1) * RECORD_BYTES;
     resultBytes = stageBytes + (long) Long.BYTES * recipe.layout.words();
     host = owner.own(GpuMemory.pinned(sampler.gpu, INPUT_BYTES + 2 * resultBytes)).hostAddress();
     results = host + INPUT_BYTES + resultBytes;

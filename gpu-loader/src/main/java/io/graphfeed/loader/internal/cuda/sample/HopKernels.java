@@ -18,11 +18,11 @@ final class HopKernels {
   private static final long COLUMN_BYTES = 16;
   private static final long INFO_BYTES = 24;
 
-  /** Per hop, the address of each segment's first edge. */
-  final long[] offsets;
+  // Per hop, the address of each segment's first edge.
+  private final long[] offsets;
 
-  /** The address of each segment's {@code SegmentInfo}, or 0 if segments are plain columns. */
-  final long infos;
+  // The address of each segment's SegmentInfo, or 0 if segments are plain columns.
+  private final long infos;
 
   private final SamplingWorkspace workspace;
   private final HopPlan plan;
@@ -60,6 +60,10 @@ final class HopKernels {
     return plan.segmentsPerNode == 1
         ? out.indptr[hop]
         : out.allocate(Integer.BYTES * (capacity.segments(hop) + 1));
+  }
+
+  TypeSplitKernels.Lists lists() {
+    return new TypeSplitKernels.Lists(infos, hop -> offsets[hop]);
   }
 
   void queue(int hop, long[] excludedEdges, CUstream stream) {

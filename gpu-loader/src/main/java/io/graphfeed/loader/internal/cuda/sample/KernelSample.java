@@ -155,8 +155,8 @@ public final class KernelSample extends DeviceSample {
   }
 
   @Override
-  public int edgeCount(int hop) {
-    return (int) control.wantedIds(hop + 1);
+  public int edgeCount(int list) {
+    return (int) control.wantedIds(list + 1);
   }
 
   @Override
@@ -170,12 +170,12 @@ public final class KernelSample extends DeviceSample {
   }
 
   @Override
-  public long indptr(int hop) {
-    return buffers().indptr[hop];
+  public long indptr(int list) {
+    return buffers().indptr[list];
   }
 
   @Override
-  public long indices(int hop) {
-    return buffers().indices[hop];
+  public long indices(int list) {
+    return buffers().indices[list];
   }
 }

@@ -44,7 +44,7 @@ public final class SamplingWorkspace {
   private final long hashedCells;
   private final long tags;
   private final long typeOffsets;
-  private final long incomingTypes;
+  private final long[] hopTypes;
 
   SamplingWorkspace(GpuSampler sampler, ControlBlock control, BatchBuffers out) {
     this.gpu = sampler.gpu;
@@ -65,12 +65,18 @@ public final class SamplingWorkspace {
     table = out.allocate(tableBytes);
     tags = allocateIf(tagged, Integer.BYTES * out.capacity.nodes());
     GraphTypes types = recipe.plan.types;
-    int lanes = recipe.plan.hops.segmentsPerNode;
     typeOffsets = upload(IntStream.rangeClosed(0, types.nodeTypes()).mapToLong(types::offset));
-    incomingTypes =
+    hopTypes = uploadTypes(recipe.plan.hops.segmentsPerNode);
+  }
+
+  /** The {@code Types} of {@code batch.cuh}, for nodes with this many segments. */
+  long[] uploadTypes(int lanes) {
+    GraphTypes types = recipe.plan.types;
+    long incoming =
         upload(
             IntStream.range(0, types.nodeTypes() * lanes)
                 .mapToLong(i -> types.incoming(i / lanes, i % lanes)));
+    return fields(typeOffsets, incoming, types.nodeTypes(), lanes);
   }
 
   /** Returns the address 0 if the memory is not needed. */
@@ -124,11 +130,18 @@ public final class SamplingWorkspace {
     }
   }
 
+  /**
+   * The {@code NodeTable} of {@code node_table.cuh}, which starts with the address of its values.
+   */
+  long[] nodeTable() {
+    return fields(
+        table, hashedCells == 0 ? 0 : table + hashedCells * Integer.BYTES, hashedCells - 1);
+  }
+
   long[] stage(int stage) {
-    long keys = hashedCells == 0 ? 0 : table + hashedCells * Integer.BYTES;
     return join(
         fields(control.keysAddress(), control.stageAddress(stage), blockTotals),
-        fields(table, keys, hashedCells - 1),
+        nodeTable(),
         indexes(BatchArray.NODES),
         fields(out.capacity.nodes(stage), out.positions(stage)),
         fields(
@@ -145,11 +158,7 @@ public final class SamplingWorkspace {
   }
 
   long[] types() {
-    return fields(
-        typeOffsets,
-        incomingTypes,
-        recipe.plan.types.nodeTypes(),
-        recipe.plan.hops.segmentsPerNode);
+    return hopTypes;
   }
 
   /** The graph's offsets, and then its {@code Edges}. */

@@ -28,8 +28,8 @@ public final class UploadedSample extends DeviceSample {
   private static final long ALIGNMENT = 256;
   private static final long SPAN_BYTES = 16;
 
-  // The upload holds the row spans, each BatchArray, and from this index on two arrays per hop.
-  private static final int HOPS = BatchArray.ALL.size();
+  // The upload holds the row spans, each BatchArray, and from this index on two per edge list.
+  private static final int LISTS = BatchArray.ALL.size();
 
   public final HostBatch batch;
 
@@ -47,7 +47,7 @@ public final class UploadedSample extends DeviceSample {
     super(sampler, owner);
     batch = owner.own(new HostBatch(recipe, keys, HostBuffer.PRIVATE));
 
-    sources = new long[HOPS + 2 * recipe.hops()];
+    sources = new long[LISTS + 2 * (recipe.plan.endList - recipe.plan.firstList)];
     sizes = new long[sources.length];
     offsets = new long[sources.length + 1];
     offsets[0] = Sizes.roundUp(SPAN_BYTES * (recipe.groups().size() + 1), ALIGNMENT);
@@ -56,13 +56,14 @@ public final class UploadedSample extends DeviceSample {
 
   /** After {@link #batch} is filled. {@code released} marks the end of the last one's use. */
   public void uploadAsync(CUevent released, CUstream stream) {
-    for (int array = 0; array < HOPS; array++) {
+    for (int array = 0; array < LISTS; array++) {
       place(
           array, batch.address(BatchArray.ALL.get(array)), batch.bytes(BatchArray.ALL.get(array)));
     }
-    for (int hop = 0; hop < recipe.hops(); hop++) {
-      place(HOPS + 2 * hop, batch.indptr(hop), (batch.nodeCount(hop) + 1L) * Integer.BYTES);
-      place(HOPS + 2 * hop + 1, batch.indices(hop), (long) batch.edgeCount(hop) * Integer.BYTES);
+    for (int list = recipe.plan.firstList; list < recipe.plan.endList; list++) {
+      place(indptrPlace(list), batch.indptr(list), (batch.nodeCount(list) + 1L) * Integer.BYTES);
+      place(
+          indptrPlace(list) + 1, batch.indices(list), (long) batch.edgeCount(list) * Integer.BYTES);
     }
     long bytes = offsets[sources.length];
     if (bytes > capacity) {
@@ -79,6 +80,10 @@ public final class UploadedSample extends DeviceSample {
     check(
         JCudaDriver.cuMemcpyHtoDAsync(devicePointer, hostPointer, bytes, stream),
         "cuMemcpyHtoDAsync");
+  }
+
+  private int indptrPlace(int list) {
+    return LISTS + 2 * (list - recipe.plan.firstList);
   }
 
   private void place(int array, long source, long bytes) {
@@ -119,8 +124,8 @@ public final class UploadedSample extends DeviceSample {
   }
 
   @Override
-  public int edgeCount(int hop) {
-    return batch.edgeCount(hop);
+  public int edgeCount(int list) {
+    return batch.edgeCount(list);
   }
 
   @Override
@@ -134,12 +139,12 @@ public final class UploadedSample extends DeviceSample {
   }
 
   @Override
-  public long indptr(int hop) {
-    return device + offsets[HOPS + 2 * hop];
+  public long indptr(int list) {
+    return device + offsets[indptrPlace(list)];
   }
 
   @Override
-  public long indices(int hop) {
-    return device + offsets[HOPS + 2 * hop + 1];
+  public long indices(int list) {
+    return device + offsets[indptrPlace(list) + 1];
   }
 }

@@ -2,6 +2,7 @@ package io.graphfeed.loader.internal.sample.walk;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
+import io.graphfeed.loader.Subgraph;
 import io.graphfeed.loader.internal.sample.HopPlan;
 import io.graphfeed.loader.internal.sample.HopSize;
 import io.graphfeed.loader.internal.sample.HostDraws;
@@ -43,6 +44,10 @@ public record RandomWalkSampling(int walks, int length) implements SamplingMetho
     require(!options.replace, "random walks list each neighbour once, so they exclude replacement");
     require(!options.weighted, "random walks step uniformly, so they exclude weights and masks");
     require(!options.mostRecent, "random walks step uniformly, so they exclude most recent edges");
+    require(
+        options.subgraph == Subgraph.DIRECTIONAL,
+        "the neighbours that walks find are not stored edges, so their subgraph cannot be %s",
+        options.subgraph);
     require(
         !options.perEdgeType || plan.typedSegments,
         "random walks cross edge types, so they exclude fanouts per edge type");

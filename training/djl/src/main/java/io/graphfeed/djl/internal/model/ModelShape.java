@@ -36,18 +36,28 @@ public record ModelShape(
 
   /** The model that learns a task from the batches of these options. */
   public static ModelShape of(LoaderBuilder options, int hidden, Task task) {
-    boolean temporal = hasTimes(options.tensors().stream().map(TensorSpec::name));
+    List<String> tensors = options.tensors().stream().map(TensorSpec::name).toList();
+    requireHops(tensors);
+    boolean temporal = hasTimes(tensors);
     return new ModelShape(
         NodeInputSpec.of(options, temporal), options.hops(), hidden, OutputSpec.of(task), temporal);
   }
 
   // Only the batches of a temporal loader have this tensor.
-  private static boolean hasTimes(Stream<String> tensors) {
-    return tensors.anyMatch("node_times"::equals);
+  private static boolean hasTimes(List<String> tensors) {
+    return tensors.contains("node_times");
+  }
+
+  private static void requireHops(List<String> tensors) {
+    InvalidOptionException.require(
+        tensors.contains("indptr_0"),
+        "each layer of the model needs the edges of its own hop, so the subgraph must be directional");
   }
 
   /** Throws unless the model can predict from batches with these hops and tensors. */
-  public void requireFits(int hops, Stream<String> tensors) {
+  public void requireFits(int hops, Stream<String> names) {
+    List<String> tensors = names.toList();
+    requireHops(tensors);
     InvalidOptionException.require(
         hops == layers,
         "the model has %d layers, so it needs as many fanouts, not %d",

@@ -1,0 +1,134 @@
+package io.graphfeed.loader.internal.cpu.sample;
+
+import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.MappedArray;
+import io.graphfeed.dataset.internal.memory.HostBuffer;
+import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.loader.internal.graph.CountingSort;
+import io.graphfeed.loader.internal.graph.GraphTypes;
+import io.graphfeed.loader.internal.graph.ReverseTypes;
+import io.graphfeed.loader.internal.plan.BatchArray;
+import io.graphfeed.loader.internal.plan.BatchCountLayout;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
+import io.graphfeed.loader.internal.sample.ExcludedEdges;
+import io.graphfeed.loader.internal.sample.HopSize;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lists a batch's sampled edges and their mirrors. Together those are the <i>candidates</i>. They
+ * are sorted by segment and source, and the first of each source is kept.
+ */
+final class BidirectionalEdges extends SubgraphEdges {
+  private final ReverseTypes reverses;
+  private final int mostMirrors;
+  private final @Nullable MappedArray mirrorIds;
+  private final @Nullable ExcludedEdges excluded;
+
+  // All of int64. The first four have an element per candidate, with the sampled edges first.
+  private final HostBuffer segments = scope.own(new HostBuffer(0));
+  private final HostBuffer sources = scope.own(new HostBuffer(0));
+  private final HostBuffer sortKeys = scope.own(new HostBuffer(0));
+  private final HostBuffer ids = scope.own(new HostBuffer(0));
+  private final HostBuffer order = scope.own(new HostBuffer(0));
+  private final HostBuffer bySource = scope.own(new HostBuffer(0));
+  private final HostBuffer ends = scope.own(new HostBuffer(0));
+  private long candidates;
+
+  BidirectionalEdges(
+      BatchRecipe recipe, @Nullable MappedArray mirrorIds, @Nullable ExcludedEdges excluded) {
+    super(recipe);
+    reverses = recipe.plan.reverses();
+    mostMirrors = reverses.mostMirrors();
+    this.mirrorIds = mirrorIds;
+
+    // Where history is kept, both directions are excluded alike, so a sampled edge's mirror is
+    // past.
+    this.excluded = recipe.plan.hops.keepsHistory ? null : excluded;
+  }
+
+  @Override
+  void prepare(HostBatch batch, int segmentCount) {
+    long bytes = Long.BYTES * batch.count(BatchCountLayout.EDGES) * (1 + mostMirrors);
+    for (HostBuffer buffer : List.of(segments, sources, sortKeys, ids, order, bySource)) {
+      buffer.reserve(bytes, 0);
+    }
+    candidates = 0;
+    listCandidates(batch, false);
+    listCandidates(batch, true);
+    HopSize.checkedCount(candidates, "edges");
+
+    long counts = ends.reserve((long) Long.BYTES * segmentCount, 0);
+    int nodes = batch.nodeCounts[recipe.hops()];
+    CountingSort.sort(
+        order.address(), candidates, sortKeys.address(), nodes, counts, bySource.address());
+    CountingSort.sort(
+        bySource.address(), candidates, segments.address(), segmentCount, counts, order.address());
+  }
+
+  private void listCandidates(HostBatch batch, boolean mirrored) {
+    long edgeIds = batch.address(BatchArray.EDGE_IDS);
+    long edgeTypes = batch.address(BatchArray.EDGE_TYPES);
+    boolean wide = recipe.edgeIdType() == DType.INT64;
+    for (int hop = 0, edge = 0; hop < recipe.hops(); hop++) {
+      for (int destination = 0, at = 0; at < batch.edgeCounts[hop]; destination++) {
+        for (int end = Memory.getInt(batch.indptr(hop), destination + 1L); at < end; at++, edge++) {
+          int source = Memory.getInt(batch.indices(hop), at);
+          int type = recipe.plan.edgeTypes ? Memory.getInt(edgeTypes, edge) : 0;
+          long id = recipe.plan.edgeIds ? Memory.getIndex(edgeIds, edge, wide) : 0;
+          if (mirrored) {
+            listMirrors(batch, source, destination, type, id);
+          } else {
+            list(source, destination, type, id);
+          }
+        }
+      }
+    }
+  }
+
+  private void listMirrors(HostBatch batch, int from, int to, int giver, long id) {
+    for (int mirror = 0; mirror < mostMirrors; mirror++) {
+      int type = reverses.receiver(giver, mirror);
+      if (type != GraphTypes.NONE
+          && (excluded == null
+              || !excluded.contains(nodeAt(batch, to), nodeAt(batch, from), type))) {
+        list(
+            to,
+            from,
+            type,
+            mirrorIds == null || type == giver
+                ? id
+                : mirrorIds.getLong(reverses.idStart(type) + id));
+      }
+    }
+  }
+
+  private void list(int source, int destination, int type, long id) {
+    Memory.putLong(segments.address(), candidates, (long) destination * lanes + types.lane(type));
+    Memory.putLong(sources.address(), candidates, source);
+    Memory.putLong(sortKeys.address(), candidates, isMerged(type) ? source : 0);
+    Memory.putLong(ids.address(), candidates, id);
+    Memory.putLong(order.address(), candidates, candidates);
+    candidates++;
+  }
+
+  /** A type that is not keeps its sampled edges as they are. */
+  private boolean isMerged(int type) {
+    return reverses.giver(type) != GraphTypes.NONE;
+  }
+
+  @Override
+  void fill(HostBatch batch, int segment, long node, int type) {
+    long begin = segment == 0 ? 0 : Memory.getLong(ends.address(), segment - 1L);
+    long end = Memory.getLong(ends.address(), segment);
+    reserve(batch, end - begin);
+    for (long at = begin, last = -1; at < end; at++) {
+      long candidate = Memory.getLong(order.address(), at);
+      long source = Memory.getLong(sources.address(), candidate);
+      if (source != last || !isMerged(type)) {
+        add((int) source, type, recipe.plan.edgeIds ? Memory.getLong(ids.address(), candidate) : 0);
+      }
+      last = source;
+    }
+  }
+}
