@@ -23,6 +23,7 @@ class Case:
 def batch_options(sampling: Sampling) -> Options:
     return {"batch_size": sampling.batch_size, "fanout": sampling.fanout}
 
+
 _SUBGRAPHS: dict[str, Options] = {
     "disjoint and bidirectional": {"disjoint": True, "subgraph": "bidirectional", "expand": "new"},
     "induced": {"subgraph": "induced", "edge_ids": True},

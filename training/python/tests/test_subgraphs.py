@@ -62,7 +62,9 @@ def test_a_typed_batch_is_pygs(typed, disjoint, kind):
 def test_an_induced_batch_is_pygs_subgraph_of_its_nodes(plain):
     options = dict(edge_ids=True, edge_features="code")
     whole = whole_graph(plain, **options)
-    ours = next(iter(Loader(plain, fanout=[2], batch_size=40, subgraph="induced", output="pyg", **options)))
+    ours = next(
+        iter(Loader(plain, fanout=[2], batch_size=40, subgraph="induced", output="pyg", **options))
+    )
     pairs, ids = subgraph(
         ours.n_id, whole.edge_index, whole.e_id, relabel_nodes=True, num_nodes=whole.num_nodes
     )
@@ -76,17 +78,29 @@ def test_an_added_reverse_has_the_features_of_the_same_edge(spark, tmp_path):
     """Most pairs have parallel edges, some at one time, and the latest edges are held out."""
     ends = "pmod(hash(id), 9) AS u", "pmod(hash(-id), 7) AS i"
     table = spark.range(300).selectExpr(*ends, "id % 10 AS t", "float(pmod(id * 37, 300)) AS code")
-    task = {"name": "next", "kind": "link_prediction", "split": {"by_time": [6, 8]}}
+    task = {"name": "next", "kind": "link_prediction", "split": {"time": [6, 8]}}
     path = graphfeed.preprocess(
         tmp_path / "out",
-        edges={"type": "user:buys:item", "table": table, "time": "t", "undirected": True, "features": [{"name": "code"}], "tasks": [task]},
+        edges={
+            "type": "user:buys:item",
+            "table": table,
+            "time": "t",
+            "undirected": True,
+            "features": [{"name": "code"}],
+            "tasks": [task],
+        },
     )
     rows = {row.code: (row.u, row.i) for row in table.collect()}
     options = dict(split="test", fanout=[1], batch_size=1, edge_features="code", output="pyg")
     for batch in Loader(path, subgraph="bidirectional", **options):
         forward, backward = batch["buys"], batch["rev_buys"]
-        for store, (users, items) in ((forward, forward.edge_index), (backward, backward.edge_index.flip(0))):
-            pairs = zip(batch["user"].n_id[users].tolist(), batch["item"].n_id[items].tolist(), strict=True)
+        for store, (users, items) in (
+            (forward, forward.edge_index),
+            (backward, backward.edge_index.flip(0)),
+        ):
+            pairs = zip(
+                batch["user"].n_id[users].tolist(), batch["item"].n_id[items].tolist(), strict=True
+            )
             assert [rows[code] for code in store.edge_attr.flatten().tolist()] == list(pairs)
         # Unless each end drew an edge between the two, either draw is there in both directions.
         assert forward.num_edges == 1 or set(forward.edge_attr.flatten().tolist()) == set(

@@ -26,6 +26,7 @@ class Options(TypedDict, total=False):
     prefetch: int | None
     expand: Literal["all", "new"] | None
     disjoint: bool | None
+    subgraph: Literal["directional", "bidirectional", "induced"] | None
     replace: bool | None
     weighted: bool | None
     weight_feature: str | None

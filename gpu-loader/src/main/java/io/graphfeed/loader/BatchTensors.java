@@ -8,6 +8,8 @@ import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.loader.internal.backend.Backend;
 import io.graphfeed.loader.internal.batch.BatchSlot;
 import io.graphfeed.loader.internal.batch.SampledArrays;
+import io.graphfeed.loader.internal.ids.IdValues;
+import io.graphfeed.loader.internal.ids.OriginalIds;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import io.graphfeed.loader.internal.plan.FeatureGroup;
@@ -113,6 +115,28 @@ record BatchTensors(Minibatch batch, Backend backend, BatchRecipe recipe, BatchS
   /** One list's range of an array with an element per edge. */
   Tensor ofEdges(BatchArray part, int list) {
     return part(part, edgesBefore(list), arrays().edgeCount(list));
+  }
+
+  Block block(int list, String edgeType) {
+    require(
+        recipe.plan.blocks || !recipe.plan.visitCounts,
+        "random walks cross edge types, so they give no blocks; use the whole batch's indices");
+    Minibatch.requireViews(recipe.plan.blocks);
+    return new Block(this, list, recipe.plan.types.edgeType(edgeType));
+  }
+
+  IdValues originalEdgeIds(OriginalIds ids, int list) {
+    List<String> names = recipe.plan.types.edgeNames();
+    long[] edges = ofEdges(BatchArray.EDGE_IDS, list).toLongArray();
+    long[] types =
+        names.size() > 1
+            ? ofEdges(BatchArray.EDGE_TYPES, list).toLongArray()
+            : new long[edges.length];
+    return ids.ofEdges(edges, place -> names.get((int) types[place]));
+  }
+
+  IdValues originalEdgeIds(OriginalIds ids, int list, String edgeType) {
+    return ids.ofEdges(block(list, edgeType).edgeIds().toLongArray(), edgeType);
   }
 
   /** The edges of the lists before this one. */

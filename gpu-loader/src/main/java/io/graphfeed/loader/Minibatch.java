@@ -8,7 +8,6 @@ import io.graphfeed.loader.internal.backend.Backend;
 import io.graphfeed.loader.internal.batch.ArrayCopy;
 import io.graphfeed.loader.internal.batch.BatchSlot;
 import io.graphfeed.loader.internal.graph.GraphTypes;
-import io.graphfeed.loader.internal.ids.IdValues;
 import io.graphfeed.loader.internal.plan.BatchArray;
 import io.graphfeed.loader.internal.plan.BatchCountLayout;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
@@ -290,51 +289,48 @@ public final class Minibatch {
   }
 
   /** The value of its table's id column for each of {@link #edgeIds}, which must be present. */
-  public List<String> originalEdgeIds(int hop) {
-    return idsOfEdges(hop).texts();
+  public synchronized List<String> originalEdgeIds(int hop) {
+    return views().originalEdgeIds(pipeline.ids, listOf(hop)).texts();
+  }
+
+  public synchronized List<String> originalEdgeIds() {
+    return views().originalEdgeIds(pipeline.ids, onlyList()).texts();
   }
 
   /** The same for the edges of a {@link #block}. */
-  public List<String> originalEdgeIds(int hop, String edgeType) {
-    return idsOfEdges(hop, edgeType).texts();
+  public synchronized List<String> originalEdgeIds(int hop, String edgeType) {
+    return views().originalEdgeIds(pipeline.ids, listOf(hop), edgeType).texts();
+  }
+
+  public synchronized List<String> originalEdgeIds(String edgeType) {
+    return views().originalEdgeIds(pipeline.ids, onlyList(), edgeType).texts();
   }
 
   /** {@link #originalEdgeIds(int)} as integers. It throws for ids that are text. */
-  public long[] originalIntegerEdgeIds(int hop) {
-    return idsOfEdges(hop).integers();
+  public synchronized long[] originalIntegerEdgeIds(int hop) {
+    return views().originalEdgeIds(pipeline.ids, listOf(hop)).integers();
+  }
+
+  public synchronized long[] originalIntegerEdgeIds() {
+    return views().originalEdgeIds(pipeline.ids, onlyList()).integers();
   }
 
   /** The same for the edges of a {@link #block}. */
-  public long[] originalIntegerEdgeIds(int hop, String edgeType) {
-    return idsOfEdges(hop, edgeType).integers();
+  public synchronized long[] originalIntegerEdgeIds(int hop, String edgeType) {
+    return views().originalEdgeIds(pipeline.ids, listOf(hop), edgeType).integers();
   }
 
-  private synchronized IdValues idsOfEdges(int hop) {
-    List<String> names = edgeTypeNames();
-    long[] edges = edgeIds(hop).toLongArray();
-    long[] types = names.size() > 1 ? edgeTypes(hop).toLongArray() : new long[edges.length];
-    return pipeline.ids.ofEdges(edges, place -> names.get((int) types[place]));
-  }
-
-  private synchronized IdValues idsOfEdges(int hop, String edgeType) {
-    return pipeline.ids.ofEdges(block(hop, edgeType).edgeIds().toLongArray(), edgeType);
+  public synchronized long[] originalIntegerEdgeIds(String edgeType) {
+    return views().originalEdgeIds(pipeline.ids, onlyList(), edgeType).integers();
   }
 
   /** A hop's edges of one type. Where there are several, the fanout must be per edge type. */
   public synchronized Block block(int hop, String edgeType) {
-    return blockOf(listOf(hop), edgeType);
+    return views().block(listOf(hop), edgeType);
   }
 
   public synchronized Block block(String edgeType) {
-    return blockOf(onlyList(), edgeType);
-  }
-
-  synchronized Block blockOf(int list, String edgeType) {
-    require(
-        recipe.plan.blocks || !recipe.plan.visitCounts,
-        "random walks cross edge types, so they give no blocks; use the whole batch's indices");
-    requireViews(recipe.plan.blocks);
-    return new Block(views(), list, recipe.plan.types.edgeType(edgeType));
+    return views().block(onlyList(), edgeType);
   }
 
   /** Every tensor that is not computed on demand, by the names in {@code docs/loading.md}. */
@@ -381,7 +377,7 @@ public final class Minibatch {
     slot().export(copies, stream);
   }
 
-  private static void requireViews(boolean present) {
+  static void requireViews(boolean present) {
     require(present, "this view by type needs a sampler with perEdgeType()");
   }
 
@@ -428,9 +424,9 @@ public final class Minibatch {
     return slot;
   }
 
-  synchronized Tensor whileValid(Supplier<Tensor> tensor) {
+  synchronized <T> T whileValid(Supplier<T> view) {
     checkValid();
-    return tensor.get();
+    return view.get();
   }
 
   void checkValid() {

@@ -130,7 +130,7 @@ final class NamedTensors {
     return viewing(views -> views.ofEdges(part, list));
   }
 
-  private static Function<Minibatch, Tensor> viewing(Function<BatchTensors, Tensor> view) {
+  private static <T> Function<Minibatch, T> viewing(Function<BatchTensors, T> view) {
     return batch -> batch.whileValid(() -> view.apply(batch.views()));
   }
 
@@ -170,7 +170,7 @@ final class NamedTensors {
   }
 
   private void addBlock(String type, int list) {
-    Function<Minibatch, Block> block = batch -> batch.blockOf(list, type);
+    Function<Minibatch, Block> block = viewing(views -> views.block(list, type));
     add(type + "/indptr" + suffix(list), DType.INT32, block.andThen(Block::indptr));
     add(type + "/indices" + suffix(list), DType.INT32, block.andThen(Block::indices));
     if (plan.visitCounts) {

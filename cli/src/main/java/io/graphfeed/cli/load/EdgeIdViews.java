@@ -3,6 +3,7 @@ package io.graphfeed.cli.load;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.loader.Minibatch;
 import io.graphfeed.loader.internal.ids.EdgeIds;
+import io.graphfeed.loader.internal.views.BatchViews;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,22 +19,29 @@ final class EdgeIdViews {
     List<String> types = batch.edgeTypeNames();
     List<StoredArray> all =
         types.stream().flatMap(type -> EdgeIds.stored(batch.dataset(), type).stream()).toList();
-    for (int hop = 0; hop < batch.hops(); hop++) {
-      if (tensors.contains("edge_ids_" + hop) && all.size() == types.size()) {
+    boolean byHop = BatchViews.hasHops(tensors);
+    for (int hop = 0; hop < (byHop ? batch.hops() : 1); hop++) {
+      String name = byHop ? "edge_ids_" + hop : "edge_ids";
+      if (tensors.contains(name) && all.size() == types.size()) {
         views.put(
-            "original_edge_ids_" + hop,
+            "original_" + name,
             all.stream().allMatch(EdgeIds::areIntegers)
-                ? NpyContent.of(batch.originalIntegerEdgeIds(hop))
-                : NpyContent.of(batch.originalEdgeIds(hop)));
+                ? NpyContent.of(
+                    byHop ? batch.originalIntegerEdgeIds(hop) : batch.originalIntegerEdgeIds())
+                : NpyContent.of(byHop ? batch.originalEdgeIds(hop) : batch.originalEdgeIds()));
       }
       for (String type : types) {
         Optional<StoredArray> own = EdgeIds.stored(batch.dataset(), type);
-        if (tensors.contains(type + "/edge_ids_" + hop) && own.isPresent()) {
+        if (tensors.contains(type + "/" + name) && own.isPresent()) {
           views.put(
-              type + "/original_edge_ids_" + hop,
+              type + "/original_" + name,
               EdgeIds.areIntegers(own.get())
-                  ? NpyContent.of(batch.originalIntegerEdgeIds(hop, type))
-                  : NpyContent.of(batch.originalEdgeIds(hop, type)));
+                  ? NpyContent.of(
+                      byHop
+                          ? batch.originalIntegerEdgeIds(hop, type)
+                          : batch.originalIntegerEdgeIds(type))
+                  : NpyContent.of(
+                      byHop ? batch.originalEdgeIds(hop, type) : batch.originalEdgeIds(type)));
         }
       }
     }

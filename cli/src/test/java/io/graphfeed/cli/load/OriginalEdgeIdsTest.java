@@ -55,8 +55,9 @@ class OriginalEdgeIdsTest {
   private static List<String> dumped(Npz batch, String type, List<?> ids) {
     List<String> from = batch.strings(type.isEmpty() ? "original_ids" : "user/original_ids");
     List<String> to = batch.strings(type.isEmpty() ? "original_ids" : "item/original_ids");
-    int[] sources = batch.ints(type + "indices_0");
-    int[] destinations = batch.ints(type + "destinations_0");
+    String hop = batch.entries().containsKey("indptr") ? "" : "_0";
+    int[] sources = batch.ints(type + "indices" + hop);
+    int[] destinations = batch.ints(type + "destinations" + hop);
     return IntStream.range(0, ids.size())
         .mapToObj(e -> from.get(sources[e]) + "," + to.get(destinations[e]) + "," + ids.get(e))
         .toList();
@@ -89,6 +90,17 @@ class OriginalEdgeIdsTest {
         .hasSize(2 * ROWS.size())
         .containsAll(expected(2))
         .containsAll(expected(3));
+  }
+
+  @Test
+  void aDumpOfOneEdgeListHasThemToo() throws IOException {
+    String flags = " --all-nodes --fanout 0 --subgraph induced --per-edge-type --edge-ids";
+    String views = " --dump-views coo,original-ids --dump TMP/induced --device cpu --json";
+    Outcome.of("load TMP/typed" + flags + views, temp).json();
+    Npz batch = Npz.read(temp.resolve("induced/batch-00000.npz"));
+    assertThat(dumped(batch, BUYS + "/", boxed(batch.longs(BUYS + "/original_edge_ids"))))
+        .containsExactlyInAnyOrderElementsOf(expected(2));
+    assertThat(dumped(batch, "", batch.strings("original_edge_ids"))).containsAll(expected(3));
   }
 
   @Test

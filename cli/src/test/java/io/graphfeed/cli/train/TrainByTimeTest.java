@@ -14,6 +14,7 @@ import io.graphfeed.loader.Device;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Sampler;
+import io.graphfeed.loader.Subgraph;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -111,6 +112,11 @@ class TrainByTimeTest {
           200,
           SparkTrainer.predict(spark, model, options.get().allNodes().asOf(2000), 1)
               .collectAsList());
+
+      LoaderBuilder oneList =
+          options.get().test().sample(Sampler.neighbor(4, 4).subgraph(Subgraph.BIDIRECTIONAL));
+      assertThatThrownBy(() -> SparkTrainer.predict(spark, model, oneList, 1))
+          .hasMessageContaining("must be directional");
 
       LoaderBuilder timeless = options.get().allNodes();
       assertThatThrownBy(() -> SparkTrainer.predict(spark, model, timeless, 1))
