@@ -8,6 +8,10 @@ from acceptance.workloads import Sampling
 IN_GPU_MEMORY = {"graph_on": "gpu", "features_on": "gpu"}
 PINNED_FEATURES = {"graph_on": "gpu", "features_on": "pinned"}
 _DISK = "the disk behind both caches"
+_SUBGRAPHS: dict[str, Options] = {
+    "disjoint and bidirectional": {"disjoint": True, "subgraph": "bidirectional", "expand": "new"},
+    "induced": {"subgraph": "induced", "edge_ids": True},
+}
 
 
 @dataclass(frozen=True)
@@ -22,12 +26,6 @@ class Case:
 
 def batch_options(sampling: Sampling) -> Options:
     return {"batch_size": sampling.batch_size, "fanout": sampling.fanout}
-
-
-_SUBGRAPHS: dict[str, Options] = {
-    "disjoint and bidirectional": {"disjoint": True, "subgraph": "bidirectional", "expand": "new"},
-    "induced": {"subgraph": "induced", "edge_ids": True},
-}
 
 
 def _placements(nodes: int) -> dict[str, Options]:

@@ -29,8 +29,9 @@ def test_a_batch_is_pygs(plain, disjoint, kind):
     whole = whole_graph(plain)
     seeds = torch.tensor([5, 0, 599, 77, 5 if disjoint else 6])
     graph = Data(x=whole.x, edge_index=whole.edge_index)
+    # PyG's own sort is not stable, and would reorder each node's edges.
     [theirs] = NeighborLoader(
-        graph, [-1, -1], seeds, batch_size=8, disjoint=disjoint, subgraph_type=kind
+        graph, [-1, -1], seeds, batch_size=8, disjoint=disjoint, subgraph_type=kind, is_sorted=True
     )
     [ours] = Loader(plain, seeds=seeds, disjoint=disjoint, subgraph=kind, **ALL)
     for key in ("n_id", "x", "batch", "edge_index", "num_sampled_nodes", "num_sampled_edges"):
