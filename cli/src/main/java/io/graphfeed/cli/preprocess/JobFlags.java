@@ -4,6 +4,9 @@ import io.graphfeed.preprocess.BadRows;
 import io.graphfeed.preprocess.Preprocess;
 import io.graphfeed.preprocess.PreprocessResult;
 import io.graphfeed.preprocess.Strategy;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -27,6 +30,19 @@ final class JobFlags {
       description =
           "Store dates and timestamps in this unit, such as seconds. Default: microseconds.")
   private @Nullable TimeUnit timeUnit;
+
+  @Option(
+      names = "--cut-at",
+      paramLabel = "TIME",
+      description = "Leave out the rows that are later than this date or integer. Default: none.")
+  private @Nullable String cutAt;
+
+  @Option(
+      names = "--jars",
+      paramLabel = "JAR",
+      split = ",",
+      description = "Add these local jars, such as a JDBC driver, to Spark's. Default: none.")
+  List<Path> jars = new ArrayList<>();
 
   @Option(
       names = "--strategy",
@@ -78,6 +94,7 @@ final class JobFlags {
   PreprocessResult write(Preprocess job, String out) {
     Optional.ofNullable(badRows).ifPresent(job::badRows);
     Optional.ofNullable(timeUnit).ifPresent(job::timeUnit);
+    Optional.ofNullable(cutAt).ifPresent(job::cutAt);
     Optional.ofNullable(strategy).ifPresent(job::strategy);
     Optional.ofNullable(reuse).ifPresent(job::reuse);
     if (overwrite) {

@@ -1,5 +1,6 @@
 package io.graphfeed.cli.spark;
 
+import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.graphfeed.dataset.GraphFeedException;
@@ -24,15 +25,29 @@ public final class LauncherJars {
       return;
     }
     try (DirectoryStream<Path> jars = Files.newDirectoryStream(folder(launcher, name), "*.jar")) {
-      // java.lang.instrument specifies this method for the system class loader.
-      Method append =
-          classes.getClass().getDeclaredMethod("appendToClassPathForInstrumentation", String.class);
-      append.setAccessible(true);
-      for (Path jar : jars) {
-        append.invoke(classes, jar.toString());
-      }
-    } catch (IOException | ReflectiveOperationException e) {
+      append(jars);
+    } catch (IOException e) {
       throw new GraphFeedException("cannot add the jars of " + name + ": " + e, e);
+    }
+  }
+
+  /** Adds these local jars to this JVM's class path. */
+  public static void append(Iterable<Path> jars) {
+    ClassLoader classes = ClassLoader.getSystemClassLoader();
+    for (Path jar : jars) {
+      require(!Boolean.getBoolean("SPARK_SUBMIT"), "give --jars to spark-submit itself");
+      require(Files.isRegularFile(jar), "there is no jar %s", jar);
+      try {
+        // java.lang.instrument specifies this method for the system class loader.
+        Method append =
+            classes
+                .getClass()
+                .getDeclaredMethod("appendToClassPathForInstrumentation", String.class);
+        append.setAccessible(true);
+        append.invoke(classes, jar.toString());
+      } catch (ReflectiveOperationException e) {
+        throw new GraphFeedException("cannot add the jar " + jar + ": " + e, e);
+      }
     }
   }
 

@@ -93,7 +93,10 @@ public final class JobReader {
 
   /** They are wrong even if no table uses them. */
   private static void checkDefaults(YamlNode defaults) {
-    defaults.allowing(Stream.concat(TextKeys.ALL.stream(), Stream.of("missing_nodes")).toList());
+    defaults.allowing(
+        Stream.of(TextKeys.ALL, JdbcKeys.ALL, List.of("missing_nodes"))
+            .flatMap(List::stream)
+            .toList());
     defaults.ifPresent("missing_nodes", value -> value.oneOf(MissingNodes.values()));
     TextKeys.apply(defaults, FileTable.at("unused"));
   }

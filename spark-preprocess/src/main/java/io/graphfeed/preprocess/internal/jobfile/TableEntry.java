@@ -20,7 +20,8 @@ import org.apache.spark.sql.SparkSession;
  */
 final class TableEntry {
   static final List<String> KINDS = List.of("path", "table", "sql");
-  static final List<String> KEYS = Stream.concat(KINDS.stream(), TextKeys.ALL.stream()).toList();
+  static final List<String> KEYS =
+      Stream.of(KINDS, TextKeys.ALL, JdbcKeys.ALL).flatMap(List::stream).toList();
 
   /**
    * What all the tables of a job share. The job's {@code defaults} and {@code split} may be absent.
@@ -110,6 +111,16 @@ final class TableEntry {
   <T> T open(YamlNode table, Function<FileTable, T> takeFile, Function<Dataset<Row>, T> takeFrame) {
     String kind = table.isMapping() ? table.onlyKey(KINDS) : "path";
     YamlNode location = table.isMapping() ? table.get(kind) : table;
+    JdbcKeys database = new JdbcKeys(table, context);
+    if (!kind.equals("path") && database.apply()) {
+      return takeFrame.apply(database.read(kind));
+    }
+    if (table.isMapping()) {
+      table.refusing(JdbcKeys.ALL, "this option is for a 'table' or 'sql' with format: jdbc");
+      if (JdbcKeys.isJdbc(table.get("format"))) {
+        throw location.error("a database has a 'table' or 'sql', and no path");
+      }
+    }
     if (!kind.equals("path")) {
       table.refusing(TextKeys.ALL, "this option is for a path, not for '" + kind + "'");
       return takeFrame.apply(

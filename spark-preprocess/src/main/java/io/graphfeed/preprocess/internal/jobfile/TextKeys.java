@@ -26,7 +26,9 @@ final class TextKeys {
 
   /** Sets the options that the mapping has, and leaves the others. */
   static void apply(YamlNode mapping, FileTable table) {
-    mapping.ifPresent("format", value -> table.format(value.text()));
+    if (!JdbcKeys.isJdbc(mapping.get("format"))) {
+      mapping.ifPresent("format", value -> table.format(value.text()));
+    }
     mapping.ifPresent("header", value -> table.header(value.flag()));
     mapping.ifPresent("delimiter", value -> table.delimiter(delimiter(value)));
     mapping.ifPresent("encoding", value -> table.encoding(encoding(value)));
