@@ -15,7 +15,7 @@ import io.graphfeed.preprocess.internal.spec.AttributeSpec;
 import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.Reference;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
-import io.graphfeed.preprocess.internal.spec.TableKeys;
+import io.graphfeed.preprocess.internal.spec.TableLinks;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
 import java.util.ArrayList;
@@ -209,7 +209,7 @@ public final class NodeOptions {
     return CompositeColumns.has(source, "id") ? "id" : NodeTableSpec.NO_KEY;
   }
 
-  private TableKeys keys(TableSource source) {
+  private TableLinks keys(TableSource source) {
     List<Reference> all =
         references.entrySet().stream()
             .map(
@@ -222,7 +222,7 @@ public final class NodeOptions {
         "%s has a time offset, but no time",
         source.name());
     if (timeFrom == null) {
-      return new TableKeys(all, null, timeOffset);
+      return new TableLinks(all, null, timeOffset);
     }
     require(
         time == null, "%s has a time column, so it cannot take a referenced row's", source.name());
@@ -234,6 +234,6 @@ public final class NodeOptions {
         "a time comes from one of the table's references, which are %s, and not from '%s'",
         references.keySet(),
         timeFrom);
-    return new TableKeys(all, from, timeOffset);
+    return new TableLinks(all, from, timeOffset);
   }
 }

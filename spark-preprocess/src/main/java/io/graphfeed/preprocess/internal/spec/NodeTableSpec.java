@@ -17,7 +17,7 @@ public record NodeTableSpec(
     AttributeSpec attributes,
     List<SplitList> lists,
     MissingNodes missingNodes,
-    TableKeys keys) {
+    TableLinks keys) {
   /** The {@code id} of a table that has a node for each row. */
   public static final String NO_KEY = "(no key)";
 
@@ -65,7 +65,7 @@ public record NodeTableSpec(
         new AttributeSpec(List.of(), false, null, List.of()),
         List.of(),
         MissingNodes.FAIL,
-        TableKeys.NONE);
+        TableLinks.NONE);
   }
 
   Map<String, Object> description() {

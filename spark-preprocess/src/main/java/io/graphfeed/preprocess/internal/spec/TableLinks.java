@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  * @param timeFrom the one of the references whose row gives each row its time
  * @param timeOffset what is added to each row's time
  */
-public record TableKeys(
+public record TableLinks(
     List<Reference> references, @Nullable Reference timeFrom, @Nullable TimeLength timeOffset)
     implements Serializable {
-  public static final TableKeys NONE = new TableKeys(List.of(), null, null);
+  public static final TableLinks NONE = new TableLinks(List.of(), null, null);
 
   void describe(Map<String, Object> table) {
     if (!references.isEmpty()) {
