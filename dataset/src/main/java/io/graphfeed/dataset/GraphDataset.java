@@ -3,6 +3,7 @@ package io.graphfeed.dataset;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
+import io.graphfeed.dataset.internal.format.CategoryCounts;
 import io.graphfeed.dataset.internal.format.CheckedFile;
 import io.graphfeed.dataset.internal.format.DatasetContents;
 import io.graphfeed.dataset.internal.format.ExtraTimes;
@@ -345,6 +346,19 @@ public final class GraphDataset implements AutoCloseable {
         .filter(feature -> GraphSchema.onNodes(feature) && GraphSchema.isInput(feature))
         .map(feature -> GraphSchema.key(manifest, feature))
         .toList();
+  }
+
+  /**
+   * For each of the {@link #features} that holds category indexes, the number of indexes in each of
+   * its columns. That is the size of the column's embedding.
+   */
+  public Map<String, List<Long>> categoryCounts() {
+    Map<String, List<Long>> counts = new LinkedHashMap<>();
+    manifest.features().stream()
+        .filter(GraphSchema::onNodes)
+        .forEach(own -> counts.put(GraphSchema.key(manifest, own), CategoryCounts.of(own)));
+    counts.values().removeIf(List::isEmpty);
+    return counts;
   }
 
   /** One of {@link #features}. */

@@ -7,6 +7,7 @@ import io.graphfeed.dataset.internal.io.DatasetFolder;
 import io.graphfeed.preprocess.internal.base.BaseDataset;
 import io.graphfeed.preprocess.internal.edges.EdgeScan;
 import io.graphfeed.preprocess.internal.graphbolt.GraphBoltJob;
+import io.graphfeed.preprocess.internal.job.AutoBinding;
 import io.graphfeed.preprocess.internal.job.JobRunner;
 import io.graphfeed.preprocess.internal.nodes.NodeScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
@@ -302,7 +303,8 @@ public final class Preprocess {
 
   /** Lets a job file say which of its entries has a wrong option or column. */
   void checkLastNodeTable() {
-    new NodeScan(nodes.get(nodes.size() - 1).apply(SplitRule.DEFAULT), List.of());
+    NodeTableSpec table = nodes.get(nodes.size() - 1).apply(SplitRule.DEFAULT);
+    new NodeScan(AutoBinding.bind(table, null, BaseDataset.NONE), List.of());
   }
 
   void checkLastEdgeTable() {

@@ -13,7 +13,7 @@ import io.graphfeed.preprocess.internal.features.auto.AutoTable;
 import io.graphfeed.preprocess.internal.features.auto.Choice;
 import io.graphfeed.preprocess.internal.read.ColumnResolver;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.composite.CompositeColumns;
 import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
@@ -29,6 +29,7 @@ import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TaskTableSpec;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,9 +37,10 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a table's {@code features: auto} the columns that the rest of the job leaves over. */
-final class AutoBinding {
+public final class AutoBinding {
   /** Why a column is not left over. All but the last two bar it even if the user names it. */
   private enum Use {
     KEY("it is a key"),
@@ -55,12 +57,12 @@ final class AutoBinding {
   }
 
   private final NodeTableSpec table;
-  private final List<TableColumn> columns;
+  private final List<SourceColumn> columns;
   private final List<String> names;
   private final ColumnResolver resolver;
   private final Map<Integer, Use> uses = new HashMap<>();
 
-  private AutoBinding(NodeTableSpec table, GraphSpec graph) {
+  private AutoBinding(NodeTableSpec table) {
     this.table = table;
     List<Field> own = new ArrayList<>();
     usesOf(table, (field, use) -> own.add(field));
@@ -69,10 +71,13 @@ final class AutoBinding {
         !columns.isEmpty(),
         "%s has no columns for 'features: auto' to choose from; name the feature's columns",
         table.source().name());
-    names = columns.stream().map(TableColumn::name).toList();
+    names = columns.stream().map(SourceColumn::name).toList();
     resolver = new ColumnResolver(table.source().name(), names);
     usesOf(table, this::reserve);
-    // Another entry may read the same table.
+  }
+
+  /** Another entry may read the same table. */
+  private void reserveForOthers(GraphSpec graph) {
     for (NodeTableSpec other : graph.nodes()) {
       if (other != table && isSameTable(other.source())) {
         usesOf(other, this::reserveIfThere);
@@ -100,13 +105,17 @@ final class AutoBinding {
     }
   }
 
-  /** The table with its automatic features ready to be read. */
-  static NodeTableSpec bind(NodeTableSpec table, GraphSpec graph, BaseDataset base) {
+  /** The table with its automatic features ready to be read, or with no graph to be checked. */
+  public static NodeTableSpec bind(
+      NodeTableSpec table, @Nullable GraphSpec graph, BaseDataset base) {
     AttributeSpec spec = table.attributes();
     if (spec.features().stream().noneMatch(feature -> feature.codec() instanceof AutoCodec)) {
       return table;
     }
-    AutoBinding binding = new AutoBinding(table, graph);
+    AutoBinding binding = new AutoBinding(table);
+    if (graph != null) {
+      binding.reserveForOthers(graph);
+    }
     Set<String> types =
         base.nodeTypes().stream()
             .map(Manifest.NodeType::name)
@@ -163,7 +172,6 @@ final class AutoBinding {
     }
   }
 
-  // Two DataFrames may have one name, and other columns.
   private void reserveIfThere(Field field, Use use) {
     if (field.names().stream().allMatch(n -> names.stream().anyMatch(n::equalsIgnoreCase))) {
       reserve(field, use);
@@ -187,7 +195,7 @@ final class AutoBinding {
     List<AutoColumn> read = new ArrayList<>();
     List<Choice> unread = new ArrayList<>();
     for (int at = 0; at < columns.size(); at++) {
-      TableColumn column = columns.get(at);
+      SourceColumn column = columns.get(at);
       String name = Collections.frequency(names, column.name()) > 1 ? "" + at : column.name();
       Use use = uses.get(at);
       ColumnKind kind = kinds.get(at);
@@ -196,7 +204,7 @@ final class AutoBinding {
         reason = use.reason;
       } else if (excluded.contains(at)) {
         reason = "the job excludes it";
-      } else if (column.values() == TableColumn.Values.UNREADABLE) {
+      } else if (column.values() == SourceColumn.Values.UNREADABLE) {
         reason = "its type cannot be encoded";
       } else if (kind == null && (name.isEmpty() || name.startsWith("__index_level_"))) {
         reason = "it is the unnamed index that pandas and R write";
@@ -214,6 +222,10 @@ final class AutoBinding {
       } else {
         unread.add(Choice.leftOut(name, reason));
       }
+    }
+    if (!columns.get(0).hasPlace()) {
+      read.sort(Comparator.comparing(AutoColumn::name));
+      unread.sort(Comparator.comparing(Choice::column));
     }
     Notation notation =
         table.source() instanceof NotatedSource source ? source.notation() : Notation.NONE;

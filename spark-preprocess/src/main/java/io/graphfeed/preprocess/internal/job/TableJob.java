@@ -61,6 +61,7 @@ final class TableJob {
     this.base = base;
     nodeTypes = new NodeTypeIds(graph, base);
     ledger = new InputLedger(base);
+    KeptAutoFeatures.check(graph, base);
     database = new Database(graph, table -> AutoBinding.bind(table, graph, base));
     edgeScans = graph.edges().stream().map(EdgeScan::new).toList();
     tasks = new TableTasks(graph, base, ledger);

@@ -32,7 +32,7 @@ public interface TableSource {
   /**
    * All of its columns, or none if it is only an array. A text file finds its header by the fields.
    */
-  default List<TableColumn> columns(List<Field> known) {
+  default List<SourceColumn> columns(List<Field> known) {
     return List.of();
   }
 

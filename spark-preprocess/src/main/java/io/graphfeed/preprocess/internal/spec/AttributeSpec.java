@@ -4,6 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.internal.format.GraphSchema;
 import io.graphfeed.preprocess.internal.features.Codec;
+import io.graphfeed.preprocess.internal.features.auto.AutoCodec;
 import java.io.Serializable;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -92,7 +93,11 @@ public record AttributeSpec(
 
   Map<String, Object> description() {
     Map<String, Object> description = new LinkedHashMap<>();
-    features.forEach(f -> description.put("feature " + f.name, f.codec.field().columns()));
+    features.forEach(
+        f ->
+            description.put(
+                "feature " + f.name,
+                f.codec instanceof AutoCodec ? "auto" : f.codec.field().columns()));
     if (time != null) {
       description.put("time", time);
     }

@@ -4,6 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.DType;
+import io.graphfeed.dataset.internal.format.CategoryCounts;
 import io.graphfeed.dataset.internal.io.ArrayTarget;
 import io.graphfeed.dataset.internal.io.FilePiece;
 import io.graphfeed.preprocess.ColumnKind;
@@ -257,7 +258,8 @@ public record AutoCodec(
       state.put("kind", "auto_categories");
       state.put(COLUMNS, own().stream().map(Choice::column).toList());
       state.put(
-          "counts", own().stream().map(c -> requireNonNull(c.encoding()).indexCount()).toList());
+          CategoryCounts.KEY,
+          own().stream().map(c -> requireNonNull(c.encoding()).indexCount()).toList());
     } else {
       state.put("kind", KIND);
       state.put(COLUMNS, requireNonNull(choices).stream().map(Choice::state).toList());

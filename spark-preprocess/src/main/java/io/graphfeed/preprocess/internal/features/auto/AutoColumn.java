@@ -2,7 +2,7 @@ package io.graphfeed.preprocess.internal.features.auto;
 
 import io.graphfeed.preprocess.ColumnKind;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import java.io.Serializable;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kind what the user chose for it, if anything
  */
-public record AutoColumn(String name, TableColumn.Values values, @Nullable ColumnKind kind)
+public record AutoColumn(String name, SourceColumn.Values values, @Nullable ColumnKind kind)
     implements Serializable {
   private static final Pattern IDENTIFIER =
       Pattern.compile(
@@ -23,7 +23,7 @@ public record AutoColumn(String name, TableColumn.Values values, @Nullable Colum
   /** Whether its name says that its values name things, so that their size means nothing. */
   boolean namesThings() {
     return kind == null
-        && (values == TableColumn.Values.TEXT || values == TableColumn.Values.INTEGER)
+        && (values == SourceColumn.Values.TEXT || values == SourceColumn.Values.INTEGER)
         && IDENTIFIER.matcher(name).find();
   }
 
@@ -42,7 +42,7 @@ public record AutoColumn(String name, TableColumn.Values values, @Nullable Colum
   }
 
   boolean holdsArrays() {
-    return values == TableColumn.Values.NUMBERS || values == TableColumn.Values.TEXTS;
+    return values == SourceColumn.Values.NUMBERS || values == SourceColumn.Values.TEXTS;
   }
 
   boolean isOpenTo(ColumnKind wanted) {

@@ -5,7 +5,7 @@ import io.graphfeed.preprocess.ColumnKind;
 import io.graphfeed.preprocess.internal.features.category.Vocabulary;
 import io.graphfeed.preprocess.internal.features.stats.MeanAndDeviation;
 import io.graphfeed.preprocess.internal.read.Rows;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.notation.Reading;
 import java.util.Arrays;
 import java.util.List;
@@ -70,7 +70,7 @@ final class Chooser {
     }
     boolean codes = column.namesThings() || scalars.padded;
     int readings = scalars.suiting & ~(scalars.words ? 0 : Reading.BOOLEAN.bit());
-    if (column.values() == TableColumn.Values.TIME) {
+    if (column.values() == SourceColumn.Values.TIME) {
       readings = Reading.DATE.bit();
     }
     Reading reading = ScalarProfile.first(codes ? readings & ~Reading.NUMBERS : readings);

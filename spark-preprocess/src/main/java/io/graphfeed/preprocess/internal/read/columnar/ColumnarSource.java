@@ -5,7 +5,7 @@ import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.read.ColumnNameHint;
 import io.graphfeed.preprocess.internal.read.ColumnResolver;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.TableScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileFormat;
@@ -148,7 +148,7 @@ public final class ColumnarSource implements TableSource {
   }
 
   @Override
-  public List<TableColumn> columns(List<Field> known) {
+  public List<SourceColumn> columns(List<Field> known) {
     return frame.columns(known);
   }
 

@@ -6,7 +6,7 @@ import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.Quotes;
 import io.graphfeed.preprocess.internal.read.ColumnResolver;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.VectorParser;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.text.TextOptions;
@@ -215,16 +215,16 @@ record CsvLayout(
         .toList();
   }
 
-  List<TableColumn> allColumns() {
+  List<SourceColumn> allColumns() {
     int count = names.isEmpty() ? width : names.size();
     return IntStream.range(0, count)
         .mapToObj(
             at ->
-                new TableColumn(
+                new SourceColumn(
                     columnName(at),
                     at == count - 1 && width > count
-                        ? TableColumn.Values.NUMBERS
-                        : TableColumn.Values.TEXT))
+                        ? SourceColumn.Values.NUMBERS
+                        : SourceColumn.Values.TEXT))
         .toList();
   }
 

@@ -2,7 +2,7 @@ package io.graphfeed.preprocess.internal.read.csv;
 
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.TableScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
@@ -20,7 +20,7 @@ public record CsvSource(
     implements TableSource {
 
   @Override
-  public List<TableColumn> columns(List<Field> known) {
+  public List<SourceColumn> columns(List<Field> known) {
     return firstLayout(known).map(CsvLayout::allColumns).orElse(List.of());
   }
 

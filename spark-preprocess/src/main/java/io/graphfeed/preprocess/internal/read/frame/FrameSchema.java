@@ -1,7 +1,7 @@
 package io.graphfeed.preprocess.internal.read.frame;
 
-import io.graphfeed.preprocess.internal.read.TableColumn;
-import io.graphfeed.preprocess.internal.read.TableColumn.Values;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn.Values;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructField;
@@ -11,8 +11,8 @@ import org.apache.spark.sql.types.StructType;
 final class FrameSchema {
   private FrameSchema() {}
 
-  static List<TableColumn> of(StructType schema) {
-    return Stream.of(schema.fields()).map(f -> new TableColumn(f.name(), valuesOf(f))).toList();
+  static List<SourceColumn> of(StructType schema) {
+    return Stream.of(schema.fields()).map(f -> new SourceColumn(f.name(), valuesOf(f))).toList();
   }
 
   private static Values valuesOf(StructField field) {

@@ -3,7 +3,7 @@ package io.graphfeed.preprocess.internal.read.frame;
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.read.ColumnResolver;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileFormat;
 import java.util.Arrays;
@@ -37,7 +37,7 @@ public record FrameSource(Dataset<Row> frame, String name) implements TableSourc
   }
 
   @Override
-  public List<TableColumn> columns(List<Field> known) {
+  public List<SourceColumn> columns(List<Field> known) {
     return FrameSchema.of(frame.schema());
   }
 

@@ -7,7 +7,7 @@ import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.read.ColumnNameHint;
 import io.graphfeed.preprocess.internal.read.ColumnResolver;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.text.LineReader;
@@ -66,19 +66,20 @@ final class JsonKeys {
   }
 
   /** The keys of as many lines as the bound allows. */
-  static List<TableColumn> allColumns(
+  static List<SourceColumn> allColumns(
       Configuration conf, List<InputFiles.File> files, TextOptions options) {
     JsonKeys found = new JsonKeys(conf, files, options, List.of(NO_KEY));
     return found.keys.stream()
         .map(
             key ->
-                new TableColumn(
+                new SourceColumn(
                     key,
                     found.nested.contains(key)
-                        ? TableColumn.Values.UNREADABLE
+                        ? SourceColumn.Values.UNREADABLE
                         : found.holdsArrays(key)
-                            ? TableColumn.Values.TEXTS
-                            : TableColumn.Values.TEXT))
+                            ? SourceColumn.Values.TEXTS
+                            : SourceColumn.Values.TEXT,
+                    false))
         .toList();
   }
 

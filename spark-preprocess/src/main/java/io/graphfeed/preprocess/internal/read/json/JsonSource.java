@@ -2,7 +2,7 @@ package io.graphfeed.preprocess.internal.read.json;
 
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.TableScan;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
@@ -27,7 +27,7 @@ public record JsonSource(
   record Selection(List<String> keys, int[][] columns, boolean[] arrays) implements Serializable {}
 
   @Override
-  public List<TableColumn> columns(List<Field> known) {
+  public List<SourceColumn> columns(List<Field> known) {
     return JsonKeys.allColumns(conf, files, options);
   }
 

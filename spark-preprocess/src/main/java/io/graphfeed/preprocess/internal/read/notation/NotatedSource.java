@@ -4,7 +4,7 @@ import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.preprocess.internal.read.DeclaredNodes;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.composite.CompositeColumns;
 import java.util.List;
@@ -42,7 +42,7 @@ public record NotatedSource(TableSource table, Notation notation, boolean isList
   }
 
   @Override
-  public List<TableColumn> columns(List<Field> known) {
+  public List<SourceColumn> columns(List<Field> known) {
     return table.columns(CompositeColumns.spelledOut(table, known));
   }
 
@@ -84,8 +84,11 @@ public record NotatedSource(TableSource table, Notation notation, boolean isList
           name(),
           read);
     }
+    // An automatic feature looks for times in its texts.
     require(
-        notation.timeFormat() == null || fields.stream().anyMatch(f -> f.role() == Field.Role.TIME),
+        notation.timeFormat() == null
+            || fields.stream()
+                .anyMatch(f -> f.role() == Field.Role.TIME || f.role() == Field.Role.TEXTS),
         "%s has a time format, but no time column",
         name());
   }
