@@ -143,3 +143,19 @@ def test_on_a_cluster_a_table_is_copied_beside_the_dataset_for_the_job(
         copy = _spark.Session(spark, cleanup).share(tmp_path / "table", str(tmp_path / "to/out"))
         assert Path(copy.removeprefix("file:")).read_text() == "rows"
     assert list((tmp_path / "to").iterdir()) == []
+
+
+def test_automatic_features_come_with_the_sizes_of_their_embeddings(spark, tmp_path):
+    nodes = pd.DataFrame({"id": range(4), "age": [1, 3, 1, 3], "city": list("abab")})
+    nodes["shirt"] = ["s", "s", "m", None]
+    features = ["auto", {"name": "shirt", "transform": "category_index"}]
+    out = graphfeed.preprocess(
+        tmp_path / "out",
+        nodes={"table": nodes, "id": "id", "features": features},
+        edges=pd.DataFrame({"src": [0], "dst": [1]}),
+    )
+    with Loader(out, **WHOLE) as loader:
+        [batch] = loader
+        assert loader.category_counts == {"x_categories": [4], "shirt": [3]}
+        assert batch.x.flatten().tolist() == [-1, 1, -1, 1]
+        assert batch.x_categories.flatten().tolist() == [0, 1, 0, 1]

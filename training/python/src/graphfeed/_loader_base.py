@@ -14,6 +14,11 @@ class LoaderBase:
     _feed: Feed
 
     @property
+    def category_counts(self) -> dict[str, list[int]]:
+        """For each feature of category indexes, the size of each column's embedding."""
+        return {name: list(own) for name, own in self._feed.schema.category_counts.items()}
+
+    @property
     def run(self) -> str:
         """The id of the dataset's run that it reads. Save it with a checkpoint, to resume on it."""
         return self._feed.run

@@ -30,6 +30,7 @@ class Schema:
         own_labels = listed.label_shape is not None
         self.class_count: int | None = None if own_labels else described["class_count"]
         self.class_names: list[str] = [] if own_labels else described["class_names"]
+        self.category_counts: dict[str, list[int]] = described["category_counts"]
         self.expands_new = expands_new
         self.labels_start_at_zero = (
             listed.labels_start_at_zero or described["task_kind"] == "edge_classification"

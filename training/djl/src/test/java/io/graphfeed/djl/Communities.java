@@ -3,6 +3,7 @@ package io.graphfeed.djl;
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.Split;
+import io.graphfeed.dataset.internal.format.CategoryCounts;
 import io.graphfeed.dataset.internal.format.Manifest;
 import io.graphfeed.dataset.internal.io.ArrayTarget;
 import io.graphfeed.dataset.internal.io.PartWriter;
@@ -98,6 +99,12 @@ public final class Communities {
   private void features() {
     feature("x", DType.FLOAT32, 3, i -> (i / 3 % 3 == i % 3 ? 1 : 0) + random.nextGaussian());
     feature("broken", DType.FLOAT32, 1, i -> i % 10 == 0 ? Double.NaN : 1);
+    // Neither order nor size of these indexes says anything, but each has one community.
+    Map<String, Object> counts = Map.of(CategoryCounts.KEY, List.of(9, 1000));
+    fill(
+        writer.feature("node", "user", "categories", counts, DType.INT64, USERS, 2),
+        0,
+        i -> i % 2 == 0 ? i / 2 % 9 : 997 - 5 * (i / 2 % 30));
     for (DType dtype : DType.values()) {
       feature(dtype.toString(), dtype, 2, i -> sample(dtype, i));
     }

@@ -37,6 +37,12 @@ class TrainerTest extends OnCommunities {
   }
 
   @Test
+  void categoryIndexesAreNoMagnitudes() {
+    LoaderBuilder alone = options(typed).features("user/categories").sample(Sampler.neighbor(1));
+    assertThat(trainer(alone, "kind").epochs(8).fit().test()).isEqualTo(1);
+  }
+
+  @Test
   void ranksWithUnequalAndEmptyBatchesTakeTheStepsOfOneLargeBatch() {
     LoaderBuilder whole = options(plain).sample(Sampler.neighbor(-1, -1)).batchSize(100);
     LoaderBuilder parts = whole.copyFor(plain).batchSize(90);

@@ -29,6 +29,7 @@ record LoaderDescription(
     @Nullable String taskKind,
     @Nullable Integer classCount,
     List<String> classNames,
+    Map<String, List<Long>> categoryCounts,
     @Nullable Object saved,
     List<String> notes,
     List<String> warnings) {
@@ -53,6 +54,7 @@ record LoaderDescription(
         loader.task().map(Task::kind).orElse(null),
         loader.task().flatMap(task -> task.classCount().stream().boxed().findAny()).orElse(null),
         loader.task().map(Task::classNames).orElse(List.of()),
+        data.categoryCounts(),
         GraphSaver.recordIn(data.manifest()),
         notes,
         warnings);

@@ -12,6 +12,7 @@ import io.graphfeed.dataset.MappedArray;
 import io.graphfeed.djl.internal.engine.TorchOps;
 import io.graphfeed.loader.Minibatch;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,18 @@ final class NodeInputReader implements AutoCloseable {
         "the model has the node types %s, and the dataset %s",
         types,
         dataset.nodeTypes().keySet());
+    Collection<List<Long>> stored = dataset.categoryCounts().values();
+    for (NodeInputSpec input : inputs) {
+      input
+          .categories()
+          .forEach(
+              (name, counts) ->
+                  InvalidOptionException.require(
+                      stored.contains(counts),
+                      "the dataset's '%s' has other categories than the model learned; preprocess"
+                          + " with --reuse to keep them",
+                      name));
+    }
     this.dataset = dataset;
     this.inputs = inputs;
     typeEnds = dataset.nodeTypes().values().stream().mapToLong(Long::longValue).toArray();
@@ -71,7 +84,17 @@ final class NodeInputReader implements AutoCloseable {
       InvalidOptionException.require(
           part != null, "the model reads the feature '%s', which this loader does not fetch", name);
       Shape shape = part.getShape();
-      parts.add(part.toType(DataType.FLOAT32, false).reshape(shape.get(0), shape.slice(1).size()));
+      List<Long> counts = input.categories().get(name);
+      if (counts == null) {
+        parts.add(
+            part.toType(DataType.FLOAT32, false).reshape(shape.get(0), shape.slice(1).size()));
+      } else {
+        long[] indexes =
+            shape.size() == 0 ? new long[0] : part.toType(DataType.INT64, false).toLongArray();
+        float[] codes = CategoryCodes.of(indexes, counts);
+        parts.add(
+            TorchOps.of(arrays.getManager(), codes, shape.get(0), CategoryCodes.width(counts)));
+      }
     }
     NDArray all = parts.size() == 1 ? parts.head() : NDArrays.concat(parts, 1);
     long width = all.getShape().get(1);

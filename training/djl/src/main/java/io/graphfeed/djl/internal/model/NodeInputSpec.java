@@ -6,17 +6,32 @@ import java.io.Serializable;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 
 /**
  * What the model reads of one node type: these feature tensors, concatenated. With none, it reads
  * the node's in-degree if {@code byDegree}, and otherwise a constant.
+ *
+ * @param categories for each tensor of category indexes, the number of them in each column
  */
-public record NodeInputSpec(String nodeType, List<String> tensors, boolean byDegree, int width)
+public record NodeInputSpec(
+    String nodeType,
+    List<String> tensors,
+    Map<String, List<Long>> categories,
+    boolean byDegree,
+    int width)
     implements Serializable {
 
   /** A degree is encoded with a column for each power of two. */
   static final int DEGREE_COLUMNS = 16;
+
+  /** Older checkpoints have no categories. They are sorted, so that a checkpoint's bytes repeat. */
+  public NodeInputSpec {
+    categories = new TreeMap<>(Objects.requireNonNullElse(categories, Map.of()));
+  }
 
   /** One for each node type, in the dataset's order. */
   static List<NodeInputSpec> of(LoaderBuilder options, boolean temporal) {
@@ -36,21 +51,34 @@ public record NodeInputSpec(String nodeType, List<String> tensors, boolean byDeg
                             spec -> types.size() == 1 || typeOf(spec.name(), types).equals(type))
                         .sorted(Comparator.comparing(TensorSpec::name))
                         .toList(),
+                    options.dataset().categoryCounts(),
                     temporal))
         .toList();
   }
 
-  private static NodeInputSpec of(String type, List<TensorSpec> features, boolean temporal) {
+  private static NodeInputSpec of(
+      String type, List<TensorSpec> features, Map<String, List<Long>> counts, boolean temporal) {
     if (features.isEmpty()) {
       // A degree would count edges from a seed's future.
-      return new NodeInputSpec(type, List.of(), !temporal, temporal ? 1 : DEGREE_COLUMNS);
+      return new NodeInputSpec(type, List.of(), Map.of(), !temporal, temporal ? 1 : DEGREE_COLUMNS);
     }
-    long width =
-        features.stream()
-            .mapToLong(spec -> spec.rowShape().stream().reduce(1L, Math::multiplyExact))
-            .sum();
+    Map<String, List<Long>> categories = new TreeMap<>();
+    long width = 0;
+    for (TensorSpec spec : features) {
+      List<Long> own = counts.get(spec.feature());
+      if (own == null) {
+        width += spec.rowShape().stream().reduce(1L, Math::multiplyExact);
+      } else {
+        categories.put(spec.name(), own);
+        width += CategoryCodes.width(own);
+      }
+    }
     return new NodeInputSpec(
-        type, features.stream().map(TensorSpec::name).toList(), false, Math.toIntExact(width));
+        type,
+        features.stream().map(TensorSpec::name).toList(),
+        categories,
+        false,
+        Math.toIntExact(width));
   }
 
   private static String typeOf(String tensor, Collection<String> types) {
