@@ -53,6 +53,7 @@ public final class DatasetPage {
 
   private static Html of(GraphDataset data, Html style) {
     Degrees degrees = Degrees.of(data);
+    SchemaTables tables = new SchemaTables(data);
     List<Html> notes = new ArrayList<>();
     notes.add(
         data.isWrittenByDgl()
@@ -77,8 +78,8 @@ public final class DatasetPage {
         data.name(),
         notes,
         totals,
-        schema(data, degrees),
-        degrees(data, degrees),
+        schema(data, tables, degrees),
+        degrees(data, tables, degrees),
         FeatureSection.of(data),
         TaskSection.of(data),
         RejectSection.of(data));
@@ -88,7 +89,7 @@ public final class DatasetPage {
     return Html.of("<li><b>%s</b>%s</li>", count, what);
   }
 
-  private static Html schema(GraphDataset data, Degrees degrees) {
+  private static Html schema(GraphDataset data, SchemaTables tables, Degrees degrees) {
     List<Html> nodes = new ArrayList<>();
     data.nodeTypes()
         .forEach(
@@ -110,12 +111,14 @@ public final class DatasetPage {
                         data.heldOutEdges(type).map(StoredArray::rows).orElse(0L),
                         String.join(", ", data.edgeFeatures(type).keySet()))));
     return Html.of(
-        "%s%s",
+        "%s%s%s%s",
+        SchemaFigure.of(data, tables),
+        tables.keyTable(),
         Html.table(List.of("Node type", "Nodes", "#Isolated", "Features"), nodes),
         Html.table(List.of("Edge type", "Edges", "#Held out by time", "Features"), edges));
   }
 
-  private static Html degrees(GraphDataset data, Degrees degrees) {
+  private static Html degrees(GraphDataset data, SchemaTables tables, Degrees degrees) {
     List<Html> parts = new ArrayList<>();
     parts.add(
         Html.note(
@@ -125,6 +128,10 @@ public final class DatasetPage {
       parts.add(Html.note("The ", degrees.charted.size(), " largest of ", types, " edge types."));
     }
     for (Degrees.OfType type : degrees.charted) {
+      // Its charts would be those of the key, swapped.
+      if (tables.repeatsKey(type.name())) {
+        continue;
+      }
       parts.add(
           Html.of(
               "<h3>%s</h3><div class=pair>%s%s</div>\n",

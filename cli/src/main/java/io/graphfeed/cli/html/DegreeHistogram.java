@@ -104,7 +104,7 @@ public final class DegreeHistogram {
     return Html.of("<text x='%s' y='%s'>%s</text>", x, y, text);
   }
 
-  private static String brief(double value, int base) {
+  static String brief(double value, int base) {
     int power = 0;
     for (; value >= base; power++) {
       value /= base;

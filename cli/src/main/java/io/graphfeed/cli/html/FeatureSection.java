@@ -21,6 +21,7 @@ final class FeatureSection {
   static Html of(GraphDataset data) {
     List<Html> rows = new ArrayList<>();
     List<Html> columns = new ArrayList<>();
+    List<Html> chosen = new ArrayList<>();
     List<Html> transforms = new ArrayList<>();
     for (Manifest.Feature feature : data.manifest().features()) {
       String type = feature.type();
@@ -31,7 +32,9 @@ final class FeatureSection {
       ColumnStatistics statistics = ColumnStatistics.of(array);
       rows.add(ColumnStatistics.row(statistics.all(), feature.name(), type, array));
       columns.add(statistics.byColumn(feature.name() + " of " + type));
-      if (feature.transform() != null && !feature.transform().isEmpty()) {
+      if (AutoColumnsTable.covers(feature)) {
+        chosen.add(AutoColumnsTable.of(feature));
+      } else if (feature.transform() != null && !feature.transform().isEmpty()) {
         transforms.add(
             Html.row(feature.name(), type, Html.of("<code>%s</code>", brief(feature.transform()))));
       }
@@ -40,11 +43,12 @@ final class FeatureSection {
       return Html.note("There are none.");
     }
     return Html.of(
-        "%s%s%s%s",
+        "%s%s%s%s%s",
         Html.note(
             "Stored values, after any transform. Range, mean and deviation leave out NaN and infinities."),
         Html.table(ColumnStatistics.headings("Feature", "Of", "Array"), rows),
         columns,
+        chosen.isEmpty() ? Html.EMPTY : Html.of("<h3>Automatic features</h3>%s", chosen),
         transforms.isEmpty()
             ? Html.EMPTY
             : Html.of(

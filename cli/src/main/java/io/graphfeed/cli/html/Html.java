@@ -19,6 +19,11 @@ public record Html(String markup) {
     return new Html(template.formatted(Arrays.stream(values).map(Html::render).toArray()));
   }
 
+  /** A coordinate, which must have no separators. */
+  static Html at(int value) {
+    return new Html(Integer.toString(value));
+  }
+
   public static Html table(List<String> headings, List<Html> rows) {
     return of(
         "<div class=scroll><table><thead><tr>%s</tr></thead><tbody>\n%s</tbody></table></div>\n",

@@ -12,7 +12,10 @@ import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleUnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The page's section on each task's seeds and labels, split by split. */
 final class TaskSection {
@@ -25,10 +28,10 @@ final class TaskSection {
   static Html of(GraphDataset data) {
     return data.tasks().isEmpty()
         ? Html.note("There are none.")
-        : Html.of("%s", data.tasks().stream().map(TaskSection::of).toList());
+        : Html.of("%s", data.tasks().stream().map(task -> of(data, task)).toList());
   }
 
-  private static Html of(Task task) {
+  private static Html of(GraphDataset data, Task task) {
     List<Html> sets = new ArrayList<>();
     Map<Split, List<StoredArray>> labels = new EnumMap<>(Split.class);
     List<Split> splits = List.of(Split.values());
@@ -46,11 +49,37 @@ final class TaskSection {
       }
     }
     return Html.of(
-        "<h3>%s <small>%s</small></h3>%s%s",
+        "<h3>%s <small>%s</small></h3>%s%s%s",
         task.name(),
         task.kind().replace('_', ' '),
         Html.table(List.of("Split", "Type", "Seeds", "Labels"), sets),
+        timeline(task, data.timeUnit().orElse(null)),
         labels.isEmpty() ? Html.EMPTY : labels(task, labels));
+  }
+
+  /** Of two classes it follows the second, and of more the largest. */
+  private static Html timeline(Task task, @Nullable TimeUnit unit) {
+    if (task.allSets().stream().allMatch(set -> set.times().isEmpty())) {
+      return Html.EMPTY;
+    }
+    int classes = task.kind().endsWith("classification") ? task.classCount().orElse(0) : 0;
+    String title = task.kind().endsWith("multi_label") ? "Share of labels set" : "Mean label";
+    DoubleUnaryOperator measure = label -> label;
+    if (classes > 0) {
+      int code = classes == 2 ? 1 : classes > MAX_CLASSES ? 0 : largestClass(task, classes);
+      List<String> names = task.classNames();
+      title = "Share of class " + (code < names.size() ? names.get(code) : code);
+      measure = label -> label == code ? 1 : 0;
+    }
+    LabelTimeline timeline = LabelTimeline.of(task, measure).orElse(null);
+    return timeline == null ? Html.EMPTY : new TimelineFigures(timeline, unit).draw(title);
+  }
+
+  private static int largestClass(Task task, int classes) {
+    long[] counts =
+        count(
+            task.allSets().stream().flatMap(set -> set.labels().stream()).toList(), classes, false);
+    return IntStream.range(0, classes).reduce(0, (a, b) -> counts[b] > counts[a] ? b : a);
   }
 
   private static Html labels(Task task, Map<Split, List<StoredArray>> labels) {
