@@ -54,12 +54,12 @@ class InMemoryGraph:
         return Snapshot(graph, *names, graph.node_counts, times, features, options)
 
     def _weights(self, name: str) -> dict[Any, torch.Tensor]:
-        found = {
-            key: s[name].detach().float() for key, s in stores(self.data)[1].items() if name in s
-        }
+        found = {key: s[name] for key, s in stores(self.data)[1].items() if name in s}
         if not found:
             raise OptionError(f"weight_attr is '{name}', but no edges have that attribute")
-        return {k: w if w.all() else w.where(w != 0, _LEAST_WEIGHT) for k, w in found.items()}
+        return {
+            k: w if w.all() else w.double().where(w != 0, _LEAST_WEIGHT) for k, w in found.items()
+        }
 
     def close(self) -> None:
         """The tensors are the user's."""
