@@ -26,6 +26,7 @@ _RESERVED = {
 class NodeTensors:
     def __init__(self, schema: Schema, outputs: Outputs, node_type: str, named: Naming) -> None:
         self._type = node_type
+        self._has_hops = schema.has_hops
         self.store = NodeStore(schema, outputs, node_type)
         self.arrays = named(self.store.features) | {"n_id": self.store.rows}
         if (times := schema.key(node_type, "node_times")) is not None:
@@ -37,7 +38,8 @@ class NodeTensors:
         own = repeats.get(self._type)
         store = take(batch.pick(self.arrays), own.originals if own else None)
         counts = self.store.counts(batch, own)
-        store["num_sampled_nodes"] = [b - a for a, b in itertools.pairwise([0, *counts])]
+        if self._has_hops:
+            store["num_sampled_nodes"] = [b - a for a, b in itertools.pairwise([0, *counts])]
         if "x" not in store:
             store["num_nodes"] = counts[-1]
         if self.store.seed_positions is not None:
@@ -57,20 +59,21 @@ class EdgeTensors:
     def __init__(
         self, schema: Schema, outputs: Outputs, edge_type: str | None, named: Naming
     ) -> None:
-        def by_hop(part: str) -> list[str]:
-            found = (schema.key(edge_type, f"{part}_{hop}") for hop in range(schema.hops))
+        def by_list(part: str) -> list[str]:
+            found = (schema.key(edge_type, part + suffix) for suffix in schema.lists)
             return [name for name in found if name is not None]
 
         self._ends = triple(edge_type or next(iter(schema.edge_types)))[::2]
+        self._has_hops = schema.has_hops
         stored = schema.features[edge_type or ""]
         features = {name: outputs.joined(*keys) for name, keys in stored.items()}
-        self._sources = [schema.places[name] for name in by_hop("indices")]
+        self._sources = [schema.places[name] for name in by_list("indices")]
         self._arrays = named(features)
-        self._arrays["edge_index"] = outputs.edge_index(by_hop("indptr"), by_hop("indices"))
-        self._visit_counts = outputs.joined(*by_hop("visit_counts")) if schema.has_walks else None
-        if ids := by_hop("edge_ids"):
+        self._arrays["edge_index"] = outputs.edge_index(by_list("indptr"), by_list("indices"))
+        self._visit_counts = outputs.joined(*by_list("visit_counts")) if schema.has_walks else None
+        if ids := by_list("edge_ids"):
             self._arrays["e_id"] = outputs.ids(*ids)
-        if edge_type is None and (types := by_hop("edge_types")):
+        if edge_type is None and (types := by_list("edge_types")):
             self._arrays["edge_type"] = outputs.ids(*types)
 
     def of(self, batch: Delivery, repeats: dict[str, Repeats]) -> dict[str, Any]:
@@ -78,7 +81,10 @@ class EdgeTensors:
         counts = [batch.rows[sources] for sources in self._sources]
         if self._visit_counts is not None:
             store["edge_weight"] = batch.tensors[self._visit_counts].float()
-        return with_repeats(store, counts, self._ends, repeats)
+        store = with_repeats(store, counts, self._ends, repeats)
+        if not self._has_hops:
+            del store["num_sampled_edges"]
+        return store
 
 
 def with_repeats(
