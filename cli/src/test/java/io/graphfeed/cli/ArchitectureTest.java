@@ -78,7 +78,7 @@ class ArchitectureTest {
     "com.sun.jna.., .*\\.(dataset\\.internal\\.memory\\..*|djl\\.internal\\.batch\\.BatchConverter)",
     "ai.djl.., io\\.graphfeed\\.djl\\..*",
     "io.graphfeed.djl.internal.., .*\\.djl\\..*",
-    "org.apache.parquet.., .*\\.preprocess\\..*",
+    "org.apache.parquet.., .*\\.(preprocess\\..*|loader\\.internal\\.ids\\.LibraryParquetIds.*)",
     "org.apache.spark.., .*\\.(preprocess\\..*|loader\\.spark\\..*|djl\\.(internal\\.ranks\\.)?Spark.*|cli\\.(spark\\..*|.*\\.(PreprocessRunner|ExecutorLoad|TrainOnExecutors)))"
   })
   void librariesStayAtTheirEdge(String library, String allowedClasses) {

@@ -114,6 +114,8 @@ public final class IdMap {
               }
               sink.accept(id, row);
             });
+      } catch (GraphFeedException lacksJarsOrIsDamaged) {
+        throw lacksJarsOrIsDamaged;
       } catch (IOException | RuntimeException e) {
         // A wrong checksum says more than a fault in the file's layout does.
         checked.verify();

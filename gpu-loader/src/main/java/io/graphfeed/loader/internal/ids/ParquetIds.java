@@ -14,7 +14,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.compress.compressors.snappy.SnappyCompressorInputStream;
-import org.apache.commons.compress.compressors.zstandard.ZstdCompressorInputStream;
 
 /**
  * Reads one file of an id map, a page at a time. Parquet's own reader needs Hadoop, and id maps use
@@ -28,6 +27,7 @@ final class ParquetIds {
   private static final int GROUP_CHUNKS = 1;
   private static final int GROUP_ROWS = 3;
   private static final int CHUNK_COLUMN = 3;
+  private static final int COLUMN_ENCODINGS = 2;
   private static final int COLUMN_CODEC = 4;
   private static final int COLUMN_FIRST_PAGE = 9;
   private static final int COLUMN_STATISTICS = 12;
@@ -42,15 +42,16 @@ final class ParquetIds {
   private static final int REQUIRED = 0;
   private static final int DATA_PAGE = 0;
   private static final int PLAIN = 0;
-  private static final int UNCOMPRESSED = 0;
+  // PLAIN, and the two that Parquet lists for levels even where a column has none.
+  private static final List<Long> PLAIN_ENCODINGS = List.of(0L, 3L, 4L);
   private static final int SNAPPY = 1;
   private static final int GZIP = 2;
-  private static final int ZSTD = 6;
   private static final int SNAPPY_WINDOW = 1 << 16;
   private static final int TAIL_BYTES = 8;
 
   private final Path file;
   private final List<ThriftStruct> groups;
+  private final boolean isPlain;
 
   ParquetIds(Path file) throws IOException {
     this.file = file;
@@ -59,12 +60,18 @@ final class ParquetIds {
         DataInputStream in = openAt(tail - Integer.reverseBytes(length.readInt()))) {
       ThriftStruct footer = ThriftStruct.read(in);
       groups = footer.structs(FILE_GROUPS);
-      if (footer.structs(FILE_SCHEMA).stream()
-          .skip(1)
-          .anyMatch(column -> column.number(ELEMENT_REPETITION) != REQUIRED)) {
-        throw unsupported("optional columns");
-      }
+      isPlain =
+          footer.structs(FILE_SCHEMA).stream()
+                  .skip(1)
+                  .allMatch(column -> column.number(ELEMENT_REPETITION) == REQUIRED)
+              && groups.stream()
+                  .allMatch(group -> isPlain(column(group, 0)) && isPlain(column(group, 1)));
     }
+  }
+
+  private static boolean isPlain(ThriftStruct column) {
+    return column.number(COLUMN_CODEC) <= GZIP
+        && PLAIN_ENCODINGS.containsAll(column.list(COLUMN_ENCODINGS));
   }
 
   /** Whether the footer's statistics allow a row from {@code first} to {@code last}. */
@@ -83,6 +90,11 @@ final class ParquetIds {
   }
 
   void read(IdMap.Sink sink) throws IOException {
+    if (!isPlain) {
+      SparkJars.require("an id map with this compression or encoding");
+      LibraryParquetIds.read(file, sink);
+      return;
+    }
     for (ThriftStruct group : groups) {
       try (Pages ids = new Pages(column(group, 0));
           Pages rows = new Pages(column(group, 1))) {
@@ -116,7 +128,7 @@ final class ParquetIds {
         ThriftStruct header = ThriftStruct.read(in);
         if (header.number(PAGE_TYPE) != DATA_PAGE
             || header.struct(PAGE_DATA).number(DATA_ENCODING) != PLAIN) {
-          throw unsupported("pages that are not plain");
+          throw new IOException("a page is not plain, though its footer says so");
         }
         byte[] stored = in.readNBytes((int) header.number(PAGE_STORED_BYTES));
         try (InputStream values = decompressed(new ByteArrayInputStream(stored))) {
@@ -126,17 +138,11 @@ final class ParquetIds {
       return page;
     }
 
-    // Formats 1 and 2 took the codec of the user's Spark session. Spark's jars have Zstandard.
     private InputStream decompressed(InputStream stored) throws IOException {
       return switch (codec) {
-        case UNCOMPRESSED -> stored;
         case SNAPPY -> new SnappyCompressorInputStream(stored, SNAPPY_WINDOW);
         case GZIP -> new GZIPInputStream(stored);
-        case ZSTD -> {
-          SparkJars.require("an id map that is compressed with zstd");
-          yield new ZstdCompressorInputStream(stored);
-        }
-        default -> throw unsupported("the compression codec " + codec);
+        default -> stored;
       };
     }
 
@@ -156,10 +162,5 @@ final class ParquetIds {
 
   private static ByteBuffer wrap(byte[] bytes) {
     return ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
-  }
-
-  private static IOException unsupported(String what) {
-    return new IOException(
-        "it has " + what + "; preprocessing again with --reuse keeps the rows and rewrites it");
   }
 }

@@ -83,8 +83,11 @@ record ThriftStruct(Map<Integer, Object> fields) {
     return (ThriftStruct) fields.getOrDefault(field, new ThriftStruct(Map.of()));
   }
 
+  List<?> list(int field) {
+    return (List<?>) fields.getOrDefault(field, List.of());
+  }
+
   List<ThriftStruct> structs(int field) {
-    List<?> elements = (List<?>) fields.getOrDefault(field, List.of());
-    return elements.stream().map(ThriftStruct.class::cast).toList();
+    return list(field).stream().map(ThriftStruct.class::cast).toList();
   }
 }

@@ -1,7 +1,6 @@
 package io.graphfeed.loader.internal.ids;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,10 +16,9 @@ import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The reader against what Parquet's own library writes. */
 class ParquetIdsTest {
@@ -60,10 +58,17 @@ class ParquetIdsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"UNCOMPRESSED", "SNAPPY", "GZIP", "ZSTD"})
-  void everyEntryComesBack(CompressionCodecName codec) throws IOException {
+  @CsvSource({
+    "UNCOMPRESSED, PARQUET_1_0",
+    "SNAPPY, PARQUET_1_0",
+    "GZIP, PARQUET_1_0",
+    "ZSTD, PARQUET_1_0",
+    "LZ4, PARQUET_1_0",
+    "SNAPPY, PARQUET_2_0"
+  })
+  void everyEntryComesBack(CompressionCodecName codec, WriterVersion version) throws IOException {
     List<String> ids = ids(50_000);
-    ParquetIds file = new ParquetIds(write(ids, codec, WriterVersion.PARQUET_1_0));
+    ParquetIds file = new ParquetIds(write(ids, codec, version));
     List<String> found = new ArrayList<>();
     file.read(
         (id, row) -> found.add(row == FIRST_ROW + found.size() ? IdMap.text(id) : "another row"));
@@ -73,12 +78,5 @@ class ParquetIdsTest {
     assertThat(List.of(file.mayHold(0, FIRST_ROW), file.mayHold(last, last))).containsOnly(true);
     assertThat(List.of(file.mayHold(0, FIRST_ROW - 1), file.mayHold(last + 1, last + 9)))
         .containsOnly(false);
-  }
-
-  @Test
-  void anotherEncodingIsRefusedWithItsRemedy() throws IOException {
-    Path file = write(ids(9), CompressionCodecName.SNAPPY, WriterVersion.PARQUET_2_0);
-    assertThatThrownBy(() -> new ParquetIds(file).read((id, row) -> {}))
-        .hasMessageContainingAll("not plain", "--reuse");
   }
 }
