@@ -49,7 +49,7 @@ def graph(seed, typed, time_attr=None, distinct=False):
     for name, count in COUNTS.items():
         fill_nodes(data[name], count, time_attr == "time" and name != "a shop/x")
     buys = pairs(23, 17, 45, distinct)
-    edges = {FOLLOWS: pairs(23, 23, 40, distinct), BUYS: buys, BOUGHT_BY: buys.flip(0)}
+    edges = {FOLLOWS: pairs(23, 23, 40, distinct), BUYS: buys, BOUGHT_BY: buys.flip(0)[:, 2:]}
     edges |= {SELLS: pairs(5, 17, 9, True), EMPTY: pairs(0, 23, 0, False)}
     for key, ends in edges.items():
         fill_edges(data[key], ends, time_attr == "edge_time" and key != SELLS)
@@ -125,7 +125,7 @@ def in_one_order(batch):
         reorder(store, order, ("n_id", "batch"))
     for (source, _, destination), store in edges.items():
         ends = places[source][store.edge_index[0]], places[destination][store.edge_index[1]]
-        order = sort_by(store, "num_sampled_edges", *ends, store.e_id)
+        order = sort_by(store, "num_sampled_edges", *ends, store.get("e_id", ends[0]))
         store.edge_index = torch.stack(ends)[:, order]
         reorder(store, order, ("edge_attr", "edge_weight", "edge_time", "e_id"))
     return batch

@@ -9,6 +9,7 @@ import torch
 import torch_geometric.loader as theirs
 from graphfeed.pyg._sampler import random_seed
 from pyg_oracle import BUYS, FOLLOWS, SELLS, assert_same, graph, in_one_order
+from torch_geometric.data import Data
 from torch_geometric.sampler import NegativeSampling
 from torch_geometric.utils import bipartite_subgraph
 
@@ -40,21 +41,17 @@ def sampling(chance, data, typed, time_attr, kind):
 
 
 def compare(data, found, wanted, kind):
-    if kind == "directional":
-        return assert_same(in_one_order(found), in_one_order(wanted))
-    # PyG keeps any one of merged edges, and for a twin type it takes another edge's row.
-    for store in found.edge_stores:
-        key = getattr(store, "_key", None)
-        own = data[key] if key else data
-        source, destination = (found[key[end]] if key else found for end in (0, -1))
-        ends = torch.stack(
-            [source.n_id[store.edge_index[0]], destination.n_id[store.edge_index[1]]]
+    ignored = ()
+    if kind == "bidirectional" and isinstance(data, Data):
+        # PyG keeps any one of the edges that join two nodes, in either direction.
+        ignored, ends, stored = (
+            OF_EDGES,
+            found.n_id[found.edge_index],
+            data.edge_index[:, found.e_id],
         )
-        stored = own.edge_index[:, store.e_id]
-        mirrors = (stored == ends.flip(0)).all(0) & (source is destination)
-        assert ((stored == ends).all(0) | mirrors).all()
-        assert torch.equal(store.edge_attr, own.edge_attr[store.e_id])
-    assert_same(in_one_order(found), in_one_order(wanted), OF_EDGES)
+        assert ((stored == ends).all(0) | (stored == ends.flip(0)).all(0)).all()
+        assert torch.equal(found.edge_attr, data.edge_attr[found.e_id])
+    assert_same(in_one_order(found), in_one_order(wanted), ignored)
 
 
 @pytest.mark.filterwarnings("ignore:Cannot convert to bidirectional")

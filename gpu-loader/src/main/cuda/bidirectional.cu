@@ -158,7 +158,7 @@ ROOMY_KERNEL write_kept(const Bidirectional p) {
     list.indices[place] = mirrored ? own.destination : own.source;
     if (list.edge_types) list.edge_types[place] = type;
     if (list.edge_ids.data) {
-      const i64 start = mirrored ? p.edge_types[type].id_start : -1;
+      const i64 start = mirrored && p.mirror_ids.data ? p.edge_types[type].id_start : -1;
       list.edge_ids.set(place, start < 0 ? own.id : p.mirror_ids.get(start + own.id));
     }
   }

@@ -59,6 +59,11 @@ class Snapshot:
     """For the types that have times, if sampling is temporal."""
     features: dict[Attribute, Feature]
     options: dict[str, Any] = field(default_factory=dict)
+    merged: set[Any] = field(default_factory=set)
+    """The edge types whose batches have reverses added, and so, as in PyG, no ids or attributes."""
+
+    def gathered(self) -> dict[Attribute, Feature]:
+        return {a: feature for a, feature in self.features.items() if a.store not in self.merged}
 
 
 class Graph(Protocol):

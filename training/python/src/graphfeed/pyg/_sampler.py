@@ -9,6 +9,7 @@ import torch
 from torch_geometric.data import HeteroData
 from torch_geometric.sampler import BaseSampler, EdgeSamplerInput, SamplerOutput
 from torch_geometric.sampler import HeteroSamplerOutput as TypedOutput
+from torch_geometric.sampler.base import SubgraphType
 from torch_geometric.sampler.neighbor_sampler import edge_sample, node_sample
 
 from graphfeed._errors import GraphFeedError, OptionError
@@ -90,6 +91,8 @@ class Sampler(BaseSampler):  # type: ignore[misc]
 
     def _take_snapshot(self) -> Snapshot:
         snapshot = self.graph.snapshot(self.sampling.time_attr, self.sampling.weight_attr)
+        if self._typed and self.subgraph_type == SubgraphType.bidirectional:
+            snapshot.merged = _subgraph.merged_types(snapshot.edge_names)
         self._node_counts = snapshot.node_counts
         self._node_times = snapshot.node_times
         return snapshot

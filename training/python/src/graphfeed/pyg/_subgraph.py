@@ -1,6 +1,6 @@
 """Turns the loader's batch into what a sampler of PyG's gives, with the attributes it gathered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,6 +45,8 @@ class Subgraph:
             edge=of(self.edges, lambda store: store["e_id"]),
             metadata=metadata,
         )
+        for key in self.snapshot.merged:
+            out.edge[key] = None
         if "batch" in next(iter(self.nodes.values())):
             out.batch = of(self.nodes, seed_of)
         if (hops := self.hops) is not None:
@@ -54,16 +56,23 @@ class Subgraph:
             Attribute(True, key, "edge_index"): (None, store["edge_index"])
             for key, store in self.edges.items()
         }
-        for attribute, feature in self.snapshot.features.items():
+        for attribute, feature in self.snapshot.gathered().items():
             stores = self.edges if attribute.on_edges else self.nodes
             rows = stores[attribute.store][feature.name,]
             out.gathered[attribute] = feature, feature.restored(rows)
         return out
 
 
+def merged_types(edge_types: Iterable[Any]) -> set[Any]:
+    """Those of a bidirectional ``HeteroData`` that get reverses. PyG warns of the others."""
+    none = dict.fromkeys(edge_types, torch.empty(0, dtype=torch.long))
+    ids = HeteroSamplerOutput({}, none, none, none).to_bidirectional().edge
+    return {key for key in none if ids[key] is None}
+
+
 def feature_options(snapshot: Snapshot) -> dict[str, list[str]]:
     options: dict[str, list[str]] = {"features": [], "edge_features": []}
-    for attribute, feature in snapshot.features.items():
+    for attribute, feature in snapshot.gathered().items():
         names = snapshot.edge_names if attribute.on_edges else snapshot.node_names
         prefix = f"{names[attribute.store]}/" if len(names) > 1 else ""
         options["edge_features" if attribute.on_edges else "features"].append(prefix + feature.name)

@@ -98,7 +98,8 @@ public record SamplingArrays(
         negatives == null && needsNodeTimes(plan)
             ? NodeTimes.of(plan.dataset, plan.types, shared)
             : null,
-        plan.bidirectional && plan.edgeIds
+        // PyG gives no ids for a type that has a twin, whose edges therefore need not match.
+        plan.bidirectional && plan.edgeIds && !seeds.takesGivenSeeds
             ? MirrorIds.of(plan.dataset, plan.types, plan.reverses(), shared)
             : null);
   }
