@@ -33,7 +33,7 @@ class KeysTest {
 
   private Preprocess job(String top, String... nodes) {
     String text = top + "\nnodes: [" + String.join(", ", nodes) + "]";
-    return JobFile.parse(Fixtures.spark(), text, temp.toString()).withoutDgl();
+    return JobFile.parse(Fixtures.spark(), text, temp.toString());
   }
 
   private Readback build(String top, String... nodes) {
@@ -54,7 +54,7 @@ class KeysTest {
             RACES,
             "{type: grid, path: grid.csv, references: {race: race}, time_from: race, time_offset: -1d}",
             "{type: lap, path: laps.csv, references: {race: race}}",
-            "{type: podium, path: grid.csv, id: [], references: {race: race}, time_from: race, time_offset: 52w, features: {name: id}}");
+            "{type: podium, path: grid.csv, id: [], references: {race: race}, time_from: race, time_offset: 52w, features: auto}");
     assertThat(graph.ids("race")).containsExactly("1", "2");
     assertThat(graph.feature("grid", "timestamp")).containsExactly("14331", "14608", "14609");
     assertThat(graph.edges("grid:f2p_race:race")).containsExactly("10>1", "11>2");
@@ -158,7 +158,7 @@ class KeysTest {
 
   @Test
   void rowsWithNoKeyKeepTheirNodesInLaterRuns() throws IOException {
-    String laps = "{type: lap, path: laps.csv, references: {race: race}, features: {name: ms}%s}";
+    String laps = "{type: lap, path: laps.csv, references: {race: race}, features: {auto: {exclude: flag}}%s}";
     Readback first = build("", RACES, laps.formatted(""));
     String out = temp.resolve("out0").toString();
     job("", RACES, laps.formatted(", tasks: {name: all, kind: seeds}")).addTo(out);
