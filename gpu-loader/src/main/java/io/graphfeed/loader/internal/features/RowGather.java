@@ -21,6 +21,10 @@ public final class RowGather {
     long list = rows.address();
     long places = rows.places();
     boolean wide = rows.wide();
+    if (cast == null && places == 0 && (rowBytes == Long.BYTES || rowBytes == Integer.BYTES)) {
+      copyWords(from, rowBytes == Long.BYTES, rows, to);
+      return;
+    }
     long loaded = 0;
     for (int first = 0; first < rows.count(); first += PREFETCH_ROWS) {
       int end = Math.min(rows.count(), first + PREFETCH_ROWS);
@@ -36,6 +40,16 @@ public final class RowGather {
       }
     }
     sink = loaded;
+  }
+
+  // A row of one word, such as a time or a label, is as quick to copy as to prefetch.
+  private static void copyWords(long from, boolean wideRows, RowList rows, long to) {
+    long list = rows.address();
+    boolean wide = rows.wide();
+    for (int i = 0, count = rows.count(); i < count; i++) {
+      long word = Memory.getIndex(from, Memory.getIndex(list, i, wide), wideRows);
+      Memory.putIndex(to, i, wideRows, word);
+    }
   }
 
   // Java has no prefetch instruction. Loading three bytes of each row overlaps their cache misses,

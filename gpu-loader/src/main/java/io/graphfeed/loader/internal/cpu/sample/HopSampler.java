@@ -47,6 +47,10 @@ final class HopSampler implements EdgeLists, AutoCloseable {
   private final List<HostBuffer> segmentOffsets;
   private final long[] mostPerNode;
 
+  // Written so that the loads in prefetch() are not optimised away.
+  @SuppressWarnings("UnusedVariable")
+  private long sink;
+
   HopSampler(
       BatchRecipe recipe,
       MappedGraph graph,
@@ -100,6 +104,7 @@ final class HopSampler implements EdgeLists, AutoCloseable {
       int first = Memory.getInt(offsets, segments.first(from));
       int count = Memory.getInt(offsets, segments.first(to)) - first;
       if (recipe.plan.edgeIds || recipe.plan.edgeTypes) {
+        prefetch(chunk, count);
         describeEdges(out, offsets, segments.first(from), segments.first(to), chunk);
       }
       if (!plan.method.countsVisits()) {
@@ -149,6 +154,20 @@ final class HopSampler implements EdgeLists, AutoCloseable {
       }
     }
     return position;
+  }
+
+  // A loop with no stores takes the cache misses of both arrays, many at a time.
+  private void prefetch(long chunk, int count) {
+    long sources = graph.indices.address();
+    long ids = MappedGraph.addressOf(graph.edgeIds);
+    boolean wideSources = graph.wideIds;
+    boolean wideIds = recipe.edgeIdType() == DType.INT64;
+    long sum = 0;
+    for (int i = 0; ids != 0 && i < count; i += STRIDE) {
+      long edge = Memory.getLong(chunk, i);
+      sum += Memory.getIndex(ids, edge, wideIds) + Memory.getIndex(sources, edge, wideSources);
+    }
+    sink = sum;
   }
 
   /** Writes the ids and types of the edges that these segments drew. */

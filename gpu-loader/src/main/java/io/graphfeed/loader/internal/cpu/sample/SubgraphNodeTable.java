@@ -16,17 +16,15 @@ final class SubgraphNodeTable implements NodeTable {
   // Where each hop starts from all nodes so far, it visits a subgraph twice as often as the last.
   private static final int MOST_HOPS_FROM_ALL = 4;
   private static final int NONE = -1;
-  private static final int CELL_BYTES = 16;
 
-  // Few probes then go past their first cell, so their branches are predicted.
-  private static final int CELLS_PER_ENTRY = 3;
+  // A visit starts with at most a quarter of its cells in use, and another begins at half.
+  private static final int CELLS_PER_ENTRY = 4;
 
   private final int nodeBits;
 
-  // A cell is a key, and then a visit's stamp above a position. With an older stamp it is empty.
+  // A cell is an int64: a node above its position plus one, or zero.
   private final HostBuffer cells = new HostBuffer(0);
   private int cellBits;
-  private int stamp;
 
   // Per visit, its first new position and the subgraph's previous visit. Per tag, its last visit.
   private int[] firsts = new int[1];
@@ -42,7 +40,9 @@ final class SubgraphNodeTable implements NodeTable {
   }
 
   static boolean suits(HopPlan plan) {
-    return plan.options.disjoint && (plan.fromNewNodes() || plan.count() <= MOST_HOPS_FROM_ALL);
+    return plan.options.disjoint
+        && plan.dataset.nodeCount() <= Integer.MAX_VALUE
+        && (plan.fromNewNodes() || plan.count() <= MOST_HOPS_FROM_ALL);
   }
 
   @Override
@@ -85,7 +85,7 @@ final class SubgraphNodeTable implements NodeTable {
   }
 
   private boolean fits(long entries) {
-    return CELLS_PER_ENTRY * entries < 1L << cellBits;
+    return 2 * entries <= 1L << cellBits;
   }
 
   /** Empties the cells, and loads a subgraph with room for this many more entries. */
@@ -95,13 +95,9 @@ final class SubgraphNodeTable implements NodeTable {
     for (int visit = previous[visits - 1]; visit != NONE; visit = previous[visit]) {
       loaded += firsts[visit + 1] - firsts[visit];
     }
-    if (!fits((long) loaded + more) || stamp == Integer.MAX_VALUE) {
-      cellBits = Sizes.bitsFor(CELLS_PER_ENTRY * ((long) loaded + more) + 1);
-      long bytes = (long) CELL_BYTES << cellBits;
-      Memory.fill(cells.reserve(bytes, 0), bytes, (byte) 0);
-      stamp = 0;
-    }
-    stamp++;
+    cellBits = Sizes.bitsFor(CELLS_PER_ENTRY * ((long) loaded + more));
+    long bytes = (long) Long.BYTES << cellBits;
+    Memory.fill(cells.reserve(bytes, 0), bytes, (byte) 0);
     for (int visit = previous[visits - 1]; visit != NONE; visit = previous[visit]) {
       for (int position = firsts[visit]; position < firsts[visit + 1]; position++) {
         insert(Memory.getLong(nodes, position), position);
@@ -129,14 +125,14 @@ final class SubgraphNodeTable implements NodeTable {
   private int insert(long key, int positionIfNew) {
     long table = cells.address();
     long mask = (1L << cellBits) - 1;
-    for (long cell = (key * 0x9E3779B97F4A7C15L) >>> -cellBits; ; cell = (cell + 1) & mask) {
-      long value = Memory.getLong(table, 2 * cell + 1);
-      long allOnesIfEmpty = ((value >>> Integer.SIZE) - stamp) >> 63;
-      if (((Memory.getLong(table, 2 * cell) ^ key) & ~allOnesIfEmpty) == 0) {
-        long position = ((int) value & ~allOnesIfEmpty) | (positionIfNew & allOnesIfEmpty);
-        Memory.putLong(table, 2 * cell, key);
-        Memory.putLong(table, 2 * cell + 1, ((long) stamp << Integer.SIZE) | position);
-        return (int) position;
+    long node = key & ((1L << nodeBits) - 1);
+    for (long cell = (node * 0x9E3779B97F4A7C15L) >>> -cellBits; ; cell = (cell + 1) & mask) {
+      long found = Memory.getLong(table, cell);
+      long allOnesIfEmpty = (found - 1) >> 63;
+      long value = found | (((node << Integer.SIZE) | (positionIfNew + 1L)) & allOnesIfEmpty);
+      if (value >>> Integer.SIZE == node) {
+        Memory.putLong(table, cell, value);
+        return (int) value - 1;
       }
     }
   }
