@@ -7,6 +7,7 @@ import re
 import tempfile
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import timedelta
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -34,7 +35,7 @@ def preprocess(
 
     A table is a path, a DataFrame of Spark or pandas, or an Arrow table. ``edges`` and ``nodes``
     are each a table, an entry of a job file with one as its ``table``, or a list of those. The
-    other keywords are the job file's too, such as ``split``.
+    other keywords are the job file's too, such as ``split`` and ``tasks``.
 
     The job runs in your Spark session if that has ``graphfeed.JAR`` in ``spark.jars``, which
     Spark's own tables need. Otherwise it runs Spark in a process of its own.
@@ -97,6 +98,10 @@ def _plain(value: Any, key: object = None) -> Any:
         return value
     if _spark.is_frame(value) or _arrow.is_table(value):
         return {"table": value}
+    if key in ("since", "until") and isinstance(value, Moment):
+        return value
+    if key == "window" and isinstance(value, timedelta):
+        return f"{value // timedelta(microseconds=1)}us"
     if isinstance(value, os.PathLike | Moment):
         return str(value)
     if isinstance(value, np.generic):
@@ -135,6 +140,11 @@ def _tables(job: _Entry) -> Iterator[tuple[str, _Entry, _Entry]]:
             yield f"{kind}[{number}]", entry, entry
             for at, task in enumerate(tasks_of(entry)):
                 yield from _lists(f"{kind}[{number}].tasks[{at}].split", task.get("split"), entry)
+    for number, task in enumerate(tasks_of(job)):
+        yield f"tasks[{number}]", task, task
+        for name, table in task["tables"].items() if isinstance(task.get("tables"), dict) else ():
+            if isinstance(table, dict):
+                yield f"tasks[{number}].tables.{name}", table, task
     labelled = [entry for entry in job.get("nodes", []) if "label" in entry]
     yield from _lists("split", job.get("split"), (labelled or job["edges"] or [{}])[0])
 

@@ -37,6 +37,15 @@ def spell_limits(job: _Entry, spark: Any) -> None:
         for task in tasks_of(entry):
             if _is_by_time(split := task.get("split", shared)):
                 task["split"] = _spelt(split, entry, spark)
+    for task in tasks_of(job):
+        # A window's times are those of the node table that it is made from, if it names one.
+        of_type = task.get("from") or ("time" not in task and task.get("type"))
+        timed = (entry for entry in entries if entry["type"] == of_type and "time" in entry)
+        entry = next(timed, task)
+        if "tables" not in task and _is_by_time(split := task.get("split", shared)):
+            task["split"] = _spelt(split, entry, spark)
+        for key in {"since", "until"} & {*task}:
+            task[key] = _limit(task[key], entry, spark)
 
 
 def tasks_of(entry: _Entry) -> list[_Entry]:

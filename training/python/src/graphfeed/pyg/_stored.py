@@ -55,7 +55,7 @@ class StoredGraph:
             raise OptionError(f"the dataset's time_attr is one of {known}, not '{stated}'")
         if stated is not None and self._ignores_time:
             raise OptionError("time_attr conflicts with temporal=False")
-        by_default = self.task and self.task["split_by_time"] and not self._ignores_time
+        by_default = self.task and self.task["has_times"] and not self._ignores_time
         return stated or (known[0] if by_default else None)
 
     def fetchable(self) -> dict[Attribute, torch.Tensor]:

@@ -150,11 +150,11 @@ public class KeptDatasetsTest {
           1; 9ebcd6822ac4608d; --split test --expand new
           1; 217762ae9c44e738; --replace
           1; 4766fa568b064325; --batch-dependency 4 --layer-dependency
-          2; 289c7bebff879394; --task tier
+          2; 289c7bebff879394; --task tier --temporal off
           2; 5cb19636ae1533c1; --all-nodes --per-edge-type --edge-features stars
-          2; 9707e9ffba512314; --batch-dependency 4 --layer-dependency
-          2; 0958dd24c8f6f211; --weighted
-          2; b15ecbf6688f26ff; --weighted --sample-mode sample_layer_neighbor
+          2; 9707e9ffba512314; --batch-dependency 4 --layer-dependency --temporal off
+          2; 0958dd24c8f6f211; --weighted --temporal off
+          2; b15ecbf6688f26ff; --weighted --sample-mode sample_layer_neighbor --temporal off
           2; 88ffaf6291abac74; --task next --temporal uniform
           2; a0f62bf9ba671169; --task next --temporal recent --window 30
           2; 8c9a1a654aa3dc08; --task next --negatives 2 --temporal off

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the tiers must do for the features of several node and edge types, on each device. */
 abstract class TypedTierContract {
-  static final Sampler PER_TYPE = Sampler.neighbor(2, 2).perEdgeType();
+  static final Sampler PER_TYPE = Sampler.neighbor(2, 2).perEdgeType().ignoringTime();
   static final Sampler TEMPORAL = Sampler.neighbor(2, 2).temporal();
 
   /** None, one row, less than a batch, and more than there are. */

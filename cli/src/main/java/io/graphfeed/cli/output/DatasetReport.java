@@ -39,10 +39,12 @@ public record DatasetReport(
 
   record Feature(long[] shape, String dtype) {}
 
-  /** {@code seeds} counts each split, and {@code seedsByType} each type within it. */
+  /** {@code seeds} counts each split, and {@code seedsByType} each type within it. {@code negatives} is the number given for each seed of a split. */
   record TaskSummary(
       String kind,
       boolean splitByTime,
+boolean hasTimes,
+Map<String, Long> negatives,
       @Nullable Integer numClasses,
       List<String> classes,
       Map<String, Long> seeds,
@@ -89,11 +91,15 @@ public record DatasetReport(
 
   private static TaskSummary summary(Manifest.Task task) {
     Map<String, Long> seeds = new LinkedHashMap<>();
+Map<String, Long> negatives = new LinkedHashMap<>();
     Map<String, Map<String, Long>> byType = new LinkedHashMap<>();
     for (Manifest.SeedSet set :
         task.sets().stream().sorted(Comparator.comparing(Manifest.SeedSet::split)).toList()) {
       long count = set.seeds().shape()[0];
-      seeds.merge(set.split().toString(), count, Long::sum);
+      if (set.negatives() != null) {
+negatives.put(set.split().toString(), set.negatives().shape()[1]);
+}
+seeds.merge(set.split().toString(), count, Long::sum);
       byType
           .computeIfAbsent(set.split().toString(), split -> new LinkedHashMap<>())
           .put(set.type(), count);
@@ -101,6 +107,8 @@ public record DatasetReport(
     return new TaskSummary(
         GraphSchema.kind(task),
         task.splitByTime(),
+!task.sets().isEmpty() && task.sets().stream().allMatch(set -> set.times() != null),
+negatives,
         task.numClasses(),
         task.classes(),
         seeds,
@@ -141,6 +149,7 @@ public record DatasetReport(
             counts.forEach(
                 (type, count) ->
                     line(text, "  " + split, format("%,d%s", count, typed ? "  " + type : ""))));
+task.negatives.forEach((split, count) -> line(text, "  negatives", format("%,d for each %s seed", count, split)));
   }
 
   private static void line(StringBuilder text, String key, String value) {

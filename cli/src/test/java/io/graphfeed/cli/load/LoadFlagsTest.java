@@ -128,9 +128,10 @@ class LoadFlagsTest {
     all.put("--weighted", PLAIN.weighted());
     all.put("--weight-feature price", PLAIN.weighted("price"));
     all.put("--mask price", PLAIN.masked("price"));
-    all.put("--per-edge-type", PLAIN.perEdgeType());
+    all.put("--temporal off", PLAIN.ignoringTime());
+all.put("--temporal off --per-edge-type", PLAIN.ignoringTime().perEdgeType());
     all.put("--type-fanout " + KNOWS + "=1,0,-1", PLAIN.fanout(KNOWS, 1, 0, -1));
-    all.put("--temporal uniform", PLAIN.temporal());
+    all.put("--temporal uniform --fanout 3", Sampler.neighbor(3).temporal());
     all.put("--subgraph induced --fanout 2", Sampler.neighbor(2).subgraph(Subgraph.INDUCED));
     all.put("--disjoint --fanout 2,2", Sampler.neighbor(2, 2).disjoint());
     all.put("--temporal recent --fanout 2", Sampler.neighbor(2).mostRecent());
@@ -232,7 +233,7 @@ class LoadFlagsTest {
 
   @Test
   void unusedTimesAreMentioned() {
-    assertThat(Outcome.of(LOAD + "--max-batches 1", temp).err()).contains("--temporal");
+    assertThat(Outcome.of(LOAD + "--max-batches 1 --all-nodes", temp).err()).contains("--temporal");
     assertThat(Outcome.of(LOAD + "--max-batches 1 --window 9", temp).err())
         .doesNotContain("--temporal");
   }
@@ -265,7 +266,7 @@ class LoadFlagsTest {
           2 | --fixed-negatives | needs --negatives
           2 | --negatives 1 --all-nodes | seeds that are edges
           2 | --reverse-type user:buys:item=user:knows:user | cannot be the reverse
-          2 | --edge-features price | --per-edge-type
+          2 | --temporal off --edge-features price | --per-edge-type
           2 | --edge-features price --features-on none | conflicts with --features-on none
           2 | --all-nodes --split test | conflicts with --split
           2 | --layerwise --fanout 2 | conflicts with --fanout

@@ -3,15 +3,22 @@ package io.graphfeed.cli.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.cli.RandomTypedGraph;
+import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.write.DatasetWriter;
+import io.graphfeed.loader.Loader;
 import io.graphfeed.preprocess.IdMaps;
+import io.graphfeed.preprocess.Preprocess;
+import io.graphfeed.preprocess.Splits;
+import io.graphfeed.preprocess.TaskOptions;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.functions;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The nodes and edges tables against the frames that were preprocessed. */
 class GraphTablesTest extends ShopTables {
@@ -19,6 +26,30 @@ class GraphTablesTest extends ShopTables {
     assertThat(found.collectAsList())
         .isNotEmpty()
         .containsExactlyInAnyOrderElementsOf(expected.collectAsList());
+  }
+
+  @Test
+  void aNodeThatRepeatsInATaskHasARowForEachSeed(@TempDir Path out) {
+    Dataset<Row> labels = rows(30, "concat('n', id % 4) as id", "id * 7 % 30 as t", "float(id) as y", "'n3' as other");
+    Preprocess.with(spark)
+        .edges("n:e:n", rows(5, "concat('n', id) as src", "'n0' as dst", "id as t"), e -> e.time("t"))
+        .task(TaskOptions.regression("y", "y").split(Splits.byTime(10, 20)), "n", labels, rows -> rows.time("t"))
+        .task(TaskOptions.linkPrediction("l").negatives("other"), "n:e:n", labels, rows -> rows.src("id").dst("other").time("t"))
+        .writeTo(out);
+
+    assertSameRows(
+        read(out, "seeds", "task=y", "partitions=4").selectExpr("id", "seed_time", "label[0]", "split"),
+        labels.selectExpr("id", "t", "y", "if(t < 10, 'train', if(t < 20, 'validation', 'test'))"));
+    assertSameRows(
+        read(out, "seeds", "task=l").selectExpr("src_id", "dst_id", "seed_time", "negatives[0]"),
+        labels.selectExpr("id", "other", "t", "3"));
+    assertSameRows(
+        read(out, "nodes").where("split is not null").selectExpr("id", "seed_time", "label[0]"),
+        labels.groupBy("id").agg(functions.max("t"), functions.expr("max_by(y, t)")));
+    try (GraphDataset stored = GraphDataset.open(out);
+        Loader loader = Loader.on(stored).task("l").build()) {
+      assertThat(loader.epoch(0).iterator().next().tensors()).containsKeys("negatives", "seed_times");
+    }
   }
 
   @Test

@@ -26,7 +26,7 @@ final class DatasetArrays {
   record TaskArrays(
       String name,
       boolean onEdges,
-      boolean splitByTime,
+      boolean hasTimes,
       @Nullable Integer classCount,
       List<String> classNames,
       Map<Split, Map<String, Seeds>> sets) {}
@@ -80,7 +80,7 @@ final class DatasetArrays {
     }
     Integer classes = task.classCount().stream().boxed().findAny().orElse(null);
     return new TaskArrays(
-        task.name(), task.onEdges(), task.isSplitByTime(), classes, task.classNames(), sets);
+        task.name(), task.onEdges(), task.hasTimes(), classes, task.classNames(), sets);
   }
 
   private Map<String, Array> all(Map<String, StoredArray> named) {

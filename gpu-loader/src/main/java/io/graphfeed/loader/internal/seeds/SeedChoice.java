@@ -62,7 +62,7 @@ public record SeedChoice(
     if (task == null) {
       return plain;
     }
-    boolean withTimes = task.isSplitByTime() && !ignoresTime && options.asOf == null;
+    boolean withTimes = task.hasTimes() && !ignoresTime && options.asOf == null;
     Long asOf = options.asOf == null ? null : options.asOf.in(dataset)[0];
     TaskLookup lookup = new TaskLookup(dataset, task, asOf, owner);
     List<SeedArrays> lists = given.stream().map(list -> lookup.complete(list, withTimes)).toList();

@@ -29,7 +29,7 @@ public record TimeRule(boolean temporal, boolean seesEqualTimes, long window, @N
     require(
         !sampler.ignoresTime || !givenTimes,
         "the seeds were given a time, which conflicts with a sampler that ignores time");
-    boolean byDefault = choice.task() != null && choice.task().isSplitByTime();
+    boolean byDefault = choice.task() != null && choice.task().hasTimes();
     if (sampler.ignoresTime || !(sampler.temporal || givenTimes || byDefault)) {
       return NONE;
     }

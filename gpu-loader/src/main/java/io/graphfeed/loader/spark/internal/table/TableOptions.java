@@ -10,6 +10,7 @@ import io.graphfeed.loader.spark.internal.table.column.TableContent;
 import io.graphfeed.loader.spark.internal.table.content.BatchesTable;
 import io.graphfeed.loader.spark.internal.table.content.EdgesTable;
 import io.graphfeed.loader.spark.internal.table.content.NodesTable;
+import io.graphfeed.loader.spark.internal.table.content.SeedsTable;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Picks the dataset and table from a user's options, and keeps the {@code rest} for that table. */
 record TableOptions(String path, @Nullable String run, String table, Map<String, String> rest) {
-  private static final List<String> TABLES = List.of("nodes", "edges", "batches");
+  private static final List<String> TABLES = List.of("nodes", "edges", "seeds", "batches");
 
   static TableOptions of(Map<String, String> ofTable, Map<String, String> ofQuery) {
     Map<String, String> rest = new TreeMap<>(Comparator.comparing(Option::nameOf));
@@ -39,7 +40,7 @@ record TableOptions(String path, @Nullable String run, String table, Map<String,
     }
     if (table == null || !TABLES.contains(table)) {
       throw new InvalidOptionException(
-          "set the option 'table' to nodes, edges or batches"
+          "set the option 'table' to nodes, edges, seeds or batches"
               + (table == null ? "" : ", not '" + table + "'" + Typos.nearest(table, TABLES)));
     }
     // The catalog spells a local path as Hadoop does, in which '%' and '#' are ordinary.
@@ -70,7 +71,8 @@ record TableOptions(String path, @Nullable String run, String table, Map<String,
     return switch (table) {
       case "nodes" -> NodesTable.of(rest, data);
       case "edges" -> EdgesTable.of(rest, data);
-      default -> BatchesTable.of(rest, data, slots);
+      case "seeds" -> SeedsTable.of(rest, data);
+default -> BatchesTable.of(rest, data, slots);
     };
   }
 }

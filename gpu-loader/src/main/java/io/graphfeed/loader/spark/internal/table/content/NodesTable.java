@@ -57,7 +57,7 @@ public record NodesTable(
     columns.add(
         TableColumn.of("id", DataTypes.StringType, cursor -> ids(new IdMap(data, type), cursor)));
     if (task != null) {
-      columns.addAll(new TaskColumns(data.task(task), type).all());
+      columns.addAll(new TaskColumns(data.task(task), type, true).all());
     }
     data.nodeFeatures(type)
         .forEach(

@@ -18,7 +18,7 @@ import java.util.function.LongSupplier;
 final class PartitionArrays {
   private record Key(StoredArray array, boolean verified) {}
 
-  private record PositionsKey(List<StoredArray> seeds, boolean verified) {}
+  private record PositionsKey(List<StoredArray> seeds, List<StoredArray> times, boolean verified) {}
 
   private final GraphDataset data;
   private final SharedResources.Lease shared;
@@ -47,14 +47,15 @@ final class PartitionArrays {
     return (row, ordinal) -> row.update(ordinal, array.row(mapped, rows.getAsLong()));
   }
 
-  SeedPositions positionsIn(List<StoredArray> seeds, String nodeType) {
+  SeedPositions positionsIn(List<StoredArray> seeds, List<StoredArray> times, String nodeType) {
+List<MappedArray> mappedTimes = times.stream().map(this::of).toList();
     List<MappedArray> sets = seeds.stream().map(this::of).toList();
     long nodes = requireNonNull(data.nodeTypes().get(nodeType));
     SeedPositions positions =
         shared.get(
-            new PositionsKey(seeds, verify),
+            new PositionsKey(seeds, times, verify),
             SeedPositions.class,
-            () -> new SeedPositions(sets, nodes));
+            () -> new SeedPositions(sets, mappedTimes, nodes));
     shared.keep();
     return positions;
   }

@@ -3,6 +3,7 @@ package io.graphfeed.loader.spark.internal.table.content;
 import static io.graphfeed.dataset.InvalidOptionException.require;
 
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.Task;
 import io.graphfeed.loader.internal.graph.TypeChoice;
 import io.graphfeed.loader.internal.options.PlacementOptions;
 import io.graphfeed.loader.internal.options.model.Option;
@@ -26,7 +27,7 @@ record TableKeys(OptionValues given) {
       Option.of("type", "TYPE", ValueType.TEXT, "The node or edge type.");
   private static final Pattern NUMBERED = Pattern.compile("(.*)\\.([0-9]{1,9})");
 
-  /** For the nodes or the edges table. {@code more} are the options that only this one has. */
+  /** For a table of stored rows. {@code more} are the options that only this one has. */
   static TableKeys ofScan(Map<String, String> keys, String owner, Option<?>... more) {
     return read(
         Option.concat(List.of(more), List.of(TYPE, PARTITIONS, PlacementOptions.NO_VERIFY)),
@@ -84,6 +85,14 @@ record TableKeys(OptionValues given) {
 
   boolean verifies() {
     return !given.has(PlacementOptions.NO_VERIFY);
+  }
+
+  /** One of a task's types. */
+  String type(Task task) {
+    List<String> types = task.types();
+    String type = given.find(TYPE).orElse(types.size() == 1 ? types.get(0) : "");
+    require(types.contains(type), "set the option 'type' to one of %s, which task '%s' is on", types, task.name());
+    return type;
   }
 
   String type(GraphDataset data, boolean edges) {
