@@ -105,7 +105,7 @@ def ours(copies, tmp_path_factory):
     @cache
     def sample(flags):
         flags = [*flags.split(), f"--epochs={rounds(TIME in flags)}", f"--fanout={FANOUT}"]
-        if not any(flag.startswith(("--temporal", "--window", TIME)) for flag in flags):
+        if TIME not in flags:
             flags.append("--temporal=off")
         flags += ["--task=centres", f"--batch-size={2 * COPIES}", "--features-on=none"]
         _, batches = load_batches(copies, tmp_path_factory.mktemp("dump"), *flags)

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import graphfeed
@@ -159,3 +159,23 @@ def test_automatic_features_come_with_the_sizes_of_their_embeddings(spark, tmp_p
         assert loader.category_counts == {"x_categories": [4], "shirt": [3]}
         assert batch.x.flatten().tolist() == [-1, 1, -1, 1]
         assert batch.x_categories.flatten().tolist() == [0, 1, 0, 1]
+
+
+def test_tasks_come_from_frames_of_their_own(spark, tmp_path):
+    days = pd.date_range("2024-03-01", periods=7, tz="Asia/Tokyo")
+    orders = pd.DataFrame({"user": [0, 1, 0, 1, 0, 0, 1], "item": 2, "t": days})
+    rows = {"type": "node", "id": "user", "time": "t", "kind": "regression"}
+    window = {"window": timedelta(days=2), "label": "count(*)", "until": datetime(2024, 3, 7)}
+    out = graphfeed.preprocess(
+        tmp_path / "out",
+        edges={"table": orders, "time": "t"},
+        split={"time": [datetime(2024, 3, 3), datetime(2024, 3, 5)]},
+        tasks=[
+            {"name": "orders", "table": orders, **rows, **window},
+            {"name": "given", "tables": {"test": orders}, "label": "item", **rows},
+        ],
+    )
+    [batch] = Loader(out, task="orders", split="test")
+    assert batch["seed_times"].tolist() == [days[4].value // 1000] * 3
+    assert batch["labels"].ravel().tolist() == [1, 1, 0]
+    assert len(Loader(out, task="given", split="test", batch_size=1)) == len(orders)

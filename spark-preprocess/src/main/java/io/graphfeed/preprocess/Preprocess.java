@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -65,7 +66,7 @@ public final class Preprocess {
   // Each takes the default split, which may be set later.
   private final List<Function<SplitRule, NodeTableSpec>> nodes = new ArrayList<>();
   private final List<Function<SplitRule, EdgeTableSpec>> edges = new ArrayList<>();
-  private final List<Function<SplitRule, TaskTableSpec>> tasks = new ArrayList<>();
+  private final List<BiFunction<SplitRule, List<NodeTableSpec>, TaskTableSpec>> tasks = new ArrayList<>();
   private final Map<String, Long> counts = new TreeMap<>();
   private SplitRule.@Nullable Ratio split;
   private @Nullable Long seed;
@@ -149,7 +150,19 @@ public final class Preprocess {
   private Preprocess task(
       TaskOptions task, String type, TableSource source, UnaryOperator<TaskTableOptions> options) {
     TaskTableOptions chosen = options.apply(new TaskTableOptions());
-    tasks.add(rule -> chosen.table(task, type, source, rule));
+    tasks.add((rule, tables) -> chosen.table(task, type, source, rule));
+    return this;
+  }
+
+  /**
+   * A task with a {@link TaskTableOptions#window window}, whose events are the rows of a node table
+   * that references its type. Those after a {@link #cutAt cut} count too.
+   *
+   * @param from that table's node type
+   */
+  public Preprocess task(TaskOptions task, String type, String from, UnaryOperator<TaskTableOptions> options) {
+    TaskTableOptions chosen = options.apply(new TaskTableOptions());
+    tasks.add((rule, tables) -> chosen.table(task, type, from, tables, rule));
     return this;
   }
 
@@ -312,7 +325,11 @@ public final class Preprocess {
   }
 
   void checkLastTaskTable() {
-    new TaskScan(tasks.get(tasks.size() - 1).apply(SplitRule.DEFAULT));
+    List<NodeTableSpec> tables = nodes.stream().map(table -> table.apply(SplitRule.DEFAULT)).toList();
+    TaskTableSpec last = tasks.get(tasks.size() - 1).apply(SplitRule.DEFAULT, tables);
+    if (last.from() == null) {
+      new TaskScan(last);
+    }
   }
 
   private GraphSpec graph(BaseDataset base) {
@@ -336,7 +353,8 @@ public final class Preprocess {
             timeUnit == null ? base.timeUnit() : timeUnit,
             Map.copyOf(counts),
             cut);
-    List<TaskTableSpec> taskTables = tasks.stream().map(table -> table.apply(rule)).toList();
+    List<NodeTableSpec> given = nodeTables;
+List<TaskTableSpec> taskTables = tasks.stream().map(table -> table.apply(rule, given)).toList();
     TableVersions versions = new TableVersions(nodeTables, edgeTables, taskTables);
     taskTables = taskTables.stream().map(versions::pin).toList();
     nodeTables = nodeTables.stream().map(versions::pin).toList();

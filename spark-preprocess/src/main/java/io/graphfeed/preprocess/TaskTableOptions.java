@@ -1,13 +1,17 @@
 package io.graphfeed.preprocess;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.graphfeed.dataset.internal.util.Typos;
+import io.graphfeed.preprocess.internal.keys.Database;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
 import io.graphfeed.preprocess.internal.read.notation.Notation;
 import io.graphfeed.preprocess.internal.spec.Aggregate;
+import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.SplitRule;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TaskTableSpec;
@@ -15,6 +19,8 @@ import io.graphfeed.preprocess.internal.spec.TypePattern;
 import io.graphfeed.preprocess.internal.spec.WindowSpec;
 import io.graphfeed.preprocess.internal.tasks.WindowTimes;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,6 +136,36 @@ public final class TaskTableOptions {
     return this;
   }
 
+  /** For events that are the rows of one of the job's node tables. */
+  TaskTableSpec table(TaskOptions options, String type, String from, List<NodeTableSpec> nodes, SplitRule split) {
+    String task = options.name();
+    require(window != null, "task '%s' is made from '%s', so it needs a window", task, from);
+    require(
+        time == null && notation.equals(Notation.NONE),
+        "task '%s' reads '%s' as its node table says, so it takes no time, null_in, time_format or thousands",
+        task, from);
+    List<String> types = nodes.stream().map(table -> table.type().name()).toList();
+    require(types.contains(from), "the job has no node table of '%s'%s", from, Typos.nearest(from, types));
+    Map<String, NodeTableSpec> byColumn = new TreeMap<>();
+    for (NodeTableSpec table : nodes) {
+      table.keys().references().stream()
+          .filter(own -> table.type().name().equals(from) && own.type().equals(type))
+          .forEach(own -> byColumn.put(own.spelling(), table));
+    }
+    require(!byColumn.isEmpty(), "'%s' has no reference to '%s', which task '%s' is on", from, type, task);
+    require(
+        id == null ? byColumn.size() == 1 : byColumn.containsKey(id),
+        "'%s' refers to '%s' by %s; give task '%s' one of those as its id",
+        from, type, byColumn.keySet(), task);
+    String column = requireNonNullElse(id, byColumn.keySet().iterator().next());
+    NodeTableSpec events = requireNonNull(byColumn.get(column));
+    require(events.attributes().time() != null, "task '%s' has a window, so %s needs a time", task, events.source().name());
+    TaskSpec spec = options.spec(false, split, notation);
+    // What a dangling reference means is for the node table to say.
+    return new TaskTableSpec(
+        type, events.source(), List.of(column), Database.TIME, spec, windowOf(spec, false), MissingNodes.DROP, from, false);
+  }
+
   TaskTableSpec table(TaskOptions options, String type, TableSource source, SplitRule split) {
     boolean onEdges = type.contains(":");
     TaskSpec task = options.spec(onEdges, split, notation);
@@ -143,7 +179,8 @@ public final class TaskTableOptions {
         !(task.split() instanceof SplitRule.ByLists),
         "task '%s' has its own rows, so in place of lists give it a table for each split",
         task.name());
-    return new TaskTableSpec(
+    require(window == null || time != null, "task '%s' has a window, so its table needs a time column", task.name());
+return new TaskTableSpec(
         (onEdges ? TypePattern.ofEdges(type, List.of()) : TypePattern.ofNodes(type, List.of()))
             .name(),
         NotatedSource.of(source, notation),
@@ -154,8 +191,7 @@ public final class TaskTableOptions {
         time,
         task,
         windowOf(task, onEdges),
-        missingNodes,
-        false);
+        missingNodes, null, false);
   }
 
   private @Nullable WindowSpec windowOf(TaskSpec task, boolean onEdges) {
@@ -171,7 +207,7 @@ public final class TaskTableOptions {
         !onEdges && labels.size() == 1 && !task.target().equals("multi_label"),
         "task '%s' has a window, which gives nodes one label, for classification or regression",
         task.name());
-    require(time != null, "task '%s' has a window, so its table needs a time column", task.name());
+    
     require(
         task.isSplitByTime(),
         "task '%s' has a window, so it needs a split by time, such as {time: [2024-01-01, 2024-03-01]}",

@@ -93,6 +93,43 @@ class TaskTablesTest {
   }
 
   @Test
+  void aWindowSeesTheRowsAfterTheCutAndNoLabelBecomesAFeature() throws IOException {
+    write("shops.csv", "town,no,opened,size,grade\nA,1,2024-01-01,3,5\nA,2,2024-01-05,4,6\nB,1,2024-01-12,5,7\n");
+    write(
+        "sales.csv",
+        """
+        town,no,day,code
+        A,1,2024-01-02,01
+        A,1,2024-01-06,1
+        A,2,2024-01-09,01
+        A,1,2024-01-11,01
+        B,1,2024-01-13,01
+        A,2,2024-01-14,1
+        """);
+    Readback stored =
+        run(
+            """
+            time_unit: days
+            cut_at: 2024-01-10
+            split: {time: [2024-01-06, 2024-01-10]}
+            nodes:
+              - {type: shop, path: shops.csv, id: [town, no], time: opened, features: auto}
+              - {type: sale, path: sales.csv, id: [], references: {'town,no': shop}, time: day}
+            tasks:
+              - {name: coded, kind: classification, type: shop, from: sale, window: 4d, label: any(code = '01')}
+              - {name: grade, kind: regression, type: shop, path: shops.csv, id: [town, no], label: grade, missing_nodes: drop}
+            """);
+
+    // The first day of 2024 is day 19723.
+    assertThat(seeds(stored, "coded", "shop"))
+        .containsExactly(
+            List.of("A,1=0@19724"), List.of("A,1=0@19728", "A,2=1@19728"), List.of("A,1=1@19732", "A,2=0@19732"));
+    assertThat(stored.data.nodeTypes()).containsEntry("sale", 3L);
+    assertThat(stored.seeds("grade", Split.TRAIN, "shop")).containsExactly("A,1=5@19723", "A,2=6@19727");
+    assertThat(stored.data.manifest().features().toString()).contains("grade", "it is a label");
+  }
+
+  @Test
   void anEdgeTableWithNegativesStillHoldsItsEdgesOut() throws IOException {
     write("e.csv", "src,dst,neg,set\n1,2,3 4,train\n2,3,1 4,train\n3,4,1 2,test\n");
     Readback stored =

@@ -64,7 +64,7 @@ final class TableJob {
     KeptAutoFeatures.check(graph, base);
     database = new Database(graph, table -> AutoBinding.bind(table, graph, base));
     edgeScans = graph.edges().stream().map(EdgeScan::new).toList();
-    tasks = new TableTasks(graph, base, ledger);
+    tasks = new TableTasks(graph, base, ledger, database);
   }
 
   /** The edge rows that were left out on request, with no record of each. */

@@ -12,11 +12,11 @@ import java.util.stream.Stream;
 
 /** Reads one entry of a job file's top-level {@code tasks}. */
 final class TaskTableEntry {
-  private static final List<String> SOURCES = List.of("path", "table", "sql", "tables");
+  private static final List<String> SOURCES = List.of("path", "table", "sql", "tables", "from");
   private static final List<String> KEYS =
       Stream.of(
               TaskEntry.KEYS,
-              List.of("type", "tables", "id", "src", "dst", "time", "missing_nodes"),
+              List.of("type", "tables", "from", "id", "src", "dst", "time", "missing_nodes"),
               List.of("window", "entities", "eval_times", "since", "until"),
               TableEntry.KEYS,
               NotationKeys.ALL)
@@ -33,7 +33,12 @@ final class TaskTableEntry {
   private TaskTableEntry() {}
 
   static void add(YamlNode entry, TableEntry.Context context, Preprocess job, Runnable check) {
-    if (!entry.allowing(KEYS).onlyKey(SOURCES).equals("tables")) {
+    String source = entry.allowing(KEYS).onlyKey(SOURCES);
+    if (source.equals("from")) {
+      addFromNodes(entry, new TableEntry(context, entry), job, check);
+      return;
+    }
+    if (!source.equals("tables")) {
       TableEntry table = new TableEntry(context, entry);
       add(
           entry,
@@ -66,6 +71,18 @@ final class TaskTableEntry {
     }
   }
 
+  private static void addFromNodes(YamlNode entry, TableEntry table, Preprocess job, Runnable check) {
+    entry.refusing(TableEntry.KEYS, "the node table that 'from' names says how it is read");
+    entry.refusing(List.of("missing_nodes", "src", "dst"), "the node table that 'from' names has the references");
+    TaskOptions task = TaskEntry.split(TaskEntry.options(entry, table), entry, table);
+    entry.blaming(
+        () -> {
+          job.task(task, entry.get("type").text(), entry.get("from").text(), rows -> configure(rows, entry, table));
+          check.run();
+          return job;
+        });
+  }
+
   private static void add(
       YamlNode entry,
       YamlNode location,
@@ -83,9 +100,9 @@ final class TaskTableEntry {
 
   private static TaskTableOptions configure(
       TaskTableOptions rows, YamlNode entry, TableEntry table) {
-    entry.ifPresent("id", value -> rows.id(table.column(value)));
-    entry.ifPresent("src", value -> rows.src(table.column(value)));
-    entry.ifPresent("dst", value -> rows.dst(table.column(value)));
+    entry.ifPresent("id", value -> rows.id(table.key(value)));
+    entry.ifPresent("src", value -> rows.src(table.key(value)));
+    entry.ifPresent("dst", value -> rows.dst(table.key(value)));
     entry.ifPresent("time", value -> rows.time(table.column(value)));
     NotationKeys.apply(entry, rows::nullIn, rows::timeFormat, rows::thousands);
     if (table.context().missingNodes() == MissingNodes.DROP) {

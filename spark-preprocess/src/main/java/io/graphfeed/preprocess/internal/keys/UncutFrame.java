@@ -16,10 +16,10 @@ import io.graphfeed.preprocess.internal.read.frame.FrameSource;
 import io.graphfeed.preprocess.internal.spec.RowRules;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
@@ -36,12 +36,6 @@ import org.jspecify.annotations.Nullable;
 final class UncutFrame {
   private record Part(NodeScan.Block block, @Nullable SpillFile<LongList> times)
       implements Serializable {}
-
-  private static final List<DataType> GUESSES =
-      List.of(DataTypes.LongType, DataTypes.DoubleType, DataTypes.StringType);
-  private static final Pattern REAL =
-      Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?|NaN");
-  private static final Pattern INTEGER = Pattern.compile("-?\\d{1,18}");
 
   private UncutFrame() {}
 
@@ -73,7 +67,7 @@ final class UncutFrame {
     for (String column : kept) {
       read = read.add(column, DataTypes.StringType);
     }
-    types.addAll(typesOf(run, scan, kept));
+    types.addAll(typesOf(scan, kept));
     Dataset<Row> rows =
         run.spark()
             .createDataFrame(run.taskPer(parts).flatMap(part -> rowsOf(part, references)), read);
@@ -86,8 +80,8 @@ final class UncutFrame {
     return FrameSource.byPosition(rows).select(typed).toDF(read.names());
   }
 
-  /** The table's own types, or for text the narrowest that all of a column's values have. */
-  private static List<DataType> typesOf(JobContext run, NodeScan.Result scan, List<String> kept) {
+  /** The table's own types. Text stays text, since a code such as 007 is not the number 7. */
+  private static List<DataType> typesOf(NodeScan.Result scan, List<String> kept) {
     TableSource source = scan.table().source();
     Optional<Dataset<Row>> frame = source.plain().asFrame();
     if (frame.isPresent()) {
@@ -102,27 +96,7 @@ final class UncutFrame {
                       : DataTypes.StringType)
           .toList();
     }
-    List<int[]> guesses =
-        kept.isEmpty()
-            ? List.of()
-            : run.map(
-                scan.blocks(),
-                block ->
-                    RowTimes.keysOf(block).kept().stream().mapToInt(UncutFrame::guess).toArray());
-    return IntStream.range(0, kept.size())
-        .mapToObj(c -> GUESSES.get(guesses.stream().mapToInt(own -> own[c]).max().orElse(0)))
-        .toList();
-  }
-
-  private static int guess(ValueColumn column) {
-    int guess = 0;
-    for (int row = 0; row < column.size() && guess < 2; row++) {
-      String text = textOf(column, row);
-      if (text != null && !INTEGER.matcher(text).matches()) {
-        guess = REAL.matcher(text).matches() ? 1 : 2;
-      }
-    }
-    return guess;
+    return Collections.nCopies(kept.size(), DataTypes.StringType);
   }
 
   private static @Nullable String textOf(ValueColumn column, int row) {

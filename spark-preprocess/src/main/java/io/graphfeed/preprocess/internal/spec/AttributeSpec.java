@@ -38,7 +38,8 @@ public record AttributeSpec(
     for (TaskSpec task : tasks) {
       require(
           time != null || !task.isSplitByTime(),
-          "task '%s' is split by time, so its table needs a time column",
+          "task '%s' is split by time, so its table needs a time column; a task at a job's top level"
+ + " can take its nodes' times instead",
           task.name());
     }
   }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type a node type, or an edge type if the seeds are pairs
  * @param ends the column of ids; or that of sources, then that of destinations
+ * @param from the node type whose table this is, if the job's node table holds the events
  * @param isEdgeTable whether the rows are also the graph's edges, whose scan holds them out
  */
 public record TaskTableSpec(
@@ -25,7 +26,8 @@ public record TaskTableSpec(
     TaskSpec task,
     @Nullable WindowSpec window,
     MissingNodes missingNodes,
-    boolean isEdgeTable) {
+    @Nullable String from,
+boolean isEdgeTable) {
   /** The edge tables' tasks with given negatives, whose ids the scan of edges does not number. */
   public static Stream<TaskTableSpec> ofEdges(List<EdgeTableSpec> tables) {
     return tables.stream()
@@ -50,8 +52,7 @@ public record TaskTableSpec(
         edges.attributes().time(),
         task,
         null,
-        edges.missingNodes(),
-        true);
+        edges.missingNodes(), null, true);
   }
 
   public boolean onEdges() {
@@ -66,7 +67,16 @@ public record TaskTableSpec(
   }
 
   public TaskTableSpec withSource(TableSource other) {
-    return new TaskTableSpec(type, other, ends, time, task, window, missingNodes, isEdgeTable);
+    return new TaskTableSpec(type, other, ends, time, task, window, missingNodes, from, isEdgeTable);
+  }
+
+  /** The one of a job's node tables that holds the events. */
+  public NodeTableSpec eventsAmong(List<NodeTableSpec> nodes) {
+    return nodes.stream()
+        .filter(table -> table.type().name().equals(from))
+        .filter(table -> table.keys().references().stream().anyMatch(r -> r.spelling().equals(ends.get(0))))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** Equal for tables that can make one task. */
@@ -78,12 +88,12 @@ public record TaskTableSpec(
     Map<String, Object> description = new LinkedHashMap<>();
     description.put("name", task.name());
     description.put("type", type);
-    description.put("table", source.name());
+    description.put(from == null ? "table" : "from", from == null ? source.name() : from);
     description.put(onEdges() ? "src" : "id", ends.get(0));
     if (onEdges()) {
       description.put("dst", ends.get(1));
     }
-    if (time != null) {
+    if (time != null && from == null) {
       description.put("time", time);
     }
     if (task.label() != null) {

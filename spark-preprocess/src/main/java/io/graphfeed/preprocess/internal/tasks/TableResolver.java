@@ -65,7 +65,7 @@ record TableResolver(
             stored == null ? Long.MAX_VALUE : stored.latest(),
             rules,
             unit,
-            run.rejectsBadRows());
+            run.rejectsBadRows() && table.from() == null);
     Workspace workspace = run.workspace();
     List<RowResolver.Result> results =
         run.map(inputs(scan), input -> RowResolver.resolve(input, own, workspace));
@@ -126,7 +126,8 @@ record TableResolver(
     }
     problems.forEach(problem -> run.note("left out of " + task + ": " + problem));
     long dropped = faults.values().stream().mapToLong(RowResolver.Fault::rows).sum();
-    if (!table.isEdgeTable()) {
+    // The rows of a node or edge table are counted there.
+if (!table.isEdgeTable() && table.from() == null) {
       ledger.dropped(
           new TypePattern(List.of(task), List.of()),
           table.source(),

@@ -1,5 +1,7 @@
 package io.graphfeed.preprocess.internal.tasks;
 
+import static java.util.Objects.requireNonNull;
+
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.preprocess.BadInputException;
@@ -15,10 +17,15 @@ import io.graphfeed.preprocess.internal.features.Codec;
 import io.graphfeed.preprocess.internal.features.LabelCodec;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.IdBlock;
+import io.graphfeed.preprocess.internal.keys.Database;
 import io.graphfeed.preprocess.internal.numbering.NumberedIds;
 import io.graphfeed.preprocess.internal.numbering.Numbering;
 import io.graphfeed.preprocess.internal.read.Rows;
+import io.graphfeed.preprocess.internal.read.frame.FrameSource;
+import io.graphfeed.preprocess.internal.read.notation.NotatedSource;
+import io.graphfeed.preprocess.internal.read.notation.Notation;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
+import io.graphfeed.preprocess.internal.spec.NodeTableSpec;
 import io.graphfeed.preprocess.internal.spec.TaskSpec;
 import io.graphfeed.preprocess.internal.spec.TaskTableSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
@@ -33,6 +40,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -63,23 +71,36 @@ public final class TableTasks {
   private final GraphSpec graph;
   private final BaseDataset base;
   private final InputLedger ledger;
-  private final List<TaskScan> scans;
+  private final List<Function<JobContext, TaskScan>> scans;
   private final List<TaskScan.Result> scanned = new ArrayList<>();
   private final Map<String, Made> made = new LinkedHashMap<>();
   private @Nullable Long heldOutFrom;
 
   /** Checks the columns, and starts no job. */
-  public TableTasks(GraphSpec graph, BaseDataset base, InputLedger ledger) {
+  public TableTasks(GraphSpec graph, BaseDataset base, InputLedger ledger, Database database) {
     this.graph = graph;
     this.base = base;
     this.ledger = ledger;
-    scans = graph.seedTables().stream().map(TaskScan::new).toList();
+    scans = graph.seedTables().stream().map(table -> prepare(table, database)).toList();
+  }
+
+  private Function<JobContext, TaskScan> prepare(TaskTableSpec table, Database database) {
+    if (table.from() == null) {
+      TaskScan scan = new TaskScan(table);
+      return run -> scan;
+    }
+    NodeTableSpec events = table.eventsAmong(graph.nodes());
+    database.keep(events, Stream.ofNullable(requireNonNull(table.window()).label().column()).toList());
+    Notation own = events.source() instanceof NotatedSource file ? file.notation() : Notation.NONE;
+    // Missing values and times have been read by then, but numbers are still text.
+    Notation numbers = new Notation(null, own.decimalComma(), Map.of(), null, own.thousands());
+    return run -> new TaskScan(table.withSource(NotatedSource.of(new FrameSource(database.uncut(run, events), events.source().name()), numbers)));
   }
 
   /** Reads the tables, and passes on their times, and their ids with each one's node type. */
   public void scan(JobContext run, TimeSink times, BiConsumer<String, IdBlock> ids) {
-    for (TaskScan scan : scans) {
-      TaskScan.Result result = scan.run(run, graph.rules());
+    for (Function<JobContext, TaskScan> scan : scans) {
+TaskScan.Result result = scan.apply(run).run(run, graph.rules());
       TaskTableSpec table = result.table();
       scanned.add(result);
       times.accept(table.source().name(), table.task(), result.shapes());
