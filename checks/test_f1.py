@@ -31,7 +31,8 @@ def dated(table):
     races = pd.read_csv(DATA / "f1-ergast/races.csv", index_col="raceId", na_values="\\N")
     starts = pd.to_datetime(races.date + " " + races.time.fillna("00:00:00"))
     rows = pd.read_csv(DATA / f"f1-ergast/{table}.csv", na_values="\\N")
-    return rows.assign(when=rows.raceId.map(starts) - pd.Timedelta(days=table == "qualifying"))
+    earlier = pd.Timedelta(days=1 if table == "qualifying" else 0)
+    return rows.assign(when=rows.raceId.map(starts) - earlier)
 
 
 @pytest.mark.parametrize("name", TASKS)

@@ -82,18 +82,31 @@ class DefaultsTest {
         new TypedGraph()
             .withNodes("n", 3)
             .withEdges("n:e:n", List.of(new Edge(0, 1, 1, 5), new Edge(2, 1, 1, 15)))
-            .withSeeds("t", null, Split.TRAIN, "n", new SeedRows(nodes, new long[] {7, 8, 9}, new long[] {10, 20, 10}))
-            .withSeeds("t", null, Split.TEST, "n", new SeedRows(new long[][] {{1}}, new long[] {6}, new long[] {30}));
+            .withSeeds(
+                "t",
+                null,
+                Split.TRAIN,
+                "n",
+                new SeedRows(nodes, new long[] {7, 8, 9}, new long[] {10, 20, 10}))
+            .withSeeds(
+                "t",
+                null,
+                Split.TEST,
+                "n",
+                new SeedRows(new long[][] {{1}}, new long[] {6}, new long[] {30}));
     try (GraphDataset data = graph.write(folder)) {
       LoaderBuilder options = Loader.on(data).sample(Sampler.neighbor(9)).shuffle(false).edgeIds();
       assertThat(first(options, batch -> batch.edgeIds(0))).containsExactlyInAnyOrder(0L, 0L, 1L);
 
       Seeds listed = Seeds.nodesByRow(1, 1, 2, 1, 2, 0).times(30, 20, 20, 25, 10, 10);
-      assertThat(first(options.seeds(listed), Minibatch::labels)).containsExactly(6L, 8L, -1L, -1L, 9L, -1L);
-      assertThat(first(options.seeds(Seeds.nodesByRow(2)), Minibatch::seedTimes)).containsExactly(10L);
+      assertThat(first(options.seeds(listed), Minibatch::labels))
+          .containsExactly(6L, 8L, -1L, -1L, 9L, -1L);
+      assertThat(first(options.seeds(Seeds.nodesByRow(2)), Minibatch::seedTimes))
+          .containsExactly(10L);
       assertThatThrownBy(() -> options.seeds(Seeds.nodesByRow(2, 1)).build())
           .hasMessageContaining("row 1 of 'n' is a seed of task 't' several times");
-      assertThat(first(options.seeds(Seeds.nodesByRow(2, 1)).asOf(20), Minibatch::labels)).containsExactly(-1L, 8L);
+      assertThat(first(options.seeds(Seeds.nodesByRow(2, 1)).asOf(20), Minibatch::labels))
+          .containsExactly(-1L, 8L);
     }
   }
 

@@ -151,7 +151,7 @@ public final class Scenario {
 
   private Sampler sampler(GraphDataset data) {
     // The seeds of a graph with times have them too, and would be sampled by time.
-Sampler sampler = temporal() ? plainSampler() : plainSampler().ignoringTime();
+    Sampler sampler = temporal() ? plainSampler() : plainSampler().ignoringTime();
     for (Word word : words.keySet()) {
       String value = words.get(word);
       sampler =

@@ -162,10 +162,10 @@ class GraphViewsTest {
         links
             .negatives(Negatives.uniform(3))
             .sample(Sampler.neighbor(2, 2).perEdgeType().ignoringTime())
-.build()) {
-Minibatch batch = first(loader);
-Outputs outputs = Outputs.of(batch);
-assertThat(outputs.text()).contains("8 seeds", "negatives | int32 | [8, 3]", "item/nodes");
+            .build()) {
+      Minibatch batch = first(loader);
+      Outputs outputs = Outputs.of(batch);
+      assertThat(outputs.text()).contains("8 seeds", "negatives | int32 | [8, 3]", "item/nodes");
       assertThat(outputs.pictures()).hasSize(1);
       Diagram diagram = Neighbourhood.of(data, batch, 1);
       List<String> ids = batch.originalIds();

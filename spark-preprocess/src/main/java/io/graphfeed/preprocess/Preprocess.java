@@ -66,7 +66,8 @@ public final class Preprocess {
   // Each takes the default split, which may be set later.
   private final List<Function<SplitRule, NodeTableSpec>> nodes = new ArrayList<>();
   private final List<Function<SplitRule, EdgeTableSpec>> edges = new ArrayList<>();
-  private final List<BiFunction<SplitRule, List<NodeTableSpec>, TaskTableSpec>> tasks = new ArrayList<>();
+  private final List<BiFunction<SplitRule, List<NodeTableSpec>, TaskTableSpec>> tasks =
+      new ArrayList<>();
   private final Map<String, Long> counts = new TreeMap<>();
   private SplitRule.@Nullable Ratio split;
   private @Nullable Long seed;
@@ -160,7 +161,8 @@ public final class Preprocess {
    *
    * @param from that table's node type
    */
-  public Preprocess task(TaskOptions task, String type, String from, UnaryOperator<TaskTableOptions> options) {
+  public Preprocess task(
+      TaskOptions task, String type, String from, UnaryOperator<TaskTableOptions> options) {
     TaskTableOptions chosen = options.apply(new TaskTableOptions());
     tasks.add((rule, tables) -> chosen.table(task, type, from, tables, rule));
     return this;
@@ -325,7 +327,8 @@ public final class Preprocess {
   }
 
   void checkLastTaskTable() {
-    List<NodeTableSpec> tables = nodes.stream().map(table -> table.apply(SplitRule.DEFAULT)).toList();
+    List<NodeTableSpec> tables =
+        nodes.stream().map(table -> table.apply(SplitRule.DEFAULT)).toList();
     TaskTableSpec last = tasks.get(tasks.size() - 1).apply(SplitRule.DEFAULT, tables);
     if (last.from() == null) {
       new TaskScan(last);
@@ -354,7 +357,7 @@ public final class Preprocess {
             Map.copyOf(counts),
             cut);
     List<NodeTableSpec> given = nodeTables;
-List<TaskTableSpec> taskTables = tasks.stream().map(table -> table.apply(rule, given)).toList();
+    List<TaskTableSpec> taskTables = tasks.stream().map(table -> table.apply(rule, given)).toList();
     TableVersions versions = new TableVersions(nodeTables, edgeTables, taskTables);
     taskTables = taskTables.stream().map(versions::pin).toList();
     nodeTables = nodeTables.stream().map(versions::pin).toList();

@@ -137,33 +137,59 @@ public final class TaskTableOptions {
   }
 
   /** For events that are the rows of one of the job's node tables. */
-  TaskTableSpec table(TaskOptions options, String type, String from, List<NodeTableSpec> nodes, SplitRule split) {
+  TaskTableSpec table(
+      TaskOptions options, String type, String from, List<NodeTableSpec> nodes, SplitRule split) {
     String task = options.name();
     require(window != null, "task '%s' is made from '%s', so it needs a window", task, from);
     require(
         time == null && notation.equals(Notation.NONE),
         "task '%s' reads '%s' as its node table says, so it takes no time, null_in, time_format or thousands",
-        task, from);
+        task,
+        from);
     List<String> types = nodes.stream().map(table -> table.type().name()).toList();
-    require(types.contains(from), "the job has no node table of '%s'%s", from, Typos.nearest(from, types));
+    require(
+        types.contains(from),
+        "the job has no node table of '%s'%s",
+        from,
+        Typos.nearest(from, types));
     Map<String, NodeTableSpec> byColumn = new TreeMap<>();
     for (NodeTableSpec table : nodes) {
       table.keys().references().stream()
           .filter(own -> table.type().name().equals(from) && own.type().equals(type))
           .forEach(own -> byColumn.put(own.spelling(), table));
     }
-    require(!byColumn.isEmpty(), "'%s' has no reference to '%s', which task '%s' is on", from, type, task);
+    require(
+        !byColumn.isEmpty(),
+        "'%s' has no reference to '%s', which task '%s' is on",
+        from,
+        type,
+        task);
     require(
         id == null ? byColumn.size() == 1 : byColumn.containsKey(id),
         "'%s' refers to '%s' by %s; give task '%s' one of those as its id",
-        from, type, byColumn.keySet(), task);
+        from,
+        type,
+        byColumn.keySet(),
+        task);
     String column = requireNonNullElse(id, byColumn.keySet().iterator().next());
     NodeTableSpec events = requireNonNull(byColumn.get(column));
-    require(events.attributes().time() != null, "task '%s' has a window, so %s needs a time", task, events.source().name());
+    require(
+        events.attributes().time() != null,
+        "task '%s' has a window, so %s needs a time",
+        task,
+        events.source().name());
     TaskSpec spec = options.spec(false, split, notation);
     // What a dangling reference means is for the node table to say.
     return new TaskTableSpec(
-        type, events.source(), List.of(column), Database.TIME, spec, windowOf(spec, false), MissingNodes.DROP, from, false);
+        type,
+        events.source(),
+        List.of(column),
+        Database.TIME,
+        spec,
+        windowOf(spec, false),
+        MissingNodes.DROP,
+        from,
+        false);
   }
 
   TaskTableSpec table(TaskOptions options, String type, TableSource source, SplitRule split) {
@@ -179,8 +205,11 @@ public final class TaskTableOptions {
         !(task.split() instanceof SplitRule.ByLists),
         "task '%s' has its own rows, so in place of lists give it a table for each split",
         task.name());
-    require(window == null || time != null, "task '%s' has a window, so its table needs a time column", task.name());
-return new TaskTableSpec(
+    require(
+        window == null || time != null,
+        "task '%s' has a window, so its table needs a time column",
+        task.name());
+    return new TaskTableSpec(
         (onEdges ? TypePattern.ofEdges(type, List.of()) : TypePattern.ofNodes(type, List.of()))
             .name(),
         NotatedSource.of(source, notation),
@@ -191,7 +220,9 @@ return new TaskTableSpec(
         time,
         task,
         windowOf(task, onEdges),
-        missingNodes, null, false);
+        missingNodes,
+        null,
+        false);
   }
 
   private @Nullable WindowSpec windowOf(TaskSpec task, boolean onEdges) {
@@ -207,7 +238,7 @@ return new TaskTableSpec(
         !onEdges && labels.size() == 1 && !task.target().equals("multi_label"),
         "task '%s' has a window, which gives nodes one label, for classification or regression",
         task.name());
-    
+
     require(
         task.isSplitByTime(),
         "task '%s' has a window, so it needs a split by time, such as {time: [2024-01-01, 2024-03-01]}",

@@ -94,7 +94,9 @@ class TaskTablesTest {
 
   @Test
   void aWindowSeesTheRowsAfterTheCutAndNoLabelBecomesAFeature() throws IOException {
-    write("shops.csv", "town,no,opened,size,grade\nA,1,2024-01-01,3,5\nA,2,2024-01-05,4,6\nB,1,2024-01-12,5,7\n");
+    write(
+        "shops.csv",
+        "town,no,opened,size,grade\nA,1,2024-01-01,3,5\nA,2,2024-01-05,4,6\nB,1,2024-01-12,5,7\n");
     write(
         "sales.csv",
         """
@@ -123,9 +125,12 @@ class TaskTablesTest {
     // The first day of 2024 is day 19723.
     assertThat(seeds(stored, "coded", "shop"))
         .containsExactly(
-            List.of("A,1=0@19724"), List.of("A,1=0@19728", "A,2=1@19728"), List.of("A,1=1@19732", "A,2=0@19732"));
+            List.of("A,1=0@19724"),
+            List.of("A,1=0@19728", "A,2=1@19728"),
+            List.of("A,1=1@19732", "A,2=0@19732"));
     assertThat(stored.data.nodeTypes()).containsEntry("sale", 3L);
-    assertThat(stored.seeds("grade", Split.TRAIN, "shop")).containsExactly("A,1=5@19723", "A,2=6@19727");
+    assertThat(stored.seeds("grade", Split.TRAIN, "shop"))
+        .containsExactly("A,1=5@19723", "A,2=6@19727");
     assertThat(stored.data.manifest().features().toString()).contains("grade", "it is a label");
   }
 

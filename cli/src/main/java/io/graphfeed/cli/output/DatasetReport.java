@@ -39,12 +39,15 @@ public record DatasetReport(
 
   record Feature(long[] shape, String dtype) {}
 
-  /** {@code seeds} counts each split, and {@code seedsByType} each type within it. {@code negatives} is the number given for each seed of a split. */
+  /**
+   * {@code seeds} counts each split, and {@code seedsByType} each type within it. {@code negatives}
+   * is the number given for each seed of a split.
+   */
   record TaskSummary(
       String kind,
       boolean splitByTime,
-boolean hasTimes,
-Map<String, Long> negatives,
+      boolean hasTimes,
+      Map<String, Long> negatives,
       @Nullable Integer numClasses,
       List<String> classes,
       Map<String, Long> seeds,
@@ -91,15 +94,15 @@ Map<String, Long> negatives,
 
   private static TaskSummary summary(Manifest.Task task) {
     Map<String, Long> seeds = new LinkedHashMap<>();
-Map<String, Long> negatives = new LinkedHashMap<>();
+    Map<String, Long> negatives = new LinkedHashMap<>();
     Map<String, Map<String, Long>> byType = new LinkedHashMap<>();
     for (Manifest.SeedSet set :
         task.sets().stream().sorted(Comparator.comparing(Manifest.SeedSet::split)).toList()) {
       long count = set.seeds().shape()[0];
       if (set.negatives() != null) {
-negatives.put(set.split().toString(), set.negatives().shape()[1]);
-}
-seeds.merge(set.split().toString(), count, Long::sum);
+        negatives.put(set.split().toString(), set.negatives().shape()[1]);
+      }
+      seeds.merge(set.split().toString(), count, Long::sum);
       byType
           .computeIfAbsent(set.split().toString(), split -> new LinkedHashMap<>())
           .put(set.type(), count);
@@ -107,8 +110,8 @@ seeds.merge(set.split().toString(), count, Long::sum);
     return new TaskSummary(
         GraphSchema.kind(task),
         task.splitByTime(),
-!task.sets().isEmpty() && task.sets().stream().allMatch(set -> set.times() != null),
-negatives,
+        !task.sets().isEmpty() && task.sets().stream().allMatch(set -> set.times() != null),
+        negatives,
         task.numClasses(),
         task.classes(),
         seeds,
@@ -149,7 +152,8 @@ negatives,
             counts.forEach(
                 (type, count) ->
                     line(text, "  " + split, format("%,d%s", count, typed ? "  " + type : ""))));
-task.negatives.forEach((split, count) -> line(text, "  negatives", format("%,d for each %s seed", count, split)));
+    task.negatives.forEach(
+        (split, count) -> line(text, "  negatives", format("%,d for each %s seed", count, split)));
   }
 
   private static void line(StringBuilder text, String key, String value) {

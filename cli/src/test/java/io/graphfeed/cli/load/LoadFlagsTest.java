@@ -129,7 +129,7 @@ class LoadFlagsTest {
     all.put("--weight-feature price", PLAIN.weighted("price"));
     all.put("--mask price", PLAIN.masked("price"));
     all.put("--temporal off", PLAIN.ignoringTime());
-all.put("--temporal off --per-edge-type", PLAIN.ignoringTime().perEdgeType());
+    all.put("--temporal off --per-edge-type", PLAIN.ignoringTime().perEdgeType());
     all.put("--type-fanout " + KNOWS + "=1,0,-1", PLAIN.fanout(KNOWS, 1, 0, -1));
     all.put("--temporal uniform --fanout 3", Sampler.neighbor(3).temporal());
     all.put("--subgraph induced --fanout 2", Sampler.neighbor(2).subgraph(Subgraph.INDUCED));

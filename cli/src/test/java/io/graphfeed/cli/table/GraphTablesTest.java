@@ -30,15 +30,27 @@ class GraphTablesTest extends ShopTables {
 
   @Test
   void aNodeThatRepeatsInATaskHasARowForEachSeed(@TempDir Path out) {
-    Dataset<Row> labels = rows(30, "concat('n', id % 4) as id", "id * 7 % 30 as t", "float(id) as y", "'n3' as other");
+    Dataset<Row> labels =
+        rows(
+            30, "concat('n', id % 4) as id", "id * 7 % 30 as t", "float(id) as y", "'n3' as other");
     Preprocess.with(spark)
-        .edges("n:e:n", rows(5, "concat('n', id) as src", "'n0' as dst", "id as t"), e -> e.time("t"))
-        .task(TaskOptions.regression("y", "y").split(Splits.byTime(10, 20)), "n", labels, rows -> rows.time("t"))
-        .task(TaskOptions.linkPrediction("l").negatives("other"), "n:e:n", labels, rows -> rows.src("id").dst("other").time("t"))
+        .edges(
+            "n:e:n", rows(5, "concat('n', id) as src", "'n0' as dst", "id as t"), e -> e.time("t"))
+        .task(
+            TaskOptions.regression("y", "y").split(Splits.byTime(10, 20)),
+            "n",
+            labels,
+            rows -> rows.time("t"))
+        .task(
+            TaskOptions.linkPrediction("l").negatives("other"),
+            "n:e:n",
+            labels,
+            rows -> rows.src("id").dst("other").time("t"))
         .writeTo(out);
 
     assertSameRows(
-        read(out, "seeds", "task=y", "partitions=4").selectExpr("id", "seed_time", "label[0]", "split"),
+        read(out, "seeds", "task=y", "partitions=4")
+            .selectExpr("id", "seed_time", "label[0]", "split"),
         labels.selectExpr("id", "t", "y", "if(t < 10, 'train', if(t < 20, 'validation', 'test'))"));
     assertSameRows(
         read(out, "seeds", "task=l").selectExpr("src_id", "dst_id", "seed_time", "negatives[0]"),
@@ -48,7 +60,8 @@ class GraphTablesTest extends ShopTables {
         labels.groupBy("id").agg(functions.max("t"), functions.expr("max_by(y, t)")));
     try (GraphDataset stored = GraphDataset.open(out);
         Loader loader = Loader.on(stored).task("l").build()) {
-      assertThat(loader.epoch(0).iterator().next().tensors()).containsKeys("negatives", "seed_times");
+      assertThat(loader.epoch(0).iterator().next().tensors())
+          .containsKeys("negatives", "seed_times");
     }
   }
 

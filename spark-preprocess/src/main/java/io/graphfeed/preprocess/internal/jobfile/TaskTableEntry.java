@@ -71,13 +71,20 @@ final class TaskTableEntry {
     }
   }
 
-  private static void addFromNodes(YamlNode entry, TableEntry table, Preprocess job, Runnable check) {
+  private static void addFromNodes(
+      YamlNode entry, TableEntry table, Preprocess job, Runnable check) {
     entry.refusing(TableEntry.KEYS, "the node table that 'from' names says how it is read");
-    entry.refusing(List.of("missing_nodes", "src", "dst"), "the node table that 'from' names has the references");
+    entry.refusing(
+        List.of("missing_nodes", "src", "dst"),
+        "the node table that 'from' names has the references");
     TaskOptions task = TaskEntry.split(TaskEntry.options(entry, table), entry, table);
     entry.blaming(
         () -> {
-          job.task(task, entry.get("type").text(), entry.get("from").text(), rows -> configure(rows, entry, table));
+          job.task(
+              task,
+              entry.get("type").text(),
+              entry.get("from").text(),
+              rows -> configure(rows, entry, table));
           check.run();
           return job;
         });

@@ -39,7 +39,7 @@ public record AttributeSpec(
       require(
           time != null || !task.isSplitByTime(),
           "task '%s' is split by time, so its table needs a time column; a task at a job's top level"
- + " can take its nodes' times instead",
+              + " can take its nodes' times instead",
           task.name());
     }
   }

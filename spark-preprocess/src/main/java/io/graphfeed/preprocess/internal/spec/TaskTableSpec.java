@@ -27,7 +27,7 @@ public record TaskTableSpec(
     @Nullable WindowSpec window,
     MissingNodes missingNodes,
     @Nullable String from,
-boolean isEdgeTable) {
+    boolean isEdgeTable) {
   /** The edge tables' tasks with given negatives, whose ids the scan of edges does not number. */
   public static Stream<TaskTableSpec> ofEdges(List<EdgeTableSpec> tables) {
     return tables.stream()
@@ -52,7 +52,9 @@ boolean isEdgeTable) {
         edges.attributes().time(),
         task,
         null,
-        edges.missingNodes(), null, true);
+        edges.missingNodes(),
+        null,
+        true);
   }
 
   public boolean onEdges() {
@@ -67,14 +69,17 @@ boolean isEdgeTable) {
   }
 
   public TaskTableSpec withSource(TableSource other) {
-    return new TaskTableSpec(type, other, ends, time, task, window, missingNodes, from, isEdgeTable);
+    return new TaskTableSpec(
+        type, other, ends, time, task, window, missingNodes, from, isEdgeTable);
   }
 
   /** The one of a job's node tables that holds the events. */
   public NodeTableSpec eventsAmong(List<NodeTableSpec> nodes) {
     return nodes.stream()
         .filter(table -> table.type().name().equals(from))
-        .filter(table -> table.keys().references().stream().anyMatch(r -> r.spelling().equals(ends.get(0))))
+        .filter(
+            table ->
+                table.keys().references().stream().anyMatch(r -> r.spelling().equals(ends.get(0))))
         .findFirst()
         .orElseThrow();
   }

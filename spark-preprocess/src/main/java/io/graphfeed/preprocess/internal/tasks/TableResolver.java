@@ -127,7 +127,7 @@ record TableResolver(
     problems.forEach(problem -> run.note("left out of " + task + ": " + problem));
     long dropped = faults.values().stream().mapToLong(RowResolver.Fault::rows).sum();
     // The rows of a node or edge table are counted there.
-if (!table.isEdgeTable() && table.from() == null) {
+    if (!table.isEdgeTable() && table.from() == null) {
       ledger.dropped(
           new TypePattern(List.of(task), List.of()),
           table.source(),

@@ -90,17 +90,23 @@ public final class TableTasks {
       return run -> scan;
     }
     NodeTableSpec events = table.eventsAmong(graph.nodes());
-    database.keep(events, Stream.ofNullable(requireNonNull(table.window()).label().column()).toList());
+    database.keep(
+        events, Stream.ofNullable(requireNonNull(table.window()).label().column()).toList());
     Notation own = events.source() instanceof NotatedSource file ? file.notation() : Notation.NONE;
     // Missing values and times have been read by then, but numbers are still text.
     Notation numbers = new Notation(null, own.decimalComma(), Map.of(), null, own.thousands());
-    return run -> new TaskScan(table.withSource(NotatedSource.of(new FrameSource(database.uncut(run, events), events.source().name()), numbers)));
+    return run ->
+        new TaskScan(
+            table.withSource(
+                NotatedSource.of(
+                    new FrameSource(database.uncut(run, events), events.source().name()),
+                    numbers)));
   }
 
   /** Reads the tables, and passes on their times, and their ids with each one's node type. */
   public void scan(JobContext run, TimeSink times, BiConsumer<String, IdBlock> ids) {
     for (Function<JobContext, TaskScan> scan : scans) {
-TaskScan.Result result = scan.apply(run).run(run, graph.rules());
+      TaskScan.Result result = scan.apply(run).run(run, graph.rules());
       TaskTableSpec table = result.table();
       scanned.add(result);
       times.accept(table.source().name(), table.task(), result.shapes());

@@ -72,7 +72,7 @@ record TableOptions(String path, @Nullable String run, String table, Map<String,
       case "nodes" -> NodesTable.of(rest, data);
       case "edges" -> EdgesTable.of(rest, data);
       case "seeds" -> SeedsTable.of(rest, data);
-default -> BatchesTable.of(rest, data, slots);
+      default -> BatchesTable.of(rest, data, slots);
     };
   }
 }

@@ -4,7 +4,10 @@ import io.graphfeed.loader.spark.internal.table.column.TableCursor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Iterates over a range of nodes or seeds. The original ids of nodes are read a window of rows at a time. */
+/**
+ * Iterates over a range of nodes or seeds. The original ids of nodes are read a window of rows at a
+ * time.
+ */
 final class NodeCursor implements TableCursor {
   private static final int WINDOW_ROWS = 1 << 20;
 

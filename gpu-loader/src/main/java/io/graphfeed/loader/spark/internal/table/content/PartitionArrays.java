@@ -48,7 +48,7 @@ final class PartitionArrays {
   }
 
   SeedPositions positionsIn(List<StoredArray> seeds, List<StoredArray> times, String nodeType) {
-List<MappedArray> mappedTimes = times.stream().map(this::of).toList();
+    List<MappedArray> mappedTimes = times.stream().map(this::of).toList();
     List<MappedArray> sets = seeds.stream().map(this::of).toList();
     long nodes = requireNonNull(data.nodeTypes().get(nodeType));
     SeedPositions positions =

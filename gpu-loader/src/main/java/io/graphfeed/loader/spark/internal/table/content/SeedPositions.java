@@ -14,7 +14,7 @@ final class SeedPositions implements AutoCloseable {
   private final ScratchArray positions;
 
   /** With no {@code times}, one for each set, the first seed counts. */
-SeedPositions(List<MappedArray> sets, List<MappedArray> times, long nodes) {
+  SeedPositions(List<MappedArray> sets, List<MappedArray> times, long nodes) {
     positions = ScratchArray.create(DType.INT64, nodes);
     for (int set = 0; set < sets.size(); set++) {
       MappedArray seeds = sets.get(set);

@@ -17,16 +17,24 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The Spark SQL table with a row for each of a task's seeds of one type, split after split. */
-public record SeedsTable(String task, String type, long count, boolean verify, @Nullable Integer statedPartitions)
+public record SeedsTable(
+    String task, String type, long count, boolean verify, @Nullable Integer statedPartitions)
     implements TableContent<NodeCursor> {
   public static SeedsTable of(Map<String, String> options, GraphDataset data) {
     TableKeys scan = TableKeys.ofScan(options, "the seeds table", SeedSourceOptions.TASK);
     List<String> names = data.tasks().stream().map(Task::name).toList();
     require(!names.isEmpty(), "the dataset has no task, and so no seeds");
-    require(scan.given().has(SeedSourceOptions.TASK) || names.size() == 1, "set the option 'task' to one of %s", names);
+    require(
+        scan.given().has(SeedSourceOptions.TASK) || names.size() == 1,
+        "set the option 'task' to one of %s",
+        names);
     Task task = data.task(scan.given().find(SeedSourceOptions.TASK).orElse(names.get(0)));
     String type = scan.type(task);
-    long count = task.allSets().stream().filter(set -> set.type().equals(type)).mapToLong(set -> set.seeds().rows()).sum();
+    long count =
+        task.allSets().stream()
+            .filter(set -> set.type().equals(type))
+            .mapToLong(set -> set.seeds().rows())
+            .sum();
     return new SeedsTable(task.name(), type, count, scan.verifies(), scan.partitions());
   }
 
@@ -58,6 +66,7 @@ public record SeedsTable(String task, String type, long count, boolean verify, @
 
   @Override
   public NodeCursor open(GraphDataset data, TablePartition partition, Scope owner) {
-    return new NodeCursor(new PartitionArrays(data, verify, owner), partition.start(count), partition.end(count));
+    return new NodeCursor(
+        new PartitionArrays(data, verify, owner), partition.start(count), partition.end(count));
   }
 }

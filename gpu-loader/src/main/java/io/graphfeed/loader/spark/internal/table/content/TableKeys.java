@@ -91,7 +91,11 @@ record TableKeys(OptionValues given) {
   String type(Task task) {
     List<String> types = task.types();
     String type = given.find(TYPE).orElse(types.size() == 1 ? types.get(0) : "");
-    require(types.contains(type), "set the option 'type' to one of %s, which task '%s' is on", types, task.name());
+    require(
+        types.contains(type),
+        "set the option 'type' to one of %s, which task '%s' is on",
+        types,
+        task.name());
     return type;
   }
 

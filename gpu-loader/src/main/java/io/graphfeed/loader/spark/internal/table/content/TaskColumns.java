@@ -37,11 +37,13 @@ final class TaskColumns {
   private final List<SeedSet> sets;
   private final Task task;
   private final String type;
-private final boolean byNode;
+  private final boolean byNode;
 
-  /** If {@code byNode}, a row is a node with its latest seed, or with nulls. Otherwise it is a seed. */
-TaskColumns(Task task, String type, boolean byNode) {
-this.byNode = byNode;
+  /**
+   * If {@code byNode}, a row is a node with its latest seed, or with nulls. Otherwise it is a seed.
+   */
+  TaskColumns(Task task, String type, boolean byNode) {
+    this.byNode = byNode;
     this.task = task;
     this.type = type;
     splits =
@@ -57,7 +59,11 @@ this.byNode = byNode;
         .findFirst()
         .ifPresent(labels -> addLabels(labels, columns));
     if (task.hasTimes()) {
-      columns.add(TableColumn.of("seed_time", DataTypes.LongType, cursor -> values(cursor, SeedSet::times, TaskColumns::number)));
+      columns.add(
+          TableColumn.of(
+              "seed_time",
+              DataTypes.LongType,
+              cursor -> values(cursor, SeedSet::times, TaskColumns::number)));
     }
     return columns.stream().map(TableColumn::orNull).toList();
   }
@@ -66,14 +72,30 @@ this.byNode = byNode;
   List<TableColumn<NodeCursor>> end(int end, int nodeType, String rowName, String idName) {
     int width = task.onEdges() ? 2 : 1;
     return List.of(
-        TableColumn.of(rowName, DataTypes.LongType,
-            cursor -> values(cursor, set -> Optional.of(set.seeds()),
-                seeds -> (index, row, ordinal) -> row.setLong(ordinal, seeds.getLong(width * index + end)))),
-        TableColumn.of(idName, DataTypes.StringType,
+        TableColumn.of(
+            rowName,
+            DataTypes.LongType,
+            cursor ->
+                values(
+                    cursor,
+                    set -> Optional.of(set.seeds()),
+                    seeds ->
+                        (index, row, ordinal) ->
+                            row.setLong(ordinal, seeds.getLong(width * index + end)))),
+        TableColumn.of(
+            idName,
+            DataTypes.StringType,
             cursor -> {
               LongFunction<String> ids = cursor.arrays.originalIds().ofType(nodeType);
-              return values(cursor, set -> Optional.of(set.seeds()),
-                  seeds -> (index, row, ordinal) -> row.update(ordinal, UTF8String.fromString(ids.apply(seeds.getLong(width * index + end)))));
+              return values(
+                  cursor,
+                  set -> Optional.of(set.seeds()),
+                  seeds ->
+                      (index, row, ordinal) ->
+                          row.update(
+                              ordinal,
+                              UTF8String.fromString(
+                                  ids.apply(seeds.getLong(width * index + end)))));
             }));
   }
 
@@ -82,8 +104,13 @@ this.byNode = byNode;
     return sets.stream()
         .flatMap(set -> set.negatives().stream())
         .findFirst()
-        .map(some -> TableColumn.<NodeCursor>of("negatives", DataTypes.createArrayType(SqlValues.typeOf(some.dtype()), false),
-            cursor -> values(cursor, SeedSet::negatives, TaskColumns::vector)).orNull());
+        .map(
+            some ->
+                TableColumn.<NodeCursor>of(
+                        "negatives",
+                        DataTypes.createArrayType(SqlValues.typeOf(some.dtype()), false),
+                        cursor -> values(cursor, SeedSet::negatives, TaskColumns::vector))
+                    .orNull());
   }
 
   private void addLabels(StoredArray some, List<TableColumn<NodeCursor>> columns) {
@@ -133,7 +160,10 @@ this.byNode = byNode;
     return values(cursor, SeedSet::labels, reader);
   }
 
-  private CellWriter values(NodeCursor cursor, Function<SeedSet, Optional<StoredArray>> array, Function<MappedArray, SeedCell> reader) {
+  private CellWriter values(
+      NodeCursor cursor,
+      Function<SeedSet, Optional<StoredArray>> array,
+      Function<MappedArray, SeedCell> reader) {
     SeedCell none = (index, row, ordinal) -> row.setNullAt(ordinal);
     return cell(
         cursor, set -> array.apply(sets.get(set)).map(cursor.arrays::of).map(reader).orElse(none));
