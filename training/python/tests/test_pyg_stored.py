@@ -78,10 +78,12 @@ def test_a_dataset_from_tables_has_labels_and_masks_for_all_nodes(plain):
 @pytest.mark.needs_spark
 def test_training_edges_are_not_shown_their_answers_unasked(plain):
     with pytest.raises(OptionError, match="exclude='none'"):
-        ours.LinkNeighborLoader(plain, [2], split="train")
+        ours.LinkNeighborLoader(plain, [2], split="train", temporal=False)
     seen = {}
     for split in "train", "test":
-        loader = ours.LinkNeighborLoader(plain, [-1], split=split, exclude="none", batch_size=64)
+        loader = ours.LinkNeighborLoader(
+            plain, [-1], split=split, exclude="none", temporal=False, batch_size=64
+        )
         batch = next(iter(loader))
         edges = set(map(tuple, batch.edge_index.T.tolist()))
         seen[split] = sum(tuple(pair) in edges for pair in batch.edge_label_index.T.tolist())

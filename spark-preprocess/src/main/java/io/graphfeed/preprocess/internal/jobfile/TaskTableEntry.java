@@ -8,6 +8,7 @@ import io.graphfeed.preprocess.Splits;
 import io.graphfeed.preprocess.TaskOptions;
 import io.graphfeed.preprocess.TaskTableOptions;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Reads one entry of a job file's top-level {@code tasks}. */
@@ -23,7 +24,7 @@ final class TaskTableEntry {
           .flatMap(List::stream)
           .toList();
   private static final List<String> SPLIT_TABLE_KEYS =
-      Stream.concat(TableEntry.KEYS.stream(), Stream.of("negatives")).toList();
+      Stream.concat(TableEntry.KEYS.stream(), Stream.of("id", "negatives")).toList();
 
   private enum Entities {
     ALL,
@@ -98,10 +99,12 @@ final class TaskTableEntry {
       Preprocess job,
       Runnable check) {
     String type = entry.get("type").text();
-    table.addTo(
-        location,
-        file -> job.task(task, type, file, rows -> configure(rows, entry, table)),
-        frame -> job.task(task, type, frame, rows -> configure(rows, entry, table)),
+    UnaryOperator<TaskTableOptions> options =
+        rows -> {
+          configure(rows, entry, table);
+          return location.isMapping() && location.get("id").isPresent() ? rows.id(table.key(location.get("id"))) : rows;
+        };
+    table.addTo(location, file -> job.task(task, type, file, options), frame -> job.task(task, type, frame, options),
         check);
   }
 
