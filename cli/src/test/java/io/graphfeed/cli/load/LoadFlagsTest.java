@@ -132,7 +132,9 @@ class LoadFlagsTest {
     all.put("--temporal off --per-edge-type", PLAIN.ignoringTime().perEdgeType());
     all.put("--type-fanout " + KNOWS + "=1,0,-1", PLAIN.fanout(KNOWS, 1, 0, -1));
     all.put("--temporal uniform --fanout 3", Sampler.neighbor(3).temporal());
-    all.put("--subgraph induced --fanout 2", Sampler.neighbor(2).subgraph(Subgraph.INDUCED));
+    all.put(
+        "--subgraph induced --fanout 2 --temporal off",
+        Sampler.neighbor(2).subgraph(Subgraph.INDUCED).ignoringTime());
     all.put("--disjoint --fanout 2,2", Sampler.neighbor(2, 2).disjoint());
     all.put("--temporal recent --fanout 2", Sampler.neighbor(2).mostRecent());
     all.put("--window 5", PLAIN.window(5));

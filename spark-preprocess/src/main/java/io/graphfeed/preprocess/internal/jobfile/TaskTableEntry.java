@@ -102,9 +102,14 @@ final class TaskTableEntry {
     UnaryOperator<TaskTableOptions> options =
         rows -> {
           configure(rows, entry, table);
-          return location.isMapping() && location.get("id").isPresent() ? rows.id(table.key(location.get("id"))) : rows;
+          return location.isMapping() && location.get("id").isPresent()
+              ? rows.id(table.key(location.get("id")))
+              : rows;
         };
-    table.addTo(location, file -> job.task(task, type, file, options), frame -> job.task(task, type, frame, options),
+    table.addTo(
+        location,
+        file -> job.task(task, type, file, options),
+        frame -> job.task(task, type, frame, options),
         check);
   }
 
