@@ -82,10 +82,13 @@ class LoadFlagsTest {
     all.put("--negatives 3 --fixed-negatives", o -> o.train().negatives(three.fixed()));
     all.put(
         "--negatives 3 --never-true-negatives", o -> o.train().negatives(three.neverTrueEdges()));
-    all.put("--exclude none", o -> o.train().exclude(Exclusion.NONE));
-    all.put("--exclude seeds", o -> o.train().exclude(Exclusion.SEEDS));
+    // Time alone would hide a seed's own edge.
+    Sampler timeless = PLAIN.ignoringTime();
+    all.put("--temporal off --exclude none", o -> o.sample(timeless).exclude(Exclusion.NONE));
+    all.put("--temporal off --exclude seeds", o -> o.sample(timeless).exclude(Exclusion.SEEDS));
     all.put(
-        "--reverse-type " + BUYS + "=" + BOUGHT_BY, o -> o.train().reverseType(BUYS, BOUGHT_BY));
+        "--temporal off --reverse-type " + BUYS + "=" + BOUGHT_BY,
+        o -> o.sample(timeless).reverseType(BUYS, BOUGHT_BY));
     all.put("--edge-ids", o -> o.train().edgeIds());
     all.put(
         "--per-edge-type --edge-features price",
