@@ -87,8 +87,9 @@ class AutoChoicesTest {
             of("piped", "list with 2 values", "a|b", "b"),
             of("spaced", "vector", "1 2", "3 5"),
             new Case("stray", r -> r == 999 ? "R" : r % 9, "category with 9 values, and 1 rarer"),
-            new Case(
-                "typo", r -> r == 999 ? "1O" : r, "text; most values are numbers, but not '1O'"),
+            new Case("typo", r -> r == 999 ? "1O" : r, "number; 1 of its cells, such as '1O'"),
+            new Case("mixed", r -> r % 9 == 0 ? "x" + r : r, "text; most values are numbers, but"),
+            of("swiss", "number with thousands", "1'234", "12 000"),
             new Case("lateReal", r -> r < 999 ? "" : "0.5", "number; missing"),
             new Case("order_id", r -> r, identifier),
             new Case("token", r -> "%032x".formatted(0xABCDEFL * (r + 1)) + "f", identifier),
@@ -129,6 +130,8 @@ class AutoChoicesTest {
     assertThat(stored.feature("n", "x"))
         .startsWith("-1,0,-1,0,0,1,1,0", "1,0,1,0,0,0,-1,0", "0,1,0,1,0,1,0,1");
     assertThat(stored.data.nodeFeatures("n")).containsOnlyKeys("x");
+    assertThat(write("id;a;b\n1;1.000;0,5\n2;3;1,5\n", "features: auto").feature("n", "x"))
+        .containsExactly("1,-1", "-1,1");
     write("id,a\n1,03/04/19\n2,05/04/19\n", "time_format: M/d/yy, features: auto");
     assertThat(notes).contains("'a': timestamp");
     assertThat(write("id,y\n1,0\n2,1\n", "label: y, features: auto").feature("n", "x"))

@@ -15,7 +15,7 @@ import java.util.Map;
 final class SchemaFigure {
   private static final int MAX_TYPES = 40;
   private static final int MAX_LINKS = 120;
-  private static final int WIDTH = 156;
+  private static final int WIDTH = 168;
   private static final int HEAD = 36;
   private static final int LINE = 16;
   private static final int MARGIN = 24;
@@ -101,7 +101,7 @@ final class SchemaFigure {
       lines.add(
           Html.of(
               "<text class=role x=7 y=%s>%s</text><text class=%s x=36 y=%s>%s</text>",
-              y, line.role, line.role, y, fitted(line.text, 19)));
+              y, line.role, line.role, y, fitted(line.text, 20)));
     }
     return Html.of(
         "<g transform='translate(%s %s)'><rect class=box width=%s height=%s rx=5 />"

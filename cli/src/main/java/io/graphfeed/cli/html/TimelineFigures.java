@@ -29,17 +29,16 @@ record TimelineFigures(LabelTimeline timeline, @Nullable TimeUnit unit) {
   private Html seeds() {
     long[] totals = new long[PERIODS];
     Arrays.setAll(totals, p -> Arrays.stream(timeline.seeds).mapToLong(split -> split[p]).sum());
-    // Even, so that the middle line is at a whole number.
-    long most = (Arrays.stream(totals).max().orElse(1) + 1) / 2 * 2;
+    double most = rounded((double) Math.max(2, Arrays.stream(totals).max().orElse(0)));
     List<Html> marks = new ArrayList<>();
     for (int period = 0; period < PERIODS; period++) {
       long below = 0;
       for (Split split : SPLITS) {
         long count = timeline.seeds[split.ordinal()][period];
         if (count > 0) {
-          int bottom = y((double) below / most);
+          int bottom = y(below / most);
           below += count;
-          int top = Math.min(bottom - 1, y((double) below / most));
+          int top = Math.min(bottom - 1, y(below / most));
           marks.add(
               Html.of(
                   "<rect class=%s x=%s y=%s width=%s height=%s><title>%s from %s: %s seeds</title></rect>",
@@ -54,7 +53,7 @@ record TimelineFigures(LabelTimeline timeline, @Nullable TimeUnit unit) {
         }
       }
     }
-    return figure("Seeds over time", 0, (double) most, marks);
+    return figure("Seeds over time", 0, most, marks);
   }
 
   private Html labels(String measure) {
@@ -66,8 +65,8 @@ record TimelineFigures(LabelTimeline timeline, @Nullable TimeUnit unit) {
     if (range.getCount() == 0) {
       return Html.of("<div></div>");
     }
-    double low = Math.min(0, range.getMin());
-    double high = range.getMax() > low ? range.getMax() : low + 1;
+    double low = range.getMin() < 0 ? -rounded(-range.getMin()) : 0;
+    double high = range.getMax() > 0 ? rounded(range.getMax()) : low < 0 ? 0 : 1;
     List<Html> marks = new ArrayList<>();
     for (Split split : SPLITS) {
       List<Html> points = new ArrayList<>();
@@ -86,6 +85,12 @@ record TimelineFigures(LabelTimeline timeline, @Nullable TimeUnit unit) {
       marks.add(Html.of("<polyline class=%s points='%s'/>", split, points));
     }
     return figure(measure + " over time", low, high, marks);
+  }
+
+  /** Rounds the end of an axis up, so that it and its half are plain numbers. */
+  private static double rounded(double value) {
+    double step = 2 * Math.pow(10, Math.floor(Math.log10(value / 2)));
+    return Math.ceil(value / step) * step;
   }
 
   private static int y(double share) {

@@ -38,6 +38,7 @@ public class Moment {
           .appendOffset("+HH", "")
           .toFormatter(Locale.ROOT);
   private static final int PLAIN_DIGITS = 18;
+  private static final String PLAIN_DATE = "0000-00-00 00:00:00";
 
   /** An integer as it was given, or, if {@link #calendar}, microseconds since 1970 UTC. */
   public long value;
@@ -56,6 +57,10 @@ public class Moment {
   /** Reads an integer or ISO-8601 text, in which no zone means UTC. False if it is neither. */
   public static boolean parse(String text, Moment out) {
     try {
+      if (isPlainDate(text)) {
+        out.set(plainDate(text) * 1_000_000, true);
+        return true;
+      }
       Matcher integer = INTEGER.matcher(text);
       if (integer.matches()) {
         out.set(Long.parseLong(integer.group(1)), false);
@@ -81,6 +86,28 @@ public class Moment {
     } catch (DateTimeException | NumberFormatException e) {
       return false;
     }
+  }
+
+  // Tables hold millions of these, which the formatter reads several times as slowly.
+  private static boolean isPlainDate(String text) {
+    boolean plain =
+        text.length() == PLAIN_DATE.length() || text.length() == PLAIN_DATE.indexOf(' ');
+    for (int at = 0; plain && at < text.length(); at++) {
+      char c = text.charAt(at);
+      char form = PLAIN_DATE.charAt(at);
+      plain = form == '0' ? c >= '0' && c <= '9' : c == form || (form == ' ' && c == 'T');
+    }
+    return plain;
+  }
+
+  private static long plainDate(String text) {
+    return LocalDate.of(100 * pair(text, 0) + pair(text, 2), pair(text, 5), pair(text, 8))
+        .atTime(pair(text, 11), pair(text, 14), pair(text, 17))
+        .toEpochSecond(ZoneOffset.UTC);
+  }
+
+  private static int pair(String text, int at) {
+    return at < text.length() ? Integer.parseInt(text, at, at + 2, 10) : 0;
   }
 
   /** Reads a time from bytes, and allocates nothing for plain digits. */

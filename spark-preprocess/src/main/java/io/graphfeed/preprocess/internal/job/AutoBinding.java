@@ -69,7 +69,7 @@ public final class AutoBinding {
     columns = table.source().columns(own);
     require(
         !columns.isEmpty(),
-        "%s has no columns for 'features: auto' to choose from; name the feature's columns",
+        "%s is empty, or is an array, so it has no columns for 'features: auto' to choose from",
         table.source().name());
     names = columns.stream().map(SourceColumn::name).toList();
     resolver = new ColumnResolver(table.source().name(), names);

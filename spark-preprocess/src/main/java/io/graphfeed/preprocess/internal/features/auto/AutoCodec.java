@@ -150,8 +150,7 @@ public record AutoCodec(
   @Override
   public Codec fitted(Fit merged) {
     Stream<Choice> made =
-        ((AutoFit) merged)
-            .profiles().stream().map(p -> new Chooser(table.name(), p, spec.textWidth()).choose());
+        Chooser.choose(table.name(), ((AutoFit) merged).profiles(), spec.textWidth());
     return new AutoCodec(spec, table, Stream.concat(made, table.unread().stream()).toList(), false);
   }
 

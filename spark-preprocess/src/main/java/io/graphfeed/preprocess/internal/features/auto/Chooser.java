@@ -9,14 +9,18 @@ import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.notation.Reading;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides from a column's profile how it is encoded, or why it is left out. */
 final class Chooser {
   private static final int MOST_FLAGS = 32;
+  private static final int NUMBERS_PER_STRAY = 20;
   private static final double[] NONE = {};
+  private static final Vocabulary NO_NAMES = Vocabulary.of(List.of());
   private static final String CONSTANT = "it has one value in the rows that are fitted on";
   static final String NO_VALUE = "it has no value";
   private static final String EMPTY = NO_VALUE + " in the rows that are fitted on";
@@ -29,7 +33,23 @@ final class Chooser {
   private final boolean stated;
   private final boolean missing;
 
-  Chooser(String table, ColumnProfile profile, int textWidth) {
+  /** Chooses for each of a table's columns. */
+  static Stream<Choice> choose(String table, List<ColumnProfile> profiles, int textWidth) {
+    int shown = profiles.stream().mapToInt(p -> p.scalars.showsMark()).reduce(0, (a, b) -> a | b);
+    // Where a column leaves the decimal mark open, the others decide, if they agree.
+    if (shown != 0 && !(Reading.GROUPED.isIn(shown) && Reading.DECIMAL_COMMA.isIn(shown))) {
+      int other =
+          Reading.DECIMAL_COMMA.isIn(shown)
+              ? Reading.NUMBERS & ~shown
+              : Reading.DECIMAL_COMMA.bit();
+      profiles.stream()
+          .filter(p -> p.scalars.suitsBothMarks() && p.scalars.markMatters)
+          .forEach(p -> p.scalars.suiting &= ~other);
+    }
+    return profiles.stream().map(profile -> new Chooser(table, profile, textWidth).choose());
+  }
+
+  private Chooser(String table, ColumnProfile profile, int textWidth) {
     this.table = table;
     this.profile = profile;
     this.textWidth = textWidth;
@@ -39,7 +59,7 @@ final class Chooser {
     missing = profile.missing > 0;
   }
 
-  Choice choose() {
+  private Choice choose() {
     if (profile.present == 0) {
       return leftOut(profile.hasValues ? EMPTY : NO_VALUE);
     }
@@ -87,9 +107,26 @@ final class Chooser {
     if (isCategorical(profile.names)) {
       return category(profile.names, remark);
     }
+    if (!codes
+        && profile.numbers >= NUMBERS_PER_STRAY * profile.others
+        && !profile.amongOthers.isEmpty(0)) {
+      return despiteStrays();
+    }
     return column.namesThings() || profile.hashes || (readings & Reading.NUMBERS) != 0
         ? leftOut("it looks like an identifier, and its values seldom repeat or are too many")
         : text(remark);
+  }
+
+  /** As text, a column of prices with one #DIV/0! would be of no use. */
+  private Choice despiteStrays() {
+    double[] mean = {profile.amongOthers.mean(0)};
+    double[] std = {profile.amongOthers.deviation(0)};
+    return chosen(
+        new Encoding(
+            ColumnKind.NUMBER, Reading.NUMBER, mean, std, List.of(), NO_NAMES, 1, true, true),
+        "; %d of its cells, such as %s, are none and count as missing"
+            .formatted(
+                profile.others, Rows.quote(Objects.requireNonNullElse(profile.notNumber, "..."))));
   }
 
   private static boolean isCategorical(Tally names) {
@@ -138,7 +175,7 @@ final class Chooser {
     }
     int size = 2 * cycles.size() + (reading == Reading.TIME_OF_DAY ? 0 : 1);
     return chosen(
-        new Encoding(kind, reading, mean, std, cycles, Vocabulary.of(List.of()), size, marked),
+        new Encoding(kind, reading, mean, std, cycles, NO_NAMES, size, marked, false),
         switch (reading) {
           case GROUPED -> " with thousands separators";
           case DECIMAL_COMMA -> " with a decimal comma";
@@ -151,7 +188,7 @@ final class Chooser {
   }
 
   private @Nullable String doubtAbout(Reading reading) {
-    if (reading == Reading.GROUPED && Reading.DECIMAL_COMMA.isIn(scalars.suiting)) {
+    if (reading == Reading.GROUPED && scalars.suitsBothMarks() && scalars.markMatters) {
       return "its commas could be decimal or separate thousands; state 'thousands'";
     }
     return reading == Reading.DAY_FIRST && Reading.MONTH_FIRST.isIn(scalars.suiting)
@@ -175,9 +212,10 @@ final class Chooser {
             each(moments, size, moments::mean),
             each(moments, size, moments::deviation),
             parts,
-            Vocabulary.of(List.of()),
+            NO_NAMES,
             size,
-            missing || vectors.gaps || (vectors.empties && positions != null)),
+            missing || vectors.gaps || (vectors.empties && positions != null),
+            false),
         positions != null
             ? ""
             : " of varying length or over %d, as its %s"
@@ -211,7 +249,8 @@ final class Chooser {
   }
 
   private static Encoding named(ColumnKind kind, List<String> names, int size, boolean marked) {
-    return new Encoding(kind, null, NONE, NONE, List.of(), Vocabulary.of(names), size, marked);
+    return new Encoding(
+        kind, null, NONE, NONE, List.of(), Vocabulary.of(names), size, marked, false);
   }
 
   private Choice chosen(Encoding encoding, String detail) {

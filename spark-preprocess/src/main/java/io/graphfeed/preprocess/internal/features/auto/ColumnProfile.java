@@ -2,6 +2,7 @@ package io.graphfeed.preprocess.internal.features.auto;
 
 import io.graphfeed.preprocess.ColumnKind;
 import io.graphfeed.preprocess.internal.features.category.CategoryFit;
+import io.graphfeed.preprocess.internal.features.stats.MeanAndDeviation;
 import io.graphfeed.preprocess.internal.read.notation.Notation;
 import io.graphfeed.preprocess.internal.read.notation.Reading;
 import io.graphfeed.preprocess.internal.read.notation.TextReadings;
@@ -39,6 +40,9 @@ final class ColumnProfile implements Serializable {
 
   long numbers;
   long others;
+
+  /** The statistics of the numbers, for a column in which a few cells are none. */
+  final MeanAndDeviation amongOthers = new MeanAndDeviation(1);
 
   ColumnProfile(AutoColumn column, Notation notation, int mostNames) {
     this.column = column;
@@ -81,7 +85,7 @@ final class ColumnProfile implements Serializable {
       names.add(cell.text());
     }
     if (text && column.kind() == null) {
-      noteNumber(cell);
+      noteNumber(cell, fitted);
     }
   }
 
@@ -96,9 +100,12 @@ final class ColumnProfile implements Serializable {
     }
   }
 
-  private void noteNumber(Cells cell) {
+  private void noteNumber(Cells cell, boolean fitted) {
     if (Reading.NUMBER.isIn(scalars.suiting) || cell.read(Reading.NUMBER.bit()) != 0) {
       numbers++;
+      if (fitted && Double.isFinite(cell.value(Reading.NUMBER))) {
+        amongOthers.add(0, cell.value(Reading.NUMBER));
+      }
     } else {
       others++;
       noteOther(cell.length() <= Tally.LONGEST ? cell.text() : null);
@@ -124,6 +131,7 @@ final class ColumnProfile implements Serializable {
     hasValues |= other.hasValues;
     numbers += other.numbers;
     others += other.others;
+    amongOthers.merge(other.amongOthers);
     noteOther(other.notNumber);
   }
 }

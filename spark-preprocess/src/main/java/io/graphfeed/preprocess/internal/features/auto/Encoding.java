@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param parts a timestamp's cycles, or what summarises a vector
  * @param size the number of its values in x, without the mark
  * @param marked whether a last value says that the cell is missing
+ * @param lenient whether a cell that the reading does not suit is missing, and not an error
  */
 record Encoding(
     ColumnKind kind,
@@ -28,7 +29,8 @@ record Encoding(
     List<String> parts,
     Vocabulary vocabulary,
     int size,
-    boolean marked)
+    boolean marked,
+    boolean lenient)
     implements Serializable {
   // Far beyond any fitted value's score, and still a float16.
   private static final double LARGEST_SCORE = 10_000;
@@ -63,7 +65,7 @@ record Encoding(
   /** Why a cell that is there cannot be encoded, or null. */
   @Nullable String problemWith(Cells cell) {
     if (reading != null) {
-      return cell.read(reading.bit()) == 0 ? "is not a " + kind : null;
+      return !lenient && cell.read(reading.bit()) == 0 ? "is not a " + kind : null;
     }
     if (kind != ColumnKind.VECTOR) {
       return null;
@@ -136,6 +138,9 @@ record Encoding(
     state.put("kind", kind.toString());
     state.put("size", size);
     state.put("marked", marked);
+    if (lenient) {
+      state.put("lenient", true);
+    }
     if (reading != null) {
       state.put("reading", reading.name().toLowerCase(Locale.ROOT));
     }
@@ -160,7 +165,8 @@ record Encoding(
         CodecState.texts(list(state, "parts")),
         Vocabulary.of(CodecState.texts(list(state, "categories"))),
         (int) CodecState.number(state.get("size")),
-        Boolean.TRUE.equals(state.get("marked")));
+        Boolean.TRUE.equals(state.get("marked")),
+        Boolean.TRUE.equals(state.get("lenient")));
   }
 
   private static List<?> list(Map<?, ?> state, String key) {

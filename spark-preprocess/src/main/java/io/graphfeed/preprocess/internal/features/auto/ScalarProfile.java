@@ -24,6 +24,9 @@ final class ScalarProfile implements Serializable {
   /** Whether a fitted cell is a word such as NA, or an infinity. */
   boolean gaps;
 
+  /** Whether a value such as 1,234 depends on which mark is the decimal one. */
+  boolean markMatters;
+
   boolean padded;
   boolean words;
 
@@ -33,11 +36,12 @@ final class ScalarProfile implements Serializable {
 
   /** {@code time} is the last microsecond of the row's own time. */
   void add(Cells cell, boolean fitted, long time) {
-    if (suiting == 0) {
-      return;
-    }
-    suiting = cell.read(suiting);
     padded |= cell.isPadded();
+    suiting = cell.read(suiting);
+    if (suitsBothMarks()) {
+      markMatters |=
+          Double.compare(cell.value(Reading.GROUPED), cell.value(Reading.DECIMAL_COMMA)) != 0;
+    }
     for (int rest = suiting; rest != 0; rest &= rest - 1) {
       Reading reading = READINGS[Integer.numberOfTrailingZeros(rest)];
       double value = cell.value(reading);
@@ -58,6 +62,15 @@ final class ScalarProfile implements Serializable {
     }
   }
 
+  boolean suitsBothMarks() {
+    return Reading.GROUPED.isIn(suiting) && Reading.DECIMAL_COMMA.isIn(suiting);
+  }
+
+  /** The mask of the readings of numbers, if its values allow only one decimal mark. */
+  int showsMark() {
+    return suitsBothMarks() || words ? 0 : suiting & Reading.NUMBERS;
+  }
+
   void merge(ScalarProfile other) {
     moments.merge(other.moments);
     suiting &= other.suiting;
@@ -65,6 +78,7 @@ final class ScalarProfile implements Serializable {
     clocked |= other.clocked;
     gaps |= other.gaps;
     padded |= other.padded;
+    markMatters |= other.markMatters;
     words |= other.words;
   }
 

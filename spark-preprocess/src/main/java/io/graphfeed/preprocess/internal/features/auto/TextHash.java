@@ -46,9 +46,9 @@ final class TextHash {
     }
   }
 
-  // Beyond ASCII every character counts, which keeps accents and emoji in any version of Unicode.
+  // Beyond ASCII all but spaces count, which keeps accents and emoji in any version of Unicode.
   private static boolean isInWord(int c) {
-    return c > 127 || Character.isLetterOrDigit(c);
+    return c > 127 ? !Character.isSpaceChar(c) : Character.isLetterOrDigit(c);
   }
 
   // With random signs, collisions cancel out on average.

@@ -144,8 +144,7 @@ public final class TextReadings {
     }
     char separator = number.separator();
     Character thousands = notation.thousands();
-    // 123 456 could be a phone number, so only the user can say that spaces group digits.
-    if (thousands == null ? separator == ' ' : thousands != separator) {
+    if (thousands != null && thousands != separator) {
       return;
     }
     double value = Double.parseDouble(number.plain());
