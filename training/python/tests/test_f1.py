@@ -41,7 +41,7 @@ def times_in_tables(folder, table):
     if table == "races":
         return starts
     rows = pd.read_csv(folder / f"{FILES.get(table, table)}.csv", index_col=0)
-    return rows.raceId.map(starts) - pd.Timedelta(days=table == "qualifying")
+    return rows.raceId.map(starts) - pd.Timedelta(days=int(table == "qualifying"))
 
 
 @pytest.mark.parametrize("task", AIMS if SEEDS else ["driver-top3"])

@@ -155,6 +155,21 @@ def test_batches_show_the_attributes_as_they_are_now():
                 changes.pop()()
 
 
+def test_a_new_loader_sees_edges_that_were_changed_through_numpy():
+    data = sorted_graph()
+    earlier = ours.NeighborLoader(data, [-1])
+    data.edge_index.numpy()[0] = data.edge_index[0].flip(0).numpy()
+    assert_same_epoch(*both(data, [-1], batch_size=9))
+    earlier.close()
+
+
+def test_fanouts_can_be_set_later_and_numpys_mask_is_a_mask():
+    data = sorted_graph()
+    loader = ours.NeighborLoader(data, [1], data.train_mask.numpy(), batch_size=9)
+    loader.node_sampler.num_neighbors = [-1, -1]
+    assert_same_epoch(loader, list(both(data, [-1, -1], data.train_mask, batch_size=9))[1])
+
+
 def test_a_cast_leaves_the_labels_alone():
     data = sorted_graph()
     data.y = data.y.double()
@@ -196,6 +211,8 @@ def test_ranks_share_an_epoch_whatever_their_torch_seeds(shuffle):
         ({"seed": 1}, "torch.manual_seed"),
         ({"batch_size": None}, "not supported"),
         ({"neighbor_sampler": object()}, "another graphfeed loader"),
+        ({"data": graph(0, True), "input_nodes": "users"}, "the types are"),
+        ({"window": 5}, "needs time_attr"),
         ({"data": (1, 2)}, "not a tuple"),
         ({"data": Data(adj_t=torch.eye(3).to_sparse(), num_nodes=3)}, "adj_t"),
     ],

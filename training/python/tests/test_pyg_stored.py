@@ -1,5 +1,8 @@
 """graphfeed.pyg on a dataset's path."""
 
+import copy
+import pickle
+
 import graphfeed
 import graphfeed.pyg as ours
 import pytest
@@ -8,6 +11,7 @@ import torch_geometric.loader as theirs
 from graphfeed import OptionError
 from pyg_oracle import BUYS, assert_same, graph
 from test_pyg_equal import compare
+from torch_geometric.data import Data
 from torch_geometric.nn import GraphSAGE
 
 
@@ -56,6 +60,29 @@ def test_a_saved_data_has_its_masks_its_edge_ids_and_its_weights(tmp_path):
     assert_same(*batches)
 
 
+def test_the_loaders_data_is_the_graph_that_was_saved(tmp_path):
+    data, path = saved(tmp_path, True)
+    with torch.inference_mode():
+        loader = ours.NeighborLoader(path, [-1], "item", batch_size=9)
+    for found in loader.data, copy.deepcopy(loader.data), pickle.loads(pickle.dumps(loader.data)):
+        for key, store in data.edge_items():
+            assert torch.equal(found[key].edge_index, store.edge_index)
+            assert found[key].edge_attr.tolist() == store.edge_attr.tolist()
+    assert_same(*(ours.NeighborLoader(one, [-1], "item")([1, 2]) for one in (loader.data, data)))
+    loader.data[BUYS].edge_attr.mul_(2)
+    loader.data[BUYS].own = torch.arange(45)
+    batch = next(iter(loader))[BUYS]
+    assert torch.equal(batch.own, batch.e_id)
+    assert torch.equal(batch.edge_attr, 2 * data[BUYS].edge_attr[batch.e_id])
+
+
+def test_a_saved_graph_with_as_many_edges_as_nodes(tmp_path):
+    ends = torch.tensor([[0, 1, 2], [2, 1, 0]])
+    data = Data(num_nodes=3, edge_index=ends, edge_label_index=ends.flip(0))
+    found = ours.NeighborLoader(graphfeed.save(data, tmp_path / "graph"), [-1])([0])
+    assert_same(found, theirs.NeighborLoader(data, [-1])([0]))
+
+
 @pytest.mark.needs_spark
 def test_a_dataset_from_tables_has_labels_and_masks_for_all_nodes(plain):
     loader = ours.NeighborLoader(plain, [3, 3], split="validation", batch_size=16)
@@ -88,6 +115,31 @@ def test_training_edges_are_not_shown_their_answers_unasked(plain):
         edges = set(map(tuple, batch.edge_index.T.tolist()))
         seen[split] = sum(tuple(pair) in edges for pair in batch.edge_label_index.T.tolist())
     assert seen == {"train": 64, "test": 0}
+
+
+@pytest.mark.needs_spark
+@pytest.mark.parametrize("temporal", [None, False])
+def test_a_splits_own_negatives_come_as_triplets(listed_negatives, temporal):
+    loader = ours.LinkNeighborLoader(listed_negatives, [-1], split="test", temporal=temporal, batch_size=3)
+    for batch in loader:
+        sources = batch.n_id[batch.src_index, None]
+        assert torch.equal(batch.n_id[batch.dst_neg_index], (sources + torch.tensor([3, 5])) % 9)
+        assert temporal is False or batch.edge_time.max() < batch.seed_time.max() + 1
+    assert len(loader.dataset) == 4
+
+
+@pytest.fixture(scope="module")
+def listed_negatives(spark, tmp_path_factory):
+    ends = "id % 9 AS a", "(id + 1) % 9 AS b", "id AS t"
+    rows = spark.range(20).selectExpr(*ends, "array((id + 3) % 9, (id + 5) % 9) AS others")
+    columns = {"src": "a", "dst": "b", "time": "t"}
+    task = {"name": "next", "kind": "link_prediction", "type": "node:edge:node", "table": rows}
+    return graphfeed.preprocess(
+        tmp_path_factory.mktemp("negatives") / "graph",
+        edges={"table": rows.select("a", "b", "t"), **columns},
+        tasks=[{**task, **columns, "negatives": "others"}],
+        split={"time": [12, 16]},
+    )
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from graphfeed._errors import OptionError
 from graphfeed._memory_graph import MemoryGraph, NodeTask, Type, escaped, label, stores, times_of
 
 MASKS = {"train": "train_mask", "validation": "val_mask", "test": "test_mask"}
-_ANSWERS = {"y", *MASKS.values()}
+ANSWERS = {"y", *MASKS.values()}
 _STRUCTURE = {"num_nodes", "edge_index"}
 _MOST_CLASSES = (1 << 31) - 1
 
@@ -42,7 +42,7 @@ class Attributes:
                     self.features[of_type, name] = value
                 else:
                     self.unfit[of_type, name] = value
-        self.answers = {key for key in self.features if key[1] in _ANSWERS}
+        self.answers = {key for key in self.features if key[1] in ANSWERS}
         """A model that got these as input would read its labels."""
 
     def tasks(self) -> Iterator[NodeTask]:

@@ -3,6 +3,7 @@
 import itertools
 import math
 import weakref
+import zlib
 from collections.abc import Callable
 from typing import Any
 
@@ -94,12 +95,21 @@ class Loan:
         }
 
 
-def borrow(tensor: torch.Tensor) -> Loan:
+def borrow(tensor: torch.Tensor, by_content: bool = False) -> Loan:
+    """``by_content`` is for what is copied, since torch does not count changes through NumPy."""
     if tensor.is_inference():
         # Torch does not count its changes, so an earlier loan may be out of date.
         return Loan(tensor)
+    content = _checksum(tensor) if by_content else None
     # A loan keeps its tensor, so no other can have that id meanwhile.
-    return _loans.setdefault((id(tensor), _state(tensor)), Loan(tensor))
+    return _loans.setdefault((id(tensor), _state(tensor), content), Loan(tensor))
+
+
+def _checksum(tensor: torch.Tensor) -> int:
+    values = plain(tensor).detach().cpu()
+    # In the order of its memory, so that a transposed list of pairs is not copied.
+    values = values.T if values.dim() == 2 and values.T.is_contiguous() else values
+    return zlib.crc32(values.flatten().contiguous().view(torch.uint8).numpy())
 
 
 def _state(tensor: torch.Tensor) -> object:

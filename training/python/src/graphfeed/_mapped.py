@@ -10,8 +10,6 @@ import torch
 _MAP_NORESERVE = 0x4000
 
 
-# Torch does not count the changes of a tensor that was made in inference mode.
-@torch.inference_mode(False)
 def copy_on_write(file: str, offset: int, dtype: torch.dtype, shape: Sequence[int]) -> torch.Tensor:
     """Writing to it changes this process's pages, and never the file."""
     if math.prod(shape) == 0:

@@ -148,13 +148,13 @@ class MemoryGraph:
                     " could hold its old values; make a new loader"
                 )
 
-    def _borrow(self, tensor: torch.Tensor, name: str) -> Loan:
-        loan = _loans.borrow(tensor)
+    def _borrow(self, tensor: torch.Tensor, name: str, is_sorted: bool = False) -> Loan:
+        loan = _loans.borrow(tensor, by_content=is_sorted)
         self._held.append((name, loan))
         return loan
 
     def _edges(self, name: str, what: str, index: torch.Tensor) -> dict[str, Any]:
-        ends = self._borrow(index, what).form(_as_ends) if index.shape[1] else index
+        ends = self._borrow(index, what, is_sorted=True).form(_as_ends) if index.shape[1] else index
         sources, destinations = (
             {"address": row.data_ptr(), "stride": row.stride(0), "wide": row.dtype == torch.int64}
             for row in ends
@@ -172,7 +172,7 @@ class MemoryGraph:
     ) -> dict[str, Any]:
         if not _loans.is_dense(values) or values.shape not in ((count,), (count, 1)):
             raise OptionError(f"{what} must be a tensor of {count} numbers, not {_brief(values)}")
-        return self._borrow(values, what).region(what, convert)
+        return self._borrow(values, what, is_sorted=True).region(what, convert)
 
     def _times(self, values: Any, what: str, count: int) -> dict[str, Any] | None:
         if _loans.is_dense(values) and not _loans.is_integer(values):

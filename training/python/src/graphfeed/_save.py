@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import torch
 
-from graphfeed import _options, _runs, _saved
+from graphfeed import _loans, _options, _runs, _saved
 from graphfeed._attributes import Attributes, default_time_attr
 from graphfeed._errors import GraphFeedError, OptionError
 from graphfeed._memory_graph import MemoryGraph, avoiding, is_graph, label
@@ -90,10 +90,10 @@ def save(
 
 def _small_attributes(found: Attributes) -> list[dict[str, Any]]:
     """Those that are no features. It raises if any attribute would be lost."""
-    values = {key: _saved.describe_value(value) for key, value in found.others.items()}
-    lost = found.unfit | {key: found.others[key] for key, value in values.items() if value is None}
-    if lost:
-        named = ", ".join(f"{label(*key)} ({type(value).__name__})" for key, value in lost.items())
+    others = found.others | {k: v for k, v in found.unfit.items() if isinstance(v, torch.Tensor)}
+    values = {key: _saved.describe_value(value) for key, value in others.items()}
+    if lost := {k: v for k, v in (others | found.unfit).items() if values.get(k) is None}:
+        named = ", ".join(f"{label(*key)} ({_kind(value)})" for key, value in lost.items())
         raise OptionError(
             f"cannot save {named}. A dataset holds dense tensors with a row for each node or edge,"
             f" and other tensors, numbers and text of up to {_saved.MOST_BYTES >> 10} KiB; convert"
@@ -103,6 +103,11 @@ def _small_attributes(found: Attributes) -> list[dict[str, Any]]:
         {"type": of_type, "attribute": name, **(value or {})}
         for (of_type, name), value in values.items()
     ]
+
+
+def _kind(value: Any) -> str:
+    size = f" of {value.nbytes >> 10} KiB" if _loans.is_dense(value) else ""
+    return type(value).__name__ + size
 
 
 def _stored_features(

@@ -95,6 +95,12 @@ class PygLoader(LoaderBase):
         task = getattr(self._sampler.graph, "task", None)
         return None if task is None else task["class_count"]
 
+    @property
+    def class_names(self) -> list[str]:
+        """As a stored dataset's tables spelt them; empty if the labels were integers."""
+        task = getattr(self._sampler.graph, "task", None)
+        return [] if task is None else list(task["class_names"])
+
     def original_edge_ids(self, edge_ids: Any, edge_type: Any = None) -> list[int] | list[str]:
         if self._feed.saved:
             raise OptionError("in a saved graph, e_id is already the position in its edge_index")

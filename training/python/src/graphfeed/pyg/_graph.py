@@ -59,6 +59,8 @@ class Snapshot:
     """For the types that have times, if sampling is temporal."""
     features: dict[Attribute, Feature]
     options: dict[str, Any] = field(default_factory=dict)
+    positions: str | None = None
+    """The edge feature that has PyG's ``e_id``, if the dataset's edge ids are others."""
     merged: set[Any] = field(default_factory=set)
     """The edge types whose batches have reverses added, and so, as in PyG, no ids or attributes."""
 

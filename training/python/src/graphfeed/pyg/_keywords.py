@@ -71,6 +71,10 @@ def share_seeds(count: Callable[[], int], of_pyg: dict[str, Any], own: dict[str,
         of_pyg["sampler"] = range(rank, count(), ranks)
 
 
+def as_fanouts(given: Any) -> Any:
+    return given if isinstance(given, NumNeighbors) else NumNeighbors(given)
+
+
 @dataclass(frozen=True)
 class Sampling:
     """The arguments of PyG's ``NeighborSampler``."""
@@ -92,9 +96,8 @@ class Sampling:
         disjoint = bool(arguments["disjoint"]) or time_attr is not None
         if disjoint and kind == SubgraphType.induced:
             raise OptionError("an induced subgraph cannot be disjoint, and so cannot be temporal")
-        fanouts = fanouts if isinstance(fanouts, NumNeighbors) else NumNeighbors(fanouts)
         replace, weight_attr = bool(arguments["replace"]), arguments["weight_attr"]
-        return cls(fanouts, replace, kind, disjoint, strategy, time_attr, weight_attr)
+        return cls(as_fanouts(fanouts), replace, kind, disjoint, strategy, time_attr, weight_attr)
 
     def options(self, edge_names: dict[Any, str]) -> dict[str, Any]:
         if None in edge_names:

@@ -12,6 +12,7 @@ from graphfeed._errors import OptionError
 from graphfeed.pyg import _keywords
 from graphfeed.pyg._base import PygLoader, arguments_of, open_graph, sampler_for
 from graphfeed.pyg._graph import store_of
+from graphfeed.pyg._negatives import ListedNegatives
 from graphfeed.pyg._stored import StoredGraph
 
 
@@ -49,13 +50,20 @@ class LinkNeighborLoader(PygLoader, torch_geometric.loader.LinkNeighborLoader): 
         of_pyg, own = _keywords.divide(kwargs)
         graph = open_graph(data, own, on_edges=True)
         self._sampler = sampler_for(graph, self._arguments, own)
-        if isinstance(graph, StoredGraph):
-            if split := graph.split(edge_label_index, edge_label, edge_label_time):
-                pairs, edge_label = split.rows.T, split.labels
-                edge_label_index = pairs if split.key is None else (split.key, pairs)
-                edge_label_time = graph.time_before(split, self._sampler.is_temporal)
-            else:
-                edge_label_index = graph.with_edges(edge_label_index)
+        given = edge_label_index, edge_label, edge_label_time
+        if isinstance(graph, StoredGraph) and (split := graph.split(*given)):
+            pairs, edge_label = split.rows.T, split.labels
+            edge_label_index = pairs if split.key is None else (split.key, pairs)
+            edge_label_time = graph.time_before(split, self._sampler.is_temporal)
+            if split.negatives is not None:
+                if neg_sampling is not None or neg_sampling_ratio:
+                    raise OptionError("this split has its own negatives, so none can be drawn")
+                neg_sampling = ListedNegatives(split.negatives)
+        if self._sampler.is_temporal and time_attr is None and edge_label_time is None:
+            raise OptionError(
+                "the dataset's task is sampled by time, so give edge_label_time or split, or let"
+                " the pairs see their future with temporal=False"
+            )
         if edge_label_index is None and isinstance(graph.data, torch_geometric.data.HeteroData):
             raise OptionError("a graph with several types needs an edge type in edge_label_index")
         pairs = get_edge_label_index(graph.data, edge_label_index)[1]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import torch
 import torch_geometric.loader
 from torch_geometric.loader.utils import get_input_nodes
@@ -51,9 +52,7 @@ class NeighborLoader(PygLoader, torch_geometric.loader.NeighborLoader):  # type:
             input_time = split.times if self._sampler.is_temporal else None
             if "y" not in store_of(graph.data, split.key):
                 self._labels = split.labels
-        if input_nodes is None and isinstance(graph.data, torch_geometric.data.HeteroData):
-            raise OptionError("a graph with several types needs input_nodes, such as 'user'")
-        _check_mask(graph.data, input_nodes)
+        input_nodes = _checked(graph.data, input_nodes)
         _keywords.share_seeds(lambda: len(get_input_nodes(graph.data, input_nodes)[1]), of_pyg, own)
         super().__init__(
             graph.data,
@@ -77,13 +76,22 @@ class NeighborLoader(PygLoader, torch_geometric.loader.NeighborLoader):  # type:
             store["y"] = self._labels[store["input_id"]]
 
 
-def _check_mask(data: Any, input_nodes: Any) -> None:
-    """PyG takes a mask of any length, so one of another node type would pass."""
-    is_typed = isinstance(data, torch_geometric.data.HeteroData)
-    key, mask = input_nodes if is_typed and isinstance(input_nodes, tuple) else (None, input_nodes)
-    if isinstance(mask, torch.Tensor) and mask.dtype == torch.bool:
-        count = store_of(data, key).num_nodes if not is_typed or key in data.node_types else None
-        if count is not None and mask.shape != (count,):
+def _checked(data: Any, input_nodes: Any) -> Any:
+    """PyG would add an unknown type, take a mask of any length, and read NumPy's as 0 and 1."""
+    key, nodes = None, input_nodes
+    if isinstance(data, torch_geometric.data.HeteroData):
+        is_pair = isinstance(input_nodes, tuple | list) and len(input_nodes) == 2
+        key, nodes = input_nodes if is_pair else (input_nodes, None)
+        if not (isinstance(key, str) and key in data.node_types):
             raise OptionError(
-                f"the mask has the shape {list(mask.shape)}, but there are {count} nodes"
+                f"input_nodes is a node type, or a pair of one and its nodes; the types are"
+                f" {data.node_types}"
             )
+    if nodes is not None and not isinstance(nodes, torch.Tensor) and len(nodes):
+        nodes = torch.tensor(np.asarray(nodes))
+    if isinstance(nodes, torch.Tensor) and nodes.dtype == torch.bool:
+        count = store_of(data, key).num_nodes
+        if nodes.shape != (count,):
+            shape = list(nodes.shape)
+            raise OptionError(f"the mask has the shape {shape}, but there are {count} nodes")
+    return nodes if key is None else (key, nodes)

@@ -1,5 +1,6 @@
 """graphfeed's loader as a sampler of PyG's."""
 
+import dataclasses
 import functools
 import warnings
 from collections.abc import Callable
@@ -17,7 +18,8 @@ from graphfeed._feed import Feed
 from graphfeed._seeds import Seeds
 from graphfeed.pyg import _subgraph
 from graphfeed.pyg._graph import Graph, Snapshot
-from graphfeed.pyg._keywords import Sampling
+from graphfeed.pyg._keywords import Sampling, as_fanouts
+from graphfeed.pyg._negatives import ListedNegatives
 from graphfeed.pyg._queue import BatchQueue, Ticket
 
 # Enough to warm the caches, and quick to send.
@@ -35,10 +37,20 @@ class Sampler(BaseSampler):  # type: ignore[misc]
         self.graph = graph
         self.sampling = sampling
         self.options = options
+        if "window" in options and not self.is_temporal:
+            raise OptionError("window needs time_attr")
         self._typed = isinstance(graph.data, HeteroData)
 
+    @property
+    def num_neighbors(self) -> Any:
+        return self.sampling.num_neighbors
+
+    @num_neighbors.setter
+    def num_neighbors(self, fanouts: Any) -> None:
+        self.sampling = dataclasses.replace(self.sampling, num_neighbors=as_fanouts(fanouts))
+        self._reopen()
+
     # Read-only, since the loader would not see a change.
-    num_neighbors = property(lambda self: self.sampling.num_neighbors)
     replace = property(lambda self: self.sampling.replace)
     subgraph_type = property(lambda self: self.sampling.subgraph_type)
     disjoint = property(lambda self: self.sampling.disjoint)
@@ -159,6 +171,8 @@ class Sampler(BaseSampler):  # type: ignore[misc]
         if isinstance(inputs, EdgeSamplerInput):
             counts = self._node_counts if self._typed else self._node_counts[None]
             times = (self._node_times or None) if self._typed else self._node_times.get(None)
+            if isinstance(neg_sampling, ListedNegatives):
+                neg_sampling, times = neg_sampling.of_batch(inputs.input_id, self.disjoint), None
             # The negatives must not depend on how far ahead of the model they are drawn.
             with torch.random.fork_rng([], enabled=neg_sampling is not None):
                 if neg_sampling is not None:

@@ -5,14 +5,13 @@ import warnings
 from typing import Any
 
 import torch
-from torch_geometric.data import HeteroData
 
 from graphfeed import _batch
 from graphfeed._errors import OptionError
 from graphfeed._feed import Feed
 from graphfeed.pyg import _stored_task
 from graphfeed.pyg._graph import Attribute, Feature, Snapshot, store_of
-from graphfeed.pyg._stored_data import StoredData
+from graphfeed.pyg._stored_data import EDGE_ID, StoredData
 from graphfeed.pyg._stored_task import SplitSeeds
 
 # A loader that makes no batch, and only keeps the dataset's run open.
@@ -21,11 +20,14 @@ _IDLE |= {"threads": 1, "prefetch": 1, "ranks": 1, "no_verify": True}
 
 
 class StoredGraph:
+    # Torch does not count the changes of a tensor that was made in inference mode.
+    @torch.inference_mode(False)
     def __init__(self, path: str | os.PathLike[str], own: dict[str, Any], on_edges: bool) -> None:
         """Takes the options that choose the contents and the seeds out of ``own``."""
         self._path = path
         self._casts = "cast" in own
         self._split: str | None = own.pop("split", None)
+        self._split = "validation" if self._split in ("val", "valid") else self._split
         exclude, temporal = own.pop("exclude", None), own.pop("temporal", None)
         if exclude not in (None, "none"):
             raise OptionError("PyG's loaders hide no edges; graphfeed.Loader can")
@@ -52,7 +54,11 @@ class StoredGraph:
         saved = self._feed.saved
         known = [saved["time_attr"]] if saved else ["time", "edge_time"]
         if stated is not None and stated not in known:
-            raise OptionError(f"the dataset's time_attr is one of {known}, not '{stated}'")
+            raise OptionError(
+                f"the graph was saved with time_attr={known[0]!r}; save it with '{stated}'"
+                if saved
+                else f"a dataset's time_attr is 'time' or 'edge_time', not '{stated}'"
+            )
         if stated is not None and self._ignores_time:
             raise OptionError("time_attr conflicts with temporal=False")
         by_default = self.task and self.task["has_times"] and not self._ignores_time
@@ -78,6 +84,7 @@ class StoredGraph:
             {} if time_attr is None else stored.node_times(),
             {a: Feature.of(stored.features[a][0], t) for a, t in self.fetchable().items()},
             {} if weight_attr is None else self._weighting(weight_attr),
+            positions=EDGE_ID if self._feed.saved else None,
         )
 
     def _weighting(self, weight_attr: str) -> dict[str, Any]:
@@ -112,17 +119,6 @@ class StoredGraph:
                 " graphfeed.Loader(path, output='pyg'), which hides them"
             )
         return None
-
-    def with_edges(self, edge_label_index: Any) -> Any:
-        """The same argument, with the graph's edges where it asks for all of a type."""
-        key, pairs = None, edge_label_index
-        if isinstance(self.data, HeteroData) and isinstance(pairs, tuple | list):
-            key, pairs = (pairs, None) if isinstance(pairs[0], str) else pairs
-            key = self.data._to_canonical(*key)
-        if pairs is not None or key not in self._stored.edge_names:
-            return edge_label_index
-        pairs = self._stored.edge_index(key)
-        return pairs if key is None else (key, pairs)
 
     def close(self) -> None:
         self._feed.close()

@@ -1,5 +1,6 @@
 """A stored dataset as a ``Data`` or ``HeteroData`` whose attributes are mapped from its files."""
 
+import functools
 import itertools
 from typing import Any
 
@@ -7,18 +8,20 @@ import torch
 from torch_geometric.data import Data, HeteroData
 
 from graphfeed import _mapped, _saved
+from graphfeed._attributes import ANSWERS
 from graphfeed._errors import OptionError
 from graphfeed._feed import Feed
 from graphfeed._pyg_stores import attribute_names
 from graphfeed._schema import triple
+from graphfeed.pyg._deferred import Deferred
 from graphfeed.pyg._graph import Attribute, store_of
 
-_EDGE_ID = "original_id"
+EDGE_ID = "original_id"
 _TAKEN = ("time", "edge_time", "edge_weight", "input_id", "train_mask", "val_mask", "test_mask")
 
 
 class StoredData:
-    """An ``edge_index`` has a shape but no values, since the dataset stores another layout."""
+    """What the dataset stores in another order, such as ``edge_index``, is made only if it is read."""
 
     def __init__(self, feed: Feed, verifies: bool, of_nodes: Any, of_edges: Any) -> None:
         """The last two name the features to have, or are None for all."""
@@ -43,12 +46,8 @@ class StoredData:
             if "x" not in store_of(self.data, key):
                 store_of(self.data, key)["num_nodes"] = self.node_counts[key]
         for key, arrays in self._chosen("edge_types", self.edge_names, of_edges).items():
-            # Held-out edges have rows after the graph's.
-            rows = [
-                schema.edge_types[self.edge_names[key]],
-                *(a["shape"][0] for a in arrays.values()),
-            ]
-            ends = torch.empty(2, max(rows), dtype=torch.long, device="meta")
+            shape = 2, schema.edge_types[self.edge_names[key]]
+            ends = Deferred.of(shape, torch.long, functools.partial(self._edge_index, key))
             store_of(self.data, key)["edge_index"] = ends
             add(True, key, arrays)
         for other in saved["attributes"] if saved else ():
@@ -87,35 +86,47 @@ class StoredData:
         of_type, own = self._of_type(on_edges, key)
         place = "edge" if on_edges else "node", of_type
         for feature in self._feed.saved["features"]:
-            if (feature["domain"], feature["type"]) == place and feature["name"] in arrays:
-                rows = _saved.restore_rows(self.map(arrays[feature["name"]]), feature)
-                self._add(Attribute(on_edges, key, feature["attribute"]), feature["name"], rows)
-        if on_edges and "e_id" not in store_of(self.data, key):
-            positions = self.map(own["features"][_EDGE_ID]).flatten()
-            self._add(Attribute(True, key, "e_id"), _EDGE_ID, positions)
+            name, attribute = feature["name"], feature["attribute"]
+            if (feature["domain"], feature["type"]) != place:
+                continue
+            if name in arrays or attribute in ANSWERS:
+                rows = _saved.restore_rows(self.map(own["features"][name]), feature)
+                if on_edges:
+                    make = functools.partial(self._as_saved, key, rows, 0)
+                    rows = Deferred.of(rows.shape, rows.dtype, make)
+                self._add(Attribute(on_edges, key, attribute), name, rows)
+
+    def _as_saved(self, key: Any, by_id: torch.Tensor, dimension: int) -> torch.Tensor:
+        """In the order that the saved graph's edges had."""
+        positions = self.map(self._of_type(True, key)[1]["features"][EDGE_ID])
+        return by_id.index_select(dimension, positions.flatten().argsort())
 
     def _add_from_tables(self, on_edges: bool, key: Any, arrays: dict[str, Any]) -> None:
-        own = self._of_type(on_edges, key)[1]
+        of_type, own = self._of_type(on_edges, key)
+        # Held-out edges have rows after the graph's.
+        rows = slice(self._feed.schema.edge_types[of_type] if on_edges else None)
         vectors = {"edge_time" if on_edges else "time": own["times"], "edge_weight": own["weights"]}
         inputs = {
             name: name
             for name, array in arrays.items()
-            if array not in vectors.values() and not (on_edges and name == _EDGE_ID)
+            if array not in vectors.values() and not (on_edges and name == EDGE_ID)
         }
         taken = {*store_of(self.data, key).keys(), *_TAKEN}
         for attribute, name in attribute_names(inputs, ("x", "edge_attr")[on_edges], taken).items():
-            self._add(Attribute(on_edges, key, attribute), name, self.map(arrays[name]))
+            self._add(Attribute(on_edges, key, attribute), name, self.map(arrays[name])[rows])
         for (name, array), attribute in itertools.product(arrays.items(), vectors):
             if array == vectors[attribute]:
-                self._add(Attribute(on_edges, key, attribute), name, self.map(array).flatten())
+                self._add(
+                    Attribute(on_edges, key, attribute), name, self.map(array)[rows].flatten()
+                )
 
     def node_times(self) -> dict[Any, torch.Tensor]:
         found = {key: self._of_type(False, key)[1]["times"] for key in self.node_names}
         return {key: self.map(times).flatten() for key, times in found.items() if times}
 
-    def edge_index(self, key: Any) -> torch.Tensor:
+    def _edge_index(self, key: Any) -> torch.Tensor:
         """A type's edges in the order of their ``e_id``."""
-        schema, (name, own) = self._feed.schema, self._of_type(True, key)
+        schema, name = self._feed.schema, self.edge_names[key]
         arrays = {part: a and self.map(a) for part, a in self.contents["topology"].items()}
         firsts = itertools.accumulate(schema.node_types.values(), initial=0)
         starts = dict(zip(schema.node_types, firsts, strict=False))
@@ -132,9 +143,7 @@ class StoredData:
         pairs = pairs[:, of_type]
         if arrays["ids"] is not None:
             pairs = pairs[:, arrays["ids"][edges][of_type].argsort()]
-        if self._feed.saved:
-            pairs = pairs[:, self.map(own["features"][_EDGE_ID]).flatten().argsort()]
-        return pairs
+        return self._as_saved(key, pairs, 1) if self._feed.saved else pairs
 
 
 def _key(saved: Any) -> Any:

@@ -17,6 +17,7 @@ class SplitSeeds(NamedTuple):
     rows: torch.Tensor
     labels: torch.Tensor | None
     times: torch.Tensor | None
+    negatives: torch.Tensor | None
 
 
 def choose(tasks: list[Any], name: str | None, on_edges: bool) -> Any:
@@ -56,7 +57,7 @@ def labels_by_node(task: Any, name: str, count: int, mapped: Mapper) -> dict[str
 
 
 def seeds_of(task: Any, split: str, of_type: str | None, mapped: Mapper) -> tuple[Any, ...]:
-    """The type's name, and the seeds with their labels and times."""
+    """The type's name, and the seeds with their labels, times and negatives."""
     if task is None:
         raise OptionError("split needs a task, and the dataset has none for this kind of loader")
     if split not in task["sets"]:
@@ -67,5 +68,5 @@ def seeds_of(task: Any, split: str, of_type: str | None, mapped: Mapper) -> tupl
         raise OptionError(
             f"the split has seeds of {list(sets)}; give one type as the loader's seeds"
         )
-    labels, times = (sets[name][part] and mapped(sets[name][part]) for part in ("labels", "times"))
-    return name, mapped(sets[name]["seeds"]).long(), labels, times
+    parts = (sets[name][part] for part in ("labels", "times", "negatives"))
+    return name, mapped(sets[name]["seeds"]).long(), *(part and mapped(part) for part in parts)

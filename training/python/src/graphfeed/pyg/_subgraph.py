@@ -38,11 +38,15 @@ class Subgraph:
             seeds = store["batch"]
             return seeds if owners is None else owners.to(seeds.device).index_select(0, seeds)
 
+        def edge_ids(store: dict[Any, Any]) -> Any:
+            positions = store.get((self.snapshot.positions,))
+            return store["e_id"] if positions is None else positions.flatten()
+
         out = (HeteroSamplerOutput if typed else SamplerOutput)(
             node=of(self.nodes, lambda store: store["n_id"]),
             row=of(self.edges, lambda store: store["edge_index"][0]),
             col=of(self.edges, lambda store: store["edge_index"][1]),
-            edge=of(self.edges, lambda store: store["e_id"]),
+            edge=of(self.edges, edge_ids),
             metadata=metadata,
         )
         for key in self.snapshot.merged:
@@ -72,10 +76,14 @@ def merged_types(edge_types: Iterable[Any]) -> set[Any]:
 
 def feature_options(snapshot: Snapshot) -> dict[str, list[str]]:
     options: dict[str, list[str]] = {"features": [], "edge_features": []}
-    for attribute, feature in snapshot.gathered().items():
-        names = snapshot.edge_names if attribute.on_edges else snapshot.node_names
-        prefix = f"{names[attribute.store]}/" if len(names) > 1 else ""
-        options["edge_features" if attribute.on_edges else "features"].append(prefix + feature.name)
+    wanted = [(a.on_edges, a.store, feature.name) for a, feature in snapshot.gathered().items()]
+    if snapshot.positions:
+        numbered = (key for key in snapshot.edge_names if key not in snapshot.merged)
+        wanted += [(True, key, snapshot.positions) for key in numbered]
+    for on_edges, key, name in wanted:
+        names = snapshot.edge_names if on_edges else snapshot.node_names
+        prefix = f"{names[key]}/" if len(names) > 1 else ""
+        options["edge_features" if on_edges else "features"].append(prefix + name)
     return options
 
 

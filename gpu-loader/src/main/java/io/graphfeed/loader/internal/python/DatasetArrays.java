@@ -2,6 +2,7 @@ package io.graphfeed.loader.internal.python;
 
 import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.SeedSet;
 import io.graphfeed.dataset.Split;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.Task;
@@ -21,7 +22,8 @@ final class DatasetArrays {
   /** The times and weights are among the features too, unless DGL's graph holds them. */
   record Type(Map<String, Array> features, @Nullable Array times, @Nullable Array weights) {}
 
-  record Seeds(Array seeds, @Nullable Array labels, @Nullable Array times) {}
+  record Seeds(
+      Array seeds, @Nullable Array labels, @Nullable Array times, @Nullable Array negatives) {}
 
   record TaskArrays(
       String name,
@@ -76,11 +78,15 @@ final class DatasetArrays {
           .forEach(
               (type, set) ->
                   sets.computeIfAbsent(split, absent -> new LinkedHashMap<>())
-                      .put(type, new Seeds(add(set.seeds()), add(set.labels()), add(set.times()))));
+                      .put(type, add(set)));
     }
     Integer classes = task.classCount().stream().boxed().findAny().orElse(null);
     return new TaskArrays(
         task.name(), task.onEdges(), task.hasTimes(), classes, task.classNames(), sets);
+  }
+
+  private Seeds add(SeedSet set) {
+    return new Seeds(add(set.seeds()), add(set.labels()), add(set.times()), add(set.negatives()));
   }
 
   private Map<String, Array> all(Map<String, StoredArray> named) {
