@@ -6,6 +6,7 @@ GRAPHFEED_TEST_DATASETS names a copy of ``cli/src/test/datasets``.
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import graphfeed
@@ -41,13 +42,16 @@ def shop():
 
 
 @pytest.fixture(scope="session")
-def spark():
+def spark(tmp_path_factory):
     from pyspark.sql import SparkSession
 
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    os.environ["PYSPARK_PYTHON"] = sys.executable
     settings = {"jars": graphfeed.JAR, "ui.enabled": False, "ui.showConsoleProgress": False}
     settings["driver.extraJavaOptions"] = "-XX:TieredStopAtLevel=1"
-    builder = SparkSession.builder.master("local[1]")
+    settings["sql.warehouse.dir"] = str(tmp_path_factory.mktemp("warehouse"))
+    # A task that fails gets a second attempt.
+    builder = SparkSession.builder.master("local[1,2]")
     builder.config(map={f"spark.{key}": value for key, value in settings.items()})
     with builder.getOrCreate() as session:
         yield session

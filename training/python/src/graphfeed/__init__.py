@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from graphfeed._java import JAR
     from graphfeed._loader import Loader
     from graphfeed._option_hints import Options
+    from graphfeed._predict import predict
     from graphfeed._preprocess import preprocess
     from graphfeed._save import save
     from graphfeed._seeds import Seeds
@@ -32,6 +33,7 @@ __all__ = [
     "Stats",
     "__version__",
     "on_disk_dataset",
+    "predict",
     "preprocess",
     "save",
 ]
@@ -48,6 +50,7 @@ _MODULES = {
     "Stats": "_stats",
     "__version__": "_version",
     "on_disk_dataset": "_graphbolt",
+    "predict": "_predict",
     "preprocess": "_preprocess",
     "save": "_save",
 }

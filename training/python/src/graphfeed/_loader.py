@@ -18,7 +18,7 @@ from typing import (
 
 import torch
 
-from graphfeed import _attributes
+from graphfeed import _attributes, _options
 from graphfeed._batch import Batch
 from graphfeed._epoch import Epoch
 from graphfeed._errors import OptionError
@@ -27,6 +27,7 @@ from graphfeed._loader_base import LoaderBase
 from graphfeed._memory_graph import is_graph
 from graphfeed._option_hints import Options
 from graphfeed._schema import triple
+from graphfeed._seed_pass import LoaderPass, Opening, SeedPass
 from graphfeed._seeds import Seeds, Values
 
 if TYPE_CHECKING:
@@ -113,6 +114,10 @@ class Loader(LoaderBase, Generic[_T]):
         module = importlib.import_module(f"graphfeed._{'batch' if output == 'tensors' else output}")
         source, left_out = _attributes.whole_graph(path) if is_graph(path) else (path, [])
         self._feed = Feed(source, chosen, seeds, device, module.form, retain_limit, conf or {}, run)
+        self._opening: Opening | None = None
+        if isinstance(path, str | os.PathLike):
+            same = chosen, seeds, device, module.form, retain_limit, conf or {}
+            self._opening = Opening(_options.location(path), *same, self._feed.run)
         self._epoch = 0
         try:
             for warning in left_out + self._feed.warnings:
@@ -174,6 +179,9 @@ class Loader(LoaderBase, Generic[_T]):
         steps, take = self._feed.start(number, start_batch)
         self._epoch = number + 1
         return Epoch(steps, take)
+
+    def _seed_pass(self) -> SeedPass:
+        return LoaderPass.of(self._opening, self._feed)
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Loader cannot be sent to another process; make one there")

@@ -7,6 +7,7 @@ import torch
 from graphfeed import _options, _seeds, _stats
 from graphfeed._errors import OptionError
 from graphfeed._feed import Feed
+from graphfeed._seed_pass import SeedPass
 from graphfeed._seeds import Values
 
 
@@ -46,6 +47,9 @@ class LoaderBase:
         name = _options.type_name(edge_type or types[0])
         wanted = _seeds.integers("edge ids", edge_ids, 1).tolist()
         return list(self._feed.call("edgeids", type=name, edges=wanted))
+
+    def _seed_pass(self) -> SeedPass:
+        raise NotImplementedError
 
     def plan(self) -> str:
         """The device, placements and caches that were chosen, and why."""

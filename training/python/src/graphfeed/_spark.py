@@ -38,7 +38,7 @@ def names_table(text: str, spark: Any) -> bool:
     return bool(spark.catalog.tableExists(".".join(f"`{part}`" for part in text.split("."))))
 
 
-def _is_connect(spark: Any) -> bool:
+def is_connect(spark: Any) -> bool:
     return ".connect." in type(spark).__module__
 
 
@@ -49,7 +49,7 @@ def _is_local(spark: Any) -> bool:
 def has_graphfeed(spark: Any) -> bool:
     from py4j.java_gateway import JavaClass
 
-    return not _is_connect(spark) and isinstance(
+    return not is_connect(spark) and isinstance(
         spark._jvm.io.graphfeed.preprocess.JobFile, JavaClass
     )
 
@@ -58,7 +58,7 @@ class Session:
     """A Spark session, with what a job puts there until ``cleanup`` closes."""
 
     def __init__(self, spark: Any, cleanup: contextlib.ExitStack) -> None:
-        if _is_connect(spark):
+        if is_connect(spark):
             raise OptionError(
                 "preprocessing needs a classic Spark session, since Spark Connect has no RDDs;"
                 " save the tables, and give their paths"

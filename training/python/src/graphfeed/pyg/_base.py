@@ -9,10 +9,12 @@ from torch_geometric.data import Data, HeteroData
 
 from graphfeed._errors import OptionError
 from graphfeed._loader_base import LoaderBase
+from graphfeed._seed_pass import SeedPass
 from graphfeed.pyg import _keywords, _slicing
 from graphfeed.pyg._graph import Graph
 from graphfeed.pyg._in_memory import InMemoryGraph
 from graphfeed.pyg._iterator import BatchIterator
+from graphfeed.pyg._pass import PygPass
 from graphfeed.pyg._sampler import Sampler
 from graphfeed.pyg._stored import StoredGraph
 
@@ -105,6 +107,9 @@ class PygLoader(LoaderBase):
         if self._feed.saved:
             raise OptionError("in a saved graph, e_id is already the position in its edge_index")
         return super().original_edge_ids(edge_ids, edge_type)
+
+    def _seed_pass(self) -> SeedPass:
+        return PygPass(self)
 
     def close(self) -> None:
         super().close()

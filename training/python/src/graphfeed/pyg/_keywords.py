@@ -21,7 +21,7 @@ _ONLY_OF_LOADER = {
     *("fanout", "type_fanout", "per_edge_type", "expand", "subgraph", "weighted", "weight_feature"),
     *("mask", "walks", "walk_length", "equal_times", "as_of", "all_nodes", "layerwise", "attach"),
     *("negatives", "never_true_negatives", "fixed_negatives", "reverse_type", "edge_ids"),
-    *("max_batches", "remainder"),
+    *("max_batches", "remainder", "all_of"),
 }
 ONLY_OF_DATASETS = (
     *("conf", "run", "task", "split", "features", "edge_features", "temporal", "exclude"),

@@ -9,7 +9,7 @@ import torch_geometric.loader
 from torch_geometric.loader.utils import get_input_nodes
 
 from graphfeed._errors import OptionError
-from graphfeed.pyg import _keywords
+from graphfeed.pyg import _all_of, _keywords
 from graphfeed.pyg._base import PygLoader, arguments_of, open_graph, sampler_for
 from graphfeed.pyg._graph import store_of
 from graphfeed.pyg._stored import StoredGraph
@@ -43,9 +43,12 @@ class NeighborLoader(PygLoader, torch_geometric.loader.NeighborLoader):  # type:
         **kwargs: Any,
     ) -> None:
         self._arguments = arguments_of(locals())
+        everyone = kwargs.pop("all_of", None), kwargs.pop("as_of", None)
         of_pyg, own = _keywords.divide(kwargs)
         graph = open_graph(data, own, on_edges=False)
-        self._sampler = sampler_for(graph, self._arguments, own)
+        arguments = _all_of.resolved(graph, self._arguments, *everyone)
+        input_nodes, input_time = arguments["input_nodes"], arguments["input_time"]
+        self._sampler = sampler_for(graph, arguments, own)
         self._labels: torch.Tensor | None = None
         if isinstance(graph, StoredGraph) and (split := graph.split(input_nodes, input_time)):
             input_nodes = split.rows if split.key is None else (split.key, split.rows)

@@ -8,6 +8,7 @@ import io.graphfeed.cli.dataset.RunsCommand;
 import io.graphfeed.cli.dataset.VerifyCommand;
 import io.graphfeed.cli.demo.DemoCommand;
 import io.graphfeed.cli.load.LoadCommand;
+import io.graphfeed.cli.predict.PredictCommand;
 import io.graphfeed.cli.preprocess.PreprocessCommand;
 import io.graphfeed.cli.train.TrainCommand;
 import io.graphfeed.dataset.internal.util.SecretFilter;
@@ -44,6 +45,7 @@ public final class Main {
           RestoreCommand.class,
           LoadCommand.class,
           TrainCommand.class,
+          PredictCommand.class,
           BenchCommand.class,
           ReplayCommand.class);
 

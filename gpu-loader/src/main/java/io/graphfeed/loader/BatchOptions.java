@@ -10,6 +10,7 @@ import io.graphfeed.loader.internal.plan.BatchPlan;
 import io.graphfeed.loader.internal.plan.FeatureGroup;
 import io.graphfeed.loader.internal.plan.FeatureGroups;
 import io.graphfeed.loader.internal.sample.HopPlan;
+import io.graphfeed.loader.internal.seeds.NodesOfType;
 import io.graphfeed.loader.internal.seeds.SeedChoice;
 import io.graphfeed.loader.internal.seeds.SeedOptions;
 import io.graphfeed.loader.internal.seeds.SeedPlan;
@@ -54,7 +55,9 @@ final class BatchOptions extends CopyableOptions<BatchOptions> {
     SamplerOptions sampling = sampler.options();
     SeedChoice choice =
         listed == null
-            ? SeedChoice.of(dataset, seeds)
+            ? seeds.allOf == null
+                ? SeedChoice.of(dataset, seeds)
+                : NodesOfType.choice(dataset, seeds, owner)
             : SeedChoice.listed(
                 dataset, seeds, listed.open(dataset, owner), sampling.ignoresTime, owner);
     TimeRule time = TimeRule.of(dataset, sampling, seeds, choice);

@@ -79,6 +79,18 @@ public final class LoaderBuilder implements Serializable {
   }
 
   /**
+   * Uses every node of one type as a seed, with no labels, and in order unless you {@link #shuffle}
+   * them. With {@link #asOf}, nodes that have a later time are left out.
+   */
+  public LoaderBuilder allOf(String nodeType) {
+    batches.seeds.allOf = nodeType;
+    if (batches.seeds.shuffle == null) {
+      batches.seeds.shuffle = false;
+    }
+    return allNodes();
+  }
+
+  /**
    * Seeds that you list, in place of a task's. Nodes that lack labels get those of their task, and
    * their times too if it has times.
    */

@@ -58,6 +58,7 @@ public record SeedFileOptions(OptionValues given, Map<String, String> conf) {
     given.conflicts(SeedSourceOptions.LAYERWISE, FILES);
     given.conflicts(
         FILES, SeedSourceOptions.TASK, SeedSourceOptions.SPLIT, SeedSourceOptions.ALL_NODES);
+    given.conflicts(FILES, SeedSourceOptions.ALL_OF);
     given.enables(FILES, TYPES, COLUMNS);
     TextFileOptions.ALL.forEach(option -> given.enables(FILES, option));
   }

@@ -6,7 +6,7 @@ import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.Row;
 
-/** Computes results for seed nodes, in {@link SparkLoader#infer}. Each task has its own copy. */
+/** Computes results for seeds, in {@link SparkLoader#infer}. Each task has its own copy. */
 @FunctionalInterface
 public interface NodeModel extends Serializable {
   /** Called for each share, before its first batch. */

@@ -1,7 +1,6 @@
 package io.graphfeed.loader.spark;
 
 import static io.graphfeed.dataset.InvalidOptionException.require;
-import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.GraphFeedException;
@@ -9,58 +8,47 @@ import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Minibatch;
-import io.graphfeed.loader.Tensor;
 import io.graphfeed.loader.internal.ids.OriginalIds;
 import io.graphfeed.loader.spark.internal.TaskLoaders;
 import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.TreeMap;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
-import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Yields one task's rows of {@link SparkLoader#infer}, a batch at a time. */
 final class Predictions implements Iterator<Row> {
-  private static final List<String> KEYS = List.of("type", "id");
-
+  private final SeedNaming naming;
   private final NodeModel model;
   private final int width;
   private final OriginalIds ids;
-  private final TreeMap<Long, String> typeByFirstNode = new TreeMap<>();
   private final Iterator<Minibatch> batches;
   private final ArrayDeque<Row> ready = new ArrayDeque<>();
   private final Scope scope = new Scope();
   private boolean ended;
 
-  static StructType schema(StructType results) {
-    StructType schema = new StructType();
-    for (String key : KEYS) {
-      schema = schema.add(key, DataTypes.StringType, false);
-    }
+  static StructType schema(SeedNaming naming, StructType results) {
+    StructType schema = naming.schema();
+    List<String> keys = List.of(schema.fieldNames());
     for (StructField field : results.fields()) {
       require(
-          KEYS.stream().noneMatch(field.name()::equalsIgnoreCase),
+          keys.stream().noneMatch(field.name()::equalsIgnoreCase),
           "the columns %s name the node, so a result cannot be called '%s'",
-          KEYS,
+          keys,
           field.name());
       schema = schema.add(field);
     }
     return schema;
   }
 
-  Predictions(LoaderBuilder options, NodeModel model, int width) throws Exception {
+  Predictions(LoaderBuilder options, SeedNaming naming, NodeModel model, int width) throws Exception {
+    this.naming = naming;
     this.model = model;
     this.width = width;
     GraphDataset dataset = options.dataset();
-    // A type with no nodes gives way to the next, which has the same offset.
-    dataset
-        .nodeTypes()
-        .keySet()
-        .forEach(type -> typeByFirstNode.put(dataset.nodeOffset(type), type));
     Loader loader = scope.own(TaskLoaders.build(options));
     TaskLoaders.atTaskEnd(scope::close);
     ids = OriginalIds.of(dataset, scope.own(dataset.resources().lease()));
@@ -92,19 +80,15 @@ final class Predictions implements Iterator<Row> {
   }
 
   private void add(Minibatch batch) {
-    Tensor seeds = batch.seeds();
-    require(seeds.shape().length == 1, "infer takes seeds that are nodes, and these are edges");
-    long[] nodes = seeds.toLongArray();
-    List<String> names = ids.get(nodes, 0);
+    List<List<Object>> keys = naming.of(batch, ids);
     List<Row> results = predict(batch);
-    if (results.size() != nodes.length) {
+    if (results.size() != keys.size()) {
       throw new GraphFeedException(
-          "the model gave %d rows for %d seeds".formatted(results.size(), nodes.length));
+          "the model gave %d rows for %d seeds".formatted(results.size(), keys.size()));
     }
     int seed = 0;
     for (Row result : results) {
-      String type = requireNonNull(typeByFirstNode.floorEntry(nodes[seed])).getValue();
-      ready.add(keyed(type, names.get(seed++), result));
+      ready.add(keyed(keys.get(seed++), result));
     }
   }
 
@@ -118,17 +102,15 @@ final class Predictions implements Iterator<Row> {
     }
   }
 
-  private Row keyed(String type, String id, Row result) {
+  private Row keyed(List<Object> key, Row result) {
     if (result.length() != width) {
       throw new GraphFeedException(
           "the model gave a row of %d values, and its schema has %d"
               .formatted(result.length(), width));
     }
-    Object[] values = new Object[KEYS.size() + width];
-    values[0] = type;
-    values[1] = id;
+    Object[] values = key.toArray(new Object[key.size() + width]);
     for (int i = 0; i < width; i++) {
-      values[KEYS.size() + i] = result.get(i);
+      values[key.size() + i] = result.get(i);
     }
     return RowFactory.create(values);
   }

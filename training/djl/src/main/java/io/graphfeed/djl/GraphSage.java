@@ -5,6 +5,8 @@ import io.graphfeed.djl.internal.checkpoint.Checkpoint;
 import io.graphfeed.djl.internal.checkpoint.CheckpointFile;
 import io.graphfeed.djl.internal.engine.DjlJars;
 import io.graphfeed.djl.internal.model.ModelShape;
+import io.graphfeed.loader.LoaderBuilder;
+import io.graphfeed.loader.TensorSpec;
 import java.io.Serializable;
 import java.nio.file.Path;
 
@@ -36,6 +38,16 @@ public final class GraphSage implements Serializable {
   public Predictor on(GraphDataset dataset) {
     DjlJars.requirePresent();
     return new Predictor(shape, weights, dataset);
+  }
+
+  /** Whether it learned from each seed's past, and so needs a time for each seed. */
+  public boolean isTemporal() {
+    return shape.temporal();
+  }
+
+  /** Throws unless these options have the hops of its training, and times if that had them. */
+  public void requireFits(LoaderBuilder options) {
+    shape.requireFits(options.hops(), options.tensors().stream().map(TensorSpec::name));
   }
 
   ModelShape shape() {

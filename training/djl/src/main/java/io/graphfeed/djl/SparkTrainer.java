@@ -3,16 +3,18 @@ package io.graphfeed.djl;
 import io.graphfeed.dataset.InvalidOptionException;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.djl.internal.engine.TorchOps;
+import io.graphfeed.djl.internal.model.ResultColumns;
 import io.graphfeed.djl.internal.ranks.SparkRankGroup;
 import io.graphfeed.loader.Loader;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.Minibatch;
-import io.graphfeed.loader.TensorSpec;
 import io.graphfeed.loader.spark.NodeModel;
 import io.graphfeed.loader.spark.SparkLoader;
 import io.graphfeed.loader.spark.internal.DatasetRef;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
@@ -45,15 +47,49 @@ public final class SparkTrainer {
    */
   public static Dataset<Row> predict(
       SparkSession spark, GraphSage model, LoaderBuilder options, int shares) {
-    model.shape().requireFits(options.hops(), options.tensors().stream().map(TensorSpec::name));
+    model.requireFits(options);
     return SparkLoader.infer(
         spark,
         options,
         shares,
         StructType.fromDDL("embedding array<float>, outputs array<float>"),
         new SageNodeModel(
-            model, DatasetRef.of(spark, options.dataset()), threadsOfTask(spark, shares)));
+            model,
+            DatasetRef.of(spark, options.dataset()),
+            threadsOfTask(spark, shares),
+            seed -> RowFactory.create(seed.embedding(), seed.outputs())));
   }
+
+  /**
+   * A row for each seed, under its key and time as in {@link SparkLoader#inferByKey}. Its {@code
+   * prediction} is the likeliest class, or the value or values of a regression. Classes and several
+   * labels have {@code probabilities}.
+   *
+   * @param classNames the task's. With none, a class is its number
+   * @param embeddings whether to add the column {@code embedding}
+   */
+  public static Dataset<Row> predictByKey(
+      SparkSession spark,
+      GraphSage model,
+      LoaderBuilder options,
+      int shares,
+      List<String> classNames,
+      boolean embeddings) {
+    model.requireFits(options);
+    ResultColumns columns = new ResultColumns(model.shape().output(), classNames, embeddings);
+    return SparkLoader.inferByKey(
+        spark,
+        options,
+        shares,
+        StructType.fromDDL(columns.ddl()),
+        new SageNodeModel(
+            model,
+            DatasetRef.of(spark, options.dataset()),
+            threadsOfTask(spark, shares),
+            seed -> RowFactory.create(columns.of(seed.outputs(), seed.embedding()))));
+  }
+
+  private interface RowOfSeed extends Function<Predictor.Prediction, Row>, Serializable {}
 
   private static int threadsOfTask(SparkSession spark, int tasks) {
     return spark.sparkContext().isLocal()
@@ -67,10 +103,12 @@ public final class SparkTrainer {
     private final GraphSage model;
     private final DatasetRef dataset;
     private final int threads;
+    private final RowOfSeed row;
     private transient @Nullable Scope scope;
     private transient @Nullable Predictor predictor;
 
-    SageNodeModel(GraphSage model, DatasetRef dataset, int threads) {
+    SageNodeModel(GraphSage model, DatasetRef dataset, int threads, RowOfSeed row) {
+      this.row = row;
       this.model = model;
       this.dataset = dataset;
       this.threads = threads;
@@ -87,7 +125,7 @@ public final class SparkTrainer {
     @Override
     public List<Row> predict(Minibatch batch) {
       return Objects.requireNonNull(predictor).predict(batch).stream()
-          .map(seed -> RowFactory.create(seed.embedding(), seed.outputs()))
+          .map(row)
           .toList();
     }
 

@@ -141,6 +141,11 @@ public final class Trainer {
         .map(file -> CheckpointFile.read(file, EpochResult.class).datasetRun());
   }
 
+  /** What a checkpoint recorded of its run: its {@code task}, each {@link #setting}, and more. */
+  public static Map<String, String> settingsOf(Path checkpoint) {
+    return CheckpointFile.read(checkpoint, EpochResult.class).header().settings();
+  }
+
   /** The steps between two checkpoints. Default: 100. */
   public Trainer checkpointEvery(int steps) {
     require(steps >= 1, "the steps between checkpoints are 1 or more, not %d", steps);

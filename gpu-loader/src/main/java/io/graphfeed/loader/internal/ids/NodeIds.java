@@ -69,7 +69,7 @@ final class NodeIds {
   }
 
   /** Any other spelling than a number's own, such as 007, is another id than that number. */
-  private static boolean isInteger(String id) {
+  static boolean isInteger(String id) {
     try {
       return Long.toString(Long.parseLong(id)).equals(id);
     } catch (NumberFormatException e) {

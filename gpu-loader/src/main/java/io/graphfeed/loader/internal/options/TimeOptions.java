@@ -3,6 +3,7 @@ package io.graphfeed.loader.internal.options;
 import static io.graphfeed.loader.internal.options.model.ValueType.TEXT;
 import static io.graphfeed.loader.internal.options.model.ValueType.choice;
 
+import io.graphfeed.dataset.TimeRange;
 import io.graphfeed.dataset.internal.time.Moment;
 import io.graphfeed.dataset.internal.time.TimeLength;
 import io.graphfeed.loader.LoaderBuilder;
@@ -14,6 +15,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The options of temporal sampling. */
@@ -56,13 +58,17 @@ public final class TimeOptions {
               text -> TimeLength.parse(text).orElseThrow(IllegalArgumentException::new)),
           "Look back at most this far, such as 30d, 12h or an integer in the dataset's"
               + " unit. It implies --temporal. Default: no limit.");
-  static final Option<String> AS_OF =
+
+  /** The value of {@link #AS_OF} that stands for the last time in the dataset. */
+  public static final String LATEST = "latest";
+
+  public static final Option<String> AS_OF =
       Option.of(
           "as-of",
           "TIME",
           TEXT.orInPython("int | date | np.datetime64"),
-          "Give all seeds one time, as a date or an integer in the dataset's unit. It"
-              + " implies --temporal. Default: each seed's own.");
+          "Give all seeds one time, as a date, an integer in the dataset's unit, or latest for its"
+              + " last time. It implies --temporal. Default: each seed's own.");
 
   public static final List<Option<?>> ALL = List.of(TEMPORAL, EQUAL_TIMES, WINDOW, AS_OF);
 
@@ -109,6 +115,12 @@ public final class TimeOptions {
       return;
     }
     String text = given.get(AS_OF);
+    if (text.equals(LATEST)) {
+      Optional<TimeRange> times = builder.dataset().timeRange();
+      given.require(times.isPresent(), "the dataset records no latest time; give one with %s", AS_OF);
+      builder.asOf(times.orElseThrow().latest());
+      return;
+    }
     Moment moment = new Moment();
     if (!Moment.parse(text, moment)) {
       given.require(SECONDS.matcher(text).matches(), "%s '%s' %s", AS_OF, text, Moment.NOT_A_TIME);

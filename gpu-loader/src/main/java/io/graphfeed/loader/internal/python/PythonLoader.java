@@ -45,6 +45,7 @@ final class PythonLoader implements AutoCloseable {
 
   private final GraphDataset data;
   private final LoaderBuilder builder;
+  private final SeedQueries seeds;
   private final PythonMemory memory;
   private final List<String> splitTypes;
   private final Scope scope;
@@ -63,6 +64,7 @@ final class PythonLoader implements AutoCloseable {
     LoaderOptions options = PythonKeywords.read(call.options());
     List<String> warnings = new ArrayList<>();
     data = datasets.open(call, run -> open(call, run, notes::add), warnings::add, scope);
+    seeds = new SeedQueries(data);
     Seeds listed = call.seeds().stream().map(SeedsMessage::toSeeds).reduce(Seeds::and).orElse(null);
     // Python bounds the batches that it keeps, by having the rest copied.
     builder =
@@ -131,6 +133,12 @@ final class PythonLoader implements AutoCloseable {
       return originalIds(ids.type(), ids.rows());
     } else if (call instanceof Request.EdgeIds ids) {
       return lookUp(original -> original.ofEdges(ids.edges(), ids.type()));
+    } else if (call instanceof Request.SeedCount) {
+      return SeedQueries.count(builder);
+    } else if (call instanceof Request.AsOf asOf) {
+      return seeds.timeOf(asOf);
+    } else if (call instanceof Request.Keys keys) {
+      return seeds.keysOf(keys);
     } else if (call instanceof Request.Free free) {
       return loader.freeGpuMemory(free.bytes());
     }

@@ -95,6 +95,19 @@ record Request(int loader, Call call) {
 
   record EdgeIds(String type, long[] edges) implements Call {}
 
+  /** Counts an epoch's seeds over all ranks. */
+  record SeedCount() implements Call {}
+
+  /** Asks for the one time that these options give to all seeds, in the dataset's unit. */
+  record AsOf(Map<String, Object> options) implements Call {}
+
+  /**
+   * Asks for some seeds' columns in a table of predictions.
+   *
+   * @param rows for each of the node types: a seed node's, or those of a seed edge's ends
+   */
+  record Keys(List<String> types, long[][] rows, long @Nullable [] times) implements Call {}
+
   /** Frees GPU memory for the model. */
   record Free(long bytes) implements Call {}
 }

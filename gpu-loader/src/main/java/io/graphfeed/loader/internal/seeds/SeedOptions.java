@@ -14,6 +14,10 @@ public final class SeedOptions extends CopyableOptions<SeedOptions> {
   public @Nullable String task;
   public @Nullable Split split;
   public boolean allNodes;
+
+  /** The node type that {@link #allNodes} is limited to. */
+  public @Nullable String allOf;
+
   public @Nullable Boolean shuffle;
   public int batchSize = 1024;
 
