@@ -33,7 +33,7 @@ ORDERS = [
     for i in range(150)
 ]
 VIEWS = [
-    {"customer": CUSTOMERS[i]["number"], "shop": o["shop"], "line": o["line"], "at": day(50 + i)}
+    {"customer": CUSTOMERS[~i]["number"], "shop": o["shop"], "line": o["line"], "at": day(50 + i)}
     for i, o in enumerate(ORDERS[:30])
 ]
 BOUGHT, VIEWED = ("order", "f2p_customer", "customer"), ("customer", "viewed", "order")
