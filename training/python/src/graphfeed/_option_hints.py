@@ -40,6 +40,7 @@ class Options(TypedDict, total=False):
     task: str | None
     split: Literal["train", "validation", "test"] | None
     all_nodes: bool | None
+    all_of: str | None
     layerwise: bool | None
     shuffle: bool | None
     negatives: int | None

@@ -17,7 +17,7 @@ from graphfeed.pyg._graph import store_of
 from graphfeed.pyg._iterator import BatchIterator
 from graphfeed.pyg._stored import StoredGraph
 
-_OF_ALL_SEEDS = DistributedSampler | RandomSampler | SequentialSampler | None
+_OF_ALL_SEEDS = (DistributedSampler, RandomSampler, SequentialSampler, type(None))
 
 
 class _SharedIterator(BatchIterator):

@@ -112,6 +112,7 @@ public final class PredictCommand implements Runnable {
     OptionValues given = OptionFlags.typed(loaderFlags, OPTIONS);
     FlagRules flags = FlagRules.of(command);
     require((out == null) != (table == null), "predict needs either --out or --table");
+    flags.conflicts("--split", "--all-of", "--seeds");
     // Spark does the writing, so its settings always count.
     spark.checkNeededBy(executors, true);
     spark.check();

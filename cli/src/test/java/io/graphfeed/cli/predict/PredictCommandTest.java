@@ -40,12 +40,18 @@ class PredictCommandTest {
           id: [region, number]
           time: day
           tasks:
-            - {name: kind, kind: classification, label: kind, split: {time: [%s, %s]}}
+            - {name: kind, kind: classification, label: kind, split: {time: [%1$s, %2$s]}}
+            - {name: worth, kind: regression, label: worth, split: {time: [%1$s, %2$s]}}
         - {type: sign, path: signs.csv, id: id, features: [{name: x, columns: [value]}]}
       edges:
         - {type: "sign:shown_to:user", path: shown.csv, src: sign, dst: [region, number], time: day}
       """
           .formatted(joined(80), joined(100));
+  // Predictions are right only if they sample as this does.
+  private static final String TRAIN =
+      "train TMP/graph --fanout 0 --type-fanout sign:shown_to:user=1 --temporal recent --window"
+          + " 5000d --batch-size 16 --hidden 8 --dropout 0 --lr 0.02 --epochs 15 --model-threads 1"
+          + " --device cpu --json --checkpoint TMP/";
   private static final String PREDICT = "predict TMP/graph --checkpoint TMP/model --device cpu ";
 
   @TempDir static Path temp;
@@ -64,11 +70,11 @@ class PredictCommandTest {
 
   @BeforeAll
   static void train() throws IOException {
-    List<String> users = new ArrayList<>(List.of("region,number,day,kind"));
+    List<String> users = new ArrayList<>(List.of("region,number,day,kind,worth"));
     List<String> shown = new ArrayList<>(List.of("sign,region,number,day"));
     for (int user = 0; user < USERS; user++) {
       String key = '"' + region(user).replace("\"", "\"\"") + "\"," + user;
-      users.add(Output.format("%s,%s,kind%d", key, joined(user), label(user)));
+      users.add(Output.format("%s,%s,kind%d,%d", key, joined(user), label(user), 100 * label(user)));
       shown.add(Output.format("%d,%s,%s", label(user), key, joined(user).minusDays(1)));
       shown.add(Output.format("%d,%s,%s", 1 - label(user), key, joined(user).plusDays(3)));
     }
@@ -77,12 +83,7 @@ class PredictCommandTest {
     Files.write(temp.resolve("shown.csv"), shown);
     Files.writeString(temp.resolve("job.yaml"), JOB);
     Outcome.of("preprocess TMP/job.yaml --no-dgl --out TMP/graph --json", temp).json();
-    // Predictions are right only if they sample as this does.
-    String train =
-        "train TMP/graph --fanout 0 --type-fanout sign:shown_to:user=1 --temporal recent --window"
-            + " 5000d --batch-size 16 --hidden 8 --dropout 0 --lr 0.02 --epochs 15 --model-threads 1"
-            + " --device cpu --checkpoint TMP/model --json";
-    assertThat(Outcome.of(train, temp).json().get("test_accuracy").asDouble()).isEqualTo(1);
+    assertThat(Outcome.of(TRAIN + "model", temp).json().get("test_accuracy").asDouble()).isOne();
   }
 
   private static SparkSession spark() {
@@ -155,6 +156,23 @@ class PredictCommandTest {
       assertThat(found(spark.read().parquet(temp + "/out/then")))
           .containsExactlyInAnyOrderElementsOf(
               expected(IntStream.rangeClosed(0, 50), u -> 500, u -> u == 50 ? 0 : 1 - label(u)));
+    }
+  }
+
+  @Test
+  void aRegressionOnAnotherRunIsInTheLabelsUnit() throws IOException {
+    Outcome.of(TRAIN + "regression --task worth", temp).json();
+    Outcome.of("preprocess TMP/job.yaml --no-dgl --out TMP/later --json", temp).json();
+    String predict = "predict TMP/later --checkpoint TMP/regression --split test --out TMP/worth";
+    assertThat(Outcome.of(predict, temp).err()).contains("--other-run");
+    Outcome.of(predict + " --other-run --device cpu --json", temp).json();
+    try (SparkSession spark = spark()) {
+      assertThat(spark.read().parquet(temp + "/worth").collectAsList())
+          .hasSize(20)
+          .allSatisfy(
+              row ->
+                  assertThat(row.getFloat(3))
+                      .isCloseTo(100 * label((int) row.getLong(1)), within(10f)));
     }
   }
 
