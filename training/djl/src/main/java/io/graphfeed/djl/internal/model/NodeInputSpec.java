@@ -1,5 +1,7 @@
 package io.graphfeed.djl.internal.model;
 
+import io.graphfeed.dataset.GraphDataset;
+import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.loader.LoaderBuilder;
 import io.graphfeed.loader.TensorSpec;
 import java.io.Serializable;
@@ -38,7 +40,10 @@ public record NodeInputSpec(
     LoaderBuilder nodesOnly = options.copyFor(options.dataset()).edgeFeatures();
     List<TensorSpec> all = nodesOnly.tensors();
     List<TensorSpec> others = nodesOnly.fetchOnlyFor(List.of()).tensors();
-    List<TensorSpec> features = all.stream().filter(spec -> !others.contains(spec)).toList();
+    List<TensorSpec> features =
+        all.stream()
+            .filter(spec -> !others.contains(spec) && !holdsTimes(options.dataset(), spec))
+            .toList();
 
     Set<String> types = options.dataset().nodeTypes().keySet();
     return types.stream()
@@ -79,6 +84,14 @@ public record NodeInputSpec(
         categories,
         false,
         Math.toIntExact(width));
+  }
+
+  // A raw time, such as 1.6e15 microseconds, would drown every other input.
+  private static boolean holdsTimes(GraphDataset dataset, TensorSpec spec) {
+    StoredArray array = dataset.features().get(spec.feature());
+    return dataset.nodeTypes().keySet().stream()
+        .flatMap(type -> dataset.nodeTimes(type).stream())
+        .anyMatch(times -> times.equals(array));
   }
 
   private static String typeOf(String tensor, Collection<String> types) {
