@@ -64,7 +64,8 @@ final class TrainedSettings {
   private static Object typed(Option<?> option, String saved) {
     return switch (option.type().shape) {
       case SWITCH, NEGATABLE -> saved;
-      case SINGLE -> option.name().equals("window") && saved.startsWith("P") ? length(saved) : saved;
+      case SINGLE ->
+          option.name().equals("window") && saved.startsWith("P") ? length(saved) : saved;
       case REPEATED, COMMA_SEPARATED, MAP ->
           List.of(saved.substring(1, saved.length() - 1).split(", ", -1));
     };

@@ -27,7 +27,11 @@ final class TrainFlagRules implements IModelTransformer {
   private static final Map<String, String> REFUSED = new LinkedHashMap<>();
 
   static {
-    refuse("it needs a task's labels; choose one with --task", "--all-nodes", "--all-of", "--layerwise");
+    refuse(
+        "it needs a task's labels; choose one with --task",
+        "--all-nodes",
+        "--all-of",
+        "--layerwise");
     refuse("it needs a task's labels; choose one with --task", SeedFileOptions.ALL);
     refuse("it reads no file of seeds", TextFileOptions.ALL);
     refuse("it learns labels of nodes, not links", LinkOptions.ALL);

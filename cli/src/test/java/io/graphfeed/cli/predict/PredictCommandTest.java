@@ -74,7 +74,8 @@ class PredictCommandTest {
     List<String> shown = new ArrayList<>(List.of("sign,region,number,day"));
     for (int user = 0; user < USERS; user++) {
       String key = '"' + region(user).replace("\"", "\"\"") + "\"," + user;
-      users.add(Output.format("%s,%s,kind%d,%d", key, joined(user), label(user), 100 * label(user)));
+      users.add(
+          Output.format("%s,%s,kind%d,%d", key, joined(user), label(user), 100 * label(user)));
       shown.add(Output.format("%d,%s,%s", label(user), key, joined(user).minusDays(1)));
       shown.add(Output.format("%d,%s,%s", 1 - label(user), key, joined(user).plusDays(3)));
     }
@@ -95,7 +96,8 @@ class PredictCommandTest {
         .getOrCreate();
   }
 
-  private static List<String> expected(IntStream users, IntUnaryOperator day, IntUnaryOperator kind) {
+  private static List<String> expected(
+      IntStream users, IntUnaryOperator day, IntUnaryOperator kind) {
     return users
         .mapToObj(
             user ->
@@ -137,7 +139,8 @@ class PredictCommandTest {
     Files.createDirectories(temp.resolve("out/then"));
     Files.writeString(temp.resolve("out/then/part-0.parquet"), "earlier predictions");
     assertRefused("--out TMP/out/then", "--overwrite");
-    Outcome.of(PREDICT + "--json --out TMP/out/then --overwrite --as-of " + joined(50), temp).json();
+    Outcome.of(PREDICT + "--json --out TMP/out/then --overwrite --as-of " + joined(50), temp)
+        .json();
 
     try (SparkSession spark = spark();
         Stream<Path> folders = Files.list(temp.resolve("out"))) {
@@ -195,7 +198,8 @@ class PredictCommandTest {
       Dataset<Row> failing = spark.range(9).selectExpr("if(id < 8, id, raise_error('no')) AS id");
       assertThatThrownBy(() -> StagedOutput.folder(spark, out, true).write(failing, 9))
           .hasStackTraceContaining("no");
-      assertThatThrownBy(() -> StagedOutput.folder(spark, out, true).write(spark.range(8).toDF(), 9))
+      assertThatThrownBy(
+              () -> StagedOutput.folder(spark, out, true).write(spark.range(8).toDF(), 9))
           .hasMessageContaining("lacks some of the 9 rows");
       assertThat(spark.read().parquet(out).count()).isEqualTo(3);
       assertThat(temp.resolve("kept").toFile().list()).containsExactly("rows");

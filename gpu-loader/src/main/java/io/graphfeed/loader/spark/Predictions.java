@@ -44,7 +44,8 @@ final class Predictions implements Iterator<Row> {
     return schema;
   }
 
-  Predictions(LoaderBuilder options, SeedNaming naming, NodeModel model, int width) throws Exception {
+  Predictions(LoaderBuilder options, SeedNaming naming, NodeModel model, int width)
+      throws Exception {
     this.naming = naming;
     this.model = model;
     this.width = width;

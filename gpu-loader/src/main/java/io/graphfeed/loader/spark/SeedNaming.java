@@ -96,7 +96,9 @@ interface SeedNaming extends Serializable {
       return keys.columns().stream()
           .filter(column -> column.kind() == SeedKeys.Kind.TIMESTAMP)
           .findAny()
-          .map(time -> rows.withColumn(time.name(), functions.timestamp_micros(rows.col(time.name()))))
+          .map(
+              time ->
+                  rows.withColumn(time.name(), functions.timestamp_micros(rows.col(time.name()))))
           .orElse(rows);
     }
 

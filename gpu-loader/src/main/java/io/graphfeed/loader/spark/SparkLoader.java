@@ -78,7 +78,8 @@ public final class SparkLoader {
    */
   public static Dataset<Row> infer(
       SparkSession spark, LoaderBuilder options, int shares, StructType results, NodeModel model) {
-    return infer(spark, options, shares, SeedNaming.ByTypeAndId.of(options.dataset()), results, model);
+    return infer(
+        spark, options, shares, SeedNaming.ByTypeAndId.of(options.dataset()), results, model);
   }
 
   private static Dataset<Row> infer(
@@ -94,15 +95,16 @@ public final class SparkLoader {
     int width = results.fields().length;
     return spark.createDataFrame(
         tasks.flatMap(
-            share -> new Predictions(job.optionsOfTask().share(share, shares), naming, model, width)),
+            share ->
+                new Predictions(job.optionsOfTask().share(share, shares), naming, model, width)),
         Predictions.schema(naming, results));
   }
 
   /**
    * As {@link #infer}, for seed nodes or edges of one type. A row starts with the seed's key as its
    * table had it: a column for each of the key's, under its name, and of integers if it has only
-   * those. An edge has both ends' keys, with the prefixes {@code src_} and {@code dst_}. In temporal
-   * sampling, {@code time} follows, as a timestamp if the dataset knows its unit.
+   * those. An edge has both ends' keys, with the prefixes {@code src_} and {@code dst_}. In
+   * temporal sampling, {@code time} follows, as a timestamp if the dataset knows its unit.
    */
   public static Dataset<Row> inferByKey(
       SparkSession spark, LoaderBuilder options, int shares, StructType results, NodeModel model) {

@@ -124,9 +124,7 @@ public final class SparkTrainer {
 
     @Override
     public List<Row> predict(Minibatch batch) {
-      return Objects.requireNonNull(predictor).predict(batch).stream()
-          .map(row)
-          .toList();
+      return Objects.requireNonNull(predictor).predict(batch).stream().map(row).toList();
     }
 
     @Override

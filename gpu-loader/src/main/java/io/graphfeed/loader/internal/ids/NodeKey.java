@@ -32,7 +32,8 @@ record NodeKey(long offset, List<String> names, List<Boolean> integers) implemen
     List<String> names = Stream.of(spelt.split(",", -1)).map(String::strip).toList();
     List<Boolean> integers = new ArrayList<>(Collections.nCopies(names.size(), true));
     boolean composite = names.size() > 1;
-    LongFunction<String> texts = ids.ofType(List.copyOf(dataset.nodeTypes().keySet()).indexOf(type));
+    LongFunction<String> texts =
+        ids.ofType(List.copyOf(dataset.nodeTypes().keySet()).indexOf(type));
     for (long row = 0; composite && row < count; row++) {
       List<String> parts = split(texts.apply(row));
       // Otherwise the commas are in one column's name.

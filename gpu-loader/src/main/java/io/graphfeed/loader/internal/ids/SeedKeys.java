@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that name a seed in a table of predictions: its nodes' original keys and its time. */
+/**
+ * The columns that name a seed in a table of predictions: its nodes' original keys and its time.
+ */
 public final class SeedKeys implements Serializable {
   private static final long serialVersionUID = 1;
 

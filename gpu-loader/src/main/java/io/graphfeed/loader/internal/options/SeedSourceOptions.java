@@ -42,7 +42,8 @@ public final class SeedSourceOptions {
           "Shuffle the seeds in each epoch. Default: on, except for the validation and test"
               + " splits.");
 
-  public static final List<Option<?>> ALL = List.of(TASK, SPLIT, ALL_NODES, ALL_OF, LAYERWISE, SHUFFLE);
+  public static final List<Option<?>> ALL =
+      List.of(TASK, SPLIT, ALL_NODES, ALL_OF, LAYERWISE, SHUFFLE);
 
   private SeedSourceOptions() {}
 

@@ -117,7 +117,8 @@ public final class TimeOptions {
     String text = given.get(AS_OF);
     if (text.equals(LATEST)) {
       Optional<TimeRange> times = builder.dataset().timeRange();
-      given.require(times.isPresent(), "the dataset records no latest time; give one with %s", AS_OF);
+      given.require(
+          times.isPresent(), "the dataset records no latest time; give one with %s", AS_OF);
       builder.asOf(times.orElseThrow().latest());
       return;
     }

@@ -29,7 +29,8 @@ final class SeedQueries {
   }
 
   @Nullable Long timeOf(Request.AsOf call) {
-    LoaderBuilder options = PythonKeywords.read(call.options()).subgraphBuilder(data, null, n -> {});
+    LoaderBuilder options =
+        PythonKeywords.read(call.options()).subgraphBuilder(data, null, n -> {});
     try (Scope scope = new Scope()) {
       return options.plan(scope).time.asOf();
     }
@@ -43,7 +44,8 @@ final class SeedQueries {
           keys.computeIfAbsent(
               List.of(call.types(), times != null),
               absent -> new SeedKeys(data, ids, call.types(), times != null));
-      return new Keyed(own.columns(), own.of(ids, call.rows(), times == null ? new long[0] : times));
+      return new Keyed(
+          own.columns(), own.of(ids, call.rows(), times == null ? new long[0] : times));
     }
   }
 }
