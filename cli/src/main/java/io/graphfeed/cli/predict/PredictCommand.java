@@ -70,6 +70,7 @@ public final class PredictCommand implements Runnable {
       paramLabel = "FILE",
       required = true,
       description = "Use the model that train saved in this file.")
+  @SuppressWarnings("NullAway.Init")
   private Path checkpoint;
 
   @Option(

@@ -41,7 +41,7 @@ final class TrainedSettings {
     }
     // Only the task's own seeds keep a time that the training gave to all.
     List<Option<?>> ofTime =
-        TimeOptions.ALL.stream().filter(option -> ofSplit || option != TimeOptions.AS_OF).toList();
+        TimeOptions.ALL.stream().filter(it -> ofSplit || !it.equals(TimeOptions.AS_OF)).toList();
     if (temporal || TimeOptions.ALL.stream().noneMatch(given::has)) {
       ofTime.forEach(option -> inherit(option, given));
     }
@@ -53,7 +53,7 @@ final class TrainedSettings {
   }
 
   private void inherit(Option<?> option, OptionValues given) {
-    String saved = settings.get(option == SamplingOptions.SEED ? "seed" : given.spell(option));
+    String saved = settings.get(option.equals(SamplingOptions.SEED) ? "seed" : given.spell(option));
     String usual = given.find(option).map(Spelling::ofValue).orElse(null);
     if (saved != null && !given.has(option) && !Objects.equals(saved, usual)) {
       given.set(option, typed(option, saved));
@@ -73,6 +73,6 @@ final class TrainedSettings {
 
   private static String length(String duration) {
     Duration length = Duration.parse(duration);
-    return length.getNano() == 0 ? length.toSeconds() + "s" : length.toNanos() + "ns";
+    return length.toNanosPart() == 0 ? length.toSeconds() + "s" : length.toNanos() + "ns";
   }
 }

@@ -66,7 +66,7 @@ public final class SparkTrainer {
    * labels have {@code probabilities}.
    *
    * @param classNames the task's. With none, a class is its number
-   * @param embeddings whether to add the column {@code embedding}
+   * @param embeddings whether to add a column with the last layer's values
    */
   public static Dataset<Row> predictByKey(
       SparkSession spark,
