@@ -1,7 +1,9 @@
 """Runs a job in a child process, so that this one is left with no Spark session or JVM."""
 
 import json
+import os
 import subprocess
+from collections.abc import Iterable
 
 from graphfeed import _java
 from graphfeed._errors import GraphFeedError, OptionError
@@ -10,9 +12,10 @@ _USAGE_STATUS = 2
 _ERROR_PREFIX = "\ngraphfeed: "
 
 
-def run(job: str, out: str, overwrite: bool) -> int:
+def run(job: str, out: str, overwrite: bool, jars: Iterable[str | os.PathLike[str]]) -> int:
     """Gives the number of rows that were left out."""
     flags = [f"--out={out}", "--json", *(["--overwrite"] if overwrite else [])]
+    flags += [f"--jars={os.fspath(jar)}" for jar in jars]
     with subprocess.Popen(
         _java.launcher("preprocess", "-", *flags),
         stdin=subprocess.PIPE,

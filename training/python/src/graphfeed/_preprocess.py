@@ -1,6 +1,7 @@
 """``graphfeed.preprocess``, which turns its arguments into a job and chooses where that runs."""
 
 import contextlib
+import functools
 import json
 import os
 import re
@@ -17,8 +18,8 @@ from graphfeed import _arrow, _child, _spark
 from graphfeed._errors import GraphFeedError, OptionError
 from graphfeed._options import location
 from graphfeed._runs import note_written
-from graphfeed._split_limits import spell_limits, tasks_of
-from graphfeed._times import Moment
+from graphfeed._split_limits import in_database, spell_cut, spell_limits, tasks_of
+from graphfeed._times import Moment, duration
 
 _Entry = dict[str, Any]
 
@@ -26,8 +27,10 @@ _Entry = dict[str, Any]
 def preprocess(
     out: str | os.PathLike[str],
     *,
-    edges: Any,
+    edges: Any = None,
     nodes: Any = None,
+    cut_at: Any = None,
+    jars: Iterable[str | os.PathLike[str]] = (),
     overwrite: bool = False,
     **job: Any,
 ) -> str:
@@ -38,11 +41,12 @@ def preprocess(
     other keywords are the job file's too, such as ``split`` and ``tasks``.
 
     The job runs in your Spark session if that has ``graphfeed.JAR`` in ``spark.jars``, which
-    Spark's own tables need. Otherwise it runs Spark in a process of its own.
+    Spark's own tables need. Otherwise it runs Spark in a process of its own, as it does when given
+    ``jars``, such as a JDBC driver.
     """
     job = _plain({**job, "nodes": _entries(nodes) or None, "edges": _entries(edges)})
     _add_types(job)
-    tables = list(_tables(job))
+    tables = [one for one in _tables(job) if not in_database(one[1], job)]
     frames = [table["table"] for _, table, _ in tables if _spark.is_frame(table.get("table"))]
     spark = frames[0].sparkSession if frames else _spark.active_session()
     # A job knows that two entries read one table only if they name one file.
@@ -56,7 +60,10 @@ def preprocess(
         "sql" in table or ("table" in table and not _arrow.is_table(table["table"]))
         for _, table, _ in tables
     )
-    if spark is not None and not needs_session and not _spark.has_graphfeed(spark):
+    added = [jars] if isinstance(jars, str | os.PathLike) else list(jars)
+    if added and needs_session and spark is not None:
+        raise OptionError("Spark's own tables need your session, so put the jars in its spark.jars")
+    if spark is not None and not needs_session and (added or not _spark.has_graphfeed(spark)):
         spark = None
 
     with contextlib.ExitStack() as cleanup:
@@ -66,6 +73,8 @@ def preprocess(
                 if session and _spark.is_frame(table.get("table")):
                     table["table"] = session.view(table["table"])
             spell_limits(job, spark)
+            if cut_at is not None:
+                job["cut_at"] = spell_cut(cut_at, job, spark)
             places = {}
             for uses in local.values():
                 file = Path(cleanup.enter_context(tempfile.TemporaryDirectory()), "table.parquet")
@@ -76,7 +85,7 @@ def preprocess(
                 places[path] = " and ".join(uses)
                 for table in uses.values():
                     table["path"] = path
-            run = session.run if session else _child.run
+            run = session.run if session else functools.partial(_child.run, jars=added)
             with _naming_places(places):
                 rejected = run(json.dumps(job, default=_refuse), location(out), overwrite)
     note_written(location(out))
@@ -93,7 +102,9 @@ def _entries(given: Any) -> list[Mapping[str, Any]]:
 def _plain(value: Any, key: object = None) -> Any:
     """A copy in JSON's types, but for its tables and the limits of its splits."""
     if isinstance(value, Mapping):
-        return {k: _plain(v, k) for k, v in value.items() if v is not None}
+        return {_key(k): _plain(v, k) for k, v in value.items() if v is not None}
+    if key == "time_offset" and not isinstance(value, str | int | np.int64):
+        return ("" if abs(value) == value else "-") + duration("time_offset", abs(value))
     if isinstance(value, str | int | float) or key == "table":
         return value
     if _spark.is_frame(value) or _arrow.is_table(value):
@@ -111,6 +122,11 @@ def _plain(value: Any, key: object = None) -> Any:
     if isinstance(value, Iterable) and not isinstance(value, bytes | set):
         return [one if key == "time" and isinstance(one, Moment) else _plain(one) for one in value]
     _refuse(value)
+
+
+def _key(key: Any) -> Any:
+    """A reference may be a tuple of columns."""
+    return ",".join(map(str, key)) if isinstance(key, tuple) else key
 
 
 def _refuse(value: Any) -> NoReturn:

@@ -6,7 +6,7 @@ a time in the column's own zone.
 """
 
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time
 from pathlib import PurePath
 from typing import Any
 
@@ -24,7 +24,7 @@ _Entry = dict[str, Any]
 
 def spell_limits(job: _Entry, spark: Any) -> None:
     """In place, in a job whose tables are views or Arrow's. ``spark`` is None without a session."""
-    entries = [*job.get("nodes", []), *job["edges"]]
+    entries = _timed_entries(job)
     shared = job.get("split")
     if _is_by_time(shared):
         # A label has no split of its own, so its table decides the job's.
@@ -51,6 +51,49 @@ def spell_limits(job: _Entry, spark: Any) -> None:
 def tasks_of(entry: _Entry) -> list[_Entry]:
     tasks = entry.get("tasks")
     return [task for task in tasks if isinstance(task, dict)] if isinstance(tasks, list) else []
+
+
+def spell_cut(value: Any, job: _Entry, spark: Any) -> Any:
+    timed = [entry for entry in _timed_entries(job) if "time" in entry] or [{}]
+    first, *others = (_limit(value, entry, spark) for entry in timed)
+    if any(_instant(other) != _instant(first) for other in others):
+        raise OptionError("cut_at means different times in the job's tables; give it a zone")
+    return first
+
+
+def _instant(limit: Any) -> Any:
+    try:
+        moment = datetime.fromisoformat(str(limit))
+    except ValueError:
+        return limit
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def in_database(table: _Entry, job: _Entry) -> bool:
+    """Whether its ``table`` or ``sql`` is for JDBC."""
+    kind = table.get("format", job.get("defaults", {}).get("format"))
+    return str(kind).lower() == "jdbc" and isinstance(table.get("table", table.get("sql")), str)
+
+
+def _timed_entries(job: _Entry) -> list[_Entry]:
+    """Each entry's type, label and tasks, with the table that its times are read from."""
+    nodes = job.get("nodes", [])
+    entries = []
+    for entry in [*nodes, *job["edges"]]:
+        origin = entry
+        # A longer chain is a circle, which the job reports.
+        for _ in nodes:
+            column = origin.get("time_from")
+            column = ",".join(map(str, column)) if isinstance(column, list) else column
+            parent = origin.get("references", {}).get(column)
+            timed = (e for e in nodes if e["type"] == parent and {"time", "time_from"} & {*e})
+            origin = next(timed, origin)
+        # A database's times with no zone are UTC, as those in text are.
+        table = {"path": "", "format": "csv"} if in_database(origin, job) else {}
+        own = ("type", "label", "tasks")
+        table = {k: v for k, v in origin.items() if k not in own} | table
+        entries.append(table | {k: entry[k] for k in own if k in entry})
+    return entries
 
 
 def _is_by_time(split: Any) -> bool:

@@ -158,7 +158,8 @@ class KeysTest {
 
   @Test
   void rowsWithNoKeyKeepTheirNodesInLaterRuns() throws IOException {
-    String laps = "{type: lap, path: laps.csv, references: {race: race}, features: {auto: {exclude: flag}}%s}";
+    String laps =
+        "{type: lap, path: laps.csv, references: {race: race}, features: {auto: {exclude: flag}}%s}";
     Readback first = build("", RACES, laps.formatted(""));
     String out = temp.resolve("out0").toString();
     job("", RACES, laps.formatted(", tasks: {name: all, kind: seeds}")).addTo(out);
