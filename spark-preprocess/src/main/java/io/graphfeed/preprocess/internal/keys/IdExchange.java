@@ -56,7 +56,7 @@ final class IdExchange {
 
   /** About how many short ids would take the memory of these. */
   static long weightOf(IdBlock ids) {
-    return ids.size() + ids.textBytes() / 16;
+    return ids.size() + ids.textBytes() / 16L;
   }
 
   /** For each party that asks, in order, the value that each of its ids had before its turn. */
