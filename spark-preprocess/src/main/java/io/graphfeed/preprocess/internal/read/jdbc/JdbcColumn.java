@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A column of a result, and how its values become Spark's. */
 record JdbcColumn(String name, Kind kind, DataType type, String typeName) implements Serializable {
+  // Spark's types are immutable.
+  @SuppressWarnings("ImmutableEnumChecker")
   enum Kind {
     BOOLEAN(DataTypes.BooleanType),
     INTEGER(DataTypes.LongType),
