@@ -39,7 +39,7 @@ public final class Spellings implements NumberSink, TextSink {
       case NUMBERS -> rows.numbers(field, this);
       case TEXTS -> rows.texts(field, this);
       case TIME -> add(rows.time(field, time) ? time.value + (time.calendar ? "us" : "") : "?");
-      case LABEL -> add(rows.id(field, id) ? id : "?");
+      case REFERENCE, LABEL -> add(rows.id(field, id) ? id : "?");
       case ID -> {
         if (!rows.id(field, id)) {
           throw rows.error(field, "the id is missing");
