@@ -7,6 +7,7 @@ import io.graphfeed.cli.dataset.RestoreCommand;
 import io.graphfeed.cli.dataset.RunsCommand;
 import io.graphfeed.cli.dataset.VerifyCommand;
 import io.graphfeed.cli.demo.DemoCommand;
+import io.graphfeed.cli.init.InitCommand;
 import io.graphfeed.cli.load.LoadCommand;
 import io.graphfeed.cli.predict.PredictCommand;
 import io.graphfeed.cli.preprocess.PreprocessCommand;
@@ -38,6 +39,7 @@ public final class Main {
   private static final List<Class<?>> COMMANDS =
       List.of(
           DemoCommand.class,
+          InitCommand.class,
           PreprocessCommand.class,
           InspectCommand.class,
           VerifyCommand.class,

@@ -79,7 +79,7 @@ class ArchitectureTest {
     "ai.djl.., io\\.graphfeed\\.djl\\..*",
     "io.graphfeed.djl.internal.., .*\\.djl\\..*",
     "org.apache.parquet.., .*\\.(preprocess\\..*|loader\\.internal\\.ids\\.LibraryParquetIds.*)",
-    "org.apache.spark.., .*\\.(preprocess\\..*|loader\\.spark\\..*|djl\\.(internal\\.ranks\\.)?Spark.*|cli\\.(spark\\..*|.*\\.(PreprocessRunner|ExecutorLoad|TrainOnExecutors|PredictOnSpark)))"
+    "org.apache.spark.., .*\\.(preprocess\\..*|loader\\.spark\\..*|djl\\.(internal\\.ranks\\.)?Spark.*|cli\\.(spark\\..*|.*\\.(InitRunner|PreprocessRunner|ExecutorLoad|TrainOnExecutors|PredictOnSpark)))"
   })
   void librariesStayAtTheirEdge(String library, String allowedClasses) {
     noClasses()
