@@ -60,7 +60,7 @@ class DraftingTest {
   void aFolderGetsTheKeysThatBothNamesAndValuesSupport() throws IOException {
     write("shop/README.txt", "Not a table.");
     write("shop/broken.csv", "id,a\n1,2\n2,3\n3,4,5\n4,5\n");
-    write("shop/cities.csv", "code,size\nNA,1\nZZ,2\n");
+    write("shop/cities.csv", "code,survey_date\nNA,45292\nZZ,45293\n");
     write("shop/customers.csv", rows("id,city,dob,parent_id", 20, i -> i + (i < 9 ? ",NA," : ",ZZ,") + day(-i) + (i < 3 ? ",NULL" : ",1.0")));
     write("shop/orders/part-0.csv", rows("orderId,customerId,agentId,cityId,date,time", 40, i -> "%d,%d,3,7,%s,06:00:00".formatted(i, i == 40 ? 99 : 1 + i % 20, day(9 * i))));
     write("shop/lines.csv", rows("order_id,line_no,price", 60, i -> (1 + i % 30) + "," + (i > 30 ? 2 : 1) + "," + i));
@@ -80,14 +80,15 @@ class DraftingTest {
     assertThat(job.text().replaceAll("\n *#", ""))
         .contains(
             "Not taken for tables: README.txt",
-            "path: shop/orders\n",
-            "visit_id is not the key: it is missing in 0 rows and a repeat in 1 row, such as '49'",
+            "path: shop/orders ",
             "cityId is no reference to cities",
             "agentId may be a reference");
     assertThat(job.warnings())
         .satisfiesExactly(
             warning -> assertThat(warning).contains("broken is left out", "line 4"),
+            warning -> assertThat(warning).contains("visit_id is not the key", "a repeat in 1 row, such as '49'"),
             warning -> assertThat(warning).contains("customerId", "1 of 40 rows, such as '99'"),
+            warning -> assertThat(warning).contains("cities has no time", "survey_date"),
             warning -> assertThat(warning).contains("ts of visits is missing in 1 row"));
     Readback graph = run(job.text());
     assertThat(graph.data.edgeTypes())
@@ -127,10 +128,10 @@ class DraftingTest {
       drafting.passwordFile = temp.resolve("secret");
       String job = drafting.draft(url, temp).text();
 
-      assertThat(job).doesNotContain("s3cret").contains("password_file: secret");
+      assertThat(job).doesNotContain("s3cret").contains("password_file: secret", "UNUSED is left out: it has no rows");
       String type = odd.replace(':', '_');
       assertThat(schema(job))
-          .containsExactly("UNUSED ID", type + " [] {1,A=order, D,C=order} 1,A", "order [1, null] PLACED");
+          .containsExactly(type + " [] {1,A=order, D,C=order} 1,A", "order [1, null] PLACED");
       Readback graph = run(job);
       assertThat(graph.edges(type + ":f2p_1_A:order")).hasSize(2).allMatch(e -> e.endsWith(">2,1"));
       assertThat(graph.edges(type + ":f2p_D_C:order")).hasSize(1).allMatch(e -> e.endsWith(">1,2"));

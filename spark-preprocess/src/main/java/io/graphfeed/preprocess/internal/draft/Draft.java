@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -62,7 +63,8 @@ final class Draft {
   }
 
   void leaveOut(String table, GraphFeedException reason) {
-    warnings.add("%s is left out: %s".formatted(table, Secrets.hide("" + reason.getMessage())));
+    String message = Secrets.hide(String.valueOf(reason.getMessage()));
+    warnings.add(table + " is left out: " + message.replaceFirst("^" + Pattern.quote(table + ": "), ""));
   }
 
   boolean isReferenced(DraftTable parent) {

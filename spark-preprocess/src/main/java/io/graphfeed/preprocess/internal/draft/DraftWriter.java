@@ -136,7 +136,6 @@ final class DraftWriter {
   private void markers(DraftTable table) {
     boolean dumped =
         table.source instanceof CsvSource
-            && !draft.defaults.containsKey("'null'")
             && table.facts.values().stream().anyMatch(f -> f.markers.containsKey(ColumnFacts.DUMP_NULL));
     if (dumped) {
       line(ENTRY, "'null'", YamlText.scalar(ColumnFacts.DUMP_NULL));

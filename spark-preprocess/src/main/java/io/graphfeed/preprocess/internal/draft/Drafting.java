@@ -134,10 +134,17 @@ public final class Drafting {
     }
   }
 
+  /** Where keys are declared, only times are in question. The first column counts the rows. */
+  private static boolean isNeeded(DraftTable table, String column) {
+    return table.time.contains(column)
+        || TimeGuesses.mayBeTime(table, column)
+        || table.names().indexOf(column) == 0;
+  }
+
   private static void read(Draft draft, DraftTable table, Survey survey) {
     List<String> columns =
         table.names().stream()
-            .filter(c -> draft.guessesKeys || table.time.contains(c) || TimeGuesses.mayBeTime(table, c))
+            .filter(c -> draft.guessesKeys || isNeeded(table, c))
             .toList();
     List<List<String>> keys = new ArrayList<>(table.declared.keySet());
     if (table.key.isEmpty()) {
@@ -147,6 +154,9 @@ public final class Drafting {
     }
     try {
       survey.read(table, columns, keys);
+      if (table.rows == 0) {
+        throw new BadInputException(table.type, "it has no rows");
+      }
     } catch (Exception failure) {
       // Spark wraps a task's exception in its own, which is checked but undeclared.
       if (!(GraphFeedException.findIn(failure) instanceof BadInputException reason)) {

@@ -11,6 +11,8 @@ import java.util.stream.Stream;
 /** Writes a window task on the draft's own tables, as a comment that the user can switch on. */
 final class ExampleTask {
   private static final int LONGEST_WINDOW_DAYS = 30;
+  // A table's times should span at least so many windows.
+  private static final int WINDOWS = 10;
 
   private record Choice(DraftTable events, DraftTable entities) {}
 
@@ -20,6 +22,7 @@ final class ExampleTask {
     Optional<Choice> best =
         draft.tables.stream()
             .filter(table -> table.isTimed() && (table.timeFacts().isDate() || draft.timeUnit != null))
+            .filter(table -> days(draft, table.timeFacts()) >= WINDOWS)
             .flatMap(ExampleTask::choices)
             .max(
                 Comparator.comparing((Choice c) -> NameClues.isCustomer(c.entities.type))
@@ -34,9 +37,9 @@ final class ExampleTask {
     String entities = best.get().entities.type;
     ColumnFacts times = events.timeFacts();
     LocalDate last = TimeGuesses.day(draft, times, times.greatest);
-    long days = ChronoUnit.DAYS.between(TimeGuesses.day(draft, times, times.least), last);
-    long window = Math.max(1, Math.min(LONGEST_WINDOW_DAYS, days / 10));
-    long period = Math.max(window, days / 5);
+    long days = days(draft, times);
+    long window = Math.min(LONGEST_WINDOW_DAYS, days / WINDOWS);
+    long period = days / 5;
     List<String> split =
         draft.split.isEmpty()
             ? List.of(last.minusDays(2 * period).toString(), last.minusDays(period).toString())
@@ -46,6 +49,13 @@ final class ExampleTask {
             "An example task: which of %s will have no row in %s in the next %s? Remove the # signs to use it."
                 .formatted(entities, events.type, Draft.count(window, "day")))
         + task(entities, events.type, window, split);
+  }
+
+  private static long days(Draft draft, ColumnFacts times) {
+    return times.present == 0
+        ? 0
+        : ChronoUnit.DAYS.between(
+            TimeGuesses.day(draft, times, times.least), TimeGuesses.day(draft, times, times.greatest));
   }
 
   /** The parents that the table references in only one way. */
@@ -59,7 +69,7 @@ final class ExampleTask {
 
   private static String task(String entities, String events, long window, List<String> split) {
     return """
-        # split: {time: %s}  # where validation and test begin
+        # split: {time: %s}  # choose where validation and test begin
         # tasks:
         #   - name: inactive
         #     kind: classification

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.SparkSession;
 
@@ -77,13 +78,22 @@ final class FolderTables {
       source = TableSources.at(spark, path, null, options.with(true, options.delimiter()));
       columns = source.columns(List.of(Field.id("0")));
     }
-    if (columns.stream().allMatch(column -> column.name().matches("\\d+"))) {
-      throw new BadInputException(path, "it has no header with names to propose keys from");
-    }
+    checkHeader(path, columns.stream().map(TableColumn::name).toList());
     DraftTable table = draft.add(file.matches() ? file.group(1) : name, source, columns);
     table.location.put("path", draft.path(path));
     if (statesHeader) {
       table.location.put("header", "true");
+    }
+  }
+
+  private static void checkHeader(String path, List<String> names) {
+    if (names.stream().allMatch(name -> name.matches("\\d+"))) {
+      throw new BadInputException(
+          path, names.isEmpty() ? "it is empty" : "it has no header with names to propose keys from");
+    }
+    // An index has no name, nor has what follows a last delimiter.
+    if (IntStream.range(1, names.size() - 1).anyMatch(at -> names.get(at).isEmpty() && !names.get(at + 1).isEmpty())) {
+      throw new BadInputException(path, "its header " + names + " has gaps; give each column a name, on one line");
     }
   }
 }

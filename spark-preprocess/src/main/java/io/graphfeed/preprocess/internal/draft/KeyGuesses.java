@@ -70,12 +70,12 @@ final class KeyGuesses {
     Map<DraftTable.Columns, Survey.Finding> repeats = survey.repeats(keys);
     for (DraftTable.Columns key : keys) {
       if (key.table().key.isEmpty()) {
-        judge(key, requireNonNull(repeats.get(key)));
+        judge(draft, key, requireNonNull(repeats.get(key)));
       }
     }
   }
 
-  private static void judge(DraftTable.Columns key, Survey.Finding repeats) {
+  private static void judge(Draft draft, DraftTable.Columns key, Survey.Finding repeats) {
     DraftTable table = key.table();
     boolean single = key.names().size() == 1;
     boolean named = single && NameClues.isOwnKey(key.names().get(0), table.type);
@@ -88,11 +88,11 @@ final class KeyGuesses {
               .formatted(
                   named ? "its name fits" : single ? "it comes first" : "they come first",
                   Draft.count(table.rows, "row"));
-    } else if (named) {
-      table.notes.add(
-          "%s is not the key: it is missing in %s and a repeat in %s%s."
+    } else if (named && NameClues.isId(key.names().get(0))) {
+      draft.warnings.add(
+          "%s is not the key of %s: it is missing in %s and a repeat in %s%s"
               .formatted(
-                  key,
+                  key, table.type,
                   Draft.count(table.rows - repeats.rows(), "row"),
                   Draft.count(repeats.against(), "row"),
                   repeats.such()));

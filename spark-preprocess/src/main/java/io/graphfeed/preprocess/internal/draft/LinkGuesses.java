@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -166,9 +167,14 @@ final class LinkGuesses {
     }
   }
 
-  private static void link(Draft draft, Survey.Pair pair, String reason, Survey.Finding finding) {
+  private static void link(Draft draft, Survey.Pair pair, String reason, Survey.Finding found) {
     DraftTable table = pair.child().table();
     DraftTable parent = pair.parent().table();
+    // The survey took a word such as NA for a gap, but here the parent has it as a key.
+    Map<String, Long> words = new HashMap<>(table.facts(pair.child().names().get(0)).markers);
+    words.keySet().retainAll(parent.facts(parent.key.get(0)).markers.keySet());
+    long more = parent.key.size() > 1 ? 0 : words.values().stream().mapToLong(n -> n).sum();
+    Survey.Finding finding = found.plus(new Survey.Finding(more, 0, null));
     String evidence =
         finding.rows() == 0
             ? "it is always empty, so no value confirms it"

@@ -137,14 +137,22 @@ final class TimeGuesses {
     }
   }
 
+  private static Stream<String> signsOfTime(DraftTable table) {
+    return Stream.concat(
+        table.names().stream()
+            .filter(name -> NameClues.isTime(name) && !NameClues.isOtherTime(name))
+            .filter(name -> table.facts(name).missing() > 0 || !table.facts(name).isDate())
+            .map(name -> name + " is named like one, but has gaps or values that are no dates"),
+        table.links.stream()
+            .filter(link -> link.parent().isTimed())
+            .map(link -> "it references " + link.parent().type + ", which has one"));
+  }
+
   private static void check(Draft draft, DraftTable table) {
     if (table.time.isEmpty()) {
-      if (draft.guessesTimes
-          && !table.isTimed()
-          && table.links.stream().anyMatch(link -> link.parent().isTimed())) {
-        draft.warnings.add(
-            "%s has no time but references rows that have one, so seeds may see its future; give it a time"
-                .formatted(table.type));
+      if (draft.guessesTimes && !table.isTimed()) {
+        signsOfTime(table).findFirst().ifPresent(sign -> draft.warnings.add(
+            "%s has no time, and %s; without one, seeds see its future rows".formatted(table.type, sign)));
       }
       return;
     }
