@@ -36,7 +36,9 @@ class DraftingTest {
   }
 
   private static String rows(String header, int count, IntFunction<String> row) {
-    return IntStream.rangeClosed(1, count).mapToObj(row).collect(Collectors.joining("\n", header + "\n", "\n"));
+    return IntStream.rangeClosed(1, count)
+        .mapToObj(row)
+        .collect(Collectors.joining("\n", header + "\n", "\n"));
   }
 
   private static String day(int number) {
@@ -45,14 +47,22 @@ class DraftingTest {
 
   private Readback run(String job) throws IOException {
     write("job.yaml", job);
-    return new Readback(JobFile.read(Fixtures.spark(), temp + "/job.yaml").withoutDgl().writeTo(temp.resolve("out")));
+    return new Readback(
+        JobFile.read(Fixtures.spark(), temp + "/job.yaml")
+            .withoutDgl()
+            .writeTo(temp.resolve("out")));
   }
 
   /** Each node entry's type, key, references and time. */
   private static List<String> schema(String job) {
     Map<String, List<Map<String, Object>>> root = new Yaml().load(job);
     return root.get("nodes").stream()
-        .map(node -> Stream.of("type", "id", "references", "time", "time_from").filter(node::containsKey).map(key -> node.get(key).toString()).collect(Collectors.joining(" ")))
+        .map(
+            node ->
+                Stream.of("type", "id", "references", "time", "time_from")
+                    .filter(node::containsKey)
+                    .map(key -> node.get(key).toString())
+                    .collect(Collectors.joining(" ")))
         .toList();
   }
 
@@ -61,11 +71,28 @@ class DraftingTest {
     write("shop/README.txt", "Not a table.");
     write("shop/broken.csv", "id,a\n1,2\n2,3\n3,4,5\n4,5\n");
     write("shop/cities.csv", "code,survey_date\nNA,45292\nZZ,45293\n");
-    write("shop/customers.csv", rows("id,city,dob,parent_id", 20, i -> i + (i < 9 ? ",NA," : ",ZZ,") + day(-i) + (i < 3 ? ",NULL" : ",1.0")));
-    write("shop/orders/part-0.csv", rows("orderId,customerId,agentId,cityId,date,time", 40, i -> "%d,%d,3,7,%s,06:00:00".formatted(i, i == 40 ? 99 : 1 + i % 20, day(9 * i))));
-    write("shop/lines.csv", rows("order_id,line_no,price", 60, i -> (1 + i % 30) + "," + (i > 30 ? 2 : 1) + "," + i));
+    write(
+        "shop/customers.csv",
+        rows(
+            "id,city,dob,parent_id",
+            20,
+            i -> i + (i < 9 ? ",NA," : ",ZZ,") + day(-i) + (i < 3 ? ",NULL" : ",1.0")));
+    write(
+        "shop/orders/part-0.csv",
+        rows(
+            "orderId,customerId,agentId,cityId,date,time",
+            40,
+            i -> "%d,%d,3,7,%s,06:00:00".formatted(i, i == 40 ? 99 : 1 + i % 20, day(9 * i))));
+    write(
+        "shop/lines.csv",
+        rows("order_id,line_no,price", 60, i -> (1 + i % 30) + "," + (i > 30 ? 2 : 1) + "," + i));
     write("shop/returns.jsonl", "{\"why\":\"a\",\"order_id\":2,\"line_no\":2}\n".repeat(2));
-    write("shop/visits.csv", rows("visit_id,customer_id,ts", 50, i -> Math.min(i, 49) + ",1," + (i == 7 ? "\\N" : 1_600_000_000 + i)));
+    write(
+        "shop/visits.csv",
+        rows(
+            "visit_id,customer_id,ts",
+            50,
+            i -> Math.min(i, 49) + ",1," + (i == 7 ? "\\N" : 1_600_000_000 + i)));
 
     Drafting.Result job = drafting.draft(temp + "/shop", temp);
 
@@ -86,7 +113,9 @@ class DraftingTest {
     assertThat(job.warnings())
         .satisfiesExactly(
             warning -> assertThat(warning).contains("broken is left out", "line 4"),
-            warning -> assertThat(warning).contains("visit_id is not the key", "a repeat in 1 row, such as '49'"),
+            warning ->
+                assertThat(warning)
+                    .contains("visit_id is not the key", "a repeat in 1 row, such as '49'"),
             warning -> assertThat(warning).contains("customerId", "1 of 40 rows, such as '99'"),
             warning -> assertThat(warning).contains("cities has no time", "survey_date"),
             warning -> assertThat(warning).contains("ts of visits is missing in 1 row"));
@@ -107,7 +136,8 @@ class DraftingTest {
   }
 
   @Test
-  void aDatabaseGivesItsDeclaredKeysUnderAnyNamesAndNeverItsPassword() throws IOException, SQLException {
+  void aDatabaseGivesItsDeclaredKeysUnderAnyNamesAndNeverItsPassword()
+      throws IOException, SQLException {
     String url = "jdbc:h2:mem:drafting";
     String odd = "it's: #1\n- \"x\" \\";
     try (Connection database = DriverManager.getConnection(url, "reader", "s3cret");
@@ -128,7 +158,9 @@ class DraftingTest {
       drafting.passwordFile = temp.resolve("secret");
       String job = drafting.draft(url, temp).text();
 
-      assertThat(job).doesNotContain("s3cret").contains("password_file: secret", "UNUSED is left out: it has no rows");
+      assertThat(job)
+          .doesNotContain("s3cret")
+          .contains("password_file: secret", "UNUSED is left out: it has no rows");
       String type = odd.replace(':', '_');
       assertThat(schema(job))
           .containsExactly(type + " [] {1,A=order, D,C=order} 1,A", "order [1, null] PLACED");
@@ -146,7 +178,11 @@ class DraftingTest {
   void aRelBenchManifestGivesItsKeysAndTimesToTheExampleTask() throws IOException {
     SparkSession spark = Fixtures.spark();
     spark.range(3).toDF("key").write().parquet(temp + "/rel/db/drivers.parquet");
-    spark.range(200).selectExpr("id % 3 as who", "date_add(date'2020-01-01', int(id)) as day").write().parquet(temp + "/rel/db/results.parquet");
+    spark
+        .range(200)
+        .selectExpr("id % 3 as who", "date_add(date'2020-01-01', int(id)) as day")
+        .write()
+        .parquet(temp + "/rel/db/results.parquet");
     String manifest =
         """
         name: rel-tiny
@@ -163,7 +199,8 @@ class DraftingTest {
     assertThat(schema(job)).containsExactly("drivers key", "results [] {who=drivers} day");
     assertThat(job).contains("# split: {time: ['2020-04-01', '2020-05-01 00:00:00']}");
     int example = job.indexOf("# split:");
-    Readback graph = run(job.substring(0, example) + job.substring(example).replaceAll("(?m)^# ", ""));
+    Readback graph =
+        run(job.substring(0, example) + job.substring(example).replaceAll("(?m)^# ", ""));
     assertThat(graph.data.nodeTypes()).containsEntry("results", 31L + 29 + 31 + 30 + 1);
     assertThat(graph.data.tasks()).hasSize(1);
 

@@ -28,7 +28,8 @@ final class DatabaseTables {
   private static final String[] KINDS = {"TABLE", "PARTITIONED TABLE"};
 
   /** {@code columns} gives the child's column for each of the parent's. */
-  private record ForeignKey(String name, String parent, boolean inSchema, Map<String, String> columns) {}
+  private record ForeignKey(
+      String name, String parent, boolean inSchema, Map<String, String> columns) {}
 
   private final Draft draft;
   private final DatabaseMetaData metadata;
@@ -51,7 +52,8 @@ final class DatabaseTables {
     try (Connection connection = login.connect()) {
       DatabaseTables database = new DatabaseTables(draft, connection, schema);
       for (String name : database.names()) {
-        String spelt = (schema == null ? "" : database.quoted(schema) + ".") + database.quoted(name);
+        String spelt =
+            (schema == null ? "" : database.quoted(schema) + ".") + database.quoted(name);
         database.add(name, spelt, spark, login);
       }
       for (Map.Entry<String, DraftTable> table : database.tables.entrySet()) {
@@ -111,7 +113,11 @@ final class DatabaseTables {
   private static List<String> asInTable(DraftTable table, Collection<String> columns) {
     List<String> names = table.names();
     return columns.stream()
-        .map(c -> names.contains(c) ? c : names.stream().filter(c::equalsIgnoreCase).findAny().orElse(c))
+        .map(
+            c ->
+                names.contains(c)
+                    ? c
+                    : names.stream().filter(c::equalsIgnoreCase).findAny().orElse(c))
         .toList();
   }
 
@@ -132,7 +138,8 @@ final class DatabaseTables {
         String own = rows.getString("FKCOLUMN_NAME");
         String theirs = rows.getString("PKCOLUMN_NAME");
         keys.stream()
-            .filter(k -> k.name.equals(name) && k.parent.equals(parent) && k.columns.size() == before)
+            .filter(
+                k -> k.name.equals(name) && k.parent.equals(parent) && k.columns.size() == before)
             .findFirst()
             .ifPresent(key -> key.columns.put(theirs, own));
       }

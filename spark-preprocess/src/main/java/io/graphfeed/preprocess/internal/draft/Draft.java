@@ -2,7 +2,7 @@ package io.graphfeed.preprocess.internal.draft;
 
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.dataset.internal.util.Secrets;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ final class Draft {
   }
 
   /** Adds a table under a name that is free, and that a node type may have. */
-  DraftTable add(String wanted, @Nullable TableSource source, List<TableColumn> columns) {
+  DraftTable add(String wanted, @Nullable TableSource source, List<SourceColumn> columns) {
     String stem = wanted.replaceAll("[:*]|^$", "_");
     Set<String> taken = tables.stream().map(table -> table.type).collect(Collectors.toSet());
     String type = stem;
@@ -64,7 +64,8 @@ final class Draft {
 
   void leaveOut(String table, GraphFeedException reason) {
     String message = Secrets.hide(String.valueOf(reason.getMessage()));
-    warnings.add(table + " is left out: " + message.replaceFirst("^" + Pattern.quote(table + ": "), ""));
+    warnings.add(
+        table + " is left out: " + message.replaceFirst("^" + Pattern.quote(table + ": "), ""));
   }
 
   boolean isReferenced(DraftTable parent) {

@@ -1,6 +1,6 @@
 package io.graphfeed.preprocess.internal.draft;
 
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ final class DraftTable {
   /** The job's keys that say where it is and how it is read, with their values in YAML. */
   final Map<String, String> location = new LinkedHashMap<>();
 
-  final List<TableColumn> columns;
+  final List<SourceColumn> columns;
   final Map<String, ColumnFacts> facts = new HashMap<>();
   long rows;
 
@@ -57,7 +57,7 @@ final class DraftTable {
   /** What was considered and not proposed. */
   final List<String> notes = new ArrayList<>();
 
-  DraftTable(String type, @Nullable TableSource source, List<TableColumn> columns) {
+  DraftTable(String type, @Nullable TableSource source, List<SourceColumn> columns) {
     this.type = type;
     this.source = source;
     this.columns = columns;
@@ -66,19 +66,19 @@ final class DraftTable {
   /** The columns that hold one value, and have a name of their own. */
   List<String> names() {
     Map<String, Long> uses =
-        columns.stream().collect(Collectors.groupingBy(TableColumn::name, Collectors.counting()));
+        columns.stream().collect(Collectors.groupingBy(SourceColumn::name, Collectors.counting()));
     return columns.stream()
-        .filter(column -> column.values().compareTo(TableColumn.Values.TIME) <= 0)
-        .map(TableColumn::name)
+        .filter(column -> column.values().compareTo(SourceColumn.Values.TIME) <= 0)
+        .map(SourceColumn::name)
         .filter(name -> !name.isEmpty() && uses.getOrDefault(name, 0L) == 1)
         .toList();
   }
 
   int position(String name) {
-    return columns.stream().map(TableColumn::name).toList().indexOf(name);
+    return columns.stream().map(SourceColumn::name).toList().indexOf(name);
   }
 
-  TableColumn.Values values(String name) {
+  SourceColumn.Values values(String name) {
     return columns.get(position(name)).values();
   }
 

@@ -41,8 +41,12 @@ final class DraftWriter {
   }
 
   private void settings() {
-    comment("", "Written by graphfeed init. Check each guess, and then give this file to graphfeed preprocess.");
-    comment("", "Every seed sees all rows of a table with no time, and each row as it is stored now. So exclude any column that is updated later: features: {auto: {exclude: [COLUMN]}}");
+    comment(
+        "",
+        "Written by graphfeed init. Check each guess, and then give this file to graphfeed preprocess.");
+    comment(
+        "",
+        "Every seed sees all rows of a table with no time, and each row as it is stored now. So exclude any column that is updated later: features: {auto: {exclude: [COLUMN]}}");
     if (!draft.ignored.isEmpty()) {
       comment("", "Not taken for tables: " + String.join(", ", draft.ignored));
     }
@@ -59,7 +63,8 @@ final class DraftWriter {
       line("", "time_unit", draft.timeUnit.name().toLowerCase(Locale.ROOT));
     }
     if (draft.rejectsRows) {
-      comment("", "Rows with no time go to the dataset's reject file, as any other bad row then does.");
+      comment(
+          "", "Rows with no time go to the dataset's reject file, as any other bad row then does.");
       line("", "bad_rows", "reject");
     }
     if (!draft.defaults.isEmpty()) {
@@ -93,7 +98,9 @@ final class DraftWriter {
     line("  - ", "type", YamlText.scalar(type));
     table.location.forEach((key, value) -> line(ENTRY, key, value));
     Stream<String> ids =
-        table.isEdgeList ? table.links.stream().flatMap(l -> l.columns().stream()) : table.key.stream();
+        table.isEdgeList
+            ? table.links.stream().flatMap(l -> l.columns().stream())
+            : table.key.stream();
     if (table.source instanceof CsvSource && ids.anyMatch(id -> table.facts(id).wholeFloats)) {
       line(ENTRY, "float_ids", "true");
     }
@@ -117,7 +124,8 @@ final class DraftWriter {
       comment(ENTRY + "  ", link.why());
       line(ENTRY + "  ", reference(table, link), YamlText.scalar(link.parent().type));
     }
-    if (table.dropsRows() || table.links.stream().anyMatch(l -> l.dangling() > 0 || l.parent().dropsRows())) {
+    if (table.dropsRows()
+        || table.links.stream().anyMatch(l -> l.dangling() > 0 || l.parent().dropsRows())) {
       line(ENTRY, "missing_nodes", "drop");
     }
     if (table.isTimed()) {
@@ -136,7 +144,8 @@ final class DraftWriter {
   private void markers(DraftTable table) {
     boolean dumped =
         table.source instanceof CsvSource
-            && table.facts.values().stream().anyMatch(f -> f.markers.containsKey(ColumnFacts.DUMP_NULL));
+            && table.facts.values().stream()
+                .anyMatch(f -> f.markers.containsKey(ColumnFacts.DUMP_NULL));
     if (dumped) {
       line(ENTRY, "'null'", YamlText.scalar(ColumnFacts.DUMP_NULL));
     }
@@ -156,13 +165,16 @@ final class DraftWriter {
       DraftTable parent = link.parent();
       add.accept(
           link.columns(),
-          parent.key.stream().flatMap(c -> parent.facts(c).markers.keySet().stream()).collect(Collectors.toSet()));
+          parent.key.stream()
+              .flatMap(c -> parent.facts(c).markers.keySet().stream())
+              .collect(Collectors.toSet()));
     }
     if (!markers.isEmpty()) {
       comment(ENTRY, "Guess: these words mean that the value is missing.");
       out.append(ENTRY).append("null_in:\n");
       markers.forEach(
-          (column, own) -> line(ENTRY + "  ", YamlText.scalar(column), YamlText.oneOrMany(List.copyOf(own))));
+          (column, own) ->
+              line(ENTRY + "  ", YamlText.scalar(column), YamlText.oneOrMany(List.copyOf(own))));
     }
   }
 
@@ -175,7 +187,9 @@ final class DraftWriter {
     return columns.stream()
         .map(
             name ->
-                name.contains(":") || (columns.size() > 1 && (name.contains(",") || !name.equals(name.strip())))
+                name.contains(":")
+                        || (columns.size() > 1
+                            && (name.contains(",") || !name.equals(name.strip())))
                     ? Integer.toString(table.position(name))
                     : name)
         .toList();

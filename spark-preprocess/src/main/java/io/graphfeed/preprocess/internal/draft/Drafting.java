@@ -62,13 +62,17 @@ public final class Drafting {
       throw new BadInputException(
           source,
           draft.warnings.isEmpty()
-              ? "it has no tables" + (source.startsWith("jdbc:") ? "; choose a schema with --schema" : " in CSV, Parquet, ORC or JSON Lines files")
+              ? "it has no tables"
+                  + (source.startsWith("jdbc:")
+                      ? "; choose a schema with --schema"
+                      : " in CSV, Parquet, ORC or JSON Lines files")
               : "none of its tables can be read; " + String.join("; ", draft.warnings));
     }
     TimeGuesses.propose(draft);
     int references = draft.tables.stream().mapToInt(table -> table.links.size()).sum();
     if (references == 0) {
-      draft.warnings.add("no table references another, so add references or edges before you run the job");
+      draft.warnings.add(
+          "no table references another, so add references or edges before you run the job");
     }
     return new Result(
         DraftWriter.text(draft),
@@ -82,13 +86,16 @@ public final class Drafting {
     require(
         Secrets.hide(url).equals(url),
         "the URL goes into the job file, so take the password out of it, and give --password-env or --password-file");
-    String file = passwordFile == null ? null : passwordFile.toAbsolutePath().normalize().toString();
+    String file =
+        passwordFile == null ? null : passwordFile.toAbsolutePath().normalize().toString();
     DatabaseTables.addTo(draft, spark, JdbcLogin.of(url, user, passwordVariable, file), schema);
     draft.defaults.put("format", "jdbc");
     draft.defaults.put("url", YamlText.scalar(url));
     Optional.ofNullable(user).ifPresent(name -> draft.defaults.put("user", YamlText.scalar(name)));
-    Optional.ofNullable(passwordVariable).ifPresent(name -> draft.defaults.put("password_env", YamlText.scalar(name)));
-    Optional.ofNullable(file).ifPresent(path -> draft.defaults.put("password_file", draft.path(path)));
+    Optional.ofNullable(passwordVariable)
+        .ifPresent(name -> draft.defaults.put("password_env", YamlText.scalar(name)));
+    Optional.ofNullable(file)
+        .ifPresent(path -> draft.defaults.put("password_file", draft.path(path)));
   }
 
   private void addFiles(Draft draft, String location) {
@@ -96,7 +103,9 @@ public final class Drafting {
         Stream.of(user, passwordVariable, passwordFile, schema).allMatch(Objects::isNull),
         "--user, --password-env, --password-file and --schema are for a URL that starts with jdbc:");
     require(!location.isEmpty(), "the source's path is empty");
-    require(Secrets.hide(location).equals(location), "the path goes into the job file, so take the credentials out of it");
+    require(
+        Secrets.hide(location).equals(location),
+        "the path goes into the job file, so take the credentials out of it");
     Configuration conf = spark.sessionState().newHadoopConf();
     String manifest = InputFiles.pathOf(location).toString() + "/manifest.yaml";
     List<InputFiles.File> files = InputFiles.list(conf, location);
@@ -106,9 +115,11 @@ public final class Drafting {
       RelBenchTables.addTo(draft, spark, isManifest ? location : manifest);
       return;
     }
-    Optional.ofNullable(encoding).ifPresent(own -> draft.defaults.put("encoding", YamlText.scalar(own.name())));
+    Optional.ofNullable(encoding)
+        .ifPresent(own -> draft.defaults.put("encoding", YamlText.scalar(own.name())));
     // The survey finds ids like 12.0 itself.
-    FileTable options = FileTable.at(location).encoding(encoding == null ? UTF_8 : encoding).floatIds(false);
+    FileTable options =
+        FileTable.at(location).encoding(encoding == null ? UTF_8 : encoding).floatIds(false);
     FolderTables.addTo(draft, spark, location, options.textOptions());
   }
 
@@ -116,7 +127,8 @@ public final class Drafting {
   private void survey(Draft draft) {
     try {
       Path scratch = Files.createTempDirectory("graphfeed-init").toAbsolutePath();
-      try (DatasetWriter writer = DatasetWriter.begin(DatasetFolder.local(scratch.resolve("values")), false);
+      try (DatasetWriter writer =
+              DatasetWriter.begin(DatasetFolder.local(scratch.resolve("values")), false);
           JobContext run = new JobContext(spark, writer, false, false, progress)) {
         Survey survey = new Survey(run);
         List.copyOf(draft.tables).forEach(table -> read(draft, table, survey));
@@ -143,13 +155,12 @@ public final class Drafting {
 
   private static void read(Draft draft, DraftTable table, Survey survey) {
     List<String> columns =
-        table.names().stream()
-            .filter(c -> draft.guessesKeys || isNeeded(table, c))
-            .toList();
+        table.names().stream().filter(c -> draft.guessesKeys || isNeeded(table, c)).toList();
     List<List<String>> keys = new ArrayList<>(table.declared.keySet());
     if (table.key.isEmpty()) {
       keys.addAll(draft.guessesKeys ? KeyGuesses.singles(table) : List.of());
-    } else if (draft.guessesKeys || draft.tables.stream().anyMatch(t -> t.declared.containsValue(table))) {
+    } else if (draft.guessesKeys
+        || draft.tables.stream().anyMatch(t -> t.declared.containsValue(table))) {
       keys.add(table.key);
     }
     try {

@@ -21,7 +21,8 @@ final class ExampleTask {
   static String text(Draft draft) {
     Optional<Choice> best =
         draft.tables.stream()
-            .filter(table -> table.isTimed() && (table.timeFacts().isDate() || draft.timeUnit != null))
+            .filter(
+                table -> table.isTimed() && (table.timeFacts().isDate() || draft.timeUnit != null))
             .filter(table -> days(draft, table.timeFacts()) >= WINDOWS)
             .flatMap(ExampleTask::choices)
             .max(
@@ -30,8 +31,14 @@ final class ExampleTask {
                     .thenComparingLong(c -> c.events.rows)
                     .thenComparingLong(c -> c.entities.rows));
     if (best.isEmpty()) {
-      return YamlText.comment("", "A window task needs a table with times that references another. It looks like this:")
-          + task("customers", "orders", 30, draft.split.isEmpty() ? List.of("2024-01-01", "2024-07-01") : draft.split);
+      return YamlText.comment(
+              "",
+              "A window task needs a table with times that references another. It looks like this:")
+          + task(
+              "customers",
+              "orders",
+              30,
+              draft.split.isEmpty() ? List.of("2024-01-01", "2024-07-01") : draft.split);
     }
     DraftTable events = best.get().events;
     String entities = best.get().entities.type;
@@ -55,7 +62,8 @@ final class ExampleTask {
     return times.present == 0
         ? 0
         : ChronoUnit.DAYS.between(
-            TimeGuesses.day(draft, times, times.least), TimeGuesses.day(draft, times, times.greatest));
+            TimeGuesses.day(draft, times, times.least),
+            TimeGuesses.day(draft, times, times.greatest));
   }
 
   /** The parents that the table references in only one way. */
@@ -78,6 +86,7 @@ final class ExampleTask {
         #     window: %sd
         #     label: count(*) = 0
         """
-        .formatted(YamlText.oneOrMany(split), YamlText.scalar(entities), YamlText.scalar(events), window);
+        .formatted(
+            YamlText.oneOrMany(split), YamlText.scalar(entities), YamlText.scalar(events), window);
   }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.preprocess.BadInputException;
 import io.graphfeed.preprocess.internal.read.Field;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import io.graphfeed.preprocess.internal.read.TableSource;
 import io.graphfeed.preprocess.internal.read.file.InputFiles;
 import io.graphfeed.preprocess.internal.read.open.TableSources;
@@ -45,7 +45,8 @@ final class FolderTables {
       paths.put(entry.getName(), new InputFiles.File(entry.toString(), 0).name());
     }
     if (entries.keySet().stream().allMatch(PART.asMatchPredicate())) {
-      throw new BadInputException(location, "it holds the parts of one table; name the folder above it");
+      throw new BadInputException(
+          location, "it holds the parts of one table; name the folder above it");
     }
     draft.guessesKeys = true;
     entries.forEach(
@@ -64,9 +65,14 @@ final class FolderTables {
   }
 
   private static void add(
-      Draft draft, SparkSession spark, Matcher file, String name, String path, TextOptions options) {
+      Draft draft,
+      SparkSession spark,
+      Matcher file,
+      String name,
+      String path,
+      TextOptions options) {
     TableSource source = TableSources.at(spark, path, null, options);
-    List<TableColumn> columns;
+    List<SourceColumn> columns;
     boolean statesHeader = false;
     try {
       columns = source.columns(List.of(Field.id("0")));
@@ -78,7 +84,7 @@ final class FolderTables {
       source = TableSources.at(spark, path, null, options.with(true, options.delimiter()));
       columns = source.columns(List.of(Field.id("0")));
     }
-    checkHeader(path, columns.stream().map(TableColumn::name).toList());
+    checkHeader(path, columns.stream().map(SourceColumn::name).toList());
     DraftTable table = draft.add(file.matches() ? file.group(1) : name, source, columns);
     table.location.put("path", draft.path(path));
     if (statesHeader) {
@@ -89,11 +95,14 @@ final class FolderTables {
   private static void checkHeader(String path, List<String> names) {
     if (names.stream().allMatch(name -> name.matches("\\d+"))) {
       throw new BadInputException(
-          path, names.isEmpty() ? "it is empty" : "it has no header with names to propose keys from");
+          path,
+          names.isEmpty() ? "it is empty" : "it has no header with names to propose keys from");
     }
     // An index has no name, nor has what follows a last delimiter.
-    if (IntStream.range(1, names.size() - 1).anyMatch(at -> names.get(at).isEmpty() && !names.get(at + 1).isEmpty())) {
-      throw new BadInputException(path, "its header " + names + " has gaps; give each column a name, on one line");
+    if (IntStream.range(1, names.size() - 1)
+        .anyMatch(at -> names.get(at).isEmpty() && !names.get(at + 1).isEmpty())) {
+      throw new BadInputException(
+          path, "its header " + names + " has gaps; give each column a name, on one line");
     }
   }
 }

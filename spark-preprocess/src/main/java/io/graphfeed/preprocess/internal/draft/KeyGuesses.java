@@ -30,7 +30,8 @@ final class KeyGuesses {
   }
 
   static void propose(Draft draft, Survey survey) {
-    choose(draft, survey, table -> singles(table).stream().filter(key -> !isHalf(table, key, draft)));
+    choose(
+        draft, survey, table -> singles(table).stream().filter(key -> !isHalf(table, key, draft)));
     choose(draft, survey, table -> composites(table, draft));
   }
 
@@ -56,7 +57,8 @@ final class KeyGuesses {
             key ->
                 key.stream().allMatch(c -> NameClues.isKeyPart(c) || namesAnother(table, c, draft))
                     || draft.tables.stream()
-                        .anyMatch(t -> t != table && !NameClues.spelling(key, t.names()).isEmpty()));
+                        .anyMatch(
+                            t -> t != table && !NameClues.spelling(key, t.names()).isEmpty()));
   }
 
   private static void choose(
@@ -92,7 +94,8 @@ final class KeyGuesses {
       draft.warnings.add(
           "%s is not the key of %s: it is missing in %s and a repeat in %s%s"
               .formatted(
-                  key, table.type,
+                  key,
+                  table.type,
                   Draft.count(table.rows - repeats.rows(), "row"),
                   Draft.count(repeats.against(), "row"),
                   repeats.such()));

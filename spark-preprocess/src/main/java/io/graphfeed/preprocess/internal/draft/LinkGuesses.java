@@ -184,7 +184,10 @@ final class LinkGuesses {
       evidence =
           "%s lacks its value in %s of %s%s"
               .formatted(
-                  parent.type, finding.against(), Draft.count(finding.rows(), "row"), finding.such());
+                  parent.type,
+                  finding.against(),
+                  Draft.count(finding.rows(), "row"),
+                  finding.such());
       draft.warnings.add(
           "%s of %s: %s; the job drops those edges".formatted(pair.child(), table.type, evidence));
     }

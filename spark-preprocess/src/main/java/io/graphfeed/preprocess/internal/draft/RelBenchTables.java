@@ -40,7 +40,8 @@ final class RelBenchTables {
         (name, entry) -> {
           Path parquet = new Path(file.folder(), new Path(null, null, "./db/" + name + ".parquet"));
           String path = new InputFiles.File(parquet.toString(), 0).name();
-          TableSource source = TableSources.at(spark, path, FileFormat.PARQUET, TextOptions.DEFAULTS);
+          TableSource source =
+              TableSources.at(spark, path, FileFormat.PARQUET, TextOptions.DEFAULTS);
           DraftTable table = draft.add(name, source, source.columns(List.of()));
           table.location.put("path", draft.path(path));
           tables.put(name, table);
@@ -61,13 +62,16 @@ final class RelBenchTables {
           table.time = column(table, time.text(), time);
           table.whyTime = "Declared.";
         });
-    Map<String, YamlNode> keys = entry.get("fkeys").isPresent() ? entry.get("fkeys").entries() : Map.of();
+    Map<String, YamlNode> keys =
+        entry.get("fkeys").isPresent() ? entry.get("fkeys").entries() : Map.of();
     keys.forEach(
         (column, name) -> {
           DraftTable parent = tables.get(name.text());
           if (parent == null) {
             throw name.error(
-                "there is no table " + Rows.quote(name.text()) + Typos.nearest(name.text(), tables.keySet()));
+                "there is no table "
+                    + Rows.quote(name.text())
+                    + Typos.nearest(name.text(), tables.keySet()));
           }
           table.declared.put(column(table, column, name), parent);
         });

@@ -6,7 +6,7 @@ import io.graphfeed.preprocess.internal.blocks.JavaSerialized;
 import io.graphfeed.preprocess.internal.context.JobContext;
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.Rows;
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -69,7 +69,7 @@ final class Survey {
     boolean[] timed = new boolean[names.size()];
     List<Field> fields = new ArrayList<>();
     for (String name : names) {
-      boolean isTime = table.values(name) == TableColumn.Values.TIME;
+      boolean isTime = table.values(name) == SourceColumn.Values.TIME;
       timed[fields.size()] = isTime;
       fields.add(isTime ? Field.time(name) : Field.texts(List.of(name)));
     }
@@ -103,7 +103,9 @@ final class Survey {
     return repeats;
   }
 
-  /** How many of each child's values its parent lacks. A key paired with itself gets its repeats. */
+  /**
+   * How many of each child's values its parent lacks. A key paired with itself gets its repeats.
+   */
   Map<Pair, Finding> check(List<Pair> pairs) {
     if (pairs.isEmpty()) {
       return Map.of();
@@ -113,7 +115,8 @@ final class Survey {
     Map<DraftTable, List<List<String>>> unread = new LinkedHashMap<>();
     keys.stream()
         .filter(key -> !spilled.containsKey(key))
-        .forEach(key -> unread.computeIfAbsent(key.table(), t -> new ArrayList<>()).add(key.names()));
+        .forEach(
+            key -> unread.computeIfAbsent(key.table(), t -> new ArrayList<>()).add(key.names()));
     unread.forEach((table, own) -> read(table, List.of(), own));
     run.stage("Comparing the values of " + Draft.count(keys.size(), "key"));
     Map<Integer, List<int[]>> questions = new HashMap<>();
@@ -126,7 +129,8 @@ final class Survey {
     pairs.forEach(pair -> findings.put(pair, Finding.NONE));
     JavaSerialized.collect(
             sorted(keys).mapPartitions(rows -> List.of(answer(rows, questions)).iterator()))
-        .forEach(part -> part.forEach((at, own) -> findings.merge(pairs.get(at), own, Finding::plus)));
+        .forEach(
+            part -> part.forEach((at, own) -> findings.merge(pairs.get(at), own, Finding::plus)));
     return findings;
   }
 
@@ -163,7 +167,9 @@ final class Survey {
     while (row != null) {
       String value = row.getString(0);
       holders.clear();
-      for (; row != null && row.getString(0).equals(value); row = sorted.hasNext() ? sorted.next() : null) {
+      for (;
+          row != null && row.getString(0).equals(value);
+          row = sorted.hasNext() ? sorted.next() : null) {
         holders.merge(row.getInt(1), row.getLong(2), Long::sum);
       }
       holders.forEach(
@@ -172,7 +178,9 @@ final class Survey {
               int parent = question[1];
               long against = parent == child ? rows - 1 : holders.containsKey(parent) ? 0 : rows;
               findings.merge(
-                  question[0], new Finding(rows, against, against > 0 ? value : null), Finding::plus);
+                  question[0],
+                  new Finding(rows, against, against > 0 ? value : null),
+                  Finding::plus);
             }
           });
     }

@@ -2,7 +2,7 @@ package io.graphfeed.preprocess.internal.draft;
 
 import static java.util.Objects.requireNonNull;
 
-import io.graphfeed.preprocess.internal.read.TableColumn;
+import io.graphfeed.preprocess.internal.read.SourceColumn;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
@@ -26,7 +26,7 @@ final class TimeGuesses {
 
   /** Whether a column is worth a scan for times, where no other reason asks for one. */
   static boolean mayBeTime(DraftTable table, String column) {
-    return table.values(column) == TableColumn.Values.TIME
+    return table.values(column) == SourceColumn.Values.TIME
         || NameClues.isTime(column)
         || NameClues.isStart(column);
   }
@@ -151,8 +151,13 @@ final class TimeGuesses {
   private static void check(Draft draft, DraftTable table) {
     if (table.time.isEmpty()) {
       if (draft.guessesTimes && !table.isTimed()) {
-        signsOfTime(table).findFirst().ifPresent(sign -> draft.warnings.add(
-            "%s has no time, and %s; without one, seeds see its future rows".formatted(table.type, sign)));
+        signsOfTime(table)
+            .findFirst()
+            .ifPresent(
+                sign ->
+                    draft.warnings.add(
+                        "%s has no time, and %s; without one, seeds see its future rows"
+                            .formatted(table.type, sign)));
       }
       return;
     }
