@@ -79,7 +79,7 @@ public final class AutoBinding {
   /** Another entry may read the same table. */
   private void reserveForOthers(GraphSpec graph) {
     for (NodeTableSpec other : graph.nodes()) {
-      if (other != table && isSameTable(other.source())) {
+      if (!other.equals(table) && isSameTable(other.source())) {
         usesOf(other, this::reserveIfThere);
       } else if (other.type().matches(table.type().name())) {
         usesOf(other.attributes().tasks(), this::reserveByName);
