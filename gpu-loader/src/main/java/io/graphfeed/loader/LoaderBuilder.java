@@ -170,8 +170,8 @@ public final class LoaderBuilder implements Serializable {
 
   /**
    * The node features to fetch. Where there are several node types, {@code type/name} is one type's
-   * feature, and a bare name stands for every type that has it. Default: all. With no names, none
-   * is fetched.
+   * feature, and a bare name stands for every type that has it. Default: all but a saved graph's
+   * labels and masks. With no names, none is fetched.
    */
   public LoaderBuilder features(String... names) {
     batches.features = List.of(names);

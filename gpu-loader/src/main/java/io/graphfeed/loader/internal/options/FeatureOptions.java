@@ -21,7 +21,7 @@ public final class FeatureOptions {
           "NAME",
           TEXT.commaSeparated(),
           "Fetch these node features, each named TYPE/NAME, or NAME for every type that has"
-              + " it. Default: all.");
+              + " it. Default: all but a saved graph's labels and masks.");
   static final Option<List<KeyValue<String>>> ATTACH =
       Option.of(
               "attach",

@@ -77,8 +77,7 @@ final class DatasetArrays {
       task.sets(split)
           .forEach(
               (type, set) ->
-                  sets.computeIfAbsent(split, absent -> new LinkedHashMap<>())
-                      .put(type, add(set)));
+                  sets.computeIfAbsent(split, absent -> new LinkedHashMap<>()).put(type, add(set)));
     }
     Integer classes = task.classCount().stream().boxed().findAny().orElse(null);
     return new TaskArrays(
