@@ -74,7 +74,8 @@ def started(module: str, data: Any, options: dict[str, Any]) -> tuple[Any, float
 
 def measure(make: Callable[[], tuple[Any, dict[str, Any]]], runs: int, seconds: float) -> list[str]:
     data, options = make()
-    loader, own_start = started("graphfeed.pyg", data, options)
+    # A copy, since graphfeed moves the features that it reads into huge pages.
+    loader, own_start = started("graphfeed.pyg", data.clone(), options)
     plain, peer_start = started("torch_geometric.loader", data, options)
 
     def time_pyg(workers: int) -> sides.Rates:

@@ -1,5 +1,6 @@
 """Describes the arrays that the JVM is to make from each batch; see ``OutputArray.java``."""
 
+import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,9 +20,12 @@ class Output:
     lead: tuple[int, ...] = ()
     row_shape: tuple[int, ...] = ()
 
+    @functools.cached_property
+    def _unit(self) -> int:
+        return math.prod(self.lead) * math.prod(self.row_shape) * self.dtype.itemsize
+
     def shape(self, size: int) -> tuple[int, ...]:
-        unit = math.prod(self.lead) * math.prod(self.row_shape) * self.dtype.itemsize
-        return (*self.lead, size // unit, *self.row_shape)
+        return (*self.lead, size // self._unit, *self.row_shape)
 
 
 @dataclass(frozen=True)

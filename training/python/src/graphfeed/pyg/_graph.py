@@ -37,9 +37,10 @@ class Feature:
 
     def restored(self, rows: torch.Tensor) -> torch.Tensor:
         """Gathered rows in the attribute's own shape, and in its dtype unless they were cast."""
-        if not (rows.is_floating_point() and self.tensor.is_floating_point()):
-            rows = rows.view(self.tensor.dtype)
-        return rows.view(len(rows), *self.tensor.shape[1:])
+        own = self.tensor
+        if rows.dtype != own.dtype and not rows.is_floating_point():
+            rows = rows.view(own.dtype)
+        return rows if rows.ndim == own.ndim else rows.view(len(rows), *own.shape[1:])
 
     def stands_for(self, value: Any) -> bool:
         return value is self.tensor and value._version == self.version and not value.requires_grad

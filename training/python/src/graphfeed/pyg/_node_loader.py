@@ -74,7 +74,7 @@ class NeighborLoader(PygLoader, torch_geometric.loader.NeighborLoader):  # type:
     def _add_seeds(self, batch: Any, metadata: Any) -> None:
         store = store_of(batch, self.input_data.input_type)
         store["input_id"], store["seed_time"] = metadata
-        store["batch_size"] = len(store["input_id"])
+        store["batch_size"] = metadata[0].numel()
         if self._labels is not None:
             store["y"] = self._labels[store["input_id"]]
 

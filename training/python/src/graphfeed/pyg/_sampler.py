@@ -11,7 +11,7 @@ from torch_geometric.data import HeteroData
 from torch_geometric.sampler import BaseSampler, EdgeSamplerInput, SamplerOutput
 from torch_geometric.sampler import HeteroSamplerOutput as TypedOutput
 from torch_geometric.sampler.base import SubgraphType
-from torch_geometric.sampler.neighbor_sampler import edge_sample, node_sample
+from torch_geometric.sampler.neighbor_sampler import edge_sample
 
 from graphfeed._errors import GraphFeedError, OptionError
 from graphfeed._feed import Feed
@@ -156,6 +156,18 @@ class Sampler(BaseSampler):  # type: ignore[misc]
 
     def ask(self, inputs: Any, neg_sampling: Any, seed: int, number: int) -> Callable[[], Any]:
         """Starts a batch, and gives what waits for its ``SamplerOutput``."""
+        if isinstance(inputs, EdgeSamplerInput):
+            ticket, metadata, owners = self._link_ticket(inputs, neg_sampling, seed, number)
+        else:
+            rows, times = {inputs.input_type: inputs.node}, {inputs.input_type: inputs.time}
+            ticket = self._ticket(rows, times, seed, number)
+            metadata, owners = (inputs.input_id, inputs.time), None
+        self.queue.add(ticket)
+        return functools.partial(self._finish, ticket, metadata, owners)
+
+    def _link_ticket(
+        self, inputs: Any, neg_sampling: Any, seed: int, number: int
+    ) -> tuple[Ticket, Any, torch.Tensor]:
         tickets: list[Ticket] = []
 
         # PyG fills in what it would tell the user of the seeds, around a sample that is to come.
@@ -168,23 +180,17 @@ class Sampler(BaseSampler):  # type: ignore[misc]
                 return TypedOutput({}, {}, {}, {}, dict(zip(rows, places, strict=True)))
             return SamplerOutput(None, None, None, None, places[0])
 
-        if isinstance(inputs, EdgeSamplerInput):
-            counts = self._node_counts if self._typed else self._node_counts[None]
-            times = (self._node_times or None) if self._typed else self._node_times.get(None)
-            if isinstance(neg_sampling, ListedNegatives):
-                neg_sampling, times = neg_sampling.of_batch(inputs.input_id, self.disjoint), None
-            # The negatives must not depend on how far ahead of the model they are drawn.
-            with torch.random.fork_rng([], enabled=neg_sampling is not None):
-                if neg_sampling is not None:
-                    torch.default_generator.manual_seed(seed + number)
-                seeds = edge_sample(inputs, stand_in, counts, self.disjoint, times, neg_sampling)
-            owners = seeds.batch
-            if self._typed:
-                owners = torch.cat([owners[key] for key in self._seed_types])
-        else:
-            seeds, owners = node_sample(inputs, stand_in), None
-        self.queue.add(tickets[0])
-        return functools.partial(self._finish, tickets[0], seeds.metadata, owners)
+        counts = self._node_counts if self._typed else self._node_counts[None]
+        times = (self._node_times or None) if self._typed else self._node_times.get(None)
+        if isinstance(neg_sampling, ListedNegatives):
+            neg_sampling, times = neg_sampling.of_batch(inputs.input_id, self.disjoint), None
+        # The negatives must not depend on how far ahead of the model they are drawn.
+        with torch.random.fork_rng([], enabled=neg_sampling is not None):
+            if neg_sampling is not None:
+                torch.default_generator.manual_seed(seed + number)
+            seeds = edge_sample(inputs, stand_in, counts, self.disjoint, times, neg_sampling)
+        owners = [seeds.batch[key] for key in self._seed_types] if self._typed else [seeds.batch]
+        return tickets[0], seeds.metadata, torch.cat(owners)
 
     def _ticket(
         self, rows: dict[Any, Any], times: dict[Any, Any], seed: int, number: int
@@ -198,7 +204,7 @@ class Sampler(BaseSampler):  # type: ignore[misc]
             "random_seed": seed,
             "number": number,
         }
-        return Ticket(sum(len(part) for part in rows.values()), request)
+        return Ticket(sum(part.numel() for part in rows.values()), request)
 
     def _finish(self, ticket: Ticket, metadata: Any, owners: torch.Tensor | None) -> Any:
         """``owners`` has the seed edge that each seed node belongs to."""

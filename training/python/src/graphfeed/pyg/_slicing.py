@@ -8,14 +8,16 @@ from torch_geometric.loader.utils import index_select
 from torch_geometric.sampler import HeteroSamplerOutput
 
 from graphfeed._memory_graph import stores
-from graphfeed.pyg._graph import Attribute, is_cast
+from graphfeed.pyg._graph import is_cast
+
+_NOTHING = torch.empty(0, dtype=torch.long)
 
 
-def sliced(data: Any, out: Any, gathered: dict[Attribute, Any], cast: torch.dtype | None) -> Any:
+def sliced(data: Any, out: Any, gathered: dict[Any, Any], cast: torch.dtype | None) -> Any:
     """A copy of ``data`` with the sampled nodes and edges.
 
     :param out: PyG's ``SamplerOutput`` or ``HeteroSamplerOutput``
-    :param gathered: each ``Feature`` that the loader has already sliced, with its rows
+    :param gathered: by ``Attribute``, each ``Feature`` that is already sliced, and its rows
     """
     typed = isinstance(out, HeteroSamplerOutput)
 
@@ -26,7 +28,7 @@ def sliced(data: Any, out: Any, gathered: dict[Attribute, Any], cast: torch.dtyp
         belongs = store.is_edge_attr if on_edges else store.is_node_attr
         for name, value in store.items():
             if name != "edge_index" and belongs(name):
-                feature, ready = gathered.get(Attribute(on_edges, key, name), (None, None))
+                feature, ready = gathered.get((on_edges, key, name), (None, None))
                 if not (feature and feature.stands_for(value)):
                     ready = None
                 if ready is None and index is not None:
@@ -36,9 +38,8 @@ def sliced(data: Any, out: Any, gathered: dict[Attribute, Any], cast: torch.dtyp
 
     batch = copy.copy(data)
     node_stores, edge_stores = stores(data)
-    nothing = torch.empty(0, dtype=torch.long)
     for (key, store), target in zip(node_stores.items(), batch.node_stores, strict=True):
-        nodes = _or(part(out.node, key), nothing)
+        nodes = _or(part(out.node, key), _NOTHING)
         slice_store(store, target, False, key, nodes)
         if "num_nodes" in store:
             target["num_nodes"] = len(nodes)
@@ -50,9 +51,9 @@ def sliced(data: Any, out: Any, gathered: dict[Attribute, Any], cast: torch.dtyp
         edges = part(out.edge, key)
         slice_store(store, target, True, key, edges)
         if "edge_index" in store:
-            _, ends = gathered.get(Attribute(True, key, "edge_index"), (None, None))
+            _, ends = gathered.get((True, key, "edge_index"), (None, None))
             if ends is None:
-                ends = torch.stack([_or(part(end, key), nothing) for end in (out.row, out.col)])
+                ends = torch.stack([_or(part(end, key), _NOTHING) for end in (out.row, out.col)])
             own = store["edge_index"]
             target["edge_index"] = ends.to(own.device) if own.is_cuda else ends
         if "e_id" not in store:

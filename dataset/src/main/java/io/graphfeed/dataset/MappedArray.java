@@ -1,5 +1,6 @@
 package io.graphfeed.dataset;
 
+import io.graphfeed.dataset.internal.memory.HugePages;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.ArraySource;
 import io.graphfeed.dataset.internal.format.MemoryRegion;
@@ -43,6 +44,7 @@ public final class MappedArray implements AutoCloseable {
     } else {
       this.file = null;
       this.address = ((MemoryRegion) source).address();
+      HugePages.collapse(address, stored.bytes());
     }
   }
 

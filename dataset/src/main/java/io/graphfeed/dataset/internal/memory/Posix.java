@@ -25,6 +25,7 @@ final class Posix {
   private static final int MADV_RANDOM = 1;
   private static final int MADV_DONTFORK = 10;
   private static final int MADV_HUGEPAGE = 14;
+  static final int MADV_COLLAPSE = 25;
 
   static {
     LibraryFolder.offerAs("jna.tmpdir");

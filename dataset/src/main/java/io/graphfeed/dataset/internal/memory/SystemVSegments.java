@@ -16,7 +16,6 @@ final class SystemVSegments {
   private static final int SHM_HUGETLB_2MB = 04000 | (21 << 26);
   private static final int SHM_REMAP = 040000;
   private static final int MADV_POPULATE_WRITE = 23;
-  private static final int MADV_COLLAPSE = 25;
 
   private SystemVSegments() {}
 
@@ -50,7 +49,7 @@ final class SystemVSegments {
   private static void collapse(long address, long bytes) {
     for (long offset = 0; offset + HUGE_PAGE <= bytes; offset += HUGE_PAGE) {
       Memory.putLong(address + offset, 0, 0);
-      Posix.madvise(address + offset, HUGE_PAGE, MADV_COLLAPSE);
+      Posix.madvise(address + offset, HUGE_PAGE, Posix.MADV_COLLAPSE);
     }
   }
 
