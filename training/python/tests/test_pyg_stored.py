@@ -120,7 +120,9 @@ def test_training_edges_are_not_shown_their_answers_unasked(plain):
 @pytest.mark.needs_spark
 @pytest.mark.parametrize("temporal", [None, False])
 def test_a_splits_own_negatives_come_as_triplets(listed_negatives, temporal):
-    loader = ours.LinkNeighborLoader(listed_negatives, [-1], split="test", temporal=temporal, batch_size=3)
+    loader = ours.LinkNeighborLoader(
+        listed_negatives, [-1], split="test", temporal=temporal, batch_size=3
+    )
     for batch in loader:
         sources = batch.n_id[batch.src_index, None]
         assert torch.equal(batch.n_id[batch.dst_neg_index], (sources + torch.tensor([3, 5])) % 9)
