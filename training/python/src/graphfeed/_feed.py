@@ -145,17 +145,17 @@ class Feed:
         if not self.is_closed and own_pass != self._pass:
             raise GraphFeedError("a newer iterator of this loader, or a new rank, ended this one")
         self._check_features()
-        return self.take([])
+        return self.take([], 1)[0]
 
     def restart(self, seeds: int) -> int:
         """With given seeds: forgets what was asked for, and gives how far ahead to ask."""
         return int(self.call("restart", seeds=seeds))
 
-    def take(self, wanted: list[dict[str, Any]]) -> Any:
-        """The next batch. With given seeds, it first asks for these to follow the others."""
+    def take(self, wanted: list[dict[str, Any]], most: int) -> list[Any]:
+        """The next batch, or a few. With given seeds, it first asks for these to follow."""
         if self._receiver is None:
             raise GraphFeedError("the loader is closed")
-        return self._form(self._receiver.next_batch(wanted))
+        return [self._form(batch) for batch in self._receiver.next_batches(wanted, most)]
 
     def _check_features(self) -> None:
         if self._graph is not None:

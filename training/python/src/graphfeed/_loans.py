@@ -109,7 +109,7 @@ def _checksum(tensor: torch.Tensor) -> int:
     values = plain(tensor).detach().cpu()
     # In the order of its memory, so that a transposed list of pairs is not copied.
     values = values.T if values.dim() == 2 and values.T.is_contiguous() else values
-    return zlib.crc32(values.flatten().contiguous().view(torch.uint8).numpy())
+    return zlib.crc32(values.flatten().contiguous().view(torch.uint8).numpy().data)
 
 
 def _state(tensor: torch.Tensor) -> object:

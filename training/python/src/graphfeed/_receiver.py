@@ -12,6 +12,7 @@ from graphfeed._session import Session
 
 # Smaller tensors are copied, so that keeping a batch's labels does not keep all its buffers.
 _SMALL_BYTES = 64 << 10
+_BYTES_AT_ONCE = 16 << 20
 
 
 class Receiver:
@@ -27,10 +28,19 @@ class Receiver:
         self._serials = itertools.count()
         session.call("arrange", outputs=[{"pieces": output.pieces} for output in outputs])
 
-    def next_batch(self, wanted: list[dict[str, Any]]) -> Delivery:
-        batch = self._session.run(lambda: self._take(wanted))
-        self.memory.hand_over(batch.tensors)
-        return batch
+    def next_batches(self, wanted: list[dict[str, Any]], most: int) -> list[Delivery]:
+        """Several only if they are small, since a change of threads then costs the most."""
+        batches = self._session.run(lambda: self._take_several(wanted, most))
+        for batch in batches:
+            self.memory.hand_over(batch.tensors)
+        return batches
+
+    def _take_several(self, wanted: list[dict[str, Any]], most: int) -> list[Delivery]:
+        batches = [self._take(wanted)]
+        if most > 1 and self._reuses_blocks:
+            size = sum(tensor.nbytes for tensor in batches[0].tensors)
+            batches += [self._take([]) for _ in range(min(most, _BYTES_AT_ONCE // (size + 1)) - 1)]
+        return batches
 
     def _take(self, wanted: list[dict[str, Any]]) -> Delivery:
         summary = self._session.request("next", done=self._forget_dropped(), wanted=wanted)

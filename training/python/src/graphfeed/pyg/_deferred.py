@@ -42,5 +42,5 @@ class Deferred(torch.Tensor):
     def __deepcopy__(self, memo: Any) -> torch.Tensor:
         return self.as_tensor().clone()
 
-    def __repr__(self, **_: Any) -> str:
+    def __repr__(self, *, tensor_contents: Any = None) -> str:
         return repr(self.as_tensor())

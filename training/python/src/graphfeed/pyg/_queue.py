@@ -10,6 +10,8 @@ from typing import Any
 from graphfeed._errors import GraphFeedError
 from graphfeed._feed import Feed
 
+_AT_ONCE = 6
+
 
 @dataclass(eq=False)
 class Ticket:
@@ -26,7 +28,7 @@ class BatchQueue:
 
     def __init__(self, feed: Feed, capacity: int) -> None:
         self.feed = feed
-        self.depth = feed.restart(capacity)
+        self.depth = feed.restart(capacity) + _AT_ONCE
         """How many tickets an iterator should hold to keep the loader busy."""
         self._capacity = capacity
         self._waiting: deque[weakref.ref[Ticket]] = deque()
@@ -46,9 +48,12 @@ class BatchQueue:
             while ticket.batch is None:
                 tickets = self._live_tickets()
                 sent, self._sent = self._sent, None
-                tickets[0].batch = self.feed.take([one.request for one in tickets[sent:]])
-                self._waiting.popleft()
-                self._sent = len(tickets) - 1
+                wanted = [one.request for one in tickets[sent:]]
+                batches = self.feed.take(wanted, min(len(tickets), _AT_ONCE))
+                for own, batch in zip(tickets, batches, strict=False):
+                    own.batch = batch
+                    self._waiting.popleft()
+                self._sent = len(tickets) - len(batches)
         return ticket.batch
 
     def _live_tickets(self) -> list[Ticket]:
@@ -57,7 +62,7 @@ class BatchQueue:
         if self._sent is None or len(tickets) < len(self._waiting):
             self._sent = None
             self._waiting = deque(map(weakref.ref, tickets))
-            self.depth = self.feed.restart(self._capacity)
+            self.depth = self.feed.restart(self._capacity) + _AT_ONCE
             self._sent = 0
         return tickets
 

@@ -21,7 +21,7 @@ _TAKEN = ("time", "edge_time", "edge_weight", "input_id", "train_mask", "val_mas
 
 
 class StoredData:
-    """What the dataset stores in another order, such as ``edge_index``, is made only if it is read."""
+    """What the dataset stores in another order, such as ``edge_index``, is made when read."""
 
     def __init__(self, feed: Feed, verifies: bool, of_nodes: Any, of_edges: Any) -> None:
         """The last two name the features to have, or are None for all."""

@@ -1,10 +1,10 @@
 package io.graphfeed.dataset;
 
-import io.graphfeed.dataset.internal.memory.HugePages;
 import io.graphfeed.dataset.internal.format.ArrayRegion;
 import io.graphfeed.dataset.internal.format.ArraySource;
 import io.graphfeed.dataset.internal.format.MemoryRegion;
 import io.graphfeed.dataset.internal.memory.Elements;
+import io.graphfeed.dataset.internal.memory.HugePages;
 import io.graphfeed.dataset.internal.memory.MappedFile;
 import io.graphfeed.dataset.internal.memory.OpenFile;
 import io.graphfeed.dataset.internal.util.Scope;

@@ -55,6 +55,20 @@ public final class StoredArray {
   }
 
   /**
+   * Whether both are the same bytes of a caller's memory, under whatever names.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean sharesMemoryWith(@Nullable StoredArray other) {
+    return source instanceof MemoryRegion own
+        && other != null
+        && other.source instanceof MemoryRegion memory
+        && own.address() == memory.address()
+        && bytes() == other.bytes();
+  }
+
+  /**
    * What messages call it.
    *
    * @hidden

@@ -30,43 +30,70 @@ import picocli.CommandLine.Parameters;
     name = "init",
     description = "Writes a job file for a database or a folder of tables, for you to edit.")
 public final class InitCommand implements Callable<Integer> {
-  private static final String TAKEN = "%s exists; choose another --out, or replace it with --overwrite";
+  private static final String TAKEN =
+      "%s exists; choose another --out, or replace it with --overwrite";
 
   @Parameters(
       paramLabel = "SOURCE",
       description = "A JDBC URL, a RelBench manifest.yaml, or a folder with a file for each table.")
   String source = "";
 
-  @Option(names = "--out", paramLabel = "FILE", description = "Write the job here. Default: job.yaml.")
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Write the job here. Default: job.yaml.")
   private Path out = Path.of("job.yaml");
 
   @Option(names = "--overwrite", description = "Replace the file if it exists.")
   private boolean overwrite;
 
-  @Option(names = "--user", paramLabel = "NAME", description = "Log in to the database as this user. Default: none.")
+  @Option(
+      names = "--user",
+      paramLabel = "NAME",
+      description = "Log in to the database as this user. Default: none.")
   @Nullable String user;
 
-  @Option(names = "--password-env", paramLabel = "NAME", description = "Read the password from this environment variable. Default: none.")
+  @Option(
+      names = "--password-env",
+      paramLabel = "NAME",
+      description = "Read the password from this environment variable. Default: none.")
   @Nullable String passwordVariable;
 
-  @Option(names = "--password-file", paramLabel = "FILE", description = "Read the password from this file. Default: none.")
+  @Option(
+      names = "--password-file",
+      paramLabel = "FILE",
+      description = "Read the password from this file. Default: none.")
   @Nullable Path passwordFile;
 
-  @Option(names = "--schema", paramLabel = "NAME", description = "Take the tables of this schema. Default: the connection's own.")
+  @Option(
+      names = "--schema",
+      paramLabel = "NAME",
+      description = "Take the tables of this schema. Default: the connection's own.")
   @Nullable String schema;
 
-  @Option(names = "--jars", paramLabel = "JAR", split = ",", description = "Add these local jars, such as a JDBC driver, to Spark's. Default: none.")
+  @Option(
+      names = "--jars",
+      paramLabel = "JAR",
+      split = ",",
+      description = "Add these local jars, such as a JDBC driver, to Spark's. Default: none.")
   List<Path> jars = new ArrayList<>();
 
-  @Option(names = "--encoding", paramLabel = "NAME", description = "Read text in this encoding. Default: UTF-8.")
+  @Option(
+      names = "--encoding",
+      paramLabel = "NAME",
+      description = "Read text in this encoding. Default: UTF-8.")
   @Nullable Charset encoding;
 
-  @Option(names = "--conf", paramLabel = "K=V", description = "Give the embedded Spark a setting. It may be repeated. Default: none.")
+  @Option(
+      names = "--conf",
+      paramLabel = "K=V",
+      description = "Give the embedded Spark a setting. It may be repeated. Default: none.")
   Map<String, String> conf = new LinkedHashMap<>();
 
   @Mixin private Output output;
 
-  record Written(String file, int tables, int references, List<String> warnings) implements Output.Report {
+  record Written(String file, int tables, int references, List<String> warnings)
+      implements Output.Report {
     @Override
     public String text() {
       return Output.format(
@@ -90,7 +117,10 @@ public final class InitCommand implements Callable<Integer> {
       Path staged = folder.resolve("." + UUID.randomUUID() + ".yaml");
       try {
         Files.writeString(staged, job.text());
-        Files.move(staged, file, overwrite ? new CopyOption[] {StandardCopyOption.ATOMIC_MOVE} : new CopyOption[0]);
+        Files.move(
+            staged,
+            file,
+            overwrite ? new CopyOption[] {StandardCopyOption.ATOMIC_MOVE} : new CopyOption[0]);
       } finally {
         Files.deleteIfExists(staged);
       }

@@ -20,7 +20,8 @@ class InitCommandTest {
     Path job = Files.writeString(temp.resolve("job.yaml"), "mine");
 
     assertThat(Outcome.of("init TMP --out TMP/job.yaml", temp).err()).contains("--overwrite");
-    assertThat(Outcome.of("init TMP/none --out TMP/job.yaml --overwrite", temp).err()).contains("no such file");
+    assertThat(Outcome.of("init TMP/none --out TMP/job.yaml --overwrite", temp).err())
+        .contains("no such file");
     assertThat(job).hasContent("mine");
 
     JsonNode report = Outcome.of("init TMP --out TMP/job.yaml --overwrite --json", temp).json();

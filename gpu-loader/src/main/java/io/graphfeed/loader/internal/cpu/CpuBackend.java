@@ -15,6 +15,7 @@ import io.graphfeed.loader.internal.backend.WorkerPool;
 import io.graphfeed.loader.internal.batch.BatchSlot;
 import io.graphfeed.loader.internal.cache.CacheWarmup;
 import io.graphfeed.loader.internal.cpu.sample.HostSampler;
+import io.graphfeed.loader.internal.cpu.sample.SampledEdgeTimes;
 import io.graphfeed.loader.internal.features.FloatCast;
 import io.graphfeed.loader.internal.features.OpenFiles;
 import io.graphfeed.loader.internal.features.RowSources;
@@ -63,13 +64,15 @@ public final class CpuBackend implements Backend {
     cache = caches.ram().exists() ? shareCache(caches, sources, resources.shared()) : null;
     device = "cpu (%s), %d thread%s".formatted(reason, threads, threads == 1 ? "" : "s");
     Map<DType, FloatCast> casts = casts(recipe);
+    StoredArray sampled = SampledEdgeTimes.feature(recipe);
+    var gathered = caches.features().stream().filter(one -> !one.array().equals(sampled)).toList();
     Supplier<WorkerPool.Worker<CpuSlot>> worker =
         () ->
             new CpuWorker(
                 recipe,
                 placement,
                 new HostSampler(recipe, files),
-                sources.open(caches.features(), cache, casts));
+                sources.open(gathered, cache, casts));
     workers = new WorkerPool<>(threads, worker, files::checkUnchanged);
   }
 

@@ -1,10 +1,13 @@
 package io.graphfeed.loader.internal.cpu;
 
+import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.loader.internal.backend.WorkerPool;
 import io.graphfeed.loader.internal.cpu.sample.HostSampler;
+import io.graphfeed.loader.internal.cpu.sample.SampledEdgeTimes;
 import io.graphfeed.loader.internal.features.RowSource;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
+import org.jspecify.annotations.Nullable;
 
 /** One thread of the CPU back end: it samples batches, and reads their features. */
 final class CpuWorker implements WorkerPool.Worker<CpuSlot> {
@@ -13,6 +16,7 @@ final class CpuWorker implements WorkerPool.Worker<CpuSlot> {
   private final HostSampler sampler;
   private final RowSource source;
   private final long[] targets;
+  private final @Nullable StoredArray sampledTimes;
   private long fetchBegin;
 
   /** It closes the sampler and the source. */
@@ -21,6 +25,7 @@ final class CpuWorker implements WorkerPool.Worker<CpuSlot> {
     this.placement = placement;
     this.sampler = sampler;
     this.source = source;
+    sampledTimes = SampledEdgeTimes.feature(recipe);
     targets = new long[placement.features().size()];
   }
 
@@ -47,6 +52,11 @@ final class CpuWorker implements WorkerPool.Worker<CpuSlot> {
   @Override
   public void fetch(CpuSlot slot) {
     source.read(slot.rows(), targets, slot.counters());
+    for (int i = 0; sampledTimes != null && i < targets.length; i++) {
+      if (placement.features().get(i).array().equals(sampledTimes)) {
+        SampledEdgeTimes.copy(slot.batch, targets[i]);
+      }
+    }
     slot.counters().fetchNanos = System.nanoTime() - fetchBegin;
   }
 

@@ -33,7 +33,7 @@ import io.graphfeed.preprocess.internal.spec.EdgeSpec;
 import io.graphfeed.preprocess.internal.spec.GraphSpec;
 import io.graphfeed.preprocess.internal.spec.TaskTableSpec;
 import io.graphfeed.preprocess.internal.spec.TypePattern;
-import io.graphfeed.preprocess.internal.tasks.NodeTimes;
+import io.graphfeed.preprocess.internal.tasks.EntityTimes;
 import io.graphfeed.preprocess.internal.tasks.TableTasks;
 import io.graphfeed.preprocess.internal.topology.SortedEdges;
 import java.util.ArrayList;
@@ -124,7 +124,7 @@ final class TableJob {
     }
 
     tasks.make(
-        new NodeTimes(run, nodes, numbering, base),
+        new EntityTimes(run, nodes, numbering, base),
         nodeTypes::declarationOf,
         times.unit(),
         schema,

@@ -190,7 +190,7 @@ final class RowResolver {
 
   private long bornAt(int end, int index) {
     LongList times = born.get(end);
-    return times == null ? NodeTimes.ALWAYS : times.get(index);
+    return times == null ? EntityTimes.ALWAYS : times.get(index);
   }
 
   /** Records the row as bad unless the id in this column is a node at the row's time. */
@@ -205,7 +205,7 @@ final class RowResolver {
       fault(row, column, index, "is not in " + rules.declarations.get(end), "");
     } else if (node < 0) {
       fault(row, column, index, "names a node of '" + type + "' that is later than cut_at", "");
-    } else if (rules.takesNodeTimes && from == NodeTimes.ALWAYS) {
+    } else if (rules.takesNodeTimes && from == EntityTimes.ALWAYS) {
       fault(row, column, index, "names a node of '" + type + "' that has no time to give it", "");
     } else if (from > time && !rules.areEvents) {
       String times = " at %s (it exists from %s)".formatted(spell(time), spell(from));

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 record TableResolver(
     JobContext run,
     RowRules rules,
-    NodeTimes nodeTimes,
+    EntityTimes nodeTimes,
     UnaryOperator<String> declarationOfType,
     InputLedger ledger) {
   /** Whether the table's seeds have times, which may be their nodes'. */

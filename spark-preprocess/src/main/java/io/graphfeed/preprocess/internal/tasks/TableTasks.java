@@ -120,7 +120,7 @@ public final class TableTasks {
 
   /** Makes the seeds. It needs the node tables' blocks, which writing the nodes deletes. */
   public void make(
-      NodeTimes nodeTimes,
+      EntityTimes nodeTimes,
       UnaryOperator<String> declarationOfType,
       @Nullable TimeUnit unit,
       EdgeSchema schema,

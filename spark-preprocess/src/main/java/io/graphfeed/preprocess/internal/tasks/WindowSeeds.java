@@ -74,7 +74,8 @@ final class WindowSeeds {
       Dataset<Row> vanished = Frames.of(run, "node long", nodes.vanished(), WindowSeeds::nodes);
       rows =
           rows.union(
-                  existence(run.spark().range(nodes.count()).toDF(), "id", NodeTimes.ALWAYS + "L"))
+                  existence(
+                      run.spark().range(nodes.count()).toDF(), "id", EntityTimes.ALWAYS + "L"))
               .union(existence(vanished, "node", NEVER + "L"));
       size += nodes.count() * times.steps();
     }
@@ -123,7 +124,7 @@ final class WindowSeeds {
     long steps = times.steps();
     for (InternalRow row = Frames.next(rows); row != null; ) {
       node = row.getLong(0);
-      born = NodeTimes.ALWAYS;
+      born = EntityTimes.ALWAYS;
       for (; row != null && isAt(row, WindowTimes.NO_STEP); row = Frames.next(rows)) {
         born = Math.max(born, row.getLong(3));
       }

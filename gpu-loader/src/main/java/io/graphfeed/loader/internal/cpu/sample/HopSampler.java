@@ -37,6 +37,7 @@ final class HopSampler implements EdgeLists, AutoCloseable {
   private final MappedGraph graph;
   private final NodeCompactor nodes;
   private final boolean onePerNode;
+  private final boolean listsTimes;
   private final Scope scope = new Scope();
   private final HostDraws draws;
 
@@ -61,6 +62,7 @@ final class HopSampler implements EdgeLists, AutoCloseable {
     this.nodes = nodes;
     plan = recipe.plan.hops;
     onePerNode = plan.segmentsPerNode == 1;
+    listsTimes = SampledEdgeTimes.feature(recipe) != null;
     segments = scope.own(new Segments(plan, graph, excluded));
     draws = scope.own(plan.method.onHost(segments));
     segmentOffsets =
@@ -107,6 +109,9 @@ final class HopSampler implements EdgeLists, AutoCloseable {
         prefetch(chunk, count);
         describeEdges(out, offsets, segments.first(from), segments.first(to), chunk);
       }
+      if (listsTimes) {
+        listTimes(out, first, chunk, count);
+      }
       if (!plan.method.countsVisits()) {
         loadSources(chunk, count);
       }
@@ -135,6 +140,7 @@ final class HopSampler implements EdgeLists, AutoCloseable {
     out.reserve(BatchArray.EDGE_IDS, earlier + edges, earlier);
     out.reserve(BatchArray.EDGE_TYPES, earlier + edges, earlier);
     out.reserve(BatchArray.VISIT_COUNTS, earlier + edges, earlier);
+    out.edgeTimes.reserve(listsTimes ? 8 * (earlier + edges) : 0, listsTimes ? 8 * earlier : 0);
     nodes.expect(out, edges);
     segmentOffsets.get(hop).reserve(onePerNode ? 0 : 4L * (segments.count() + 1), 0);
     return offsets(out, hop);
@@ -192,6 +198,13 @@ final class HopSampler implements EdgeLists, AutoCloseable {
           Memory.putInt(out.address(BatchArray.EDGE_TYPES), earlier + edge, type);
         }
       }
+    }
+  }
+
+  private void listTimes(HostBatch out, int first, long chunk, int count) {
+    long times = out.edgeTimes.address() + 8 * (out.count(BatchCountLayout.EDGES) + first);
+    for (int i = 0; i < count; i++) {
+      Memory.putLong(times, i, graph.time(Memory.getLong(chunk, i)));
     }
   }
 

@@ -28,6 +28,9 @@ public final class HostBatch implements SampledArrays, AutoCloseable {
   /** As {@link BatchCountLayout} lays them out. */
   final long[] counts;
 
+  /** For {@link SampledEdgeTimes}: each edge's time, in the order of the edge ids. */
+  final HostBuffer edgeTimes = scope.own(new HostBuffer(0));
+
   final HostBuffer[] indptr;
   final HostBuffer[] indices;
   final int[] nodeCounts;

@@ -30,7 +30,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.functions;
 
 /** The time from which each node exists, from the job's node tables or the dataset it adds to. */
-public record NodeTimes(
+public record EntityTimes(
     JobContext run, List<NodeScan.Result> scans, Numbering numbering, BaseDataset base) {
   /** The time of a node that has none. */
   static final long ALWAYS = Long.MIN_VALUE;
@@ -51,10 +51,10 @@ public record NodeTimes(
             .map(block -> new Scanned(numbering.of(block.ids()), block.values()))
             .toList();
     if (!scanned.isEmpty() && base.lacksFeature("node", type, AttributeSpec.TIME)) {
-      return Optional.of(Frames.of(run, SCHEMA, scanned, NodeTimes::rows));
+      return Optional.of(Frames.of(run, SCHEMA, scanned, EntityTimes::rows));
     }
     return base.nodeTimes(type)
-        .map(times -> Frames.of(run, SCHEMA, ranges(times), NodeTimes::rows));
+        .map(times -> Frames.of(run, SCHEMA, ranges(times), EntityTimes::rows));
   }
 
   private List<Stored> ranges(StoredRows times) {
