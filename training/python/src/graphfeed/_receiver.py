@@ -36,14 +36,17 @@ class Receiver:
         return batches
 
     def _take_several(self, wanted: list[dict[str, Any]], most: int) -> list[Delivery]:
-        batches = [self._take(wanted)]
-        if most > 1 and self._reuses_blocks:
-            size = sum(tensor.nbytes for tensor in batches[0].tensors)
-            batches += [self._take([]) for _ in range(min(most, _BYTES_AT_ONCE // (size + 1)) - 1)]
+        summary = self._session.request("next", done=self._forget_dropped(), wanted=wanted)
+        size = sum(output[0] for output in summary["outputs"])
+        count = max(1, min(most, _BYTES_AT_ONCE // (size + 1))) if self._reuses_blocks else 1
+        batches = []
+        for left in reversed(range(count)):
+            batch, summary = self._take(summary, and_next=left > 0)
+            batches.append(batch)
         return batches
 
-    def _take(self, wanted: list[dict[str, Any]]) -> Delivery:
-        summary = self._session.request("next", done=self._forget_dropped(), wanted=wanted)
+    def _take(self, summary: Any, and_next: bool) -> tuple[Delivery, Any]:
+        """The batch, and the summary of the one after it if that is asked for."""
         in_place = len(self._views) < self._retain_limit
         tensors, targets, views = [], [], []
         for output, (size, block, offset) in zip(self._outputs, summary["outputs"], strict=True):
@@ -59,10 +62,11 @@ class Receiver:
         if views:
             self._views[serial := next(self._serials)] = views
             keep_as = serial if self._reuses_blocks else None
-        self._session.request("deliver", targets=targets, keep_as=keep_as)
-        return Delivery(
-            summary["epoch"], summary["number"], summary["node_counts"], summary["rows"], tensors
+        after = self._session.request(
+            "deliver", targets=targets, keep_as=keep_as, and_next=and_next
         )
+        counts = summary["node_counts"], summary["rows"]
+        return Delivery(summary["epoch"], summary["number"], *counts, tensors), after
 
     def _forget_dropped(self) -> list[int]:
         done = [batch for batch, views in self._views.items() if all(v() is None for v in views)]

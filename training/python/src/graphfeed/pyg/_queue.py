@@ -10,7 +10,8 @@ from typing import Any
 from graphfeed._errors import GraphFeedError
 from graphfeed._feed import Feed
 
-_AT_ONCE = 6
+AT_ONCE = 6
+"""The most batches that are taken from the loader together."""
 
 
 @dataclass(eq=False)
@@ -28,7 +29,7 @@ class BatchQueue:
 
     def __init__(self, feed: Feed, capacity: int) -> None:
         self.feed = feed
-        self.depth = feed.restart(capacity) + _AT_ONCE
+        self.depth = feed.restart(capacity) + AT_ONCE
         """How many tickets an iterator should hold to keep the loader busy."""
         self._capacity = capacity
         self._waiting: deque[weakref.ref[Ticket]] = deque()
@@ -49,7 +50,7 @@ class BatchQueue:
                 tickets = self._live_tickets()
                 sent, self._sent = self._sent, None
                 wanted = [one.request for one in tickets[sent:]]
-                batches = self.feed.take(wanted, min(len(tickets), _AT_ONCE))
+                batches = self.feed.take(wanted, min(len(tickets), AT_ONCE))
                 for own, batch in zip(tickets, batches, strict=False):
                     own.batch = batch
                     self._waiting.popleft()
@@ -62,7 +63,7 @@ class BatchQueue:
         if self._sent is None or len(tickets) < len(self._waiting):
             self._sent = None
             self._waiting = deque(map(weakref.ref, tickets))
-            self.depth = self.feed.restart(self._capacity) + _AT_ONCE
+            self.depth = self.feed.restart(self._capacity) + AT_ONCE
             self._sent = 0
         return tickets
 

@@ -20,10 +20,11 @@ from graphfeed.pyg import _subgraph
 from graphfeed.pyg._graph import Graph, Snapshot
 from graphfeed.pyg._keywords import Sampling, as_fanouts
 from graphfeed.pyg._negatives import ListedNegatives
-from graphfeed.pyg._queue import BatchQueue, Ticket
+from graphfeed.pyg._queue import AT_ONCE, BatchQueue, Ticket
 
 # Enough to warm the caches, and quick to send.
 _TYPICAL_SEEDS = 1 << 16
+_SMALL_BYTES = 32 << 20
 
 
 def random_seed(generator: torch.Generator | None = None) -> int:
@@ -118,7 +119,11 @@ class Sampler(BaseSampler):  # type: ignore[misc]
             )
             for key, parts in self._typical.items()
         ]
+        size = sum(feature.tensor.nbytes for feature in snapshot.features.values())
+        is_small = size <= _SMALL_BYTES and not self.disjoint and "device" not in self.options
         options = {
+            # Small batches are taken several at a time, so as many should be ready.
+            "prefetch": AT_ONCE if is_small and snapshot.features else None,
             **self.options,
             **self.sampling.options(snapshot.edge_names),
             **snapshot.options,

@@ -112,6 +112,7 @@ final class PythonLoader implements AutoCloseable {
       return next(next);
     } else if (call instanceof Request.Deliver deliver) {
       deliver(deliver.targets(), deliver.keepAs());
+      return deliver.andNext() ? next(new Request.Next(List.of(), List.of())) : null;
     } else if (call instanceof Request.Arrange arrange) {
       outputs = arrange.outputs();
     } else if (call instanceof Request.Divide divide) {

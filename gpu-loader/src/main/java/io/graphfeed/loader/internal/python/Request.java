@@ -80,8 +80,9 @@ record Request(int loader, Call call) {
    *
    * @param targets where to write each output, or 0 if Python uses it in place
    * @param keepAs a number for the batch, if its buffers must stay as they are until it is done
+   * @param andNext whether to go on as a {@link Next} does, which saves a call
    */
-  record Deliver(long[] targets, @Nullable Long keepAs) implements Call {}
+  record Deliver(long[] targets, @Nullable Long keepAs, boolean andNext) implements Call {}
 
   /** Lists the dataset's arrays. */
   record Contents() implements Call {}

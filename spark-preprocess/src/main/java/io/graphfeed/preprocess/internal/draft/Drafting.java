@@ -47,6 +47,8 @@ public final class Drafting {
   }
 
   /**
+   * Proposes a job for these tables.
+   *
    * @param source a JDBC URL, a RelBench manifest or its folder, or a folder of tables
    * @param folder where the job file will be
    */

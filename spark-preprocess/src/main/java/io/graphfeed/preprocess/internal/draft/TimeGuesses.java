@@ -101,7 +101,7 @@ final class TimeGuesses {
     Stream<String> clock =
         table.names().stream()
             .filter(name -> facts.isDateAlone() && table.facts(name).isTimeOfDay())
-            .filter(name -> NameClues.isClockOf(name, column));
+            .filter(name -> NameClues.isClockOf(name, /* date= */ column));
     table.time = Stream.concat(Stream.of(column), clock.limit(1)).toList();
     table.whyTime =
         "Guess: %s holds times from %s to %s."

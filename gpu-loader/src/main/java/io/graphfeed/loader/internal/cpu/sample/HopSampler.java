@@ -162,16 +162,17 @@ final class HopSampler implements EdgeLists, AutoCloseable {
     return position;
   }
 
-  // A loop with no stores takes the cache misses of both arrays, many at a time.
+  // A loop with no stores takes the cache misses of all the arrays, many at a time.
   private void prefetch(long chunk, int count) {
     long sources = graph.indices.address();
     long ids = MappedGraph.addressOf(graph.edgeIds);
     boolean wideSources = graph.wideIds;
     boolean wideIds = recipe.edgeIdType() == DType.INT64;
     long sum = 0;
-    for (int i = 0; ids != 0 && i < count; i += STRIDE) {
+    for (int i = 0; ids != 0 && i < count; i++) {
       long edge = Memory.getLong(chunk, i);
       sum += Memory.getIndex(ids, edge, wideIds) + Memory.getIndex(sources, edge, wideSources);
+      sum += listsTimes ? graph.time(edge) : 0;
     }
     sink = sum;
   }
