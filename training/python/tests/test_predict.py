@@ -179,6 +179,16 @@ def test_a_failure_leaves_what_was_there(store, tmp_path):
     assert read(out) == AT_NOW
 
 
+def test_listed_nodes_need_a_time_unless_their_labels_have_the_nodes_own(store):
+    nodes = "customer", torch.tensor([3, 1])
+    batch = NeighborLoader(store, [-1], nodes, as_of=day(45))([0, 1])["customer"]
+    assert batch.n_id[:2].tolist() == [3, 1]
+    assert batch.seed_time.tolist() == [day(45).timestamp() * 1e6] * 2
+    assert len(NeighborLoader(store, [-1], nodes)) == 2
+    with pytest.raises(OptionError, match="needs as_of"):
+        NeighborLoader(store, [-1], "order")
+
+
 def test_executors_write_each_seed_once_though_a_task_is_retried(store, spark, tmp_path):
     model, mark, calls = spending(), tmp_path / "failed", []
 

@@ -42,5 +42,5 @@ class Deferred(torch.Tensor):
     def __deepcopy__(self, memo: Any) -> torch.Tensor:
         return self.as_tensor().clone()
 
-    def __repr__(self, *, tensor_contents: Any = None) -> str:
+    def __repr__(self, *, tensor_contents: Any = None) -> Any:  # type: ignore[override]
         return repr(self.as_tensor())

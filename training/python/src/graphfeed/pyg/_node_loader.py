@@ -43,19 +43,34 @@ class NeighborLoader(PygLoader, torch_geometric.loader.NeighborLoader):  # type:
         **kwargs: Any,
     ) -> None:
         self._arguments = arguments_of(locals())
-        everyone = kwargs.pop("all_of", None), kwargs.pop("as_of", None)
+        all_of, as_of = kwargs.pop("all_of", None), kwargs.pop("as_of", None)
         of_pyg, own = _keywords.divide(kwargs)
         graph = open_graph(data, own, on_edges=False)
-        arguments = _all_of.resolved(graph, self._arguments, *everyone)
-        input_nodes, input_time = arguments["input_nodes"], arguments["input_time"]
-        self._sampler = sampler_for(graph, arguments, own)
+        if all_of is not None:
+            input_nodes = _all_of.all_of(graph, all_of, input_nodes)
+        if as_of is not None and isinstance(graph, StoredGraph):
+            time_attr = time_attr or graph.time_attrs[0]
+        self._sampler = sampler_for(graph, self._arguments | {"time_attr": time_attr}, own)
         self._labels: torch.Tensor | None = None
-        if isinstance(graph, StoredGraph) and (split := graph.split(input_nodes, input_time)):
+        others = input_time, all_of, as_of
+        if isinstance(graph, StoredGraph) and (split := graph.split(input_nodes, *others)):
             input_nodes = split.rows if split.key is None else (split.key, split.rows)
             input_time = split.times if self._sampler.is_temporal else None
             if "y" not in store_of(graph.data, split.key):
                 self._labels = split.labels
-        input_nodes = _checked(graph.data, input_nodes)
+        key, nodes = _checked(graph.data, input_nodes)
+        if as_of is not None:
+            if input_time is not None:
+                raise OptionError("as_of gives the seeds their time, and conflicts with input_time")
+            nodes, input_time = _all_of.as_of(graph, as_of, key, nodes)
+        elif isinstance(graph, StoredGraph) and self._sampler.is_temporal and input_time is None:
+            if all_of is not None or not (time_attr or graph.labels_at_node_times(key)):
+                raise OptionError(
+                    "the dataset's task is sampled by time, which needs as_of, such as"
+                    " as_of='latest', or input_time or split; time_attr='time' takes each node"
+                    " at its own time"
+                )
+        input_nodes = nodes if key is None else (key, nodes)
         _keywords.share_seeds(lambda: len(get_input_nodes(graph.data, input_nodes)[1]), of_pyg, own)
         super().__init__(
             graph.data,
@@ -79,8 +94,11 @@ class NeighborLoader(PygLoader, torch_geometric.loader.NeighborLoader):  # type:
             store["y"] = self._labels[store["input_id"]]
 
 
-def _checked(data: Any, input_nodes: Any) -> Any:
-    """PyG would add an unknown type, take a mask of any length, and read NumPy's as 0 and 1."""
+def _checked(data: Any, input_nodes: Any) -> tuple[Any, Any]:
+    """The seeds' type, and their nodes if those are given.
+
+    PyG would add an unknown type, take a mask of any length, and read NumPy's as 0 and 1.
+    """
     key, nodes = None, input_nodes
     if isinstance(data, torch_geometric.data.HeteroData):
         is_pair = isinstance(input_nodes, tuple | list) and len(input_nodes) == 2
@@ -97,4 +115,4 @@ def _checked(data: Any, input_nodes: Any) -> Any:
         if nodes.shape != (count,):
             shape = list(nodes.shape)
             raise OptionError(f"the mask has the shape {shape}, but there are {count} nodes")
-    return nodes if key is None else (key, nodes)
+    return key, nodes

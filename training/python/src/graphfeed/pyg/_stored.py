@@ -42,6 +42,8 @@ class StoredGraph:
         features = own.pop("features", None), own.pop("edge_features", None)
         self._stored = StoredData(self._feed, not own.get("no_verify"), *features)
         self.data = self._stored.data
+        saved = self._feed.saved
+        self.time_attrs = [saved["time_attr"]] if saved else ["time", "edge_time"]
         tasks = self._stored.contents["tasks"]
         self.task = _stored_task.choose(tasks, own.pop("task", None), on_edges)
         if self.task and not (on_edges or self._feed.saved):
@@ -51,8 +53,7 @@ class StoredGraph:
                 store_of(self.data, key).update(labels)
 
     def time_attr(self, stated: str | None) -> str | None:
-        saved = self._feed.saved
-        known = [saved["time_attr"]] if saved else ["time", "edge_time"]
+        saved, known = self._feed.saved, self.time_attrs
         if stated is not None and stated not in known:
             raise OptionError(
                 f"the graph was saved with time_attr={known[0]!r}; save it with '{stated}'"
@@ -63,6 +64,18 @@ class StoredGraph:
             raise OptionError("time_attr conflicts with temporal=False")
         by_default = self.task and self.task["has_times"] and not self._ignores_time
         return stated or (known[0] if by_default else None)
+
+    def labels_at_node_times(self, key: Any) -> bool:
+        """Whether each of the task's seeds of this type has its node's own time."""
+        stored, name = self._stored, self._stored.node_names[key]
+        sets = [own[name] for own in (self.task or {}).get("sets", {}).values() if name in own]
+        times = stored.node_times().get(key)
+        if times is None or not sets:
+            return False
+        return all(
+            one["times"] and torch.equal(stored.map(one["times"]), times[stored.map(one["seeds"])])
+            for one in sets
+        )
 
     def fetchable(self) -> dict[Attribute, torch.Tensor]:
         return {

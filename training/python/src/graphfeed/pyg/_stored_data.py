@@ -25,7 +25,7 @@ class StoredData:
 
     def __init__(self, feed: Feed, verifies: bool, of_nodes: Any, of_edges: Any) -> None:
         """The last two name the features to have, or are None for all."""
-        self._feed = feed
+        self.feed = feed
         self._verifies = verifies
         self.contents = feed.call("contents")
         self.features: dict[Attribute, tuple[str, torch.Tensor]] = {}
@@ -55,7 +55,7 @@ class StoredData:
             store[other["attribute"]] = _saved.restore_value(other)
 
     def map(self, array: Any) -> torch.Tensor:
-        place = self._feed.call("place", array=array["number"], verify=self._verifies)
+        place = self.feed.call("place", array=array["number"], verify=self._verifies)
         dtype = getattr(torch, array["dtype"])
         return _mapped.copy_on_write(place["file"], place["offset"], dtype, array["shape"])
 
@@ -85,7 +85,7 @@ class StoredData:
     def _add_saved(self, on_edges: bool, key: Any, arrays: dict[str, Any]) -> None:
         of_type, own = self._of_type(on_edges, key)
         place = "edge" if on_edges else "node", of_type
-        for feature in self._feed.saved["features"]:
+        for feature in self.feed.saved["features"]:
             name, attribute = feature["name"], feature["attribute"]
             if (feature["domain"], feature["type"]) != place:
                 continue
@@ -104,7 +104,7 @@ class StoredData:
     def _add_from_tables(self, on_edges: bool, key: Any, arrays: dict[str, Any]) -> None:
         of_type, own = self._of_type(on_edges, key)
         # Held-out edges have rows after the graph's.
-        rows = slice(self._feed.schema.edge_types[of_type] if on_edges else None)
+        rows = slice(self.feed.schema.edge_types[of_type] if on_edges else None)
         vectors = {"edge_time" if on_edges else "time": own["times"], "edge_weight": own["weights"]}
         inputs = {
             name: name
@@ -126,7 +126,7 @@ class StoredData:
 
     def _edge_index(self, key: Any) -> torch.Tensor:
         """A type's edges in the order of their ``e_id``."""
-        schema, name = self._feed.schema, self.edge_names[key]
+        schema, name = self.feed.schema, self.edge_names[key]
         arrays = {part: a and self.map(a) for part, a in self.contents["topology"].items()}
         firsts = itertools.accumulate(schema.node_types.values(), initial=0)
         starts = dict(zip(schema.node_types, firsts, strict=False))
@@ -143,7 +143,7 @@ class StoredData:
         pairs = pairs[:, of_type]
         if arrays["ids"] is not None:
             pairs = pairs[:, arrays["ids"][edges][of_type].argsort()]
-        return self._as_saved(key, pairs, 1) if self._feed.saved else pairs
+        return self._as_saved(key, pairs, 1) if self.feed.saved else pairs
 
 
 def _key(saved: Any) -> Any:

@@ -193,6 +193,19 @@ class TaskTablesTest {
   }
 
   @Test
+  void aStrayDateMakesNoLabels() throws IOException {
+    write("visits.csv", "id,t\n1,10\n1,22\n1,33\n1,900\n");
+    String job =
+        GRAPH
+            + "tasks: [{name: n, kind: regression, type: user, path: visits.csv, time: t,"
+            + " label: count(*), window: 5, split: {time: [20, 30]}}]";
+    assertThatThrownBy(() -> run(job))
+        .hasMessageContainingAll("only 3 of the 178 windows", "visits.csv", "since and until");
+    Readback stated = run(job.replace("window: 5", "window: 5, since: 10, until: 35"));
+    assertThat(stated.seeds("n", Split.TEST, "user")).isNotEmpty().allMatch(s -> s.endsWith("@30"));
+  }
+
+  @Test
   void aStoredTaskIsNeitherIgnoredNorLostNorWidened() throws IOException {
     String task =
         "tasks: [{name: y, kind: regression, type: user, path: y.csv, time: t, label: y, split: [1, 0, 0]}]";

@@ -1,5 +1,6 @@
 package io.graphfeed.preprocess.internal.tasks;
 
+import static io.graphfeed.dataset.InvalidOptionException.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -38,6 +39,7 @@ import org.apache.spark.sql.functions;
  */
 final class WindowSeeds {
   private static final long NEVER = Long.MAX_VALUE;
+  private static final long FEW_STEPS = 20;
   private static final String SCHEMA = "node long, step long, value double, born long";
 
   private final TaskSpec task;
@@ -66,6 +68,9 @@ final class WindowSeeds {
     WindowSpec window = requireNonNull(table.window());
     List<SpillFile<SeedRows>> blocks = events.stream().map(RowResolver.Result::seeds).toList();
     Dataset<Row> rows = Frames.of(run, SCHEMA, blocks, block -> events(block.load(), times));
+    if (!window.activeOnly() && (window.since() == null || window.until() == null)) {
+      checkCovered(table, times.steps(), rows);
+    }
     long size = events.stream().mapToLong(RowResolver.Result::size).sum() + nodes.count();
     if (nodeTimes.isPresent()) {
       rows = rows.union(existence(nodeTimes.get(), "node", "born"));
@@ -93,6 +98,19 @@ final class WindowSeeds {
         .stream()
         .flatMap(List::stream)
         .toList();
+  }
+
+  /** One stray date stretches the table's period, and every node would look idle all through it. */
+  private static void checkCovered(TaskTableSpec table, long steps, Dataset<Row> events) {
+    long used = steps < FEW_STEPS ? steps : events.select("step").distinct().count();
+    require(
+        4 * used >= steps,
+        "only %d of the %d windows of task '%s' have a row of %s, which may have a stray date;"
+            + " state the period that the table covers with since and until",
+        used,
+        steps,
+        table.task().name(),
+        table.source().name());
   }
 
   private static Dataset<Row> existence(Dataset<Row> nodes, String node, String born) {
