@@ -54,11 +54,12 @@ def test_only_training_needs_djl(cora):
     names = zipfile.ZipFile(jar).namelist()
     assert not [name for name in names if name.startswith(("ai/djl", "jnilib", "pytorch"))]
 
-    def run(*arguments):
-        command = ["java", "-jar", jar, *arguments]
+    def run(*arguments, jars=f"{jar}:{ROOT}/cli/embedded-spark/target/jars/*"):
+        command = ["java", "-cp", jars, "io.graphfeed.cli.Main", *arguments]
         return subprocess.run(command, capture_output=True, text=True, timeout=600)
 
-    assert "--checkpoint" in run("train", "--help").stdout
+    assert "--checkpoint" in run("train", "--help", jars=jar).stdout
+    assert "needs Spark's jars" in run("train", cora, jars=jar).stderr
     refused = run("train", cora)
     assert refused.returncode == 1
     assert "needs DJL's jars" in refused.stderr

@@ -160,13 +160,17 @@ def test_open_loaders_share_a_sort_until_a_tensor_changes(device):
     data = plain_graph()
     first = Loader(data, device=device, **WHOLE)
     before, x = sources_and_x(first)
-    # Torch does not count this change, so only a loader that sorted again would see it.
-    data.edge_index.numpy()[0] = 1
     other = copy.copy(data)
     other.x = x + 1
     second = Loader(other, device=device, **WHOLE)
+    # A graph in memory has the key of its sorted edges as its run.
+    assert second.run == first.run
     first.close()
     assert sources_and_x(second)[0] == before and sources_and_x(second)[1].equal(x + 1)
+    # Torch does not count this change.
+    data.edge_index.numpy()[0] = 1
+    with Loader(other, device=device, **WHOLE) as later:
+        assert later.run != second.run and set(sources_and_x(later)[0]) == {1}
     other.edge_index[0] = 2
     assert sources_and_x(second)[0] == before
     other.x += 1

@@ -154,9 +154,12 @@ class Sampler(BaseSampler):  # type: ignore[misc]
         if now.keys() != features.keys() or not all(features[a].stands_for(now[a]) for a in now):
             self._reopen()
 
-    def _reopen(self) -> None:
+    def _check_open(self) -> None:
         if self.queue.feed.is_closed:
             raise GraphFeedError("the loader is closed")
+
+    def _reopen(self) -> None:
+        self._check_open()
         self.queue.replace(self._open(self._take_snapshot()))
 
     def ask(self, inputs: Any, neg_sampling: Any, seed: int, number: int) -> Callable[[], Any]:
@@ -213,6 +216,7 @@ class Sampler(BaseSampler):  # type: ignore[misc]
 
     def _finish(self, ticket: Ticket, metadata: Any, owners: torch.Tensor | None) -> Any:
         """``owners`` has the seed edge that each seed node belongs to."""
+        self._check_open()
         if any(feature.has_moved() for feature in self._snapshot.features.values()):
             self._reopen()
         subgraph: _subgraph.Subgraph = self.queue.take(ticket)

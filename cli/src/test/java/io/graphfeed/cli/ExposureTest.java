@@ -56,7 +56,8 @@ class ExposureTest {
   /** Through the launcher's script, with these classes in place of the jar. */
   private static Outcome launch(Map<String, String> environment, String line) throws Exception {
     String script =
-        "jar=$PWD/absent/graphfeed.jar spark=$CLASSES:absent; provide() { provided=absent; };"
+        "jar=$PWD/absent/graphfeed.jar archives=$PWD/absent spark=$CLASSES:absent;"
+            + " provide() { provided=absent; };"
             + " stat() { :; }; set -euo pipefail; source \"$config/launch.bash\"";
     List<String> command = new ArrayList<>(List.of("bash", "-c", script, "graphfeed"));
     command.addAll(List.of(line.replace("TMP", temp.toString()).split(" ")));
