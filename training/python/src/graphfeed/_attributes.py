@@ -38,7 +38,7 @@ class Attributes:
                     continue
                 if not (has_items and (store.is_node_attr(name) or store.is_edge_attr(name))):
                     self.others[of_type, name] = value
-                elif _loans.has_rows(value) and _rows_come_first(data, store, name):
+                elif _loans.has_rows(value) and rows_come_first(data, store, name):
                     self.features[of_type, name] = value
                 else:
                     self.unfit[of_type, name] = value
@@ -69,7 +69,7 @@ class Attributes:
                 yield _task("-".join(parts), of_type, _loans.plain(y).detach().cpu(), seeds)
 
 
-def _rows_come_first(data: Any, store: Any, name: str) -> bool:
+def rows_come_first(data: Any, store: Any, name: str) -> bool:
     return bool(data.__cat_dim__(name, store[name], store) % store[name].dim() == 0)
 
 

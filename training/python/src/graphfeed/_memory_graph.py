@@ -135,10 +135,6 @@ class MemoryGraph:
             "tasks": [self._task(task) for task in tasks],
         }
 
-    def changed(self) -> str | None:
-        """Names a tensor that was changed in place since. Then make a new ``MemoryGraph``."""
-        return next((name for name, loan in self._held if loan.is_changed()), None)
-
     def check(self, features_only: bool) -> None:
         """An open loader has its own copy of the edges, but caches and prefetches the features."""
         for name, loan in self._features if features_only else self._held:

@@ -4,6 +4,7 @@ from typing import Any
 
 import torch
 
+from graphfeed._attributes import rows_come_first
 from graphfeed._errors import OptionError
 from graphfeed._memory_graph import MemoryGraph, can_lend, stores, times_of
 from graphfeed.pyg._graph import Attribute, Feature, Snapshot
@@ -31,7 +32,7 @@ class InMemoryGraph:
                         and not value.is_inference()
                         and not (self._casts and name == "y")
                         and belongs(name)
-                        and self.data.__cat_dim__(name, value, store) % value.ndim == 0
+                        and rows_come_first(self.data, store, name)
                     ):
                         found[Attribute(on_edges, key, name)] = value
         return found
