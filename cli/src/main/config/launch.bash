@@ -50,7 +50,7 @@ if [[ ! -e $classes && -w $archives ]]; then
     8<"$jar" </dev/null &>/dev/null || true
 fi
 
-# Spark's take a minute to archive, so that waits until it is asked for.
+# Spark's take a minute to archive, so no command waits for that unless it asks to.
 spark_classes=$archives/spark-${classes##*/}
 if [[ $* == --archive-spark ]]; then
   if [[ ! -w $archives ]]; then
@@ -59,7 +59,7 @@ if [[ $* == --archive-spark ]]; then
   fi
   {
     flock 8
-    if [[ ! -e $spark_classes ]]; then
+    if [[ ! -s $spark_classes ]]; then
       echo "graphfeed: archiving Spark's classes, which takes about a minute" >&2
       problem=$(archive_classes "$spark_classes" preprocess 2>&1 >/dev/null) ||
         { echo "$problem" >&2 && exit 1; }
@@ -68,8 +68,17 @@ if [[ $* == --archive-spark ]]; then
   echo "$spark_classes"
   exit
 fi
-if [[ ${1:-} =~ ^(preprocess|demo)$ && -e $spark_classes ]]; then
+if [[ ${1:-} =~ ^(preprocess|demo)$ && -s $spark_classes ]]; then
   classes=$spark_classes
+elif [[ ${1:-} =~ ^(preprocess|demo)$ && ! -e $spark_classes && -n $spark && -w $archives &&
+  -z ${GRAPHFEED_NO_ARCHIVE:-} ]]; then
+  # Once this command has ended, and at the lowest priority.
+  (
+    while kill -0 $$; do sleep 1; done
+    renice -n 19 -p "$BASHPID" || true
+    flock --nonblock 8 && [[ ! -e $spark_classes ]] &&
+      { archive_classes "$spark_classes" preprocess || touch "$spark_classes"; }
+  ) 8<"$jar" </dev/null &>/dev/null &
 fi
 if [[ -s $classes ]]; then
   options+=("-XX:SharedArchiveFile=$classes" "@$config/classes.options")
@@ -81,12 +90,22 @@ classpath+=${HADOOP_CONF_DIR:+:$HADOOP_CONF_DIR}
 # Java parses and checks every flag, but it cannot resize its own heap.
 if [[ " $* " =~ \ --memory[=\ ]([1-9][0-9]*[mMgG])\  ]]; then
   options+=("-Xmx${BASH_REMATCH[1]}")
+  heap_is_stated=1
 fi
 
 # Java refuses two collectors, so a user's choice turns this tuning off.
 chosen="${JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} ${_JAVA_OPTIONS:-}"
 if [[ ${1:-} == preprocess && $chosen != *Use*GC* ]]; then
   options+=("@$config/preprocess.options")
+  # It will fill a stated heap anyway, and collects less often if it has all of it from the start.
+  if [[ -n ${heap_is_stated:-} ]]; then
+    options+=(-XX:InitialRAMPercentage=100 -XX:-UseAdaptiveSizePolicy)
+  fi
+fi
+
+# The demo ends before the optimising compiler pays.
+if [[ ${1:-} == demo ]]; then
+  options+=(-XX:TieredStopAtLevel=1)
 fi
 
 # For LauncherJars, and for the commands that the demo suggests.

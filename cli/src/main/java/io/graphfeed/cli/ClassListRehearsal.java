@@ -4,6 +4,7 @@ import io.graphfeed.cli.bench.SyntheticGraph;
 import io.graphfeed.cli.output.TemporaryFolder;
 import io.graphfeed.dataset.GraphDataset;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.ExitCode;
 
@@ -32,8 +33,8 @@ final class ClassListRehearsal {
     run("load", graph, "--device=cpu", "--json");
   }
 
-  /** The demo reads text, and its id map serves as a Parquet table. */
-  private static void preprocess(Path folder) {
+  /** The demo reads text, and its id map serves as a Parquet table and for a query. */
+  private static void preprocess(Path folder) throws IOException {
     Path papers = folder.resolve("papers");
     run("demo", "--out=" + papers);
     try (GraphDataset data = GraphDataset.open(papers)) {
@@ -47,6 +48,10 @@ final class ClassListRehearsal {
           "--nodes=" + table,
           "--features=row");
     }
+    Path job = folder.resolve("job.yaml");
+    Files.writeString(
+        job, "edges:\n  - {type: 'a:b:a', sql: 'SELECT id AS src, id AS dst FROM range(9)'}\n");
+    run("preprocess", job.toString(), "--out=" + folder.resolve("queried"));
   }
 
   private static void run(String... arguments) {

@@ -7,6 +7,7 @@ import io.graphfeed.dataset.internal.memory.Elements;
 import io.graphfeed.dataset.internal.memory.HugePages;
 import io.graphfeed.dataset.internal.memory.MappedFile;
 import io.graphfeed.dataset.internal.memory.OpenFile;
+import io.graphfeed.dataset.internal.util.Internal;
 import io.graphfeed.dataset.internal.util.Scope;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +25,12 @@ public final class MappedArray implements AutoCloseable {
   private final Scope scope = new Scope();
   private final @Nullable OpenFile file;
   private final long address;
+  private final boolean paged;
   private boolean closed;
 
   MappedArray(StoredArray stored, ArraySource source, boolean verify, boolean random) {
     this.stored = stored;
+    this.paged = random && source instanceof ArrayRegion;
     this.length = stored.bytes() / stored.dtype().bytes();
     if (source instanceof ArrayRegion expected) {
       // Opened first, so that a change during the verification counts as a change.
@@ -50,6 +53,16 @@ public final class MappedArray implements AutoCloseable {
 
   public StoredArray stored() {
     return stored;
+  }
+
+  /**
+   * Whether its pages are read one by one as they are needed.
+   *
+   * @hidden
+   */
+  @Internal
+  public boolean isPaged() {
+    return paged;
   }
 
   /** The number of elements. */

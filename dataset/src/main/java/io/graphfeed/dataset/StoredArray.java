@@ -16,6 +16,7 @@ public final class StoredArray {
   private final ArraySource source;
   private final NpyHeader header;
   private final boolean temporary;
+  private final long rowBytes;
   private final Runnable checkExists;
 
   StoredArray(ArraySource source) {
@@ -25,6 +26,7 @@ public final class StoredArray {
   StoredArray(ArraySource source, boolean temporary, Runnable checkExists) {
     this.source = source;
     this.header = source.layout();
+    this.rowBytes = header.rowBytes();
     this.temporary = temporary;
     this.checkExists = checkExists;
   }
@@ -135,7 +137,7 @@ public final class StoredArray {
   }
 
   public long rowBytes() {
-    return header.rowBytes();
+    return rowBytes;
   }
 
   /** The size of the data, without the file's header. */

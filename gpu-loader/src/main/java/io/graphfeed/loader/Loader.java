@@ -9,7 +9,9 @@ import io.graphfeed.dataset.internal.util.Internal;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.backend.Backend;
 import io.graphfeed.loader.internal.batch.Allocators;
+import io.graphfeed.loader.internal.batch.ArrayCopy;
 import io.graphfeed.loader.internal.cache.CacheWarmup;
+import io.graphfeed.loader.internal.cpu.sample.GroupTraffic;
 import io.graphfeed.loader.internal.device.DeviceOptions;
 import io.graphfeed.loader.internal.epoch.BatchRequests;
 import io.graphfeed.loader.internal.epoch.EpochSchedule;
@@ -31,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +76,9 @@ public final class Loader implements AutoCloseable {
     BatchRecipe recipe = new BatchRecipe(plan, arrays, sharding);
     schedule = batches.schedule(plan);
     OriginalIds ids = OriginalIds.of(dataset, shared);
-    backend = scope.own(run.open(recipe, shared, allocators));
+    backend =
+        scope.own(
+            run.open(recipe, shared, allocators, new GroupTraffic(recipe, schedule.wholeEpoch())));
     pipeline = scope.own(new Pipeline(backend, recipe, ids, schedule.size(), run.retainLimit));
     CacheWarmup warmup = backend.warmup();
     if (warmup != null && schedule.size() > 0) {
@@ -121,6 +126,17 @@ public final class Loader implements AutoCloseable {
   @Internal
   public Iterator<Minibatch> serve(BatchRequests requests) {
     return pipeline.start(requests);
+  }
+
+  /**
+   * Has the threads that make a batch on the CPU also convert these arrays of it, so that the
+   * consumer need not; see {@link Minibatch#converted}.
+   *
+   * @hidden
+   */
+  @Internal
+  public void convertAhead(Function<Minibatch, List<List<ArrayCopy>>> outputs) {
+    pipeline.convertAhead(outputs);
   }
 
   /** The task that the seeds are a split of, or that listed nodes are looked up in. */

@@ -140,8 +140,9 @@ public abstract sealed class LoaderTuning implements Serializable permits Loader
   }
 
   /**
-   * How many batches {@link CachePolicy#LOOKAHEAD} sees ahead, up to 15. Sharded features are
-   * fetched that many batches earlier. Default: 8.
+   * How many batches {@link CachePolicy#LOOKAHEAD} sees ahead, up to 63, of which a GPU's cache
+   * sees 15. Sharded features are fetched that many batches earlier. Default: 8, or more for a RAM
+   * cache that holds many batches' rows.
    */
   public LoaderBuilder lookahead(int batches) {
     run.tiers.lookahead = inRange("the look-ahead", batches, 0, LookaheadWindow.MAX_BATCHES);

@@ -45,6 +45,16 @@ public final class Minibatch {
     this.slot = slot;
   }
 
+  /**
+   * The address of one of the arrays of {@link Loader#convertAhead}, or 0 if it was not made.
+   *
+   * @hidden
+   */
+  @Internal
+  public synchronized long converted(int output) {
+    return slot().converted(output);
+  }
+
   public synchronized int epoch() {
     return slot().keys().epoch;
   }

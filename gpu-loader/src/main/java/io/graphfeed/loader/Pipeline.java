@@ -2,6 +2,7 @@ package io.graphfeed.loader;
 
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.loader.internal.backend.Backend;
+import io.graphfeed.loader.internal.batch.ArrayCopy;
 import io.graphfeed.loader.internal.batch.BatchSlot;
 import io.graphfeed.loader.internal.epoch.BatchSource;
 import io.graphfeed.loader.internal.epoch.StatsMeter;
@@ -14,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,7 @@ final class Pipeline implements AutoCloseable {
   private final StatsMeter stats = new StatsMeter();
   private final List<Minibatch> retained = new ArrayList<>();
   private Consumer<Minibatch> watchers = batch -> {};
+  private @Nullable Function<Minibatch, List<List<ArrayCopy>>> outputs;
   private @Nullable Minibatch current;
   private @Nullable Pass pass;
   private boolean closed;
@@ -66,6 +69,10 @@ final class Pipeline implements AutoCloseable {
 
   synchronized void watch(Consumer<Minibatch> watcher) {
     watchers = watchers.andThen(watcher);
+  }
+
+  synchronized void convertAhead(Function<Minibatch, List<List<ArrayCopy>>> wanted) {
+    outputs = wanted;
   }
 
   private final class Pass implements Iterator<Minibatch> {
@@ -134,6 +141,10 @@ final class Pipeline implements AutoCloseable {
       if (fetching.size() < depth && sampling.size() > (more ? depths.lookahead() : 0)) {
         BatchSlot slot = sampling.remove(0);
         fetching.add(slot);
+        Function<Minibatch, List<List<ArrayCopy>>> wanted = outputs;
+        if (wanted != null) {
+          slot.convertInFetch(() -> wanted.apply(new Minibatch(this, backend, recipe, slot)));
+        }
         slot.fetch(sampling, Math.min(depths.lookahead(), sampling.size()));
       } else if (more && fetching.size() + sampling.size() < depth + depths.sampled()) {
         BatchSlot slot = free.isEmpty() ? backend.newSlot() : free.pop();

@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -105,6 +106,56 @@ abstract class TierContract {
     assertThat(misses).startsWith(lookups()).endsWith(distinctNodes());
     assertThat(misses.get(3)).isStrictlyBetween(misses.get(4), misses.get(2));
     assertThat(stats).allMatch(one -> one.diskBytesRead() >= 137 * one.cpuCache().misses());
+  }
+
+  private LoaderBuilder onLargeGraph(GraphDataset large) {
+    return Loader.on(large)
+        .device(device())
+        .batchSize(60)
+        .sample(Sampler.neighbor(FANOUTS))
+        .features("f400")
+        .prewarm(2);
+  }
+
+  private static TestGraph largeGraph() {
+    return TestGraph.random(3, 30_000, 1800).withFeature(400);
+  }
+
+  /** Checks every batch of the large graph, with a cache that has four partitions. */
+  private LoaderStats runLarge(TestGraph large, Path folder, UnaryOperator<LoaderBuilder> change) {
+    NaiveSampler naive = new NaiveSampler(large, 60, FANOUTS, 0);
+    try (GraphDataset opened = GraphDataset.open(folder);
+        Loader loader = change.apply(onLargeGraph(opened).cpuCache(CacheSize.rows(8200))).build()) {
+      loader.epoch(0).forEach(batch -> LoaderContract.assertMatches(batch, naive));
+      return loader.stats();
+    }
+  }
+
+  @Test
+  void threadsInDifferentPartitionsMissWhatOneThreadMisses(@TempDir Path folder) {
+    TestGraph large = largeGraph();
+    large.write(folder).close();
+    for (CachePolicy policy : List.of(CachePolicy.LOOKAHEAD, CachePolicy.LRU)) {
+      LoaderStats one =
+          runLarge(large, folder, own -> own.cpuCachePolicy(policy).threads(1).prefetch(0));
+      LoaderStats many =
+          runLarge(large, folder, own -> own.cpuCachePolicy(policy).threads(6).prefetch(6));
+      assertThat(many.cpuCache()).isEqualTo(one.cpuCache());
+      assertThat(many.diskBytesRead()).isEqualTo(one.diskBytesRead());
+    }
+  }
+
+  @Test
+  void aLongWindowLetsOneRequestServeSeveralBatches(@TempDir Path folder) {
+    TestGraph large = largeGraph();
+    large.write(folder).close();
+    LoaderStats blind = runLarge(large, folder, own -> own.lookahead(0));
+    LoaderStats eight = runLarge(large, folder, own -> own.lookahead(8));
+    LoaderStats byDefault = runLarge(large, folder, own -> own);
+    assertThat(byDefault.cpuCache().lookups()).isEqualTo(blind.cpuCache().lookups());
+    assertThat(byDefault.diskRequests())
+        .isLessThan(eight.diskRequests())
+        .isLessThan(blind.diskRequests() / 3);
   }
 
   @ParameterizedTest

@@ -138,6 +138,17 @@ abstract class TypedTierContract {
   }
 
   @Test
+  void aCacheGoesToTheTypesThatBatchesReach() {
+    // With no edges sampled, batches have only seeds, which leaves nothing for the edges' features.
+    LoaderBuilder options = options(Sampler.neighbor(0).perEdgeType().ignoringTime());
+    long distinct = run(options).distinct;
+    try (Loader loader = options.cpuCache(CacheSize.rows(2 * distinct)).build()) {
+      long first = run(loader).stats.cpuCache().misses();
+      assertThat(run(loader).stats.cpuCache().misses()).isEqualTo(first);
+    }
+  }
+
+  @Test
   void everyGroupIsWarmed() {
     LoaderBuilder options = options(TEMPORAL).cpuCache(CacheSize.rows(SIZES[3])).maxBatches(1);
     assertThat(run(options.prewarm(300)).stats.cpuCache().missRate().orElseThrow())
@@ -145,7 +156,7 @@ abstract class TypedTierContract {
   }
 
   @ParameterizedTest
-  @ValueSource(longs = {700, 6_000, 30_000})
+  @ValueSource(longs = {1_400, 6_000, 30_000})
   void oneBudgetInBytesServesAllGroups(long bytes) {
     CacheSize size = CacheSize.bytes(bytes);
     Run run = run(options(TEMPORAL).gpuCache(size).cpuCache(size).prewarm(4));

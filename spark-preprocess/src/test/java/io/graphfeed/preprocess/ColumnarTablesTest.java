@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.graphfeed.preprocess.internal.read.Field;
 import io.graphfeed.preprocess.internal.read.TableSource;
+import io.graphfeed.preprocess.internal.read.frame.FrameScan;
 import io.graphfeed.preprocess.internal.read.frame.FrameSource;
 import io.graphfeed.preprocess.internal.read.frame.Plans;
 import java.io.IOException;
@@ -15,11 +16,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ColumnarTablesTest {
@@ -76,9 +79,61 @@ class ColumnarTablesTest {
             "1000000us/é/?/1.0/?/1.0/2.0/3.0" + day,
             "1000000us/7/??/0.0/5.0/0.0" + day);
     assertThat(Plans.readsBatches(source.select(fields))).isEqualTo(!format.equals("rows"));
-    assertThat(Plans.readsBatches(source.select(List.of(numbers("f"), Field.id("id")))))
+    assertThat(Plans.readsBatches(source.select(List.of(numbers("f"), Field.id("day")))))
         .isEqualTo(!format.equals("rows"));
     assertBad(() -> source.select(List.of(numbers("day"))), "'day' has type date");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"v1,true,snappy", "v1,false,none", "v2,true,gzip", "v2,false,zstd"})
+  void pagesGiveWhatSparksScanGives(String version, boolean dictionary, String codec)
+      throws IOException {
+    Path path = temp.resolve("in");
+    Fixtures.spark()
+        .sql(
+            """
+            select concat('n', id) id, if(id % 7 = 0, null, repeat('é', id % 5)) word, int(id % 9) - 4 small,
+              if(id % 3 = 0, null, id * 99999999999) big, float(id / 8) f, if(id % 4 = 0, null, id / 3) d,
+              if(id % 11 = 0, null, transform(array_repeat(0, int(id % 23)),
+                (x, i) -> if((id + i) % 17 = 0, null, float(i - id % 3)))) floats,
+              sequence(id, id + id % 3) longs
+            from range(700)
+            """)
+        .coalesce(1)
+        .write()
+        .options(
+            Map.of(
+                "parquet.writer.version",
+                version,
+                "parquet.enable.dictionary",
+                "" + dictionary,
+                "compression",
+                codec,
+                "parquet.page.row.count.limit",
+                "37",
+                "parquet.block.size",
+                "9000",
+                "parquet.dictionary.page.size",
+                "600"))
+        .parquet(path.toString());
+    List<Field> fields =
+        List.of(
+            Field.id("id"),
+            Field.label("word"),
+            texts("word"),
+            Field.label("small"),
+            Field.time("big"),
+            numbers("small"),
+            numbers("big"),
+            numbers("f"),
+            numbers("d"),
+            numbers("floats"),
+            numbers("longs"),
+            texts("floats"));
+    TableSource pages = tables.at(path);
+    TableSource scan = new FrameSource(Fixtures.spark().read().parquet(path.toString()), "scan");
+    assertThat(pages.select(fields)).isNotInstanceOf(FrameScan.class);
+    assertThat(tables.read(pages, fields)).hasSize(700).isEqualTo(tables.read(scan, fields));
   }
 
   @Test

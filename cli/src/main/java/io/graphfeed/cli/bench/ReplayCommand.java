@@ -2,6 +2,7 @@ package io.graphfeed.cli.bench;
 
 import static io.graphfeed.cli.output.Output.format;
 import static io.graphfeed.dataset.InvalidOptionException.require;
+import static java.util.Objects.requireNonNullElse;
 
 import io.graphfeed.cli.flags.DatasetFlags;
 import io.graphfeed.cli.flags.LoadOptions;
@@ -21,6 +22,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -56,8 +58,8 @@ public final class ReplayCommand implements Runnable {
   @Option(
       names = "--lookahead",
       paramLabel = "N",
-      description = "Look N batches ahead. Default: 8.")
-  private int lookahead = LookaheadWindow.DEFAULT_BATCHES;
+      description = "Look N batches ahead. Default: 8 or more, by the cache's size.")
+  private @Nullable Integer lookahead;
 
   @Mixin private Output output;
 
@@ -85,7 +87,7 @@ public final class ReplayCommand implements Runnable {
     require(warmUp >= 0 && warmUp <= MAX_BATCHES, "--warm-up is 0 to %d", MAX_BATCHES);
     require(batches > 0 && batches <= MAX_BATCHES, "--batches is 1 to %d", MAX_BATCHES);
     require(
-        lookahead >= 0 && lookahead <= LookaheadWindow.MAX_BATCHES,
+        lookahead == null || (lookahead >= 0 && lookahead <= LookaheadWindow.MAX_BATCHES),
         "--lookahead is 0 to %d",
         LookaheadWindow.MAX_BATCHES);
     LoadOptions load =
@@ -117,9 +119,11 @@ public final class ReplayCommand implements Runnable {
     int slots = (int) Math.max(1, Math.min(EvictionPolicy.MAX_SLOTS, Math.round(share * nodes)));
     double lookups = (double) trace.lookups(warmUp);
     Map<String, Double> rates = new LinkedHashMap<>();
+    int window =
+        requireNonNullElse(lookahead, LookaheadWindow.batchesFor(slots, (long) lookups / batches));
     Arrays.stream(CachePolicy.values())
         .parallel()
-        .map(policy -> Map.entry(policy.toString(), trace.misses(policy, slots, lookahead, warmUp)))
+        .map(policy -> Map.entry(policy.toString(), trace.misses(policy, slots, window, warmUp)))
         .forEachOrdered(misses -> rates.put(misses.getKey(), misses.getValue() / lookups));
     rates.put("optimum", trace.fewestMisses(slots, warmUp) / lookups);
     return new Size(share, slots, rates);

@@ -46,6 +46,11 @@ public final class Memory {
     return UNSAFE.getLong(array + (index << 3));
   }
 
+  /** An element of a table on the heap, for a loop in which the range check would show. */
+  public static int getInt(int[] table, int index) {
+    return UNSAFE.getInt(table, Unsafe.ARRAY_INT_BASE_OFFSET + ((long) index << 2));
+  }
+
   /** Stores the value's low 8 bits. */
   public static void putByte(long array, long index, int value) {
     UNSAFE.putByte(array + index, (byte) value);

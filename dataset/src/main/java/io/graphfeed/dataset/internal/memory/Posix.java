@@ -23,6 +23,7 @@ final class Posix {
   private static final int MAP_PRIVATE = 2;
   private static final int MAP_ANONYMOUS = Platform.isLinux() ? 0x20 : 0x1000;
   private static final int MADV_RANDOM = 1;
+  static final int MADV_WILLNEED = 3;
   private static final int MADV_DONTFORK = 10;
   private static final int MADV_HUGEPAGE = 14;
   static final int MADV_COLLAPSE = 25;
@@ -90,6 +91,8 @@ final class Posix {
   static native int flock(int descriptor, int operation) throws LastErrorException;
 
   static native int geteuid();
+
+  static native int getrusage(int who, long[] usage);
 
   static native long pread(int descriptor, long address, long bytes, long offset);
 

@@ -1,14 +1,17 @@
 package io.graphfeed.loader.internal.backend;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
 import io.graphfeed.loader.internal.batch.Allocators;
 import io.graphfeed.loader.internal.cache.LookaheadWindow;
+import io.graphfeed.loader.internal.placement.FeatureCaches;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
 import io.graphfeed.loader.internal.placement.TierOptions;
 import io.graphfeed.loader.internal.plan.BatchRecipe;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +26,15 @@ public record BackendResources(
     @Nullable Integer threads,
     @Nullable Integer prefetch,
     long firstGpuBufferBytes,
-    Allocators allocators) {
+    Allocators allocators,
+    Supplier<List<Long>> traffic) {
 
   // Each thread holds a batch, and more of them than this only contend for memory bandwidth.
   private static final int MAX_DEFAULT_THREADS = 16;
   private static final int SAMPLERS_PER_CORE = 3;
   private static final long WINDOW_BYTES = 256 << 20;
+  // About what a sampled batch takes for each of its nodes and edges.
+  private static final long SAMPLED_BYTES = 8;
 
   public int threadsOrDefault() {
     int cores = Runtime.getRuntime().availableProcessors() / Math.max(1, tiers.gpus.size());
@@ -62,9 +68,27 @@ public record BackendResources(
         .toList();
   }
 
-  public int lookahead(PlacementPlan placement) {
-    return placement.caches().lookAhead()
-        ? requireNonNullElse(tiers.lookahead, LookaheadWindow.DEFAULT_BATCHES)
-        : 0;
+  /**
+   * The batches that caches see ahead. A RAM cache that holds many batches' rows gains from seeing
+   * more, for as long as they take under a quarter of its memory and at most {@code mostBytes}.
+   */
+  public int lookahead(BatchRecipe recipe, PlacementPlan placement, long mostBytes) {
+    FeatureCaches caches = placement.caches();
+    if (!caches.lookAhead() || tiers.lookahead != null) {
+      return caches.lookAhead() ? requireNonNull(tiers.lookahead) : 0;
+    }
+    long slots = 0;
+    long batchRows = 0;
+    for (int group = 0; caches.ramLooksAhead() && group < caches.groupCount(); group++) {
+      PlacementPlan.Group own = placement.groups().get(group);
+      if (caches.ram().size(group) < own.features().rowCount()) {
+        slots += caches.ram().size(group);
+        batchRows = Math.max(batchRows, recipe.mostRows(own.inRecipe()));
+      }
+    }
+    long batchBytes = SAMPLED_BYTES * (recipe.mostNodes(recipe.hops()) + recipe.mostEdges());
+    long fitting = Math.min(mostBytes, caches.ram().bytes() / 4) / Math.max(1, batchBytes);
+    long wanted = Math.min(fitting, LookaheadWindow.batchesFor(slots, batchRows));
+    return (int) Math.max(LookaheadWindow.DEFAULT_BATCHES, wanted);
   }
 }

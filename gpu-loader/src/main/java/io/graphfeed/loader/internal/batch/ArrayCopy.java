@@ -26,6 +26,10 @@ public record ArrayCopy(
     DESTINATIONS
   }
 
+  public static ArrayCopy ofBytes(long source, long bytes) {
+    return new ArrayCopy(Kind.BYTES, source, 0, bytes, 1, 1, 1, 0);
+  }
+
   public long targetBytes() {
     return kind == Kind.BYTES ? items : items * Long.BYTES;
   }

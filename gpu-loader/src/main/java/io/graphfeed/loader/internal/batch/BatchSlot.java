@@ -3,6 +3,7 @@ package io.graphfeed.loader.internal.batch;
 import io.graphfeed.dataset.GraphFeedException;
 import io.graphfeed.loader.internal.sample.BatchKeys;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * The reusable buffers of one batch. Its owner fills in its keys, starts it, fetches it, and then
@@ -17,6 +18,14 @@ public interface BatchSlot {
 
   /** Begins to sample the batch that its keys describe, without waiting. */
   void start();
+
+  /** Asks the coming fetch to make these arrays too, if its device gains from that. */
+  default void convertInFetch(Supplier<List<List<ArrayCopy>>> outputs) {}
+
+  /** Where the fetch has made one of those arrays, or 0. */
+  default long converted(int output) {
+    return 0;
+  }
 
   /** Queues the fetch of its features. Caches are shown the first {@code count} later slots. */
   void fetch(List<BatchSlot> later, int count);

@@ -13,6 +13,9 @@ public final class BatchRows {
   /** Rises in the order in which the loader's batches are fetched. */
   long serial;
 
+  /** By feature: where the rows with a negative place go, at the inverse of that place. */
+  public long[] aside = {};
+
   private final IntFunction<RowList> byGroup;
 
   public BatchRows(Object loader, IntFunction<RowList> byGroup) {

@@ -6,13 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills shared caches with their most frequent rows, once, when their first loader is built. */
 public final class CacheWarmup {
-  private final CacheWriteSequencer writes;
+  private final Consumer<Throwable> onFailure;
   private final Consumer<RowCensus> fill;
   private boolean done;
 
   /** A fill that fails also fails all later fetches, as it leaves slots without their rows. */
-  public CacheWarmup(CacheWriteSequencer writes, Consumer<RowCensus> fill) {
-    this.writes = writes;
+  public CacheWarmup(Consumer<Throwable> onFailure, Consumer<RowCensus> fill) {
+    this.onFailure = onFailure;
     this.fill = fill;
   }
 
@@ -28,7 +28,7 @@ public final class CacheWarmup {
       }
     } catch (RuntimeException | Error e) {
       if (done) {
-        writes.fail(e);
+        onFailure.accept(e);
       }
       throw e;
     }

@@ -1,22 +1,25 @@
 package io.graphfeed.loader.internal.cache;
 
+import io.graphfeed.dataset.internal.util.Sizes;
 import java.util.List;
 
 /**
  * Tracks the batches that will soon be fetched through a cache, by any of its loaders. Each has one
- * of 16 bits, which the cache sets on the rows that the batch wants. A batch that finds no bit free
- * gets one later, or never.
+ * bit, which the cache sets on the rows that the batch wants. A batch that finds no bit free gets
+ * one later, or never.
  *
  * <p>After {@link #advance}, the cache updates its rows in this order: it clears the stale bits,
  * halves the use counts if that is due, sets the new batches' bits, and clears the fetched batch's
  * bit.
  */
 public final class LookaheadWindow {
-  public static final int BITS = 16;
+  public static final int GPU_BITS = 16;
+  public static final int RAM_BITS = 64;
 
   /** The batch that is being fetched still has its bit while later ones get theirs. */
-  public static final int MAX_BATCHES = BITS - 1;
+  public static final int MAX_BATCHES = RAM_BITS - 1;
 
+  /** The least that a loader looks ahead by default. */
   public static final int DEFAULT_BATCHES = 8;
 
   /** Priority 0 is an empty slot, then come use counts, and last the rows needed soon. */
@@ -26,41 +29,62 @@ public final class LookaheadWindow {
   private static final int PATIENCE = 24;
   // Keeps use counts within 16 bits, and lets them follow a change of workload.
   private static final int HALF_LIFE = 1 << 14;
+  // Few rows stay in a cache while this many times its slots are looked up.
+  private static final int ROWS_PER_SLOT = 4;
 
-  private final Object[] loaders = new Object[BITS];
-  private final long[] serials = new long[BITS];
-  private final int[] positions = new int[BITS];
-  private final long[] seenAt = new long[BITS];
-  private final int[] newMasks = new int[MAX_BATCHES];
+  private final int bits;
+  private final Object[] loaders;
+  private final long[] serials;
+  private final int[] positions;
+  private final long[] seenAt;
+  private final long[] newMasks = new long[MAX_BATCHES];
   private long fetches;
-  private int live;
-  private int own;
-  private int stale;
+  private long live;
+  private long own;
+  private long stale;
+
+  public LookaheadWindow(int bits) {
+    this.bits = bits;
+    loaders = new Object[bits];
+    serials = new long[bits];
+    positions = new int[bits];
+    seenAt = new long[bits];
+  }
+
+  /** The window past which a cache gains little more, for batches of about this many rows. */
+  public static int batchesFor(long slots, long batchRows) {
+    long wanted = Sizes.ceilDiv(ROWS_PER_SLOT * slots, Math.max(1, batchRows));
+    return (int) Math.max(DEFAULT_BATCHES, Math.min(MAX_BATCHES, wanted));
+  }
 
   public void advance(BatchRows batch, List<BatchRows> upcoming) {
     fetches++;
     own = maskOf(batch);
     stale = 0;
-    for (int bit = 0; bit < BITS; bit++) {
-      boolean skipped = batch.loader.equals(loaders[bit]) && serials[bit] < batch.serial;
-      if (skipped || fetches - seenAt[bit] > PATIENCE) {
-        stale |= 1 << bit;
+    int readers = 1;
+    for (int bit = 0; bit < bits; bit++) {
+      boolean same = batch.loader.equals(loaders[bit]);
+      if ((same && serials[bit] < batch.serial) || fetches - seenAt[bit] > PATIENCE) {
+        stale |= 1L << bit;
+      } else if (!same && isLive(bit) && positions[bit] == 0) {
+        readers++;
       }
     }
     stale &= live & ~own;
     live &= ~stale;
+    int share = Math.max(1, (bits - 1) / readers);
     for (int position = 0; position < upcoming.size(); position++) {
-      see(upcoming.get(position), position);
+      see(upcoming.get(position), position, position < share);
     }
     live &= ~own;
   }
 
-  private void see(BatchRows batch, int position) {
-    int known = maskOf(batch);
-    int bit = Integer.numberOfTrailingZeros(known != 0 ? known : ~live);
-    newMasks[position] = known == 0 && bit < BITS ? 1 << bit : 0;
-    if (bit < BITS) {
-      live |= 1 << bit;
+  private void see(BatchRows batch, int position, boolean mayTakeBit) {
+    long known = maskOf(batch);
+    int bit = Long.numberOfTrailingZeros(known != 0 || !mayTakeBit ? known : ~live);
+    newMasks[position] = known == 0 && bit < bits ? 1L << bit : 0;
+    if (bit < bits) {
+      live |= 1L << bit;
       loaders[bit] = batch.loader;
       serials[bit] = batch.serial;
       positions[bit] = position;
@@ -68,27 +92,27 @@ public final class LookaheadWindow {
     }
   }
 
-  private int maskOf(BatchRows batch) {
-    for (int bit = 0; bit < BITS; bit++) {
-      if (isLive(bit) && serials[bit] == batch.serial) {
-        return 1 << bit;
+  private long maskOf(BatchRows batch) {
+    for (int bit = 0; bit < bits; bit++) {
+      if (serials[bit] == batch.serial && isLive(bit)) {
+        return 1L << bit;
       }
     }
     return 0;
   }
 
   /** The mask to set on the rows of the upcoming batch at this position, or 0. */
-  public int newMask(int position) {
+  public long newMask(int position) {
     return newMasks[position];
   }
 
   /** The bit of the batch that is being fetched, or 0. */
-  public int ownMask() {
+  public long ownMask() {
     return own;
   }
 
   /** The bits of batches that will not be fetched after all. */
-  public int staleMask() {
+  public long staleMask() {
     return stale;
   }
 

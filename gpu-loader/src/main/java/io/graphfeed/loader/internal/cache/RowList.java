@@ -33,6 +33,12 @@ public class RowList {
     return this;
   }
 
+  /** Becomes a view of a part of a list that has places. */
+  public final RowList slice(RowList of, int from, int to) {
+    long first = of.address + (long) from * (of.wide ? Long.BYTES : Integer.BYTES);
+    return view(first, of.wide, to - from).placedAt(of.places + (long) Integer.BYTES * from);
+  }
+
   public final long address() {
     return address;
   }

@@ -6,7 +6,6 @@ import io.graphfeed.dataset.DType;
 import io.graphfeed.dataset.HostAllocator;
 import io.graphfeed.dataset.StoredArray;
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
-import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.backend.Backend;
@@ -47,7 +46,7 @@ public final class CpuBackend implements Backend {
   private final Depths depths;
   private final OpenFiles files;
   private final String device;
-  private final ArrayDeque<HostBuffer[]> freeFeatureBuffers = new ArrayDeque<>();
+  private final ArrayDeque<FetchBuffers> freeBuffers = new ArrayDeque<>();
   private final Scope scope = new Scope();
 
   /** Call it within {@code resources.shared().atomically}. */
@@ -59,9 +58,11 @@ public final class CpuBackend implements Backend {
     allocator = resources.allocators().host();
     TierOptions tiers = resources.tiers();
     RamBudget ram = RamBudget.of(recipe, tiers, prefetch + 1);
-    placement = PlacementPlanner.plan(recipe, tiers, resources.shared(), ram, GpuBudgets.NONE);
+    placement =
+        PlacementPlanner.plan(
+            recipe, tiers, resources.shared(), ram, GpuBudgets.NONE, resources.traffic());
     int samplers = resources.samplers(recipe);
-    int lookahead = resources.lookahead(placement);
+    int lookahead = resources.lookahead(recipe, placement, Long.MAX_VALUE);
     depths = new Depths(prefetch, lookahead + samplers - threads, lookahead);
     files = new OpenFiles(placement, resources.shared(), tiers.verifyFiles);
     RowSources sources = new RowSources(files, Map.of(), recipe.sharding);
@@ -100,7 +101,7 @@ public final class CpuBackend implements Backend {
       FeatureCaches plan, RowSources sources, SharedResources.Lease shared) {
     Supplier<SharedRamCache> create = () -> new SharedRamCache(plan, sources);
     Object key = plan.key(SharedRamCache.class);
-    return shared.get(key, SharedRamCache.class, create, one -> one.writes.failed());
+    return shared.get(key, SharedRamCache.class, create, one -> one.failed());
   }
 
   @Override
@@ -108,16 +109,15 @@ public final class CpuBackend implements Backend {
     return scope.own(new CpuSlot(this));
   }
 
-  HostBuffer[] lendFeatureBuffers() {
-    return freeFeatureBuffers.isEmpty()
-        ? recipe.features().stream()
-            .map(feature -> scope.own(new HostBuffer(0, allocator)))
-            .toArray(HostBuffer[]::new)
-        : freeFeatureBuffers.pop();
+  FetchBuffers lendBuffers() {
+    return freeBuffers.isEmpty()
+        ? scope.own(new FetchBuffers(recipe.features().size(), allocator))
+        : freeBuffers.pop();
   }
 
-  void takeBack(HostBuffer[] featureBuffers) {
-    freeFeatureBuffers.push(featureBuffers);
+  void takeBack(FetchBuffers buffers) {
+    buffers.forgetConverted();
+    freeBuffers.push(buffers);
   }
 
   @Override

@@ -8,15 +8,21 @@ import io.graphfeed.loader.internal.batch.ArrayCopy;
 import io.graphfeed.loader.internal.batch.BatchSlot;
 import io.graphfeed.loader.internal.batch.SampledArrays;
 import io.graphfeed.loader.internal.cpu.sample.HostBatch;
+import io.graphfeed.loader.internal.plan.BatchRecipe;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The buffers in host memory that worker threads make one batch in. */
 final class CpuSlot extends WorkerSlot<CpuSlot> implements AutoCloseable {
+  // For fewer nodes and edges, handing the work to another thread costs more than it saves.
+  private static final long LEAST_CONVERTED = 1 << 15;
+
   final HostBatch batch;
 
   private final CpuBackend backend;
-  private HostBuffer @Nullable [] features;
+  private @Nullable FetchBuffers buffers;
+  private @Nullable Supplier<List<List<ArrayCopy>>> outputs;
 
   CpuSlot(CpuBackend backend) {
     super(backend.placement().newRows(backend));
@@ -33,9 +39,9 @@ final class CpuSlot extends WorkerSlot<CpuSlot> implements AutoCloseable {
 
   @Override
   public void fetch(List<BatchSlot> later, int count) {
-    if (!backend.recipe.features().isEmpty()) {
+    if (outputs != null || !backend.recipe.features().isEmpty()) {
       setUpcoming(later, count, CpuSlot.class);
-      features = backend.lendFeatureBuffers();
+      buffers = backend.lendBuffers();
       backend.workers.fetch(this);
     }
   }
@@ -54,9 +60,9 @@ final class CpuSlot extends WorkerSlot<CpuSlot> implements AutoCloseable {
   // A consumer on the CPU has finished reading by the time it releases.
   @Override
   public void releaseAfter(long stream) {
-    if (features != null) {
-      backend.takeBack(features);
-      features = null;
+    if (buffers != null) {
+      backend.takeBack(buffers);
+      buffers = null;
     }
   }
 
@@ -71,7 +77,26 @@ final class CpuSlot extends WorkerSlot<CpuSlot> implements AutoCloseable {
   }
 
   HostBuffer featureBuffer(int index) {
-    return requireNonNull(features)[index];
+    return requireNonNull(buffers).feature(index);
+  }
+
+  @Override
+  public void convertInFetch(Supplier<List<List<ArrayCopy>>> wanted) {
+    BatchRecipe recipe = backend.recipe;
+    outputs =
+        recipe.mostNodes(recipe.hops()) + recipe.mostEdges() < LEAST_CONVERTED ? null : wanted;
+  }
+
+  /** The last step of a fetch. */
+  void convert() {
+    if (outputs != null) {
+      requireNonNull(buffers).convert(outputs.get());
+    }
+  }
+
+  @Override
+  public long converted(int output) {
+    return buffers == null ? 0 : buffers.converted(output);
   }
 
   @Override

@@ -63,6 +63,7 @@ final class CpuWorker implements WorkerPool.Worker<CpuSlot> {
         SampledEdgeTimes.copy(slot.batch, targets[i]);
       }
     }
+    slot.convert();
     slot.counters().fetchNanos = System.nanoTime() - fetchBegin;
   }
 

@@ -5,13 +5,22 @@ import io.graphfeed.loader.internal.batch.ArrayCopy;
 
 /** Carries out an {@link ArrayCopy} in host memory. */
 final class HostExport {
+  private static final int RUN = 10;
+
   private HostExport() {}
 
   static void run(ArrayCopy copy) {
     switch (copy.kind()) {
       case BYTES -> Memory.copy(copy.source(), copy.target(), copy.items());
-      case IDS -> widen(copy);
-      case DESTINATIONS -> listDestinations(copy.source(), copy.columns(), copy.target());
+      case IDS -> {
+        if (copy.stride() == 1 && copy.repeat() == 1 && copy.itemBytes() == Integer.BYTES) {
+          widenAll(copy.source(), copy.target(), (int) copy.items());
+        } else {
+          widen(copy);
+        }
+      }
+      case DESTINATIONS ->
+          listDestinations(copy.source(), (int) copy.columns(), (int) copy.items(), copy.target());
     }
   }
 
@@ -27,11 +36,27 @@ final class HostExport {
     }
   }
 
-  private static void listDestinations(long offsets, long columns, long target) {
+  private static void widenAll(long source, long target, int count) {
+    for (int i = 0; i < count; i++) {
+      Memory.putLong(target, i, Memory.getIndex(source, i, false));
+    }
+  }
+
+  // A column's length cannot be predicted, so each writes a few too many, which the next overwrite.
+  private static void listDestinations(long offsets, int columns, int edges, long target) {
     for (int column = 0, edge = 0; column < columns; column++) {
-      for (int end = Memory.getInt(offsets, column + 1L); edge < end; edge++) {
+      int end = Memory.getInt(offsets, column + 1L);
+      if (edge < edges - RUN) {
+        long at = target + (long) Long.BYTES * edge;
+        for (int i = 0; i < RUN; i++) {
+          Memory.putLong(at, i, column);
+        }
+        edge += RUN;
+      }
+      for (; edge < end; edge++) {
         Memory.putLong(target, edge, column);
       }
+      edge = end;
     }
   }
 }

@@ -108,7 +108,7 @@ final class CudaBackend implements Backend {
     GpuBudgets budgets =
         pool.budgets(one -> Math.max(0, one.freeBytes() - reserve(one, tiers)) - batchBytes);
     RamBudget ram = RamBudget.of(recipe, tiers, prefetch + 1);
-    placement = PlacementPlanner.plan(recipe, tiers, shared, ram, budgets);
+    placement = PlacementPlanner.plan(recipe, tiers, shared, ram, budgets, resources.traffic());
     files = new OpenFiles(placement, shared, tiers.verifyFiles);
     resident = new ResidentArrays(gpu, recipe.dataset(), shared);
     resident.add(placement.graph());
@@ -132,7 +132,8 @@ final class CudaBackend implements Backend {
             .limit(overlapped ? 2 : 1)
             .toList();
 
-    int lookahead = resources.lookahead(placement);
+    // Batches past the default window are held in the reserve, so they get only a little of it.
+    int lookahead = resources.lookahead(recipe, placement, reserve(gpu, tiers) / 32);
     int samplers = placement.graphOn() == Placement.CPU ? resources.samplers(recipe) : 0;
     // A slot's sampling follows the consumer's work on its last batch. With one more slot, a lookup
     // need not wait for that, nor hold up the fetches that are queued behind it.

@@ -18,6 +18,7 @@ import io.graphfeed.loader.internal.settings.CopyableOptions;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The options that decide where batches are made, and with what. None changes a batch. */
@@ -77,10 +78,14 @@ public final class DeviceOptions extends CopyableOptions<DeviceOptions> {
   }
 
   /** Opens the CPU or the CUDA back end, as the options and the machine allow. */
-  public Backend open(BatchRecipe recipe, SharedResources.Lease shared, Allocators allocators) {
+  public Backend open(
+      BatchRecipe recipe,
+      SharedResources.Lease shared,
+      Allocators allocators,
+      Supplier<List<Long>> traffic) {
     BackendResources resources =
         new BackendResources(
-            shared, gpu, tiers.copy(), threads, prefetch, firstGpuBufferBytes, allocators);
+            shared, gpu, tiers.copy(), threads, prefetch, firstGpuBufferBytes, allocators, traffic);
     return shared.atomically(() -> open(recipe, resources));
   }
 

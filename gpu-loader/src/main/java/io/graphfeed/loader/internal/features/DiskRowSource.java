@@ -32,23 +32,28 @@ final class DiskRowSource implements RowSource {
     for (int i = 0; i < features.size(); i++) {
       HostFeature feature = features.get(i);
       if (i == 0 || feature.group() != features.get(i - 1).group()) {
-        list(rows.of(feature.group()));
-        counters.cpuLookups += list.count();
-        counters.cpuMisses += list.count();
+        int missed = list(rows.of(feature.group()));
+        counters.cpuLookups += missed;
+        counters.cpuMisses += missed;
       }
       long target = targets[feature.index()];
+      long aside = feature.index() < rows.aside.length ? rows.aside[feature.index()] : 0;
       counters.diskBytes +=
-          reader.read(files.get(i), list.address(), list.places(), list.count(), target);
+          reader.read(files.get(i), list.address(), list.places(), list.count(), target, aside);
     }
     counters.diskRequests += reader.requests() - requestsBefore;
     counters.diskEnd = System.nanoTime();
   }
 
-  private void list(RowList rows) {
+  /** Returns how many of the rows are the batch's own. */
+  private int list(RowList rows) {
     list.reset(rows.count());
+    int aside = 0;
     for (int i = 0; i < rows.count(); i++) {
       list.add(rows.row(i), rows.place(i));
+      aside += rows.place(i) >>> 31;
     }
+    return rows.count() - aside;
   }
 
   @Override

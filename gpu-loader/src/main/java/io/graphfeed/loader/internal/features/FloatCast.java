@@ -64,20 +64,21 @@ public final class FloatCast {
 
   /** Widens 16-bit elements four at a time, which is the common case. Returns how many it did. */
   private long widenInFours(long source, long target, long count) {
-    for (long i = 0; i < count / 4; i++) {
-      long four = Memory.getLong(source, i);
-      Memory.putLong(target, 2 * i, pair(lookUp(four), lookUp(four >>> 16)));
-      Memory.putLong(target, 2 * i + 1, pair(lookUp(four >>> 32), lookUp(four >>> 48)));
+    long end = source + Short.BYTES * (count - count % 4);
+    for (long from = source, to = target; from < end; from += 8, to += 16) {
+      int first = lookUp(Memory.getShort(from, 0));
+      int second = lookUp(Memory.getShort(from, 1));
+      int third = lookUp(Memory.getShort(from, 2));
+      int fourth = lookUp(Memory.getShort(from, 3));
+      Memory.putInt(to, 0, first);
+      Memory.putInt(to, 1, second);
+      Memory.putInt(to, 2, third);
+      Memory.putInt(to, 3, fourth);
     }
     return count - count % 4;
   }
 
-  // Masking by the table's own length spares the range check.
-  private int lookUp(long lowBits) {
-    return table[(int) lowBits & (table.length - 1)];
-  }
-
-  private static long pair(int first, int second) {
-    return Integer.toUnsignedLong(first) | ((long) second << Integer.SIZE);
+  private int lookUp(short bits) {
+    return Memory.getInt(table, bits & 0xFFFF);
   }
 }

@@ -6,7 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies chosen rows from one array in host memory to their places in another. */
 public final class RowGather {
-  private static final int PREFETCH_ROWS = 64;
+  private static final int PREFETCH_ROWS = 256;
+
+  private static final int CACHE_LINE = 64;
+  // The hardware fetches the rest of a longer row.
+  private static final int MOST_WARMED_BYTES = 5 * CACHE_LINE;
 
   // Written so that the loads in prefetch() are not optimised away.
   @SuppressWarnings("UnusedVariable")
@@ -21,14 +25,21 @@ public final class RowGather {
     long list = rows.address();
     long places = rows.places();
     boolean wide = rows.wide();
+    if (rowBytes == 0) {
+      return;
+    }
     if (cast == null && places == 0 && (rowBytes == Long.BYTES || rowBytes == Integer.BYTES)) {
       copyWords(from, rowBytes == Long.BYTES, rows, to);
       return;
     }
+    long warmedBytes = Math.min(rowBytes + CACHE_LINE - 1, MOST_WARMED_BYTES);
     long loaded = 0;
     for (int first = 0; first < rows.count(); first += PREFETCH_ROWS) {
       int end = Math.min(rows.count(), first + PREFETCH_ROWS);
-      loaded += prefetch(from, rowBytes, rows, first, end);
+      // A copy keeps many loads in flight by itself, once its page is known. A cast does not.
+      for (long offset = 0; offset < (cast == null ? 1 : warmedBytes); offset += CACHE_LINE) {
+        loaded += prefetch(from + Math.min(offset, rowBytes - 1), rowBytes, rows, first, end);
+      }
       for (int i = first; i < end; i++) {
         long source = from + Memory.getIndex(list, i, wide) * rowBytes;
         long target = to + (places == 0 ? i : Memory.getInt(places, i)) * targetBytes;
@@ -52,14 +63,11 @@ public final class RowGather {
     }
   }
 
-  // Java has no prefetch instruction. Loading three bytes of each row overlaps their cache misses,
-  // and the hardware fetches the lines between them.
+  // Java has no prefetch instruction, but loads in a loop with no stores overlap their misses.
   private static long prefetch(long from, long rowBytes, RowList rows, int first, int end) {
     long sum = 0;
     for (int i = first; i < end; i++) {
-      long row = from + rows.row(i) * rowBytes;
-      sum += Memory.getByte(row, 0) + Memory.getByte(row, rowBytes >> 1);
-      sum += Memory.getByte(row, rowBytes - 1);
+      sum += Memory.getByte(from, rows.row(i) * rowBytes);
     }
     return sum;
   }

@@ -49,7 +49,10 @@ public final class CacheOptions {
               + " lookahead.");
   static final Option<Integer> LOOKAHEAD =
       Option.ofTuning(
-          "lookahead", "N", INT, "Let the caches see N batches ahead, up to 15. Default: 8.");
+          "lookahead",
+          "N",
+          INT,
+          "Let the caches see N batches ahead, up to 63. Default: 8 or more, by the RAM cache's size.");
   static final Option<Integer> PREWARM =
       Option.ofTuning(
           "prewarm",

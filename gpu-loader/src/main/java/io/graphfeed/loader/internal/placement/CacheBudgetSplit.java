@@ -2,12 +2,10 @@ package io.graphfeed.loader.internal.placement;
 
 import static java.util.Comparator.comparingDouble;
 
-import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.loader.CacheSize;
 import io.graphfeed.loader.internal.cache.policy.EvictionPolicy;
 import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
 import io.graphfeed.loader.internal.placement.PlacementPlan.Cache;
-import io.graphfeed.loader.internal.plan.FeatureGroup;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -28,30 +26,17 @@ final class CacheBudgetSplit {
   private CacheBudgetSplit() {}
 
   /**
-   * How often a batch can be expected to want the group's rows, beside other groups: each sampled
-   * edge wants its own row and its source's, and any node may be a seed. It depends on the dataset
-   * alone, so that loaders which state the same budget share their caches.
-   */
-  static long traffic(GraphDataset graph, FeatureGroup group) {
-    return group.rowCount()
-        + graph.edgeTypes().entrySet().stream()
-            .filter(type -> !group.onEdges() && type.getKey().startsWith(group.typeName() + ":"))
-            .mapToLong(type -> type.getValue())
-            .sum();
-  }
-
-  /**
-   * Gives each group's number of slots, from each group's traffic. A cache in RAM is {@code
-   * remoteOnly}, since this host's shard is in RAM already.
+   * Gives each group's number of slots, from each group's traffic. A cache {@code inRam} needs none
+   * for this host's shard.
    */
   static List<Long> slots(
-      List<HostFeature> behind, List<Long> traffic, CacheSize budget, boolean remoteOnly) {
+      List<HostFeature> behind, List<Long> traffic, CacheSize budget, boolean inRam) {
     List<Demand> demands = new ArrayList<>();
     for (int group = 0; group < traffic.size(); group++) {
       long rows = HostFeature.rowCount(behind, group);
-      long cacheable = rows - (remoteOnly ? HostFeature.ownRows(behind, group).length() : 0);
+      long cacheable = rows - (inRam ? HostFeature.ownRows(behind, group).length() : 0);
       if (cacheable > 0) {
-        long perTable = budget.inBytes() ? rows * EvictionPolicy.BYTES_PER_ROW : 0;
+        long perTable = budget.inBytes() ? rows * bytesPerRow(inRam) : 0;
         long perSlot = budget.inBytes() ? slotBytes(behind, group) : 1;
         demands.add(new Demand(group, cacheable, traffic.get(group), perTable, perSlot));
       }
@@ -88,13 +73,18 @@ final class CacheBudgetSplit {
     return slots;
   }
 
-  static Cache cacheOf(List<HostFeature> behind, List<Long> slots, boolean automatic) {
+  static Cache cacheOf(
+      List<HostFeature> behind, List<Long> slots, boolean automatic, boolean inRam) {
     long bytes = 0;
     for (int group = 0; group < slots.size(); group++) {
-      long table = HostFeature.rowCount(behind, group) * EvictionPolicy.BYTES_PER_ROW;
+      long table = HostFeature.rowCount(behind, group) * bytesPerRow(inRam);
       bytes += slots.get(group) == 0 ? 0 : table + slots.get(group) * slotBytes(behind, group);
     }
     return bytes == 0 ? Cache.NONE : new Cache(slots, bytes, automatic);
+  }
+
+  private static long bytesPerRow(boolean inRam) {
+    return inRam ? EvictionPolicy.BYTES_PER_ROW : EvictionPolicy.GPU_BYTES_PER_ROW;
   }
 
   private static long slotBytes(List<HostFeature> behind, int group) {

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -82,15 +83,9 @@ record CacheSizer(
         .filter(one -> one.gpus().equals(gpus.ordinals()));
   }
 
-  FeatureCaches forFeatures(List<Placed> offGpu, List<Group> groups) {
-    List<Long> traffic =
-        offGpu.stream()
-            .map(Placed::group)
-            .distinct()
-            .map(group -> CacheBudgetSplit.traffic(graph, groups.get(group).features()))
-            .toList();
-    FeatureCaches caches =
-        existing(sized(offGpu, traffic)).orElseGet(() -> replacing(offGpu, traffic));
+  /** {@code traffic} gives the rows that batches want from each of the recipe's groups. */
+  FeatureCaches forFeatures(List<Placed> offGpu, List<Group> groups, Supplier<List<Long>> traffic) {
+    FeatureCaches caches = existing(offGpu).orElseGet(() -> divided(offGpu, groups, traffic));
     if (caches.exist()) {
       Object key = caches.key(Reservation.class);
       reservations.reserve(
@@ -100,14 +95,30 @@ record CacheSizer(
   }
 
   /** Caches of these features that agree with everything that this loader states. */
-  private Optional<FeatureCaches> existing(FeatureCaches wanted) {
+  private Optional<FeatureCaches> existing(List<Placed> offGpu) {
+    return onSameGpus().filter(other -> agree(other, sized(offGpu, other.traffic()))).findFirst();
+  }
+
+  private boolean agree(FeatureCaches other, FeatureCaches wanted) {
     CachePolicy policy = options.cpuCachePolicy;
-    return onSameGpus()
-        .filter(other -> other.features().equals(wanted.features()))
-        .filter(other -> options.gpuCache == null || other.gpu().equals(wanted.gpu()))
-        .filter(other -> options.cpuCache == null || other.ram().equals(wanted.ram()))
-        .filter(other -> policy == null || !other.ram().exists() || other.ramPolicy() == policy)
-        .findFirst();
+    return other.features().equals(wanted.features())
+        && (options.gpuCache == null || other.gpu().equals(wanted.gpu()))
+        && (options.cpuCache == null || other.ram().equals(wanted.ram()))
+        && (policy == null || !other.ram().exists() || other.ramPolicy() == policy);
+  }
+
+  /** New caches. The traffic is measured only if groups compete for one. */
+  private FeatureCaches divided(
+      List<Placed> offGpu, List<Group> groups, Supplier<List<Long>> traffic) {
+    List<Integer> cached = offGpu.stream().map(Placed::group).distinct().toList();
+    FeatureCaches even = replacing(offGpu, Collections.nCopies(cached.size(), 1L));
+    if (cached.size() < 2 || !even.exist()) {
+      return even;
+    }
+    List<Long> rows = traffic.get();
+    // A group that no sampled batch reached still gets what the others leave.
+    return replacing(
+        offGpu, cached.stream().map(i -> 1 + rows.get(groups.get(i).inRecipe())).toList());
   }
 
   /** New caches, in the place of any of the same features that no loader is using. */
@@ -147,14 +158,15 @@ record CacheSizer(
                         traffic,
                         options.gpuCache,
                         left + own,
-                        /* remoteOnly= */ false))
+                        /* inRam= */ false))
             .toList();
     return new FeatureCaches(
         gpus.ordinals(),
         List.copyOf(features),
         withinGroupsOfLargest(onGpus, features),
-        size(behindRam, automatic, traffic, options.cpuCache, ramRoom, /* remoteOnly= */ true),
-        requireNonNullElse(options.cpuCachePolicy, CachePolicy.LOOKAHEAD));
+        size(behindRam, automatic, traffic, options.cpuCache, ramRoom, /* inRam= */ true),
+        requireNonNullElse(options.cpuCachePolicy, CachePolicy.LOOKAHEAD),
+        traffic);
   }
 
   boolean ramIsUnpinnable() {
@@ -180,7 +192,8 @@ record CacheSizer(
           IntStream.range(0, cache.sizes().size())
               .mapToObj(group -> largest.size(group) > 0 ? cache.size(group) : 0)
               .toList();
-      narrowed.add(CacheBudgetSplit.cacheOf(features, slots, cache.automatic()));
+      narrowed.add(
+          CacheBudgetSplit.cacheOf(features, slots, cache.automatic(), /* inRam= */ false));
     }
     return List.copyOf(narrowed);
   }
@@ -191,12 +204,12 @@ record CacheSizer(
       List<Long> traffic,
       @Nullable CacheSize asked,
       long room,
-      boolean remoteOnly) {
+      boolean inRam) {
     if (asked == null && behind.stream().noneMatch(automatic)) {
       return Cache.NONE;
     }
     CacheSize budget = asked != null ? asked : CacheSize.bytes(Math.max(0, room));
     return CacheBudgetSplit.cacheOf(
-        behind, CacheBudgetSplit.slots(behind, traffic, budget, remoteOnly), asked == null);
+        behind, CacheBudgetSplit.slots(behind, traffic, budget, inRam), asked == null, inRam);
   }
 }

@@ -19,13 +19,15 @@ import java.util.stream.Stream;
  * @param features those that are not in GPU memory, in order of group
  * @param onGpus the cache on each GPU, in front of all these features
  * @param ram the cache in front of the features on disk or sharded; each GPU has its own
+ * @param traffic by group: how many rows the first loader wanted, by which the caches are divided
  */
 public record FeatureCaches(
     List<Integer> gpus,
     List<HostFeature> features,
     List<Cache> onGpus,
     Cache ram,
-    CachePolicy ramPolicy) {
+    CachePolicy ramPolicy,
+    List<Long> traffic) {
 
   /**
    * A feature that is not in GPU memory, at this index in {@link #features()}.
@@ -134,7 +136,7 @@ public record FeatureCaches(
   }
 
   FeatureCaches withGpuRows(List<Long> rows) {
-    Cache shrunk = CacheBudgetSplit.cacheOf(features, rows, gpu().automatic());
-    return new FeatureCaches(gpus, features, List.of(shrunk), ram, ramPolicy);
+    Cache shrunk = CacheBudgetSplit.cacheOf(features, rows, gpu().automatic(), /* inRam= */ false);
+    return new FeatureCaches(gpus, features, List.of(shrunk), ram, ramPolicy, traffic);
   }
 }

@@ -16,6 +16,7 @@ import io.graphfeed.loader.internal.shard.Shards;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -54,18 +55,22 @@ public final class PlacementPlanner {
   /**
    * Call it, and make the copies, within {@code shared.atomically}. GPUs that pool their cache get
    * the same plan.
+   *
+   * @param traffic gives the rows that batches want from each of the recipe's groups, if it is
+   *     asked
    */
   public static PlacementPlan plan(
       BatchRecipe recipe,
       TierOptions options,
       SharedResources.Lease shared,
       RamBudget ram,
-      GpuBudgets budgets) {
+      GpuBudgets budgets,
+      Supplier<List<Long>> traffic) {
     MemoryReservations reservations = new MemoryReservations(shared, ram, budgets.least());
-    return new PlacementPlanner(recipe, options, budgets, reservations).plan();
+    return new PlacementPlanner(recipe, options, budgets, reservations).plan(traffic);
   }
 
-  private PlacementPlan plan() {
+  private PlacementPlan plan(Supplier<List<Long>> traffic) {
     reserveShard();
     List<Placed> graph = placeGraph();
     // A cache of a stated size takes its room before the features that could also use it.
@@ -92,7 +97,7 @@ public final class PlacementPlanner {
       graphCache = caches.forGraph(recipe.arrays.edges(), graph.get(0).automatic() ? room : 0);
     }
     return new PlacementPlan(
-        graph, features, groups, caches.forFeatures(offGpu, groups), graphCache);
+        graph, features, groups, caches.forFeatures(offGpu, groups, traffic), graphCache);
   }
 
   /** A host's shard is mapped, and has the first claim on its RAM. */

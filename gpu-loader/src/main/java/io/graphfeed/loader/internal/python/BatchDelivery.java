@@ -23,7 +23,18 @@ final class BatchDelivery {
   BatchDelivery(Minibatch batch, List<OutputArray> outputs) {
     this.batch = batch;
     tensors = List.copyOf(batch.tensors().values());
-    outputs.forEach(output -> copies.add(output.copies(tensors)));
+    for (OutputArray output : outputs) {
+      List<ArrayCopy> steps = output.copies(tensors);
+      long made = batch.converted(copies.size());
+      long bytes = steps.stream().mapToLong(ArrayCopy::targetBytes).sum();
+      copies.add(made == 0 ? steps : List.of(ArrayCopy.ofBytes(made, bytes)));
+    }
+  }
+
+  /** The steps that make each output. */
+  static List<List<ArrayCopy>> steps(Minibatch batch, List<OutputArray> outputs) {
+    List<Tensor> tensors = List.copyOf(batch.tensors().values());
+    return outputs.stream().map(output -> output.copies(tensors)).toList();
   }
 
   /** {@code types} is empty if the batch's nodes are counted as one list. */

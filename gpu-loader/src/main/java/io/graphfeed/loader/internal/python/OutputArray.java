@@ -18,7 +18,7 @@ record OutputArray(List<Piece> pieces) {
       Tensor source = batch.get(tensor);
       int size = source.dtype().bytes();
       return switch (kind) {
-        case BYTES -> new ArrayCopy(kind, source.address(), 0, source.bytes(), 1, 1, 1, 0);
+        case BYTES -> ArrayCopy.ofBytes(source.address(), source.bytes());
         case IDS -> {
           long start = source.address() + (long) first * size;
           long ids = source.length() / stride * repeat;
@@ -31,6 +31,11 @@ record OutputArray(List<Piece> pieces) {
         }
       };
     }
+  }
+
+  /** Whether it is more than one of the batch's tensors as it is. */
+  boolean isConverted() {
+    return pieces.size() > 1 || pieces.stream().anyMatch(one -> one.kind != ArrayCopy.Kind.BYTES);
   }
 
   /** The steps that make it, with no targets yet. None is empty, and adjacent bytes are one. */

@@ -130,6 +130,7 @@ final class PythonLoader implements AutoCloseable {
       return deliver.andNext() ? next(new Request.Next(List.of(), List.of())) : null;
     } else if (call instanceof Request.Arrange arrange) {
       outputs = arrange.outputs();
+      convertAhead();
     } else if (call instanceof Request.Divide divide) {
       return divide(divide.share());
     } else if (call instanceof Request.Restart restart) {
@@ -186,6 +187,14 @@ final class PythonLoader implements AutoCloseable {
     // Python's tensors keep their own memory alive.
     kept.clear();
     old.close();
+    convertAhead();
+  }
+
+  private void convertAhead() {
+    List<OutputArray> wanted = outputs;
+    if (loader != null && wanted.stream().anyMatch(OutputArray::isConverted)) {
+      loader.convertAhead(batch -> BatchDelivery.steps(batch, wanted));
+    }
   }
 
   private BatchDelivery.Summary next(Request.Next call) {

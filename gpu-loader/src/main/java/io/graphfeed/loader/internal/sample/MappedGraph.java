@@ -35,8 +35,8 @@ public final class MappedGraph {
 
   public final boolean wideIds;
   final boolean wideOffsets;
-  private final long typesAddress;
-  private final int typeBytes;
+  public final long typesAddress;
+  public final int typeBytes;
   private final long firstEdge;
   private final long endEdge;
   private final List<MappedArray> files = new ArrayList<>();
@@ -64,6 +64,10 @@ public final class MappedGraph {
   private MappedArray kept(MappedArray array) {
     files.add(array);
     return array;
+  }
+
+  boolean isPaged() {
+    return files.stream().anyMatch(MappedArray::isPaged);
   }
 
   /** Throws if one of the files has changed. */

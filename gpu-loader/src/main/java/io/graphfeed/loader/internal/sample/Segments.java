@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.memory.Memory;
+import io.graphfeed.dataset.internal.memory.PageReads;
 import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.graph.GraphTypes;
@@ -25,10 +26,13 @@ public final class Segments implements AutoCloseable {
 
   private static final int HAS_EXCLUSIONS = 1;
   private static final int UNTIMED = 2;
+  // Nodes whose pages and cache lines are loaded together.
+  private static final int GROUP = 256;
 
   public final HopPlan plan;
   public final MappedGraph graph;
   public final @Nullable ExcludedEdges excluded;
+  public final PageReads pages;
   private final GraphTypes types;
   private final boolean onePerNode;
   private final long[] keysByType;
@@ -55,6 +59,7 @@ public final class Segments implements AutoCloseable {
     this.plan = plan;
     this.graph = graph;
     this.excluded = excluded;
+    pages = new PageReads(graph.isPaged());
     types = plan.types;
     onePerNode = plan.segmentsPerNode == 1;
     keysByType = new long[Math.max(1, types.edgeTypes())];
@@ -105,8 +110,19 @@ public final class Segments implements AutoCloseable {
     }
   }
 
-  // The first loop is kept bare, so that many of its cache misses overlap.
   private void loadColumns(long nodes, int from, int to, long target) {
+    for (int first = from; first < to; first += GROUP) {
+      int end = Math.min(to, first + GROUP);
+      for (int i = pages.startGroup() ? first : end; i < end; i++) {
+        long node = Memory.getIndex(nodes, i, graph.wideIds);
+        pages.ask(graph.offsets, graph.wideOffsets ? Long.BYTES : Integer.BYTES, node, node + 2);
+      }
+      loadGroup(nodes, first, end, target + (long) RECORD_BYTES * (first - from));
+    }
+  }
+
+  // The first loop is kept bare, so that many of its cache misses overlap.
+  private void loadGroup(long nodes, int from, int to, long target) {
     long indptr = graph.offsets;
     boolean wideIds = graph.wideIds;
     boolean wideOffsets = graph.wideOffsets;
@@ -129,6 +145,9 @@ public final class Segments implements AutoCloseable {
     long starts = firsts.reserve(Integer.BYTES * (to + 1L), (long) Integer.BYTES * from);
     loadColumns(nodes, from, to, column);
     for (int position = from; position < to; position++, column += RECORD_BYTES) {
+      if ((position - from) % GROUP == 0) {
+        prefetchTypes(column, Math.min(GROUP, to - position));
+      }
       Memory.putInt(starts, position, count);
       long node = Memory.getLong(column, NODE);
       int nodeType = types.typeOf(node);
@@ -143,6 +162,26 @@ public final class Segments implements AutoCloseable {
       }
     }
     Memory.putInt(starts, to, count);
+  }
+
+  private void prefetchTypes(long first, int nodes) {
+    long last = first + (long) RECORD_BYTES * nodes;
+    for (long column = pages.startGroup() ? first : last; column < last; column += RECORD_BYTES) {
+      pages.ask(
+          graph.typesAddress,
+          graph.typeBytes,
+          Memory.getLong(column, BEGIN),
+          Memory.getLong(column, END));
+    }
+    long sum = 0;
+    for (long column = first; column < last; column += RECORD_BYTES) {
+      long begin = Memory.getLong(column, BEGIN);
+      long degree = Memory.getLong(column, END) - begin;
+      for (int quarter = 0; quarter < 4 && degree > 0; quarter++) {
+        sum += graph.type(begin + ((degree * quarter) >> 2));
+      }
+    }
+    sink = sum;
   }
 
   private boolean isLast(int nodeType, int lane) {
@@ -188,6 +227,9 @@ public final class Segments implements AutoCloseable {
 
   // A search waits for each load, so the first steps of many are loaded together.
   private void prefetch(int from, int to) {
+    for (int segment = pages.startGroup() ? from : to; segment < to; segment++) {
+      pages.ask(graph.times, Long.BYTES, begin(segment), end(segment));
+    }
     long sum = 0;
     for (int segment = from; segment < to; segment++) {
       long degree = degree(segment);

@@ -155,7 +155,12 @@ class RowSourceContractTest {
                 i -> new HostFeature(i, array(i), on.apply(i), groupOf(STORED.get(i)), ownRows(i)))
             .toList();
     return new FeatureCaches(
-        List.of(), features, List.of(), new Cache(slots, 1, false), CachePolicy.LOOKAHEAD);
+        List.of(),
+        features,
+        List.of(),
+        new Cache(slots, 1, false),
+        CachePolicy.LOOKAHEAD,
+        List.of());
   }
 
   private RowSources sources(FeatureCaches plan) {

@@ -6,6 +6,7 @@ import static io.graphfeed.loader.Placement.GPU;
 import static io.graphfeed.loader.Placement.PINNED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
 import io.graphfeed.dataset.GraphDataset;
 import io.graphfeed.dataset.internal.concurrent.SharedResources;
@@ -77,14 +78,22 @@ class PlacementPlannerTest {
     return new BatchRecipe(plan, SamplingArrays.open(plan, shared, new Scope()));
   }
 
-  private PlacementPlan onGpu(long gpuRoom, long ramRoom) {
+  private static PlacementPlan plan(
+      BatchRecipe recipe,
+      TierOptions options,
+      SharedResources.Lease shared,
+      RamBudget ram,
+      GpuBudgets gpus) {
     return PlacementPlanner.plan(
-        recipe("f100", "f1000"), options, shared, budget(ramRoom), oneGpu(0, gpuRoom));
+        recipe, options, shared, ram, gpus, () -> fail("one group needs no traffic"));
+  }
+
+  private PlacementPlan onGpu(long gpuRoom, long ramRoom) {
+    return plan(recipe("f100", "f1000"), options, shared, budget(ramRoom), oneGpu(0, gpuRoom));
   }
 
   private PlacementPlan onCpu(long ramRoom, String... features) {
-    return PlacementPlanner.plan(
-        recipe(features), options, shared, budget(ramRoom), GpuBudgets.NONE);
+    return plan(recipe(features), options, shared, budget(ramRoom), GpuBudgets.NONE);
   }
 
   private static GpuBudgets oneGpu(int ordinal, long bytes) {
@@ -118,7 +127,7 @@ class PlacementPlannerTest {
 
   @Test
   void eachFeatureTakesTheFastestPlaceWithRoomAndCachesTheRest() {
-    PlacementPlan plan = onGpu(graphBytes + NARROW + 8000 + 200 * 1024, 8000 + 500 * 1024);
+    PlacementPlan plan = onGpu(graphBytes + NARROW + 8000 + 200 * 1024, 16_000 + 500 * 1024);
     assertThat(places(plan)).containsExactly(GPU, DISK);
     assertThat(plan.caches().gpu().size()).isEqualTo(200);
     assertThat(plan.caches().ram().size()).isEqualTo(500);
@@ -190,14 +199,9 @@ class PlacementPlannerTest {
   void processesOnAHostDivideCachesButNotMappedFiles() {
     RamBudget quarter = new RamBudget(WIDE, graphBytes + 8 * NARROW, graphBytes + 9 * NARROW, 0.25);
     assertThat(
-            PlacementPlanner.plan(recipe("f1000"), options, shared, quarter, GpuBudgets.NONE)
-                .caches()
-                .ram()
-                .bytes())
+            plan(recipe("f1000"), options, shared, quarter, GpuBudgets.NONE).caches().ram().bytes())
         .isBetween(2 * NARROW - 1024, 2 * NARROW);
-    assertThat(
-            places(
-                PlacementPlanner.plan(recipe("f100"), options, shared, quarter, GpuBudgets.NONE)))
+    assertThat(places(plan(recipe("f100"), options, shared, quarter, GpuBudgets.NONE)))
         .containsExactly(CPU);
   }
 
@@ -210,9 +214,7 @@ class PlacementPlannerTest {
     RamBudget eighth = new RamBudget(100 * WIDE, 3 * WIDE, 3 * WIDE, 0.125);
     options.graphOn = Placement.GPU;
     for (int gpu = 0; gpu < 3; gpu++) {
-      assertThat(
-              places(
-                  PlacementPlanner.plan(recipe("f1000"), options, shared, eighth, oneGpu(gpu, 0))))
+      assertThat(places(plan(recipe("f1000"), options, shared, eighth, oneGpu(gpu, 0))))
           .containsExactly(Placement.PINNED);
     }
   }
@@ -224,8 +226,7 @@ class PlacementPlannerTest {
     List<GpuBudgets> cliques =
         List.of(new GpuBudgets(List.of(0, 1), List.of(0L, 0L)), oneGpu(2, 0));
     for (GpuBudgets gpus : cliques) {
-      PlacementPlan plan =
-          PlacementPlanner.plan(recipe("f1000"), options, shared, budget(9 * NARROW), gpus);
+      PlacementPlan plan = plan(recipe("f1000"), options, shared, budget(9 * NARROW), gpus);
       assertThat(plan.caches().ram().bytes()).isBetween(3 * NARROW - 1024, 3 * NARROW + 2048);
     }
   }
@@ -234,8 +235,7 @@ class PlacementPlannerTest {
   void pooledGpusHaveOnePlanAndEachACacheOfItsOwnRoom() {
     GpuBudgets unequal =
         new GpuBudgets(List.of(0, 1), List.of(graphBytes + 20 * NARROW, graphBytes + 2 * NARROW));
-    PlacementPlan plan =
-        PlacementPlanner.plan(recipe("f1000"), options, shared, budget(10 * WIDE), unequal);
+    PlacementPlan plan = plan(recipe("f1000"), options, shared, budget(10 * WIDE), unequal);
     assertThat(places(plan)).containsExactly(Placement.PINNED);
     assertThat(plan.caches().onGpus())
         .extracting(PlacementPlan.Cache::size)
@@ -254,13 +254,13 @@ class PlacementPlannerTest {
     options.cpuCache = CacheSize.rows(1000);
     assertThatThrownBy(
             () ->
-                PlacementPlanner.plan(
+                plan(
                     recipe("f1000"),
                     options,
                     shared,
                     new RamBudget(WIDE, 0, 0, 1),
                     GpuBudgets.NONE))
-        .hasMessageContaining("1032000 bytes wanted, 1000000 left");
+        .hasMessageContaining("1040000 bytes wanted, 1000000 left");
   }
 
   @Test

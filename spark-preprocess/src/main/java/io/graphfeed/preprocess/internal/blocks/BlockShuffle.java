@@ -61,6 +61,14 @@ public final class BlockShuffle {
         .iterator();
   }
 
+  /**
+   * Deletes the files of a shuffle whose results are no longer needed. Spark would keep them until
+   * a garbage collection, and the system would write them to the disk meanwhile.
+   */
+  public static void discard(JavaRDD<?> delivered) {
+    delivered.rdd().cleanShuffleDependencies(false);
+  }
+
   /** Joins neighbouring items until they weigh about a task's worth, so small ones share a task. */
   public static <T> List<List<T>> batches(List<T> items, ToLongFunction<T> weight, long limit) {
     List<List<T>> batches = new ArrayList<>();

@@ -16,6 +16,7 @@ import java.io.UTFDataFormatException;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
+import org.apache.commons.io.output.ChunkedOutputStream;
 import org.apache.commons.io.output.CountingOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,10 @@ public record SpillFile<T>(Storage storage, String file, long bytes, long crc32c
     CountingOutputStream counted =
         new CountingOutputStream(new CheckedOutputStream(storage.create(file), crc));
     try (ObjectOutputStream out =
-        new ObjectOutputStream(new BufferedOutputStream(counted, BUFFER_BYTES))) {
+        // In chunks, a large array is summed and copied while it is in the processor's cache.
+        new ObjectOutputStream(
+            new BufferedOutputStream(
+                new ChunkedOutputStream(counted, BUFFER_BYTES), BUFFER_BYTES))) {
       out.writeObject(value);
     }
     return new SpillFile<>(storage, file, counted.getByteCount(), crc.getValue());

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
 /** The engine that numbers and sorts in blocks of primitive arrays, which is faster on CPUs. */
@@ -43,13 +44,16 @@ public record PackedEngine(JobContext run) implements Engine {
             heavyKeys.cuts(),
             schema.nodes(),
             run.workspace().taskRows());
-    return JavaSerialized.collect(
+    JavaRDD<R> sorted =
         BlockShuffle.<EdgeBlock, R>deliver(
             run.batched(inputs, EdgeInput::bytes, run.workspace().taskBytes())
                 .flatMap(input -> heavyKeys.load(input).iterator())
                 .flatMap(block -> route(block, ranges, schema, byTime).iterator()),
             ranges.count(),
-            (range, blocks) -> receiver.receive(range, sortRange(blocks, byTime))));
+            (range, blocks) -> receiver.receive(range, sortRange(blocks, byTime)));
+    List<R> results = JavaSerialized.collect(sorted);
+    BlockShuffle.discard(sorted);
+    return results;
   }
 
   /** Cuts a block into one for each task that owns a range of its edges. */

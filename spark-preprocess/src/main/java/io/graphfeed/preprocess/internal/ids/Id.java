@@ -6,6 +6,7 @@ import io.graphfeed.dataset.internal.util.Hash;
 import io.graphfeed.preprocess.BadInputException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
@@ -107,6 +108,17 @@ public final class Id {
     }
     return Arrays.compareUnsigned(
         a.bytes, a.offset, a.offset + a.length, b.bytes, b.offset, b.offset + b.length);
+  }
+
+  /** The spelling's bytes, which are UTF-8. They are valid while this id is. */
+  public ByteBuffer toUtf8() {
+    int highBits = 0;
+    for (int i = offset; i < offset + length; i++) {
+      highBits |= bytes[i];
+    }
+    return isNumber() || highBits < 0
+        ? ByteBuffer.wrap(toText().getBytes(UTF_8))
+        : ByteBuffer.wrap(bytes, offset, length);
   }
 
   /** The spelling, for a column of text. Bytes that are not UTF-8 would run together there. */

@@ -1,6 +1,7 @@
 package io.graphfeed.preprocess.internal.ids;
 
 import io.graphfeed.dataset.internal.util.Hash;
+import io.graphfeed.dataset.internal.util.Sizes;
 import io.graphfeed.preprocess.internal.blocks.IndexSort;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -178,6 +179,16 @@ public final class IdList implements Serializable {
         : tail == other.tail(otherIndex) && head(index) == other.head(otherIndex);
   }
 
+  /** As {@link #isSame}, but 1 or 0, and for short ids with no branch to mispredict. */
+  public int oneIfSame(int index, IdList other, int otherIndex) {
+    long tail = tail(index);
+    if (tag(tail) == LONG_TEXT) {
+      return compare(index, other, otherIndex) == 0 ? 1 : 0;
+    }
+    long differing = (tail ^ other.tail(otherIndex)) | (head(index) ^ other.head(otherIndex));
+    return (int) (~(differing | -differing) >>> 63);
+  }
+
   /** As {@link Id#compare}. */
   int compare(int index, IdList other, int otherIndex) {
     long a = tail(index);
@@ -234,8 +245,28 @@ public final class IdList implements Serializable {
   /** Puts the indexes in the order of their ids. */
   public int[] sorted(IntStream indexes) {
     int[] order = indexes.toArray();
-    IndexSort.sort(order, 0, order.length, (i, j) -> compare(i, this, j));
+    int indexBits = Sizes.bitsFor(size);
+    long[] keys = leadingBits(order, indexBits);
+    Arrays.sort(keys);
+    Arrays.setAll(order, i -> (int) (keys[i] & ((1L << indexBits) - 1)));
+    for (int from = 0, to = 1; from < keys.length; from = to++) {
+      while (to < keys.length && keys[to] >>> indexBits == keys[from] >>> indexBits) {
+        to++;
+      }
+      IndexSort.sort(order, from, to, (i, j) -> compare(i, this, j));
+    }
     return order;
+  }
+
+  /** Each index under the first bits in which the ids differ, which settle most of their order. */
+  private long[] leadingBits(int[] indexes, int indexBits) {
+    long[] keys = new long[indexes.length];
+    Arrays.setAll(keys, i -> coarseKey(indexes[i]));
+    long least = Arrays.stream(keys).min().orElse(0);
+    int bits = Sizes.bitsFor(Arrays.stream(keys).max().orElse(0) - least);
+    int dropped = Math.max(0, bits + indexBits - (Long.SIZE - 1));
+    Arrays.setAll(keys, i -> (keys[i] - least) >>> dropped << indexBits | indexes[i]);
+    return keys;
   }
 
   /** For each of the other list's ids, how many of this sorted list's are at most it. */

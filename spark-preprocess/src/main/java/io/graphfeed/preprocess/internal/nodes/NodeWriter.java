@@ -126,6 +126,7 @@ public final class NodeWriter {
                         slice.ranges().stream().flatMap(p -> digests.of(p).stream()).toList(),
                         slice.storeSeeds(workspace),
                         slice.absent())));
+    BlockShuffle.discard(assembled);
     noteAbsent(written);
     tables.forEach(table -> table.blocks().forEach(block -> block.values().delete()));
     written.forEach(slice -> run.writer().wrote(slice.pieces));

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public record EndpointIds(@Nullable NumberedIds declared, @Nullable NumberedIds own)
     implements Serializable {
   public static final EndpointIds ROWS = new EndpointIds(null, null);
+  private static final int GROUP = 512;
 
   /** The rows for these indexes. */
   public final class Loaded {
@@ -42,8 +43,16 @@ public record EndpointIds(@Nullable NumberedIds declared, @Nullable NumberedIds 
         return indexes;
       }
       LongList rows = LongList.zeros(indexes.size());
-      for (int i = 0; i < indexes.size(); i++) {
-        rows.set(i, row(indexes.get(i)));
+      long[] group = new long[GROUP];
+      for (int first = 0; first < indexes.size(); first += GROUP) {
+        int count = Math.min(GROUP, indexes.size() - first);
+        // A loop of its own, in which many cache misses overlap.
+        for (int i = 0; i < count; i++) {
+          group[i] = row(indexes.get(first + i));
+        }
+        for (int i = 0; i < count; i++) {
+          rows.set(first + i, group[i]);
+        }
       }
       return rows;
     }

@@ -11,11 +11,14 @@ import org.jspecify.annotations.Nullable;
  * to rows.
  */
 public final class EndpointIndex {
-  private static final int GROUP = 256;
+  private static final int GROUP = 512;
+  private static final int ABSENT = -1;
 
   private final @Nullable IdList declared;
-  private final int[] firstSlots = new int[GROUP];
-  private final int[] laterSlots = new int[GROUP];
+
+  // The ids of a group that are still being searched for, and the slot that each tries next.
+  private final int[] searching = new int[GROUP];
+  private final int[] slots = new int[GROUP];
   private IdTable own = new IdTable();
 
   // Written so that the loads that warm the cache are not optimised away.
@@ -34,18 +37,41 @@ public final class EndpointIndex {
     for (int first = 0; first < indexes.length; first += GROUP) {
       int count = Math.min(GROUP, indexes.length - first);
       for (int i = 0; i < count; i++) {
-        firstSlots[i] = IdDictionary.firstSlot(declared, batch, first + i);
-        // A search often runs on into the next cache line.
-        laterSlots[i] = Math.min(firstSlots[i] + 3, declared.size() - 1);
+        searching[i] = first + i;
+        slots[i] = IdDictionary.firstSlot(declared, batch, first + i);
       }
-      sink = declared.warm(firstSlots, count) + declared.warm(laterSlots, count);
-      for (int i = 0; i < count; i++) {
-        int slot = IdDictionary.find(declared, firstSlots[i], batch, first + i);
-        indexes[first + i] =
-            slot == IdDictionary.ABSENT ? declared.size() + own.indexOf(batch, first + i) : slot;
+      while (count > 0) {
+        sink = declared.warm(slots, count);
+        count = probe(declared, batch, count, indexes);
+      }
+    }
+    for (int i = 0; i < indexes.length; i++) {
+      if (indexes[i] == ABSENT) {
+        indexes[i] = declared.size() + own.indexOf(batch, i);
       }
     }
     return indexes;
+  }
+
+  /**
+   * Tries one slot for each id, and returns how many must try another. How long a search takes
+   * cannot be predicted, so all take their steps together.
+   */
+  private int probe(IdList table, IdList batch, int count, int[] indexes) {
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+      int id = searching[i];
+      int slot = slots[i];
+      if (table.isVacant(slot)) {
+        indexes[id] = ABSENT;
+      } else {
+        indexes[id] = slot;
+        searching[left] = id;
+        slots[left] = IdDictionary.next(table, slot);
+        left += 1 - batch.oneIfSame(id, table, slot);
+      }
+    }
+    return left;
   }
 
   /** The ids that the dictionary lacks. */

@@ -22,7 +22,7 @@ import java.util.Map;
  */
 public record IdDictionary(SpillFile<IdList> slots, int size, SpillFile<LongList> slotOfRow)
     implements Serializable {
-  static final int ABSENT = -1;
+
   // Two words, and half as many slots again that stay vacant.
   private static final int BYTES_PER_ID = 24;
   private static final int TASKS_OF_MEMORY = 6;
@@ -35,19 +35,7 @@ public record IdDictionary(SpillFile<IdList> slots, int size, SpillFile<LongList
     return (int) ((Integer.toUnsignedLong(ids.hash(index)) * slots.size()) >>> Integer.SIZE);
   }
 
-  /** The slot that holds the id, from its first on, or {@link #ABSENT}. */
-  static int find(IdList slots, int first, IdList ids, int index) {
-    int slot = first;
-    while (!ids.isSame(index, slots, slot)) {
-      if (slots.isVacant(slot)) {
-        return ABSENT;
-      }
-      slot = next(slots, slot);
-    }
-    return slot;
-  }
-
-  private static int next(IdList slots, int slot) {
+  static int next(IdList slots, int slot) {
     return slot + 1 == slots.size() ? 0 : slot + 1;
   }
 

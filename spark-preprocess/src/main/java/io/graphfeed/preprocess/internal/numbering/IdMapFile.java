@@ -1,11 +1,15 @@
 package io.graphfeed.preprocess.internal.numbering;
 
+import static java.util.Objects.requireNonNull;
+
 import io.graphfeed.preprocess.internal.blocks.LongList;
 import io.graphfeed.preprocess.internal.ids.Id;
 import io.graphfeed.preprocess.internal.ids.IdList;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.function.ObjLongConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -14,19 +18,20 @@ import org.apache.parquet.column.ColumnReadStore;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
-import org.apache.parquet.example.data.Group;
-import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.ParquetWriter;
-import org.apache.parquet.hadoop.example.ExampleParquetWriter;
+import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.parquet.hadoop.util.HadoopStreams;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.MessageTypeParser;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and writes one Parquet file of an id map. Spark SQL would take a job of its own for each
@@ -41,19 +46,14 @@ final class IdMapFile {
 
   /** Closes {@code out}. */
   static void write(IdList ids, LongList rows, OutputStream out) throws IOException {
-    Id view = new Id();
-    try (ParquetWriter<Group> writer =
-        ExampleParquetWriter.builder(new Target(out))
+    try (ParquetWriter<Integer> writer =
+        new Builder(out, new Entries(ids, rows))
             .withConf(new Configuration(false))
-            .withType(SCHEMA)
             .withCompressionCodec(CompressionCodecName.SNAPPY)
             .withDictionaryEncoding(false)
             .build()) {
       for (int i = 0; i < ids.size(); i++) {
-        Group entry = new SimpleGroup(SCHEMA);
-        entry.add(0, ids.get(i, view).toText());
-        entry.add(1, rows.get(i));
-        writer.write(entry);
+        writer.write(i);
       }
     }
   }
@@ -84,6 +84,62 @@ final class IdMapFile {
           rows.consume();
         }
       }
+    }
+  }
+
+  /** Writes the entry at an index. */
+  private static final class Entries extends WriteSupport<Integer> {
+    private final IdList ids;
+    private final LongList rows;
+    private final Id view = new Id();
+    private @Nullable RecordConsumer records;
+
+    Entries(IdList ids, LongList rows) {
+      this.ids = ids;
+      this.rows = rows;
+    }
+
+    @Override
+    public WriteContext init(Configuration unused) {
+      return new WriteContext(SCHEMA, Map.of());
+    }
+
+    @Override
+    public void prepareForWrite(RecordConsumer consumer) {
+      records = consumer;
+    }
+
+    @Override
+    public void write(Integer index) {
+      RecordConsumer out = requireNonNull(records);
+      ByteBuffer id = ids.get(index, view).toUtf8();
+      out.startMessage();
+      out.startField("id", 0);
+      out.addBinary(Binary.fromReusedByteArray(id.array(), id.position(), id.remaining()));
+      out.endField("id", 0);
+      out.startField("row", 1);
+      out.addLong(rows.get(index));
+      out.endField("row", 1);
+      out.endMessage();
+    }
+  }
+
+  private static final class Builder extends ParquetWriter.Builder<Integer, Builder> {
+    private final Entries entries;
+
+    Builder(OutputStream out, Entries entries) {
+      super(new Target(out));
+      this.entries = entries;
+    }
+
+    @Override
+    protected Builder self() {
+      return this;
+    }
+
+    @Override
+    protected WriteSupport<Integer> getWriteSupport(Configuration unused) {
+      return entries;
     }
   }
 

@@ -32,6 +32,9 @@ record SliceCopy(
   /** The key of rows that all go to one target. */
   static final Slice ONE_TARGET = Slice.constant(0);
 
+  // This much stays in the processor's cache from its reading to its writing.
+  private static final int COPY_BYTES = 256 << 10;
+
   /**
    * Where rows are written.
    *
@@ -58,11 +61,11 @@ record SliceCopy(
     try {
       for (long done = 0; done < rows; done += step) {
         int count = (int) Math.min(step, rows - done);
-        values.forEach(cursor -> cursor.next(count));
         if (isVerbatim()) {
-          pieces.addAll(copy(requireNonNull(values.get(0).block).bytes(), firstRow + done));
+          pieces.addAll(copy(values.get(0), count, firstRow + done));
           continue;
         }
+        values.forEach(cursor -> cursor.next(count));
         keys.next(count);
         for (Map.Entry<Long, LongList> group : keys.rowsByValue().entrySet()) {
           Target target = requireNonNull(targets.get(group.getKey()));
@@ -89,9 +92,14 @@ record SliceCopy(
     }
   }
 
-  private List<FilePiece> copy(byte[] bytes, long row) {
+  private List<FilePiece> copy(Cursor array, int count, long row) {
+    int each = (int) Math.max(1, COPY_BYTES / Math.max(1, array.slice.rowBytes()));
     try (PartWriter writer = onlyTarget().array.openAtRow(onlyTarget().firstRow + row)) {
-      writer.put(bytes, 0, bytes.length);
+      for (int done = 0; done < count; done += each) {
+        array.next(Math.min(each, count - done));
+        byte[] bytes = requireNonNull(array.block).bytes();
+        writer.put(bytes, 0, bytes.length);
+      }
       return writer.finish();
     }
   }

@@ -8,8 +8,10 @@ import io.graphfeed.loader.internal.cache.BatchRows;
 import io.graphfeed.loader.internal.cache.DistinctRows;
 import io.graphfeed.loader.internal.cache.LookaheadWindow;
 import io.graphfeed.loader.internal.cache.RowList;
+import io.graphfeed.loader.internal.cache.RowSpan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Records the rows of consecutive batches, and replays them through policies to count misses.
@@ -46,19 +48,26 @@ public final class AccessTrace implements AutoCloseable {
   /** The policy starts empty at the first batch. */
   public long misses(CachePolicy kind, int slots, int lookahead, int warmUp) {
     long misses = 0;
-    LookaheadWindow window = new LookaheadWindow();
-    try (EvictionPolicy policy = EvictionPolicy.create(kind, rowCount, slots);
+    LookaheadWindow window = new LookaheadWindow(LookaheadWindow.RAM_BITS);
+    Foresight sight = new Foresight();
+    try (CacheDirectory directory =
+            new CacheDirectory(kind, rowCount, RowSpan.NONE, slots, ReadAhead.Limits.NONE);
+        DirectoryLookup lookup = new DirectoryLookup(directory);
         HostBuffer found = new HostBuffer(0);
         HostBuffer kept = new HostBuffer(0)) {
       for (int i = 0; i < batches.size(); i++) {
-        BatchRows batch = batches.get(i);
-        long bytes = (long) Integer.BYTES * batch.of(0).count();
+        RowList rows = batches.get(i).of(0);
+        long bytes = (long) Integer.BYTES * rows.count();
         List<BatchRows> upcoming =
             batches.subList(i + 1, Math.min(batches.size(), i + 1 + lookahead));
-        window.advance(batch, upcoming);
-        policy.foresee(window, batch, upcoming, 0);
-        int missed = policy.access(batch.of(0), found.reserve(bytes, 0), kept.reserve(bytes, 0));
-        misses += i < warmUp ? 0 : missed;
+        window.advance(batches.get(i), upcoming);
+        sight.copy(window, upcoming.size());
+        lookup.foresee(sight, upcoming, 0, null);
+        lookup.prepare(rows, found.reserve(bytes, 0), kept.reserve(bytes, 0));
+        IntStream.range(0, lookup.partitions()).forEach(lookup::run);
+        for (int row = 0; i >= warmUp && row < rows.count(); row++) {
+          misses += Memory.getInt(found.address(), row) == EvictionPolicy.NONE ? 1 : 0;
+        }
       }
     }
     return misses;

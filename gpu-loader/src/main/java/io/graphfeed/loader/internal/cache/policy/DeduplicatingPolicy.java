@@ -1,12 +1,9 @@
 package io.graphfeed.loader.internal.cache.policy;
 
 import io.graphfeed.dataset.internal.memory.Memory;
-import io.graphfeed.loader.internal.cache.BatchRows;
 import io.graphfeed.loader.internal.cache.DistinctRows;
-import io.graphfeed.loader.internal.cache.LookaheadWindow;
-import io.graphfeed.loader.internal.cache.RowFrequencies;
 import io.graphfeed.loader.internal.cache.RowList;
-import java.util.List;
+import java.util.function.LongToIntFunction;
 
 /** Shows a policy each row of a batch once, and passes its answer on to the row's repeats. */
 final class DeduplicatingPolicy implements EvictionPolicy {
@@ -18,13 +15,22 @@ final class DeduplicatingPolicy implements EvictionPolicy {
   }
 
   @Override
-  public void foresee(
-      LookaheadWindow window, BatchRows batch, List<BatchRows> upcoming, int group) {
-    policy.foresee(window, batch, upcoming, group);
+  public void foresee(Foresight sight, RowList marks) {
+    policy.foresee(sight, marks);
   }
 
   @Override
-  public void expect(RowFrequencies frequencies) {
+  public RowList rowsAhead() {
+    return policy.rowsAhead();
+  }
+
+  @Override
+  public int foundAhead() {
+    return policy.foundAhead();
+  }
+
+  @Override
+  public void expect(LongToIntFunction frequencies) {
     policy.expect(frequencies);
   }
 

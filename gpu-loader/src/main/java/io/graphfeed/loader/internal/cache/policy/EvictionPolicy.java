@@ -1,11 +1,9 @@
 package io.graphfeed.loader.internal.cache.policy;
 
 import io.graphfeed.loader.CachePolicy;
-import io.graphfeed.loader.internal.cache.BatchRows;
 import io.graphfeed.loader.internal.cache.LookaheadWindow;
-import io.graphfeed.loader.internal.cache.RowFrequencies;
 import io.graphfeed.loader.internal.cache.RowList;
-import java.util.List;
+import java.util.function.LongToIntFunction;
 
 /** Decides which rows hold a cache's slots. Its state is off-heap, and it is not thread-safe. */
 public interface EvictionPolicy extends AutoCloseable {
@@ -14,17 +12,25 @@ public interface EvictionPolicy extends AutoCloseable {
 
   int MAX_SLOTS = (1 << 30) + (1 << 29);
 
-  /** The most that any policy, with the cache around it, spends for each row of its group. */
-  int BYTES_PER_ROW = 8;
+  /** The place of a row of the batch that is being fetched, among the marks of {@link #foresee}. */
+  int LEAVING = LookaheadWindow.RAM_BITS;
+
+  RowList NO_ROWS = new RowList(true);
+
+  /** The most that any policy spends for each row of its group. */
+  int BYTES_PER_ROW = 16;
+
+  /** The same for the GPU's cache, whose window is shorter. */
+  int GPU_BYTES_PER_ROW = 8;
 
   /** The most that it spends for each slot, besides the features' own bytes. */
   int BYTES_PER_SLOT = 24;
 
   /** {@code slots} is 1 or more. */
-  static EvictionPolicy create(CachePolicy kind, long rows, int slots) {
+  static EvictionPolicy create(CachePolicy kind, long rows, int slots, ReadAhead.Limits limits) {
     return new DeduplicatingPolicy(
         switch (kind) {
-          case LOOKAHEAD -> new LookaheadPolicy(rows, slots);
+          case LOOKAHEAD -> new LookaheadPolicy(rows, slots, limits);
           case S3_FIFO -> new S3FifoPolicy(rows, slots);
           case SIEVE -> new SievePolicy(rows, slots);
           case LRU -> new LruPolicy(rows, slots);
@@ -32,12 +38,15 @@ public interface EvictionPolicy extends AutoCloseable {
         });
   }
 
-  /** Shows the coming batches. Call it after advancing the window, and before {@link #access}. */
-  default void foresee(
-      LookaheadWindow window, BatchRows batch, List<BatchRows> upcoming, int group) {}
+  /**
+   * Shows the coming batches, before {@link #access}.
+   *
+   * @param marks the rows of the batches that are new in the window, with their bits as places
+   */
+  default void foresee(Foresight sight, RowList marks) {}
 
   /** Tells a new policy how often each row can be expected. */
-  default void expect(RowFrequencies frequencies) {}
+  default void expect(LongToIntFunction frequencies) {}
 
   /**
    * Looks all the rows up, and then admits missed ones. An empty slot is used before any row is
@@ -50,6 +59,16 @@ public interface EvictionPolicy extends AutoCloseable {
    * @return the number of misses
    */
   int access(RowList rows, long found, long kept);
+
+  /** The rows that the last access admitted for later batches, with their slots as places. */
+  default RowList rowsAhead() {
+    return NO_ROWS;
+  }
+
+  /** How many rows the last access found only because they had been read ahead. */
+  default int foundAhead() {
+    return 0;
+  }
 
   @Override
   void close();

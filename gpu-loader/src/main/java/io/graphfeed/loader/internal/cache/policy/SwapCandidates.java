@@ -35,8 +35,11 @@ final class SwapCandidates implements AutoCloseable {
     return (int) (Memory.getLong(address, candidate) >> 8);
   }
 
-  /** Leaves the best misses, and the worst residents, for as long as a swap is a gain. */
-  static void keepOnlySwaps(SwapCandidates misses, SwapCandidates residents, int emptySlots) {
+  /**
+   * Leaves the best misses, and the worst residents, for as long as a swap is a gain. Returns the
+   * priority that a miss had to beat.
+   */
+  static int keepOnlySwaps(SwapCandidates misses, SwapCandidates residents, int emptySlots) {
     int[] entering = misses.histogram();
     int[] leaving = residents.histogram();
     leaving[0] = emptySlots;
@@ -58,6 +61,7 @@ final class SwapCandidates implements AutoCloseable {
     }
     misses.keepBeyond(best, 1, admitted);
     residents.keepBeyond(worst, -1, evicted);
+    return best;
   }
 
   private int[] histogram() {

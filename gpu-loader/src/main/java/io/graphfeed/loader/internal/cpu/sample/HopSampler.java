@@ -106,6 +106,9 @@ final class HopSampler implements Hops {
       to = drawChunk(out, offsets, from, frontier, chunk);
       int first = Memory.getInt(offsets, segments.first(from));
       int count = Memory.getInt(offsets, segments.first(to)) - first;
+      if (!plan.method.countsVisits() && segments.pages.startGroup()) {
+        askForPages(chunk, count);
+      }
       if (recipe.plan.edgeIds || recipe.plan.edgeTypes) {
         prefetch(chunk, count);
         describeEdges(out, offsets, segments.first(from), segments.first(to), chunk);
@@ -154,6 +157,20 @@ final class HopSampler implements Hops {
       }
     }
     return position;
+  }
+
+  private void askForPages(long chunk, int count) {
+    askForPages(graph.sources, recipe.idType().bytes(), chunk, count);
+    askForPages(graph.ids, recipe.edgeIdType().bytes(), chunk, count);
+    askForPages(listsTimes ? graph.times : 0, Long.BYTES, chunk, count);
+    askForPages(plan.typedSegments ? 0 : graph.typesAddress, graph.typeBytes, chunk, count);
+  }
+
+  private void askForPages(long array, int elementBytes, long chunk, int count) {
+    for (int i = 0; array != 0 && i < count; i++) {
+      long edge = Memory.getLong(chunk, i);
+      segments.pages.ask(array, elementBytes, edge, edge + 1);
+    }
   }
 
   // A loop with no stores takes the cache misses of all the arrays, many at a time.

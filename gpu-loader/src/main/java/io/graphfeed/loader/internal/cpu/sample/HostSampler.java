@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Samples batches on one thread: the seeds, each hop, and the lists by type. */
 public final class HostSampler implements AutoCloseable {
   private final BatchRecipe recipe;
-  private final OpenFiles files;
+  private final Runnable checkUnchanged;
   private final Scope scope = new Scope();
   private final SeedPicker seeds;
   private final NodeCompactor nodes;
@@ -31,13 +31,17 @@ public final class HostSampler implements AutoCloseable {
   private final TypeSplitter splitter;
 
   public HostSampler(BatchRecipe recipe, OpenFiles files) {
+    this(recipe, files::mapped, files::checkUnchanged);
+  }
+
+  HostSampler(
+      BatchRecipe recipe, Function<StoredArray, MappedArray> mapped, Runnable checkUnchanged) {
     this.recipe = recipe;
-    this.files = files;
+    this.checkUnchanged = checkUnchanged;
     Function<@Nullable StoredArray, @Nullable MappedArray> map =
-        array -> array == null ? null : files.mapped(array);
+        array -> array == null ? null : mapped.apply(array);
     sharded = recipe.arrays.sharded() == null ? null : recipe.arrays.sharded().forThread();
-    MappedGraph graph =
-        sharded == null ? new MappedGraph(recipe.arrays.topology(), files::mapped) : null;
+    MappedGraph graph = sharded == null ? new MappedGraph(recipe.arrays.topology(), mapped) : null;
 
     seeds =
         scope.own(new SeedPicker(recipe, new NegativeSampler(recipe, graph, sharded, map), map));
@@ -65,7 +69,7 @@ public final class HostSampler implements AutoCloseable {
 
   /** {@code counters} get what other hosts were asked. */
   public void fill(HostBatch batch, BatchCounters counters) {
-    files.checkUnchanged();
+    checkUnchanged.run();
     Arrays.fill(batch.counts, 0);
     int count = seeds.pick(batch);
     if (excluded != null) {
@@ -85,7 +89,7 @@ public final class HostSampler implements AutoCloseable {
     if (recipe.plan.splitsNodes) {
       splitter.split(batch);
     }
-    files.checkUnchanged();
+    checkUnchanged.run();
     if (sharded != null) {
       Owners owners = sharded.owners;
       counters.remoteBytes += owners.bytes;

@@ -13,6 +13,8 @@ import java.util.Arrays;
 
 /** Copies a sampled batch's nodes and edges into lists by type, and keeps their order. */
 final class TypeSplitter implements AutoCloseable {
+  private static final int PREFETCH_EDGES = 1024;
+
   private final BatchRecipe recipe;
   private final GraphTypes types;
   private final BatchCountLayout layout;
@@ -27,6 +29,13 @@ final class TypeSplitter implements AutoCloseable {
   private final HostBuffer nodeTypes = scope.own(new HostBuffer(0));
   private final HostBuffer places = scope.own(new HostBuffer(0));
   private final int[] nodesByType;
+  // By type: where its nodes start in the batch's list, and in the graph's.
+  private final long[] starts;
+  private final long[] offsetsByType;
+
+  // Written so that the loads in prefetchPlaces() are not optimised away.
+  @SuppressWarnings("UnusedVariable")
+  private int sink;
 
   TypeSplitter(BatchRecipe recipe, EdgeLists lists) {
     this.recipe = recipe;
@@ -38,6 +47,9 @@ final class TypeSplitter implements AutoCloseable {
     lanes = recipe.plan.hops.segmentsPerNode;
     wideIds = recipe.idType() == DType.INT64;
     nodesByType = new int[types.nodeTypes()];
+    starts = new long[types.nodeTypes()];
+    offsetsByType = new long[types.nodeTypes()];
+    Arrays.setAll(offsetsByType, types::offset);
   }
 
   void split(HostBatch batch) {
@@ -57,19 +69,35 @@ final class TypeSplitter implements AutoCloseable {
     long nodes = batch.nodes();
     long allTypes = nodeTypes.reserve(4 * counts[BatchCountLayout.NODES], 0);
     long allPlaces = places.reserve(4 * counts[BatchCountLayout.NODES], 0);
+    findTypes(nodes, (int) counts[BatchCountLayout.NODES], allTypes);
     Arrays.fill(nodesByType, 0);
-    for (int stage = 0, position = 0; stage <= recipe.hops(); stage++) {
-      for (int end = batch.nodeCounts[stage]; position < end; position++) {
-        int type = types.typeOf(Memory.getIndex(nodes, position, wideIds));
-        Memory.putInt(allTypes, position, type);
-        Memory.putInt(allPlaces, position, nodesByType[type]++);
-      }
+    for (int stage = 0; stage <= recipe.hops(); stage++) {
+      countByType(
+          allTypes,
+          stage == 0 ? 0 : batch.nodeCounts[stage - 1],
+          batch.nodeCounts[stage],
+          allPlaces);
       for (int type = 0; stage < endList && type < nodesByType.length; type++) {
         counts[layout.nodeCount(stage, type)] = nodesByType[type];
       }
     }
     for (int type = 0; type < nodesByType.length; type++) {
-      counts[layout.nodeStart(type + 1)] = counts[layout.nodeStart(type)] + nodesByType[type];
+      starts[type] = counts[layout.nodeStart(type)];
+      counts[layout.nodeStart(type + 1)] = starts[type] + nodesByType[type];
+    }
+  }
+
+  // A loop of its own, since the counters' loads would wait for each type to be known.
+  private void findTypes(long nodes, int count, long out) {
+    for (int position = 0; position < count; position++) {
+      Memory.putInt(out, position, types.typeOf(Memory.getIndex(nodes, position, wideIds)));
+    }
+  }
+
+  private void countByType(long allTypes, int from, int to, long out) {
+    int[] next = nodesByType;
+    for (int position = from; position < to; position++) {
+      Memory.putInt(out, position, next[Memory.getInt(allTypes, position)]++);
     }
   }
 
@@ -87,19 +115,30 @@ final class TypeSplitter implements AutoCloseable {
     long rows = batch.reserve(BatchArray.TYPED_NODES, count, 0);
     long times = batch.reserve(BatchArray.TYPED_NODE_TIMES, count, 0);
     long seeds = batch.reserve(BatchArray.TYPED_NODE_SEEDS, count, 0);
+    copyRows(nodes, count, rows);
     boolean disjoint = batch.has(BatchArray.TYPED_NODE_SEEDS);
     boolean timed = batch.has(BatchArray.TYPED_NODE_TIMES);
-    for (int position = 0; position < count; position++) {
-      int type = typeOf(position);
-      long at = batch.count(layout.nodeStart(type)) + placeOf(position);
-      Memory.putIndex(
-          rows, at, wideIds, Memory.getIndex(nodes, position, wideIds) - types.offset(type));
+    for (int position = 0; (timed || disjoint) && position < count; position++) {
+      long at = starts[typeOf(position)] + placeOf(position);
       if (timed) {
         Memory.putLong(times, at, Memory.getLong(batch.address(BatchArray.NODE_TIMES), position));
       }
       if (disjoint) {
         Memory.putInt(seeds, at, Memory.getInt(batch.address(BatchArray.NODE_SEEDS), position));
       }
+    }
+  }
+
+  private void copyRows(long nodes, int count, long rows) {
+    long allTypes = nodeTypes.address();
+    long allPlaces = places.address();
+    long[] first = starts;
+    long[] offsets = offsetsByType;
+    boolean wide = wideIds;
+    for (int position = 0; position < count; position++) {
+      int type = Memory.getInt(allTypes, position);
+      long row = Memory.getIndex(nodes, position, wide) - offsets[type];
+      Memory.putIndex(rows, first[type] + Memory.getInt(allPlaces, position), wide, row);
     }
   }
 
@@ -181,27 +220,47 @@ final class TypeSplitter implements AutoCloseable {
       earlier += batch.edgeCounts[before];
     }
     long ids = batch.address(BatchArray.EDGE_IDS) + idBytes * earlier;
-    for (int segment = 0, edge = 0; edge < batch.edgeCounts[list]; segment++) {
+    int count = batch.edgeCounts[list];
+    for (int segment = 0, edge = 0, loaded = 0; edge < count; segment++) {
       int end = Memory.getInt(offsets, segment + 1L);
       if (edge == end) {
         continue;
       }
-      long block =
-          batch.count(
-              layout.blockStart(lists.lane(segment), typeOf(lists.position(segment)), list));
-      for (long at = block + Memory.getInt(indptr, columnOf(batch, list, segment));
-          edge < end;
-          edge++, at++) {
-        Memory.putInt(indices, at, placeOf(Memory.getInt(sources, edge)));
-        if (hasVisits) {
-          int visits = Memory.getInt(batch.address(BatchArray.VISIT_COUNTS), earlier + edge);
-          Memory.putInt(batch.address(BatchArray.BLOCK_VISIT_COUNTS), at, visits);
-        }
-        if (idBytes != 0) {
-          long id = Memory.getIndex(ids, edge, idBytes == Long.BYTES);
-          Memory.putIndex(batch.address(BatchArray.BLOCK_EDGE_IDS), at, idBytes == Long.BYTES, id);
-        }
+      if (end > loaded) {
+        loaded = (int) Math.min(count, (long) end + PREFETCH_EDGES);
+        prefetchPlaces(sources, edge, loaded);
       }
+      long at =
+          batch.count(layout.blockStart(lists.lane(segment), typeOf(lists.position(segment)), list))
+              + Memory.getInt(indptr, columnOf(batch, list, segment));
+      copyPlaces(sources + 4L * edge, end - edge, indices + 4 * at);
+      if (hasVisits) {
+        long visits = batch.address(BatchArray.VISIT_COUNTS) + 4 * (earlier + edge);
+        Memory.copy(
+            visits, batch.address(BatchArray.BLOCK_VISIT_COUNTS) + 4 * at, 4L * (end - edge));
+      }
+      if (idBytes != 0) {
+        long target = batch.address(BatchArray.BLOCK_EDGE_IDS) + idBytes * at;
+        Memory.copy(ids + idBytes * edge, target, idBytes * (end - edge));
+      }
+      edge = end;
+    }
+  }
+
+  // A loop with no stores takes the cache misses, many at a time.
+  private void prefetchPlaces(long sources, int from, int to) {
+    long allPlaces = places.address();
+    int sum = 0;
+    for (int edge = from; edge < to; edge++) {
+      sum += Memory.getInt(allPlaces, Memory.getInt(sources, edge));
+    }
+    sink = sum;
+  }
+
+  private void copyPlaces(long sources, int count, long out) {
+    long allPlaces = places.address();
+    for (long at = 0, end = 4L * count; at < end; at += 4) {
+      Memory.putInt(out + at, 0, Memory.getInt(allPlaces, Memory.getInt(sources + at, 0)));
     }
   }
 

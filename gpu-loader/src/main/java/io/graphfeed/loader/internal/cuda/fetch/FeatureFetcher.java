@@ -114,6 +114,9 @@ public final class FeatureFetcher {
     CudaStreams.follow(queue.rowStream, buffers.free);
     current.delivery.launchAsync(queue.rowStream);
     CudaStreams.record(done, queue.rowStream);
+    if (current.host != null) {
+      current.host.storeRowsAhead(done);
+    }
     queue.deliveries.pass();
   }
 
@@ -129,8 +132,9 @@ public final class FeatureFetcher {
     try {
       CudaStreams.await(lookedUp);
       queue.ramLookups.await(turn);
-      host.plan(request, batch, sources);
+      host.begin(batch);
       queue.ramLookups.pass();
+      host.plan(request, batch, sources);
       host.stage(sources, batch.counters());
       queue.deliveries.await(turn);
       deliverAsync(current);

@@ -46,7 +46,7 @@ public final class FetchQueue implements UnifiedCache.User, AutoCloseable {
   public final @Nullable UnifiedCache unified;
 
   final int poolIndex;
-  final LookaheadWindow window = new LookaheadWindow();
+  final LookaheadWindow window = new LookaheadWindow(LookaheadWindow.GPU_BITS);
   final @Nullable RamCache ramCache;
 
   /** By feature, if it is behind a RAM cache: its slots, pinned. Kernels read and fill them. */
@@ -83,7 +83,7 @@ public final class FetchQueue implements UnifiedCache.User, AutoCloseable {
         ramRows[feature.index()] = scope.own(GpuMemory.pinning(gpu, ramCache.rows(feature)));
       }
     }
-    warmup = new CacheWarmup(deliveries, census -> warm(census, plan));
+    warmup = new CacheWarmup(deliveries::fail, census -> warm(census, plan));
     if (unified != null) {
       scope.own(unified.join(this));
     } else {
@@ -168,6 +168,9 @@ public final class FetchQueue implements UnifiedCache.User, AutoCloseable {
 
   void fail(Throwable cause) {
     ramLookups.fail(cause);
+    if (ramCache != null) {
+      ramCache.fail(cause);
+    }
     deliveries.fail(cause);
   }
 

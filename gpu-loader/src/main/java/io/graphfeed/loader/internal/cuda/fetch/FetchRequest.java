@@ -21,7 +21,7 @@ final class FetchRequest {
   private static final int BLOCKS_PER_MULTIPROCESSOR = 4;
   private static final long PAIR_BYTES = 2 * Long.BYTES;
   private static final long COUNTS_BYTES = 3 * Long.BYTES;
-  private static final long LISTS_BYTES = LookaheadWindow.BITS * PAIR_BYTES;
+  private static final long LISTS_BYTES = LookaheadWindow.GPU_BITS * PAIR_BYTES;
   private static final long REQUEST_BYTES = 3 * Long.BYTES;
   private static final long LOOKUP_BYTES = REQUEST_BYTES + CacheLookup.BYTES;
   // Indexes of the window's int64 words.
@@ -29,7 +29,7 @@ final class FetchRequest {
   private static final int HALVINGS = 1;
   private static final int BATCH_COUNT = 2;
   private static final int MASKS = 3;
-  private static final int URGENCY = MASKS + LookaheadWindow.BITS;
+  private static final int URGENCY = MASKS + LookaheadWindow.GPU_BITS;
 
   private final Gpu gpu;
   private final List<PlacementPlan.Group> groups;
@@ -49,7 +49,7 @@ final class FetchRequest {
     this.gpu = gpu;
     this.groups = placement.groups();
     window = groups.size() * COUNTS_BYTES;
-    lists = window + (URGENCY + LookaheadWindow.BITS) * (long) Long.BYTES;
+    lists = window + (URGENCY + LookaheadWindow.GPU_BITS) * (long) Long.BYTES;
     lookups = lists + groups.size() * LISTS_BYTES;
     targets = lookups + groups.size() * LOOKUP_BYTES;
     end = targets + (long) Long.BYTES * placement.features().size();
@@ -81,7 +81,7 @@ final class FetchRequest {
       }
     }
     Memory.putLong(words, BATCH_COUNT, batches);
-    for (int bit = 0; bit < LookaheadWindow.BITS; bit++) {
+    for (int bit = 0; bit < LookaheadWindow.GPU_BITS; bit++) {
       Memory.putLong(words, URGENCY + bit, coming.urgency(bit));
     }
     for (int group = 0; group < groups.size(); group++) {
@@ -89,7 +89,7 @@ final class FetchRequest {
     }
   }
 
-  private void writeBatch(int index, DeviceSample sample, int mask) {
+  private void writeBatch(int index, DeviceSample sample, long mask) {
     Memory.putLong(host + window, MASKS + index, mask);
     for (int group = 0; group < groups.size(); group++) {
       long list = host + lists + group * LISTS_BYTES + index * PAIR_BYTES;

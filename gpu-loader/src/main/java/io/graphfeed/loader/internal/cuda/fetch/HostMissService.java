@@ -11,21 +11,24 @@ import io.graphfeed.loader.internal.cache.BatchRows;
 import io.graphfeed.loader.internal.cache.RowCopyList;
 import io.graphfeed.loader.internal.cache.RowList;
 import io.graphfeed.loader.internal.cache.policy.EvictionPolicy;
+import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.GatherKernel;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
-import io.graphfeed.loader.internal.features.RamCache;
+import io.graphfeed.loader.internal.features.RamLookup;
 import io.graphfeed.loader.internal.features.RowSource;
 import io.graphfeed.loader.internal.placement.FeatureCaches;
 import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
 import java.util.List;
+import jcuda.driver.CUevent;
 import jcuda.driver.CUstream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Supplies the rows that one fetch misses on the GPU, of features that only the host can read. The
  * GPU lists its misses in pinned memory. The host looks them up in the RAM cache, reads the rest
  * into pinned staging memory, and says where each row is. Kernels then read both places and fill
- * the RAM cache, so the host copies no cached row.
+ * the RAM cache, so the host copies no cached row but those that it reads ahead.
  */
 public final class HostMissService {
   /** One thread's sources, for the features that are behind the RAM cache and for the others. */
@@ -37,6 +40,7 @@ public final class HostMissService {
   private final BatchRows gpuMisses;
   private final List<RowCopyList> ramMissLists;
   private final BatchRows ramMisses;
+  private final @Nullable RamLookup ram;
   // By feature.
   private final GpuMemory[] staging;
   private final long[] targets;
@@ -49,6 +53,10 @@ public final class HostMissService {
     ramMissLists = groups.stream().map(group -> owner.own(new RowCopyList())).toList();
     ramMisses =
         new BatchRows(this, group -> inRam(group) ? ramMissLists.get(group) : gpuMisses.of(group));
+    ram = queue.ramCache == null ? null : owner.own(new RamLookup(queue.ramCache));
+    if (ram != null) {
+      ramMisses.aside = ram.aside;
+    }
     FeatureCaches plan = context.placement().caches();
     staging = new GpuMemory[plan.features().size()];
     targets = new long[staging.length];
@@ -63,22 +71,32 @@ public final class HostMissService {
     return queue.ramCache != null && queue.ramCache.holds(group);
   }
 
-  /** Call it once the GPU has listed its misses, and in the batch's turn at the RAM cache. */
-  void plan(FetchRequest request, FetchableBatch batch, Sources sources) {
-    RamCache cache = queue.ramCache;
-    if (cache != null) {
+  /** Call it once the GPU has listed its misses, and in the order of the fetches. */
+  void begin(FetchableBatch batch) {
+    if (ram != null) {
       showRows(batch);
       for (int i = 0; i < batch.upcoming().size(); i++) {
         showRows(batch.upcoming().get(i));
       }
-      cache.foresee(batch.rows(), batch.upcomingRows());
+      ram.begin(batch.rows(), batch.upcomingRows());
     }
+  }
+
+  /** Looks the GPU's misses up in the RAM cache, while other fetches do so too. */
+  void plan(FetchRequest request, FetchableBatch batch, Sources sources) {
     for (int group = 0; group < groups.size(); group++) {
-      gpuMisses
-          .of(group)
-          .view(lookups.get(group).exchange.missesOnHost, true, request.misses(group));
-      if (cache != null && cache.holds(group)) {
-        batch.counters().cpuLookups += lookUp(cache.policy(group), group);
+      MissExchange exchange = lookups.get(group).exchange;
+      RowList rows = gpuMisses.of(group).view(exchange.missesOnHost, true, request.misses(group));
+      if (ram != null && inRam(group)) {
+        ram.prepare(
+            group, batch.rows().of(group), rows, exchange.onHost(FOUND), exchange.onHost(KEPT));
+      }
+    }
+    if (ram != null) {
+      ram.run();
+      batch.counters().cpuMisses += ram.foundAhead();
+      for (int group = 0; group < groups.size(); group++) {
+        batch.counters().cpuLookups += inRam(group) ? listMisses(ram, group) : 0;
       }
     }
     sources.behindRam.plan(ramMisses, List.of());
@@ -92,13 +110,13 @@ public final class HostMissService {
   }
 
   /** Returns the number of hits. The source counts the misses. */
-  private int lookUp(EvictionPolicy policy, int group) {
+  private int listMisses(RamLookup answered, int group) {
     RowList rows = gpuMisses.of(group);
     RowCopyList missed = ramMissLists.get(group);
     MissExchange exchange = lookups.get(group).exchange;
     long slots = exchange.onHost(FOUND);
     long staged = exchange.onHost(STAGED);
-    missed.reset(policy.access(rows, slots, exchange.onHost(KEPT)));
+    missed.reset((long) rows.count() + answered.rowsAhead(group).count());
     for (int i = 0; i < rows.count(); i++) {
       boolean miss = Memory.getInt(slots, i) == EvictionPolicy.NONE;
       Memory.putInt(staged, i, miss ? missed.count() : EvictionPolicy.NONE);
@@ -106,7 +124,17 @@ public final class HostMissService {
         missed.add(rows.row(i), missed.count());
       }
     }
-    return rows.count() - missed.count();
+    int hits = rows.count() - missed.count();
+    answered.addRowsAhead(group, missed);
+    return hits;
+  }
+
+  /** Stores the rows that were read for later batches, once kernels have left their slots. */
+  void storeRowsAhead(CUevent delivered) {
+    if (ram != null && ram.readsAhead()) {
+      CudaStreams.await(delivered);
+      ram.storeRowsAhead();
+    }
   }
 
   /** Reads the planned rows into the staging memory. */

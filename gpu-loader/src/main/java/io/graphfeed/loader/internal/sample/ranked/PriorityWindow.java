@@ -89,6 +89,10 @@ final class PriorityWindow {
 
   // A loop with no stores takes the cache misses, many at a time.
   private void prefetch(long array, int elementBytes, int count, int offset) {
+    for (int i = segments.pages.startGroup() ? 0 : count; i < count; i++) {
+      long first = segments.begin(listed[i]) + (i == 0 ? offset : 0);
+      segments.pages.ask(array, elementBytes, first, first + sizes[i]);
+    }
     long sum = 0;
     for (int i = 0; i < count; i++) {
       long begin = array + (segments.begin(listed[i]) + (i == 0 ? offset : 0)) * elementBytes;

@@ -10,6 +10,7 @@ import io.graphfeed.loader.internal.cache.BatchRows;
 import io.graphfeed.loader.internal.cache.LookaheadWindow;
 import io.graphfeed.loader.internal.cache.RowFrequencies;
 import io.graphfeed.loader.internal.cache.RowList;
+import io.graphfeed.loader.internal.cache.RowSpan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -38,23 +39,33 @@ class PolicyTest {
 
   /** A policy whose slots hold row numbers, so that a wrong slot shows. */
   private final class Cache {
-    private final EvictionPolicy policy;
-    private final LookaheadWindow window = new LookaheadWindow();
+    private final DirectoryLookup lookup;
+    private final LookaheadWindow window = new LookaheadWindow(LookaheadWindow.RAM_BITS);
+    private final Foresight sight = new Foresight();
     private final long[] slots;
     private final long found = scope.own(new HostBuffer(28 * ROWS)).address();
     private final long kept = scope.own(new HostBuffer(28 * ROWS)).address();
 
     Cache(CachePolicy kind, int size) {
-      policy = scope.own(EvictionPolicy.create(kind, ROWS, size));
+      this(kind, size, ReadAhead.Limits.NONE);
+    }
+
+    Cache(CachePolicy kind, int size, ReadAhead.Limits limits) {
+      lookup =
+          scope.own(
+              new DirectoryLookup(
+                  scope.own(new CacheDirectory(kind, ROWS, RowSpan.NONE, size, limits))));
       slots = new long[size];
       Arrays.fill(slots, -1);
     }
 
     List<Long> misses(BatchRows rows, List<BatchRows> upcoming) {
       window.advance(rows, upcoming);
-      policy.foresee(window, rows, upcoming, 0);
+      sight.copy(window, upcoming.size());
+      lookup.foresee(sight, upcoming, 0, null);
       RowList batch = rows.of(0);
-      int count = policy.access(batch, found, kept);
+      lookup.prepare(batch, found, kept);
+      lookup.run(0);
       List<Long> misses = new ArrayList<>();
       for (int i = 0; i < batch.count(); i++) {
         if (Memory.getInt(found, i) == EvictionPolicy.NONE) {
@@ -68,7 +79,8 @@ class PolicyTest {
           slots[Memory.getInt(kept, i)] = batch.row(i);
         }
       }
-      assertThat(misses).hasSize(count);
+      RowList ahead = lookup.rowsAhead();
+      IntStream.range(0, ahead.count()).forEach(i -> slots[ahead.place(i)] = ahead.row(i));
       assertThat(Arrays.stream(slots).filter(row -> row >= 0).distinct().count())
           .isEqualTo(Arrays.stream(slots).filter(row -> row >= 0).count());
       return misses;
@@ -259,6 +271,16 @@ class PolicyTest {
       // The same reader shows at once that it skipped the batch; another must outwait it.
       assertThat(misses).isBetween(sameReader ? 1L : 20L, sameReader ? 2L : 30L);
     }
+  }
+
+  @Test
+  void aMissReadsAheadTheWantedRowsThatFollowItClosely() {
+    Cache cache = new Cache(CachePolicy.LOOKAHEAD, 20, new ReadAhead.Limits(2, 20));
+    List<BatchRows> batches =
+        List.of(list(this, 100), list(this, 103, 97, 200), list(this, 106, 110, 93));
+    assertThat(cache.misses(batches.get(0), batches.subList(1, 3))).containsExactly(100L);
+    assertThat(cache.misses(batches.get(1), batches.subList(2, 3))).containsExactly(200L);
+    assertThat(cache.misses(batches.get(2), List.of())).containsExactly(110L, 93L);
   }
 
   @Test

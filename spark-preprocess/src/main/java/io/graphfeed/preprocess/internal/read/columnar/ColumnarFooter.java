@@ -55,6 +55,10 @@ interface ColumnarFooter {
     return List.of();
   }
 
+  default boolean encrypted() {
+    return false;
+  }
+
   /** False if Spark fails on the footer, whichever columns it is asked for. */
   default boolean sparkCanOpen() {
     return true;

@@ -17,7 +17,7 @@ import io.graphfeed.preprocess.internal.read.file.ReadFailures;
 import io.graphfeed.preprocess.internal.read.file.StrictSparkReader;
 import io.graphfeed.preprocess.internal.read.frame.FrameColumn;
 import io.graphfeed.preprocess.internal.read.frame.FrameRows;
-import io.graphfeed.preprocess.internal.read.frame.FrameScan;
+import io.graphfeed.preprocess.internal.read.frame.FrameSchema;
 import io.graphfeed.preprocess.internal.read.frame.FrameSource;
 import java.io.IOException;
 import java.util.Arrays;
@@ -36,12 +36,15 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
+import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A table in Parquet or ORC files. Spark's scan reads it unless Spark lacks a chosen column's type
- * or would hold too much of it in memory.
+ * A table in Parquet or ORC files. Parquet's numbers, texts and lists of numbers are read from
+ * their pages. Spark's scan reads the rest, unless Spark lacks a chosen column's type or would hold
+ * too much of it in memory.
  */
 public final class ColumnarSource implements TableSource {
   private static final long BATCH_BYTES = 32 << 20;
@@ -53,7 +56,8 @@ public final class ColumnarSource implements TableSource {
   private final List<InputFiles.File> files;
   private final FileFormat format;
   private final StructType stored;
-  private final FrameSource frame;
+  private final boolean partitioned;
+  private @Nullable FrameSource frame;
   private final ColumnarFooter first;
 
   /** The first file with each set of column types. */
@@ -63,6 +67,7 @@ public final class ColumnarSource implements TableSource {
   private final Map<String, ColumnarFooter.Size> sizes = new HashMap<>();
 
   private boolean sparkCanOpen = true;
+  private boolean encrypted;
 
   public ColumnarSource(
       SparkSession spark, String location, List<InputFiles.File> all, FileFormat format) {
@@ -79,13 +84,26 @@ public final class ColumnarSource implements TableSource {
     note(files.get(0), first);
     ParallelRequests.ask(
         files.subList(1, files.size()), f -> ColumnarFooter.read(conf, f, format), this::note);
-    this.frame = load(Map.of());
+    partitioned =
+        files.stream().anyMatch(file -> new Path(file.path()).getParent().getName().contains("="));
+    frame = partitioned ? load(Map.of()) : null;
+  }
+
+  // Made only when needed, since Spark's first analysis of a query takes seconds.
+  private FrameSource frame() {
+    frame = frame == null ? load(Map.of()) : frame;
+    return frame;
+  }
+
+  private StructType schema() {
+    return partitioned ? frame().frame().schema() : stored;
   }
 
   private void note(InputFiles.File file, ColumnarFooter footer) {
     schemas.putIfAbsent(footer.types(), file);
     footer.sizes().forEach((column, size) -> sizes.merge(column, size, ColumnarFooter.Size::max));
     sparkCanOpen &= footer.sparkCanOpen();
+    encrypted |= footer.encrypted();
   }
 
   private FrameSource load(Map<String, String> settings) {
@@ -113,8 +131,7 @@ public final class ColumnarSource implements TableSource {
   private Dataset<Row> read(Map<String, String> settings) throws IOException {
     // The folder, not its files, so that Spark finds partition columns. But then it passes over
     // subfolders that are not partitions.
-    boolean partitioned =
-        files.stream().anyMatch(file -> new Path(file.path()).getParent().getName().contains("="));
+
     if (partitioned) {
       // Spark's guess would take the folder 007 for 7, and read a time in the session's zone.
       settings.put("spark.sql.sources.partitionColumnTypeInference.enabled", "false");
@@ -147,24 +164,30 @@ public final class ColumnarSource implements TableSource {
 
   @Override
   public Optional<Dataset<Row>> asFrame() {
-    return sparkCanOpen ? frame.asFrame() : Optional.empty();
+    return sparkCanOpen ? frame().asFrame() : Optional.empty();
+  }
+
+  @Override
+  public String describe(List<Field> fields) {
+    return new ColumnResolver(location, List.of(schema().names())).describe(fields);
   }
 
   // A partition folder's name has no type, although it is read as text.
   @Override
   public boolean isStringColumn(Field field) {
-    return frame.isStringColumn(field)
-        && List.of(stored.names()).contains(frame.columnOf(field).name());
+    StructField column = FrameSource.columnOf(location, schema(), field);
+    return column.dataType() instanceof StringType
+        && List.of(stored.names()).contains(column.name());
   }
 
   @Override
   public List<SourceColumn> columns(List<Field> known) {
-    return frame.columns(known);
+    return FrameSchema.of(schema());
   }
 
   @Override
   public Selected select(List<Field> fields) {
-    List<String> header = List.of(frame.frame().columns());
+    List<String> header = List.of(schema().names());
     fields.forEach(field -> field.names().forEach(this::requireEverywhere));
     int[][] columns = new ColumnResolver(name(), header).of(fields);
     if (fields.get(0).columns().contains(Field.NODE)) {
@@ -175,14 +198,19 @@ public final class ColumnarSource implements TableSource {
         requireEverywhere(header.get(position));
       }
     }
-    FrameScan scan = frame.select(fields, format);
-    List<StructField> chosen =
-        Arrays.stream(columns)
-            .flatMapToInt(Arrays::stream)
-            .distinct()
-            .sorted()
-            .mapToObj(frame.frame().schema()::apply)
-            .toList();
+    FrameSource.Choice choice = FrameSource.choose(location, schema(), fields);
+    FrameColumn[][] read = choice.columns();
+    List<StructField> chosen = choice.used().stream().map(at -> schema().fields()[at]).toList();
+    Map<String, String> types = first.types();
+    if (format == FileFormat.PARQUET
+        && !encrypted
+        && chosen.stream()
+            .allMatch(one -> ParquetRows.reads(one, types.getOrDefault(one.name(), "")))) {
+      List<String> names = chosen.stream().map(StructField::name).toList();
+      return bySplit(
+          conf,
+          (shared, split) -> opening(split, () -> new ParquetRows(shared, split, names, read)));
+    }
     ColumnarFooter.Size size =
         chosen.stream()
             .map(column -> sizes.getOrDefault(column.name(), ColumnarFooter.Size.NONE))
@@ -190,13 +218,13 @@ public final class ColumnarSource implements TableSource {
     if (!sparkCanOpen
         || !chosen.stream().allMatch(FrameSource::sparkKnows)
         || size.groupBytes() > GROUP_BYTES) {
-      return pageByPage(scan.columns(), chosen);
+      return pageByPage(read, chosen);
     }
     String batchSize =
         "spark.sql.%s.columnarReaderBatchSize".formatted(format.name().toLowerCase(Locale.ROOT));
     long rows = Math.max(1, BATCH_BYTES / Math.max(1, size.rowBytes()));
     return rows >= Long.parseLong(spark.conf().get(batchSize))
-        ? scan
+        ? frame().select(fields, format)
         : load(Map.of(batchSize, Long.toString(rows))).select(fields, format);
   }
 
@@ -220,9 +248,17 @@ public final class ColumnarSource implements TableSource {
     Configuration settings =
         ParquetRowIterator.configure(conf, spark.sessionState().conf(), new StructType(own));
     String table = location;
-    TableScan.PartOpener<FileSplit> opener =
+    return bySplit(
+        settings,
         (shared, split) ->
-            new FrameRows(open(shared, split, partitions), table, columns, FileFormat.PARQUET);
+            new FrameRows(
+                opening(split, () -> new ParquetRowIterator(shared, split, partitions)),
+                table,
+                columns,
+                FileFormat.PARQUET));
+  }
+
+  private Selected bySplit(Configuration settings, TableScan.PartOpener<FileSplit> opener) {
     return new Selected() {
       @Override
       public <R> List<R> scan(JobContext run, Scanner<R> scanner) {
@@ -232,10 +268,13 @@ public final class ColumnarSource implements TableSource {
     };
   }
 
-  private static ParquetRowIterator open(
-      Configuration conf, FileSplit split, List<String> folders) {
+  private interface Opening<T> {
+    T open() throws IOException;
+  }
+
+  private static <T> T opening(FileSplit split, Opening<T> reader) {
     try {
-      return new ParquetRowIterator(conf, split, folders);
+      return reader.open();
     } catch (IOException | RuntimeException e) {
       throw ReadFailures.of(split.file().name(), FileFormat.PARQUET, e);
     }

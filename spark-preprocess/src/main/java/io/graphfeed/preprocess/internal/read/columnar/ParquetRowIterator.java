@@ -3,24 +3,15 @@ package io.graphfeed.preprocess.internal.read.columnar;
 import io.graphfeed.preprocess.internal.read.file.FileSplit;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.page.PageReadStore;
-import org.apache.parquet.column.page.PageReader;
-import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.api.InitContext;
 import org.apache.parquet.hadoop.api.ReadSupport;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.hadoop.metadata.ColumnPath;
-import org.apache.parquet.hadoop.util.HadoopCodecs;
 import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.MessageColumnIO;
 import org.apache.parquet.io.RecordReader;
@@ -53,14 +44,11 @@ final class ParquetRowIterator implements Iterator<InternalRow>, Closeable {
           "spark.sql.parquet.int96AsTimestamp",
           "spark.sql.parquet.inferTimestampNTZ.enabled",
           "spark.sql.legacy.parquet.nanosAsLong");
-  private static final int BUFFER_BYTES = 16 << 20;
-
-  private final CompressionCodecFactory codecs;
-  private final Iterator<BlockMetaData> groups;
+  private final ParquetRowGroups groups;
   private final MessageColumnIO columns;
   private final RecordMaterializer<InternalRow> materializer;
   private final JoinedRow joined = new JoinedRow();
-  private final FSDataInputStream in;
+
   private @Nullable RecordReader<InternalRow> records;
   private long left;
 
@@ -89,18 +77,12 @@ final class ParquetRowIterator implements Iterator<InternalRow>, Closeable {
     columns =
         new ColumnIOFactory(footer.metadata().getFileMetaData().getCreatedBy())
             .getColumnIO(context.getRequestedSchema(), footer.fileSchema());
-    groups =
-        footer.metadata().getBlocks().stream()
-            .filter(group -> group.getRowCount() > 0)
-            .filter(group -> group.getStartingPos() >= split.start())
-            .filter(group -> group.getStartingPos() < split.end())
-            .iterator();
+
     Path path = new Path(split.file().path());
     joined.withRight(
         new GenericInternalRow(partitions.stream().map(name -> valueOf(name, path)).toArray()));
     InputFileBlockHolder.set(path.toUri().toString(), 0, split.file().bytes());
-    codecs = HadoopCodecs.newFactory(conf, 0);
-    in = split.file().open(conf);
+    groups = new ParquetRowGroups(conf, split, footer, columns.getLeaves().size());
   }
 
   private static @Nullable UTF8String valueOf(String partition, Path file) {
@@ -123,36 +105,17 @@ final class ParquetRowIterator implements Iterator<InternalRow>, Closeable {
   @Override
   public InternalRow next() {
     if (left == 0) {
-      BlockMetaData group = groups.next();
+      PageReadStore group = groups.next();
       left = group.getRowCount();
-      records = columns.getRecordReader(pagesOf(group), materializer);
+      records = columns.getRecordReader(group, materializer);
     }
     left--;
     return joined.withLeft(Objects.requireNonNull(records).read());
   }
 
-  private PageReadStore pagesOf(BlockMetaData group) {
-    Map<ColumnPath, ColumnChunkMetaData> chunks = new HashMap<>();
-    group.getColumns().forEach(chunk -> chunks.put(chunk.getPath(), chunk));
-    int buffer = BUFFER_BYTES / Math.max(4, columns.getLeaves().size());
-    return new PageReadStore() {
-      @Override
-      public PageReader getPageReader(ColumnDescriptor column) {
-        ColumnChunkMetaData chunk = chunks.get(ColumnPath.get(column.getPath()));
-        return new ParquetPageReader(in, Objects.requireNonNull(chunk), codecs, buffer);
-      }
-
-      @Override
-      public long getRowCount() {
-        return group.getRowCount();
-      }
-    };
-  }
-
   @Override
   public void close() throws IOException {
     InputFileBlockHolder.unset();
-    codecs.release();
-    in.close();
+    groups.close();
   }
 }

@@ -109,6 +109,10 @@ public record FrameColumn(
     };
   }
 
+  public boolean isArray() {
+    return shape == Shape.ARRAY;
+  }
+
   boolean suits(Field.Role role) {
     return switch (role) {
       case ID, REFERENCE, LABEL -> shape == Shape.SCALAR;

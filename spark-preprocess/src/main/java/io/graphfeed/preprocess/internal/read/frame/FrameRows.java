@@ -27,14 +27,14 @@ import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a DataFrame's partition. Errors name a row by its first field, as it has no line. */
-public final class FrameRows extends RowCursor {
+public class FrameRows extends RowCursor {
   private static final byte SPARSE = 0;
 
   private final Iterator<InternalRow> rows;
   private final String table;
   private final FrameColumn[][] fields;
   private final @Nullable FileFormat files;
-  private InternalRow row = new GenericInternalRow(0);
+  private InternalRow current = new GenericInternalRow(0);
   private UTF8String fileUri = UTF8String.EMPTY_UTF8;
   private String file;
   private float[] floats = {};
@@ -57,7 +57,7 @@ public final class FrameRows extends RowCursor {
       if (!rows.hasNext()) {
         return false;
       }
-      row = rows.next();
+      current = rows.next();
       return true;
     } catch (Exception e) {
       // Spark does not declare its checked exceptions. One from a user's DataFrame is passed on.
@@ -68,11 +68,17 @@ public final class FrameRows extends RowCursor {
     }
   }
 
+  /** The current row, in which at least this column is set. */
+  protected InternalRow rowWith(FrameColumn column) {
+    return current;
+  }
+
   @Override
   public boolean id(int field, Id out) {
     FrameColumn column = fields[field][0];
+    InternalRow row = rowWith(column);
     if (column.kind() == FrameColumn.Kind.STRING) {
-      return !row.isNullAt(column.ordinal()) && textId(column, out);
+      return !row.isNullAt(column.ordinal()) && textId(column, row, out);
     }
     if (column.isMissing(row, column.ordinal())) {
       return false;
@@ -81,7 +87,7 @@ public final class FrameRows extends RowCursor {
     return true;
   }
 
-  private boolean textId(FrameColumn column, Id out) {
+  private boolean textId(FrameColumn column, InternalRow row, Id out) {
     UTF8String text = row.getUTF8String(column.ordinal());
     int length = text.numBytes();
     check(column, row, column.ordinal(), length > Id.MAX_BYTES ? TOO_LONG : null);
@@ -97,17 +103,30 @@ public final class FrameRows extends RowCursor {
   @Override
   public void numbers(int field, NumberSink out) {
     for (FrameColumn column : fields[field]) {
-      int at = column.ordinal();
-      if (column.shape() == FrameColumn.Shape.SCALAR) {
-        number(column, row, at, out);
-      } else if (row.isNullAt(at)) {
-        check(column, row, at, out.acceptMissingArray());
-      } else if (column.shape() == FrameColumn.Shape.ARRAY) {
-        array(column, row.getArray(at), out);
-      } else {
-        vector(column, row.getStruct(at, 4), out);
-      }
+      numbers(column, out);
     }
+  }
+
+  protected void numbers(FrameColumn column, NumberSink out) {
+    InternalRow row = rowWith(column);
+    int at = column.ordinal();
+    if (column.shape() == FrameColumn.Shape.SCALAR) {
+      number(column, row, at, out);
+    } else if (row.isNullAt(at)) {
+      check(column, row, at, out.acceptMissingArray());
+    } else if (column.shape() == FrameColumn.Shape.ARRAY) {
+      array(column, row.getArray(at), out);
+    } else {
+      vector(column, row.getStruct(at, 4), out);
+    }
+  }
+
+  /** The error for a column's value, or for an element if it is an array. */
+  protected final BadInputException elementFault(FrameColumn column, int element, String problem) {
+    InternalRow row = rowWith(column);
+    String value =
+        column.isArray() ? column.show(row.getArray(column.ordinal()), element) : column.show(row);
+    return valueFault(column.name(), value, problem);
   }
 
   private void number(FrameColumn column, SpecializedGetters values, int at, NumberSink out) {
@@ -179,6 +198,7 @@ public final class FrameRows extends RowCursor {
   @Override
   public void texts(int field, TextSink out) {
     for (FrameColumn column : fields[field]) {
+      InternalRow row = rowWith(column);
       if (column.shape() == FrameColumn.Shape.SCALAR || row.isNullAt(column.ordinal())) {
         text(column, row, column.ordinal(), out);
       } else {
@@ -202,6 +222,7 @@ public final class FrameRows extends RowCursor {
   @Override
   public boolean time(int field, Moment out) {
     FrameColumn column = fields[field][0];
+    InternalRow row = rowWith(column);
     if (column.isMissing(row, column.ordinal())) {
       return false;
     }
@@ -219,23 +240,27 @@ public final class FrameRows extends RowCursor {
   // What input_file_name() reads, without its cost per row or its limit of one source per plan.
   @Override
   public String file() {
-    UTF8String current = InputFileBlockHolder.getInputFilePath();
-    if (!current.equals(fileUri)) {
-      fileUri = current;
-      file = current.numBytes() == 0 ? table : InputFiles.nameOfUri(current.toString());
+    UTF8String uri = InputFileBlockHolder.getInputFilePath();
+    if (!uri.equals(fileUri)) {
+      fileUri = uri;
+      file = uri.numBytes() == 0 ? table : InputFiles.nameOfUri(uri.toString());
     }
     return file;
   }
 
   @Override
   public BadInputException error(int field, String problem) {
-    return fault(fields[field][0].name(), fields[field][0].show(row), problem);
+    return fault(fields[field][0].name(), show(fields[field][0]), problem);
+  }
+
+  private @Nullable String show(FrameColumn column) {
+    return column.show(rowWith(column));
   }
 
   @Override
   protected String where() {
     FrameColumn key = fields[0][0];
-    String value = key.show(row);
+    String value = show(key);
     return value == null ? file() : file() + ", where " + key.name() + " is " + Rows.quote(value);
   }
 
@@ -244,7 +269,7 @@ public final class FrameRows extends RowCursor {
     return Arrays.stream(fields)
         .flatMap(Arrays::stream)
         .distinct()
-        .map(column -> column.name() + "=" + column.show(row))
+        .map(column -> column.name() + "=" + show(column))
         .collect(Collectors.joining(", "));
   }
 

@@ -8,10 +8,10 @@ import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
 /** Lists the columns of a typed table. */
-final class FrameSchema {
+public final class FrameSchema {
   private FrameSchema() {}
 
-  static List<SourceColumn> of(StructType schema) {
+  public static List<SourceColumn> of(StructType schema) {
     return Stream.of(schema.fields()).map(f -> new SourceColumn(f.name(), valuesOf(f))).toList();
   }
 

@@ -16,6 +16,7 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.types.StringType;
 import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** A DataFrame, read in Spark's internal row format to avoid an object per value. */
@@ -27,13 +28,13 @@ public record FrameSource(Dataset<Row> frame, String name) implements TableSourc
 
   @Override
   public boolean isStringColumn(Field field) {
-    return columnOf(field).dataType() instanceof StringType;
+    return columnOf(name, frame.schema(), field).dataType() instanceof StringType;
   }
 
   /** The first, if the field has several. */
-  public StructField columnOf(Field field) {
-    List<String> header = List.of(frame.columns());
-    return frame.schema().apply(field.resolve(name, header.size(), header)[0]);
+  public static StructField columnOf(String table, StructType schema, Field field) {
+    List<String> header = List.of(schema.names());
+    return schema.apply(field.resolve(table, header.size(), header)[0]);
   }
 
   @Override
@@ -47,9 +48,21 @@ public record FrameSource(Dataset<Row> frame, String name) implements TableSourc
   }
 
   public FrameScan select(List<Field> fields, @Nullable FileFormat files) {
-    StructField[] schema = frame.schema().fields();
-    List<String> header = List.of(frame.columns());
-    int[][] positions = new ColumnResolver(name, header).of(fields);
+    Choice choice = choose(name, frame.schema(), fields);
+    return new FrameScan(
+        narrow(List.of(frame.columns()), choice.used), name, choice.columns, files);
+  }
+
+  /**
+   * The columns that some fields read.
+   *
+   * @param used their positions in the table, in ascending order
+   * @param columns by field, with their places in {@code used} as ordinals
+   */
+  public record Choice(List<Integer> used, FrameColumn[][] columns) {}
+
+  public static Choice choose(String table, StructType schema, List<Field> fields) {
+    int[][] positions = new ColumnResolver(table, List.of(schema.names())).of(fields);
     List<Integer> used =
         Arrays.stream(positions).flatMapToInt(IntStream::of).distinct().sorted().boxed().toList();
     FrameColumn[][] columns = new FrameColumn[fields.size()][];
@@ -57,10 +70,11 @@ public record FrameSource(Dataset<Row> frame, String name) implements TableSourc
       Field.Role role = fields.get(f).role();
       columns[f] =
           Arrays.stream(positions[f])
-              .mapToObj(at -> column(schema[at], Collections.binarySearch(used, at), role))
+              .mapToObj(
+                  at -> column(table, schema.apply(at), Collections.binarySearch(used, at), role))
               .toArray(FrameColumn[]::new);
     }
-    return new FrameScan(narrow(header, used), name, columns, files);
+    return new Choice(used, columns);
   }
 
   private Dataset<Row> narrow(List<String> header, List<Integer> used) {
@@ -87,7 +101,7 @@ public record FrameSource(Dataset<Row> frame, String name) implements TableSourc
     return NonSparkType.of(column) == null;
   }
 
-  private FrameColumn column(StructField field, int ordinal, Field.Role role) {
+  private static FrameColumn column(String name, StructField field, int ordinal, Field.Role role) {
     FrameColumn column = FrameColumn.of(field, ordinal);
     if (column == null || !column.suits(role)) {
       throw new BadInputException(

@@ -55,7 +55,7 @@ public final class NpyReader implements AutoCloseable {
       streams[column] = in;
     }
     new DataInputStream(in).readFully(out);
-    if (array.seeks()) {
+    if (array.seeks() && array.header().fortranOrder()) {
       streams[column] = null;
       in.close();
     }
