@@ -1,4 +1,4 @@
-"""Compares graphfeed with DGL and PyG on generated graphs, and prints the tables.
+"""Compares graphfeed with DGL, PyG and DuckDB on generated graphs, and prints the tables.
 
 At full scale and on all graphs, it also writes them to docs/benchmarks.md and the README.
 """
@@ -10,12 +10,14 @@ import re
 from importlib.metadata import version
 from pathlib import Path
 
+import casting
 import headline
 import limits
 import loading
 import page
 import preprocessing
 import processes
+import startup
 from graphs import SHAPES
 from setting import Setting
 
@@ -23,6 +25,7 @@ ROOT = processes.HERE.parent
 TABLES = {
     "preprocessing": (preprocessing.HEAD, preprocessing.rows),
     "samplers": (loading.SAMPLER_HEAD, loading.sampler_rows),
+    "casts": (casting.HEAD, casting.rows),
     "tiers": (loading.TIER_HEAD, loading.tier_rows),
     "python": (loading.PYTHON_HEAD, loading.python_rows),
 }
@@ -52,7 +55,7 @@ def machine(work: Path, pyg_python: str, scale: float, edges: int) -> str:
 def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("benchmarks/run", description=__doc__)
     add = parser.add_argument
-    add("--tables", nargs="+", choices=TABLES, default=list(TABLES))
+    add("--tables", nargs="+", choices=[*TABLES, "start-up"], default=[*TABLES, "start-up"])
     add("--graphs", nargs="+", choices=SHAPES, default=list(SHAPES))
     add("--scale", type=float, default=1.0, help="of each graph's nodes and edges, from 0.005")
     add("--runs", type=int, default=3)
@@ -60,6 +63,7 @@ def options() -> argparse.Namespace:
     add("--work", type=Path, default=ROOT / "target/benchmarks", help="keeps the graphs")
     add("--page", type=Path, help="write the tables here, whatever the scale and graphs")
     add("--pyg-python", required=True, help=argparse.SUPPRESS)
+    add("--duckdb-python", required=True, help=argparse.SUPPRESS)
     chosen = parser.parse_args()
     if chosen.runs < 1 or chosen.seconds < 0.01 or chosen.scale < 0.005:
         parser.error("the least are --runs 1, --seconds 0.01 and --scale 0.005")
@@ -78,12 +82,18 @@ def main() -> None:
     print(described)
     if chosen.page:
         page.replace(chosen.page, "machine", described)
-    for name in chosen.tables:
+    if "start-up" in chosen.tables:
+        times = page.table(startup.HEAD, startup.rows(chosen.runs))
+        print("\n" + times, flush=True)
+        if chosen.page:
+            page.replace(chosen.page, "start-up", times)
+    for name in (name for name in chosen.tables if name in TABLES):
         head, rows_of = TABLES[name]
         print("\n" + page.table(["Graph", *head], []), flush=True)
         rows = []
         for graph, shape in shapes.items():
-            method = (chosen.scale, chosen.runs, chosen.seconds, chosen.pyg_python)
+            pythons = (chosen.pyg_python, chosen.duckdb_python)
+            method = (chosen.scale, chosen.runs, chosen.seconds, *pythons)
             for row in rows_of(Setting(shape, work / graph, *method)):
                 rows.append([graph, *row])
                 print(page.line(rows[-1]), flush=True)

@@ -16,7 +16,7 @@ from pathlib import Path
 import processes
 import standalone
 
-TARGETS = {1: 0.9, 2: 1.7}
+TARGETS = {1: 0.9, 2: 1.8}
 
 
 def rate(command: list[str], env: dict[str, str] | None, executors: int) -> float:

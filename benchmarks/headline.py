@@ -28,11 +28,16 @@ HEADLINES = [
     Headline("LABOR sampling", "samplers", "LABOR"),
     Headline("Features on disk, a quarter cached", "tiers", "A quarter in the RAM cache"),
     Headline("Features on disk, no cache", "tiers", "On disk"),
-    Headline("Preprocessing", "preprocessing", "graphfeed, without `--archive-spark`"),
+    Headline(
+        "Sampling a graph that exceeds the RAM", "tiers", "None, and the graph exceeds the RAM"
+    ),
+    Headline("Preprocessing", "preprocessing", "graphfeed"),
+    Headline("Preprocessing, as a first command", "preprocessing", "graphfeed, as a first command"),
     Headline(
         "Preprocessing Parquet with text ids",
         "preprocessing",
         "graphfeed, from Parquet with text ids",
+        "DuckDB",
     ),
 ]
 
@@ -42,11 +47,13 @@ def cell(benchmarks: Path, headline: Headline, graph: str) -> str:
     is_time = headline.table == "preprocessing"
     for row in page.rows(benchmarks, headline.table):
         if list(row.values())[:2] == [graph, headline.row]:
-            ratio = row["Of DGL's (range)" if is_time else "Ratio (range)"].split("x")[0]
+            ratio = row["Of the peer's (range)" if is_time else "Ratio (range)"].split("x")[0]
             text = f"{ratio}x {headline.peer}'s {'time' if is_time else 'rate'}"
             loses = float(ratio) > 1 if is_time else float(ratio) < 1
             return f"**{text}**" if loses else text
-    raise SystemExit(f"{benchmarks} has no row '{headline.row}' for the {graph} graph")
+    if graph == GRAPHS[0]:
+        raise SystemExit(f"{benchmarks} has no row '{headline.row}' for the {graph} graph")
+    return ""
 
 
 def speed_section(benchmarks: Path) -> str:

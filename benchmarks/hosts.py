@@ -104,7 +104,7 @@ def own_cgroup() -> Path:
     """Hosts are made below it, so that its limit holds for them too."""
     memory = Path("/proc/self/cgroup").read_text().partition(":memory:")[2]
     if os.geteuid() != 0 or not memory:
-        raise RuntimeError("hosts on one machine need root, and the memory controller of cgroup v1")
+        raise RuntimeError("limiting memory needs root, and the memory controller of cgroup v1")
     return Path("/sys/fs/cgroup/memory" + memory.splitlines()[0])
 
 

@@ -45,6 +45,16 @@ def random_reads_per_second(entries: int) -> float:
     return float(places.size / seconds)
 
 
+def gathered_rows_per_second(file: Path, count: int) -> float:
+    """NumPy's bare loop in C, which copies that many random rows, between arrays in huge pages."""
+    rows = np.load(file)
+    rows = rows.view(np.dtype((np.void, rows[0].nbytes))).ravel()
+    chosen = np.random.default_rng(0).integers(0, len(rows), (CORES, count))
+    out = np.empty(chosen.shape, rows.dtype)
+    seconds = least_seconds(lambda core: rows.take(chosen[core], out=out[core], mode="clip"))
+    return float(chosen.size / seconds)
+
+
 def fio(file: Path, options: str) -> Any:
     name = str(file).replace(":", r"\:")
     command = ["fio", "--name=limit", "--output-format=json", *options.split()]

@@ -8,9 +8,10 @@ from functools import partial
 import limits
 import numpy as np
 import page
+import paging
 import processes
 import sides
-from pipelines import CPU_TIERS, GPU_TIERS, SAMPLERS, Work
+from pipelines import CPU_TIERS, GPU_TIERS, PAGED, SAMPLERS, Work
 from setting import Setting
 
 BESIDE_DGL = ["Batches/s", "DGL's", "Ratio (range)", "Nodes (beside DGL's)", "Share of the limit"]
@@ -51,6 +52,18 @@ def missed(rates: sides.JvmRates, work: Work) -> float | None:
     return share
 
 
+def gather_bound(setting: Setting, work: Work, rates: sides.JvmRates) -> float:
+    """The batches a second if each took its time with no features, and then a bare gather's."""
+    flags = "" if work in CPU_TIERS else work.flags
+    sampled = jvm(setting, replace(work, feature=None, flags=flags))().batches_per_second
+    file, rows = sides.feature_file(setting.dataset()), round(rates.nodes_per_batch)
+    # Enough rows that the processor's cache holds few of them when they are read again.
+    gathered = processes.call(
+        limits.gathered_rows_per_second, file, max(rows, setting.shape.nodes // 8)
+    )
+    return 1 / (1 / sampled + rows / gathered)
+
+
 def against_limit(setting: Setting, work: Work, rates: sides.JvmRates) -> tuple[str, float, float]:
     """What bounds the work, how much of it was used in a second, and how much there is."""
     if not work.feature:
@@ -61,10 +74,14 @@ def against_limit(setting: Setting, work: Work, rates: sides.JvmRates) -> tuple[
         file = sides.feature_file(setting.dataset())
         most = limits.disk_read_bytes_per_second(file, read / requests, setting.seconds / 4)
         return "disk", read / rates.last_epoch["seconds"], most
+    if not work.on_gpu:
+        return (
+            "sampling and a C gather",
+            rates.batches_per_second,
+            gather_bound(setting, work, rates),
+        )
     row_bytes = setting.shape.width * np.dtype(setting.shape.dtype).itemsize
     used = rates.batches_per_second * rates.nodes_per_batch * row_bytes
-    if not work.on_gpu:
-        return "memory copy", used, processes.call(limits.copied_bytes_per_second)
     if (over_bus := missed(rates, work)) is None:
         return "device copy", used, limits.gpu(setting.scale)["device_to_device"]
     return "bus", used * over_bus, limits.gpu(setting.scale)["host_to_device"]
@@ -95,6 +112,15 @@ def tier_rows(setting: Setting) -> Iterator[list[str]]:
         misses = missed(ours[-1], work)
         peak = page.rate(rates.peak_bytes / 1e9 for rates in ours)
         yield [*cells, "" if misses is None else f"{misses:.0%}", peak]
+    if paging.can_exceed_ram(setting.dataset()):
+        time_theirs = peer(setting, PAGED, sides.time_dgl)
+        pairs = [
+            (paging.time(setting.dataset(), PAGED), time_theirs()) for _ in range(setting.runs)
+        ]
+        paged, theirs = zip(*pairs, strict=True)
+        cells = [page.rate(speeds(paged)), page.rate(speeds(theirs)), ratio(paged, theirs)]
+        peak = page.rate(rates.peak_bytes / 1e9 for rates in paged)
+        yield [PAGED.title, *cells, nodes(paged, theirs), "", "", peak]
 
 
 def python_rows(setting: Setting) -> Iterator[list[str]]:

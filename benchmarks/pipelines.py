@@ -57,9 +57,10 @@ class Work:
     feature: str | None = None
     on_disk: bool = False
     on_gpu: bool = False
+    batches: int | None = None
 
     def batches_per_epoch(self) -> int:
-        return 50 if self.feature else 100
+        return self.batches or (50 if self.feature else 100)
 
     def graphfeed_flags(self) -> list[str]:
         flags = [f"--fanout={','.join(map(str, self.fanout))}", f"--batch-size={self.batch_size}"]
@@ -122,16 +123,18 @@ SAMPLERS = [
     ),
 ]
 
+WHOLE_EPOCH = 1000
 # A tier's flags can name {all} of the rows, or a {quarter}.
-cpu_tier = partial(Work, sampling=uniform, feature="feat", fanout=(6, 6))
+cpu_tier = partial(Work, sampling=uniform, feature="feat", fanout=(6, 6), batches=WHOLE_EPOCH)
 CPU_TIERS = [
     cpu_tier("Mapped", flags="--features-on=cpu"),
     cpu_tier("All in the RAM cache", flags="--num-cpu-cached-features={all} --prewarm=2000"),
     cpu_tier(
         "A quarter in the RAM cache", flags="--num-cpu-cached-features={quarter}", on_disk=True
     ),
-    cpu_tier("On disk", flags="--features-on=disk", on_disk=True),
+    cpu_tier("On disk", flags="--features-on=disk", on_disk=True, batches=15),
 ]
+PAGED = Work("None, and the graph exceeds the RAM", uniform, fanout=(6, 6), batches=30)
 gpu_tier = partial(Work, sampling=uniform, feature="feat", on_gpu=True)
 GPU_TIERS = [
     gpu_tier("In GPU memory", flags="--mode=cuda-cuda-cuda"),

@@ -1,4 +1,4 @@
-"""Preprocessing beside DGL's, as whole processes."""
+"""Preprocessing beside DGL's and DuckDB's, as whole processes."""
 
 import os
 import shutil
@@ -10,14 +10,24 @@ from pathlib import Path
 import limits
 import page
 import processes
+import startup
 from setting import Setting
 
-HEAD = ["Job", "Seconds", "Of DGL's (range)", "Peak RSS, GB", "Written, GB", "Share of the limit"]
+HEAD = [
+    "Job",
+    "Seconds",
+    "Of the peer's (range)",
+    "Peak RSS, GB",
+    "Written, GB",
+    "Share of the limit",
+]
 DGL = "import sys, dgl.graphbolt as gb; gb.OnDiskDataset(sys.argv[1], force_preprocess=True)"
 
 
 @dataclass(frozen=True)
 class Job:
+    """One that is not graphfeed's is the peer of those that follow it."""
+
     title: str
     command: list[str | Path]
     inputs: list[Path]
@@ -46,20 +56,18 @@ def measure(job: Job) -> Cost:
 
 
 def jobs(setting: Setting) -> list[Job]:
-    """DGL's comes first."""
     raw, edges, nodes = (setting.inputs() / name for name in ("raw", "edges", "nodes"))
-    out = setting.folder / "out"
-    archive = Path(processes.run([processes.LAUNCHER, "--archive-spark"]).stdout.decode().strip())
-    usual = archive.with_name(archive.name.removeprefix("spark-"))
-    ours: list[str | Path] = [processes.LAUNCHER, "preprocess", "--out", out, "--memory=1g"]
+    out, dtype = setting.folder / "out", setting.shape.dtype
+    ours: list[str | Path] = [processes.LAUNCHER, "preprocess", "--out", out]
     from_raw = [*ours, raw / "metadata.yaml"]
     from_tables = [*ours, "--edges", edges, "--nodes", nodes, "--features=feat", "--label=label"]
-    from_tables.append(f"--feature-dtype={setting.shape.dtype}")
-    unarchived = {"JAVA_OPTS": f"-XX:SharedArchiveFile={usual}"}
+    from_tables += [f"--feature-dtype={dtype}", "--memory=1g"]
+    duckdb: list[str | Path] = [setting.duckdb_python, processes.HERE / "with_duckdb.py"]
     return [
         Job("DGL", [sys.executable, "-c", DGL, raw], [raw], raw / "preprocessed"),
         Job("graphfeed", from_raw, [raw], out),
-        Job("graphfeed, without `--archive-spark`", from_raw, [raw], out, unarchived),
+        Job("graphfeed, as a first command", from_raw, [raw], out, startup.unarchived()),
+        Job("DuckDB", [*duckdb, setting.inputs(), out, dtype], [edges, nodes], out),
         Job("graphfeed, from Parquet with text ids", from_tables, [edges, nodes], out),
     ]
 
@@ -70,13 +78,15 @@ def rows(setting: Setting) -> Iterator[list[str]]:
     for _ in range(setting.runs):
         rounds.append([measure(job) for job in listed])
         disk.append(limits.disk_write_bytes_per_second(setting.folder, rounds[-1][1].written_bytes))
+    peer: tuple[Cost, ...] = ()
     for job, costs in zip(listed, zip(*rounds, strict=True), strict=True):
-        times = [(cost.seconds, dgl.seconds) for cost, (dgl, *_) in zip(costs, rounds, strict=True)]
+        peer = peer if job.command[0] == processes.LAUNCHER else costs
+        times = [(cost.seconds, other.seconds) for cost, other in zip(costs, peer, strict=True)]
         rates = [cost.written_bytes / cost.seconds for cost in costs]
         yield [
             job.title,
             page.rate(cost.seconds for cost in costs),
-            "" if job is listed[0] else page.ratio(times),
+            "" if costs is peer else page.ratio(times),
             page.rate(cost.peak_bytes / 1e9 for cost in costs),
             page.rate(cost.written_bytes / 1e9 for cost in costs),
             page.share(

@@ -20,6 +20,7 @@ class Setting:
     runs: int
     seconds: float
     pyg_python: str
+    duckdb_python: str
 
     def made(self, name: str, make: Callable[[Path], object]) -> Path:
         """A folder gets its name once it is whole."""

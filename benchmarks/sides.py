@@ -6,7 +6,7 @@ import math
 import multiprocessing
 import statistics
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -44,8 +44,8 @@ def feature_file(dataset: Path) -> Path:
 class Jvm:
     """Runs `load`, and times the later half of its epochs. It adds epochs if they are too short."""
 
-    def __init__(self, dataset: Path, work: Work, seconds: float):
-        self.command = [str(processes.LAUNCHER), "load", str(dataset), "--json"]
+    def __init__(self, dataset: Path, work: Work, seconds: float, prefix: Sequence[str] = ()):
+        self.command = [*prefix, str(processes.LAUNCHER), "load", str(dataset), "--json"]
         self.command += work.graphfeed_flags()
         self.seconds = seconds
         self.epochs = 1

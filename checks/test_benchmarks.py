@@ -32,7 +32,7 @@ def test_the_readme_has_the_figures_of_the_benchmarks():
 
 def test_the_readme_shows_every_row_that_graphfeed_loses():
     def loses(row):
-        time, rate = (row.get(key, "") for key in ("Of DGL's (range)", "Ratio (range)"))
+        time, rate = (row.get(key, "") for key in ("Of the peer's (range)", "Ratio (range)"))
         return float(time.split("x")[0] or 1) > 1 or float(rate.split("x")[0] or 1) < 1
 
     shown = {(h.table, h.row) for h in headline.HEADLINES}
@@ -49,7 +49,7 @@ def test_every_tier_does_the_work_that_dgl_does(tmp_path):
     flags = ["--tables=tiers", "--graphs=wide", "--scale=0.012", "--runs=1", "--seconds=0.02"]
     subprocess.run(
         [ROOT / "benchmarks/run", *flags, "--work", tmp_path, "--page", file],
-        env=os.environ | {"DGL": sys.prefix, "CUDASIM_DEVICES": "0"},
+        env=os.environ | {"DGL": sys.prefix, "DUCKDB": "unused", "CUDASIM_DEVICES": "0"},
         check=True,
     )
     rows = page.rows(file, "tiers")

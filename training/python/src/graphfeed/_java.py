@@ -38,6 +38,10 @@ def options() -> list[str]:
         "-Xlog:all=warning:stderr",
         # The JVM is never shut down, and would leave that file behind.
         "-XX:-UsePerfData",
+        # Optimising what runs once a batch would take a core for seconds, and gain nothing.
+        "-XX:Tier4InvocationThreshold=60000",
+        "-XX:Tier4MinInvocationThreshold=6000",
+        "-XX:Tier4CompileThreshold=150000",
         *shlex.split(os.environ.get("JAVA_OPTS", "")),
     ]
 

@@ -239,7 +239,7 @@ abstract class TierContract {
 
   @Test
   void oneBudgetInBytesHoldsBothFeaturesAndTheTables() {
-    long bytes = 8 * NODES + 100 * (6 + 131 + 24);
+    long bytes = 16 * NODES + 100 * (6 + 131 + 24);
     try (Loader loader = options().cpuCache(CacheSize.bytes(bytes + 160)).build()) {
       assertThat(loader.plan()).contains("RAM cache of 100 rows");
       assertThat(run(loader, 0).cpuCache().misses()).isLessThan(lookups());

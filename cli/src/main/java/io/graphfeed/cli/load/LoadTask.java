@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 /** What a task of {@code load} does with its share. Each method gives the share's next epoch. */
 record LoadTask(EpochRange epochs, BatchSink sink, DriverInbox<ShareProgress, Integer> driver)
     implements Serializable {
-  private static final long REPORT_NANOS = 200_000_000;
+  private static final long REPORT_NANOS = 1_000_000_000;
 
   /** After a restart, it skips the epochs that an earlier attempt finished. */
   int runAll(Loader loader, int share, String executor) {

@@ -51,7 +51,7 @@ final class CommandReference {
       | Command | What it does |
       |---|---|
       | `graphfeed --djl-jars` | Prints the paths of DJL's jars, as `spark-submit --jars` takes them. |
-      | `graphfeed --archive-spark` | Archives Spark's classes once, so that `preprocess` and `demo` start sooner. |
+      | `graphfeed --archive-spark` | Archives Spark's classes now, as for a container image. Otherwise that follows the first `preprocess` or `demo`. |
 
       """;
   private static final List<String> OF_EVERY_COMMAND = List.of("--json", "--help", "--version");

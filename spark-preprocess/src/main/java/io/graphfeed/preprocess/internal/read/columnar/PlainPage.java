@@ -67,6 +67,7 @@ final class PlainPage {
     return page != null;
   }
 
+  @SuppressWarnings("deprecation") // Spark 3.5's Parquet library has nothing newer.
   private static ByteBuffer bufferOf(BytesInput bytes) throws IOException {
     return bytes.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
   }
