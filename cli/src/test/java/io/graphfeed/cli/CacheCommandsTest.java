@@ -91,7 +91,7 @@ class CacheCommandsTest {
   @CsvSource({
     "--features-on disk, read from disk, 1, 1",
     "--features-on feat=disk --no-verify, read from disk, 1, 1",
-    "--cpu-cache-bytes 0.25m, RAM cache of 571 rows, 0.05, 0.6",
+    "--cpu-cache-bytes 0.25m, RAM cache of 523 rows, 0.05, 0.6",
     "--ram-budget 600k, too large for RAM, 0.05, 0.6",
     "--mode cpu-cpu-cpu --num-cpu-cached-features 571 --cpu-feature-cache-policy lru, lru, 0.6, 0.9",
     "--num-cpu-cached-features 2500 --prewarm 0 --executors 2, RAM cache of, 0.3, 0.7"

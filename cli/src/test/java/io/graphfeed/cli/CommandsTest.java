@@ -152,7 +152,7 @@ class CommandsTest {
         "2 | load TMP/papers --cpu-cache-bytes 1.5 | such as 512m",
         "2 | load TMP/papers --cpu-cache-bytes 1g --num-cpu-cached-features 5 | conflicts",
         "2 | load TMP/papers --cpu-feature-cache-policy fifo | s3-fifo",
-        "2 | load TMP/papers --lookahead 16 | 0 to 15",
+        "2 | load TMP/papers --lookahead 64 | 0 to 63",
         "2 | replay TMP/papers --shares 0.5,2 | at most 1",
         "2 | load TMP/papers --master local | --executors",
         "2 | preprocess --out TMP/x | --edges",

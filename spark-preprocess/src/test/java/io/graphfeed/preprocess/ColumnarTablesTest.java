@@ -137,6 +137,22 @@ class ColumnarTablesTest {
   }
 
   @Test
+  void aPartWithNoRowsMayHaveOtherTypes() throws IOException {
+    write("select 'a' id, array(float(1)) x, date'1970-01-01' day", "parquet", "in");
+    Path empty = write("select 1 id, 2 x, 3 day from range(1) where id < 0", "parquet", "empty");
+    try (Stream<Path> parts = Files.list(empty)) {
+      Path part =
+          parts.filter(file -> file.toString().endsWith(".parquet")).findAny().orElseThrow();
+      Files.copy(part, temp.resolve("in/a.parquet"));
+    }
+    TableSource source = tables.at(temp.resolve("in"));
+    assertThat(tables.read(source, List.of(Field.id("id"), numbers("x"))))
+        .containsExactly("a/[1.0]");
+    assertThat(tables.read(source, List.of(Field.id("id"), Field.time("day"))))
+        .containsExactly("a/0us");
+  }
+
+  @Test
   void aFilterAboveTheScanIsHonoured() throws IOException {
     Path path =
         write("select id a, timestamp_ntz'1970-01-01 00:00:02' b from range(4)", "parquet", "in");

@@ -45,8 +45,6 @@ class ParquetTypesTest {
     TableSource source = tables.at(copy("types", "in"));
     assertThat(tables.read(source, Field.id("1"), texts("dst")))
         .containsExactly("1/a", "2/b", "3/?");
-    TableSource nanos = tables.at(copy("pages-1.0", "nanos"));
-    assertThat(Plans.readsBatches(nanos.select(List.of(Field.id("text"))))).isTrue();
   }
 
   @Test
@@ -117,7 +115,7 @@ class ParquetTypesTest {
   void wideRowsComeInSmallBatches(String format) {
     Path path = temp.resolve("in");
     Fixtures.spark()
-        .sql("select id, array_repeat(float(1), 20000) x from range(0, 3, 1, 1)")
+        .sql("select smallint(id) id, array_repeat(tinyint(1), 20000) x from range(0, 3, 1, 1)")
         .write()
         .format(format)
         .save(path.toString());

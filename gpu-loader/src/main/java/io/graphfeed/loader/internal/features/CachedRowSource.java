@@ -29,6 +29,9 @@ final class CachedRowSource implements RowSource {
   private final RowSource behind;
   private final List<Copies> copies;
   private final RamLookup.Listener listener = this::listWaitingCopies;
+  // For each of the cache's features: the rows that are read ahead, until they are stored.
+  private final List<HostBuffer> aside;
+  private final RowCopyList storesAhead = scope.own(new RowCopyList());
   private final RowList part = new RowList(false);
   // A group with no slots misses every row.
   private final BatchRows misses = new BatchRows(this, this::missesOf);
@@ -55,7 +58,8 @@ final class CachedRowSource implements RowSource {
     this.behind = scope.own(behind);
     cache = shared.cache;
     lookup = scope.own(new RamLookup(cache));
-    misses.aside = lookup.aside;
+    misses.aside = new long[cache.features.get(cache.features.size() - 1).index() + 1];
+    aside = cache.features.stream().map(feature -> scope.own(new HostBuffer(0))).toList();
     copies = Stream.generate(Copies::new).limit(cache.slots.length).toList();
   }
 
@@ -77,6 +81,8 @@ final class CachedRowSource implements RowSource {
       for (int i = 0; i < cache.features.size(); i++) {
         HostFeature feature = cache.features.get(i);
         copyHits(feature, copies.get(feature.group()).readyHits, targets);
+        long bytes = lookup.rowsAhead(feature.group()).count() * feature.rowBytes();
+        misses.aside[feature.index()] = aside.get(i).reserve(bytes, 0);
       }
       behind.plan(misses, List.of());
       behind.read(misses, targets, counters);
@@ -85,7 +91,7 @@ final class CachedRowSource implements RowSource {
         for (int i = 0; i < cache.features.size(); i++) {
           finish(cache.features.get(i), partition, targets);
         }
-        lookup.storeRowsAhead(partition);
+
         shared.writes.of(partition).pass();
       }
     } catch (RuntimeException | Error e) {
@@ -175,6 +181,13 @@ final class CachedRowSource implements RowSource {
     part.slice(own.stores, own.storeStarts[partition], own.storeStarts[partition + 1]);
     long slots = cache.rows(feature).address();
     RowGather.copy(targets[feature.index()], feature.rowBytes(), part, null, slots);
+    int first = lookup.firstRowAhead(feature.group(), partition);
+    int end = lookup.firstRowAhead(feature.group(), partition + 1);
+    storesAhead.reset(end - first);
+    for (int row = first; row < end; row++) {
+      storesAhead.add(row, lookup.rowsAhead(feature.group()).place(row));
+    }
+    RowGather.copy(misses.aside[feature.index()], feature.rowBytes(), storesAhead, null, slots);
   }
 
   @Override

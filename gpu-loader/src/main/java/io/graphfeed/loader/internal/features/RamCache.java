@@ -70,14 +70,14 @@ public final class RamCache implements AutoCloseable {
     return scope.own(new HostBuffer(slots[group] * feature.rowBytes()));
   }
 
-  // Another host is asked once for a batch's rows, so only a disk gains.
+  // Only a disk gains, and only if a request costs it more than a row's bytes do.
   private ReadAhead.Limits readAhead(int group) {
     List<HostFeature> own = features.stream().filter(one -> one.group() == group).toList();
-    if (own.stream().anyMatch(one -> one.on() != Placement.DISK)) {
+    long widest = own.stream().mapToLong(HostFeature::rowBytes).reduce(LEAST_ROW_BYTES, Math::max);
+    if (widest > READ_AHEAD_GAP_BYTES || own.stream().anyMatch(one -> one.on() != Placement.DISK)) {
       return ReadAhead.Limits.NONE;
     }
     long slotBytes = Math.max(LEAST_ROW_BYTES, HostFeature.slotBytes(own, group));
-    long widest = own.stream().mapToLong(HostFeature::rowBytes).reduce(LEAST_ROW_BYTES, Math::max);
     return new ReadAhead.Limits(
         (int) (READ_AHEAD_GAP_BYTES / widest), (int) (READ_AHEAD_BYTES / slotBytes));
   }

@@ -1,6 +1,5 @@
 package io.graphfeed.loader.internal.features;
 
-import io.graphfeed.dataset.internal.memory.HostBuffer;
 import io.graphfeed.dataset.internal.util.Scope;
 import io.graphfeed.loader.internal.cache.BatchRows;
 import io.graphfeed.loader.internal.cache.RowCopyList;
@@ -8,7 +7,6 @@ import io.graphfeed.loader.internal.cache.RowList;
 import io.graphfeed.loader.internal.cache.policy.DirectoryLookup;
 import io.graphfeed.loader.internal.cache.policy.EvictionPolicy;
 import io.graphfeed.loader.internal.cache.policy.Foresight;
-import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
 import java.util.List;
 
 /**
@@ -22,15 +20,11 @@ public final class RamLookup implements AutoCloseable {
     void answered(int group, int partition, RowList rows);
   }
 
-  /** By feature: where the rows that are read ahead wait to be stored. */
-  public final long[] aside;
-
   private final RamCache cache;
   private final Scope scope = new Scope();
   private final Foresight sight = new Foresight();
   private final DirectoryLookup[] byGroup;
-  private final HostBuffer[] asideMemory;
-  private final RowCopyList stores = scope.own(new RowCopyList());
+
   // By group and partition: where its rows start among those that are read ahead.
   private final int[][] aheadStarts;
   private List<BatchRows> upcoming = List.of();
@@ -40,14 +34,12 @@ public final class RamLookup implements AutoCloseable {
     this.cache = cache;
     byGroup = new DirectoryLookup[cache.slots.length];
     aheadStarts = new int[byGroup.length][cache.lookups.count() + 1];
-    aside = new long[cache.features.get(cache.features.size() - 1).index() + 1];
-    asideMemory = new HostBuffer[aside.length];
+
     for (int group = 0; group < byGroup.length; group++) {
       if (cache.holds(group)) {
         byGroup[group] = scope.own(new DirectoryLookup(cache.directories[group]));
       }
     }
-    cache.features.forEach(one -> asideMemory[one.index()] = scope.own(new HostBuffer(0)));
   }
 
   /**
@@ -85,11 +77,6 @@ public final class RamLookup implements AutoCloseable {
       }
       cache.lookups.of(partition).pass();
     }
-    for (int i = 0; i < cache.features.size(); i++) {
-      HostFeature feature = cache.features.get(i);
-      long bytes = rowsAhead(feature.group()).count() * feature.rowBytes();
-      aside[feature.index()] = asideMemory[feature.index()].reserve(bytes, 0);
-    }
   }
 
   /** The rows that are read for later batches, with their slots as places. */
@@ -101,7 +88,7 @@ public final class RamLookup implements AutoCloseable {
     return aheadStarts[group][partition];
   }
 
-  /** Adds them to a list of rows to read, with places that are {@link #aside}. */
+  /** Adds them to a list of rows to read, with places that are {@link BatchRows#aside}. */
   public void addRowsAhead(int group, RowCopyList reads) {
     RowList ahead = rowsAhead(group);
     for (int i = 0; i < ahead.count(); i++) {
@@ -120,33 +107,9 @@ public final class RamLookup implements AutoCloseable {
     return count;
   }
 
-  public boolean readsAhead() {
-    for (int group = 0; group < byGroup.length; group++) {
-      if (rowsAhead(group).count() > 0) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Copies them all to their slots, which no earlier batch may still be reading. */
-  public void storeRowsAhead() {
-    for (int partition = 0; partition < cache.lookups.count(); partition++) {
-      storeRowsAhead(partition);
-    }
-  }
-
-  void storeRowsAhead(int partition) {
-    for (int i = 0; i < cache.features.size(); i++) {
-      HostFeature feature = cache.features.get(i);
-      int[] starts = aheadStarts[feature.group()];
-      stores.reset(starts[partition + 1] - starts[partition]);
-      for (int row = starts[partition]; row < starts[partition + 1]; row++) {
-        stores.add(row, rowsAhead(feature.group()).place(row));
-      }
-      long slots = cache.rows(feature).address();
-      RowGather.copy(aside[feature.index()], feature.rowBytes(), stores, null, slots);
-    }
+  /** The most rows that one batch can read ahead. */
+  public int mostRowsAhead(int group) {
+    return cache.holds(group) ? cache.directories[group].mostRowsAhead() : 0;
   }
 
   @Override

@@ -44,7 +44,7 @@ class SimulatedTiersTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"features=PINNED", "ramRows=300"})
+  @ValueSource(strings = {"features=PINNED", "ramRows=20000"})
   void bytesFromTheHostFallInStepWithTheHitRate(String source) throws Exception {
     List<Long> misses = new ArrayList<>();
     for (int rows : new int[] {0, 30, 20_000}) {

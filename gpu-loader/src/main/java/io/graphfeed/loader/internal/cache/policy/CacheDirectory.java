@@ -19,7 +19,7 @@ public final class CacheDirectory implements AutoCloseable {
   final EvictionPolicy[] policies;
   final int[] firstSlots;
   final ReadAhead.Limits readAhead;
-  final boolean evicts;
+  final boolean looksAhead;
   private final Scope scope = new Scope();
 
   /** {@code slots} is 1 or more. The rows of {@code own} always miss, and take no slot. */
@@ -28,7 +28,7 @@ public final class CacheDirectory implements AutoCloseable {
     int count = Integer.highestOneBit(Math.max(1, Math.min(MAX_PARTITIONS, slots / LEAST_SLOTS)));
     partitions = new RowPartitions(rows - own.length(), own, Integer.numberOfTrailingZeros(count));
     readAhead = new ReadAhead.Limits(limits.gapRows(), Math.min(slots, limits.mostRows()) / count);
-    evicts = slots < partitions.rows();
+    looksAhead = kind == CachePolicy.LOOKAHEAD && slots < partitions.rows();
     policies = new EvictionPolicy[count];
     firstSlots = new int[count + 1];
     long rowsLeft = partitions.rows();
@@ -45,6 +45,10 @@ public final class CacheDirectory implements AutoCloseable {
 
   public int partitions() {
     return policies.length;
+  }
+
+  public int mostRowsAhead() {
+    return looksAhead ? readAhead.mostRows() * policies.length : 0;
   }
 
   /** Tells a new cache how often each row can be expected. */

@@ -50,8 +50,8 @@ public final class DirectoryLookup implements AutoCloseable {
     if (markedBatches > 1) {
       marks.close();
     }
-    int batches = directory.evicts ? upcoming.size() : 0;
-    RowList leaving = sight.ownMask == 0 ? null : absorbed;
+    int batches = directory.looksAhead ? upcoming.size() : 0;
+    RowList leaving = directory.looksAhead && sight.ownMask != 0 ? absorbed : null;
     marks.clear();
     markedBatches = 0;
     for (int i = 0; i < batches; i++) {
@@ -86,7 +86,7 @@ public final class DirectoryLookup implements AutoCloseable {
     wanted.add(rows, PartitionedRows.INDEX);
     Memory.fill(found, (long) Integer.BYTES * rows.count(), (byte) EvictionPolicy.NONE);
     Memory.fill(kept, (long) Integer.BYTES * rows.count(), (byte) EvictionPolicy.NONE);
-    ahead.reset((long) directory.readAhead.mostRows() * partitions());
+    ahead.reset(directory.mostRowsAhead());
   }
 
   /** Answers for one partition's rows. Their indexes in the batch are the result's places. */

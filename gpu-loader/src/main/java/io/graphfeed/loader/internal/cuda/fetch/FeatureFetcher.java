@@ -114,9 +114,7 @@ public final class FeatureFetcher {
     CudaStreams.follow(queue.rowStream, buffers.free);
     current.delivery.launchAsync(queue.rowStream);
     CudaStreams.record(done, queue.rowStream);
-    if (current.host != null) {
-      current.host.storeRowsAhead(done);
-    }
+
     queue.deliveries.pass();
   }
 

@@ -3,6 +3,7 @@ package io.graphfeed.loader.internal.cuda.fetch;
 import static io.graphfeed.loader.internal.cuda.fetch.MissExchange.FOUND;
 import static io.graphfeed.loader.internal.cuda.fetch.MissExchange.KEPT;
 import static io.graphfeed.loader.internal.cuda.fetch.MissExchange.STAGED;
+import static java.util.Objects.requireNonNull;
 
 import io.graphfeed.dataset.internal.memory.Memory;
 import io.graphfeed.dataset.internal.util.Scope;
@@ -11,7 +12,6 @@ import io.graphfeed.loader.internal.cache.BatchRows;
 import io.graphfeed.loader.internal.cache.RowCopyList;
 import io.graphfeed.loader.internal.cache.RowList;
 import io.graphfeed.loader.internal.cache.policy.EvictionPolicy;
-import io.graphfeed.loader.internal.cuda.driver.CudaStreams;
 import io.graphfeed.loader.internal.cuda.driver.GatherKernel;
 import io.graphfeed.loader.internal.cuda.driver.GpuMemory;
 import io.graphfeed.loader.internal.features.RamLookup;
@@ -20,7 +20,6 @@ import io.graphfeed.loader.internal.placement.FeatureCaches;
 import io.graphfeed.loader.internal.placement.FeatureCaches.HostFeature;
 import io.graphfeed.loader.internal.placement.PlacementPlan;
 import java.util.List;
-import jcuda.driver.CUevent;
 import jcuda.driver.CUstream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Supplies the rows that one fetch misses on the GPU, of features that only the host can read. The
  * GPU lists its misses in pinned memory. The host looks them up in the RAM cache, reads the rest
  * into pinned staging memory, and says where each row is. Kernels then read both places and fill
- * the RAM cache, so the host copies no cached row but those that it reads ahead.
+ * the RAM cache, so the host copies no cached row.
  */
 public final class HostMissService {
   /** One thread's sources, for the features that are behind the RAM cache and for the others. */
@@ -41,6 +40,7 @@ public final class HostMissService {
   private final List<RowCopyList> ramMissLists;
   private final BatchRows ramMisses;
   private final @Nullable RamLookup ram;
+  private final @Nullable StagedAhead ahead;
   // By feature.
   private final GpuMemory[] staging;
   private final long[] targets;
@@ -54,10 +54,11 @@ public final class HostMissService {
     ramMisses =
         new BatchRows(this, group -> inRam(group) ? ramMissLists.get(group) : gpuMisses.of(group));
     ram = queue.ramCache == null ? null : owner.own(new RamLookup(queue.ramCache));
-    if (ram != null) {
-      ramMisses.aside = ram.aside;
-    }
     FeatureCaches plan = context.placement().caches();
+    ahead = ram == null ? null : new StagedAhead(context.gpu(), owner, plan, ram);
+    if (ahead != null) {
+      ramMisses.aside = ahead.addresses;
+    }
     staging = new GpuMemory[plan.features().size()];
     targets = new long[staging.length];
     for (HostFeature feature : plan.features(HostFeature::servedByHost)) {
@@ -126,15 +127,8 @@ public final class HostMissService {
     }
     int hits = rows.count() - missed.count();
     answered.addRowsAhead(group, missed);
+    requireNonNull(ahead).listSlots(group);
     return hits;
-  }
-
-  /** Stores the rows that were read for later batches, once kernels have left their slots. */
-  void storeRowsAhead(CUevent delivered) {
-    if (ram != null && ram.readsAhead()) {
-      CudaStreams.await(delivered);
-      ram.storeRowsAhead();
-    }
   }
 
   /** Reads the planned rows into the staging memory. */
@@ -152,6 +146,7 @@ public final class HostMissService {
     if (slots != null && inRam(feature.group())) {
       lookup.misses(feature).fromSlots(exchange.onDevice(FOUND)).queue(slots, target, stream);
       staged.fromSlots(exchange.onDevice(STAGED)).storingIn(slots, exchange.onDevice(KEPT));
+      requireNonNull(ahead).queueStores(feature, slots, stream);
     }
     staged.queue(staging[feature.index()], target, stream);
   }

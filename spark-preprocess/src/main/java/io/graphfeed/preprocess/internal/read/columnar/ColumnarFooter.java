@@ -55,6 +55,10 @@ interface ColumnarFooter {
     return List.of();
   }
 
+  default boolean hasRows() {
+    return true;
+  }
+
   default boolean encrypted() {
     return false;
   }

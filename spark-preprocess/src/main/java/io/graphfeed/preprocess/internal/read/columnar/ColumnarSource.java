@@ -20,6 +20,7 @@ import io.graphfeed.preprocess.internal.read.frame.FrameRows;
 import io.graphfeed.preprocess.internal.read.frame.FrameSchema;
 import io.graphfeed.preprocess.internal.read.frame.FrameSource;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -53,7 +54,7 @@ public final class ColumnarSource implements TableSource {
   private final SparkSession spark;
   private final Configuration conf;
   private final String location;
-  private final List<InputFiles.File> files;
+  private final List<InputFiles.File> files = new ArrayList<>();
   private final FileFormat format;
   private final StructType stored;
   private final boolean partitioned;
@@ -74,16 +75,23 @@ public final class ColumnarSource implements TableSource {
     this.spark = spark;
     this.conf = spark.sessionState().newHadoopConf();
     this.location = location;
-    this.files = all.stream().filter(file -> file.bytes() > 0).toList();
     this.format = format;
-    if (files.isEmpty()) {
+    List<InputFiles.File> listed = all.stream().filter(file -> file.bytes() > 0).toList();
+    if (listed.isEmpty()) {
       throw new BadInputException(location, "it is empty");
     }
-    this.first = ColumnarFooter.read(conf, files.get(0), format);
-    this.stored = first.schema(spark.sessionState().conf());
-    note(files.get(0), first);
+    ColumnarFooter leading = ColumnarFooter.read(conf, listed.get(0), format);
+    note(listed.get(0), leading);
     ParallelRequests.ask(
-        files.subList(1, files.size()), f -> ColumnarFooter.read(conf, f, format), this::note);
+        listed.subList(1, listed.size()), f -> ColumnarFooter.read(conf, f, format), this::note);
+    if (files.isEmpty()) {
+      add(listed.get(0), leading);
+    }
+    this.first =
+        files.get(0).equals(listed.get(0))
+            ? leading
+            : ColumnarFooter.read(conf, files.get(0), format);
+    this.stored = first.schema(spark.sessionState().conf());
     partitioned =
         files.stream().anyMatch(file -> new Path(file.path()).getParent().getName().contains("="));
     frame = partitioned ? load(Map.of()) : null;
@@ -99,7 +107,15 @@ public final class ColumnarSource implements TableSource {
     return partitioned ? frame().frame().schema() : stored;
   }
 
+  // A file with no rows says nothing about types, and pandas gives its columns none.
   private void note(InputFiles.File file, ColumnarFooter footer) {
+    if (footer.hasRows()) {
+      add(file, footer);
+    }
+  }
+
+  private void add(InputFiles.File file, ColumnarFooter footer) {
+    files.add(file);
     schemas.putIfAbsent(footer.types(), file);
     footer.sizes().forEach((column, size) -> sizes.merge(column, size, ColumnarFooter.Size::max));
     sparkCanOpen &= footer.sparkCanOpen();

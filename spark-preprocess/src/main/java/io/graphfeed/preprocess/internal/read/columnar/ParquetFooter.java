@@ -153,6 +153,11 @@ record ParquetFooter(
   }
 
   @Override
+  public boolean hasRows() {
+    return metadata.getBlocks().stream().anyMatch(group -> group.getRowCount() > 0);
+  }
+
+  @Override
   public List<String> pandasIndex() {
     String note = metadata.getFileMetaData().getKeyValueMetaData().getOrDefault("pandas", "{}");
     List<String> names = new ArrayList<>();

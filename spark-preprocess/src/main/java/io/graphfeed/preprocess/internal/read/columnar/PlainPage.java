@@ -50,6 +50,9 @@ final class PlainPage {
   boolean next() throws IOException {
     DataPage page = pages.readPage();
     count = page == null ? 0 : page.getValueCount();
+    if (count > pages.getTotalValueCount()) {
+      throw new IOException("a page has more values than its column");
+    }
     if (repetitions.length < count) {
       repetitions = new byte[count];
       definitions = new byte[count];
