@@ -101,7 +101,7 @@ SAMPLERS = [
         partial(labor, batch_dependency=64),
         f"{LABOR} --batch-dependency=64",
     ),
-    Work("Weighted", weighted, "--weighted", derived="attributed", task="nodes"),
+    Work("Weighted", weighted, "--weighted --temporal=off", derived="attributed", task="nodes"),
     typed_work("Typed"),
     typed_work("Typed and features", feature="paper/feat"),
     Work(
@@ -115,7 +115,7 @@ SAMPLERS = [
     Work(
         "Links",
         links,
-        "--negatives=1 --exclude=seeds-and-reverses",
+        "--negatives=1 --exclude=seeds-and-reverses --temporal=off",
         derived="attributed",
         task="links",
         fanout=(5, 10, 15),
